@@ -1,0 +1,60 @@
+#include "api/field.h"
+
+namespace heliostat {
+
+std::string Problem::PathText() const {
+  std::string text;
+  for (const std::string& step : path) {
+    if (ParseInt(step) || step.contains('.')) {
+      text += Format("[{}]", step);
+    } else {
+      text += text.empty() ? step : "." + step;
+    }
+  }
+  return text;
+}
+
+std::string Problem::ToString() const {
+  return path.empty() ? message : Format("{}: {}", PathText(), message);
+}
+
+std::string Summarize(const Problems& problems) {
+  Strings lines;
+  for (const Problem& problem : problems) lines.push_back(problem.ToString());
+  return Join(lines, "; ");
+}
+
+Field Field::Child(JsonView value, std::string_view step) const {
+  Field child(value, *problems_);
+  child.path_ = path_;
+  child.path_.emplace_back(step);
+  return child;
+}
+
+Field Field::operator[](std::string_view key) const {
+  return Child(JsonView::operator[](key), key);
+}
+
+Field Field::operator[](int index) const {
+  return Child(JsonView::operator[](index), std::to_string(index));
+}
+
+std::vector<Field> Field::Children() const {
+  std::vector<Field> children;
+  for (const JsonView item : Items()) {
+    children.push_back(Child(item, std::to_string(children.size())));
+  }
+  for (const auto& [key, value] : Fields()) children.push_back(Child(value, key));
+  return children;
+}
+
+void Field::Check(const Complaint& complaint) const {
+  if (complaint && problems_->size() < kMaxProblems) problems_->push_back({path_, *complaint});
+}
+
+std::string Suggestion(std::string_view word, const Strings& candidates) {
+  const std::optional<std::string> meant = NearMiss(word, candidates);
+  return meant ? Format("; did you mean \"{}\"?", *meant) : "";
+}
+
+}  // namespace heliostat

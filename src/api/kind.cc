@@ -1,0 +1,49 @@
+#include "api/kind.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace heliostat {
+namespace {
+
+// In the order of the enumeration.
+constexpr auto kKinds = std::to_array<KindInfo>({
+    {"ray.io/v1", "RayJob", "rayjobs"},
+    {"ray.io/v1", "RayCluster", "rayclusters"},
+    {"ray.io/v1", "RayService", "rayservices"},
+    {"v1", "Pod", "pods"},
+    {"v1", "Service", "services"},
+    {"v1", "ConfigMap", "configmaps"},
+    {"v1", "Secret", "secrets"},
+    {"v1", "ServiceAccount", "serviceaccounts"},
+    {"batch/v1", "Job", "jobs"},
+    {"networking.k8s.io/v1", "Ingress", "ingresses"},
+    {"rbac.authorization.k8s.io/v1", "Role", "roles"},
+    {"rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings"},
+    {"events.k8s.io/v1", "Event", "events"},
+    {"coordination.k8s.io/v1", "Lease", "leases"},
+});
+
+template <typename Predicate>
+std::optional<Kind> FindKind(Predicate matches) {
+  const auto found = std::ranges::find_if(kKinds, matches);
+  if (found == kKinds.end()) return std::nullopt;
+  return static_cast<Kind>(found - kKinds.begin());
+}
+
+}  // namespace
+
+const KindInfo& InfoOf(Kind kind) { return kKinds.at(std::to_underlying(kind)); }
+
+std::optional<Kind> KindNamed(std::string_view name) {
+  return FindKind([&](const KindInfo& info) { return info.name == name; });
+}
+
+std::optional<Kind> KindAt(std::string_view api_version, std::string_view plural) {
+  return FindKind([&](const KindInfo& info) {
+    return info.api_version == api_version && info.plural == plural;
+  });
+}
+
+}  // namespace heliostat

@@ -1,0 +1,61 @@
+// Labels, annotations and finalizers. Other programs read those under ray.io/, so they never
+// change.
+#pragma once
+
+#include <string_view>
+
+namespace heliostat::label {
+
+inline constexpr std::string_view kCluster = "ray.io/cluster";
+inline constexpr std::string_view kNodeType = "ray.io/node-type";
+inline constexpr std::string_view kGroup = "ray.io/group";
+inline constexpr std::string_view kIsRayNode = "ray.io/is-ray-node";
+inline constexpr std::string_view kIdentifier = "ray.io/identifier";
+inline constexpr std::string_view kReplicaIndex = "ray.io/worker-group-replica-index";
+inline constexpr std::string_view kReplicaName = "ray.io/worker-group-replica-name";
+inline constexpr std::string_view kHostIndex = "ray.io/replica-host-index";
+inline constexpr std::string_view kHeadlessService = "ray.io/headless-worker-svc";
+inline constexpr std::string_view kServe = "ray.io/serve";
+inline constexpr std::string_view kOriginName = "ray.io/originated-from-cr-name";
+inline constexpr std::string_view kOriginKind = "ray.io/originated-from-crd";
+inline constexpr std::string_view kSubmissionMode = "ray.io/job-submission-mode";
+inline constexpr std::string_view kAppName = "app.kubernetes.io/name";
+inline constexpr std::string_view kCreatedBy = "app.kubernetes.io/created-by";
+
+// The values of the last two.
+inline constexpr std::string_view kKubeRay = "kuberay";
+inline constexpr std::string_view kKubeRayOperator = "kuberay-operator";
+
+}  // namespace heliostat::label
+
+namespace heliostat::annotation {
+
+inline constexpr std::string_view kOverwriteCommand = "ray.io/overwrite-container-cmd";
+inline constexpr std::string_view kServeService = "ray.io/enable-serve-service";
+inline constexpr std::string_view kKeepHeadDown = "ray.io/disable-provisioned-head-restart";
+inline constexpr std::string_view kFaultTolerant = "ray.io/ft-enabled";
+inline constexpr std::string_view kStorageNamespace = "ray.io/external-storage-namespace";
+inline constexpr std::string_view kCleanupTimeout = "ray.io/gcs-ft-deletion-timeout";
+inline constexpr std::string_view kSpecHash = "ray.io/upgrade-strategy-recreate-hash";
+inline constexpr std::string_view kOperatorVersion = "ray.io/kuberay-version";
+inline constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
+
+// docs/annotations.md describes the rest.
+inline constexpr std::string_view kAttempt = "heliostat/attempt";
+inline constexpr std::string_view kAttemptId = "heliostat/attempt-id";
+inline constexpr std::string_view kRaySession = "heliostat/ray-session";
+inline constexpr std::string_view kHeadInstance = "heliostat/head-instance";
+inline constexpr std::string_view kExitCode = "heliostat/exit-code";
+inline constexpr std::string_view kStop = "heliostat/stop";
+inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
+inline constexpr std::string_view kAttachesOnly = "heliostat/attaches-only";
+inline constexpr std::string_view kLaunch = "heliostat/launch";
+
+}  // namespace heliostat::annotation
+
+namespace heliostat::finalizer {
+
+inline constexpr std::string_view kRayJob = "ray.io/rayjob-finalizer";
+inline constexpr std::string_view kRedisCleanup = "ray.io/gcs-ft-redis-cleanup-finalizer";
+
+}  // namespace heliostat::finalizer

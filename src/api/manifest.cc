@@ -1,0 +1,106 @@
+#include "api/manifest.h"
+
+#include <algorithm>
+
+#include "api/validation.h"
+
+namespace heliostat {
+namespace {
+
+const Strings& KindsThatWeRun() {
+  static const Strings kNames = {"RayJob", "RayCluster", "ConfigMap", "Secret"};
+  return kNames;
+}
+
+// What is wrong with `apiVersion` and `kind`, which decide how the rest is read.
+Problems CheckType(JsonView object) {
+  Problems problems;
+  const Field root(object, problems);
+  if (!object.json().is_object()) {
+    root.Report("expected a Kubernetes object, with apiVersion and kind");
+    return problems;
+  }
+  for (const char* name : {"apiVersion", "kind"}) {
+    if (root[name].Text().empty()) root[name].Report("is required");
+  }
+  if (!problems.empty()) return problems;
+  const std::string kind = root["kind"].Text();
+  const std::string version = root["apiVersion"].Text();
+  const std::optional<Kind> known = KindNamed(kind);
+  if (std::ranges::count(KindsThatWeRun(), kind) > 0 && known) {
+    const std::string_view expected = InfoOf(*known).api_version;
+    const bool is_older = expected == "ray.io/v1" && version == "ray.io/v1alpha1";
+    if (version != expected && !is_older) {
+      root["apiVersion"].Report("must be {} for a {}, not \"{}\"", expected, kind, version);
+    }
+  } else if (!known && (version == "v1" || version.starts_with("ray.io/"))) {
+    const std::string suggestion = Suggestion(kind, KindsThatWeRun());
+    if (!suggestion.empty()) root["kind"].Report("unknown kind \"{}\"{}", kind, suggestion);
+  }
+  return problems;
+}
+
+}  // namespace
+
+Origin Origin::OfItem(std::string index) const {
+  Origin item = *this;
+  item.prefix_.emplace_back("items");
+  item.prefix_.push_back(std::move(index));
+  return item;
+}
+
+Position Origin::Locate(const Strings& path) const {
+  if (!source_) return {};
+  Strings whole = prefix_;
+  whole.insert(whole.end(), path.begin(), path.end());
+  return source_->Locate(whole);
+}
+
+std::string Origin::Describe(const Problem& problem) const {
+  if (!source_) return problem.ToString();
+  const Position position = Locate(problem.path);
+  return Format("{}:{}:{}: {}", file_, position.line, position.column, problem.ToString());
+}
+
+void ManifestSet::Read(const std::string& file, std::string_view text) {
+  auto documents = ReadYaml(text);
+  if (!documents) {
+    const auto place =
+        std::make_shared<SourceMap>(SourceMap{.position = documents.error().position});
+    errors.push_back({Origin(file, place), {.message = documents.error().message}});
+    return;
+  }
+  for (YamlDocument& document : *documents) {
+    Add(std::move(document.value),
+        Origin(file, std::make_shared<SourceMap>(std::move(document.source))));
+  }
+}
+
+void ManifestSet::Add(Json object, const Origin& origin) {
+  const JsonView view = object;
+  const std::string name = view["kind"].Text();
+  if (name.ends_with("List") && view["items"].json().is_array()) {
+    size_t index = 0;
+    for (Json& item : MakeArray(At(object, {"items"}))) {
+      Add(std::move(item), origin.OfItem(std::to_string(index++)));
+    }
+    return;
+  }
+  Problems problems = CheckType(view);
+  const std::optional<Kind> kind = KindNamed(name);
+  if (problems.empty() && (!kind || std::ranges::count(KindsThatWeRun(), name) == 0)) {
+    skipped.push_back({origin,
+                       {.message = Format("skipping {} \"{}\": only {} are read", name,
+                                          view["metadata"]["name"].Text(),
+                                          "RayJobs, RayClusters, ConfigMaps and Secrets")}});
+    return;
+  }
+  if (problems.empty() && kind) problems = Validate(*kind, view);
+  for (Problem& problem : problems) errors.push_back({origin, std::move(problem)});
+  if (problems.empty() && kind) {
+    At(object, {"apiVersion"}) = InfoOf(*kind).api_version;
+    manifests.push_back({*kind, std::move(object), origin});
+  }
+}
+
+}  // namespace heliostat

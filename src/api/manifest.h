@@ -1,0 +1,60 @@
+// The objects in a user's file.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/field.h"
+#include "api/kind.h"
+#include "base/error.h"
+#include "base/yaml_reader.h"
+
+namespace heliostat {
+
+// Where an object was written.
+class Origin {
+ public:
+  Origin() = default;
+  Origin(std::string file, std::shared_ptr<const SourceMap> source)
+      : file_(std::move(file)), source_(std::move(source)) {}
+
+  // The origin of an item, if this is that of a `List`.
+  Origin OfItem(std::string index) const;
+
+  const std::string& file() const { return file_; }
+  Position Locate(const Strings& path) const;
+  // "job.yaml:12:7: spec.entrypont: unknown field".
+  std::string Describe(const Problem& problem) const;
+
+ private:
+  std::string file_;
+  std::shared_ptr<const SourceMap> source_;  // Null for an object that was made from flags.
+  Strings prefix_;
+};
+
+struct Manifest {
+  Kind kind = Kind::kRayJob;
+  Json object;
+  Origin origin;
+};
+
+struct Finding {
+  std::string ToString() const { return origin.Describe(problem); }
+
+  Origin origin;
+  Problem problem;
+};
+
+struct ManifestSet {
+  // Adds what `text` holds: YAML documents or JSON, with `List`s opened.
+  void Read(const std::string& file, std::string_view text);
+  void Add(Json object, const Origin& origin);
+
+  std::vector<Manifest> manifests;  // The valid RayJobs, RayClusters, ConfigMaps and Secrets.
+  std::vector<Finding> skipped;     // Objects of other kinds.
+  std::vector<Finding> errors;
+};
+
+}  // namespace heliostat

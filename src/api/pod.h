@@ -1,0 +1,32 @@
+// Questions about a pod.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/object.h"
+
+namespace heliostat {
+
+bool IsHead(const Object& pod);
+bool IsRunning(const Object& pod);
+// Running, Ready and not on its way out.
+bool IsReady(const Object& pod);
+// Its phase is Succeeded or Failed.
+bool HasEnded(const Object& pod);
+// Its Ray container has exited and will not be restarted, whatever its sidecars do.
+bool IsDead(const Object& pod);
+
+// Init containers first.
+std::vector<JsonView> AllContainers(JsonView pod_spec);
+std::vector<JsonView> AllContainerStatuses(const Object& pod);
+JsonView RayContainerStatus(const Object& pod);
+
+// A port given as a number, or by the name that `container` declares for it.
+std::optional<int> ResolvePort(JsonView port, JsonView container);
+
+// One word, as in the STATUS column of `kubectl get pods`.
+std::string PodStatusWord(const Object& pod);
+
+}  // namespace heliostat

@@ -1,0 +1,119 @@
+#include "api/ray_schema.h"
+
+#include "api/core_schema.h"
+
+namespace heliostat {
+namespace {
+
+using S = Shape;
+
+S ManagedBy() { return S::OneOf("ray.io/kuberay-operator kueue.x-k8s.io/multikueue"); }
+
+S Group(S::Members members) {
+  members.emplace_back("template", PodTemplateShape());
+  members.emplace_back("rayStartParams", S::MapOf(S::Text()));
+  members.emplace_back("resources", S::MapOf(S::Text()));
+  members.emplace_back("labels", S::MapOf(S::Text()));
+  return S::Record(std::move(members));
+}
+
+S HeadGroup() {
+  return Group({{"serviceType", S::Text()},
+                {"enableIngress", S::Boolean()},
+                {"headService",
+                 S::Record({{"metadata", MetadataShape()}}).Also("apiVersion kind spec status")},
+                {"ingressOptions", S::Record({}).Also("host path pathType tls")}})
+      .Requiring("template");
+}
+
+S WorkerGroup() {
+  return Group({{"groupName", S::Text()},
+                {"replicas", S::Integer()},
+                {"minReplicas", S::Integer()},
+                {"maxReplicas", S::Integer()},
+                {"numOfHosts", S::Integer()},
+                {"idleTimeoutSeconds", S::Integer()},
+                {"priority", S::Integer()},
+                {"suspend", S::Boolean()},
+                {"scaleStrategy", S::Record({{"workersToDelete", S::ListOf(S::Text())}})}})
+      .Requiring("groupName template");
+}
+
+S ClusterSpec() {
+  const S autoscaler = S::Record({{"version", S::OneOf("v1 v2")},
+                                  {"upscalingMode", S::OneOf("Default Aggressive Conservative")},
+                                  {"idleTimeoutSeconds", S::Integer()},
+                                  {"env", EnvShape()},
+                                  {"resources", ResourcesShape()}})
+                           .Also(
+                               "args command envFrom image imagePullPolicy securityContext "
+                               "volumeMounts");
+  const S credential = S::Record({{"value", S::Text()}}).Also("valueFrom");
+  return S::Record(
+             {{"headGroupSpec", HeadGroup()},
+              {"workerGroupSpecs", S::ListOf(WorkerGroup())},
+              {"rayVersion", S::Text()},
+              {"suspend", S::Boolean()},
+              {"managedBy", ManagedBy()},
+              {"enableInTreeAutoscaling", S::Boolean()},
+              {"autoscalerOptions", autoscaler},
+              {"headServiceAnnotations", S::MapOf(S::Text())},
+              {"upgradeStrategy", S::Record({{"type", S::OneOf("Recreate None")}})},
+              {"authOptions", S::Record({{"mode", S::OneOf("token disabled")},
+                                         {"secretName", S::Text()},
+                                         {"enableK8sTokenAuth", S::Boolean()}})},
+              {"gcsFaultToleranceOptions", S::Record({{"backend", S::OneOf("redis rocksdb")},
+                                                      {"redisAddress", S::Text()},
+                                                      {"redisUsername", credential},
+                                                      {"redisPassword", credential},
+                                                      {"externalStorageNamespace", S::Text()}})
+                                               .Also("storage")},
+              {"tlsOptions", S::Record({{"enabled", S::Boolean()}})}})
+      .Also("historyServerOptions networkPolicy")
+      .Requiring("headGroupSpec");
+}
+
+S DeletionStrategy() {
+  const S policy = S::OneOf("DeleteCluster DeleteWorkers DeleteSelf DeleteNone");
+  const S outcome = S::Record({{"policy", policy}}).Requiring("policy");
+  const S condition = S::Record({{"jobStatus", S::OneOf("SUCCEEDED FAILED")},
+                                 {"jobDeploymentStatus", S::OneOf("Failed")},
+                                 {"ttlSeconds", S::Integer()}});
+  const S rule =
+      S::Record({{"policy", policy}, {"condition", condition}}).Requiring("policy condition");
+  return S::Record(
+      {{"onSuccess", outcome}, {"onFailure", outcome}, {"deletionRules", S::ListOf(rule)}});
+}
+
+S JobSpec() {
+  return S::Record({{"entrypoint", S::Text()},
+                    {"runtimeEnvYAML", S::Text()},
+                    {"metadata", S::MapOf(S::Text())},
+                    {"jobId", S::Text()},
+                    {"entrypointNumCpus", S::Number()},
+                    {"entrypointNumGpus", S::Number()},
+                    {"entrypointResources", S::Text()},
+                    {"submissionMode", S::Text()},
+                    {"rayClusterSpec", ClusterSpec()},
+                    {"clusterSelector", S::MapOf(S::Text())},
+                    {"submitterPodTemplate", PodTemplateShape()},
+                    {"submitterConfig", S::Record({{"backoffLimit", S::Integer()}})},
+                    {"backoffLimit", S::Integer()},
+                    {"activeDeadlineSeconds", S::Integer()},
+                    {"preRunningDeadlineSeconds", S::Integer()},
+                    {"shutdownAfterJobFinishes", S::Boolean()},
+                    {"ttlSecondsAfterFinished", S::Integer()},
+                    {"suspend", S::Boolean()},
+                    {"managedBy", ManagedBy()},
+                    {"deletionStrategy", DeletionStrategy()}});
+}
+
+}  // namespace
+
+Shape RayJobShape() { return ObjectShape({{"spec", JobSpec()}}).Also("status").Requiring("spec"); }
+
+Shape RayClusterShape() {
+  return ObjectShape({{"spec", ClusterSpec()}}).Also("status").Requiring("spec");
+}
+
+}  // namespace heliostat

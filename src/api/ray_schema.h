@@ -1,0 +1,11 @@
+// The shapes of the ray.io/v1 kinds, as KubeRay 1.7 defines them.
+#pragma once
+
+#include "api/shape.h"
+
+namespace heliostat {
+
+Shape RayJobShape();
+Shape RayClusterShape();
+
+}  // namespace heliostat

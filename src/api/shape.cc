@@ -1,0 +1,125 @@
+#include "api/shape.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/quantity.h"
+
+namespace heliostat {
+namespace {
+
+std::string Describe(JsonView value) {
+  constexpr size_t kLongestQuoted = 40;
+  if (value.json().is_object()) return "a mapping";
+  if (value.json().is_array()) return "a list";
+  if (!value.json().is_string()) return value.ScalarText();
+  return value.Text().size() > kLongestQuoted ? "text" : Format("\"{}\"", value.Text());
+}
+
+bool FitsInt32(JsonView value) {
+  const std::optional<int64_t> number = value.Int();
+  return number && *number >= std::numeric_limits<int32_t>::min() &&
+         *number <= std::numeric_limits<int32_t>::max();
+}
+
+}  // namespace
+
+Shape Shape::OneOf(std::string_view choices) {
+  Shape shape(Type::kText);
+  shape.names_ = Words(choices);
+  return shape;
+}
+
+Shape Shape::ListOf(Shape item) {
+  Shape shape(Type::kList);
+  shape.shapes_.push_back(std::move(item));
+  return shape;
+}
+
+Shape Shape::MapOf(Shape item) {
+  Shape shape = ListOf(std::move(item));
+  shape.type_ = Type::kMap;
+  return shape;
+}
+
+Shape Shape::Record(Members members) {
+  Shape shape(Type::kRecord);
+  for (auto& [name, member] : members) {
+    shape.names_.push_back(std::move(name));
+    shape.shapes_.push_back(std::move(member));
+  }
+  return shape;
+}
+
+Shape Shape::Also(std::string_view names) && {
+  for (std::string& name : Words(names)) {
+    names_.push_back(std::move(name));
+    shapes_.push_back(Any());
+  }
+  return std::move(*this);
+}
+
+Shape Shape::Requiring(std::string_view names) && {
+  required_ = Words(names);
+  return std::move(*this);
+}
+
+Shape Shape::Open() && {
+  open_ = true;
+  return std::move(*this);
+}
+
+std::string_view Shape::Mismatch(JsonView value) const {
+  const Json& json = value.json();
+  switch (type_) {
+    case Type::kAny: return "";
+    case Type::kText: return json.is_string() ? "" : "text";
+    case Type::kInteger: return FitsInt32(value) ? "" : "a whole number up to 2147483647";
+    case Type::kNumber: return json.is_number() ? "" : "a number";
+    case Type::kBoolean: return json.is_bool() ? "" : "true or false";
+    case Type::kQuantity:
+      return Quantity::Parse(value.ScalarText()) ? "" : "a quantity such as 2, 500m or 4Gi";
+    case Type::kList: return json.is_array() ? "" : "a list";
+    case Type::kMap:
+    case Type::kRecord: return json.is_object() ? "" : "a mapping";
+  }
+  return "";
+}
+
+void Shape::Check(const Field& value) const {
+  if (!value.exists()) return;
+  if (const std::string_view expected = Mismatch(value); !expected.empty()) {
+    const bool lacks_quotes = type_ == Type::kText && value.json().is_primitive();
+    value.Report("must be {}, not {}{}", expected, Describe(value),
+                 lacks_quotes ? "; put it in quotes" : "");
+  } else if (type_ == Type::kRecord) {
+    CheckMembers(value);
+  } else if (type_ == Type::kList || type_ == Type::kMap) {
+    for (const Field& item : value.Children()) {
+      if (type_ == Type::kList && !item.exists()) item.Report("must not be empty");
+      shapes_.front().Check(item);
+    }
+  } else if (!names_.empty() && std::ranges::count(names_, value.Text()) == 0) {
+    value.Report("must be one of {}, not {}{}", Join(names_, ", "), Describe(value),
+                 Suggestion(value.Text(), names_));
+  }
+}
+
+void Shape::CheckMembers(const Field& record) const {
+  Strings missing = required_;
+  std::erase_if(missing, [&](const std::string& name) { return record[name].exists(); });
+  for (const Field& member : record.Children()) {
+    const auto known = std::ranges::find(names_, member.step());
+    if (known != names_.end()) {
+      shapes_[known - names_.begin()].Check(member);
+    } else if (const std::optional<std::string> meant = NearMiss(member.step(), names_)) {
+      member.Report("unknown field{}", Suggestion(member.step(), names_));
+      std::erase(missing, *meant);  // One mistake, one message.
+    } else if (!open_) {
+      member.Report("unknown field");
+    }
+  }
+  for (const std::string& name : missing) record[name].Report("is required");
+}
+
+}  // namespace heliostat

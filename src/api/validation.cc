@@ -1,0 +1,101 @@
+#include "api/validation.h"
+
+#include "api/cluster_rules.h"
+#include "api/cluster_spec.h"
+#include "api/core_rules.h"
+#include "api/core_schema.h"
+#include "api/job_rules.h"
+#include "api/ray_schema.h"
+#include "base/encoding.h"
+
+namespace heliostat {
+namespace {
+
+const Shape& ShapeOf(Kind kind) {
+  static const std::map<Kind, Shape> kShapes = {{Kind::kRayJob, RayJobShape()},
+                                                {Kind::kRayCluster, RayClusterShape()},
+                                                {Kind::kConfigMap, ConfigMapShape()},
+                                                {Kind::kSecret, SecretShape()}};
+  static const Shape kOther = ObjectShape({}).Open();
+  const auto found = kShapes.find(kind);
+  return found == kShapes.end() ? kOther : found->second;
+}
+
+// The limits leave room for the names of the children.
+Complaint CheckName(Kind kind, std::string_view name) {
+  if (kind == Kind::kRayJob) return CheckServiceName(name, 47);
+  if (kind == Kind::kRayCluster) return CheckServiceName(name, 53);
+  if (kind == Kind::kService) return CheckServiceName(name);
+  return CheckDnsName(name);
+}
+
+void CheckIdentity(Kind kind, const Field& metadata) {
+  if (!metadata["name"].Text().empty()) {
+    metadata["name"].Check(CheckName(kind, metadata["name"].Text()));
+  } else if (!metadata["generateName"].Text().empty()) {
+    if (const Complaint complaint = CheckName(kind, metadata["generateName"].Text() + "xxxxx")) {
+      metadata["generateName"].Report("with 5 characters added, the name {}", *complaint);
+    }
+  } else {
+    metadata["name"].Report("is required");
+  }
+  if (const std::string space = metadata["namespace"].Text(); !space.empty()) {
+    metadata["namespace"].Check(CheckDnsLabel(space));
+  }
+}
+
+void SetIfAbsent(Json& object, std::string_view name, Json value) {
+  if (Json& field = At(object, {name}); field.is_null()) field = std::move(value);
+}
+
+void ApplyClusterDefaults(Json& spec) {
+  if (!JsonView(spec)["workerGroupSpecs"].exists()) return;
+  for (Json& group : MakeArray(At(spec, {"workerGroupSpecs"}))) {
+    SetIfAbsent(group, "replicas", 0);
+    SetIfAbsent(group, "minReplicas", 0);
+    SetIfAbsent(group, "maxReplicas", kUnlimitedReplicas);
+    SetIfAbsent(group, "numOfHosts", 1);
+  }
+}
+
+}  // namespace
+
+Problems Validate(Kind kind, JsonView object) {
+  Problems problems;
+  ShapeOf(kind).Check(Field(object, problems));
+  // Rules applied to misspelt fields would only add noise.
+  return problems.empty() ? CheckRules(kind, object) : problems;
+}
+
+Problems CheckRules(Kind kind, JsonView object) {
+  Problems problems;
+  const Field root(object, problems);
+  CheckIdentity(kind, root["metadata"]);
+  CheckLabels(root["metadata"]["labels"]);
+  if (kind == Kind::kRayJob) CheckJobRules(root);
+  if (kind == Kind::kRayCluster) CheckClusterRules(root["spec"], root["metadata"]);
+  if (kind == Kind::kPod) CheckPodRules(root["spec"]);
+  if (kind == Kind::kConfigMap) CheckDataRules(root["data"], root["binaryData"]);
+  if (kind == Kind::kSecret) CheckDataRules(root["stringData"], root["data"]);
+  return problems;
+}
+
+void ApplyDefaults(Kind kind, Json& object) {
+  if (kind == Kind::kRayCluster) ApplyClusterDefaults(At(object, {"spec"}));
+  if (kind == Kind::kRayJob) {
+    Json& spec = At(object, {"spec"});
+    SetIfAbsent(spec, "submissionMode", "K8sJobMode");
+    SetIfAbsent(spec, "backoffLimit", 0);
+    SetIfAbsent(spec, "ttlSecondsAfterFinished", 0);
+    if (JsonView(spec)["rayClusterSpec"].exists())
+      ApplyClusterDefaults(At(spec, {"rayClusterSpec"}));
+  }
+  if (kind == Kind::kSecret) {
+    for (const auto& [key, text] : JsonView(object)["stringData"].TextFields()) {
+      At(object, {"data", key}) = Base64(text);
+    }
+    MakeObject(object).erase("stringData");
+  }
+}
+
+}  // namespace heliostat

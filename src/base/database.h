@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+
+struct sqlite3;
+
+namespace heliostat {
+
+// A SQLite file in WAL mode, whose format version is its `user_version`.
+class Database {
+ public:
+  using Value = std::variant<int64_t, std::string_view>;
+
+  // `migrations[n]` is the SQL that takes version n to n + 1, and a new file has version 0.
+  // A file from a later release is refused and left as it is.
+  static Result<Database> Open(const Path& path, std::span<const std::string_view> migrations);
+
+  // Runs one statement with `values` for its ? marks. Returns the rows, each column as text.
+  Result<std::vector<Strings>> Run(std::string_view sql, std::initializer_list<Value> values = {});
+
+  // All that `body` does is on disk when this succeeds, and none of it when this fails.
+  Result<> Transaction(const std::function<Result<>()>& body);
+
+ private:
+  struct Closer {
+    void operator()(sqlite3* connection) const;
+  };
+
+  Result<> Migrate(std::span<const std::string_view> migrations);
+  Result<> RunScript(const std::string& sql);
+  Failure LastFailure() const;
+
+  Path path_;
+  std::unique_ptr<sqlite3, Closer> connection_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,100 @@
+#include "base/encoding.h"
+
+#include <sys/random.h>
+
+#include <cctype>
+
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace heliostat {
+namespace {
+
+const unsigned char* Unsigned(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
+unsigned char* Writable(std::string& bytes) {
+  return reinterpret_cast<unsigned char*>(bytes.data());
+}
+
+}  // namespace
+
+std::string Hex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text;
+  for (const unsigned char byte : bytes) text += {kDigits[byte / 16], kDigits[byte % 16]};
+  return text;
+}
+
+std::string Base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+  text.resize(EVP_EncodeBlock(Writable(text), Unsigned(bytes), static_cast<int>(bytes.size())));
+  return text;
+}
+
+std::optional<std::string> DecodeBase64(std::string_view text) {
+  std::string compact(text);
+  std::erase_if(compact, [](char c) { return c == '\r' || c == '\n'; });
+  const size_t padding = compact.size() - std::min(compact.find('='), compact.size());
+  if (compact.size() % 4 != 0 || padding > 2 || !compact.ends_with(std::string(padding, '='))) {
+    return std::nullopt;
+  }
+  std::string bytes(compact.size() / 4 * 3, '\0');
+  const int size =
+      EVP_DecodeBlock(Writable(bytes), Unsigned(compact), static_cast<int>(compact.size()));
+  if (size != static_cast<int>(bytes.size())) return std::nullopt;
+  bytes.resize(bytes.size() - padding);
+  return bytes;
+}
+
+std::string PercentEncode(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::isalnum(byte) != 0 || std::string_view("-_.~").contains(c)) {
+      encoded += c;
+    } else {
+      encoded += Format("%{:02X}", byte);
+    }
+  }
+  return encoded;
+}
+
+std::optional<std::string> PercentDecode(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '%') {
+      decoded += text[i];
+      continue;
+    }
+    const std::string_view digits = text.substr(i + 1, 2);
+    const auto byte = ParseInt(digits, 16);
+    if (digits.size() != 2 || digits[0] == '-' || !byte) return std::nullopt;
+    decoded += static_cast<char>(*byte);
+    i += 2;
+  }
+  return decoded;
+}
+
+std::string Sha256(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(Unsigned(bytes), bytes.size(), Writable(digest));
+  return digest;
+}
+
+std::string RandomBytes(size_t count) {
+  std::string bytes(count, '\0');
+  CHECK(getentropy(bytes.data(), count) == 0);
+  return bytes;
+}
+
+bool SecretsEqual(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+}  // namespace heliostat

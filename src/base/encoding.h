@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace heliostat {
+
+std::string Hex(std::string_view bytes);
+
+std::string Base64(std::string_view bytes);
+// Skips line breaks, as Kubernetes does.
+std::optional<std::string> DecodeBase64(std::string_view text);
+
+// Safe as one path segment or one query value.
+std::string PercentEncode(std::string_view text);
+std::optional<std::string> PercentDecode(std::string_view text);
+
+// The 32 raw bytes of the digest.
+std::string Sha256(std::string_view bytes);
+
+// Fit for secrets.
+std::string RandomBytes(size_t count);
+
+// Takes the same time wherever the first difference is.
+bool SecretsEqual(std::string_view a, std::string_view b);
+
+}  // namespace heliostat

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace heliostat {
+
+// A Kubernetes resource quantity, such as 500m, 1.5Gi or 1e3. Exact to a thousandth; finer values
+// round up, and sums stop at the largest int64.
+class Quantity {
+ public:
+  Quantity() = default;
+  // Negative quantities are refused: no resource has them.
+  static std::optional<Quantity> Parse(std::string_view text);
+  static Quantity Bytes(int64_t count);
+
+  bool is_zero() const { return thousandths_ == 0; }
+  int64_t RoundUp() const;
+  double ToDouble() const;
+  // The form that Kubernetes stores: whole digits with the largest suffix that fits.
+  std::string Canonical() const;
+
+  Quantity& operator+=(Quantity other);
+  Quantity operator*(int64_t factor) const;
+  bool operator<(Quantity other) const { return thousandths_ < other.thousandths_; }
+
+ private:
+  Quantity(__int128 thousandths, bool binary);
+
+  __int128 thousandths_ = 0;
+  bool binary_ = false;  // Written with Ki, Mi and so on.
+};
+
+}  // namespace heliostat

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace heliostat {
+
+using Strings = std::vector<std::string>;
+using StringMap = std::map<std::string, std::string, std::less<>>;
+
+// The value under `key`, or the empty string.
+std::string Lookup(const StringMap& map, std::string_view key);
+
+// Keeps empty pieces, but the empty text has none.
+Strings Split(std::string_view text, char separator);
+// The pieces between runs of white space.
+Strings Words(std::string_view text);
+std::string Join(std::span<const std::string> pieces, std::string_view separator);
+
+struct Halves {
+  std::string_view before;
+  std::string_view after;
+  bool found = false;
+};
+// Cuts at the first `separator`. Without one, all of `text` is `before`.
+Halves Cut(std::string_view text, std::string_view separator);
+
+std::string_view Trim(std::string_view text);
+std::string Lower(std::string_view text);
+std::string_view LastLines(std::string_view text, int count);
+
+// All of `text` must be the number.
+std::optional<int64_t> ParseInt(std::string_view text, int base = 10);
+std::optional<double> ParseDouble(std::string_view text);
+
+// "1 pod", "2 pods".
+std::string Count(int64_t count, std::string_view noun);
+
+// One word for a POSIX shell, quoted only where needed.
+std::string ShellQuote(std::string_view word);
+
+// The candidate that `word` most likely misspells, if any is close.
+std::optional<std::string> NearMiss(std::string_view word, std::span<const std::string> candidates);
+
+// Replaces each byte that is not part of a UTF-8 character with U+FFFD.
+std::string ToValidUtf8(std::string_view bytes);
+
+}  // namespace heliostat

@@ -1,0 +1,81 @@
+#include "base/time.h"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace heliostat {
+namespace {
+
+struct Unit {
+  std::string_view suffix;
+  Duration length;
+};
+constexpr std::array<Unit, 5> kUnits{{{"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}}};
+constexpr Duration kLongestDuration = 24h * 365 * 100;
+
+std::string_view TakeWhile(std::string_view& text, std::string_view allowed) {
+  const std::string_view taken = text.substr(0, text.find_first_not_of(allowed));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+}  // namespace
+
+Time WallClock() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
+
+std::string FormatTime(Time time) {
+  const std::time_t seconds = std::chrono::floor<Seconds>(time).time_since_epoch().count();
+  std::tm fields{};
+  gmtime_r(&seconds, &fields);
+  std::array<char, 40> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &fields)};
+}
+
+std::optional<Time> ParseTime(std::string_view text) {
+  const std::string terminated(text);
+  std::tm fields{};
+  const char* after_seconds = strptime(terminated.c_str(), "%Y-%m-%dT%H:%M:%S", &fields);
+  if (after_seconds == nullptr) return std::nullopt;
+  std::string_view rest = after_seconds;
+  const double fraction = ParseDouble(TakeWhile(rest, ".0123456789")).value_or(0);
+  std::tm zone{};
+  const char* end = strptime(terminated.c_str() + (text.size() - rest.size()), "%z", &zone);
+  if (end == nullptr || *end != '\0') return std::nullopt;
+  return Time(Seconds(timegm(&fields) - zone.tm_gmtoff)) +
+         std::chrono::round<Duration>(std::chrono::duration<double>(fraction));
+}
+
+std::string FormatDuration(Duration duration) {
+  for (size_t i = 0; kUnits[i].length > 1s; ++i) {
+    const auto& [large, small] = std::pair(kUnits[i], kUnits[i + 1]);
+    if (duration < large.length) continue;
+    const int64_t rest = duration % large.length / small.length;
+    return Format("{}{}", duration / large.length, large.suffix) +
+           (rest == 0 ? "" : Format("{}{}", rest, small.suffix));
+  }
+  return Format("{}s", std::max(duration, 0ms) / 1s);
+}
+
+std::optional<Duration> ParseDuration(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  std::chrono::duration<double, std::milli> total{};
+  while (!text.empty()) {
+    const auto amount = ParseDouble(TakeWhile(text, ".0123456789"));
+    const std::string_view suffix = text.empty() ? "s" : TakeWhile(text, "dhms");
+    const auto* unit = std::ranges::find(kUnits, suffix, &Unit::suffix);
+    if (!amount || unit == kUnits.end()) return std::nullopt;
+    total += *amount * unit->length;
+  }
+  if (total > kLongestDuration) return std::nullopt;
+  return std::chrono::round<Duration>(total);
+}
+
+Duration Backoff(int64_t failures, Duration first, Duration limit) {
+  return std::min(limit, first * (int64_t{1} << std::clamp<int64_t>(failures - 1, 0, 30)));
+}
+
+}  // namespace heliostat

@@ -1,0 +1,60 @@
+#include "net/command_output.h"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "base/task_group.h"
+#include "net/stream.h"
+
+namespace heliostat {
+namespace {
+
+class Child {
+ public:
+  explicit Child(pid_t id) : id_(id) {}
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() {
+    if (exit_code_) return;
+    kill(id_, SIGKILL);
+    AwaitExit(id_);
+  }
+
+  Task<int> Exit(EventLoop& loop) {
+    while (!(exit_code_ = PollExit(id_))) co_await loop.Sleep(2ms);
+    co_return *exit_code_;
+  }
+
+ private:
+  pid_t id_;
+  std::optional<int> exit_code_;
+};
+
+Task<> Collect(IoLoop& loop, Fd pipe, std::string& text) {
+  const StreamPtr stream = OpenStream(loop, std::move(pipe));
+  text = (co_await ReadToEnd(*stream, size_t{1} << 20U)).value_or("");
+}
+
+}  // namespace
+
+Async<CommandOutput> RunCommand(IoLoop& loop, Command command) {
+  CO_TRY_ASSIGN(Pipe out, OpenPipe());
+  CO_TRY_ASSIGN(Pipe err, OpenPipe());
+  command.descriptors[STDOUT_FILENO] = out.writer.get();
+  command.descriptors.emplace(STDERR_FILENO, err.writer.get());
+  CO_TRY_ASSIGN(const pid_t id, Spawn(command));
+  Child child(id);
+  out.writer = Fd();
+  err.writer = Fd();
+
+  CommandOutput output;
+  TaskGroup error_reader;
+  error_reader.Spawn(Collect(loop, std::move(err.reader), output.err));
+  co_await Collect(loop, std::move(out.reader), output.out);
+  while (!error_reader.empty()) co_await loop.Sleep(2ms);
+  output.exit_code = co_await child.Exit(loop);
+  co_return output;
+}
+
+}  // namespace heliostat

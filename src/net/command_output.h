@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "base/process.h"
+#include "net/io_loop.h"
+
+namespace heliostat {
+
+struct CommandOutput {
+  int exit_code = 0;
+  std::string out;  // Each is cut at 1 MiB.
+  std::string err;
+};
+
+// Runs `command` to its end without blocking the loop. Cancelling kills it.
+Async<CommandOutput> RunCommand(IoLoop& loop, Command command);
+
+}  // namespace heliostat

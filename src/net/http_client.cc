@@ -1,0 +1,79 @@
+#include "net/http_client.h"
+
+#include "base/version.h"
+#include "net/http_reader.h"
+
+namespace heliostat {
+namespace {
+
+constexpr size_t kMaxAnswerBytes = size_t{256} << 20U;
+constexpr size_t kMaxIdleConnections = 32;
+// Shorter than the time after which servers and load balancers commonly hang up.
+constexpr Duration kMaxIdleTime = 30s;
+
+}  // namespace
+
+struct HttpClient::Connection {
+  explicit Connection(StreamPtr opened) : stream(std::move(opened)), reader(*stream) {}
+
+  Async<HttpResponse> Ask(std::string_view request) {
+    CO_TRY(co_await stream->Write(request));
+    co_return co_await reader.ReadResponseHead();
+  }
+
+  StreamPtr stream;
+  HttpReader reader;
+  Time idle_since;
+};
+
+HttpClient::HttpClient(EventLoop& loop, Dialer dialer, std::string host, std::string path_prefix)
+    : loop_(loop),
+      dialer_(std::move(dialer)),
+      host_(std::move(host)),
+      path_prefix_(std::move(path_prefix)) {}
+
+HttpClient::~HttpClient() = default;
+
+std::unique_ptr<HttpClient::Connection> HttpClient::TakeIdle() {
+  while (!idle_.empty()) {
+    std::unique_ptr<Connection> connection = std::move(idle_.back());
+    idle_.pop_back();
+    if (loop_.Now() - connection->idle_since < kMaxIdleTime && connection->stream->IsQuiet()) {
+      return connection;
+    }
+  }
+  return nullptr;
+}
+
+Async<HttpResponse> HttpClient::Send(HttpRequest request, BodySink sink) {
+  request.target.insert(0, path_prefix_);
+  if (request.headers.Get("Host").empty()) request.headers.Add("Host", host_);
+  if (request.headers.Get("User-Agent").empty()) {
+    request.headers.Add("User-Agent", Format("heliostat/{}", kVersion));
+  }
+  CO_TRY_ASSIGN(const std::string text, Serialize(request));
+
+  Result<HttpResponse> response;
+  std::unique_ptr<Connection> connection = TakeIdle();
+  if (connection) response = co_await connection->Ask(text);
+  // The server may have closed an idle connection just now. Only a GET is safe to repeat.
+  if (!connection || (!response && request.method == "GET")) {
+    CO_TRY_ASSIGN(StreamPtr stream, co_await dialer_());
+    connection = std::make_unique<Connection>(std::move(stream));
+    response = co_await connection->Ask(text);
+  }
+  if (!response) co_return Fail(Code::kUnavailable, "{}", response.error().message);
+
+  if (sink && response->ok()) {
+    CO_TRY(co_await connection->reader.ReadBody(sink));
+  } else {
+    CO_TRY_ASSIGN(response->body, co_await connection->reader.ReadWholeBody(kMaxAnswerBytes));
+  }
+  if (connection->reader.keep_alive() && idle_.size() < kMaxIdleConnections) {
+    connection->idle_since = loop_.Now();
+    idle_.push_back(std::move(connection));
+  }
+  co_return response;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,105 @@
+#include "net/http_server.h"
+
+#include "base/signal.h"
+#include "net/socket.h"
+
+namespace heliostat {
+namespace {
+
+constexpr Duration kRequestTimeLimit = 120s;
+
+Task<> AwaitClose(Stream& stream) { std::ignore = co_await ReadToEnd(stream, 0); }
+
+Async<> WriteResponse(Stream& stream, HttpResponse response, bool with_body) {
+  response.headers.Set("Content-Length", std::to_string(response.body.size()));
+  CO_TRY_ASSIGN(std::string text, SerializeHead(response));
+  if (with_body) text += response.body;
+  co_return co_await stream.Write(text);
+}
+
+// Answers, and lets the client finish sending: closing on unread bytes would discard the answer.
+Task<> Refuse(EventLoop& loop, Stream& stream, HttpResponse response) {
+  response.headers.Set("Connection", "close");
+  if (co_await WriteResponse(stream, std::move(response), true)) {
+    co_await Race(loop, AwaitClose(stream), loop.Sleep(1s));
+  }
+}
+
+}  // namespace
+
+HttpResponse TextResponse(int status, std::string text) {
+  return {status,
+          {{"Content-Type", "text/plain; charset=utf-8"}, {"X-Content-Type-Options", "nosniff"}},
+          std::move(text)};
+}
+
+Task<> Exchange::Respond(HttpResponse response) {
+  const bool with_body = request_.method != "HEAD";
+  reusable_ =
+      co_await WriteResponse(stream_, std::move(response), with_body) && reader_.keep_alive();
+}
+
+Task<> Exchange::RespondText(int status, std::string text) {
+  return Respond(TextResponse(status, std::move(text)));
+}
+
+Task<> Exchange::RespondInPieces(HttpResponse head,
+                                 std::function<Task<>(const BodyWriter&)> produce) {
+  head.headers.Set("Transfer-Encoding", "chunked");
+  head.headers.Set("Connection", "close");
+  const Result<std::string> text = SerializeHead(head);
+  if (!text || !co_await stream_.Write(*text)) co_return;
+  const BodyWriter write = [this](std::string_view bytes) -> Async<> {
+    if (bytes.empty()) co_return {};
+    co_return co_await stream_.Write(Format("{:x}\r\n{}\r\n", bytes.size(), bytes));
+  };
+  co_await Race(loop_, produce(write), AwaitClose(stream_));
+  std::ignore = co_await stream_.Write("0\r\n\r\n");
+}
+
+Task<> Exchange::Forward(Stream& server) {
+  if (request_.headers.Get("Upgrade").empty()) request_.headers.Set("Connection", "close");
+  request_.headers.Remove("Expect");
+  const Result<std::string> text = Serialize(request_);
+  if (text && co_await server.Write(*text + reader_.TakeUnread())) {
+    co_await Splice(loop_, stream_, server);
+  }
+}
+
+HttpServer::HttpServer(IoLoop& loop, Fd listener, Options options)
+    : loop_(loop), listener_(loop, std::move(listener)), options_(std::move(options)) {
+  acceptor_.Spawn(AcceptAll());
+}
+
+Task<> HttpServer::AcceptAll() {
+  co_await loop_.Sleep(0ms);  // Whoever owns the server may still be under construction.
+  while (true) connections_.Spawn(Converse(OpenStream(loop_, co_await Accept(loop_, listener_))));
+}
+
+Task<> HttpServer::Converse(StreamPtr stream) {
+  HttpReader reader(*stream);
+  while (true) {
+    Result<HttpRequest> request =
+        co_await WithTimeout(loop_, kRequestTimeLimit, reader.ReadRequestHead());
+    if (FailedWith(request, Code::kInvalid)) {
+      co_await Refuse(loop_, *stream, TextResponse(400, request.error().message));
+    }
+    if (!request) co_return;
+    if (std::optional<HttpResponse> refusal =
+            options_.screen ? options_.screen(*request) : std::nullopt) {
+      co_return co_await Refuse(loop_, *stream, *std::move(refusal));
+    }
+    if (Lower(request->headers.Get("Expect")) == "100-continue") {
+      std::ignore = co_await stream->Write("HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    Result<std::string> body = co_await reader.ReadWholeBody(options_.max_body_bytes);
+    if (!body) co_return co_await Refuse(loop_, *stream, TextResponse(413, body.error().message));
+    request->body = *std::move(body);
+
+    Exchange exchange(loop_, *stream, reader, *std::move(request));
+    co_await options_.handle(exchange);
+    if (!exchange.reusable()) co_return;
+  }
+}
+
+}  // namespace heliostat

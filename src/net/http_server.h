@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+
+#include "base/task_group.h"
+#include "net/http.h"
+#include "net/http_reader.h"
+#include "net/stream.h"
+
+namespace heliostat {
+
+// One request, and the ways to answer it. Use exactly one of them.
+class Exchange {
+ public:
+  using BodyWriter = std::function<Async<>(std::string_view)>;
+
+  Exchange(EventLoop& loop, Stream& stream, HttpReader& reader, HttpRequest request)
+      : loop_(loop), stream_(stream), reader_(reader), request_(std::move(request)) {}
+
+  HttpRequest& request() { return request_; }
+
+  Task<> Respond(HttpResponse response);
+  Task<> RespondText(int status, std::string text);
+  // Sends the body as `produce` writes it. `produce` is cancelled if the client leaves.
+  Task<> RespondInPieces(HttpResponse head, std::function<Task<>(const BodyWriter&)> produce);
+  // Passes the request to `server`, and relays whatever follows, a WebSocket included.
+  Task<> Forward(Stream& server);
+
+  bool reusable() const { return reusable_; }
+
+ private:
+  EventLoop& loop_;
+  Stream& stream_;
+  HttpReader& reader_;
+  HttpRequest request_;
+  bool reusable_ = false;
+};
+
+// Serves until it is destroyed.
+class HttpServer {
+ public:
+  struct Options {
+    std::function<Task<>(Exchange&)> handle;
+    // Sees a request before its body is read, and may refuse it with a response.
+    std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
+    size_t max_body_bytes = size_t{1} << 20U;
+  };
+
+  HttpServer(IoLoop& loop, Fd listener, Options options);
+
+  size_t connections() const { return connections_.size(); }
+
+ private:
+  Task<> AcceptAll();
+  Task<> Converse(StreamPtr stream);
+
+  IoLoop& loop_;
+  Descriptor listener_;
+  Options options_;
+  TaskGroup connections_;
+  TaskGroup acceptor_;
+};
+
+HttpResponse TextResponse(int status, std::string text);
+
+}  // namespace heliostat

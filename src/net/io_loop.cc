@@ -1,0 +1,144 @@
+#include "net/io_loop.h"
+
+#include <csignal>
+#include <list>
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/signal_set.hpp>
+
+#include "base/signal.h"
+
+namespace heliostat {
+
+namespace asio = boost::asio;
+using boost::system::error_code;
+
+namespace {
+
+class SignalHandler {
+ public:
+  SignalHandler(asio::io_context& context, std::initializer_list<int> numbers,
+                std::function<void(int)> handler)
+      : set_(context), handler_(std::move(handler)) {
+    for (const int number : numbers) set_.add(number);
+    Arm();
+  }
+
+ private:
+  void Arm() {
+    set_.async_wait([this](error_code error, int number) {
+      if (error) return;
+      Arm();
+      handler_(number);
+    });
+  }
+
+  asio::signal_set set_;
+  std::function<void(int)> handler_;
+};
+
+}  // namespace
+
+struct IoLoop::State {
+  asio::io_context context{1};
+  asio::executor_work_guard<asio::io_context::executor_type> never_idle{context.get_executor()};
+  std::list<SignalHandler> signal_handlers;
+};
+
+IoLoop::IoLoop() : state_(std::make_unique<State>()) {
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+}
+
+IoLoop::~IoLoop() = default;
+
+void IoLoop::OnSignals(std::initializer_list<int> numbers, std::function<void(int)> handler) {
+  state_->signal_handlers.emplace_back(state_->context, numbers, std::move(handler));
+}
+
+Async<Strings> IoLoop::Resolve(std::string host) {
+  error_code not_numeric;
+  asio::ip::make_address(host, not_numeric);
+  if (!not_numeric) co_return Strings{host};
+
+  struct Answer {
+    explicit Answer(EventLoop& loop) : arrived(loop) {}
+    Signal arrived;
+    error_code error;
+    Strings addresses;
+  };
+  const auto answer = std::make_shared<Answer>(*this);
+  asio::ip::tcp::resolver resolver(state_->context);
+  resolver.async_resolve(host, "", [answer](error_code error, const auto& entries) {
+    answer->error = error;
+    for (const auto& entry : entries) {
+      answer->addresses.push_back(entry.endpoint().address().to_string());
+    }
+    answer->arrived.Notify();
+  });
+  co_await answer->arrived.Wait();
+  if (answer->error) {
+    co_return Fail(Code::kUnavailable, "cannot look up {}: {}", host, answer->error.message());
+  }
+  co_return answer->addresses;
+}
+
+Duration IoLoop::Uptime() const {
+  return std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now().time_since_epoch());
+}
+
+void IoLoop::Poll(std::optional<Duration> limit) {
+  if (!limit) {
+    state_->context.run_one();
+  } else if (*limit > 0ms) {
+    state_->context.run_one_for(*limit);
+  }
+  state_->context.poll();
+}
+
+struct Descriptor::State : std::enable_shared_from_this<State> {
+  struct Direction {
+    Signal ready;
+    bool armed = false;
+  };
+
+  State(IoLoop& loop, Fd fd)
+      : descriptor(loop.state_->context, fd.Release()),
+        reading{Signal(loop)},
+        writing{Signal(loop)} {
+    descriptor.native_non_blocking(true);
+  }
+
+  // Asio's wait outlives a cancelled task, and the next one shares it.
+  Task<> Await(asio::posix::descriptor_base::wait_type type, Direction& direction) {
+    if (!std::exchange(direction.armed, true)) {
+      descriptor.async_wait(type, [alive = weak_from_this(), &direction](error_code) {
+        if (alive.expired()) return;
+        direction.armed = false;
+        direction.ready.Notify();
+      });
+    }
+    co_await direction.ready.Wait();
+  }
+
+  asio::posix::stream_descriptor descriptor;
+  Direction reading;
+  Direction writing;
+};
+
+Descriptor::Descriptor(IoLoop& loop, Fd fd)
+    : state_(std::make_shared<State>(loop, std::move(fd))) {}
+
+int Descriptor::fd() const { return state_->descriptor.native_handle(); }
+
+Task<> Descriptor::Readable() {
+  return state_->Await(asio::posix::descriptor_base::wait_read, state_->reading);
+}
+
+Task<> Descriptor::Writable() {
+  return state_->Await(asio::posix::descriptor_base::wait_write, state_->writing);
+}
+
+}  // namespace heliostat

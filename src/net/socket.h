@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "net/stream.h"
+
+namespace heliostat {
+
+Result<Fd> NewSocket(int family);
+
+// Connects `socket`, which may belong to another network namespace, to a numeric address.
+Async<StreamPtr> ConnectSocket(IoLoop& loop, Fd socket, std::string address, int port);
+// Tries each address of `host` in turn.
+Async<StreamPtr> ConnectTcp(IoLoop& loop, std::string host, int port);
+// `address` is numeric, or empty for every interface. Port 0 takes any free one.
+Result<Fd> ListenTcp(const std::string& address, int port);
+int LocalPort(const Fd& socket);
+
+// The path of a Unix socket may be longer than the kernel's 107 bytes.
+Result<Fd> ConnectUnix(const Path& path);
+// Replaces whatever is at `path`.
+Result<Fd> ListenUnix(const Path& path);
+
+// Outlasts a shortage of descriptors.
+Task<Fd> Accept(IoLoop& loop, Descriptor& listener);
+
+// A short message over a Unix socket, with open descriptors attached.
+struct Parcel {
+  std::string text;  // Empty when the peer has closed.
+  std::vector<Fd> descriptors;
+};
+Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& descriptors = {});
+Async<Parcel> ReceiveParcel(Descriptor& socket);
+
+}  // namespace heliostat

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# What ./dev installs: Debian 12 packages, and Python packages into .venv.
+
+RAY_VERSION=2.54.0
+
+BUILD_PACKAGES=(
+  ccache clang-19 cmake git libboost-json1.81-dev libboost1.81-dev libclang-rt-19-dev libcli11-dev
+  libfmt-dev libgmock-dev libgtest-dev libspdlog-dev libsqlite3-dev libssl-dev libyaml-dev lld-19
+  ninja-build
+)
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+  local name missing=()
+  for name in "$@"; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  echo "dev: installing ${missing[*]}" >&2
+  as_root apt-get -qq update
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# install_python VENV REQUIREMENT...
+install_python() {
+  local venv=$1 requirement missing=()
+  install_packages python3-venv
+  # Debian's Python, because an ordinary user can run it.
+  [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv "$venv"
+  for requirement in "${@:2}"; do
+    grep -qsxF "$requirement" "$venv/installed" || missing+=("$requirement")
+  done
+  ((${#missing[@]})) || return 0
+  echo "dev: installing ${missing[*]} into $venv" >&2
+  "$venv/bin/pip" install --quiet --disable-pip-version-check "${missing[@]}"
+  printf '%s\n' "${missing[@]}" >>"$venv/installed"
+}
+
+install_ray() {
+  install_packages bubblewrap iproute2 slirp4netns
+  install_python .venv "ray[default]==$RAY_VERSION"
+}
+
+install_test_tools() {
+  install_ray
+  install_python .venv "pytest==8.*"
+}
+
+install_lint_tools() {
+  install_packages "${BUILD_PACKAGES[@]}" clang-format-19 clang-tidy-19 shellcheck
+  install_python .venv "ruff==0.14.*" "mypy==1.18.*" "types-PyYAML==6.*"
+}
