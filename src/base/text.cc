@@ -51,6 +51,17 @@ size_t CharacterLength(std::string_view bytes) {
 
 }  // namespace
 
+StringMap ToStringMap(
+    std::initializer_list<std::pair<std::string_view, std::string_view>> entries) {
+  StringMap map;
+  for (const auto& [key, value] : entries) map.emplace(key, value);
+  return map;
+}
+
+void Overlay(StringMap& map, const StringMap& overrides) {
+  for (const auto& [key, value] : overrides) map[key] = value;
+}
+
 std::string Lookup(const StringMap& map, std::string_view key) {
   const auto found = map.find(key);
   return found == map.end() ? "" : found->second;

@@ -14,6 +14,9 @@ namespace heliostat {
 using Strings = std::vector<std::string>;
 using StringMap = std::map<std::string, std::string, std::less<>>;
 
+StringMap ToStringMap(std::initializer_list<std::pair<std::string_view, std::string_view>> entries);
+// Those of `overrides` replace entries with the same key.
+void Overlay(StringMap& map, const StringMap& overrides);
 // The value under `key`, or the empty string.
 std::string Lookup(const StringMap& map, std::string_view key);
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "api/object.h"
+
+namespace heliostat {
+
+// One port of one pod.
+struct Endpoint {
+  bool operator==(const Endpoint&) const = default;
+
+  Key pod;
+  std::string address;
+  int port = 0;
+};
+
+}  // namespace heliostat

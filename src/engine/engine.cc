@@ -1,0 +1,81 @@
+#include "engine/engine.h"
+
+#include "base/log.h"
+#include "engine/reconciler.h"
+
+namespace heliostat {
+namespace {
+
+// A pass waits only for the store, so more of them would only hold more plans in memory.
+constexpr size_t kMostPasses = 32;
+
+}  // namespace
+
+Engine::Engine(EventLoop& loop, Backend& backend, Options options)
+    : loop_(loop),
+      options_(std::move(options)),
+      cache_(loop, backend.store(), options_.spaces, options_.settings.can,
+             [this](Kind kind, const Key& key) { Wake({kind, key}); }),
+      queue_changed_(loop) {
+  const auto record = [this](const Event& event) {
+    WriteLog(event.is_warning ? Severity::kWarning : Severity::kInfo,
+             Format("{} {}/{}: {}", NameOf(event.kind), event.regarding.space(),
+                    event.regarding.name(), event.message));
+    if (options_.record) options_.record(event);
+  };
+  shop_ =
+      std::make_unique<Workshop>(loop, backend, cache_, options_.settings, options_.logs, record,
+                                 [this](Kind kind, const Key& key) { Wake({kind, key}); });
+  dispatcher_.Spawn(Work());
+}
+
+Engine::~Engine() = default;
+
+void Engine::Wake(const Subject& subject) {
+  Entry& entry = entries_[subject];
+  if (std::exchange(entry.due, true) || entry.running) return;
+  queue_.push_back(subject);
+  queue_changed_.Notify();
+}
+
+Task<> Engine::Work() {
+  while (true) {
+    // Those queued by these passes wait for the loop's next turn.
+    for (size_t count = queue_.size(); count > 0 && passes_running_ < kMostPasses; --count) {
+      Subject subject = std::move(queue_.front());
+      queue_.pop_front();
+      passes_.Spawn(RunPass(std::move(subject)));
+    }
+    const bool can_go_on = !queue_.empty() && passes_running_ < kMostPasses;
+    co_await queue_changed_.Wait(can_go_on ? std::optional(0ms) : std::nullopt);
+  }
+}
+
+Task<> Engine::RunPass(Subject subject) {
+  const Object object = cache_.Find(subject.first, subject.second);
+  if (!object) {
+    entries_.erase(subject);
+    co_return;
+  }
+  Entry& entry = entries_[subject];
+  if (!entry.reconciler || entry.reconciler->uid() != object.uid()) {
+    entry.reconciler = std::make_unique<Reconciler>(*shop_, subject.first, object);
+  }
+  entry.due = false;
+  entry.running = true;
+  ++passes_running_;
+  const std::optional<Time> look_again = co_await entry.reconciler->Pass();
+  --passes_running_;
+  entry.running = false;
+
+  entry.timer = {};
+  if (entry.due) {
+    queue_.push_back(subject);
+  } else if (look_again) {
+    entry.timer =
+        loop_.After(std::max(*look_again - loop_.Now(), 1ms), [this, subject] { Wake(subject); });
+  }
+  queue_changed_.Notify();
+}
+
+}  // namespace heliostat

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "backend/backend.h"
+#include "base/signal.h"
+#include "engine/cache.h"
+#include "engine/event.h"
+#include "history/driver_logs.h"
+#include "plan/settings.h"
+
+namespace heliostat {
+
+class Reconciler;
+struct Workshop;
+
+// Keeps every RayJob and RayCluster of a backend moving, for as long as it exists. Destroying it at
+// any moment is as safe as a crash: all that matters is in the store.
+class Engine {
+ public:
+  struct Options {
+    Settings settings;
+    Strings spaces;              // None for all namespaces.
+    DriverLogs* logs = nullptr;  // Without it, no driver's log is copied.
+    std::function<void(const Event&)> record;
+  };
+
+  Engine(EventLoop& loop, Backend& backend, Options options);
+  ~Engine();
+
+  const Cache& cache() const { return cache_; }
+  // No pass is running or due.
+  bool is_idle() const { return cache_.synced() && queue_.empty() && passes_running_ == 0; }
+
+ private:
+  using Subject = std::pair<Kind, Key>;
+
+  // An object is planned by one pass at a time, and once more if it changed meanwhile.
+  struct Entry {
+    std::unique_ptr<Reconciler> reconciler;
+    bool due = false;
+    bool running = false;
+    Timer timer;
+  };
+
+  void Wake(const Subject& subject);
+  Task<> Work();
+  Task<> RunPass(Subject subject);
+
+  EventLoop& loop_;
+  Options options_;
+  Cache cache_;
+  std::unique_ptr<Workshop> shop_;
+  std::map<Subject, Entry> entries_;
+  std::deque<Subject> queue_;
+  size_t passes_running_ = 0;
+  Signal queue_changed_;
+  TaskGroup passes_;
+  TaskGroup dispatcher_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,143 @@
+#include "engine/follower.h"
+
+#include <algorithm>
+
+#include "api/job_status.h"
+#include "base/encoding.h"
+#include "base/log.h"
+
+namespace heliostat {
+namespace {
+
+using Answer = DriverReport::Answer;
+
+// Ray has no way to wait for a status. A short job is asked about often, and a long one seldom.
+Duration PollInterval(Duration age) { return std::clamp<Duration>(age / 50, 100ms, 1s); }
+
+}  // namespace
+
+Follower::Follower(EventLoop& loop, Backend& backend, DriverLogs* logs, const Object& job,
+                   DriverAddress address, std::function<void()> on_news)
+    : loop_(loop),
+      backend_(backend),
+      job_(job.key()),
+      address_(std::move(address)),
+      on_news_(std::move(on_news)),
+      report_{.attempt = address_.attempt},
+      work_(loop) {
+  if (!address_.dashboard) {
+    Publish({.answer = Answer::kUnreachable, .message = "the cluster has no running head"});
+    return;
+  }
+  dashboard_ = backend.Reach(*address_.dashboard);
+  client_.emplace(loop, *dashboard_);
+  if (logs != nullptr) {
+    const auto append = [logs, uid = job.uid(), attempt = address_.attempt](
+                            std::string_view bytes) { return logs->Append(uid, attempt, bytes); };
+    log_.emplace(loop, *client_, address_.job_id, append, logs->Size(job.uid(), address_.attempt));
+  }
+  task_.Spawn(Run());
+}
+
+void Follower::Submit(Json request) {
+  if (report_.answer != Answer::kUnknownJob) return;
+  submission_ = std::move(request);
+  submission_session_ = report_.session;
+  report_.answer = Answer::kNoneYet;
+  work_.Notify();
+}
+
+void Follower::Stop() {
+  if (report_.stopping_since) return;
+  report_.stopping_since = loop_.Now();
+  work_.Notify();
+  on_news_();
+}
+
+Task<> Follower::Run() {
+  const Time began = loop_.Now();
+  while (!driver::HasEnded(report_.status)) {
+    if (!submission_.is_null()) {
+      const Result<> sent = co_await SendSubmission();
+      failure_.reset();
+      if (!sent && !FailedWith(sent, Code::kAlreadyExists)) {
+        failure_ = {Verb::kSubmit, "Driver", sent.error()};
+        co_await loop_.Sleep(500ms);
+      }
+      submission_ = nullptr;
+    }
+    Result<DriverReport> answer = co_await Ask();
+    if (!submission_.is_null()) continue;
+    Publish(answer
+                ? *std::move(answer)
+                : DriverReport{.answer = Answer::kUnreachable, .message = answer.error().message});
+    if (driver::HasEnded(report_.status)) break;
+    if (report_.stopping_since && !stop_delivered_ && report_.answer == Answer::kFound) {
+      stop_delivered_ = (co_await client_->Stop(address_.job_id)).value_or(false);
+    }
+    co_await work_.Wait(PollInterval(loop_.Now() - report_.stopping_since.value_or(began)));
+  }
+  co_await FinishLog();
+}
+
+Async<> Follower::Authenticate() {
+  if (authenticated_ || address_.token_secret.empty()) co_return {};
+  CO_TRY_ASSIGN(const Object secret,
+                co_await backend_.store().Get(Kind::kSecret, {job_.space, address_.token_secret}));
+  client_->UseToken(DecodeBase64(secret["data"]["auth_token"].Text()).value_or(""));
+  authenticated_ = true;
+  co_return {};
+}
+
+Async<> Follower::SendSubmission() {
+  // Storing the intent took time, in which the head may have been replaced.
+  CO_TRY_ASSIGN(const std::string session, co_await client_->SessionName());
+  if (session != submission_session_) co_return Fail(Code::kUnavailable, "Ray has restarted");
+  co_return co_await client_->Submit(submission_);
+}
+
+Async<DriverReport> Follower::Ask() {
+  const Time asked_at = loop_.Now();
+  CO_TRY(co_await Authenticate());
+  Result<std::optional<RayJobInfo>> found = co_await client_->Find(address_.job_id);
+  if (FailedWith(found, Code::kDenied)) authenticated_ = false;
+  CO_TRY_ASSIGN(std::optional<RayJobInfo> job, std::move(found));
+  if (!job) {
+    // Asked second: a Ray with the old name cannot be younger than the answer above.
+    CO_TRY_ASSIGN(std::string session, co_await client_->SessionName());
+    co_return DriverReport{
+        .answer = Answer::kUnknownJob, .asked_at = asked_at, .session = std::move(session)};
+  }
+  failure_.reset();
+  log_node_ = job->node_id;
+  if (log_ && !job->has_ended()) log_->Follow(log_node_);
+  co_return DriverReport{.answer = Answer::kFound,
+                         .asked_at = asked_at,
+                         .status = job->status,
+                         .message = std::move(job->message),
+                         .start_time = job->start_time,
+                         .end_time = job->end_time,
+                         .exit_code = job->exit_code,
+                         .log_pending = log_ && job->has_ended()};
+}
+
+Task<> Follower::FinishLog() {
+  if (!log_) co_return;
+  if (const Result<> copied = co_await log_->Finish(log_node_); !copied) {
+    LogWarning("the log of job {}/{} may be cut short: {}", job_.space, job_.name,
+               copied.error().message);
+  }
+  report_.log_pending = false;
+  on_news_();
+}
+
+void Follower::Publish(DriverReport report) {
+  report.attempt = address_.attempt;
+  report.stopping_since = report_.stopping_since;
+  report_.asked_at = report.asked_at;
+  if (report == report_) return;
+  report_ = std::move(report);
+  on_news_();
+}
+
+}  // namespace heliostat

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "backend/backend.h"
+#include "base/signal.h"
+#include "history/driver_logs.h"
+#include "plan/plan.h"
+#include "ray/job_log.h"
+
+namespace heliostat {
+
+// All our talk with Ray about one driver, in the background, so that a slow dashboard delays
+// nothing else. Requests go one at a time: a report is never older than the last submission.
+class Follower {
+ public:
+  // `logs` may be null. `on_news` is called when the report or the failure changes.
+  Follower(EventLoop& loop, Backend& backend, DriverLogs* logs, const Object& job,
+           DriverAddress address, std::function<void()> on_news);
+
+  const DriverAddress& address() const { return address_; }
+  const DriverReport& report() const { return report_; }
+  // Why the last submission failed, if it did.
+  const std::optional<ActionFailure>& failure() const { return failure_; }
+
+  // To the Ray that the report names, and to no other.
+  void Submit(Json request);
+  void Stop();
+
+ private:
+  Task<> Run();
+  Async<> Authenticate();
+  Async<> SendSubmission();
+  Async<DriverReport> Ask();
+  Task<> FinishLog();
+  void Publish(DriverReport report);
+
+  EventLoop& loop_;
+  Backend& backend_;
+  Key job_;
+  DriverAddress address_;
+  std::function<void()> on_news_;
+  std::unique_ptr<Http> dashboard_;
+  std::optional<JobsClient> client_;
+  std::optional<JobLog> log_;
+  std::string log_node_;
+  bool authenticated_ = false;
+
+  DriverReport report_;
+  std::optional<ActionFailure> failure_;
+  Json submission_;  // Null unless one is waiting or under way.
+  std::string submission_session_;
+  bool stop_delivered_ = false;
+  Signal work_;
+  TaskGroup task_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "backend/backend.h"
+#include "engine/cache.h"
+#include "engine/event.h"
+#include "engine/follower.h"
+#include "plan/plan.h"
+
+namespace heliostat {
+
+// What all reconcilers share.
+struct Workshop {
+  EventLoop& loop;
+  Backend& backend;
+  Cache& cache;
+  const Settings& settings;
+  DriverLogs* logs;
+  std::function<void(const Event&)> record;
+  std::function<void(Kind, const Key&)> wake;
+};
+
+// Plans for one RayJob or RayCluster, and carries the plans out. It remembers nothing that a
+// restart could not do without.
+class Reconciler {
+ public:
+  Reconciler(const Workshop& shop, Kind kind, const Object& object)
+      : shop_(shop), kind_(kind), key_(object.key()), uid_(object.uid()) {}
+
+  const std::string& uid() const { return uid_; }
+
+  // One round of observing, planning and acting. Returns when to do another, if nothing changes.
+  Task<std::optional<Time>> Pass();
+
+ private:
+  Async<> Refresh();
+  World Observe(const Object& self) const;
+  void Follow(const Object& self, const std::optional<DriverAddress>& address);
+  Async<Object> StoreNotes(Object self, const Plan& plan);
+  Async<Object> Absorb(Object self, Async<Object> write);
+  void Warn(const Object& self, const std::vector<Warning>& warnings);
+
+  Task<> Act(const Object& self, std::span<Action> actions);
+  Async<> PerformTogether(const Object& self, std::span<Action> actions);
+  Async<> Perform(const Object& self, Action& action);
+  Async<Object> Write(Action& action);
+  Async<> Adopt(Kind kind, std::string name);
+  void SetFailure(const Object& self, std::optional<ActionFailure> failure);
+
+  const Workshop& shop_;
+  Kind kind_;
+  Key key_;
+  std::string uid_;
+
+  std::unique_ptr<Follower> follower_;
+  // Objects that bear the name of one of ours, but not the labels that the cache watches.
+  std::map<std::pair<Kind, std::string>, Object> unwatched_;
+  bool pods_in_doubt_ = false;  // A creation went unanswered.
+  std::optional<ActionFailure> failure_;
+  int64_t action_failures_ = 0;
+  Time next_try_;
+  int64_t store_failures_ = 0;
+  std::vector<Warning> warned_;
+};
+
+// The next plan for a RayJob or RayCluster, given what `cache` holds and no word from Ray.
+Plan PlanFromCache(const Cache& cache, const Settings& settings, Kind kind, const Object& self,
+                   Time now);
+
+}  // namespace heliostat

@@ -1,0 +1,82 @@
+#include "engine/trim.h"
+
+#include "api/labels.h"
+
+namespace heliostat {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+JsonObject Pick(JsonView from, Names names) {
+  JsonObject picked;
+  size_t count = 0;
+  for (const std::string_view name : names) count += from[name].exists() ? 1 : 0;
+  picked.reserve(count);
+  for (const std::string_view name : names) {
+    if (from[name].exists()) picked[name] = from[name].json();
+  }
+  return picked;
+}
+
+JsonArray PickEach(JsonView list, Names names) {
+  JsonArray picked;
+  for (const JsonView item : list.Items()) picked.push_back(Pick(item, names));
+  return picked;
+}
+
+JsonObject TrimMetadata(const Object& object) {
+  JsonObject metadata =
+      Pick(object.metadata(), {"name", "namespace", "uid", "resourceVersion", "generation",
+                               "creationTimestamp", "deletionTimestamp", "finalizers"});
+  metadata["ownerReferences"] =
+      PickEach(object.metadata()["ownerReferences"], {"kind", "name", "uid", "controller"});
+  return metadata;
+}
+
+Json TrimPod(const Object& pod) {
+  Json trimmed = JsonObject{{"metadata", TrimMetadata(pod)}};
+  At(trimmed, {"metadata", "labels"}) =
+      Pick(pod.metadata()["labels"], {label::kCluster, label::kNodeType, label::kGroup,
+                                      label::kReplicaIndex, label::kReplicaName});
+  At(trimmed, {"metadata", "annotations"}) =
+      Pick(pod.metadata()["annotations"], {annotation::kSpecHash, annotation::kOperatorVersion});
+  At(trimmed, {"spec"}) = Pick(pod["spec"], {"restartPolicy"});
+  At(trimmed, {"spec", "containers"}) = PickEach(pod["spec"]["containers"], {"name"});
+
+  JsonObject status = Pick(pod["status"], {"phase", "reason", "message", "podIP"});
+  JsonArray conditions;
+  for (const std::string_view type : {"Ready", "PodScheduled"}) {
+    const JsonView condition = pod["status"]["conditions"].Find("type", type);
+    if (condition.exists())
+      conditions.push_back(Pick(condition, {"type", "status", "reason", "message"}));
+  }
+  status["conditions"] = std::move(conditions);
+  for (const std::string_view list : {"initContainerStatuses", "containerStatuses"}) {
+    status[list] = PickEach(pod["status"][list], {"name", "state", "lastState", "restartCount"});
+  }
+  At(trimmed, {"status"}) = std::move(status);
+  return trimmed;
+}
+
+}  // namespace
+
+Object TrimForPlans(Kind kind, const Object& object) {
+  if (kind == Kind::kPod) return Object(TrimPod(object));
+  Json trimmed = JsonObject{{"metadata", TrimMetadata(object)}};
+  At(trimmed, {"metadata", "labels"}) = object.metadata()["labels"].json();
+  for (const auto& [key, value] : object.metadata()["annotations"].Fields()) {
+    if (key != annotation::kLastApplied)
+      At(trimmed, {"metadata", "annotations", key}) = value.json();
+  }
+  if (kind == Kind::kService) {
+    At(trimmed, {"spec"}) = Pick(object["spec"], {"clusterIP", "selector"});
+    At(trimmed, {"spec", "ports"}) =
+        PickEach(object["spec"]["ports"], {"name", "targetPort", "nodePort"});
+    return Object(std::move(trimmed));
+  }
+  if (kind != Kind::kJob) At(trimmed, {"spec"}) = object["spec"].json();
+  At(trimmed, {"status"}) = object["status"].json();
+  return Object(std::move(trimmed));
+}
+
+}  // namespace heliostat

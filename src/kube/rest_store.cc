@@ -1,0 +1,120 @@
+#include "kube/rest_store.h"
+
+#include "backend/rest.h"
+#include "base/json_text.h"
+#include "base/signal.h"
+#include "net/stream.h"
+#include "net/url.h"
+
+namespace heliostat {
+namespace {
+
+// A little over the API server's own limit.
+constexpr Duration kAnswerLimit = 65s;
+// A page is parsed whole, so it bounds the memory that a list takes.
+constexpr int kPageSize = 100;
+// The server ends each watch after this, so one that lasts longer has silently broken.
+constexpr Seconds kWatchLength = 60s;
+constexpr Duration kWatchSlack = 10s;
+
+std::string ScopeTarget(const Scope& scope, StringMap query) {
+  query["labelSelector"] = scope.labels;
+  if (!scope.name.empty()) query["fieldSelector"] = "metadata.name=" + scope.name;
+  return WithQuery(RestPath(scope.kind, {.space = scope.space}), query);
+}
+
+Key KeyOf(JsonView object) {
+  return {object["metadata"]["namespace"].Text(), object["metadata"]["name"].Text()};
+}
+
+}  // namespace
+
+Async<Json> RestStore::Call(std::string method, std::string target, Json body) {
+  HttpRequest request{std::move(method), std::move(target), {{"Accept", "application/json"}}};
+  if (!body.is_null()) {
+    request.headers.Add("Content-Type", request.method == "PATCH" ? "application/merge-patch+json"
+                                                                  : "application/json");
+    request.body = WriteJson(std::exchange(body, nullptr));
+  }
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await WithTimeout(loop_, kAnswerLimit, server_.Send(std::move(request))));
+  if (!response.ok()) co_return Failure(ResponseToError(response));
+  Result<Json> answer = ParseJson(response.body);
+  if (!answer) co_return Fail(Code::kUnavailable, "the answer is not from a Kubernetes API server");
+  co_return answer;
+}
+
+Async<Object> RestStore::CallForObject(std::string method, std::string target, Json body) {
+  CO_TRY_ASSIGN(Json answer, co_await Call(std::move(method), std::move(target), std::move(body)));
+  co_return Object(std::move(answer));
+}
+
+Async<Object> RestStore::Get(Kind kind, Key key) {
+  return CallForObject("GET", RestPath(kind, key));
+}
+
+Async<std::string> RestStore::List(Scope scope, std::function<void(Object)> on_object) {
+  std::string next_page;
+  while (true) {
+    const StringMap query = {{"limit", std::to_string(kPageSize)}, {"continue", next_page}};
+    CO_TRY_ASSIGN(Json page, co_await Call("GET", ScopeTarget(scope, query)));
+    for (Json& item : MakeArray(At(page, {"items"}))) {
+      // The items of a list of a built-in kind do not say what they are.
+      At(item, {"apiVersion"}) = InfoOf(scope.kind).api_version;
+      At(item, {"kind"}) = NameOf(scope.kind);
+      on_object(Object(std::move(item)));
+    }
+    next_page = JsonView(page)["metadata"]["continue"].Text();
+    if (next_page.empty()) co_return JsonView(page)["metadata"]["resourceVersion"].Text();
+  }
+}
+
+Async<> RestStore::Watch(Scope scope, std::string since, std::function<void(Change)> on_change) {
+  const auto on_line = [&](std::string_view line) -> Result<> {
+    TRY_ASSIGN(Json event, ParseJson(line));
+    TRY_ASSIGN(Change change, JsonToChange(std::move(event)));
+    on_change(std::move(change));
+    return {};
+  };
+  LineSplitter lines;
+  HttpRequest request{
+      .target = ScopeTarget(scope, {{"watch", "true"},
+                                    {"resourceVersion", since},
+                                    {"allowWatchBookmarks", "true"},
+                                    {"timeoutSeconds", std::to_string(kWatchLength.count())}})};
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await WithTimeout(loop_, kWatchLength + kWatchSlack,
+                                     server_.Send(std::move(request), [&](std::string_view bytes) {
+                                       return lines.Feed(bytes, on_line);
+                                     })));
+  if (!response.ok()) co_return Failure(ResponseToError(response));
+  co_return {};
+}
+
+Async<Object> RestStore::Create(Kind kind, Json object) {
+  std::string target = RestPath(kind, {.space = KeyOf(object).space});
+  return CallForObject("POST", std::move(target), std::move(object));
+}
+
+Async<Object> RestStore::Replace(Kind kind, Json object) {
+  std::string target = RestPath(kind, KeyOf(object));
+  return CallForObject("PUT", std::move(target), std::move(object));
+}
+
+Async<Object> RestStore::Patch(Kind kind, Key key, Json patch) {
+  return CallForObject("PATCH", RestPath(kind, key), std::move(patch));
+}
+
+Async<Object> RestStore::PatchStatus(Kind kind, Key key, Json patch) {
+  return CallForObject("PATCH", RestPath(kind, key) + "/status", std::move(patch));
+}
+
+Async<Object> RestStore::Delete(Kind kind, Key key, std::string uid) {
+  Json options = JsonObject{{"propagationPolicy", "Background"}};
+  if (!uid.empty()) At(options, {"preconditions", "uid"}) = uid;
+  CO_TRY_ASSIGN(const Object answer,
+                co_await CallForObject("DELETE", RestPath(kind, key), std::move(options)));
+  co_return answer.is_deleting() ? answer : Object();
+}
+
+}  // namespace heliostat

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "backend/object_store.h"
+#include "base/event_loop.h"
+#include "net/http.h"
+
+namespace heliostat {
+
+// The objects of an API server, through Kubernetes' REST API.
+class RestStore : public ObjectStore {
+ public:
+  // `server` must outlive it.
+  RestStore(EventLoop& loop, Http& server) : loop_(loop), server_(server) {}
+
+  Async<Object> Get(Kind kind, Key key) override;
+  Async<std::string> List(Scope scope, std::function<void(Object)> on_object) override;
+  Async<> Watch(Scope scope, std::string since, std::function<void(Change)> on_change) override;
+  Async<Object> Create(Kind kind, Json object) override;
+  Async<Object> Replace(Kind kind, Json object) override;
+  Async<Object> Patch(Kind kind, Key key, Json patch) override;
+  Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
+  Async<Object> Delete(Kind kind, Key key, std::string uid) override;
+
+ private:
+  Async<Json> Call(std::string method, std::string target, Json body = {});
+  Async<Object> CallForObject(std::string method, std::string target, Json body = {});
+
+  EventLoop& loop_;
+  Http& server_;
+};
+
+}  // namespace heliostat

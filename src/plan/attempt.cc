@@ -1,0 +1,41 @@
+#include "plan/attempt.h"
+
+#include <algorithm>
+
+#include "api/labels.h"
+#include "api/name_rules.h"
+#include "api/pod.h"
+
+namespace heliostat {
+
+Attempt::Attempt(const Object& job, const JobStatus& status)
+    : job_(job), id_(Format("{}/{}", job.uid(), status.cluster_name)) {
+  const std::string stored_id = job.Annotation(annotation::kAttemptId);
+  if (!stored_id.starts_with(job.uid() + "/")) return;
+  number_ =
+      std::clamp<int64_t>(ParseInt(job.Annotation(annotation::kAttempt)).value_or(0), 0, INT32_MAX);
+  is_open_ = stored_id == id_;
+  if (!is_open_) return;
+  session_ = job.Annotation(annotation::kRaySession);
+  head_ = job.Annotation(annotation::kHeadInstance);
+}
+
+std::string Attempt::NextSuffix(std::string_view purpose) const {
+  return NameSuffix(Format("{}/{}/{}", job_.uid(), number_ + 1, purpose));
+}
+
+void Attempt::Open(Plan& plan, std::string_view session) const {
+  plan.Annotate(job_, annotation::kAttempt, std::to_string(number_ + 1));
+  plan.Annotate(job_, annotation::kAttemptId, id_);
+  plan.Annotate(job_, annotation::kRaySession, session);
+  plan.Annotate(job_, annotation::kHeadInstance, "");
+  plan.Annotate(job_, annotation::kExitCode, "");
+}
+
+std::string HeadInstance(const Object& head) {
+  const JsonView container = RayContainerStatus(head);
+  if (!container["state"]["running"].exists() || HasEnded(head)) return "";
+  return Format("{}/{}", head.uid(), container["restartCount"].Int().value_or(0));
+}
+
+}  // namespace heliostat

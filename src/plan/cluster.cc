@@ -1,0 +1,101 @@
+#include "plan/cluster.h"
+
+#include <cctype>
+#include <tuple>
+
+#include "api/labels.h"
+#include "api/pod.h"
+#include "base/format.h"
+
+namespace heliostat {
+
+Cluster::Cluster(Object cluster, const Settings& operator_settings)
+    : object(std::move(cluster)),
+      name(object.name()),
+      settings(operator_settings),
+      spec(ClusterSpec::Read(object["spec"], object.metadata()["annotations"])) {
+  spec.autoscaling = spec.autoscaling && settings.can.autoscaler;
+  spec.fault_tolerant = spec.fault_tolerant && settings.can.external_network;
+}
+
+Json Cluster::NewChild(Kind kind, const std::string& child_name, const StringMap& labels) const {
+  Json child = NewObject(kind, {.name = child_name}, labels);
+  SetController(child, Kind::kRayCluster, object);
+  return child;
+}
+
+StringMap Cluster::ChildLabels() const {
+  return ToStringMap({{label::kCluster, name},
+                      {label::kAppName, label::kKubeRay},
+                      {label::kCreatedBy, label::kKubeRayOperator}});
+}
+
+StringMap Cluster::HeadLabels() const {
+  StringMap labels = ChildLabels();
+  labels.emplace(label::kNodeType, "head");
+  labels.emplace(label::kIdentifier, Identifier(name, "head"));
+  // The selector must follow whatever the pod overrides.
+  for (const std::string_view key : {label::kAppName, label::kCreatedBy, label::kIdentifier}) {
+    std::string& value = labels[std::string(key)];
+    value = spec.head.fields["labels"][key].Text(
+        spec.head.fields["template"]["metadata"]["labels"][key].Text(value));
+  }
+  return labels;
+}
+
+std::string Cluster::HeadServiceName() const {
+  const std::string chosen = spec.head.fields["headService"]["metadata"]["name"].Text();
+  return chosen.empty() ? name + "-head-svc" : chosen;
+}
+
+std::string Cluster::HeadHost() const {
+  return Format("{}.{}.svc.{}", HeadServiceName(), object.space(), settings.cluster_domain);
+}
+
+std::string Cluster::ShortName() const { return NameTail(name, 50); }
+
+std::string Cluster::TokenSecretName() const {
+  if (!spec.token_auth) return "";
+  const std::string chosen = spec.fields["authOptions"]["secretName"].Text();
+  return chosen.empty() ? ShortName() : chosen;
+}
+
+std::string Cluster::GcsPort() const {
+  return spec.head.fields["rayStartParams"]["port"].Text("6379");
+}
+
+int Cluster::DashboardPort() const {
+  const JsonView container = spec.head.ray_container();
+  const int started_on =
+      ResolvePort(spec.head.fields["rayStartParams"]["dashboard-port"], container).value_or(8265);
+  return ResolvePort(Json("dashboard"), container).value_or(started_on);
+}
+
+std::optional<Endpoint> Cluster::DashboardOn(const Object& head) const {
+  std::string address = head["status"]["podIP"].Text();
+  if (address.empty() || !IsRunning(head)) return std::nullopt;
+  return Endpoint{head.key(), std::move(address), DashboardPort()};
+}
+
+std::string NameTail(std::string_view name, size_t limit) {
+  std::string tail(name.substr(name.size() - std::min(name.size(), limit)));
+  if (!tail.empty() && std::isalpha(static_cast<unsigned char>(tail.front())) == 0) tail[0] = 'r';
+  return tail;
+}
+
+std::string Identifier(std::string_view owner_name, std::string_view node_type) {
+  return NameTail(Format("{}-{}", owner_name, node_type), 63);
+}
+
+Object FindHead(const Objects& pods) {
+  const auto rank = [](const Object& pod) {
+    return std::tuple(pod.is_deleting(), pod.created(), !IsRunning(pod), pod.name());
+  };
+  Object head;
+  for (const Object& pod : pods) {
+    if (IsHead(pod) && (!head || rank(pod) < rank(head))) head = pod;
+  }
+  return head;
+}
+
+}  // namespace heliostat

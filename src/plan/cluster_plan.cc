@@ -1,0 +1,182 @@
+#include "plan/cluster_plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "api/conditions.h"
+#include "api/labels.h"
+#include "api/pod.h"
+#include "plan/autoscaler.h"
+#include "plan/cluster_status.h"
+#include "plan/pod_builder.h"
+#include "plan/redis_cleanup.h"
+#include "plan/services.h"
+#include "plan/startup_deaths.h"
+#include "plan/support.h"
+#include "plan/upgrade.h"
+#include "plan/worker_group.h"
+
+namespace heliostat {
+namespace {
+
+class ClusterPlanner {
+ public:
+  ClusterPlanner(const Cluster& cluster, const World& world)
+      : cluster_(cluster), world_(world), deaths_(cluster.object) {
+    for (Object& pod : world.pods_of(cluster.name)) {
+      const Owner owner = pod.controller();
+      const std::string type = pod.Label(label::kNodeType);
+      if (owner.kind == "RayCluster" && owner.uid != cluster.object.uid()) {
+        has_predecessor_ = true;
+      } else if (type == "head" || type == "worker") {
+        pods_.push_back(std::move(pod));
+      }
+    }
+  }
+
+  Plan Run() && {
+    if (cluster_.spec.fault_tolerant && cluster_.settings.clean_redis) {
+      plan_.AddFinalizer(cluster_.object, finalizer::kRedisCleanup);
+    }
+    deaths_.Observe(pods_);
+    plan_.Annotate(cluster_.object, annotation::kStartupDeaths, deaths_.Serialize());
+    plan_.status = BuildClusterStatus(cluster_, pods_, world_);
+
+    if (IsSuspending(cluster_)) {
+      DeleteAllPods("the cluster is suspended");
+    } else if (NeedsRecreation(cluster_, FindHead(pods_), plan_)) {
+      DeleteAllPods("the spec has changed, and upgradeStrategy is Recreate");
+    } else {
+      // Deletions go first, so that a refused creation cannot hold them up.
+      PlanHead();
+      PlanWorkers();
+      CreateSupportingObjects();
+      // Our Services would also select the pods of a deleted cluster with the same name.
+      if (!has_predecessor_) std::ranges::move(new_pods_, std::back_inserter(plan_.actions));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void Delete(const Object& pod, std::string subject, std::string reason) {
+    if (pod.is_deleting()) return;
+    plan_.actions.push_back(Action::Delete(Kind::kPod, pod, std::move(subject), std::move(reason)));
+  }
+
+  // The head goes last: its annotations are what says that the rest must go.
+  void DeleteAllPods(const std::string& reason) {
+    std::ranges::partition(pods_, std::not_fn(IsHead));
+    for (const Object& pod : pods_) Delete(pod, "Pod", reason);
+  }
+
+  void CreateSupportingObjects() {
+    for (Action& action : SupportingObjects(cluster_)) {
+      const JsonView wanted = action.body;
+      const Object existing = world_.find(action.kind, wanted["metadata"]["name"].Text());
+      if (!existing) {
+        plan_.actions.push_back(std::move(action));
+      } else if (action.kind == Kind::kIngress && existing.IsControlledBy(cluster_.object)) {
+        UpdateIngress(existing, wanted);
+      }
+    }
+  }
+
+  void UpdateIngress(const Object& ingress, JsonView wanted) {
+    Json patch;
+    for (const char* field : {"rules", "tls"}) {
+      const Json& value = wanted["spec"][field].json();
+      if (ingress["spec"][field].json() != value) At(patch, {"spec", field}) = value;
+    }
+    if (patch.is_null()) return;
+    plan_.actions.push_back(Action::Patch(Kind::kIngress, ingress, std::move(patch), "Ingress",
+                                          "ingressOptions has changed"));
+  }
+
+  bool MayCreatePods(const GroupSpec& group) {
+    const Time next_try = deaths_.NextTry(group.name);
+    if (world_.now < next_try) plan_.LookAgainAt(next_try);
+    return world_.now >= next_try;
+  }
+
+  void PlanHead() {
+    const Object head = FindHead(pods_);
+    for (const Object& pod : pods_) {
+      if (IsHead(pod) && pod.uid() != head.uid()) Delete(pod, "HeadPod", "it is a second head");
+    }
+    if (cluster_.object.Annotation(annotation::kKeepHeadDown) == "true" &&
+        ConditionHolds(cluster_.object["status"], condition::kProvisioned)) {
+      return;
+    }
+    if (IsDead(head)) Delete(head, "HeadPod", "it has died");
+    if (!head && MayCreatePods(cluster_.spec.head)) {
+      new_pods_.push_back(
+          Action::Create(Kind::kPod, BuildHeadPod(cluster_), "HeadPod", "the cluster has no head"));
+    }
+  }
+
+  void PlanWorkers() {
+    std::map<std::string, Objects> by_group;
+    for (const Object& pod : pods_) {
+      if (!IsHead(pod)) by_group[pod.Label(label::kGroup)].push_back(pod);
+    }
+    for (const GroupSpec& group : cluster_.spec.workers) {
+      GroupChanges changes = PlanWorkerGroup(cluster_, group, by_group[group.name], world_.now);
+      by_group.erase(group.name);
+      std::ranges::move(changes.deletions, std::back_inserter(plan_.actions));
+      if (!changes.creations.empty() && MayCreatePods(group)) {
+        std::ranges::move(changes.creations, std::back_inserter(new_pods_));
+      }
+    }
+    if (cluster_.spec.autoscaling) return;
+    for (const auto& [name, strays] : by_group) {
+      for (const Object& pod : strays) {
+        if (!pod.IsControlledBy(cluster_.object)) continue;
+        Delete(pod, "WorkerPod", Format("the spec has no group {}", name));
+      }
+    }
+  }
+
+  const Cluster& cluster_;
+  const World& world_;
+  StartupDeaths deaths_;
+  Objects pods_;
+  bool has_predecessor_ = false;
+  std::vector<Action> new_pods_;
+  Plan plan_;
+};
+
+}  // namespace
+
+std::vector<Action> SupportingObjects(const Cluster& cluster) {
+  std::vector<Action> actions = AutoscalerRights(cluster);
+  const auto add = [&](Kind kind, std::optional<Json> object, std::string reason) {
+    if (!object) return;
+    actions.push_back(
+        Action::Create(kind, *std::move(object), std::string(NameOf(kind)), std::move(reason)));
+  };
+  if (cluster.spec.token_auth && cluster.spec.fields["authOptions"]["secretName"].Text().empty()) {
+    add(Kind::kSecret, cluster.NewChild(Kind::kSecret, cluster.ShortName(), cluster.ChildLabels()),
+        "Ray needs a token");
+  }
+  add(Kind::kService, BuildHeadService(cluster), "workers and clients find the head by it");
+  add(Kind::kService, BuildHeadlessService(cluster),
+      "the hosts of a replica find each other by it");
+  add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
+  add(Kind::kIngress, BuildIngress(cluster), "enableIngress is set");
+  return actions;
+}
+
+Plan PlanCluster(const World& world, const Settings& settings) {
+  if (IsManagedElsewhere(world.self["spec"])) return {};
+  const Cluster cluster(world.self, settings);
+  if (world.self.is_deleting()) return PlanRedisCleanup(cluster, world);
+  const Problems problems = Refusals(Kind::kRayCluster, world.self.view(), settings.can);
+  if (problems.empty()) return ClusterPlanner(cluster, world).Run();
+
+  Plan plan{.status = world.self["status"].json()};
+  At(plan.status, {"reason"}) = Summarize(problems);
+  plan.warnings.push_back({"InvalidRayClusterSpec", Summarize(problems)});
+  return plan;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,448 @@
+#include "plan/job_plan.h"
+
+#include "api/labels.h"
+#include "api/pod.h"
+#include "plan/job_children.h"
+#include "plan/job_cleanup.h"
+#include "plan/job_scene.h"
+#include "plan/services.h"
+#include "plan/support.h"
+#include "plan/waiting.h"
+
+namespace heliostat {
+namespace {
+
+using Answer = DriverReport::Answer;
+
+// How long a driver that was told to stop may take to end, and its log to be copied.
+constexpr Duration kStopPatience = 15s;
+// Covers the rounding of Kubernetes' timestamps, and clocks that differ a little.
+constexpr Duration kClockSlack = 3s;
+
+// Each step returns whether it settled this pass, so a state reads as its checks in order.
+class JobPlanner : private JobScene {
+ public:
+  using JobScene::JobScene;
+
+  Plan Run() && {
+    if (ShouldFollow()) plan_.follow = driver_address();
+    if (job.is_deleting()) {
+      PlanDeletion();
+      return std::move(plan_);
+    }
+    if (!IsFinal(status.state)) plan_.AddFinalizer(job, finalizer::kRayJob);
+    switch (status.state) {
+      case JobState::kNew: StopBeforeStart() || BeginAttempt(); break;
+      case JobState::kInitializing:
+        Suspend() || OpenAttempt() || StopBeforeStart() || MissDeadline() || AwaitCluster();
+        break;
+      case JobState::kWaiting:
+        Suspend() || OpenAttempt() || StopBeforeStart() || MissDeadline() || AwaitJobId();
+        break;
+      case JobState::kRunning:
+        OpenAttempt() || TakeVerdict() || LoseHead() || Suspend() || Stop() || MissDeadline() ||
+            LoseWorkers() || FollowDriver();
+        break;
+      case JobState::kSuspending:
+        FinishDespiteSuspension() || TearDown(JobState::kSuspended);
+        break;
+      case JobState::kRetrying: TearDown(JobState::kNew); break;
+      case JobState::kSuspended: StopBeforeStart() || Resume(); break;
+      case JobState::kComplete:
+      case JobState::kFailed: PlanCleanUp(*this, plan_); return std::move(plan_);
+      case JobState::kValidationFailed: return std::move(plan_);
+    }
+    if (cluster && !next_.cluster_name.empty())
+      next_.cluster_status = cluster->object["status"].json();
+    plan_.status = next_.ToJson();
+    return std::move(plan_);
+  }
+
+ private:
+  bool ShouldFollow() const {
+    if (IsFinal(status.state) || status.state == JobState::kRetrying) return false;
+    return may_have_driver() || (status.state == JobState::kRunning && attempt.is_open());
+  }
+
+  bool Enter(JobState state, std::string message = "") {
+    next_.state = state;
+    next_.message = std::move(message);
+    if (IsFinal(state)) next_.end_time = world.now;
+    return true;
+  }
+
+  bool Wait(std::string message) {
+    next_.message = std::move(message);
+    return true;
+  }
+
+  bool FailAttempt(std::string_view cause, std::string message) {
+    next_.reason = cause;
+    ++next_.failed;
+    const bool retries = next_.failed <= spec.backoff_limit && !stop_requested() &&
+                         cause != reason::kDeadline && cause != reason::kStatusCheckTimeout;
+    return Enter(retries ? JobState::kRetrying : JobState::kFailed, std::move(message));
+  }
+
+  bool HasPassed(Time deadline) {
+    if (world.now < deadline) plan_.LookAgainAt(deadline);
+    return world.now >= deadline;
+  }
+
+  bool BeginAttempt() {
+    if (const Problems problems = Refusals(Kind::kRayJob, job.view(), settings.can);
+        !problems.empty()) {
+      plan_.warnings.push_back({"InvalidRayJobSpec", Summarize(problems)});
+      next_.reason = reason::kValidationFailed;
+      return Enter(JobState::kValidationFailed, Summarize(problems));
+    }
+    // The names are stored before anything bears them, so that a restart cannot make a second set.
+    const auto fresh_name = [&](std::string_view purpose) {
+      return Format("{}-{}", job.name(), attempt.NextSuffix(purpose));
+    };
+    next_.cluster_name = spec.owns_cluster() ? fresh_name("cluster") : spec.selected_cluster;
+    if (spec.mode != SubmissionMode::kInteractive) {
+      next_.job_id = spec.job_id.empty() ? fresh_name("job") : spec.job_id;
+    }
+    next_.start_time = world.now;
+    return Enter(JobState::kInitializing);
+  }
+
+  bool OpenAttempt() {
+    if (attempt.is_open()) return false;
+    attempt.Open(plan_, status.state == JobState::kRunning ? Attempt::kUnknownSession : "");
+    return true;
+  }
+
+  bool Suspend() {
+    return spec.suspend && !stop_requested() && !driver::HasEnded(status.driver_status) &&
+           Enter(JobState::kSuspending);
+  }
+
+  bool Resume() { return !spec.suspend && Enter(JobState::kNew); }
+
+  bool StopBeforeStart() {
+    if (!stop_requested()) return false;
+    next_.driver_status = driver::kStopped;
+    return Enter(JobState::kComplete, "The job was stopped while it had no driver");
+  }
+
+  bool Stop() {
+    if (!stop_requested()) return false;
+    if (!DriverIsAtRest("the user asked")) return true;
+    if (driver::HasEnded(status.driver_status)) return Conclude();
+    next_.driver_status = driver::kStopped;
+    return Enter(JobState::kComplete, "The job was stopped");
+  }
+
+  bool MissDeadline() {
+    const Time start = status.start_time.value_or(world.now);
+    const std::string situation = status.message.empty() ? "" : ". " + status.message;
+    if (driver::HasEnded(status.driver_status)) return false;
+    if (spec.active_deadline && HasPassed(start + *spec.active_deadline)) {
+      if (!DriverIsAtRest("activeDeadlineSeconds has passed")) return true;
+      return FailAttempt(reason::kDeadline,
+                         Format("The RayJob has passed the activeDeadlineSeconds of {}{}",
+                                spec.active_deadline->count(), may_have_driver() ? "" : situation));
+    }
+    if (status.state != JobState::kRunning && spec.pre_running_deadline &&
+        HasPassed(start + *spec.pre_running_deadline)) {
+      return FailAttempt(reason::kPreRunningDeadline,
+                         Format("The RayJob has passed the preRunningDeadlineSeconds of {}{}",
+                                spec.pre_running_deadline->count(), situation));
+    }
+    return false;
+  }
+
+  bool AwaitCluster() {
+    if (!cluster) return ObtainCluster();
+    if (auto deaths = DescribeCrashLoop(*cluster, pods, world.now, !spec.owns_cluster())) {
+      return FailAttempt(reason::kAppFailed, *std::move(deaths));
+    }
+    if (cluster->object["status"]["state"].Text() != "ready" || cluster->spec.suspend ||
+        cluster->object.is_deleting() || head.is_deleting() || HeadInstance(head).empty()) {
+      return Wait(DescribeWait(*cluster, pods, world.now));
+    }
+    next_.dashboard_url = DashboardAddress(*cluster);
+    if (spec.mode == SubmissionMode::kInteractive) {
+      return Enter(JobState::kWaiting, "Submit a job to the cluster, and put its id in spec.jobId");
+    }
+    return CreateSubmitter() || Enter(JobState::kRunning);
+  }
+
+  bool ObtainCluster() {
+    if (!spec.owns_cluster()) {
+      const std::string message =
+          Format("RayCluster {} does not exist; create it, or correct clusterSelector",
+                 status.cluster_name);
+      plan_.warnings.push_back({"RayClusterNotFound", message});
+      return Wait(message);
+    }
+    plan_.actions.push_back(Action::Create(Kind::kRayCluster,
+                                           BuildJobCluster(job, status, settings), "RayCluster",
+                                           "the attempt has no cluster"));
+    return world.failure ? Wait(world.failure->error.message) : true;
+  }
+
+  // One that only shows the log never holds the job up.
+  bool CreateSubmitter() {
+    if (!NeedsSubmitterJob(spec, settings.can) || submitter_job || !cluster) return false;
+    if (!world.find(Kind::kJob, job.name())) {
+      plan_.actions.push_back(Action::Create(Kind::kJob, BuildSubmitterJob(job, status, *cluster),
+                                             "RayJobSubmitter", "the mode is K8sJobMode"));
+    }
+    if (submitter_role() == Submitter::kEngine) return false;
+    return Wait(world.failure ? world.failure->error.message
+                              : Format("Waiting to create the submitter Job {}", job.name()));
+  }
+
+  bool AwaitJobId() {
+    if (spec.job_id.empty()) return false;
+    next_.job_id = spec.job_id;
+    return Enter(JobState::kRunning);
+  }
+
+  void CopyReport() {
+    next_.driver_status = report.status;
+    next_.message = report.message;
+    next_.driver_start_time = report.start_time;
+    next_.driver_end_time = report.end_time;
+    next_.unreachable_since.reset();
+  }
+
+  // Whether its end is Ray's verdict, rather than the echo of a stop that we had a reason for.
+  bool DriverEndedByItself() const {
+    if (!driver_ended()) return false;
+    if (report.status == driver::kSucceeded) return true;
+    if (report.status == driver::kStopped && WorkerCrashLoop()) return false;
+    if (!spec.active_deadline || !status.start_time) return true;
+    const Time deadline = *status.start_time + *spec.active_deadline;
+    return world.now < deadline ||
+           (report.status == driver::kFailed && report.end_time.value_or(world.now) < deadline);
+  }
+
+  std::optional<std::string> WorkerCrashLoop() const {
+    if (!cluster || !spec.owns_cluster()) return std::nullopt;
+    return DescribeCrashLoop(*cluster, pods, world.now, /*spare_partial=*/true);
+  }
+
+  // The verdict is stored at once, so that it outlives a head that dies while we wait.
+  bool TakeVerdict() {
+    if (!DriverEndedByItself()) return false;
+    CopyReport();
+    if (report.exit_code)
+      plan_.Annotate(job, annotation::kExitCode, std::to_string(*report.exit_code));
+    // The user's own submitter may have more to do.
+    const bool submitter_lingers =
+        submitter_role() == Submitter::kPod && has_submitter() && !submitter_end() &&
+        !HasPassed(report.end_time.value_or(Time()) + settings.submitter_grace);
+    return report.log_pending || submitter_lingers || Conclude();
+  }
+
+  bool Conclude() {
+    if (next_.driver_status == driver::kFailed)
+      return FailAttempt(reason::kAppFailed, next_.message);
+    next_.succeeded += next_.driver_status == driver::kSucceeded ? 1 : 0;
+    return Enter(JobState::kComplete, next_.message);
+  }
+
+  bool LoseDriver(const std::string& cause) {
+    if (driver::HasEnded(status.driver_status)) return Conclude();
+    next_.driver_status = driver::kFailed;
+    return FailAttempt(reason::kAppFailed,
+                       Format("The head was lost, and the driver with it: {}", cause));
+  }
+
+  bool LoseHead() {
+    const std::optional<std::string> cause = head_loss();
+    return cause && LoseDriver(*cause);
+  }
+
+  bool LoseWorkers() {
+    std::optional<std::string> deaths = WorkerCrashLoop();
+    if (!deaths) return false;
+    return !DriverIsAtRest("its workers keep dying") ||
+           FailAttempt(reason::kAppFailed, *std::move(deaths));
+  }
+
+  bool FollowDriver() {
+    if (!cluster && !may_have_driver()) return ObtainCluster();
+    switch (report.answer) {
+      case Answer::kNoneYet: break;
+      case Answer::kUnreachable: EndureSilence(report.message); break;
+      case Answer::kUnknownJob: AwaitSubmission(); break;
+      case Answer::kFound:
+        if (!driver_found()) {
+          return FailAttempt(reason::kSubmissionFailed,
+                             Format("The cluster already has a job with the id \"{}\"; change "
+                                    "spec.jobId, or leave it out",
+                                    status.job_id));
+        }
+        CopyReport();
+        RememberHead();
+        break;
+    }
+    if (next_.state == JobState::kRunning) KeepCompanions();
+    return true;
+  }
+
+  void RememberHead() {
+    if (attempt.head().empty()) plan_.Annotate(job, annotation::kHeadInstance, HeadInstance(head));
+  }
+
+  void EndureSilence(const std::string& cause) {
+    if (driver::HasEnded(status.driver_status)) {
+      Conclude();
+      return;
+    }
+    next_.unreachable_since = status.unreachable_since.value_or(world.now);
+    if (HasPassed(*next_.unreachable_since + settings.status_check_timeout)) {
+      FailAttempt(reason::kStatusCheckTimeout,
+                  Format("Ray has not answered for {}: {}",
+                         FormatDuration(settings.status_check_timeout), cause));
+    } else {
+      Wait(Format("Waiting for Ray's dashboard: {}", cause));
+    }
+  }
+
+  void AwaitSubmission() {
+    const std::string& intended = attempt.session();
+    const bool ray_is_new =
+        !intended.empty() && intended != Attempt::kUnknownSession && intended != report.session;
+    if (!status.driver_status.empty() || ray_is_new) {
+      LoseDriver("Ray no longer knows the job");
+    } else if (submitter_role() == Submitter::kEngine) {
+      Submit();
+    } else {
+      next_.unreachable_since.reset();
+      AwaitOthersSubmission();
+    }
+  }
+
+  // Repeating the request is safe for as long as it goes to the same Ray, which refuses a second
+  // job with the same id.
+  void Submit() {
+    if (world.failure && world.failure->verb == Verb::kSubmit) {
+      const Error& error = world.failure->error;
+      if (error.code == Code::kInvalid) {
+        FailAttempt(reason::kSubmissionFailed, error.message);
+        return;
+      }
+      EndureSilence(error.message);
+      if (next_.state != JobState::kRunning) return;
+    }
+    if (head.is_deleting() || HeadInstance(head).empty()) return;
+    plan_.Annotate(job, annotation::kRaySession, report.session);
+    RememberHead();
+    plan_.actions.push_back({.verb = Verb::kSubmit,
+                             .body = BuildSubmission(spec, status.job_id),
+                             .subject = "Driver",
+                             .reason = "the cluster is ready"});
+  }
+
+  void AwaitOthersSubmission() {
+    RememberHead();
+    const std::optional<SubmitterEnd> end = submitter_end();
+    if (!end) {
+      Wait(Format("Waiting for {} to submit a job with the id \"{}\"",
+                  submitter_role() == Submitter::kUser ? "you" : "the submitter", status.job_id));
+    } else if (report.asked_at < end->at + kClockSlack) {
+      plan_.LookAgainAt(world.now + 1s);
+    } else if (end->failed) {
+      FailAttempt(reason::kSubmissionFailed, Format("The submitter failed: {}", end->message));
+    } else {
+      next_.driver_status = driver::kFailed;
+      FailAttempt(reason::kAppFailed,
+                  Format("The submitter ended, but Ray has no job with the id \"{}\"; submit with "
+                         "--submission-id $RAY_JOB_SUBMISSION_ID",
+                         status.job_id));
+    }
+  }
+
+  // They come after the submission, so that a refusal of either cannot hold the driver up.
+  void KeepCompanions() {
+    if (!cluster) return;
+    if (spec.owns_cluster()) KeepService(*cluster);
+    // A second one that submits could start a second driver.
+    if (submitter_role() == Submitter::kEngine) CreateSubmitter();
+  }
+
+  void KeepService(const Cluster& target) {
+    const Object service = world.find(Kind::kService, job.name() + "-head-svc");
+    if (!service) {
+      plan_.actions.push_back(Action::Create(Kind::kService, BuildJobService(job, target),
+                                             "Service", "clients find the job's head by it"));
+    } else if (service.IsControlledBy(job) &&
+               service["spec"]["selector"][label::kCluster].Text() != target.name) {
+      Json patch;
+      At(patch, {"spec", "selector"}) = ToJson(target.HeadLabels());
+      plan_.actions.push_back(Action::Patch(Kind::kService, service, std::move(patch), "Service",
+                                            "it points at an earlier attempt"));
+    }
+  }
+
+  // Stops the driver, and says whether it has ended and its log is safe, or is past waiting for.
+  bool DriverIsAtRest(std::string why) {
+    if (!may_have_driver()) return true;
+    if (driver::HasEnded(status.driver_status)) return !report.log_pending;
+    if (driver_ended() && !report.log_pending) {
+      next_.driver_status = report.status;
+      next_.driver_end_time = report.end_time;
+      return true;
+    }
+    if (report.answer == Answer::kUnknownJob || !driver_address().dashboard || head_loss())
+      return true;
+    if (report.stopping_since && HasPassed(*report.stopping_since + kStopPatience)) return true;
+    if (!report.stopping_since) {
+      plan_.actions.push_back({.verb = Verb::kStop, .subject = "Driver", .reason = std::move(why)});
+    }
+    return false;
+  }
+
+  // Work that succeeded is not done again on resumption.
+  bool FinishDespiteSuspension() {
+    if (driver_ended() && report.status == driver::kSucceeded) return TakeVerdict();
+    return status.driver_status == driver::kSucceeded && Conclude();
+  }
+
+  bool TearDown(JobState then) {
+    const bool suspending = then == JobState::kSuspended;
+    const std::string why = suspending ? "the job is being suspended" : "the attempt has failed";
+    const bool owns_cluster = cluster && cluster->object.IsControlledBy(job);
+    const bool cluster_is_up = owns_cluster && !cluster->object.is_deleting();
+    if (suspending && cluster_is_up && !DriverIsAtRest(why)) return true;
+    if (cluster_is_up) {
+      plan_.actions.push_back(
+          Action::Delete(Kind::kRayCluster, cluster->object, "RayCluster", why));
+    }
+    if (submitter_job && !submitter_job.is_deleting()) {
+      plan_.actions.push_back(Action::Delete(Kind::kJob, submitter_job, "RayJobSubmitter", why));
+    }
+    // Attempts never overlap: the next waits for the last pod of this one.
+    if (owns_cluster || submitter_job || (spec.owns_cluster() && !pods.empty())) return true;
+    next_ = {.state = then,
+             .start_time = status.start_time,
+             .succeeded = status.succeeded,
+             .failed = status.failed};
+    return true;
+  }
+
+  void PlanDeletion() {
+    if (!job.HasFinalizer(finalizer::kRayJob)) return;
+    if (IsFinal(status.state) || DriverIsAtRest("the job is being deleted")) {
+      plan_.RemoveFinalizer(job, finalizer::kRayJob);
+    }
+  }
+
+  JobStatus next_ = status;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan PlanJob(const World& world, const Settings& settings) {
+  if (IsManagedElsewhere(world.self["spec"])) return {};
+  return JobPlanner(world, settings).Run();
+}
+
+}  // namespace heliostat

@@ -1,0 +1,103 @@
+#include "plan/job_scene.h"
+
+#include "api/conditions.h"
+#include "api/labels.h"
+#include "api/pod.h"
+#include "plan/job_children.h"
+
+namespace heliostat {
+namespace {
+
+JsonView SidecarStatus(const Object& head) {
+  return head["status"]["containerStatuses"].Find("name", kSubmitterContainer);
+}
+
+}  // namespace
+
+JobScene::JobScene(const World& observed, const Settings& operator_settings)
+    : world(observed),
+      settings(operator_settings),
+      job(observed.self),
+      spec(JobSpec::Read(job["spec"])),
+      status(JobStatus::Read(job["status"])),
+      attempt(job, status),
+      report(world.driver.attempt == attempt.number() ? world.driver : DriverReport()) {
+  if (Object found = world.find(Kind::kJob, job.name()); found.IsControlledBy(job)) {
+    submitter_job = std::move(found);
+  }
+  if (status.cluster_name.empty()) return;
+  if (Object found = world.find(Kind::kRayCluster, status.cluster_name)) {
+    cluster.emplace(std::move(found), settings);
+  }
+  pods = world.pods_of(status.cluster_name);
+  head = FindHead(pods);
+}
+
+Submitter JobScene::submitter_role() const {
+  // A submitter that KubeRay made is already at work.
+  const bool inherited = attempt.session() == Attempt::kUnknownSession && has_submitter() &&
+                         submitter_job.Annotation(annotation::kAttachesOnly).empty();
+  return inherited ? Submitter::kPod : WhoSubmits(spec, settings.can);
+}
+
+bool JobScene::has_submitter() const {
+  return submitter_job || (spec.mode == SubmissionMode::kSidecar && SidecarStatus(head).exists());
+}
+
+std::optional<SubmitterEnd> JobScene::submitter_end() const {
+  for (const std::string_view type : {"Complete", "Failed"}) {
+    if (!ConditionHolds(submitter_job["status"], type)) continue;
+    const JsonView end = FindCondition(submitter_job["status"], type);
+    return SubmitterEnd{type == "Failed", end["lastTransitionTime"].Timestamp().value_or(Time()),
+                        end["message"].Text()};
+  }
+  const JsonView end = SidecarStatus(head)["state"]["terminated"];
+  if (spec.mode != SubmissionMode::kSidecar || !end.exists()) return std::nullopt;
+  return SubmitterEnd{end["exitCode"].Int() != 0, end["finishedAt"].Timestamp().value_or(Time()),
+                      end["message"].Text()};
+}
+
+// The value names the job, so that a copy of a stopped job is not born stopped.
+bool JobScene::stop_requested() const { return job.Annotation(annotation::kStop) == job.uid(); }
+
+bool JobScene::may_have_driver() const {
+  if (status.job_id.empty() || status.dashboard_url.empty()) return false;
+  return !status.driver_status.empty() || !attempt.session().empty() ||
+         submitter_role() != Submitter::kEngine;
+}
+
+bool JobScene::driver_found() const {
+  return report.answer == DriverReport::Answer::kFound && may_have_driver();
+}
+
+bool JobScene::driver_ended() const { return driver_found() && driver::HasEnded(report.status); }
+
+std::optional<std::string> JobScene::head_loss() const {
+  if (attempt.head().empty() || attempt.head() == HeadInstance(head)) return std::nullopt;
+  if (!cluster) return Format("RayCluster {} was deleted", status.cluster_name);
+  if (cluster->spec.fault_tolerant) return std::nullopt;
+  if (!head || !attempt.head().starts_with(head.uid() + "/")) return "its pod was deleted";
+  const JsonView container = RayContainerStatus(head);
+  const JsonView end = container["state"]["terminated"].exists()
+                           ? container["state"]["terminated"]
+                           : container["lastState"]["terminated"];
+  if (head["status"]["reason"].exists()) {
+    return Format("pod {} ended: {}", head.name(),
+                  head["status"]["message"].Text(head["status"]["reason"].Text()));
+  }
+  // A kubelet that has just restarted reports its containers as waiting, though they run on.
+  if (!end.exists() && !HasEnded(head)) return std::nullopt;
+  return Format("Ray in pod {} exited with code {} ({})", head.name(), end["exitCode"].ScalarText(),
+                end["reason"].Text("Error"));
+}
+
+DriverAddress JobScene::driver_address() const {
+  DriverAddress address{.attempt = attempt.number(), .job_id = status.job_id};
+  if (cluster) {
+    address.dashboard = cluster->DashboardOn(head);
+    address.token_secret = cluster->TokenSecretName();
+  }
+  return address;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "api/job_spec.h"
+#include "api/job_status.h"
+#include "plan/attempt.h"
+#include "plan/cluster.h"
+#include "plan/plan.h"
+#include "plan/submission.h"
+
+namespace heliostat {
+
+// How the submitter, be it a Job or a sidecar, came to its end.
+struct SubmitterEnd {
+  bool failed = false;
+  Time at;
+  std::string message;
+};
+
+// A job with its cluster, its submitter and its driver, and the questions that planners ask of
+// them. The arguments must outlive it.
+struct JobScene {
+  JobScene(const World& observed, const Settings& operator_settings);
+
+  Submitter submitter_role() const;
+  bool has_submitter() const;
+  std::optional<SubmitterEnd> submitter_end() const;
+
+  bool stop_requested() const;
+  // False only if it is certain that no driver was started in this attempt.
+  bool may_have_driver() const;
+  // Ray's report, if it is about this attempt's driver and not an older one with the same id.
+  bool driver_found() const;
+  bool driver_ended() const;
+  // Set once the head that the driver depends on is gone, with its state.
+  std::optional<std::string> head_loss() const;
+  DriverAddress driver_address() const;
+
+  const World& world;
+  const Settings& settings;
+  const Object& job;
+  JobSpec spec;
+  JobStatus status;
+  Attempt attempt;
+  DriverReport report;
+  std::optional<Cluster> cluster;
+  Objects pods;
+  Object head;
+  Object submitter_job;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,24 @@
+// A group's template, made into a pod. Whatever the template holds passes through.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "plan/cluster.h"
+
+namespace heliostat {
+
+// A worker's place in its group.
+struct Slot {
+  int64_t replica = 0;
+  int64_t host = 0;
+  std::string replica_name;  // Shared by the hosts of one replica.
+};
+
+Json BuildHeadPod(const Cluster& cluster);
+Json BuildWorkerPod(const Cluster& cluster, const GroupSpec& group, const Slot& slot);
+// The pods of one replica. `seed` tells it from earlier ones with the same index.
+std::vector<Json> BuildReplica(const Cluster& cluster, const GroupSpec& group, int64_t index,
+                               std::string_view seed);
+
+}  // namespace heliostat

@@ -1,0 +1,16 @@
+// The `ray start` command of a node.
+#pragma once
+
+#include <string>
+
+#include "plan/cluster.h"
+
+namespace heliostat {
+
+// The group's `rayStartParams`, with all that follows from the rest of the spec.
+// The values are shell text.
+StringMap RayStartParams(const Cluster& cluster, const GroupSpec& group);
+
+std::string RayStartCommand(const GroupSpec& group, const StringMap& params);
+
+}  // namespace heliostat

@@ -1,0 +1,45 @@
+#include "plan/render.h"
+
+#include "plan/cluster_plan.h"
+#include "plan/job_children.h"
+#include "plan/pod_builder.h"
+#include "plan/services.h"
+
+namespace heliostat {
+namespace {
+
+void RenderCluster(const Cluster& cluster, JsonArray& objects) {
+  for (Action& action : SupportingObjects(cluster)) objects.push_back(std::move(action.body));
+  objects.push_back(BuildHeadPod(cluster));
+  for (const GroupSpec& group : cluster.spec.workers) {
+    for (int64_t index = 0; index < group.DesiredReplicas(); ++index) {
+      for (Json& pod : BuildReplica(cluster, group, index, "")) objects.push_back(std::move(pod));
+    }
+  }
+}
+
+void RenderJob(const Object& job, const Settings& settings, JsonArray& objects) {
+  const JobSpec spec = JobSpec::Read(job["spec"]);
+  const std::string made_up = job.name() + "-xxxxx";
+  const JobStatus status{.job_id = spec.job_id.empty() ? made_up : spec.job_id,
+                         .cluster_name = made_up};
+  // Whatever a job on a selected cluster makes depends on that cluster.
+  if (!spec.owns_cluster()) return;
+  const Cluster cluster(Object(BuildJobCluster(job, status, settings)), settings);
+  objects.push_back(cluster.object.json());
+  RenderCluster(cluster, objects);
+  if (NeedsSubmitterJob(spec, settings.can))
+    objects.push_back(BuildSubmitterJob(job, status, cluster));
+  objects.push_back(BuildJobService(job, cluster));
+}
+
+}  // namespace
+
+JsonArray RenderChildren(Kind kind, const Object& object, const Settings& settings) {
+  JsonArray objects;
+  if (kind == Kind::kRayCluster) RenderCluster(Cluster(object, settings), objects);
+  if (kind == Kind::kRayJob) RenderJob(object, settings, objects);
+  return objects;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/json.h"
+
+namespace heliostat {
+
+// What a backend can do. The defaults describe Kubernetes.
+struct Capabilities {
+  bool images = true;      // Otherwise one environment stands in for every image.
+  bool scheduling = true;  // Nodes, their selectors, and volumes that need a driver.
+  bool batch_jobs = true;  // For the submitter, and for cleaning Redis.
+  bool autoscaler = true;
+  bool external_network = true;  // Ingress, and a Redis that outlives the head.
+  std::optional<int64_t> max_pods;
+  // Set where pods have no memory limits of their own, and share this much.
+  std::optional<int64_t> shared_memory_bytes;
+};
+
+// The operator's choices, with KubeRay's defaults.
+struct Settings {
+  Capabilities can;
+  std::string cluster_domain = "cluster.local";
+
+  bool inject_init_container = true;
+  bool inject_probes = true;
+  bool login_shell = false;
+  bool fixed_head_name = false;
+  bool head_cluster_ip = false;
+  JsonArray head_sidecars;
+  JsonArray worker_sidecars;
+  JsonArray default_env;
+  StringMap default_pod_labels;
+  StringMap default_pod_annotations;
+
+  bool delete_unnamed_workers = false;  // Under autoscaling too.
+  bool clean_redis = true;
+  bool delete_finished_jobs = false;
+  Seconds status_check_timeout = 300s;
+  Seconds submitter_grace = 300s;
+};
+
+}  // namespace heliostat

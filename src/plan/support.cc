@@ -1,0 +1,180 @@
+#include "plan/support.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "api/cluster_spec.h"
+#include "api/job_spec.h"
+#include "api/pod.h"
+#include "api/validation.h"
+#include "plan/resources.h"
+#include "plan/submission.h"
+
+namespace heliostat {
+namespace {
+
+constexpr int64_t kMaxHosts = 4096;
+
+// The fields of features that we do not have.
+std::vector<Field> MissingFeatures(const Field& spec) {
+  std::vector<Field> fields;
+  for (const Field& field : {spec["networkPolicy"], spec["historyServerOptions"]}) {
+    if (field.exists()) fields.push_back(field);
+  }
+  for (const Field& flag :
+       {spec["tlsOptions"]["enabled"], spec["authOptions"]["enableK8sTokenAuth"]}) {
+    if (flag.IsTrue()) fields.push_back(flag);
+  }
+  const Field storage = spec["gcsFaultToleranceOptions"];
+  if (storage["backend"].Text() == "rocksdb") {
+    fields.push_back(storage["backend"]);
+  } else if (storage["storage"].exists()) {
+    fields.push_back(storage["storage"]);
+  }
+  return fields;
+}
+
+void RefuseCluster(const Field& spec, const Capabilities& can) {
+  // Where nothing can reach the pods, these features have nothing to protect.
+  if (can.external_network) {
+    for (const Field& field : MissingFeatures(spec)) field.Report("is not supported yet");
+  }
+  for (const Field& group : spec["workerGroupSpecs"].Children()) {
+    if (group["numOfHosts"].Int().value_or(1) > kMaxHosts) {
+      group["numOfHosts"].Report("is over the limit of {}", kMaxHosts);
+    }
+  }
+  const int64_t pods = 1 + ClusterSpec::Read(spec, {}).DesiredWorkerPods();
+  if (can.max_pods && pods > *can.max_pods) {
+    spec["workerGroupSpecs"].Report("the cluster would have {} pods, and the limit here is {}",
+                                    pods, *can.max_pods);
+  }
+}
+
+void RefuseJob(const Field& spec, const Capabilities& can) {
+  const JobSpec job = JobSpec::Read(spec);
+  if (job.owns_cluster()) RefuseCluster(spec["rayClusterSpec"], can);
+  if (WhoSubmits(job, can) == Submitter::kEngine && Trim(spec["entrypoint"].Text()).empty()) {
+    spec["entrypoint"].Report("is required, unless submissionMode is InteractiveMode");
+  }
+}
+
+// Field names, gathered under what happens to them.
+class Notes {
+ public:
+  void Add(std::string_view outcome, std::string_view field) {
+    const auto found = std::ranges::find(notes_, outcome, &Note::outcome);
+    Strings& fields = (found == notes_.end() ? notes_.emplace_back(outcome) : *found).fields;
+    if (std::ranges::count(fields, field) == 0) fields.emplace_back(field);
+  }
+
+  void AddThoseGiven(std::string_view outcome, JsonView object, std::string_view names) {
+    for (const std::string& name : Words(names)) {
+      const Json& value = object[name].json();
+      if (!value.is_null() && value != Json(false) && value != Json(JsonObject()))
+        Add(outcome, name);
+    }
+  }
+
+  Strings Sentences() const {
+    Strings sentences;
+    for (const Note& note : notes_) {
+      sentences.push_back(Format("{}: {}", Join(note.fields, ", "), note.outcome));
+    }
+    return sentences;
+  }
+
+ private:
+  struct Note {
+    std::string_view outcome;
+    Strings fields;
+  };
+
+  std::vector<Note> notes_;
+};
+
+constexpr std::string_view kIgnored = "ignored";
+
+void NoteVolume(JsonView volume, Notes& notes) {
+  static const Strings kHonoured =
+      Words("name configMap secret emptyDir hostPath downwardAPI projected");
+  for (const auto& [source, settings] : volume.Fields()) {
+    if (std::ranges::count(kHonoured, source) > 0) continue;
+    notes.Add("an empty folder stands in", Format("{} volume {}", source, volume["name"].Text()));
+  }
+}
+
+void NoteGroup(const GroupSpec& group, const Capabilities& can, Notes& notes) {
+  for (const JsonView container : AllContainers(group.pod_spec())) {
+    if (!can.images) {
+      notes.AddThoseGiven("your Python environment stands in", container, "image");
+      notes.AddThoseGiven(kIgnored, container, "securityContext");
+      const std::string name = container["name"].Text();
+      if (!container["command"].exists() && !container["args"].exists() &&
+          name != group.ray_container()["name"].Text()) {
+        notes.Add("not run, since only the image has a command for it", "container " + name);
+      }
+      for (const char* probe : {"startupProbe", "readinessProbe", "livenessProbe"}) {
+        notes.AddThoseGiven("the probe only checks that the port is open", container[probe],
+                            "grpc");
+      }
+    }
+    if (can.shared_memory_bytes) {
+      notes.AddThoseGiven("Ray counts them, but nothing is reserved or limited", container,
+                          "resources");
+    }
+  }
+  if (can.shared_memory_bytes) {
+    notes.AddThoseGiven("capped at a share of this machine's memory",
+                        group.fields["rayStartParams"], "object-store-memory");
+  }
+  if (can.scheduling) return;
+  notes.AddThoseGiven(kIgnored, group.pod_spec(),
+                      "nodeSelector nodeName affinity tolerations topologySpreadConstraints "
+                      "schedulerName schedulingGates priorityClassName runtimeClassName "
+                      "resourceClaims serviceAccountName securityContext hostNetwork hostPID "
+                      "shareProcessNamespace dnsConfig readinessGates activeDeadlineSeconds");
+  for (const JsonView volume : group.pod_spec()["volumes"].Items()) NoteVolume(volume, notes);
+}
+
+void NoteCluster(JsonView spec, const Capabilities& can, Notes& notes) {
+  const ClusterSpec cluster = ClusterSpec::Read(spec, {});
+  for (const GroupSpec& group : cluster.Groups()) NoteGroup(group, can, notes);
+  if (!can.autoscaler) {
+    notes.AddThoseGiven("ignored, so groups stay at `replicas`", spec, "enableInTreeAutoscaling");
+  }
+  if (!can.external_network) {
+    notes.AddThoseGiven(kIgnored, cluster.head.fields, "enableIngress");
+    notes.AddThoseGiven(kIgnored, spec,
+                        "gcsFaultToleranceOptions networkPolicy tlsOptions historyServerOptions");
+    notes.AddThoseGiven(kIgnored, spec["authOptions"], "enableK8sTokenAuth");
+  }
+}
+
+}  // namespace
+
+Problems Refusals(Kind kind, JsonView object, const Capabilities& can) {
+  Problems problems = CheckRules(kind, object);
+  if (!problems.empty()) return problems;
+  const Field root(object, problems);
+  if (kind == Kind::kRayCluster) RefuseCluster(root["spec"], can);
+  if (kind == Kind::kRayJob) RefuseJob(root["spec"], can);
+  return problems;
+}
+
+Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
+  Notes notes;
+  if (kind == Kind::kRayCluster) NoteCluster(object["spec"], can, notes);
+  if (kind == Kind::kRayJob) {
+    const JobSpec job = JobSpec::Read(object["spec"]);
+    if (job.owns_cluster()) NoteCluster(job.fields["rayClusterSpec"], can, notes);
+    if (!can.batch_jobs) {
+      notes.AddThoseGiven("ignored, since no pod is needed to submit", job.fields,
+                          "submitterPodTemplate submitterConfig");
+    }
+  }
+  return notes.Sentences();
+}
+
+}  // namespace heliostat

@@ -1,0 +1,18 @@
+// How much of a valid manifest a backend can honour.
+#pragma once
+
+#include <string>
+
+#include "api/field.h"
+#include "api/kind.h"
+#include "plan/settings.h"
+
+namespace heliostat {
+
+// Why the object cannot run: it breaks a rule, or needs what this backend cannot give.
+Problems Refusals(Kind kind, JsonView object, const Capabilities& can);
+
+// One sentence for each thing that is ignored or stood in for, naming its fields.
+Strings Approximations(Kind kind, JsonView object, const Capabilities& can);
+
+}  // namespace heliostat

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "plan/cluster.h"
+
+namespace heliostat {
+
+// What keeps a cluster from being ready, for a person.
+std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now);
+
+// Set if a group's pods keep dying as they start. With `spare_partial`, a group that has some
+// ready pods is let be.
+std::optional<std::string> DescribeCrashLoop(const Cluster& cluster, const Objects& pods, Time now,
+                                             bool spare_partial);
+
+}  // namespace heliostat

@@ -1,0 +1,113 @@
+#include "ray/jobs_client.h"
+
+#include "base/encoding.h"
+#include "base/json_text.h"
+#include "base/signal.h"
+#include "net/url.h"
+
+namespace heliostat {
+namespace {
+
+constexpr Duration kAnswerLimit = 10s;
+// Ray itself waits 10 s for its agent, and then for the job's supervisor to be registered.
+constexpr Duration kSubmitLimit = 60s;
+
+// Ray's errors are tracebacks, whose last line says what happened.
+Failure Refusal(const HttpResponse& response) {
+  constexpr size_t kLongestQuote = 300;
+  if (response.status == 401) return Fail(Code::kDenied, "Ray asks for a token");
+  if (response.status == 403) return Fail(Code::kDenied, "Ray refuses the token");
+  const Json status = ParseJson(response.body).value_or(Json());
+  const std::string cause = JsonView(status)["message"].Text(LastLines(Trim(response.body), 1));
+  return Fail(response.status == 400 ? Code::kInvalid : Code::kUnavailable, "HTTP {}: {}",
+              response.status, ToValidUtf8(Trim(cause).substr(0, kLongestQuote)));
+}
+
+// The answer's JSON, which must have `field`.
+Result<Json> ReadAnswer(const HttpResponse& response, std::string_view field) {
+  if (!response.ok()) return Refusal(response);
+  Result<Json> body = ParseJson(response.body);
+  if (!body || !JsonView(*body)[field].exists()) {
+    return Fail(Code::kUnavailable, "the answer is not from a Ray dashboard");
+  }
+  return body;
+}
+
+std::optional<Time> ReadTime(JsonView milliseconds) {
+  const int64_t count = milliseconds.Int().value_or(0);
+  return count > 0 ? std::optional(Time(Duration(count))) : std::nullopt;
+}
+
+std::string JobPath(const std::string& job_id) { return "/api/jobs/" + PercentEncode(job_id); }
+
+}  // namespace
+
+void JobsClient::UseToken(const std::string& token) {
+  // The API server's proxy keeps Authorization for itself.
+  headers_.Set("X-Ray-Authorization", Format("Bearer {}", Trim(token)));
+}
+
+Async<HttpResponse> JobsClient::Ask(std::string method, std::string target, std::string body,
+                                    Duration limit) {
+  HttpRequest request{std::move(method), std::move(target), headers_, std::move(body)};
+  if (!request.body.empty()) request.headers.Set("Content-Type", "application/json");
+  co_return co_await WithTimeout(loop_, limit, dashboard_.Send(std::move(request)));
+}
+
+Async<std::string> JobsClient::SessionName() {
+  CO_TRY_ASSIGN(const HttpResponse response, co_await Ask("GET", "/api/version", "", kAnswerLimit));
+  if (response.status == 404)
+    co_return Fail(Code::kUnavailable, "the answer is not from a Ray dashboard");
+  CO_TRY_ASSIGN(const Json version, ReadAnswer(response, "ray_version"));
+  co_return JsonView(version)["session_name"].Text("unnamed");
+}
+
+Async<> JobsClient::Submit(const Json& request) {
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("POST", "/api/jobs/", WriteJson(request), kSubmitLimit));
+  if (!response.ok() && response.body.contains("Please use a different submission_id")) {
+    co_return Fail(Code::kAlreadyExists, "Ray has a job with this id already");
+  }
+  CO_TRY(Within("Ray did not take the job", ReadAnswer(response, "submission_id")));
+  co_return {};
+}
+
+Async<std::optional<RayJobInfo>> JobsClient::Find(const std::string& job_id) {
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("GET", JobPath(job_id), "", kAnswerLimit));
+  // A proxy's 404 says nothing about the job.
+  if (response.status == 404 && Trim(response.body).ends_with("does not exist"))
+    co_return std::nullopt;
+  CO_TRY_ASSIGN(const Json body, ReadAnswer(response, "status"));
+  const JsonView job = body;
+  co_return RayJobInfo{.status = job["status"].Text(),
+                       .message = job["message"].Text(),
+                       .node_id = job["driver_node_id"].Text(),
+                       .start_time = ReadTime(job["start_time"]),
+                       .end_time = ReadTime(job["end_time"]),
+                       .exit_code = job["driver_exit_code"].Int()};
+}
+
+Async<bool> JobsClient::Stop(const std::string& job_id) {
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("POST", JobPath(job_id) + "/stop", "", kAnswerLimit));
+  CO_TRY_ASSIGN(const Json body, ReadAnswer(response, "stopped"));
+  co_return JsonView(body)["stopped"].IsTrue();
+}
+
+Async<> JobsClient::ReadLog(const std::string& job_id, const std::string& node_id, bool follow,
+                            BodySink sink) {
+  HttpRequest request{.target = WithQuery(follow ? "/api/v0/logs/stream" : "/api/v0/logs/file",
+                                          {{"node_id", node_id},
+                                           {"filename", Format("job-driver-{}.log", job_id)},
+                                           {"lines", "-1"},
+                                           {"interval", follow ? "0.05" : ""},
+                                           {"timeout", follow ? "" : "3600"}}),
+                      .headers = headers_};
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await dashboard_.Send(std::move(request), std::move(sink)));
+  if (!response.ok()) co_return Refusal(response);
+  co_return {};
+}
+
+}  // namespace heliostat

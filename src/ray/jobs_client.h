@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/event_loop.h"
+#include "base/json.h"
+#include "net/http.h"
+
+namespace heliostat {
+
+struct RayJobInfo {
+  bool has_ended() const {
+    return status == "SUCCEEDED" || status == "FAILED" || status == "STOPPED";
+  }
+
+  std::string status;
+  std::string message;
+  std::string node_id;  // Where the driver's log is. Empty until it has been started.
+  std::optional<Time> start_time;
+  std::optional<Time> end_time;
+  std::optional<int64_t> exit_code;
+};
+
+// Ray's Jobs API and raw log routes. Failures are kDenied for a refused token, kInvalid for a
+// request that Ray will never take, and otherwise kUnavailable.
+class JobsClient {
+ public:
+  // `dashboard` must outlive the client. `headers` go with every request.
+  JobsClient(EventLoop& loop, Http& dashboard, Headers headers = {})
+      : loop_(loop), dashboard_(dashboard), headers_(std::move(headers)) {}
+
+  void UseToken(const std::string& token);
+
+  // Changes whenever Ray starts again without its state.
+  Async<std::string> SessionName();
+  // Fails with kAlreadyExists if Ray has a job with that id. It is then not started again.
+  Async<> Submit(const Json& request);
+  // Nothing if Ray itself says that it has no such job.
+  Async<std::optional<RayJobInfo>> Find(const std::string& job_id);
+  // Whether there was a driver to tell. It takes a moment more to end.
+  Async<bool> Stop(const std::string& job_id);
+
+  // Passes the log to `sink` from its first byte. With `follow` it does not end when the job does.
+  Async<> ReadLog(const std::string& job_id, const std::string& node_id, bool follow,
+                  BodySink sink);
+
+ private:
+  Async<HttpResponse> Ask(std::string method, std::string target, std::string body, Duration limit);
+
+  EventLoop& loop_;
+  Http& dashboard_;
+  Headers headers_;
+};
+
+}  // namespace heliostat
