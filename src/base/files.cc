@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,6 +23,15 @@ void MakeFoldersWritable(const Path& path) {
   for (const Path& entry : ListDirectory(path)) MakeFoldersWritable(entry);
 }
 
+Result<Fd> OpenLocked(const Path& path, Lock lock, int flags) {
+  TRY_ASSIGN(Fd fd, OpenFile(path, Exists(path) ? O_RDONLY | O_NONBLOCK : O_RDONLY | O_CREAT));
+  while (flock(fd.get(), flags | (lock == Lock::kShared ? LOCK_SH : LOCK_EX)) != 0) {
+    if (errno == EWOULDBLOCK) return Fail(Code::kConflict, "{} is in use", path.native());
+    if (errno != EINTR) return FailFromErrno("lock", path.native());
+  }
+  return fd;
+}
+
 }  // namespace
 
 Fd::~Fd() {
@@ -39,6 +49,10 @@ Result<Pipe> OpenPipe() {
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return FailFromErrno("open a pipe");
   return Pipe{Fd(ends[0]), Fd(ends[1])};
 }
+
+Result<Fd> LockFile(const Path& path, Lock lock) { return OpenLocked(path, lock, 0); }
+
+Result<Fd> TryLockFile(const Path& path, Lock lock) { return OpenLocked(path, lock, LOCK_NB); }
 
 Result<std::string> ReadUpTo(int fd, size_t limit) {
   std::string bytes;
@@ -102,6 +116,11 @@ bool Exists(const Path& path) {
 bool IsDirectory(const Path& path) {
   std::error_code error;
   return fs::is_directory(path, error);
+}
+
+bool IsWithin(const Path& path, const Path& folder) {
+  const Path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
 }
 
 std::vector<Path> ListDirectory(const Path& path) {

@@ -44,6 +44,12 @@ struct Pipe {
 Result<Fd> OpenFile(const Path& path, int flags, mode_t mode = 0600);
 Result<Pipe> OpenPipe();
 
+enum class Lock : uint8_t { kShared, kExclusive };
+// The lock lasts as long as the descriptor. The file is made if it is missing.
+Result<Fd> LockFile(const Path& path, Lock lock);
+// Fails with kConflict instead of waiting.
+Result<Fd> TryLockFile(const Path& path, Lock lock);
+
 // Reads to the end, or until `limit` bytes have been read.
 Result<std::string> ReadUpTo(int fd, size_t limit);
 Result<std::string> ReadFile(const Path& path, size_t limit = SIZE_MAX);
@@ -58,6 +64,8 @@ Result<> ReplaceFile(const Path& path, std::string_view bytes, mode_t mode = 060
 
 bool Exists(const Path& path);
 bool IsDirectory(const Path& path);
+// By their names alone. A path is within itself.
+bool IsWithin(const Path& path, const Path& folder);
 // The entries in name order; none if the folder cannot be read.
 std::vector<Path> ListDirectory(const Path& path);
 // With its parents. Folders that it makes get `mode`, less the umask.

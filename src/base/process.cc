@@ -55,7 +55,8 @@ Result<pid_t> Spawn(const Command& command) {
 
   const Strings variables = Assignments(command.environment.value_or(CurrentEnvironment()));
   pid_t child = 0;
-  errno = posix_spawnp(&child, command.argv[0].c_str(), &settings.actions, &settings.attributes,
+  const std::string& program = command.program.empty() ? command.argv[0] : command.program;
+  errno = posix_spawnp(&child, program.c_str(), &settings.actions, &settings.attributes,
                        ExecArray(command.argv).data(), ExecArray(variables).data());
   if (errno != 0) return FailFromErrno("start", command.argv[0]);
   return child;
@@ -76,6 +77,19 @@ std::optional<int> PollExit(pid_t child) {
   int status = 0;
   if (waitpid(child, &status, WNOHANG) == 0) return std::nullopt;
   return ExitCodeOf(status);
+}
+
+Result<> RunToEnd(Command command) {
+  TRY_ASSIGN(Pipe output, OpenPipe());
+  command.descriptors[STDOUT_FILENO] = command.descriptors[STDERR_FILENO] = output.writer.get();
+  TRY_ASSIGN(const pid_t child, Spawn(command));
+  output.writer = Fd();
+  const std::string printed = ReadUpTo(output.reader.get(), SIZE_MAX).value_or("");
+  const int code = AwaitExit(child);
+  if (code == 0) return {};
+  if (Trim(printed).empty())
+    return Fail(Code::kUnavailable, "{} exited with code {}", command.argv[0], code);
+  return Fail(Code::kUnavailable, "{}", Trim(printed));
 }
 
 StringMap CurrentEnvironment() {

@@ -16,6 +16,7 @@ struct Command {
   std::optional<StringMap> environment;  // Ours, if not given.
   // The child's descriptor numbers, each with one of ours. 0, 1 and 2 default to /dev/null.
   std::map<int, int> descriptors;
+  std::string program;       // The file to run, if it is not argv[0].
   bool new_session = false;  // Out of reach of the terminal's signals.
 };
 
@@ -28,6 +29,12 @@ int ExitCodeOf(int wait_status);
 int AwaitExit(pid_t child);
 // Nothing while the child still runs.
 std::optional<int> PollExit(pid_t child);
+
+// Runs `command` to its end, and fails with what it printed unless it exits 0.
+Result<> RunToEnd(Command command);
+
+// This program, even if its file has since been replaced.
+inline constexpr const char* kThisProgram = "/proc/self/exe";
 
 StringMap CurrentEnvironment();
 // The first executable file of that name in the colon-separated `folders`.

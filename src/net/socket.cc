@@ -176,24 +176,24 @@ Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& d
   return {};
 }
 
-Async<Parcel> ReceiveParcel(Descriptor& socket) {
+Result<Parcel> AwaitParcel(int socket) {
   Parcel parcel{.text = std::string(4096, '\0')};
-  while (true) {
-    ParcelHeader header(parcel.text.data(), parcel.text.size());
-    const ssize_t count = recvmsg(socket.fd(), &header.message, MSG_CMSG_CLOEXEC);
-    if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
-      co_await socket.Readable();
-      continue;
-    }
-    if (count < 0) co_return FailFromErrno("receive a message");
-    parcel.text.resize(static_cast<size_t>(count));
-    if (const cmsghdr* rights = CMSG_FIRSTHDR(&header.message)) {
-      std::vector<int> numbers((rights->cmsg_len - CMSG_LEN(0)) / sizeof(int));
-      std::memcpy(numbers.data(), CMSG_DATA(rights), numbers.size() * sizeof(int));
-      for (const int number : numbers) parcel.descriptors.emplace_back(number);
-    }
-    co_return parcel;
+  ParcelHeader header(parcel.text.data(), parcel.text.size());
+  const ssize_t count = TEMP_FAILURE_RETRY(recvmsg(socket, &header.message, MSG_CMSG_CLOEXEC));
+  if (count < 0) return FailFromErrno("receive a message");
+  parcel.text.resize(static_cast<size_t>(count));
+  if (const cmsghdr* rights = CMSG_FIRSTHDR(&header.message)) {
+    std::vector<int> numbers((rights->cmsg_len - CMSG_LEN(0)) / sizeof(int));
+    std::memcpy(numbers.data(), CMSG_DATA(rights), numbers.size() * sizeof(int));
+    for (const int number : numbers) parcel.descriptors.emplace_back(number);
   }
+  return parcel;
+}
+
+Async<Parcel> ReceiveParcel(Descriptor& socket) {
+  pollfd entry{.fd = socket.fd(), .events = POLLIN};
+  while (poll(&entry, 1, 0) <= 0) co_await socket.Readable();
+  co_return AwaitParcel(socket.fd());
 }
 
 }  // namespace heliostat

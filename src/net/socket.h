@@ -32,5 +32,7 @@ struct Parcel {
 };
 Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& descriptors = {});
 Async<Parcel> ReceiveParcel(Descriptor& socket);
+// The same for a blocking socket, in a process with no loop.
+Result<Parcel> AwaitParcel(int socket);
 
 }  // namespace heliostat

@@ -54,8 +54,8 @@ std::string Url::Authority() const {
   return port == (secure ? 443 : 80) ? name : Format("{}:{}", name, port);
 }
 
-Result<Target> Target::Parse(std::string_view text) {
-  Target target;
+Result<RequestTarget> RequestTarget::Parse(std::string_view text) {
+  RequestTarget target;
   const Halves halves = Cut(text, "?");
   for (const std::string& segment : Split(halves.before, '/')) {
     if (segment.empty()) continue;

@@ -24,8 +24,8 @@ struct Url {
 };
 
 // The target of a request, decoded.
-struct Target {
-  static Result<Target> Parse(std::string_view text);
+struct RequestTarget {
+  static Result<RequestTarget> Parse(std::string_view text);
 
   Strings segments;
   StringMap query;

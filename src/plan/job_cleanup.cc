@@ -8,11 +8,6 @@ namespace {
 // How long the cluster is kept for a submitter that is still copying the log.
 constexpr Duration kLogReaderPatience = 30s;
 
-bool Matches(const DeletionRule& rule, const JobStatus& status) {
-  return (rule.job_status.empty() || rule.job_status == status.driver_status) &&
-         (rule.deployment_status.empty() || rule.deployment_status == NameOf(status.state));
-}
-
 DeletionPolicy StrongestDuePolicy(const JobScene& scene, Time ended, Plan& plan) {
   DeletionPolicy policy = DeletionPolicy::kNone;
   for (const DeletionRule& rule : scene.spec.deletion_rules) {
@@ -42,6 +37,11 @@ void SuspendWorkers(const Cluster& cluster, Plan& plan) {
 }
 
 }  // namespace
+
+bool Matches(const DeletionRule& rule, const JobStatus& status) {
+  return (rule.job_status.empty() || rule.job_status == status.driver_status) &&
+         (rule.deployment_status.empty() || rule.deployment_status == NameOf(status.state));
+}
 
 void PlanCleanUp(const JobScene& scene, Plan& plan) {
   const Time ended = scene.status.end_time.value_or(scene.job.created());

@@ -35,7 +35,12 @@ void RenderJob(const Object& job, const Settings& settings, JsonArray& objects) 
 
 }  // namespace
 
-JsonArray RenderChildren(Kind kind, const Object& object, const Settings& settings) {
+JsonArray RenderChildren(Kind kind, Json manifest, const Settings& settings) {
+  if (const JsonView metadata = JsonView(manifest)["metadata"]; metadata["name"].Text().empty()) {
+    const std::string made_up = metadata["generateName"].Text() + "xxxxx";
+    At(manifest, {"metadata", "name"}) = made_up;
+  }
+  const Object object(std::move(manifest));
   JsonArray objects;
   if (kind == Kind::kRayCluster) RenderCluster(Cluster(object, settings), objects);
   if (kind == Kind::kRayJob) RenderJob(object, settings, objects);

@@ -7,6 +7,6 @@ namespace heliostat {
 
 // What a RayJob or RayCluster would produce, in the order of creation. Nothing for other kinds.
 // A name that is chosen at run time gets a made-up suffix.
-JsonArray RenderChildren(Kind kind, const Object& object, const Settings& settings);
+JsonArray RenderChildren(Kind kind, Json manifest, const Settings& settings);
 
 }  // namespace heliostat

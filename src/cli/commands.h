@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/subcommand.h"
+
+namespace heliostat {
+
+SubcommandPtr MakeRun();
+SubcommandPtr MakeApply();
+SubcommandPtr MakeGet();
+SubcommandPtr MakeLogs();
+SubcommandPtr MakeWait();
+SubcommandPtr MakeStop();
+SubcommandPtr MakeSuspend();
+SubcommandPtr MakeResume();
+SubcommandPtr MakeDelete();
+SubcommandPtr MakeScale();
+SubcommandPtr MakeDashboard();
+SubcommandPtr MakeCheck();
+SubcommandPtr MakeRender();
+
+}  // namespace heliostat

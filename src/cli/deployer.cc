@@ -1,0 +1,181 @@
+#include "cli/deployer.h"
+
+#include <algorithm>
+#include <map>
+
+#include "api/job_spec.h"
+#include "api/labels.h"
+#include "api/validation.h"
+#include "base/encoding.h"
+#include "base/json_text.h"
+#include "base/merge_patch.h"
+#include "cli/console.h"
+#include "cli/manifest_files.h"
+#include "local/supervisor/namespaces.h"
+#include "local/supervisor/network.h"
+#include "plan/references.h"
+#include "plan/support.h"
+
+namespace heliostat {
+namespace {
+
+bool MakesPods(const Manifest& manifest) {
+  return manifest.kind == Kind::kRayCluster ||
+         (manifest.kind == Kind::kRayJob &&
+          JobSpec::Read(JsonView(manifest.object)["spec"]).owns_cluster());
+}
+
+// The manifest without what only a server writes, since it may have come from `get -o yaml`.
+Json WantedObject(const Manifest& manifest) {
+  // Kubernetes allows an object 256 KiB of annotations.
+  constexpr size_t kLongestRecord = size_t{200} << 10U;
+  Json object = manifest.object;
+  MakeObject(object).erase("status");
+  Json& metadata = At(object, {"metadata"});
+  for (const std::string& field :
+       Words("uid resourceVersion generation creationTimestamp deletionTimestamp "
+             "deletionGracePeriodSeconds managedFields")) {
+    MakeObject(metadata).erase(field);
+  }
+  JsonObject& annotations = MakeObject(At(metadata, {"annotations"}));
+  annotations.erase(annotation::kLastApplied);
+  annotations.erase(annotation::kLaunch);
+  if (manifest.kind == Kind::kSecret) ApplyDefaults(manifest.kind, object);
+  if (const std::string record = WriteJson(object); record.size() <= kLongestRecord) {
+    At(object, {"metadata", "annotations", annotation::kLastApplied}) = record;
+  }
+  return object;
+}
+
+// Adds a null to `patch` for each field that `last` has and `patch` does not.
+void AddRemovals(JsonView last, Json& patch) {
+  if (!patch.is_object()) return;
+  for (const auto& [name, value] : last.Fields()) {
+    Json& field = At(patch, {name});
+    // Others add labels and annotations of their own, which must stay.
+    if (field.is_null() && (name == "labels" || name == "annotations")) field.emplace_object();
+    AddRemovals(value, field);
+  }
+}
+
+}  // namespace
+
+void LaunchFlags::Declare(Flags& flags) {
+  flags.Add("--python", python, "The Python that stands in for the image of local pods");
+  flags.Add("-e,--env", variables, "NAME or NAME=VALUE, to set in every local pod");
+}
+
+Key KeyOf(const Manifest& manifest) {
+  const JsonView metadata = JsonView(manifest.object)["metadata"];
+  return {metadata["namespace"].Text(), metadata["name"].Text()};
+}
+
+Async<> Deployer::Prepare(ManifestSet& set) {
+  AddRefusals(set, target_.settings().can);
+  if (set.errors.empty()) CO_TRY(co_await FindMissingReferences(set));
+  CO_TRY(ReportFindings(set));
+  if (target_.is_local()) CO_TRY(PrepareThisMachine(set));
+
+  std::vector<Manifest> ordered;
+  for (const Kind kind : {Kind::kSecret, Kind::kConfigMap, Kind::kRayCluster, Kind::kRayJob}) {
+    for (Manifest& manifest : set.manifests) {
+      if (manifest.kind == kind) ordered.push_back(std::move(manifest));
+    }
+  }
+  set.manifests = std::move(ordered);
+  co_return {};
+}
+
+Async<> Deployer::FindMissingReferences(ManifestSet& set) {
+  std::map<std::pair<Kind, Key>, bool> existence;
+  for (const Manifest& manifest : set.manifests) existence[{manifest.kind, KeyOf(manifest)}] = true;
+  for (const Manifest& manifest : set.manifests) {
+    const std::string space = KeyOf(manifest).space;
+    std::vector<std::pair<Kind, Key>> needed;
+    MissingReferences(manifest.kind, manifest.object, [&](Kind kind, const std::string& name) {
+      needed.push_back({kind, {space, name}});
+      return true;
+    });
+    for (const auto& reference : needed) {
+      if (existence.contains(reference)) continue;
+      // Not everyone who may start a job may read its Secrets.
+      const Result<Object> found = co_await target_.store().Get(reference.first, reference.second);
+      if (!FailedWith(found, Code::kNotFound) && !FailedWith(found, Code::kDenied)) CO_TRY(found);
+      existence[reference] = !FailedWith(found, Code::kNotFound);
+    }
+    const auto exists = [&](Kind kind, const std::string& name) {
+      return existence[{kind, {space, name}}];
+    };
+    for (Problem& problem : MissingReferences(manifest.kind, manifest.object, exists)) {
+      set.errors.push_back({manifest.origin, std::move(problem)});
+    }
+  }
+  co_return {};
+}
+
+Result<> Deployer::PrepareThisMachine(const ManifestSet& set) {
+  Strings notes;
+  for (const Manifest& manifest : set.manifests) {
+    for (std::string& note :
+         Approximations(manifest.kind, manifest.object, target_.settings().can)) {
+      if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
+    }
+  }
+  if (std::ranges::any_of(set.manifests, MakesPods)) {
+    TRY_ASSIGN(launch_, Launch::Capture(flags_.python, flags_.variables));
+    TRY(launch_->CheckRay());
+    TRY(CheckIsolation());
+    if (const Result<> outbound = CheckOutbound(); !outbound) {
+      notes.push_back(
+          Format("outbound connections, such as pip's, do not work: {}", outbound.error().message));
+    }
+  }
+  if (!notes.empty()) {
+    Say("on this machine{}:\n  {}", launch_ ? ", with " + launch_->python.native() : "",
+        Join(notes, "\n  "));
+  }
+  return {};
+}
+
+Async<Object> Deployer::Create(const Manifest& manifest) {
+  ObjectStore& store = target_.store();
+  Json object = WantedObject(manifest);
+  if (!launch_ || !MakesPods(manifest))
+    co_return co_await store.Create(manifest.kind, std::move(object));
+
+  const Key secret{KeyOf(manifest).space, "launch-" + Hex(RandomBytes(8))};
+  CO_TRY(co_await store.Create(Kind::kSecret, launch_->ToSecret(secret)));
+  At(object, {"metadata", "annotations", annotation::kLaunch}) = secret.name;
+  Result<Object> created = co_await store.Create(manifest.kind, std::move(object));
+  if (created) {
+    Json ownership;
+    SetController(ownership, manifest.kind, *created);
+    CO_TRY(co_await store.Patch(Kind::kSecret, secret, std::move(ownership)));
+  } else if (!FailedWith(created, Code::kUnavailable)) {
+    std::ignore = co_await store.Delete(Kind::kSecret, secret, "");
+  }
+  co_return created;
+}
+
+Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
+  const Key key = KeyOf(manifest);
+  Result<Object> live = Fail(Code::kNotFound, "its name is yet to be made");
+  if (!key.name.empty()) live = co_await target_.store().Get(manifest.kind, key);
+  if (FailedWith(live, Code::kNotFound)) {
+    Result<Object> created = co_await Create(manifest);
+    if (created) co_return Applied{*std::move(created), "created"};
+    // Another command may have been quicker.
+    if (!FailedWith(created, Code::kAlreadyExists) || key.name.empty())
+      co_return Failure(created.error());
+    live = co_await target_.store().Get(manifest.kind, key);
+  }
+  CO_TRY(live);
+  Json patch = WantedObject(manifest);
+  AddRemovals(ParseJson(live->Annotation(annotation::kLastApplied)).value_or(Json()), patch);
+  CO_TRY_ASSIGN(Object patched,
+                co_await target_.store().Patch(manifest.kind, key, std::move(patch)));
+  const bool is_same = patched.version() == live->version();
+  co_return Applied{std::move(patched), is_same ? "unchanged" : "configured"};
+}
+
+}  // namespace heliostat

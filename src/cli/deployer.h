@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "api/manifest.h"
+#include "cli/target.h"
+#include "local/launch.h"
+
+namespace heliostat {
+
+struct LaunchFlags {
+  void Declare(Flags& flags);
+
+  std::string python;
+  Strings variables;
+};
+
+// Brings manifests to a target.
+class Deployer {
+ public:
+  struct Applied {
+    Object object;
+    std::string_view outcome;  // "created", "configured" or "unchanged".
+  };
+
+  Deployer(Target& target, LaunchFlags flags) : target_(target), flags_(std::move(flags)) {}
+
+  // Finds what would keep the set from running, before anything is created, and says what will be
+  // approximated. It also puts the set in the order in which to apply it.
+  Async<> Prepare(ManifestSet& set);
+
+  Async<Object> Create(const Manifest& manifest);
+  // As `kubectl apply`: fields that the last applied manifest had, and this one lacks, are removed.
+  Async<Applied> Apply(const Manifest& manifest);
+
+ private:
+  Async<> FindMissingReferences(ManifestSet& set);
+  Result<> PrepareThisMachine(const ManifestSet& set);
+
+  Target& target_;
+  LaunchFlags flags_;
+  std::optional<Launch> launch_;
+};
+
+Key KeyOf(const Manifest& manifest);
+
+}  // namespace heliostat

@@ -1,0 +1,104 @@
+#include "cli/job_watch.h"
+
+#include <deque>
+
+#include "api/labels.h"
+#include "backend/mirror.h"
+#include "base/signal.h"
+#include "cli/console.h"
+#include "cli/progress.h"
+
+namespace heliostat {
+namespace {
+
+// How long the target may be out of reach before that is said.
+constexpr Duration kQuietOutage = 5s;
+
+// Each state of one job, in order. No object marks its deletion.
+class JobStates {
+ public:
+  JobStates(Target& target, const Object& job)
+      : loop_(target.loop()),
+        job_(job),
+        arrived_(loop_),
+        mirror_(loop_, target.store(),
+                {.kind = Kind::kRayJob, .space = job.space(), .name = job.name()},
+                {.on_change = [this](const Object&, const Object& after) { Add(after); },
+                 .on_sync = [this](const Result<>& outcome) { OnSync(outcome); }}) {}
+
+  // Nothing if there is no news within `limit`.
+  Task<std::optional<Object>> Next(Duration limit) {
+    if (states_.empty() && !failure_) co_await arrived_.Wait(limit);
+    if (states_.empty()) co_return std::nullopt;
+    const Object next = states_.front();
+    states_.pop_front();
+    co_return next;
+  }
+
+  // Set when trying again cannot help.
+  const std::optional<Error>& failure() const { return failure_; }
+
+ private:
+  void Add(const Object& state) {
+    outage_began_.reset();
+    states_.push_back(state.uid() == job_.uid() ? state : Object());
+    arrived_.Notify();
+  }
+
+  void OnSync(const Result<>& outcome) {
+    if (outcome) {
+      if (!mirror_.Find(job_.key())) Add({});
+    } else if (!FailedWith(outcome, Code::kUnavailable)) {
+      failure_ = outcome.error();
+      arrived_.Notify();
+    } else if (loop_.Now() - last_failure_ > kQuietOutage || !outage_began_) {
+      outage_began_ = loop_.Now();
+      said_outage_ = false;
+    } else if (loop_.Now() - *outage_began_ > kQuietOutage && !std::exchange(said_outage_, true)) {
+      Say("out of touch with job {}, which goes on; still trying: {}", job_.name(),
+          outcome.error().message);
+    }
+    if (!outcome) last_failure_ = loop_.Now();
+  }
+
+  EventLoop& loop_;
+  Object job_;
+  std::deque<Object> states_;
+  std::optional<Error> failure_;
+  std::optional<Time> outage_began_;
+  Time last_failure_;
+  bool said_outage_ = false;
+  Signal arrived_;
+  Mirror mirror_;
+};
+
+}  // namespace
+
+Async<Object> JobWatch::Follow(Target& target, Object job) const {
+  EventLoop& loop = target.loop();
+  JobStates states(target, job);
+  Progress progress(loop.Now());
+  for (bool is_gone = false;;) {
+    const JobStatus status = JobStatus::Read(job["status"]);
+    const bool is_over = is_gone || IsFinal(status.state) || (until && until(status));
+    const Result<> printed = output != nullptr ? co_await output->CatchUp(job) : Result<>();
+    if (!FailedWith(printed, Code::kUnavailable)) CO_TRY(printed);
+    if (printed && (is_over || (ends_with_reader && !output->has_reader()))) co_return job;
+    if (shows_progress) progress.Show(job, output != nullptr && output->has_begun(), loop.Now());
+
+    const std::optional<Object> next =
+        co_await states.Next(status.state == JobState::kRunning ? 50ms : 250ms);
+    if (const std::optional<Error>& failure = states.failure()) co_return Failure(*failure);
+    if (next && *next) job = *next;
+    is_gone = is_gone || (next && !*next);
+  }
+}
+
+Async<> RequestStop(Target& target, Object job) {
+  Json patch;
+  At(patch, {"metadata", "annotations", annotation::kStop}) = job.uid();
+  CO_TRY(co_await target.store().Patch(Kind::kRayJob, job.key(), std::move(patch)));
+  co_return {};
+}
+
+}  // namespace heliostat

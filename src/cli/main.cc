@@ -1,0 +1,47 @@
+#include <array>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/local_service.h"
+#include "local/supervisor/network.h"
+#include "local/supervisor/supervisor.h"
+
+namespace heliostat {
+namespace {
+
+constexpr auto kCommands = std::to_array<SubcommandEntry>({
+    {"run", "Run a manifest's job, or `-- COMMAND`, and exit with its verdict", MakeRun,
+     kExitNoVerdict},
+    {"apply", "Create or update the objects in a manifest", MakeApply},
+    {"get", "List jobs, clusters or pods", MakeGet},
+    {"logs", "Print a driver's output, or a pod's", MakeLogs},
+    {"wait", "Wait for a job, and exit with its verdict", MakeWait, kExitNoVerdict},
+    {"stop", "Stop a job's driver", MakeStop},
+    {"suspend", "Take a job or a cluster down until it is resumed", MakeSuspend},
+    {"resume", "Start a suspended job or cluster again", MakeResume},
+    {"delete", "Delete jobs, clusters or pods", MakeDelete},
+    {"scale", "Change the size of a worker group", MakeScale},
+    {"dashboard", "Open Ray's dashboard on a private loopback address", MakeDashboard},
+    {"check", "Find the mistakes in manifests, offline", MakeCheck},
+    {"render", "Print the objects that manifests would make, offline", MakeRender},
+});
+
+// The background processes of local mode, which are this same program.
+int RunInternal(const std::string& role, const Path& folder) {
+  Result<> outcome = Fail(Code::kInvalid, "there is no internal role \"{}\"", role);
+  if (role == "service") outcome = RunLocalService(Home(folder));
+  if (role == "pod") outcome = RunSupervisor(PodFolder(folder));
+  if (role == "network") outcome = HoldNetwork(folder);
+  if (!outcome) Say("{}", outcome.error().message);
+  return outcome ? 0 : kExitFailure;
+}
+
+}  // namespace
+}  // namespace heliostat
+
+int main(int argc, char** argv) {
+  const heliostat::Strings words(argv + 1, argv + argc);
+  if (words.size() == 3 && words[0] == "internal")
+    return heliostat::RunInternal(words[1], words[2]);
+  return heliostat::Dispatch(heliostat::kCommands, words);
+}

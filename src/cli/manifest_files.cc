@@ -1,0 +1,84 @@
+#include "cli/manifest_files.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "cli/console.h"
+#include "plan/support.h"
+
+namespace heliostat {
+namespace {
+
+Strings ManifestsIn(const std::string& path) {
+  if (!IsDirectory(path)) return {path};
+  Strings files;
+  for (const Path& entry : ListDirectory(path)) {
+    const Path extension = entry.extension();
+    if (extension == ".yaml" || extension == ".yml" || extension == ".json") files.push_back(entry);
+  }
+  return files;
+}
+
+}  // namespace
+
+void FileArguments::Declare(Flags& flags) {
+  flags.Add("FILE", bare_, "Manifests, folders of them, or - for standard input");
+  flags.Add("-f,--filename", flagged_, "The same");
+}
+
+Result<> FileArguments::CheckGiven() const {
+  return All().empty() ? Fail(Code::kInvalid, "name a manifest") : Result<>();
+}
+
+Strings FileArguments::All() const {
+  Strings all = bare_;
+  all.insert(all.end(), flagged_.begin(), flagged_.end());
+  return all;
+}
+
+Result<ManifestSet> ReadManifestFiles(const Strings& paths) {
+  // One byte more than the reader takes, so that it refuses a longer file without our reading on.
+  constexpr size_t kLimit = kMaxYamlBytes + 1;
+  ManifestSet set;
+  for (const std::string& path : paths) {
+    for (const std::string& file : ManifestsIn(path)) {
+      TRY_ASSIGN(const std::string text,
+                 file == "-" ? ReadUpTo(STDIN_FILENO, kLimit) : ReadFile(file, kLimit));
+      set.Read(file == "-" ? "<stdin>" : file, text);
+    }
+  }
+  if (set.manifests.empty() && set.errors.empty() && set.skipped.empty()) {
+    return Fail(Code::kInvalid, "there are no objects in {}", Join(paths, ", "));
+  }
+  return set;
+}
+
+void AddRefusals(ManifestSet& set, const Capabilities& can) {
+  for (const Manifest& manifest : set.manifests) {
+    for (Problem& problem : Refusals(manifest.kind, manifest.object, can)) {
+      set.errors.push_back({manifest.origin, std::move(problem)});
+    }
+  }
+}
+
+Result<> ReportFindings(const ManifestSet& set) {
+  for (const Finding& finding : set.skipped) Tell(finding.ToString() + "\n");
+  for (const Finding& finding : set.errors) Tell(finding.ToString() + "\n");
+  if (set.errors.empty()) return {};
+  return Fail(Code::kInvalid, "found {}", Count(std::ssize(set.errors), "error"));
+}
+
+void AssignNamespace(ManifestSet& set, const std::string& asked_for, const std::string& fallback) {
+  for (Manifest& manifest : set.manifests) {
+    const std::string own = JsonView(manifest.object)["metadata"]["namespace"].Text();
+    if (own.empty()) {
+      At(manifest.object, {"metadata", "namespace"}) = fallback;
+    } else if (!asked_for.empty() && own != asked_for) {
+      set.errors.push_back({manifest.origin,
+                            {{"metadata", "namespace"},
+                             Format("is \"{}\", but --namespace says \"{}\"", own, asked_for)}});
+    }
+  }
+}
+
+}  // namespace heliostat

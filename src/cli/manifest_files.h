@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "api/manifest.h"
+#include "cli/subcommand.h"
+#include "plan/settings.h"
+
+namespace heliostat {
+
+// Manifests named on a command line, bare or after -f.
+class FileArguments {
+ public:
+  void Declare(Flags& flags);
+  Result<> CheckGiven() const;
+  Strings All() const;
+
+ private:
+  Strings bare_;
+  Strings flagged_;
+};
+
+// Reads files, the manifests in folders, and for "-" standard input.
+Result<ManifestSet> ReadManifestFiles(const Strings& paths);
+
+// Adds to the set's errors what a backend with these capabilities would refuse.
+void AddRefusals(ManifestSet& set, const Capabilities& can);
+
+// Names what was skipped. If there are errors, lists them and fails.
+Result<> ReportFindings(const ManifestSet& set);
+
+// Gives each manifest a namespace: its own, or else `fallback`.
+// One that differs from the namespace on the command line is an error.
+void AssignNamespace(ManifestSet& set, const std::string& asked_for, const std::string& fallback);
+
+}  // namespace heliostat

@@ -1,0 +1,30 @@
+// How a command line names objects, as kubectl does.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/kind.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace heliostat {
+
+struct ObjectNames {
+  // Takes "KIND NAME...", "KIND/NAME...", or with a `default_kind`, one bare "NAME".
+  static Result<ObjectNames> Parse(const Strings& words,
+                                   std::optional<Kind> default_kind = std::nullopt);
+  // The same for exactly one object, which is of the first of `kinds` unless it says otherwise.
+  static Result<ObjectNames> ParseOne(const Strings& words, const std::vector<Kind>& kinds);
+
+  const std::string& name() const { return names.front(); }
+
+  Kind kind = Kind::kRayJob;
+  Strings names;
+};
+
+// "job", "cluster", "pod".
+std::string NounFor(Kind kind);
+
+}  // namespace heliostat

@@ -1,0 +1,63 @@
+#include "cli/quick_job.h"
+
+#include "api/object.h"
+#include "plan/container.h"
+
+namespace heliostat {
+namespace {
+
+constexpr std::string_view kDefaultImage = "rayproject/ray:2.54.0";
+
+}  // namespace
+
+void QuickJob::Declare(Flags& flags) {
+  flags.Add("--workers", workers,
+            "With a command: how many workers; with none, the head does the work");
+  flags.Add("--cpus", cpus, "With a command: CPUs for each worker");
+  flags.Add("--gpus", gpus, "With a command: GPUs for each worker");
+  flags.Add("--image", image, Format("With a command: the image, if not {}", kDefaultImage));
+  flags.Add("--working-dir", working_dir, "With a command: the folder to run in");
+  flags.AddTrailing(command);
+}
+
+Result<Json> QuickJob::ToManifest() const {
+  if (!working_dir.empty() && !IsDirectory(working_dir)) {
+    return Fail(Code::kNotFound, "--working-dir {} is not a folder", working_dir);
+  }
+  const auto group = [&](std::string_view name, bool does_the_work) {
+    Json container = JsonObject{{"name", name}, {"image", image.empty() ? kDefaultImage : image}};
+    if (!working_dir.empty())
+      At(container, {"workingDir"}) =
+          std::filesystem::absolute(working_dir).lexically_normal().native();
+    Json spec = JsonObject{{"rayStartParams", JsonObject()}};
+    if (!does_the_work || cpus || workers.value_or(0) > 0) {
+      At(spec, {"rayStartParams", "num-cpus"}) =
+          std::to_string(does_the_work ? cpus.value_or(1) : 0);
+    }
+    if (does_the_work && cpus)
+      At(container, {"resources", "requests", "cpu"}) = std::to_string(*cpus);
+    if (does_the_work && gpus)
+      At(container, {"resources", "limits", "nvidia.com/gpu"}) = std::to_string(*gpus);
+    FirstContainer(At(spec, {"template", "spec"})) = std::move(container);
+    return spec;
+  };
+
+  // One word is a shell command, as an entrypoint is. Several are a program and its arguments.
+  Strings words = command;
+  for (std::string& word : words) word = command.size() > 1 ? ShellQuote(word) : word;
+  Json job = NewObject(Kind::kRayJob, {});
+  At(job, {"metadata", "generateName"}) = "run-";
+  At(job, {"spec"}) =
+      JsonObject{{"entrypoint", Join(words, " ")}, {"shutdownAfterJobFinishes", true}};
+  Json& cluster = At(job, {"spec", "rayClusterSpec"});
+  const int64_t count = workers.value_or(0);
+  At(cluster, {"headGroupSpec"}) = group("ray-head", count == 0);
+  if (count > 0) {
+    Json worker_group = JsonObject{{"groupName", "workers"}, {"replicas", count}};
+    CopyFields(worker_group, group("ray-worker", true), "rayStartParams template");
+    Append(cluster, "workerGroupSpecs", std::move(worker_group));
+  }
+  return job;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "cli/target.h"
+
+namespace heliostat {
+
+// What it takes to talk to a cluster's Ray.
+struct RayAccess {
+  Endpoint dashboard;
+  std::string token;  // Empty if Ray asks for none.
+};
+
+Async<RayAccess> FindRay(Target& target, Object cluster);
+
+}  // namespace heliostat

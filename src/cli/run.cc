@@ -1,0 +1,211 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/signal.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/deployer.h"
+#include "cli/job_watch.h"
+#include "cli/manifest_files.h"
+#include "cli/progress.h"
+#include "cli/quick_job.h"
+#include "plan/job_cleanup.h"
+
+namespace heliostat {
+namespace {
+
+// How long after its end the job's own rules delete its cluster, if they ever do.
+std::optional<Seconds> ClusterLifetime(const Object& job) {
+  std::optional<Seconds> lifetime;
+  for (const DeletionRule& rule : JobSpec::Read(job["spec"]).deletion_rules) {
+    if (rule.policy < DeletionPolicy::kCluster || !Matches(rule, JobStatus::Read(job["status"])))
+      continue;
+    lifetime = std::min(rule.ttl, lifetime.value_or(rule.ttl));
+  }
+  return lifetime;
+}
+
+// A manifest that says nothing of clean-up would leave its cluster running for good.
+bool AddCleanUp(Json& job) {
+  const JsonView spec = JsonView(job)["spec"];
+  if (spec["shutdownAfterJobFinishes"].exists() || spec["deletionStrategy"].exists() ||
+      !JobSpec::Read(spec).owns_cluster()) {
+    return false;
+  }
+  At(job, {"spec", "shutdownAfterJobFinishes"}) = true;
+  return true;
+}
+
+class RunSubcommand : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    files_.Declare(flags);
+    flags.Add("--name", name_, "The job's name, in place of the manifest's");
+    flags.Add("-d,--detach", detach_, "Print the job's name, and return once it is created");
+    flags.Add("--dry-run", dry_run_, "Print the manifest instead of running it");
+    quick_.Declare(flags);
+    launch_flags_.Declare(flags);
+    target_flags_.Declare(flags);
+  }
+
+  Result<> CheckUsage() override {
+    if (files_.All().empty() == quick_.command.empty()) {
+      return Fail(Code::kInvalid, "give either a manifest, or `--` and a command");
+    }
+    if (!files_.All().empty() && quick_.has_flags()) {
+      return Fail(Code::kInvalid,
+                  "--workers, --cpus, --gpus, --image and --working-dir go with `-- COMMAND`, not "
+                  "with a manifest");
+    }
+    return {};
+  }
+
+  Async<int> Run(IoLoop& loop) override {
+    CO_TRY_ASSIGN(ManifestSet set, ReadJob());
+    if (dry_run_) {
+      CO_TRY(ReportFindings(set));
+      for (const Manifest& manifest : set.manifests) {
+        if (&manifest != &set.manifests.front()) Print("---\n");
+        PrintDocument(manifest.object, "yaml");
+      }
+      co_return 0;
+    }
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
+    AssignNamespace(set, target_flags_.space, target->space());
+    Deployer deployer(*target, launch_flags_);
+    CO_TRY(co_await deployer.Prepare(set));
+    CO_TRY(co_await MakeWay(*target, set.manifests.back()));
+
+    Signal interrupted(loop);
+    if (!detach_) CatchInterrupts(loop, interrupted);
+    CO_TRY_ASSIGN(const Object job, co_await Deploy(deployer, set));
+    if (!detach_) co_return co_await Attend(*target, job, interrupted);
+    Print(job.name() + "\n");
+    co_return 0;
+  }
+
+ private:
+  Result<ManifestSet> ReadJob() const {
+    ManifestSet set;
+    if (files_.All().empty()) {
+      TRY_ASSIGN(Json job, quick_.ToManifest());
+      set.Add(std::move(job), {});
+    } else {
+      TRY_ASSIGN(set, ReadManifestFiles(files_.All()));
+    }
+    if (!set.errors.empty()) TRY(ReportFindings(set));
+    const int64_t jobs = std::ranges::count(set.manifests, Kind::kRayJob, &Manifest::kind);
+    if (jobs != 1) {
+      TRY(ReportFindings(set));
+      return Fail(Code::kInvalid,
+                  "`run` takes one RayJob, and found {}; `heliostat apply -f` takes any objects",
+                  jobs);
+    }
+    Json& job = std::ranges::find(set.manifests, Kind::kRayJob, &Manifest::kind)->object;
+    if (!name_.empty()) {
+      if (const Complaint complaint = CheckServiceName(name_, 47))
+        return Fail(Code::kInvalid, "--name {}", *complaint);
+      At(job, {"metadata", "name"}) = name_;
+      MakeObject(At(job, {"metadata"})).erase("generateName");
+    }
+    if (AddCleanUp(job))
+      Say("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
+    return set;
+  }
+
+  // A finished job of the same name is replaced.
+  static Async<> MakeWay(Target& target, const Manifest& job) {
+    const Key key = KeyOf(job);
+    if (key.name.empty()) co_return {};
+    const Result<Object> old = co_await target.store().Get(Kind::kRayJob, key);
+    if (FailedWith(old, Code::kNotFound)) co_return {};
+    CO_TRY(old);
+    const JobStatus status = JobStatus::Read((*old)["status"]);
+    if (!IsFinal(status.state) && !old->is_deleting()) {
+      co_return Fail(
+          Code::kAlreadyExists,
+          "job {0} exists, and has not ended. Follow it with `heliostat logs -f {0}`, end it with "
+          "`heliostat stop {0}`, or run a copy with --name",
+          key.name);
+    }
+    const Result<Object> deleted = co_await target.store().Delete(Kind::kRayJob, key, old->uid());
+    if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+    co_return co_await target.AwaitGone(Kind::kRayJob, *old);
+  }
+
+  static Async<Object> Deploy(Deployer& deployer, const ManifestSet& set) {
+    for (const Manifest& manifest : std::span(set.manifests).first(set.manifests.size() - 1)) {
+      CO_TRY_ASSIGN(const Deployer::Applied applied, co_await deployer.Apply(manifest));
+      if (manifest.kind != Kind::kRayCluster) continue;
+      Say("cluster {0} outlives the job; `heliostat delete cluster {0}` ends it",
+          applied.object.name());
+    }
+    co_return co_await deployer.Create(set.manifests.back());
+  }
+
+  void CatchInterrupts(IoLoop& loop, Signal& interrupted) {
+    loop.OnSignals({SIGINT, SIGTERM}, [this, &interrupted](int) {
+      if (std::exchange(was_interrupted_, true)) {
+        Say("leaving; the job is being stopped in the background");
+        _exit(kExitStopped);
+      }
+      Say("stopping the job; press Ctrl-C again to leave at once");
+      interrupted.Notify();
+    });
+  }
+
+  Task<> StopWhenInterrupted(Target& target, Object job, Signal& interrupted) const {
+    while (!was_interrupted_) co_await interrupted.Wait();
+    while (FailedWith(co_await RequestStop(target, job), Code::kUnavailable))
+      co_await target.loop().Sleep(1s);
+  }
+
+  Async<int> Attend(Target& target, Object job, Signal& interrupted) const {
+    const Time began = target.loop().Now();
+    TaskGroup stopper;
+    stopper.Spawn(StopWhenInterrupted(target, job, interrupted));
+    DriverOutput output(target, 1);
+    const JobWatch watch{.output = &output, .shows_progress = true};
+    CO_TRY_ASSIGN(job, co_await watch.Follow(target, job));
+    const int code = ExitCodeFor(job);
+    Say("{}{}", DescribeVerdict(job, output.has_begun()),
+        code == 0 ? " in " + FormatDuration(target.loop().Now() - began) : "");
+    if (const Result<> cleaned = co_await CleanUp(target, job); !cleaned)
+      Say("{}", cleaned.error().message);
+    co_return code;
+  }
+
+  Async<> CleanUp(Target& target, Object job) const {
+    const JobStatus status = JobStatus::Read(job["status"]);
+    const Key cluster{job.space(), status.cluster_name};
+    if (cluster.name.empty() || !JobSpec::Read(job["spec"]).owns_cluster()) co_return {};
+    const std::optional<Seconds> lifetime = IsFinal(status.state) ? ClusterLifetime(job) : 0s;
+    if (lifetime != 0s && was_interrupted_) {
+      const Result<Object> deleted = co_await target.store().Delete(Kind::kRayCluster, cluster, "");
+      if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+    } else if (lifetime != 0s) {
+      Say("the manifest keeps cluster {0}{1}; `heliostat delete cluster {0}` ends it", cluster.name,
+          lifetime ? " for " + FormatDuration(*lifetime) : "");
+      co_return {};
+    }
+    if (!target.is_local()) co_return {};
+    co_return co_await target.AwaitNoPods(cluster);
+  }
+
+  FileArguments files_;
+  std::string name_;
+  bool detach_ = false;
+  bool dry_run_ = false;
+  QuickJob quick_;
+  LaunchFlags launch_flags_;
+  TargetFlags target_flags_;
+  bool was_interrupted_ = false;
+};
+
+}  // namespace
+
+SubcommandPtr MakeRun() { return std::make_unique<RunSubcommand>(); }
+
+}  // namespace heliostat

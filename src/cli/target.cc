@@ -1,0 +1,52 @@
+#include "cli/target.h"
+
+#include "api/labels.h"
+#include "api/name_rules.h"
+#include "cli/local_service.h"
+#include "local/service_link.h"
+
+namespace heliostat {
+namespace {
+
+Async<StreamPtr> DialService(IoLoop& loop, std::shared_ptr<ServiceLink> link) {
+  CO_TRY_ASSIGN(Fd socket, link->Connect());
+  co_return OpenStream(loop, std::move(socket));
+}
+
+}  // namespace
+
+void TargetFlags::Declare(Flags& flags) { flags.Add("-n,--namespace", space, "The namespace"); }
+
+Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
+  const std::string space = flags.space.empty() ? "default" : flags.space;
+  if (const Complaint complaint = CheckDnsLabel(space)) {
+    return Fail(Code::kInvalid, "the namespace \"{}\" {}", space, *complaint);
+  }
+  TRY_ASSIGN(const Home home, Home::Open());
+  TRY_ASSIGN(ServiceLink opened, ServiceLink::Open(home));
+  const auto link = std::make_shared<ServiceLink>(std::move(opened));
+  ApiServer server{.dial = [&loop, link] { return DialService(loop, link); }, .host = "localhost"};
+  return std::make_unique<Target>(loop, std::move(server), space, LocalSettings(), true);
+}
+
+Async<Objects> Target::PodsOf(const Key& cluster) {
+  return store_.ListAll(
+      {Kind::kPod, cluster.space, Format("{}={}", label::kCluster, cluster.name)});
+}
+
+Async<> Target::AwaitGone(Kind kind, Object object) {
+  for (int64_t tries = 1;; ++tries) {
+    const Result<Object> found = co_await store_.Get(kind, object.key());
+    if (FailedWith(found, Code::kNotFound) || (found && found->uid() != object.uid())) co_return {};
+    CO_TRY(found);
+    co_await loop_.Sleep(Backoff(tries, 10ms, is_local_ ? 50ms : 500ms));
+  }
+}
+
+Async<> Target::AwaitNoPods(Key cluster) {
+  CO_TRY_ASSIGN(const Objects pods, co_await PodsOf(cluster));
+  for (const Object& pod : pods) CO_TRY(co_await AwaitGone(Kind::kPod, pod));
+  co_return {};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,51 @@
+#include "local/local_backend.h"
+
+#include <algorithm>
+
+#include "api/validation.h"
+#include "net/http_client.h"
+
+namespace heliostat {
+
+LocalBackend::LocalBackend(IoLoop& loop)
+    : loop_(loop), store_(loop, {.admit = [this](Kind kind, const Object& wanted, bool is_new) {
+                            return Admit(kind, wanted, is_new);
+                          }}) {}
+
+Result<std::unique_ptr<LocalBackend>> LocalBackend::Open(IoLoop& loop, const Home& home) {
+  auto backend = std::make_unique<LocalBackend>(loop);
+  TRY_ASSIGN(StoreFile file, StoreFile::Open(home.store()));
+  TRY(backend->store_.Attach(std::move(file)));
+  backend->pods_ = std::make_unique<PodHost>(loop, home, backend->store_);
+  return backend;
+}
+
+std::unique_ptr<Http> LocalBackend::Reach(const Endpoint& endpoint) {
+  return std::make_unique<HttpClient>(
+      loop_, [this, endpoint] { return pods_->Connect(endpoint); },
+      Format("{}:{}", endpoint.address, endpoint.port));
+}
+
+bool LocalBackend::has_work() const {
+  const auto wants_pods = [](const auto& entry) {
+    const Object& cluster = entry.second;
+    return !cluster["spec"]["suspend"].IsTrue() && cluster["status"]["conditions"].exists();
+  };
+  return !store_.All(Kind::kPod).empty() ||
+         std::ranges::any_of(store_.All(Kind::kRayCluster), wants_pods);
+}
+
+Result<> LocalBackend::Admit(Kind kind, const Object& wanted, bool is_new) const {
+  if (const Problems problems = Validate(kind, wanted.view()); !problems.empty()) {
+    return Fail(Code::kInvalid, "{} \"{}\" is invalid: {}", NameOf(kind), wanted.name(),
+                Summarize(problems));
+  }
+  if (kind == Kind::kPod && is_new && std::ssize(store_.All(kind)) >= kMaxLocalPods) {
+    return Fail(Code::kDenied,
+                "this machine has its limit of {} pods; wait for a job to end, or delete a cluster",
+                kMaxLocalPods);
+  }
+  return {};
+}
+
+}  // namespace heliostat

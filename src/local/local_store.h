@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "backend/object_store.h"
+#include "base/signal.h"
+#include "local/store_file.h"
+
+namespace heliostat {
+
+// What an API server and its garbage collector do, in this process. No call but Watch ever waits.
+class LocalStore : public ObjectStore {
+ public:
+  struct Options {
+    // Sees each object that is about to be created, or to have its spec changed, and may refuse it.
+    std::function<Result<>(Kind, const Object& wanted, bool is_new)> admit;
+    // A source of unique text, for uids and generated names.
+    std::function<std::string()> entropy;
+  };
+
+  LocalStore(EventLoop& loop, Options options);
+
+  // Takes over what `file` holds, and keeps every later change in it. Call it first.
+  Result<> Attach(StoreFile file);
+
+  Async<Object> Get(Kind kind, Key key) override;
+  Async<std::string> List(Scope scope, std::function<void(Object)> on_object) override;
+  Async<> Watch(Scope scope, std::string since, std::function<void(Change)> on_change) override;
+  Async<Object> Create(Kind kind, Json object) override;
+  Async<Object> Replace(Kind kind, Json object) override;
+  Async<Object> Patch(Kind kind, Key key, Json patch) override;
+  Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
+  Async<Object> Delete(Kind kind, Key key, std::string uid) override;
+
+  // A deleted pod lingers until whatever runs it calls this.
+  Result<> ReleasePod(const Key& key);
+
+  Object Find(Kind kind, const Key& key) const;
+  const std::map<Key, Object>& All(Kind kind) const;
+  // Notified after each change.
+  Signal& changed() { return changed_; }
+
+ private:
+  struct Record {
+    Kind kind;
+    Object before;
+    Object after;  // For a deletion, the object as it last was.
+    bool deleted;
+  };
+
+  Result<Object> Existing(Kind kind, const Key& key) const;
+  Result<Object> Update(Kind kind, const Object& before, Json wanted);
+  Result<Object> BeginDeletion(Kind kind, const Object& object);
+  // Stores `wanted`, or removes it if its deletion has nothing left to wait for.
+  Result<Object> Commit(Kind kind, const Object& before, Json wanted);
+  void CollectGarbageSoon(Duration delay = 0ms);
+  void CollectGarbage();
+
+  EventLoop& loop_;
+  Options options_;
+  std::optional<StoreFile> file_;
+  std::map<Kind, std::map<Key, Object>> objects_;
+  int64_t version_ = 0;
+  std::deque<Record> recent_;  // The changes that lead up to `version_`.
+  Signal changed_;
+  Timer collector_;
+};
+
+}  // namespace heliostat

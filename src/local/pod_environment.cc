@@ -1,0 +1,87 @@
+#include "local/pod_environment.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "local/addresses.h"
+
+namespace heliostat {
+namespace {
+
+std::string OwnFolders(const Launch& launch, const Path& folder) {
+  return Format("{}:{}", folder.native(), launch.python.parent_path().native());
+}
+
+bool AreOneFile(const Path& a, const Path& b) {
+  std::error_code error;
+  return std::filesystem::equivalent(a, b, error);
+}
+
+// `ray start` is preceded by a `ulimit`, which fails above the hard limit.
+std::string OpenFileLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return std::to_string(std::min<rlim_t>(limit.rlim_max, 65536));
+}
+
+// A proxy would otherwise be asked for other pods, and for its own machine's cloud metadata.
+void BypassProxies(StringMap& variables) {
+  const auto names_proxy = [](const auto& variable) {
+    return Lower(variable.first).ends_with("_proxy");
+  };
+  if (std::ranges::none_of(variables, names_proxy)) return;
+  std::string exempt = Lookup(variables, variables.contains("no_proxy") ? "no_proxy" : "NO_PROXY");
+  if (exempt == "*") return;
+  exempt += Format("{}localhost,127.0.0.1,{},.svc,.cluster.local,{},metadata.google.internal",
+                   exempt.empty() ? "" : ",", kPodSubnet, kMetadataAddress);
+  variables["no_proxy"] = variables["NO_PROXY"] = exempt;
+}
+
+}  // namespace
+
+Result<> PrepareImageStandIn(const Launch& launch, const Path& folder) {
+  TRY(MakeDirectories(folder));
+  const Path bin = launch.python.parent_path();
+  const auto write_script = [&](const char* name, std::string_view arguments) {
+    return ReplaceFile(
+        folder / name,
+        Format("#!/bin/sh\nexec {} {}\"$@\"\n", ShellQuote(launch.python.native()), arguments),
+        0700);
+  };
+  for (const char* name : {"python", "python3"}) {
+    if (!AreOneFile(bin / name, launch.python)) TRY(write_script(name, ""));
+  }
+  if (!Exists(bin / "ray")) TRY(write_script("ray", "-m ray.scripts.scripts "));
+  // /etc/profile sets PATH afresh, and bash reads this after it.
+  const std::string folders = ShellQuote(OwnFolders(launch, folder));
+  return ReplaceFile(folder / "bash_env",
+                     Format("case $PATH in *{0}*) ;; *) PATH={0}:$PATH ;; esac\n", folders));
+}
+
+StringMap BuildEnvironment(const Launch& launch, const Path& folder, const StringMap& own) {
+  StringMap variables = {
+      {"BASH_ENV", folder / "bash_env"},
+      {"RAY_START_ULIMIT_OPEN_FILES", OpenFileLimit()},
+      // gRPC's own resolver asks the name server about names that /etc/hosts has answered.
+      {"GRPC_DNS_RESOLVER", "native"},
+      // Ray would start a worker for each CPU that the manifest asks for, used or not.
+      {"RAY_enable_worker_prestart", "0"},
+      {"RAY_prestart_worker_first_driver", "0"},
+  };
+  Overlay(variables, launch.inherited);
+  Overlay(variables, own);
+  Overlay(variables, launch.overrides);
+
+  Strings path = {OwnFolders(launch, folder)};
+  if (own.contains("PATH") || launch.overrides.contains("PATH")) path.push_back(variables["PATH"]);
+  path.push_back(launch.inherited.contains("PATH") ? Lookup(launch.inherited, "PATH")
+                                                   : "/usr/bin:/bin");
+  variables["PATH"] = Join(path, ":");
+  variables["RAY_USAGE_STATS_ENABLED"] = "0";
+  variables["RAY_USAGE_STATS_REPORT_URL"] = "disabled";  // Ray reports that it was told not to.
+  BypassProxies(variables);
+  return variables;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,231 @@
+#include "local/pod_host.h"
+
+#include <algorithm>
+
+#include "api/labels.h"
+#include "api/pod.h"
+#include "base/encoding.h"
+#include "base/json_text.h"
+#include "base/log.h"
+#include "base/merge_patch.h"
+#include "local/addresses.h"
+#include "local/supervisor/mount_points.h"
+#include "local/supervisor/supervisor.h"
+#include "net/socket.h"
+
+namespace heliostat {
+namespace {
+
+Json WaitingStatus(const Object& pod, const std::string& message) {
+  Json container = JsonObject{
+      {"name", pod["spec"]["containers"][0]["name"].Text()}, {"ready", false}, {"restartCount", 0}};
+  At(container, {"state", "waiting"}) =
+      JsonObject{{"reason", "CreateContainerConfigError"}, {"message", message}};
+  Json status = JsonObject{{"phase", "Pending"}};
+  At(status, {"containerStatuses"}).emplace_array().push_back(std::move(container));
+  return status;
+}
+
+Json ReadStatus(const PodFolder& folder) {
+  return ParseJson(ReadFile(folder.status()).value_or("")).value_or(Json());
+}
+
+// For a pod whose supervisor has gone.
+Json FinalStatus(const PodFolder& folder) {
+  Json status = ReadStatus(folder);
+  const std::string phase = JsonView(status)["phase"].Text();
+  if (phase == "Succeeded" || phase == "Failed") return status;
+  return JsonObject{
+      {"phase", "Failed"},
+      {"reason", "Lost"},
+      {"message", "its processes are gone; the machine restarted, or they were killed"}};
+}
+
+}  // namespace
+
+PodHost::PodHost(IoLoop& loop, Home home, LocalStore& store)
+    : loop_(loop), home_(std::move(home)), store_(store) {
+  tasks_.Spawn(KeepUp());
+}
+
+Task<> PodHost::KeepUp() {
+  while (true) {
+    std::vector<std::string> arrivals;
+    for (const auto& [key, pod] : store_.All(Kind::kPod)) {
+      const bool was_released = pod.metadata()["deletionGracePeriodSeconds"].Int() == 0;
+      if (was_released || residents_.contains(pod.uid())) continue;
+      Admit(pod);
+      arrivals.push_back(pod.uid());
+    }
+    for (const std::string& uid : arrivals) {
+      std::string& address = residents_.at(uid).placement.address;
+      if (address.empty()) address = FreeAddress();
+    }
+    // Names resolve before any pod that might look them up starts.
+    WriteHostsFiles();
+    for (const std::string& uid : arrivals) tasks_.Spawn(Host(residents_.at(uid)));
+    co_await store_.changed().Wait();
+  }
+}
+
+void PodHost::Admit(const Object& pod) {
+  const PodFolder folder(home_.pods() / pod.uid());
+  const std::string network =
+      Hex(Sha256(pod.space() + "/" + pod.Label(label::kCluster))).substr(0, 16);
+  const std::string earlier_address =
+      PodRecipe::Load(folder.recipe()).value_or(PodRecipe()).address;
+  residents_.emplace(
+      pod.uid(),
+      Resident{pod, {folder, home_.networks() / network, home_.mount_points(), earlier_address}});
+}
+
+// They are taken in turn, so that a replacement is not mistaken for the pod that it replaces.
+std::string PodHost::FreeAddress() {
+  for (int tries = 0; tries < kPodAddresses; ++tries) {
+    const std::string address = PodAddress(next_address_);
+    next_address_ = (next_address_ + 1) % kPodAddresses;
+    const auto has_it = [&](const auto& entry) {
+      return entry.second.placement.address == address;
+    };
+    if (std::ranges::none_of(residents_, has_it)) return address;
+  }
+  CHECK(false);  // The store admits fewer pods than there are addresses.
+  return "";
+}
+
+void PodHost::WriteHostsFiles() {
+  std::map<Path, std::vector<std::pair<Object, std::string>>> networks;
+  for (const auto& [uid, resident] : residents_) {
+    networks[resident.placement.network].emplace_back(resident.pod, resident.placement.address);
+  }
+  std::erase_if(hosts_files_, [&](const auto& file) { return !networks.contains(file.first); });
+  if (networks.empty()) return;
+  Objects services;
+  for (const auto& [key, service] : store_.All(Kind::kService)) services.push_back(service);
+  for (const auto& [network, pods] : networks) {
+    std::string text = BuildHostsFile(pods, services);
+    if (hosts_files_[network] == text) continue;
+    if (MakeDirectories(network) && WriteFile(network / "hosts", text, 0644))
+      hosts_files_[network] = std::move(text);
+  }
+}
+
+bool PodHost::IsWanted(const Resident& resident) const {
+  return !store_.Find(Kind::kPod, resident.pod.key()).is_deleting();
+}
+
+Task<> PodHost::Host(Resident resident) {
+  co_await loop_.Sleep(0ms);  // The store must not change under KeepUp.
+  co_await Start(resident);
+  co_await Accompany(resident);
+  if (IsWanted(resident)) co_await SetStatus(resident, FinalStatus(resident.placement.folder));
+  while (IsWanted(resident)) co_await store_.changed().Wait();
+  co_await Evict(resident);
+}
+
+// The recipe is saved first, so a pod is never started twice.
+Task<> PodHost::Start(const Resident& resident) {
+  const PodFolder& folder = resident.placement.folder;
+  const ObjectFinder find = [&](Kind kind, const std::string& name) {
+    return store_.Find(kind, {resident.pod.space(), name});
+  };
+  const auto start = [&]() -> Result<> {
+    TRY_ASSIGN(const PodRecipe recipe, PreparePod(resident.pod, resident.placement, find));
+    TRY(recipe.Save(folder.recipe()));
+    Result<> spawned =
+        SpawnSupervisor(folder, Lookup(recipe.containers.front().environment, "PATH"));
+    if (!spawned) std::ignore = RemoveTree(folder.recipe());
+    return spawned;
+  };
+  while (IsWanted(resident) && !Exists(folder.recipe())) {
+    const Result<> started = start();
+    if (started) co_return;
+    co_await SetStatus(resident, WaitingStatus(resident.pod, started.error().message));
+    co_await store_.changed().Wait(1s);
+  }
+}
+
+// Ends when the supervisor does.
+Task<> PodHost::Accompany(const Resident& resident) {
+  Result<Fd> connection = ConnectUnix(resident.placement.folder.socket());
+  if (!connection || !SendParcel(connection->get(), supervisor::kWatch)) co_return;
+  Descriptor supervisor(loop_, *std::move(connection));
+  TaskGroup stopper;
+  stopper.Spawn(StopWhenDeleted(resident));
+  co_await CopyStatus(resident, supervisor);
+}
+
+Task<> PodHost::StopWhenDeleted(const Resident& resident) {
+  while (IsWanted(resident)) co_await store_.changed().Wait();
+  while (true) {
+    const Result<Fd> connection = ConnectUnix(resident.placement.folder.socket());
+    if (connection && SendParcel(connection->get(), supervisor::kStop)) co_return;
+    co_await loop_.Sleep(1s);
+  }
+}
+
+Task<> PodHost::CopyStatus(const Resident& resident, Descriptor& supervisor) {
+  while (!(co_await ReceiveParcel(supervisor)).value_or(Parcel()).text.empty()) {
+    if (Json status = ReadStatus(resident.placement.folder); !status.is_null()) {
+      co_await SetStatus(resident, std::move(status));
+    }
+  }
+}
+
+Task<> PodHost::SetStatus(const Resident& resident, Json status) {
+  const Key key = resident.pod.key();
+  while (true) {
+    const JsonObject patch{{"status", MergeDiff(store_.Find(Kind::kPod, key)["status"], status)}};
+    const Result<Object> stored = co_await store_.PatchStatus(Kind::kPod, key, patch);
+    if (stored) co_return;
+    LogWarning("pod {}: {}", key.name, stored.error().message);
+    co_await loop_.Sleep(5s);
+  }
+}
+
+Task<> PodHost::Evict(const Resident& resident) {
+  const Placement& placement = resident.placement;
+  if (const Result<> removed = RemoveTree(placement.folder.root()); !removed) {
+    LogWarning("pod {}: {}", resident.pod.name(), removed.error().message);
+  }
+  SweepMountPoints(placement.mount_points);
+  while (!store_.ReleasePod(resident.pod.key())) co_await loop_.Sleep(1s);
+  residents_.erase(resident.pod.uid());
+  const auto is_neighbour = [&](const auto& entry) {
+    return entry.second.placement.network == placement.network;
+  };
+  if (std::ranges::none_of(residents_, is_neighbour)) {
+    hosts_files_.erase(placement.network);
+    std::ignore = RemoveTree(placement.network);
+  }
+}
+
+// Only a process inside the pod's network can make a socket there.
+Async<StreamPtr> PodHost::Connect(Endpoint endpoint) {
+  const auto resident = residents_.find(store_.Find(Kind::kPod, endpoint.pod).uid());
+  const Failure not_running = Fail(Code::kUnavailable, "pod {} is not running", endpoint.pod.name);
+  if (resident == residents_.end()) co_return not_running;
+  const Placement placement = resident->second.placement;
+  Result<Fd> connection = ConnectUnix(placement.folder.socket());
+  if (!connection || !SendParcel(connection->get(), supervisor::kSocket)) co_return not_running;
+  Descriptor supervisor(loop_, *std::move(connection));
+  Result<Parcel> reply = co_await ReceiveParcel(supervisor);
+  if (!reply || reply->descriptors.empty()) co_return not_running;
+  co_return co_await ConnectSocket(loop_, std::move(reply->descriptors[0]), placement.address,
+                                   endpoint.port);
+}
+
+Result<Path> PodHost::LogFile(const Key& pod, std::string container) const {
+  const Object found = store_.Find(Kind::kPod, pod);
+  if (!found) return Fail(Code::kNotFound, "Pod \"{}\" not found", pod.name);
+  if (container.empty()) container = found["spec"]["containers"][0]["name"].Text();
+  Strings names;
+  for (const JsonView spec : AllContainers(found["spec"])) names.push_back(spec["name"].Text());
+  if (std::ranges::count(names, container) == 0) {
+    return Fail(Code::kInvalid, "pod {} has no container {}; it has {}", pod.name, container,
+                Join(names, ", "));
+  }
+  return PodFolder(home_.pods() / found.uid()).log(container);
+}
+
+}  // namespace heliostat

@@ -1,0 +1,45 @@
+// A pod with every reference resolved: all that its supervisor needs to know.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "base/json.h"
+
+namespace heliostat {
+
+struct Mount {
+  Path source;
+  Path target;
+  bool read_only = false;
+};
+
+struct ContainerRecipe {
+  std::string name;
+  Strings argv;
+  StringMap environment;
+  Path directory;
+  std::vector<Mount> mounts;
+  Json spec;  // For its ports, probes, hooks and policies.
+};
+
+struct PodRecipe {
+  static Result<PodRecipe> Load(const Path& path);
+  Result<> Save(const Path& path) const;
+
+  std::string hostname;
+  std::string address;
+  Path network;       // The folder of the cluster's network.
+  Path mount_points;  // Where to note those made on the host.
+  std::string restart_policy;
+  Seconds grace{};
+  mode_t umask = 022;
+  Strings memory_folders;
+  std::vector<ContainerRecipe> init_containers;
+  std::vector<ContainerRecipe> containers;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,184 @@
+#include "local/rest_api.h"
+
+#include "api/name_rules.h"
+#include "api/pod.h"
+#include "backend/scope_filter.h"
+#include "base/json_text.h"
+#include "net/url.h"
+
+namespace heliostat {
+namespace {
+
+constexpr size_t kLogPiece = size_t{256} << 10U;
+// A client that lets more pile up is cut off, and resumes from where it got to.
+constexpr size_t kMostUnsent = size_t{8} << 20U;
+
+Result<Scope> ReadScope(const RestRoute& route, const StringMap& query) {
+  Scope scope{route.kind, route.key.space, Lookup(query, "labelSelector")};
+  const std::string fields = Lookup(query, "fieldSelector");
+  const Halves halves = Cut(fields, "=");
+  if (!fields.empty() && (halves.before != "metadata.name" || fields.contains(','))) {
+    return Fail(Code::kInvalid, "the only field selector here is metadata.name=NAME");
+  }
+  scope.name = halves.after;
+  TRY(ScopeFilter::Of(scope));
+  return scope;
+}
+
+// Pods and Services are the engine's to make.
+bool UsersMayWrite(Kind kind) {
+  return kind == Kind::kRayJob || kind == Kind::kRayCluster || kind == Kind::kConfigMap ||
+         kind == Kind::kSecret;
+}
+
+}  // namespace
+
+Task<> RestApi::Handle(Exchange& exchange) {
+  if (const Result<> handled = co_await Dispatch(exchange); !handled) {
+    co_await exchange.Respond(ErrorResponse(handled.error()));
+  }
+}
+
+Async<> RestApi::Dispatch(Exchange& exchange) {
+  const HttpRequest& request = exchange.request();
+  CO_TRY_ASSIGN(const RequestTarget target, RequestTarget::Parse(request.target));
+  const std::optional<RestRoute> route = RestRoute::Parse(target.segments);
+  if (!route) co_return Fail(Code::kNotFound, "there is no such route");
+  const std::string part = route->rest.empty() ? "" : route->rest[0];
+  if (part == "proxy" && route->kind == Kind::kPod) co_return co_await Proxy(exchange, *route);
+  if (part == "log" && request.method == "GET")
+    co_return co_await SendLog(exchange, *route, target.query);
+  if (!part.empty()) co_return Fail(Code::kNotFound, "there is no such route");
+
+  if (request.method == "GET" && route->key.name.empty()) {
+    CO_TRY_ASSIGN(const Scope scope, ReadScope(*route, target.query));
+    const std::string watch = Lower(Lookup(target.query, "watch"));
+    if (watch == "true" || watch == "1") co_return co_await Watch(exchange, scope, target.query);
+    co_return co_await List(exchange, scope);
+  }
+  CO_TRY_ASSIGN(const Object object, co_await Apply(request, *route));
+  const Json success = JsonObject{{"kind", "Status"}, {"apiVersion", "v1"}, {"status", "Success"}};
+  co_await exchange.Respond(
+      JsonResponse(request.method == "POST" ? 201 : 200, object ? object.json() : success));
+  co_return {};
+}
+
+Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route) {
+  ObjectStore& store = backend_.store();
+  const std::string& method = request.method;
+  if (method == "GET") co_return co_await store.Get(route.kind, route.key);
+  CO_TRY_ASSIGN(Json body, ParseJson(request.body.empty() ? "{}" : request.body));
+  if (method == "DELETE") {
+    co_return co_await store.Delete(route.kind, route.key,
+                                    JsonView(body)["preconditions"]["uid"].Text());
+  }
+  if (!body.is_object()) co_return Fail(Code::kInvalid, "the body must be a JSON object");
+  if (UsersMayWrite(route.kind) && !route.key.space.empty()) {
+    if (method == "PATCH") co_return co_await store.Patch(route.kind, route.key, std::move(body));
+    At(body, {"metadata", "namespace"}) = route.key.space;
+    if (method == "POST" && route.key.name.empty())
+      co_return co_await store.Create(route.kind, std::move(body));
+    At(body, {"metadata", "name"}) = route.key.name;
+    if (method == "PUT") co_return co_await store.Replace(route.kind, std::move(body));
+  }
+  co_return Fail(Code::kInvalid, "{} is not allowed here", method);
+}
+
+Async<> RestApi::List(Exchange& exchange, const Scope& scope) {
+  std::string items;
+  CO_TRY_ASSIGN(const std::string version,
+                co_await backend_.store().List(scope, [&](const Object& object) {
+                  items += (items.empty() ? "" : ",") + WriteJson(object.json());
+                }));
+  const KindInfo& info = InfoOf(scope.kind);
+  HttpResponse response = JsonResponse(200, {});
+  response.body = Format(
+      R"({{"apiVersion":"{}","kind":"{}List","metadata":{{"resourceVersion":"{}"}},"items":[{}]}})",
+      info.api_version, info.name, version, items);
+  co_await exchange.Respond(std::move(response));
+  co_return {};
+}
+
+Async<> RestApi::Watch(Exchange& exchange, const Scope& scope, const StringMap& query) {
+  std::string unsent;
+  bool ended = false;
+  Signal news(loop_);
+  const auto add = [&](const Json& event) {
+    ended = ended || unsent.size() > kMostUnsent;
+    if (!ended) unsent += WriteJson(event) + "\n";
+    news.Notify();
+  };
+  std::string since = Lookup(query, "resourceVersion");
+  if (since.empty()) {
+    CO_TRY_ASSIGN(since, co_await backend_.store().List(scope, [&](Object object) {
+      add(ChangeToJson({Change::Type::kAdded, std::move(object)}));
+    }));
+  }
+  const auto collect = [&]() -> Task<> {
+    const Result<> outcome = co_await backend_.store().Watch(
+        scope, since, [&](const Change& change) { add(ChangeToJson(change)); });
+    if (!outcome) add(JsonObject{{"type", "ERROR"}, {"object", ErrorToStatus(outcome.error())}});
+    ended = true;
+  };
+  const int64_t seconds =
+      std::clamp<int64_t>(ParseInt(Lookup(query, "timeoutSeconds")).value_or(3600), 1, 3600);
+  const Timer time_limit = loop_.After(Seconds(seconds), [&] {
+    ended = true;
+    news.Notify();
+  });
+  TaskGroup collector;
+  collector.Spawn(collect());
+  co_await exchange.RespondInPieces(JsonResponse(200, {}),
+                                    [&](const Exchange::BodyWriter& write) -> Task<> {
+                                      while (!unsent.empty() || !ended) {
+                                        if (unsent.empty()) co_await news.Wait();
+                                        if (!co_await write(std::exchange(unsent, {}))) break;
+                                      }
+                                    });
+  co_return {};
+}
+
+Async<> RestApi::SendLog(Exchange& exchange, const RestRoute& route, const StringMap& query) {
+  const auto number = [&](std::string_view name) {
+    return std::max<int64_t>(ParseInt(Lookup(query, name)).value_or(0), 0);
+  };
+  if (route.kind == Kind::kRayJob) {
+    // By uid, so that the log of a job that deletes itself can be read to its end.
+    const std::string uid = Lookup(query, "uid");
+    if (CheckDnsLabel(uid)) co_return Fail(Code::kInvalid, "give the job's uid");
+    CO_TRY_ASSIGN(std::string piece, read_job_log_(uid, number("attempt"), number("offset")));
+    co_await exchange.RespondText(200, std::move(piece));
+    co_return {};
+  }
+  CO_TRY_ASSIGN(const Object object, co_await backend_.store().Get(route.kind, route.key));
+  CO_TRY_ASSIGN(const Path file, backend_.pods().LogFile(route.key, Lookup(query, "container")));
+  const bool follow = Lookup(query, "follow") == "true";
+  co_await exchange.RespondInPieces(
+      TextResponse(200, ""), [&](const Exchange::BodyWriter& write) -> Task<> {
+        for (int64_t offset = 0;;) {
+          const Object pod = backend_.store().Find(Kind::kPod, route.key);
+          const std::string piece = ReadFileAt(file, offset, kLogPiece).value_or("");
+          offset += std::ssize(piece);
+          if (!co_await write(piece)) break;
+          if (piece.empty() && (!follow || pod.uid() != object.uid() || HasEnded(pod))) break;
+          co_await loop_.Sleep(piece.empty() ? 100ms : 0ms);
+        }
+      });
+  co_return {};
+}
+
+Async<> RestApi::Proxy(Exchange& exchange, const RestRoute& route) {
+  const Halves name = Cut(route.key.name, ":");
+  const std::optional<int> port = ResolvePort(Json(name.after), {});
+  if (!port) co_return Fail(Code::kInvalid, "name the port too, as in pods/NAME:8265/proxy");
+  CO_TRY_ASSIGN(const StreamPtr pod,
+                co_await backend_.pods().Connect(
+                    {.pod = {route.key.space, std::string(name.before)}, .port = *port}));
+  std::string& target = exchange.request().target;
+  const std::string rest(Cut(Cut(Cut(target, "/pods/").after, "/").after, "proxy").after);
+  target = rest.starts_with('/') ? rest : "/" + rest;
+  co_await exchange.Forward(*pod);
+  co_return {};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,32 @@
+// The Linux namespaces that a pod's containers share.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+#include "local/recipe.h"
+
+namespace heliostat {
+
+struct Isolation {
+  bool is_rootless() const { return uid != 0; }
+
+  // The user's own. A rootless supervisor sees itself as root, and its containers do not.
+  uid_t uid = 0;
+  gid_t gid = 0;
+  Fd network_lease;  // The cluster's network lasts while any pod holds one.
+};
+
+// Moves this process into a network of the pod's own, joined to its cluster's, and mounts its
+// memory folders. It also adopts the orphans of its children.
+Result<Isolation> Isolate(const PodRecipe& recipe);
+void ReleaseMemoryFolders(const PodRecipe& recipe);
+
+// `path`, and then the folders where the system's tools are.
+std::string ToolPath(const std::string& path);
+
+// Fails, with the remedy, if this machine cannot run pods.
+Result<> CheckIsolation();
+
+}  // namespace heliostat

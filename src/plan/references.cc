@@ -1,0 +1,42 @@
+#include "plan/references.h"
+
+namespace heliostat {
+
+Problems MissingReferences(Kind kind, JsonView object,
+                           const std::function<bool(Kind, const std::string& name)>& exists) {
+  const auto check = [&](Kind wanted, const Field& reference) {
+    const Field name = reference[reference["secretName"].exists() ? "secretName" : "name"];
+    if (name.exists() && !reference["optional"].IsTrue() && !exists(wanted, name.Text())) {
+      name.Report("there is no {} \"{}\"; add it to the manifest, or apply it first",
+                  NameOf(wanted), name.Text());
+    }
+  };
+  const auto check_both = [&](const Field& holder, std::string_view suffix) {
+    check(Kind::kConfigMap, holder[Format("configMap{}", suffix)]);
+    check(Kind::kSecret, holder[Format("secret{}", suffix)]);
+  };
+
+  Problems problems;
+  const Field spec = Field(object, problems)["spec"];
+  if (spec["clusterSelector"].exists()) return problems;
+  const Field cluster = kind == Kind::kRayJob ? spec["rayClusterSpec"] : spec;
+  std::vector<Field> groups = cluster["workerGroupSpecs"].Children();
+  groups.insert(groups.begin(), cluster["headGroupSpec"]);
+  for (const Field& group : groups) {
+    const Field pod = group["template"]["spec"];
+    for (const Field& volume : pod["volumes"].Children()) {
+      check_both(volume, "");
+      for (const Field& source : volume["projected"]["sources"].Children()) check_both(source, "");
+    }
+    for (const char* list : {"initContainers", "containers"}) {
+      for (const Field& container : pod[list].Children()) {
+        for (const Field& source : container["envFrom"].Children()) check_both(source, "Ref");
+        for (const Field& variable : container["env"].Children())
+          check_both(variable["valueFrom"], "KeyRef");
+      }
+    }
+  }
+  return problems;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "api/field.h"
+#include "api/kind.h"
+
+namespace heliostat {
+
+// The ConfigMaps and Secrets that the pods of a RayJob or RayCluster cannot start without, and of
+// which `exists` says no.
+Problems MissingReferences(Kind kind, JsonView object,
+                           const std::function<bool(Kind, const std::string& name)>& exists);
+
+}  // namespace heliostat
