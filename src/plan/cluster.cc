@@ -8,6 +8,16 @@
 #include "base/format.h"
 
 namespace heliostat {
+namespace {
+
+// Unlike a name, a label's value may start with a digit.
+std::string LabelTail(std::string_view text, size_t limit) {
+  std::string tail(text.substr(text.size() - std::min(text.size(), limit)));
+  if (!tail.empty() && std::isalnum(static_cast<unsigned char>(tail.front())) == 0) tail[0] = 'r';
+  return tail;
+}
+
+}  // namespace
 
 Cluster::Cluster(Object cluster, const Settings& operator_settings)
     : object(std::move(cluster)),
@@ -78,13 +88,13 @@ std::optional<Endpoint> Cluster::DashboardOn(const Object& head) const {
 }
 
 std::string NameTail(std::string_view name, size_t limit) {
-  std::string tail(name.substr(name.size() - std::min(name.size(), limit)));
-  if (!tail.empty() && std::isalpha(static_cast<unsigned char>(tail.front())) == 0) tail[0] = 'r';
+  std::string tail = LabelTail(name, limit);
+  if (!tail.empty() && std::isdigit(static_cast<unsigned char>(tail.front())) != 0) tail[0] = 'r';
   return tail;
 }
 
 std::string Identifier(std::string_view owner_name, std::string_view node_type) {
-  return NameTail(Format("{}-{}", owner_name, node_type), 63);
+  return LabelTail(Format("{}-{}", owner_name, node_type), 63);
 }
 
 Object FindHead(const Objects& pods) {

@@ -87,9 +87,17 @@ class ClusterPlanner {
       const Json& value = wanted["spec"][field].json();
       if (ingress["spec"][field].json() != value) At(patch, {"spec", field}) = value;
     }
+    // Others add to these two, so what we do not set is left alone.
+    if (const JsonView name = wanted["spec"]["ingressClassName"];
+        name.exists() && name.json() != ingress["spec"]["ingressClassName"].json()) {
+      At(patch, {"spec", "ingressClassName"}) = name.json();
+    }
+    for (const auto& [key, value] : wanted["metadata"]["annotations"].TextFields()) {
+      if (ingress.Annotation(key) != value) At(patch, {"metadata", "annotations", key}) = value;
+    }
     if (patch.is_null()) return;
     plan_.actions.push_back(Action::Patch(Kind::kIngress, ingress, std::move(patch), "Ingress",
-                                          "ingressOptions has changed"));
+                                          "the cluster has changed"));
   }
 
   bool MayCreatePods(const GroupSpec& group) {

@@ -34,7 +34,8 @@ class JobPlanner : private JobScene {
     switch (status.state) {
       case JobState::kNew: StopBeforeStart() || BeginAttempt(); break;
       case JobState::kInitializing:
-        Suspend() || OpenAttempt() || StopBeforeStart() || MissDeadline() || AwaitCluster();
+        Suspend() || OpenAttempt() || CatchUpWithSubmitter() || StopBeforeStart() ||
+            MissDeadline() || AwaitCluster();
         break;
       case JobState::kWaiting:
         Suspend() || OpenAttempt() || StopBeforeStart() || MissDeadline() || AwaitJobId();
@@ -110,8 +111,20 @@ class JobPlanner : private JobScene {
 
   bool OpenAttempt() {
     if (attempt.is_open()) return false;
-    attempt.Open(plan_, status.state == JobState::kRunning ? Attempt::kUnknownSession : "");
+    // We open an attempt before we make anything, so whatever exists is another operator's work.
+    const bool inherited =
+        status.state == JobState::kRunning || submitter_job || (cluster && spec.owns_cluster());
+    attempt.Open(plan_, inherited ? Attempt::kUnknownSession : "");
     return true;
+  }
+
+  // A Job that submits does not wait for us, and a head whose sidecar has exited is never ready.
+  bool CatchUpWithSubmitter() {
+    const bool is_ahead =
+        submitter_job ? submitter_role() == Submitter::kPod : submitter_end().has_value();
+    if (!is_ahead || !cluster || HeadInstance(head).empty()) return false;
+    next_.dashboard_url = DashboardAddress(*cluster);
+    return Enter(JobState::kRunning);
   }
 
   bool Suspend() {
@@ -213,7 +226,7 @@ class JobPlanner : private JobScene {
   // Whether its end is Ray's verdict, rather than the echo of a stop that we had a reason for.
   bool DriverEndedByItself() const {
     if (!driver_ended()) return false;
-    if (report.status == driver::kSucceeded) return true;
+    if (report.status == driver::kSucceeded || driver::HasEnded(status.driver_status)) return true;
     if (report.status == driver::kStopped && WorkerCrashLoop()) return false;
     if (!spec.active_deadline || !status.start_time) return true;
     const Time deadline = *status.start_time + *spec.active_deadline;
@@ -260,7 +273,7 @@ class JobPlanner : private JobScene {
 
   bool LoseWorkers() {
     std::optional<std::string> deaths = WorkerCrashLoop();
-    if (!deaths) return false;
+    if (!deaths || driver::HasEnded(status.driver_status)) return false;
     return !DriverIsAtRest("its workers keep dying") ||
            FailAttempt(reason::kAppFailed, *std::move(deaths));
   }
@@ -429,7 +442,8 @@ class JobPlanner : private JobScene {
 
   void PlanDeletion() {
     if (!job.HasFinalizer(finalizer::kRayJob)) return;
-    if (IsFinal(status.state) || DriverIsAtRest("the job is being deleted")) {
+    // Only a driver that is being followed can be stopped.
+    if (!plan_.follow || DriverIsAtRest("the job is being deleted")) {
       plan_.RemoveFinalizer(job, finalizer::kRayJob);
     }
   }

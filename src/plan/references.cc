@@ -6,7 +6,7 @@ Problems MissingReferences(Kind kind, JsonView object,
                            const std::function<bool(Kind, const std::string& name)>& exists) {
   const auto check = [&](Kind wanted, const Field& reference) {
     const Field name = reference[reference["secretName"].exists() ? "secretName" : "name"];
-    if (name.exists() && !reference["optional"].IsTrue() && !exists(wanted, name.Text())) {
+    if (!name.Text().empty() && !reference["optional"].IsTrue() && !exists(wanted, name.Text())) {
       name.Report("there is no {} \"{}\"; add it to the manifest, or apply it first",
                   NameOf(wanted), name.Text());
     }
@@ -18,8 +18,10 @@ Problems MissingReferences(Kind kind, JsonView object,
 
   Problems problems;
   const Field spec = Field(object, problems)["spec"];
-  if (spec["clusterSelector"].exists()) return problems;
+  if (!spec["clusterSelector"].Fields().empty()) return problems;
   const Field cluster = kind == Kind::kRayJob ? spec["rayClusterSpec"] : spec;
+  if (cluster["authOptions"]["mode"].Text() == "token")
+    check(Kind::kSecret, cluster["authOptions"]);
   std::vector<Field> groups = cluster["workerGroupSpecs"].Children();
   groups.insert(groups.begin(), cluster["headGroupSpec"]);
   for (const Field& group : groups) {

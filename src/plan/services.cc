@@ -85,8 +85,12 @@ Json BuildJobService(const Object& job, const Cluster& cluster) {
                                         {label::kIdentifier, Identifier(name, "head")}}));
   SetController(service, Kind::kRayJob, job);
   service = ServiceForHead(cluster, std::move(service));
-  // The cluster's own Service holds any node port that the user fixed.
+  // The cluster's own Service holds any node port or address that the user fixed.
   for (Json& port : MakeArray(At(service, {"spec", "ports"}))) MakeObject(port).erase("nodePort");
+  if (JsonView(service)["spec"]["clusterIP"].Text() != "None") {
+    for (const char* field : {"clusterIP", "clusterIPs"})
+      MakeObject(At(service, {"spec"})).erase(field);
+  }
   return service;
 }
 

@@ -6,6 +6,7 @@
 
 #include "api/cluster_spec.h"
 #include "api/job_spec.h"
+#include "api/labels.h"
 #include "api/pod.h"
 #include "api/validation.h"
 #include "plan/resources.h"
@@ -72,8 +73,8 @@ class Notes {
   void AddThoseGiven(std::string_view outcome, JsonView object, std::string_view names) {
     for (const std::string& name : Words(names)) {
       const Json& value = object[name].json();
-      if (!value.is_null() && value != Json(false) && value != Json(JsonObject()))
-        Add(outcome, name);
+      const bool is_empty = value == Json(JsonObject()) || value == Json(JsonArray());
+      if (!value.is_null() && value != Json(false) && !is_empty) Add(outcome, name);
     }
   }
 
@@ -138,8 +139,8 @@ void NoteGroup(const GroupSpec& group, const Capabilities& can, Notes& notes) {
   for (const JsonView volume : group.pod_spec()["volumes"].Items()) NoteVolume(volume, notes);
 }
 
-void NoteCluster(JsonView spec, const Capabilities& can, Notes& notes) {
-  const ClusterSpec cluster = ClusterSpec::Read(spec, {});
+void NoteCluster(JsonView spec, JsonView annotations, const Capabilities& can, Notes& notes) {
+  const ClusterSpec cluster = ClusterSpec::Read(spec, annotations);
   for (const GroupSpec& group : cluster.Groups()) NoteGroup(group, can, notes);
   if (!can.autoscaler) {
     notes.AddThoseGiven("ignored, so groups stay at `replicas`", spec, "enableInTreeAutoscaling");
@@ -149,6 +150,8 @@ void NoteCluster(JsonView spec, const Capabilities& can, Notes& notes) {
     notes.AddThoseGiven(kIgnored, spec,
                         "gcsFaultToleranceOptions networkPolicy tlsOptions historyServerOptions");
     notes.AddThoseGiven(kIgnored, spec["authOptions"], "enableK8sTokenAuth");
+    if (cluster.fault_tolerant)
+      notes.AddThoseGiven(kIgnored, annotations, annotation::kFaultTolerant);
   }
 }
 
@@ -165,10 +168,11 @@ Problems Refusals(Kind kind, JsonView object, const Capabilities& can) {
 
 Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
   Notes notes;
-  if (kind == Kind::kRayCluster) NoteCluster(object["spec"], can, notes);
+  const JsonView annotations = object["metadata"]["annotations"];
+  if (kind == Kind::kRayCluster) NoteCluster(object["spec"], annotations, can, notes);
   if (kind == Kind::kRayJob) {
     const JobSpec job = JobSpec::Read(object["spec"]);
-    if (job.owns_cluster()) NoteCluster(job.fields["rayClusterSpec"], can, notes);
+    if (job.owns_cluster()) NoteCluster(job.fields["rayClusterSpec"], annotations, can, notes);
     if (!can.batch_jobs) {
       notes.AddThoseGiven("ignored, since no pod is needed to submit", job.fields,
                           "submitterPodTemplate submitterConfig");

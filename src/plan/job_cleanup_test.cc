@@ -1,0 +1,343 @@
+#include "plan/job_cleanup.h"
+
+#include <gmock/gmock.h>
+
+#include "api/labels.h"
+#include "plan/testing.h"
+
+namespace heliostat {
+namespace {
+
+// How attempts are cut short, repeated and cleared away.
+class JobEnding : public Story {
+ protected:
+  void End(std::string_view driver_status) {
+    RaySays(driver_status);
+    StepJob();
+  }
+
+  void RequestStop() {
+    Edit(Kind::kRayJob, "j", "metadata: {annotations: {heliostat/stop: j-uid}}");
+  }
+  void SetSuspend(bool on) { Edit(Kind::kRayJob, "j", Format("spec: {{suspend: {}}}", on)); }
+  std::string DeleteCluster() const { return "delete RayCluster " + status().cluster_name; }
+
+  void FinishTearDown() {
+    StepJob();
+    Sweep();
+    Sweep();
+    StepJob();
+  }
+
+  void CrashWorkerFiveTimes() {
+    for (int death = 0; death < 5; ++death) {
+      Crash(Pods().front().name());
+      StepCluster();
+      Sweep();
+      now_ += 20s;
+      StepCluster();
+    }
+  }
+};
+
+constexpr std::string_view kShutdown = "shutdownAfterJobFinishes: true";
+
+TEST_F(JobEnding, ARetryWaitsForTheLastPodAndThenStartsAfresh) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  const JobStatus first = status();
+  End("FAILED");
+  EXPECT_EQ(State(), "Retrying FAILED AppFailed");
+  EXPECT_EQ(StepJob(), DeleteCluster());
+  Sweep();
+  StepJob();
+  EXPECT_EQ(State(), "Retrying FAILED AppFailed");
+  Sweep();
+  StepJob();
+  EXPECT_TRUE(Has(job()["status"], R"(failed: 1, jobDeploymentStatus: null, jobStatus: null,
+    jobId: null, rayClusterName: null, rayClusterStatus: null, dashboardURL: null, reason: null)"));
+
+  StartDriver();
+  EXPECT_NE(status().job_id, first.job_id);
+  EXPECT_NE(status().cluster_name, first.cluster_name);
+  EXPECT_EQ(Find(Kind::kService, "j-head-svc")["spec"]["selector"][label::kCluster].Text(),
+            status().cluster_name);
+  End("FAILED");
+  EXPECT_EQ(State(), "Failed FAILED AppFailed");
+  EXPECT_EQ(status().failed, 2);
+  EXPECT_EQ(submissions_, 2);
+}
+
+TEST_F(JobEnding, AReportOnTheLastAttemptSaysNothingOfThisOne) {
+  StartDriver(SampleJob("backoffLimit: 1, jobId: mine"));
+  End("FAILED");
+  FinishTearDown();
+  ReadyCluster();
+  StepJob();
+  StepJob();
+  EXPECT_EQ(State(), "Running");
+  EXPECT_EQ(status().job_id, "mine");
+}
+
+TEST_F(JobEnding, TheActiveDeadlineStopsTheDriverAndIsNotRetried) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60, backoffLimit: 1"));
+  EXPECT_EQ(plan_.look_again, kStart + 60s);
+  now_ += 60s;
+  EXPECT_EQ(StepJob(), "stop the driver");
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(State(), "Running RUNNING");
+  End("STOPPED");
+  EXPECT_EQ(State(), "Failed STOPPED DeadlineExceeded");
+}
+
+TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60"));
+  now_ += 60s;
+  StepJob();
+  StepJob();
+  now_ = plan_.look_again.value();
+  StepJob();
+  EXPECT_EQ(State(), "Failed RUNNING DeadlineExceeded");
+  EXPECT_EQ(status().end_time, kStart + 75s);
+}
+
+TEST_F(JobEnding, ASuccessSeenAfterTheDeadlineIsASuccess) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60"));
+  now_ += 1h;
+  End("SUCCEEDED");
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobEnding, AVerdictTakenBeforeTheDeadlineStands) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60"));
+  RaySays("STOPPED");
+  report_.log_pending = true;
+  StepJob();
+  now_ += 60s;
+  report_.log_pending = false;
+  StepJob();
+  EXPECT_EQ(State(), "Complete STOPPED");
+}
+
+TEST_F(JobEnding, ThePreRunningDeadlineNamesTheHoldUpAndIsRetried) {
+  CreateCluster(SampleJob("preRunningDeadlineSeconds: 30, backoffLimit: 1"));
+  StepJob();
+  now_ += 30s;
+  StepJob();
+  EXPECT_EQ(State(), "Retrying PreRunningDeadlineExceeded");
+  EXPECT_EQ(status().message,
+            "The RayJob has passed the preRunningDeadlineSeconds of 30. Starting the cluster: 0 of "
+            "2 pods ready");
+  FinishTearDown();
+  StartDriver();
+  now_ += 1h;
+  StepJob();
+  EXPECT_EQ(State(), "Running RUNNING");
+}
+
+TEST_F(JobEnding, AClusterThatKeepsDyingFailsTheJobWithItsLastLines) {
+  CreateCluster(SampleJob());
+  CrashWorkerFiveTimes();
+  StepJob();
+  EXPECT_EQ(State(), "Failed AppFailed");
+  EXPECT_THAT(status().message, testing::StartsWith("Group g died at start-up 5 times in a row"));
+  EXPECT_THAT(status().message, testing::EndsWith("exited with code 1. Its last lines:\noops"));
+}
+
+TEST_F(JobEnding, WorkersThatKeepDyingStopTheDriver) {
+  StartDriver(SampleJob());
+  CrashWorkerFiveTimes();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  End("STOPPED");
+  EXPECT_EQ(State(), "Failed STOPPED AppFailed");
+}
+
+TEST_F(JobEnding, AGroupWithAReadyWorkerIsLetBe) {
+  StartDriver(SampleJob());
+  CrashWorkerFiveTimes();
+  MakeAllReady();
+  EXPECT_EQ(StepJob(), "");
+}
+
+TEST_F(JobEnding, DyingWorkersCannotUndoASuccess) {
+  StartDriver(SampleJob());
+  RaySays("SUCCEEDED");
+  report_.log_pending = true;
+  StepJob();
+  CrashWorkerFiveTimes();
+  report_ = {};
+  StepJob();
+  End("SUCCEEDED");
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobEnding, AJobBornSuspendedMakesNothing) {
+  Add(Kind::kRayJob, SampleJob("suspend: true, shutdownAfterJobFinishes: true").json());
+  for (const char* state : {"Initializing", "Suspending", "Suspended", "Suspended"}) {
+    EXPECT_EQ(StepJob(), "");
+    EXPECT_EQ(State(), state);
+  }
+}
+
+TEST_F(JobEnding, SuspensionStopsTheDriverAndResumingIsANewAttempt) {
+  StartDriver(SampleJob("submissionMode: K8sJobMode, shutdownAfterJobFinishes: true"));
+  SetSuspend(true);
+  StepJob();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  SetSuspend(false);
+  RaySays("STOPPED");
+  EXPECT_EQ(StepJob(), DeleteCluster() + ", delete Job j");
+  FinishTearDown();
+  EXPECT_EQ(State(), "Suspended");
+  StepJob();
+  StartDriver();
+  EXPECT_EQ(job().Annotation(annotation::kAttempt), "2");
+  EXPECT_EQ(status().failed, 0);
+}
+
+TEST_F(JobEnding, WorkThatSucceedsDuringSuspensionIsNotRepeated) {
+  StartDriver(SampleJob(kShutdown));
+  SetSuspend(true);
+  StepJob();
+  End("SUCCEEDED");
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobEnding, AStoppedJobCountsAsNeitherSuccessNorFailure) {
+  StartDriver(SampleJob());
+  RequestStop();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  End("STOPPED");
+  EXPECT_TRUE(Has(job()["status"],
+                  "jobDeploymentStatus: Complete, jobStatus: STOPPED, succeeded: 0, failed: 0"));
+}
+
+TEST_F(JobEnding, AStopForestallsTheSubmission) {
+  ReadyCluster(SampleJob());
+  StepJob();
+  RayLacksJob();
+  RequestStop();
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(State(), "Complete STOPPED");
+}
+
+TEST_F(JobEnding, AStopForestallsARetry) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  RequestStop();
+  End("FAILED");
+  EXPECT_EQ(State(), "Failed FAILED AppFailed");
+}
+
+TEST_F(JobEnding, ACopyOfAStoppedJobRuns) {
+  StartDriver(SampleJob("", {.metadata = R"(annotations: {heliostat/stop: other,
+    heliostat/attempt: '4', heliostat/attempt-id: other/c, heliostat/ray-session: old})"}));
+  EXPECT_EQ(job().Annotation(annotation::kAttempt), "1");
+}
+
+TEST_F(JobEnding, DeletionWaitsForTheDriverToStop) {
+  StartDriver(SampleJob());
+  Delete(Kind::kRayJob, "j");
+  EXPECT_EQ(StepJob(), "stop the driver");
+  EXPECT_TRUE(job().HasFinalizer(finalizer::kRayJob));
+  End("STOPPED");
+  EXPECT_FALSE(job().HasFinalizer(finalizer::kRayJob));
+}
+
+TEST_F(JobEnding, DeletionBetweenAttemptsHasNothingToStop) {
+  ReadyCluster(SampleJob("backoffLimit: 1"));
+  StepJob();
+  RayLacksJob();
+  StepJob();
+  RayLacksJob();
+  failure_ = {Verb::kSubmit, "Driver", {Code::kInvalid, "rejected"}};
+  StepJob();
+  ASSERT_EQ(State(), "Retrying SubmissionFailed");
+  report_ = {};
+  Delete(Kind::kRayJob, "j");
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_FALSE(job().HasFinalizer(finalizer::kRayJob));
+}
+
+TEST_F(JobEnding, TheClusterGoesAfterItsTimeToLive) {
+  StartDriver(SampleJob("shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 10"));
+  now_ += 1min;
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(plan_.look_again, now_ + 10s);
+  now_ += 10s;
+  EXPECT_EQ(StepJob(), DeleteCluster());
+  EXPECT_EQ(StepJob(), "");
+}
+
+TEST_F(JobEnding, TheClusterStaysAWhileForASubmitterThatIsCopyingTheLog) {
+  StartDriver(SampleJob("submissionMode: K8sJobMode, shutdownAfterJobFinishes: true"));
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "");
+  now_ += 30s;
+  EXPECT_EQ(StepJob(), DeleteCluster());
+}
+
+TEST_F(JobEnding, ASubmitterWithNoDriverToWaitForGoes) {
+  ReadyCluster(SampleJob("submissionMode: K8sJobMode"));
+  StepJob();
+  RequestStop();
+  StepJob();
+  EXPECT_EQ(StepJob(), "delete Job j");
+}
+
+TEST_F(JobEnding, TheOperatorMayDeleteFinishedJobsWhole) {
+  settings_.delete_finished_jobs = true;
+  StartDriver(SampleJob(kShutdown));
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "delete RayJob j");
+}
+
+constexpr std::string_view kStagedRules = R"(deletionStrategy: {deletionRules: [
+  {policy: DeleteWorkers, condition: {jobStatus: SUCCEEDED}},
+  {policy: DeleteCluster, condition: {jobStatus: SUCCEEDED, ttlSeconds: 10}},
+  {policy: DeleteSelf, condition: {jobStatus: SUCCEEDED, ttlSeconds: 20}},
+  {policy: DeleteSelf, condition: {jobStatus: FAILED}}]})";
+
+TEST_F(JobEnding, DeletionRulesFallDueInTurn) {
+  StartDriver(SampleJob(kStagedRules));
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "patch RayCluster " + status().cluster_name);
+  EXPECT_TRUE(Has(cluster()["spec"], "workerGroupSpecs: [{groupName: g, suspend: true}]"));
+  EXPECT_EQ(StepJob(), "");
+  now_ = plan_.look_again.value();
+  EXPECT_EQ(StepJob(), DeleteCluster());
+  now_ = plan_.look_again.value();
+  EXPECT_EQ(StepJob(), "delete RayJob j");
+  EXPECT_EQ(now_, kStart + 20s);
+}
+
+TEST_F(JobEnding, OfOverdueRulesTheStrongestApplies) {
+  StartDriver(SampleJob(kStagedRules));
+  End("SUCCEEDED");
+  now_ += 1h;
+  EXPECT_EQ(StepJob(), "delete RayJob j");
+}
+
+TEST(JobDeletionRules, MatchByHowTheJobEnded) {
+  constexpr std::string_view kOldForm =
+      "deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteWorkers}}";
+  const std::tuple<std::string_view, JobState, const char*, DeletionPolicy> cases[] = {
+      {"", JobState::kComplete, "SUCCEEDED", DeletionPolicy::kNone},
+      {kShutdown, JobState::kComplete, "STOPPED", DeletionPolicy::kCluster},
+      {kOldForm, JobState::kComplete, "SUCCEEDED", DeletionPolicy::kSelf},
+      {kOldForm, JobState::kFailed, "", DeletionPolicy::kWorkers},
+      {kOldForm, JobState::kComplete, "STOPPED", DeletionPolicy::kNone},
+      {kStagedRules, JobState::kFailed, "FAILED", DeletionPolicy::kSelf},
+      {kStagedRules, JobState::kFailed, "RUNNING", DeletionPolicy::kNone},
+  };
+  for (const auto& [fields, state, driver_status, wanted] : cases) {
+    const Json spec = Yaml(fields);
+    DeletionPolicy policy = DeletionPolicy::kNone;
+    for (const DeletionRule& rule : JobSpec::Read(spec).deletion_rules) {
+      if (Matches(rule, {.state = state, .driver_status = driver_status})) policy = rule.policy;
+    }
+    EXPECT_EQ(policy, wanted) << fields << " after " << driver_status;
+  }
+}
+
+}  // namespace
+}  // namespace heliostat

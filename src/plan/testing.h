@@ -1,0 +1,99 @@
+// What the planners' tests are written in. Every snippet is the inside of a YAML flow mapping, such
+// as "replicas: 2, suspend: true".
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <gtest/gtest.h>
+
+#include "api/job_status.h"
+#include "plan/plan.h"
+#include "plan/settings.h"
+
+// Keeps these names apart from those of other folders' tests, which share one program.
+namespace heliostat::inline plan_testing {
+
+Json Yaml(std::string_view fields);
+
+// Whether `actual` has at least these fields. A list must match item by item; null means absent.
+testing::AssertionResult Has(JsonView actual, std::string_view fields);
+
+// Merge patches to the parts of a small cluster: a head, and the group "g" with one worker.
+struct Sketch {
+  std::string_view metadata;
+  std::string_view spec;
+  std::string_view head;
+  std::string_view group;
+  std::string_view pod;  // The pod spec of both.
+  std::string_view ray;  // The Ray container of both.
+};
+
+// They are called "c" and "j", in the namespace "ns". The job is in HTTPMode, and takes
+// `cluster.metadata` as its own.
+Object SampleCluster(const Sketch& sketch = {});
+Object SampleJob(std::string_view spec = "", const Sketch& cluster = {});
+
+// A machine that runs pods as processes.
+Capabilities Laptop();
+
+// Stands in for the store, the kubelet, the engine and Ray. Nothing happens unless a test says so.
+class Story : public testing::Test {
+ protected:
+  static constexpr Time kStart{Seconds(1'767'225'600)};  // 2026-01-01T00:00:00Z.
+
+  Object Find(Kind kind, const std::string& name) const;
+  Objects Pods() const;
+  void Add(Kind kind, const Json& object);
+  void Edit(Kind kind, const std::string& name, std::string_view patch);
+  // The object lingers until `Sweep`.
+  void Delete(Kind kind, const std::string& name);
+  // Removes what is being deleted and has no finalizer, and starts to delete what that owned.
+  void Sweep();
+
+  void MakeReady(const std::string& pod);
+  void MakeAllReady();
+  // Its Ray container starts now, and the clock runs until it has failed for good.
+  void Crash(const std::string& pod, Duration lifetime = 1s);
+
+  // Each plans once, carries the plan out, and lists its actions: "create Pod c-head-, ...".
+  std::string StepCluster();
+  std::string StepJob();
+
+  // The job's cluster if there is a job, and otherwise "c".
+  Object cluster() const;
+  Object head() const;
+  Object job() const { return Find(Kind::kRayJob, "j"); }
+  JobStatus status() const { return JobStatus::Read(job()["status"]); }
+  // The job's state, with Ray's status and the reason if it has them: "Failed FAILED AppFailed".
+  std::string State() const;
+
+  // Each takes a new job, or else the next attempt of the present one, as far as its name says.
+  void CreateCluster(const Object& new_job = {});
+  void ReadyCluster(const Object& new_job = {});
+  void StartDriver(const Object& new_job = {});
+
+  void RayLacksJob(std::string session = "session-1");
+  void RaySays(std::string_view driver_status);
+
+  Settings settings_;
+  Time now_ = kStart;
+  DriverReport report_;
+  std::optional<ActionFailure> failure_;
+  Plan plan_;  // The last one.
+  int submissions_ = 0;
+
+ private:
+  std::string Step(Kind kind, const Object& self);
+  void Perform(const Action& action);
+  void Patch(Kind kind, const std::string& name, const Json& patch);
+
+  std::map<std::pair<Kind, std::string>, Object> objects_;
+  int64_t objects_made_ = 0;
+  int64_t pods_made_ = 0;
+};
+
+}  // namespace heliostat::inline plan_testing
