@@ -18,7 +18,7 @@ Owner Object::controller() const {
 }
 
 bool Object::IsControlledBy(const Object& owner) const {
-  return *this && controller().uid == owner.uid();
+  return *this && owner && controller().uid == owner.uid();
 }
 
 Json NewObject(Kind kind, const Key& key, const StringMap& labels) {

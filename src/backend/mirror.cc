@@ -57,13 +57,22 @@ Async<> Mirror::Relist() {
   std::map<Key, Object> listed;
   CO_TRY_ASSIGN(const std::string version, co_await store_.List(scope_, [&](const Object& object) {
     const Object known = Find(object.key());
-    listed[object.key()] = known && known.version() == object.version() ? known : Trim(object);
+    const bool same = known && known.version() == object.version() && known.uid() == object.uid();
+    listed[object.key()] = same ? known : Trim(object);
   }));
+  // A store that was wiped or restored counts again from a lower version.
+  const bool rewound = VersionNumber(version) < position_;
   position_ = VersionNumber(version);
-  std::erase_if(buried_, [&](const auto& grave) { return !listed.contains(grave.first); });
+  std::erase_if(buried_, [&](const auto& entry) {
+    const auto& [key, grave] = entry;
+    const auto found = listed.find(key);
+    const bool is_listed = found != listed.end() && found->second.uid() == grave.uid;
+    return rewound || (grave.version <= position_ && !is_listed);
+  });
   std::vector<Key> vanished;
   for (const auto& [key, object] : objects_) {
-    if (!listed.contains(key) && VersionOf(object) <= position_) vanished.push_back(key);
+    if (rewound || (!listed.contains(key) && VersionOf(object) <= position_))
+      vanished.push_back(key);
   }
   for (const Key& key : vanished) Erase(key);
   for (const auto& [key, object] : listed) Put(object);
@@ -76,7 +85,7 @@ void Mirror::Apply(const Change& change) {
   position_ = std::max(position_, VersionOf(object));
   if (change.type == Change::Type::kDeleted) {
     const auto grave = buried_.find(object.key());
-    if (grave != buried_.end() && grave->second == object.uid()) buried_.erase(grave);
+    if (grave != buried_.end() && grave->second.uid == object.uid()) buried_.erase(grave);
     if (VersionOf(Find(object.key())) <= VersionOf(object)) Erase(object.key());
   } else if (change.type != Change::Type::kBookmark &&
              VersionOf(Find(object.key())) < VersionOf(object)) {
@@ -92,15 +101,24 @@ bool Mirror::Note(const Object& object) {
 }
 
 void Mirror::NoteGone(const Object& object) {
-  if (const Object known = Find(object.key()); !known || known.uid() != object.uid()) return;
-  buried_[object.key()] = object.uid();
+  const Object known = Find(object.key());
+  const bool is_known = known && known.uid() == object.uid();
+  const bool is_yet_to_come =
+      filter_.Admits(object) && VersionOf(object) > std::max(position_, VersionOf(known));
+  if (IsBuried(object) || (!is_known && !is_yet_to_come)) return;
+  buried_[object.key()] = {object.uid(), VersionOf(object)};
   Erase(object.key());
+}
+
+bool Mirror::IsBuried(const Object& object) const {
+  const auto grave = buried_.find(object.key());
+  return grave != buried_.end() &&
+         (object.uid() == grave->second.uid || VersionOf(object) <= grave->second.version);
 }
 
 void Mirror::Put(const Object& trimmed) {
   const Key key = trimmed.key();
-  const auto grave = buried_.find(key);
-  if (grave != buried_.end() && grave->second == trimmed.uid()) return;
+  if (IsBuried(trimmed)) return;
   const Object before = Find(key);
   if (before && VersionOf(before) >= VersionOf(trimmed)) return;
   objects_[key] = trimmed;

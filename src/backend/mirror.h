@@ -40,12 +40,19 @@ class Mirror {
   void NoteGone(const Object& object);
 
  private:
+  // An object that we know is gone, before the watch does.
+  struct Grave {
+    std::string uid;
+    int64_t version = 0;  // Whatever had its name up to this version is gone too.
+  };
+
   Task<> KeepCurrent();
   Async<> Relist();
   void Apply(const Change& change);
   // Unless something newer is there already.
   void Put(const Object& trimmed);
   void Erase(const Key& key);
+  bool IsBuried(const Object& object) const;
   Object Trim(const Object& object) const { return hooks_.trim ? hooks_.trim(object) : object; }
 
   EventLoop& loop_;
@@ -54,8 +61,7 @@ class Mirror {
   ScopeFilter filter_;
   Hooks hooks_;
   std::map<Key, Object> objects_;
-  std::map<Key, std::string>
-      buried_;            // The uids of those that we know are gone, before the watch does.
+  std::map<Key, Grave> buried_;
   int64_t position_ = 0;  // Every change up to this version has been seen.
   bool synced_ = false;
   TaskGroup task_;

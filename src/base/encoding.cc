@@ -89,7 +89,10 @@ std::string Sha256(std::string_view bytes) {
 
 std::string RandomBytes(size_t count) {
   std::string bytes(count, '\0');
-  CHECK(getentropy(bytes.data(), count) == 0);
+  constexpr size_t kMostAtOnce = 256;
+  for (size_t done = 0; done < count; done += kMostAtOnce) {
+    CHECK(getentropy(bytes.data() + done, std::min(count - done, kMostAtOnce)) == 0);
+  }
   return bytes;
 }
 

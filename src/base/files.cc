@@ -119,7 +119,7 @@ bool IsDirectory(const Path& path) {
 }
 
 bool IsWithin(const Path& path, const Path& folder) {
-  const Path relative = path.lexically_relative(folder);
+  const Path relative = path.lexically_normal().lexically_relative(folder.lexically_normal());
   return !relative.empty() && *relative.begin() != "..";
 }
 

@@ -99,9 +99,13 @@ class Writer {
 
   void Double(double number) {
     if (std::isinf(number)) number = std::copysign(std::numeric_limits<double>::max(), number);
+    // An exponent only where Python uses one: left to itself, to_chars writes 100000.0 as 1e+05.
+    const double size = std::abs(number);
+    const auto format = size == 0 || (size >= 1e-4 && size < 1e16) ? std::chars_format::fixed
+                                                                   : std::chars_format::scientific;
     std::array<char, 32> digits{};
-    const std::string_view shortest(digits.data(),
-                                    std::to_chars(digits.begin(), digits.end(), number).ptr);
+    const std::string_view shortest(
+        digits.data(), std::to_chars(digits.begin(), digits.end(), number, format).ptr);
     text_ += shortest;
     if (shortest.find_first_of(".e") == std::string_view::npos) text_ += ".0";
   }

@@ -72,6 +72,9 @@ class Reader {
     return documents;
   }
 
+  // Whether libyaml gave up, as opposed to our refusing what it read.
+  bool could_not_parse() const { return parser_.error != YAML_NO_ERROR; }
+
  private:
   // Each of these returns false once `error_` is set.
   bool Refuse(Position position, std::string message) {
@@ -243,7 +246,8 @@ int Height(JsonView value) {
   return value.json().is_structured() ? inner + 1 : 0;
 }
 
-// Some JSON is not YAML to libyaml: escaped surrogate pairs, long keys, objects back to back.
+// libyaml refuses some JSON (escaped surrogate pairs, long keys, objects back to back) and
+// misreads some (U+0085 in a string becomes a space).
 std::optional<std::vector<YamlDocument>> ReadJsonStream(std::string_view text) {
   if (!Trim(text).starts_with('{')) return std::nullopt;
   std::vector<YamlDocument> documents;
@@ -270,10 +274,13 @@ Read<std::vector<YamlDocument>> ReadYaml(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   if (text.empty()) return {};
-  auto documents = Reader(text).ReadStream();
-  if (documents) return documents;
-  if (auto json = ReadJsonStream(text)) return *std::move(json);
-  return documents;
+  Reader reader(text);
+  auto documents = reader.ReadStream();
+  if (!documents && !reader.could_not_parse()) return documents;
+  auto json = ReadJsonStream(text);
+  if (!json) return documents;
+  if (documents && !documents->empty()) json->front().source = std::move(documents->front().source);
+  return *std::move(json);
 }
 
 }  // namespace heliostat

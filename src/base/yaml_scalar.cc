@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 namespace heliostat {
 namespace {
@@ -34,6 +35,9 @@ std::optional<Json> ResolveNumber(std::string_view text) {
   if (!digits.starts_with('-')) {
     if (const auto whole = ParseInt(sign + std::string(digits), base)) return Json(*whole);
   }
+  uint64_t large = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), large, base);
+  if (sign.empty() && error == std::errc() && end == digits.end()) return Json(large);
   const auto real = ParseDouble(sign + compact);
   if (!real) return std::nullopt;
   const Json number = *real;

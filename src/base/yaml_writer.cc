@@ -11,6 +11,10 @@ namespace heliostat {
 namespace {
 
 yaml_scalar_style_t StyleFor(std::string_view text) {
+  // YAML 1.1 takes these for line breaks, and only an escape keeps them.
+  for (const std::string_view mark : {"\u0085", "\u2028", "\u2029"}) {
+    if (text.contains(mark)) return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+  }
   if (text.contains('\n')) return YAML_LITERAL_SCALAR_STYLE;
   const auto plain = ResolvePlainScalar(text);
   if (!plain || !plain->is_string() || text == "<<" || text == "=") {

@@ -29,7 +29,15 @@ void CopyField(Json& to, JsonView from, std::string_view name) {
   }
 }
 
-Result<> CheckVersion(Kind kind, const Object& current, JsonView wanted) {
+Result<> CheckUid(Kind kind, const Object& current, std::string_view uid) {
+  if (uid.empty() || uid == current.uid()) return {};
+  return Fail(Code::kConflict, "{} \"{}\" has been replaced by another", NameOf(kind),
+              current.name());
+}
+
+Result<> CheckWrite(Kind kind, const Object& current, JsonView wanted) {
+  if (!wanted.json().is_object()) return Fail(Code::kInvalid, "a patch must be a JSON object");
+  TRY(CheckUid(kind, current, wanted["metadata"]["uid"].Text()));
   const std::string version = wanted["metadata"]["resourceVersion"].Text();
   if (version.empty() || version == current.version()) return {};
   return Fail(Code::kConflict, "{} \"{}\" has been modified; read it again", NameOf(kind),
@@ -137,7 +145,7 @@ Async<Object> LocalStore::Patch(Kind kind, Key key, Json patch) {
 
 Async<Object> LocalStore::PatchStatus(Kind kind, Key key, Json patch) {
   CO_TRY_ASSIGN(const Object before, Existing(kind, key));
-  CO_TRY(CheckVersion(kind, before, patch));
+  CO_TRY(CheckWrite(kind, before, patch));
   Json wanted = before.json();
   if (const JsonView changes = JsonView(patch)["status"]; changes.exists()) {
     ApplyMergePatch(At(wanted, {"status"}), changes.json());
@@ -146,7 +154,7 @@ Async<Object> LocalStore::PatchStatus(Kind kind, Key key, Json patch) {
 }
 
 Result<Object> LocalStore::Update(Kind kind, const Object& before, Json wanted) {
-  TRY(CheckVersion(kind, before, wanted));
+  TRY(CheckWrite(kind, before, wanted));
   for (const char* name : {"apiVersion", "kind", "status"}) CopyField(wanted, before.view(), name);
   for (const char* name :
        {"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp",
@@ -166,10 +174,7 @@ Result<Object> LocalStore::Update(Kind kind, const Object& before, Json wanted) 
 
 Async<Object> LocalStore::Delete(Kind kind, Key key, std::string uid) {
   CO_TRY_ASSIGN(const Object object, Existing(kind, key));
-  if (!uid.empty() && uid != object.uid()) {
-    co_return Fail(Code::kConflict, "{} \"{}\" has been replaced by another", NameOf(kind),
-                   key.name);
-  }
+  CO_TRY(CheckUid(kind, object, uid));
   CO_TRY(BeginDeletion(kind, object));
   co_return Find(kind, key);
 }

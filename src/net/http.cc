@@ -24,7 +24,10 @@ Result<std::string> Head(std::string first_line, const Headers& headers) {
   if (BreaksLine(first_line)) return Fail(Code::kInvalid, "a URL cannot hold a line break");
   std::string head = std::move(first_line) + "\r\n";
   for (const auto& [name, value] : headers.fields()) {
-    if (BreaksLine(name) || BreaksLine(value)) {
+    if (name.empty() || BreaksLine(name) || name.find_first_of(" \t:") != std::string::npos) {
+      return Fail(Code::kInvalid, "{:?} cannot be the name of a header", name);
+    }
+    if (BreaksLine(value)) {
       return Fail(Code::kInvalid, "the header {} cannot hold a line break", name);
     }
     head += Format("{}: {}\r\n", name, value);
@@ -51,6 +54,7 @@ void Headers::Set(std::string name, std::string value) {
 void Headers::Remove(std::string_view name) { std::erase_if(fields_, Named(name)); }
 
 Result<std::string> Serialize(const HttpRequest& request) {
+  if (request.target.contains(' ')) return Fail(Code::kInvalid, "a URL cannot hold a space");
   Headers headers = request.headers;
   headers.Remove("Transfer-Encoding");
   if (request.method != "GET" || !request.body.empty()) {

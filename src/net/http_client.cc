@@ -18,7 +18,11 @@ struct HttpClient::Connection {
 
   Async<HttpResponse> Ask(std::string_view request) {
     CO_TRY(co_await stream->Write(request));
-    co_return co_await reader.ReadResponseHead();
+    while (true) {
+      Result<HttpResponse> head = co_await reader.ReadResponseHead();
+      const bool is_interim = head && head->status / 100 == 1 && head->status != 101;
+      if (!is_interim) co_return head;
+    }
   }
 
   StreamPtr stream;
@@ -64,12 +68,19 @@ Async<HttpResponse> HttpClient::Send(HttpRequest request, BodySink sink) {
   }
   if (!response) co_return Fail(Code::kUnavailable, "{}", response.error().message);
 
+  // The parser would wait for the body that the answer describes, so the connection is given up.
+  if (request.method == "HEAD") co_return response;
   if (sink && response->ok()) {
     CO_TRY(co_await connection->reader.ReadBody(sink));
   } else {
-    CO_TRY_ASSIGN(response->body, co_await connection->reader.ReadWholeBody(kMaxAnswerBytes));
+    Result<std::string> body = co_await connection->reader.ReadWholeBody(kMaxAnswerBytes);
+    // Never kInvalid, which would say that the request was not carried out.
+    if (!body) co_return Fail(Code::kUnavailable, "{}", body.error().message);
+    response->body = *std::move(body);
   }
-  if (connection->reader.keep_alive() && idle_.size() < kMaxIdleConnections) {
+  // Stray bytes would be taken for the answer to the next request.
+  const bool in_step = connection->reader.TakeUnread().empty();
+  if (in_step && connection->reader.keep_alive() && idle_.size() < kMaxIdleConnections) {
     connection->idle_since = loop_.Now();
     idle_.push_back(std::move(connection));
   }

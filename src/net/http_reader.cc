@@ -33,13 +33,17 @@ template <bool kIsRequest>
 class HttpReader::ParserOf final : public Parser, private http::basic_parser<kIsRequest> {
  public:
   ParserOf() {
-    this->header_limit(64U << 10U);
+    this->header_limit(kMaxHeadBytes);
     this->body_limit(UINT64_MAX);
   }
 
   size_t Put(std::string_view bytes, error_code& error) override {
-    this->eager(head_done());
-    return this->put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
+    const bool in_head = !head_done();
+    this->eager(!in_head);
+    const size_t taken = this->put(boost::asio::const_buffer(bytes.data(), bytes.size()), error);
+    // Beast's own limit counts only what one call sees.
+    if (in_head && (head_bytes_ += taken) > kMaxHeadBytes) error = http::error::header_limit;
+    return taken;
   }
   void PutEnd(error_code& error) override { this->put_eof(error); }
   bool started() const override { return this->got_some(); }
@@ -49,6 +53,8 @@ class HttpReader::ParserOf final : public Parser, private http::basic_parser<kIs
 
  private:
   using Text = boost::beast::string_view;
+
+  static constexpr uint32_t kMaxHeadBytes = 64U << 10U;
 
   void on_request_impl(http::verb /*verb*/, Text name, Text path, int /*version*/,
                        error_code& /*error*/) override {
@@ -77,6 +83,8 @@ class HttpReader::ParserOf final : public Parser, private http::basic_parser<kIs
     return on_body_impl(bytes, error);
   }
   void on_finish_impl(error_code& /*error*/) override {}
+
+  size_t head_bytes_ = 0;
 };
 
 HttpReader::HttpReader(Stream& stream) : stream_(stream) {}
@@ -125,7 +133,9 @@ Async<> HttpReader::ReadBody(const BodySink& sink) {
 }
 
 Async<std::string> HttpReader::ReadWholeBody(size_t limit) {
-  const auto too_large = [limit] {
+  over_limit_ = false;
+  const auto too_large = [this, limit] {
+    over_limit_ = true;
     return Fail(Code::kInvalid, "the body is over the limit of {} bytes", limit);
   };
   if (parser_->declared_size > limit) co_return too_large();

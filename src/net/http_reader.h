@@ -24,6 +24,8 @@ class HttpReader {
 
   // Whether another message may follow the last one.
   bool keep_alive() const;
+  // Whether ReadWholeBody failed because of its limit.
+  bool over_limit() const { return over_limit_; }
   // What has arrived past the last message, for a connection that changes protocol.
   std::string TakeUnread() { return std::exchange(unread_, {}); }
 
@@ -37,6 +39,7 @@ class HttpReader {
   Stream& stream_;
   std::unique_ptr<Parser> parser_;
   std::string unread_;
+  bool over_limit_ = false;
 };
 
 std::string_view ReasonPhrase(int status);

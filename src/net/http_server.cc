@@ -53,8 +53,12 @@ Task<> Exchange::RespondInPieces(HttpResponse head,
     if (bytes.empty()) co_return {};
     co_return co_await stream_.Write(Format("{:x}\r\n{}\r\n", bytes.size(), bytes));
   };
-  co_await Race(loop_, produce(write), AwaitClose(stream_));
-  std::ignore = co_await stream_.Write("0\r\n\r\n");
+  // A body that is cut short must not end like a whole one.
+  const auto write_all = [&]() -> Task<> {
+    co_await produce(write);
+    std::ignore = co_await stream_.Write("0\r\n\r\n");
+  };
+  co_await Race(loop_, write_all(), AwaitClose(stream_));
 }
 
 Task<> Exchange::Forward(Stream& server) {
@@ -93,7 +97,10 @@ Task<> HttpServer::Converse(StreamPtr stream) {
       std::ignore = co_await stream->Write("HTTP/1.1 100 Continue\r\n\r\n");
     }
     Result<std::string> body = co_await reader.ReadWholeBody(options_.max_body_bytes);
-    if (!body) co_return co_await Refuse(loop_, *stream, TextResponse(413, body.error().message));
+    if (!body) {
+      const int status = reader.over_limit() ? 413 : 400;
+      co_return co_await Refuse(loop_, *stream, TextResponse(status, body.error().message));
+    }
     request->body = *std::move(body);
 
     Exchange exchange(loop_, *stream, reader, *std::move(request));

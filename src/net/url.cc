@@ -41,7 +41,10 @@ Result<Url> Url::Parse(std::string_view text) {
   const Halves host = bracketed ? Cut(authority.substr(1), "]") : Cut(authority, ":");
   const std::string_view port = bracketed ? Cut(host.after, ":").after : host.after;
   const int64_t number = port.empty() ? (url.secure ? 443 : 80) : ParseInt(port).value_or(0);
-  if (host.before.empty() || number < 1 || number > 65535 || HasSpaceOrControl(text)) {
+  const bool brackets_fit =
+      !bracketed || (host.found && (host.after.empty() || host.after.starts_with(':')));
+  if (host.before.empty() || host.before.find_first_of("?#") != std::string_view::npos ||
+      !brackets_fit || number < 1 || number > 65535 || HasSpaceOrControl(text)) {
     return Fail(Code::kInvalid, "\"{}\" is not a host with an optional port", authority);
   }
   url.host = host.before;

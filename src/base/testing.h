@@ -1,0 +1,40 @@
+// What tests in every folder share.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/json.h"
+
+namespace heliostat {
+
+// The one document in `text`, which must be valid.
+Json FromYaml(std::string_view text);
+
+std::string Repeated(std::string_view text, size_t count);
+
+// "ok", or the code and the message: "NotFound: Pod \"a\" not found".
+std::string OutcomeOf(const Error& error);
+template <typename T>
+std::string OutcomeOf(const Result<T>& result) {
+  return result ? "ok" : OutcomeOf(result.error());
+}
+
+// A new, empty folder that is removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const Path& path() const { return path_; }
+  Path operator/(std::string_view name) const { return path_ / name; }
+
+ private:
+  Path path_;
+};
+
+}  // namespace heliostat
