@@ -7,6 +7,7 @@ set(HELIOSTAT_BIN "${CMAKE_BINARY_DIR}/bin" CACHE PATH "Where the programs go")
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Folder.cmake)
+include(cmake/Embed.cmake)
 
 # Each folder may include only the folders that it USES.
 heliostat_folder(base LINKS Boost::json OpenSSL::Crypto SQLite::SQLite3 ${YAML_LIBRARY}
@@ -20,7 +21,13 @@ heliostat_folder(backend USES api net)
 heliostat_folder(engine USES backend history plan ray)
 heliostat_folder(kube USES backend)
 heliostat_folder(local USES backend)
-heliostat_folder(cli USES engine kube local)
+heliostat_folder(operator USES engine kube)
+heliostat_folder(submit USES ray)
+heliostat_folder(cli USES local operator submit)
+
+heliostat_embed(local src/local/heliostat_fast_start.py)
+heliostat_embed(operator deploy/chart/files/fixed.yaml)
 
 heliostat_program(heliostat src/cli/main.cc cli)
+heliostat_program(heliostat-submit src/submit/main.cc submit)
 heliostat_unit_tests()

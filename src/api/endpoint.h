@@ -13,6 +13,7 @@ struct Endpoint {
   Key pod;
   std::string address;
   int port = 0;
+  std::string service;  // One that selects the pod, and has the same port.
 };
 
 }  // namespace heliostat

@@ -23,6 +23,11 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {"rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings"},
     {"events.k8s.io/v1", "Event", "events"},
     {"coordination.k8s.io/v1", "Lease", "leases"},
+    {"v1", "Namespace", "namespaces"},
+    {"apps/v1", "Deployment", "deployments"},
+    {"rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles"},
+    {"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings"},
+    {"apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions"},
 });
 
 template <typename Predicate>

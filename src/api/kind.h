@@ -23,6 +23,11 @@ enum class Kind : uint8_t {
   kRoleBinding,
   kEvent,
   kLease,
+  kNamespace,
+  kDeployment,
+  kClusterRole,
+  kClusterRoleBinding,
+  kCustomResourceDefinition,
 };
 
 struct KindInfo {

@@ -40,16 +40,31 @@ inline constexpr std::string_view kSpecHash = "ray.io/upgrade-strategy-recreate-
 inline constexpr std::string_view kOperatorVersion = "ray.io/kuberay-version";
 inline constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
 
-// docs/annotations.md describes the rest.
+// docs/annotations.md describes the rest. Users set these:
+inline constexpr std::string_view kStopGrace = "heliostat/stop-grace";
+inline constexpr std::string_view kFreeEvictions = "heliostat/free-evictions";
+inline constexpr std::string_view kMinReadyWorkers = "heliostat/min-ready-workers";
+inline constexpr std::string_view kEntrypointParsing = "heliostat/entrypoint-parsing";
+inline constexpr std::string_view kInjectMultiHost = "heliostat/inject-multi-host";
+
+// And we keep our state in these:
 inline constexpr std::string_view kAttempt = "heliostat/attempt";
 inline constexpr std::string_view kAttemptId = "heliostat/attempt-id";
 inline constexpr std::string_view kRaySession = "heliostat/ray-session";
 inline constexpr std::string_view kHeadInstance = "heliostat/head-instance";
 inline constexpr std::string_view kExitCode = "heliostat/exit-code";
 inline constexpr std::string_view kStop = "heliostat/stop";
+inline constexpr std::string_view kLogRead = "heliostat/log-read";
 inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
 inline constexpr std::string_view kAttachesOnly = "heliostat/attaches-only";
 inline constexpr std::string_view kLaunch = "heliostat/launch";
+
+// Whether it describes what has happened to one object, and so must not pass to a copy or a child.
+inline bool IsState(std::string_view key) {
+  return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
+         key == kExitCode || key == kStop || key == kLogRead || key == kStartupDeaths ||
+         key == kLastApplied;
+}
 
 }  // namespace heliostat::annotation
 

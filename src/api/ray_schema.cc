@@ -10,7 +10,7 @@ using S = Shape;
 S ManagedBy() { return S::OneOf("ray.io/kuberay-operator kueue.x-k8s.io/multikueue"); }
 
 S Group(S::Members members) {
-  members.emplace_back("template", PodTemplateShape());
+  members.emplace_back("template", PodTemplateShape().Opaque());
   members.emplace_back("rayStartParams", S::MapOf(S::Text()));
   members.emplace_back("resources", S::MapOf(S::Text()));
   members.emplace_back("labels", S::MapOf(S::Text()));
@@ -20,18 +20,19 @@ S Group(S::Members members) {
 S HeadGroup() {
   return Group({{"serviceType", S::Text()},
                 {"enableIngress", S::Boolean()},
-                {"headService",
-                 S::Record({{"metadata", MetadataShape()}}).Also("apiVersion kind spec status")},
+                {"headService", S::Record({{"metadata", MetadataShape()}})
+                                    .Also("apiVersion kind spec status")
+                                    .Opaque()},
                 {"ingressOptions", S::Record({}).Also("host path pathType tls")}})
       .Requiring("template");
 }
 
 S WorkerGroup() {
   return Group({{"groupName", S::Text()},
-                {"replicas", S::Integer()},
-                {"minReplicas", S::Integer()},
-                {"maxReplicas", S::Integer()},
-                {"numOfHosts", S::Integer()},
+                {"replicas", S::Integer().Defaulting(0)},
+                {"minReplicas", S::Integer().Defaulting(0)},
+                {"maxReplicas", S::Integer().Defaulting(INT32_MAX)},
+                {"numOfHosts", S::Integer().Defaulting(1)},
                 {"idleTimeoutSeconds", S::Integer()},
                 {"priority", S::Integer()},
                 {"suspend", S::Boolean()},
@@ -93,16 +94,16 @@ S JobSpec() {
                     {"entrypointNumCpus", S::Number()},
                     {"entrypointNumGpus", S::Number()},
                     {"entrypointResources", S::Text()},
-                    {"submissionMode", S::Text()},
+                    {"submissionMode", S::Text().Defaulting("K8sJobMode")},
                     {"rayClusterSpec", ClusterSpec()},
                     {"clusterSelector", S::MapOf(S::Text())},
-                    {"submitterPodTemplate", PodTemplateShape()},
+                    {"submitterPodTemplate", PodTemplateShape().Opaque()},
                     {"submitterConfig", S::Record({{"backoffLimit", S::Integer()}})},
-                    {"backoffLimit", S::Integer()},
+                    {"backoffLimit", S::Integer().Defaulting(0)},
                     {"activeDeadlineSeconds", S::Integer()},
                     {"preRunningDeadlineSeconds", S::Integer()},
                     {"shutdownAfterJobFinishes", S::Boolean()},
-                    {"ttlSecondsAfterFinished", S::Integer()},
+                    {"ttlSecondsAfterFinished", S::Integer().Defaulting(0)},
                     {"suspend", S::Boolean()},
                     {"managedBy", ManagedBy()},
                     {"deletionStrategy", DeletionStrategy()}});
@@ -110,10 +111,12 @@ S JobSpec() {
 
 }  // namespace
 
-Shape RayJobShape() { return ObjectShape({{"spec", JobSpec()}}).Also("status").Requiring("spec"); }
+Shape RayJobShape() {
+  return ObjectShape({{"spec", JobSpec()}, {"status", S::Record({}).Open()}}).Requiring("spec");
+}
 
 Shape RayClusterShape() {
-  return ObjectShape({{"spec", ClusterSpec()}}).Also("status").Requiring("spec");
+  return ObjectShape({{"spec", ClusterSpec()}, {"status", S::Record({}).Open()}}).Requiring("spec");
 }
 
 }  // namespace heliostat

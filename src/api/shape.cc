@@ -1,6 +1,7 @@
 #include "api/shape.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "base/quantity.h"
@@ -67,6 +68,52 @@ Shape Shape::Requiring(std::string_view names) && {
 Shape Shape::Open() && {
   open_ = true;
   return std::move(*this);
+}
+
+Shape Shape::Defaulting(Json value) && {
+  default_ = std::move(value);
+  return std::move(*this);
+}
+
+Shape Shape::Opaque() && {
+  opaque_ = true;
+  return std::move(*this);
+}
+
+void Shape::FillDefaults(Json& value) const {
+  if (type_ == Type::kList && value.is_array()) {
+    for (Json& item : value.get_array()) shapes_.front().FillDefaults(item);
+  }
+  if (type_ != Type::kRecord || opaque_ || !value.is_object()) return;
+  for (size_t index = 0; index < names_.size(); ++index) {
+    const Shape& member = shapes_[index];
+    if (JsonView(value)[names_[index]].exists()) {
+      member.FillDefaults(At(value, {names_[index]}));
+    } else if (!member.default_.is_null()) {
+      At(value, {names_[index]}) = member.default_;
+    }
+  }
+}
+
+Json Shape::ToOpenApi() const {
+  constexpr std::string_view kKeepsAll = "x-kubernetes-preserve-unknown-fields";
+  if (type_ == Type::kAny || type_ == Type::kQuantity) return JsonObject{{kKeepsAll, true}};
+  // In the order of the enumeration.
+  constexpr std::array kNames = {"", "string", "integer", "number", "boolean",
+                                 "", "array",  "object",  "object"};
+  Json schema = JsonObject{{"type", kNames.at(std::to_underlying(type_))}};
+  if (opaque_ || open_) At(schema, {kKeepsAll}) = true;
+  if (opaque_) return schema;
+  if (!default_.is_null()) At(schema, {"default"}) = default_;
+  if (!required_.empty()) At(schema, {"required"}) = ToJson(required_);
+  if (type_ == Type::kInteger) At(schema, {"format"}) = "int32";
+  if (type_ == Type::kText && !names_.empty()) At(schema, {"enum"}) = ToJson(names_);
+  if (type_ == Type::kList) At(schema, {"items"}) = shapes_.front().ToOpenApi();
+  if (type_ == Type::kMap) At(schema, {"additionalProperties"}) = shapes_.front().ToOpenApi();
+  for (size_t index = 0; type_ == Type::kRecord && index < names_.size(); ++index) {
+    At(schema, {"properties", names_[index]}) = shapes_[index].ToOpenApi();
+  }
+  return schema;
 }
 
 std::string_view Shape::Mismatch(JsonView value) const {

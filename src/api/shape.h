@@ -34,7 +34,15 @@ class Shape {
   // Lets unknown fields through, unless they look like a misspelling of a known one.
   Shape Open() &&;
 
+  // The API server fills this in where the field is absent.
+  Shape Defaulting(Json value) &&;
+  // The API server is to keep whatever is there, and check nothing.
+  Shape Opaque() &&;
+
   void Check(const Field& value) const;
+  void FillDefaults(Json& value) const;
+  // As a CustomResourceDefinition has it.
+  Json ToOpenApi() const;
 
  private:
   enum class Type : uint8_t {
@@ -60,6 +68,8 @@ class Shape {
   std::vector<Shape> shapes_;  // One for each field, or one for every item.
   Strings required_;
   bool open_ = false;
+  bool opaque_ = false;
+  Json default_;
 };
 
 }  // namespace heliostat

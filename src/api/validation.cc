@@ -1,10 +1,10 @@
 #include "api/validation.h"
 
 #include "api/cluster_rules.h"
-#include "api/cluster_spec.h"
 #include "api/core_rules.h"
 #include "api/core_schema.h"
 #include "api/job_rules.h"
+#include "api/labels.h"
 #include "api/ray_schema.h"
 #include "base/encoding.h"
 
@@ -44,17 +44,26 @@ void CheckIdentity(Kind kind, const Field& metadata) {
   }
 }
 
-void SetIfAbsent(Json& object, std::string_view name, Json value) {
-  if (Json& field = At(object, {name}); field.is_null()) field = std::move(value);
-}
-
-void ApplyClusterDefaults(Json& spec) {
-  if (!JsonView(spec)["workerGroupSpecs"].exists()) return;
-  for (Json& group : MakeArray(At(spec, {"workerGroupSpecs"}))) {
-    SetIfAbsent(group, "replicas", 0);
-    SetIfAbsent(group, "minReplicas", 0);
-    SetIfAbsent(group, "maxReplicas", kUnlimitedReplicas);
-    SetIfAbsent(group, "numOfHosts", 1);
+// A misspelt or mistyped setting would otherwise do nothing, and say nothing.
+void CheckOurAnnotations(const Field& annotations) {
+  static const Strings kSettings = {
+      std::string(annotation::kStopGrace), std::string(annotation::kFreeEvictions),
+      std::string(annotation::kMinReadyWorkers), std::string(annotation::kEntrypointParsing),
+      std::string(annotation::kInjectMultiHost)};
+  for (const Field& entry : annotations.Children()) {
+    const std::string& key = entry.step();
+    if (key == annotation::kStopGrace) {
+      if (!ParseDuration(entry.Text())) entry.Report("must be a time such as 90s");
+    } else if (key == annotation::kMinReadyWorkers) {
+      if (ParseInt(entry.Text()).value_or(-1) < 0) entry.Report("must be a number of pods");
+    } else if (key == annotation::kEntrypointParsing) {
+      Shape::OneOf("exact kuberay").Check(entry);
+    } else if (key == annotation::kFreeEvictions || key == annotation::kInjectMultiHost) {
+      Shape::OneOf("true false").Check(entry);
+    } else if (key.starts_with("heliostat/") && NearMiss(key, kSettings) &&
+               !annotation::IsState(key)) {
+      entry.Report("unknown annotation{}", Suggestion(key, kSettings));
+    }
   }
 }
 
@@ -72,6 +81,7 @@ Problems CheckRules(Kind kind, JsonView object) {
   const Field root(object, problems);
   CheckIdentity(kind, root["metadata"]);
   CheckLabels(root["metadata"]["labels"]);
+  CheckOurAnnotations(root["metadata"]["annotations"]);
   if (kind == Kind::kRayJob) CheckJobRules(root);
   if (kind == Kind::kRayCluster) CheckClusterRules(root["spec"], root["metadata"]);
   if (kind == Kind::kPod) CheckPodRules(root["spec"]);
@@ -81,15 +91,7 @@ Problems CheckRules(Kind kind, JsonView object) {
 }
 
 void ApplyDefaults(Kind kind, Json& object) {
-  if (kind == Kind::kRayCluster) ApplyClusterDefaults(At(object, {"spec"}));
-  if (kind == Kind::kRayJob) {
-    Json& spec = At(object, {"spec"});
-    SetIfAbsent(spec, "submissionMode", "K8sJobMode");
-    SetIfAbsent(spec, "backoffLimit", 0);
-    SetIfAbsent(spec, "ttlSecondsAfterFinished", 0);
-    if (JsonView(spec)["rayClusterSpec"].exists())
-      ApplyClusterDefaults(At(spec, {"rayClusterSpec"}));
-  }
+  ShapeOf(kind).FillDefaults(object);
   if (kind == Kind::kSecret) {
     for (const auto& [key, text] : JsonView(object)["stringData"].TextFields()) {
       At(object, {"data", key}) = Base64(text);

@@ -1,14 +1,24 @@
-// The log of a long-running process, on standard error.
+// The log of a long-running process.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 
-#include "base/format.h"
+#include "base/error.h"
 
 namespace heliostat {
 
 enum class Severity : uint8_t { kInfo, kWarning };
+
+// Until this is called, the log is plain text on standard error. After, it is on standard output.
+struct LogOptions {
+  bool json = false;
+  std::string file;  // A second copy, rotated by size.
+  bool file_json = false;
+};
+Result<> ConfigureLog(const LogOptions& options);
+
+void DiscardLog();
 
 void WriteLog(Severity severity, std::string_view line);
 

@@ -162,6 +162,16 @@ std::optional<std::string> NearMiss(std::string_view word,
   return best;
 }
 
+std::string EscapeControls(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_control = (byte < 0x20 && c != '\n' && c != '\t') || byte == 0x7f;
+    escaped += is_control ? Format("\\x{:02x}", byte) : std::string(1, c);
+  }
+  return escaped;
+}
+
 std::string ToValidUtf8(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());

@@ -51,6 +51,9 @@ std::string ShellQuote(std::string_view word);
 // The candidate that `word` most likely misspells, if any is close.
 std::optional<std::string> NearMiss(std::string_view word, std::span<const std::string> candidates);
 
+// Spells out whatever could steer a terminal. Line feeds and tabs stay.
+std::string EscapeControls(std::string_view text);
+
 // Replaces each byte that is not part of a UTF-8 character with U+FFFD.
 std::string ToValidUtf8(std::string_view bytes);
 

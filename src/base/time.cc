@@ -35,6 +35,11 @@ std::string FormatTime(Time time) {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &fields)};
 }
 
+std::string FormatMicroTime(Time time) {
+  return Format("{}.{:03}000Z", Cut(FormatTime(time), "Z").before,
+                time.time_since_epoch().count() % 1000);
+}
+
 std::optional<Time> ParseTime(std::string_view text) {
   const std::string terminated(text);
   std::tm fields{};

@@ -17,6 +17,8 @@ Time WallClock();
 
 // RFC 3339 in UTC, cut to whole seconds as Kubernetes stores it.
 std::string FormatTime(Time time);
+// The same to the microsecond, as Leases and events have it.
+std::string FormatMicroTime(Time time);
 std::optional<Time> ParseTime(std::string_view text);
 
 // The two largest units: "45s", "3m20s", "5h", "2d3h".

@@ -283,4 +283,19 @@ Read<std::vector<YamlDocument>> ReadYaml(std::string_view text) {
   return *std::move(json);
 }
 
+Result<YamlDocument> ReadYamlMapping(const Path& path) {
+  TRY_ASSIGN(const std::string text, ReadFile(path, kMaxYamlBytes + 1));
+  auto documents = ReadYaml(text);
+  if (!documents) {
+    const YamlError& error = documents.error();
+    return Fail(Code::kInvalid, "{}:{}:{}: {}", path.native(), error.position.line,
+                error.position.column, error.message);
+  }
+  if (documents->empty()) return YamlDocument{JsonObject()};
+  if (documents->size() > 1 || !documents->front().value.is_object()) {
+    return Fail(Code::kInvalid, "{} must hold one YAML mapping", path.native());
+  }
+  return std::move(documents->front());
+}
+
 }  // namespace heliostat

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/files.h"
 #include "base/json.h"
 
 namespace heliostat {
@@ -43,5 +44,8 @@ struct YamlError {
 // Empty documents are left out. Refuses a repeated key, nesting past kMaxNesting, and text that is
 // larger than kMaxYamlBytes or whose aliases would add more than that.
 std::expected<std::vector<YamlDocument>, YamlError> ReadYaml(std::string_view text);
+
+// A file of settings. An empty one gives an empty mapping.
+Result<YamlDocument> ReadYamlMapping(const Path& path);
 
 }  // namespace heliostat

@@ -17,5 +17,7 @@ SubcommandPtr MakeScale();
 SubcommandPtr MakeDashboard();
 SubcommandPtr MakeCheck();
 SubcommandPtr MakeRender();
+SubcommandPtr MakeOperator();
+SubcommandPtr MakeInstall();
 
 }  // namespace heliostat

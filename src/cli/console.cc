@@ -18,16 +18,6 @@ void ClearLiveLine() {
   if (std::exchange(live_line_is_shown, false)) std::ignore = WriteAll(STDERR_FILENO, "\r\x1b[K");
 }
 
-std::string EscapeControls(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool is_control = (byte < 0x20 && c != '\n' && c != '\t') || byte == 0x7f;
-    escaped += is_control ? Format("\\x{:02x}", byte) : std::string(1, c);
-  }
-  return escaped;
-}
-
 }  // namespace
 
 bool Print(std::string_view bytes) {

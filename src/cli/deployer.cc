@@ -11,6 +11,7 @@
 #include "base/merge_patch.h"
 #include "cli/console.h"
 #include "cli/manifest_files.h"
+#include "local/home.h"
 #include "local/supervisor/namespaces.h"
 #include "local/supervisor/network.h"
 #include "plan/references.h"
@@ -74,7 +75,11 @@ Async<> Deployer::Prepare(ManifestSet& set) {
   AddRefusals(set, target_.settings().can);
   if (set.errors.empty()) CO_TRY(co_await FindMissingReferences(set));
   CO_TRY(ReportFindings(set));
-  if (target_.is_local()) CO_TRY(PrepareThisMachine(set));
+  if (!target_.is_local() && (!flags_.python.empty() || !flags_.variables.empty())) {
+    co_return Fail(Code::kInvalid,
+                   "--python and --env are for local pods; on Kubernetes, use the image and `env`");
+  }
+  CO_TRY(PrepareLaunch(set));
 
   std::vector<Manifest> ordered;
   for (const Kind kind : {Kind::kSecret, Kind::kConfigMap, Kind::kRayCluster, Kind::kRayJob}) {
@@ -113,7 +118,7 @@ Async<> Deployer::FindMissingReferences(ManifestSet& set) {
   co_return {};
 }
 
-Result<> Deployer::PrepareThisMachine(const ManifestSet& set) {
+Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
   Strings notes;
   for (const Manifest& manifest : set.manifests) {
     for (std::string& note :
@@ -121,9 +126,10 @@ Result<> Deployer::PrepareThisMachine(const ManifestSet& set) {
       if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
     }
   }
-  if (std::ranges::any_of(set.manifests, MakesPods)) {
+  if (target_.is_local() && std::ranges::any_of(set.manifests, MakesPods)) {
     TRY_ASSIGN(launch_, Launch::Capture(flags_.python, flags_.variables));
-    TRY(launch_->CheckRay());
+    TRY_ASSIGN(const Home home, Home::Open());
+    TRY(launch_->CheckRay(home.checked_pythons()));
     TRY(CheckIsolation());
     if (const Result<> outbound = CheckOutbound(); !outbound) {
       notes.push_back(
@@ -131,8 +137,8 @@ Result<> Deployer::PrepareThisMachine(const ManifestSet& set) {
     }
   }
   if (!notes.empty()) {
-    Say("on this machine{}:\n  {}", launch_ ? ", with " + launch_->python.native() : "",
-        Join(notes, "\n  "));
+    Say("on this {}{}:\n  {}", target_.is_local() ? "machine" : "cluster",
+        launch_ ? ", with " + launch_->python.native() : "", Join(notes, "\n  "));
   }
   return {};
 }

@@ -36,7 +36,8 @@ class Deployer {
 
  private:
   Async<> FindMissingReferences(ManifestSet& set);
-  Result<> PrepareThisMachine(const ManifestSet& set);
+  // It also says what will be approximated.
+  Result<> PrepareLaunch(const ManifestSet& set);
 
   Target& target_;
   LaunchFlags flags_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "cli/target.h"
 
@@ -9,23 +10,37 @@ namespace heliostat {
 // Prints a job's output to standard output, each attempt's after the last one's.
 class DriverOutput {
  public:
-  DriverOutput(Target& target, int64_t first_attempt) : target_(target), attempt_(first_attempt) {}
+  // Begins with the attempt that `job` is at. `target` must outlive the result.
+  static std::unique_ptr<DriverOutput> For(Target& target, const Object& job);
 
-  // Prints all that has been written since the last call, up to the attempt that `job` is at.
-  Async<> CatchUp(const Object& job);
+  DriverOutput() = default;
+  DriverOutput(const DriverOutput&) = delete;
+  DriverOutput& operator=(const DriverOutput&) = delete;
+  virtual ~DriverOutput() = default;
+
+  // Keeps printing up to the attempt that `job` is at. With `is_last`, or if that attempt has
+  // ended, all that it has written so far is printed by the time this returns.
+  virtual Async<> CatchUp(const Object& job, bool is_last) = 0;
 
   // Of the current attempt.
-  bool has_begun() const { return offset_ > 0; }
+  bool has_begun() const { return printed_ > 0; }
   bool has_reader() const { return has_reader_; }
 
+ protected:
+  void Emit(std::string_view bytes);
+
+  int64_t attempt_ = 1;
+  int64_t printed_ = 0;  // Of that attempt.
+
  private:
-  Target& target_;
-  int64_t attempt_;
-  int64_t offset_ = 0;
   bool has_reader_ = true;
 };
 
 // Counts from 1, also for a job that has not begun.
 int64_t CurrentAttempt(const Object& job);
+
+// Of a container, or of the first if `container` is empty.
+Async<> ReadPodLog(Target& target, const Object& pod, std::string container, bool follow,
+                   BodySink sink);
 
 }  // namespace heliostat

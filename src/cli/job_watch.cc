@@ -81,7 +81,8 @@ Async<Object> JobWatch::Follow(Target& target, Object job) const {
   for (bool is_gone = false;;) {
     const JobStatus status = JobStatus::Read(job["status"]);
     const bool is_over = is_gone || IsFinal(status.state) || (until && until(status));
-    const Result<> printed = output != nullptr ? co_await output->CatchUp(job) : Result<>();
+    const Result<> printed =
+        output != nullptr ? co_await output->CatchUp(job, is_over) : Result<>();
     if (!FailedWith(printed, Code::kUnavailable)) CO_TRY(printed);
     if (printed && (is_over || (ends_with_reader && !output->has_reader()))) co_return job;
     if (shows_progress) progress.Show(job, output != nullptr && output->has_begun(), loop.Now());

@@ -5,6 +5,7 @@
 #include "cli/local_service.h"
 #include "local/supervisor/network.h"
 #include "local/supervisor/supervisor.h"
+#include "submit/submitter.h"
 
 namespace heliostat {
 namespace {
@@ -24,6 +25,11 @@ constexpr auto kCommands = std::to_array<SubcommandEntry>({
     {"dashboard", "Open Ray's dashboard on a private loopback address", MakeDashboard},
     {"check", "Find the mistakes in manifests, offline", MakeCheck},
     {"render", "Print the objects that manifests would make, offline", MakeRender},
+    {.name = "submit",
+     .summary = "Run a command on any Ray cluster, as `ray job submit` does",
+     .run = RunSubmitter},
+    {"operator", "Run the Kubernetes controller", MakeOperator},
+    {"install", "Print or apply the operator's manifests", MakeInstall},
 });
 
 // The background processes of local mode, which are this same program.
@@ -40,7 +46,9 @@ int RunInternal(const std::string& role, const Path& folder) {
 }  // namespace heliostat
 
 int main(int argc, char** argv) {
-  const heliostat::Strings words(argv + 1, argv + argc);
+  heliostat::Strings words(argv + 1, argv + argc);
+  // As KubeRay's chart starts its operator.
+  if (heliostat::Path(argv[0]).filename() == "manager") words.insert(words.begin(), "operator");
   if (words.size() == 3 && words[0] == "internal")
     return heliostat::RunInternal(words[1], words[2]);
   return heliostat::Dispatch(heliostat::kCommands, words);

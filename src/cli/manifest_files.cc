@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "cli/console.h"
+#include "plan/lint.h"
 #include "plan/support.h"
 
 namespace heliostat {
@@ -63,6 +64,11 @@ void AddRefusals(ManifestSet& set, const Capabilities& can) {
 
 Result<> ReportFindings(const ManifestSet& set) {
   for (const Finding& finding : set.skipped) Tell(finding.ToString() + "\n");
+  for (const Manifest& manifest : set.manifests) {
+    for (const Advice& advice : Lint(manifest.kind, manifest.object)) {
+      Tell(Format("{} [warning: {}]\n", manifest.origin.Describe(advice.problem), advice.rule));
+    }
+  }
   for (const Finding& finding : set.errors) Tell(finding.ToString() + "\n");
   if (set.errors.empty()) return {};
   return Fail(Code::kInvalid, "found {}", Count(std::ssize(set.errors), "error"));

@@ -27,7 +27,7 @@ Result<ManifestSet> ReadManifestFiles(const Strings& paths);
 // Adds to the set's errors what a backend with these capabilities would refuse.
 void AddRefusals(ManifestSet& set, const Capabilities& can);
 
-// Names what was skipped. If there are errors, lists them and fails.
+// Names what was skipped, and what is unwise. If there are errors, lists them and fails.
 Result<> ReportFindings(const ManifestSet& set);
 
 // Gives each manifest a namespace: its own, or else `fallback`.

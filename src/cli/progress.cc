@@ -2,16 +2,16 @@
 
 #include "api/job_status.h"
 #include "api/labels.h"
+#include "base/exit_codes.h"
 #include "cli/console.h"
-#include "cli/subcommand.h"
+#include "ray/jobs_client.h"
 
 namespace heliostat {
 namespace {
 
 // Ray's message for a failure ends with the driver's last lines.
 std::string Cause(const JobStatus& status, bool output_was_shown) {
-  return std::string(Trim(output_was_shown ? Cut(status.message, ", last available logs").before
-                                           : status.message));
+  return std::string(output_was_shown ? WithoutLogTail(status.message) : Trim(status.message));
 }
 
 std::string DescribeStage(const Object& job, const JobStatus& status, bool output_has_begun) {
@@ -39,8 +39,10 @@ Progress::~Progress() { ShowLiveLine(""); }
 
 void Progress::Show(const Object& job, bool output_has_begun, Time now) {
   const JobStatus status = JobStatus::Read(job["status"]);
-  const std::string stage =
-      IsFinal(status.state) ? "" : DescribeStage(job, status, output_has_begun);
+  std::string stage = IsFinal(status.state) ? "" : DescribeStage(job, status, output_has_begun);
+  if (!job["status"].exists() && now - start_ > 10s) {
+    stage = "Nothing has taken the job up; is the operator running, and watching this namespace?";
+  }
   if (stage.empty()) return;
   // What is brief and soon over is redrawn. The rest should stay on the screen.
   const bool is_routine =
@@ -73,10 +75,7 @@ int ExitCodeFor(const Object& job) {
   const bool timed_out = status.reason == reason::kDeadline && !status.driver_status.empty();
   if (status.state == JobState::kComplete || timed_out) return kExitStopped;
   if (status.driver_status != driver::kFailed) return kExitNoVerdict;
-  const int64_t code = ParseInt(job.Annotation(annotation::kExitCode)).value_or(0);
-  // Python gives death by a signal as its negative.
-  const int64_t as_shell = code < 0 ? 128 - code : code;
-  return as_shell > 0 && as_shell < 256 ? static_cast<int>(as_shell) : kExitNoVerdict;
+  return ExitCodeOfDriver(ParseInt(job.Annotation(annotation::kExitCode)));
 }
 
 }  // namespace heliostat

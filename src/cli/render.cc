@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/local_service.h"
 #include "cli/manifest_files.h"
+#include "cli/target.h"
 
 namespace heliostat {
 namespace {
@@ -15,16 +16,20 @@ class RenderCommand : public Subcommand {
   void Declare(Flags& flags) override {
     files_.Declare(flags);
     flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not YAML");
-    flags.Add("-n,--namespace", space_, "The namespace");
+    target_flags_.Declare(flags);
+    flags.Add("--submitter-image", submitter_image_, "As the operator's flag");
     flags.Add("--local", local_, "As this machine would make them, and not Kubernetes");
   }
 
   Result<> CheckUsage() override { return files_.CheckGiven(); }
 
   Async<int> Run(IoLoop& /*loop*/) override {
-    const Settings settings = local_ ? LocalSettings() : Settings{.can = {.max_pods = kMostPods}};
+    const Settings settings =
+        local_ ? LocalSettings()
+               : Settings{.can = {.max_pods = kMostPods}, .submitter_image = submitter_image_};
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_.All()));
-    AssignNamespace(set, space_, space_.empty() ? "default" : space_);
+    const std::string& space = target_flags_.space;
+    AssignNamespace(set, space, space.empty() ? "default" : space);
     AddRefusals(set, settings.can);
     CO_TRY(ReportFindings(set));
     JsonArray items;
@@ -40,7 +45,8 @@ class RenderCommand : public Subcommand {
  private:
   FileArguments files_;
   std::string format_ = "yaml";
-  std::string space_;
+  std::string submitter_image_;
+  TargetFlags target_flags_;
   bool local_ = false;
 };
 

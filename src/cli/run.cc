@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "api/labels.h"
 #include "base/signal.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -72,11 +73,18 @@ class RunSubcommand : public Subcommand {
       }
       co_return 0;
     }
+    if (!quick_.working_dir.empty() && target_flags_.cluster.names_cluster()) {
+      co_return Fail(Code::kInvalid, "--working-dir is not supported on Kubernetes yet");
+    }
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
     AssignNamespace(set, target_flags_.space, target->space());
     Deployer deployer(*target, launch_flags_);
     CO_TRY(co_await deployer.Prepare(set));
     CO_TRY(co_await MakeWay(*target, set.manifests.back()));
+
+    // On Kubernetes the output is read from the cluster, which must wait for that.
+    if (!detach_ && !target->is_local())
+      At(set.manifests.back().object, {"metadata", "annotations", annotation::kLogRead}) = "0";
 
     Signal interrupted(loop);
     if (!detach_) CatchInterrupts(loop, interrupted);
@@ -166,11 +174,11 @@ class RunSubcommand : public Subcommand {
     const Time began = target.loop().Now();
     TaskGroup stopper;
     stopper.Spawn(StopWhenInterrupted(target, job, interrupted));
-    DriverOutput output(target, 1);
-    const JobWatch watch{.output = &output, .shows_progress = true};
+    const std::unique_ptr<DriverOutput> output = DriverOutput::For(target, job);
+    const JobWatch watch{.output = output.get(), .shows_progress = true};
     CO_TRY_ASSIGN(job, co_await watch.Follow(target, job));
     const int code = ExitCodeFor(job);
-    Say("{}{}", DescribeVerdict(job, output.has_begun()),
+    Say("{}{}", DescribeVerdict(job, output->has_begun()),
         code == 0 ? " in " + FormatDuration(target.loop().Now() - began) : "");
     if (const Result<> cleaned = co_await CleanUp(target, job); !cleaned)
       Say("{}", cleaned.error().message);

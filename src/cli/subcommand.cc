@@ -117,8 +117,10 @@ std::string Overview(std::span<const SubcommandEntry> entries) {
 }
 
 int Run(const SubcommandEntry& entry, Strings words) {
+  if (entry.run != nullptr) return entry.run(Format("heliostat {}", entry.name), words);
   const SubcommandPtr command = entry.make();
   ParsedFlags flags(entry);
+  command->Normalize(words);
   command->Declare(flags);
   const Result<bool> should_run = flags.Parse(std::move(words));
   if (should_run && !*should_run) return 0;

@@ -8,16 +8,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/exit_codes.h"
 #include "net/io_loop.h"
 
 namespace heliostat {
-
-inline constexpr int kExitFailure = 1;
-inline constexpr int kExitUsage = 2;
-// For the commands that exit with a driver's code.
-inline constexpr int kExitTimedOut = 124;
-inline constexpr int kExitNoVerdict = 125;
-inline constexpr int kExitStopped = 130;
 
 // Binds the command line to variables. `names` are as in "-n,--namespace", or a bare upper-case
 // word for a positional argument.
@@ -52,6 +46,8 @@ class Subcommand {
   Subcommand& operator=(const Subcommand&) = delete;
   virtual ~Subcommand() = default;
 
+  // May rewrite the command line before it is parsed.
+  virtual void Normalize(Strings& /*words*/) {}
   virtual void Declare(Flags& flags) = 0;
   // Fails if the arguments make no sense together.
   virtual Result<> CheckUsage() { return {}; }
@@ -66,6 +62,8 @@ struct SubcommandEntry {
   std::string_view summary;
   SubcommandPtr (*make)();
   int failure_code = kExitFailure;
+  // In place of `make`, for a command that parses its own arguments.
+  int (*run)(std::string_view program, const Strings& words) = nullptr;
 };
 
 // Runs the subcommand that `words` name, and gives the exit code.

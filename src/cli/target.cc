@@ -2,7 +2,9 @@
 
 #include "api/labels.h"
 #include "api/name_rules.h"
+#include "base/process.h"
 #include "cli/local_service.h"
+#include "kube/credentials.h"
 #include "local/service_link.h"
 
 namespace heliostat {
@@ -15,12 +17,30 @@ Async<StreamPtr> DialService(IoLoop& loop, std::shared_ptr<ServiceLink> link) {
 
 }  // namespace
 
-void TargetFlags::Declare(Flags& flags) { flags.Add("-n,--namespace", space, "The namespace"); }
+void ClusterFlags::Declare(Flags& flags) {
+  flags.Add("--context", context, "Aim at this kubeconfig context; or HELIOSTAT_CONTEXT");
+  flags.Add("--kubeconfig", kubeconfig, "Aim at the cluster of this kubeconfig");
+}
+
+Result<ClusterAccess> ClusterFlags::Load() const {
+  return LoadKubeconfig(kubeconfig, context, CurrentEnvironment());
+}
+
+void TargetFlags::Declare(Flags& flags) {
+  cluster.Declare(flags);
+  flags.Add("-n,--namespace", space, "The namespace");
+}
 
 Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
   const std::string space = flags.space.empty() ? "default" : flags.space;
   if (const Complaint complaint = CheckDnsLabel(space)) {
     return Fail(Code::kInvalid, "the namespace \"{}\" {}", space, *complaint);
+  }
+  if (flags.cluster.names_cluster()) {
+    TRY_ASSIGN(const ClusterAccess access, flags.cluster.Load());
+    TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
+    return std::make_unique<Target>(loop, std::move(server),
+                                    flags.space.empty() ? access.space : space, Settings(), false);
   }
   TRY_ASSIGN(const Home home, Home::Open());
   TRY_ASSIGN(ServiceLink opened, ServiceLink::Open(home));

@@ -6,14 +6,25 @@
 
 #include "cli/subcommand.h"
 #include "kube/api_connection.h"
+#include "kube/kubeconfig.h"
 #include "kube/rest_store.h"
 #include "plan/settings.h"
 
 namespace heliostat {
 
+struct ClusterFlags {
+  void Declare(Flags& flags);
+  bool names_cluster() const { return !context.empty() || !kubeconfig.empty(); }
+  Result<ClusterAccess> Load() const;
+
+  std::string context = GetEnv("HELIOSTAT_CONTEXT");
+  std::string kubeconfig;
+};
+
 struct TargetFlags {
   void Declare(Flags& flags);
 
+  ClusterFlags cluster;
   std::string space;
 };
 

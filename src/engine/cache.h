@@ -20,6 +20,8 @@ class Cache {
         std::function<void(Kind, const Key&)> on_touched);
 
   bool synced() const { return synced_; }
+  // Why a list or a watch last failed.
+  const std::string& last_complaint() const { return last_complaint_; }
   Object Find(Kind kind, const Key& key) const;
   Objects PodsOf(const Key& cluster) const;
   Objects All(Kind kind) const;

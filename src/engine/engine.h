@@ -32,6 +32,7 @@ class Engine {
   ~Engine();
 
   const Cache& cache() const { return cache_; }
+  size_t queue_depth() const { return queue_.size(); }
   // No pass is running or due.
   bool is_idle() const { return cache_.synced() && queue_.empty() && passes_running_ == 0; }
 

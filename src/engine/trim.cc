@@ -74,7 +74,8 @@ Object TrimForPlans(Kind kind, const Object& object) {
         PickEach(object["spec"]["ports"], {"name", "targetPort", "nodePort"});
     return Object(std::move(trimmed));
   }
-  if (kind != Kind::kJob) At(trimmed, {"spec"}) = object["spec"].json();
+  At(trimmed, {"spec"}) =
+      kind == Kind::kJob ? Pick(object["spec"], {"backoffLimit"}) : object["spec"].json();
   At(trimmed, {"status"}) = object["status"].json();
   return Object(std::move(trimmed));
 }

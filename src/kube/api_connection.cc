@@ -53,8 +53,8 @@ Async<HttpResponse> ApiConnection::Send(HttpRequest request, BodySink sink) {
   }
 }
 
-std::unique_ptr<Http> ApiConnection::Reach(const Endpoint& endpoint) {
-  return std::make_unique<PrefixedHttp>(*this, ProxyPath(endpoint));
+std::unique_ptr<Http> ApiConnection::Under(std::string path) {
+  return std::make_unique<PrefixedHttp>(*this, std::move(path));
 }
 
 Async<StreamPtr> ApiConnection::OpenTunnel(const Endpoint& endpoint, HttpRequest& request) {

@@ -26,9 +26,9 @@ class ApiConnection : public Http {
   using Http::Send;
   Async<HttpResponse> Send(HttpRequest request, BodySink sink) override;
 
-  // A pod's port, through the server's proxy. It must not outlive this.
-  std::unique_ptr<Http> Reach(const Endpoint& endpoint);
-  // Makes `request` one for that port, and opens a connection to send it on.
+  // What is served under `path`, such as a pod's proxy. It must not outlive this.
+  std::unique_ptr<Http> Under(std::string path);
+  // Makes `request` one for a pod's port, and opens a connection to send it on.
   Async<StreamPtr> OpenTunnel(const Endpoint& endpoint, HttpRequest& request);
 
  private:

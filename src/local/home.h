@@ -19,6 +19,7 @@ class Home {
   Path driver_logs() const { return root_ / "logs"; }
   Path pods() const { return root_ / "pods"; }
   Path networks() const { return root_ / "networks"; }
+  Path checked_pythons() const { return root_ / "checked"; }
   Path mount_points() const { return root_ / "mount-points"; }
 
   Path socket() const { return root_ / "service.sock"; }

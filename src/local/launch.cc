@@ -14,13 +14,19 @@ namespace {
 
 constexpr int64_t kFormatVersion = 1;
 
-// Importing Ray takes a second, so this only looks for it. A Ray that is there but broken shows in
-// its pod's last lines.
-constexpr const char* kFindRay = R"(import importlib.util, sys
+// Importing Ray takes half a second, so each installation is imported only until that has worked.
+constexpr const char* kCheckRay = R"(import hashlib, importlib.util, os, pathlib, sys
 sys.path[:] = [folder for folder in sys.path if folder]
 for name in ("ray", "aiohttp", "aiohttp_cors", "grpc", "opencensus", "prometheus_client"):
     if not importlib.util.find_spec(name):
         sys.exit("it has no " + ("Ray" if name == "ray" else name + ", which Ray's dashboard needs"))
+state = [(path, os.stat(path).st_mtime_ns) for path in sys.path if os.path.exists(path)]
+state += [(entry.name, entry.stat().st_mtime_ns)
+          for entry in os.scandir(os.path.dirname(importlib.util.find_spec("ray").origin))]
+stamp = pathlib.Path(sys.argv[1], hashlib.sha256(repr(state).encode()).hexdigest())
+if not stamp.exists():
+    import ray
+    stamp.touch()
 )";
 
 bool IsInherited(const std::string& name) {
@@ -89,16 +95,18 @@ Result<Launch> Launch::Capture(const std::string& python, const Strings& variabl
   return launch;
 }
 
-Result<> Launch::CheckRay() const {
+Result<> Launch::CheckRay(const Path& stamps) const {
+  TRY(MakeDirectories(stamps));
   if (access(python.c_str(), X_OK) != 0) return FailFromErrno("run the Python", python.native());
   StringMap environment = inherited;
   Overlay(environment, overrides);
-  const Result<> found = RunToEnd({.argv = {python, "-c", kFindRay}, .environment = environment});
+  const Result<> found =
+      RunToEnd({.argv = {python, "-c", kCheckRay, stamps}, .environment = environment});
   if (found) return {};
   return Fail(Code::kNotFound,
               "{0} cannot run Ray: {1}\nInstall it with `{0} -m pip install \"ray[default]\"`, or "
               "choose another Python with --python",
-              python.native(), LastLines(found.error().message, 3));
+              python.native(), LastLines(found.error().message, 1));
 }
 
 Json Launch::ToSecret(const Key& key) const {

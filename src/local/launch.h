@@ -17,8 +17,8 @@ struct Launch {
   static Result<Launch> FromSecret(const Object& secret);
 
   Json ToSecret(const Key& key) const;
-  // Fails, with the remedy, if the interpreter lacks Ray.
-  Result<> CheckRay() const;
+  // Fails, with the remedy, if the interpreter has no working Ray. Passes are noted in `stamps`.
+  Result<> CheckRay(const Path& stamps) const;
 
   Path python;
   Path directory;

@@ -9,6 +9,10 @@
 namespace heliostat {
 namespace {
 
+constexpr std::string_view kFastStart =
+#include "embedded/heliostat_fast_start.py.inc"
+    ;
+
 std::string OwnFolders(const Launch& launch, const Path& folder) {
   return Format("{}:{}", folder.native(), launch.python.parent_path().native());
 }
@@ -38,10 +42,22 @@ void BypassProxies(StringMap& variables) {
   variables["no_proxy"] = variables["NO_PROXY"] = exempt;
 }
 
+// A hook of the user's own wins, and an empty one turns ours off.
+void AddFastStart(const Path& folder, StringMap& variables) {
+  if (const auto own = variables.find("RAY_START_HOOK"); own != variables.end()) {
+    if (own->second.empty()) variables.erase(own);
+    return;
+  }
+  variables["RAY_START_HOOK"] = "heliostat_fast_start.hook";
+  std::string& path = variables["PYTHONPATH"];
+  path += (path.empty() ? "" : ":") + (folder / "hook").native();
+}
+
 }  // namespace
 
 Result<> PrepareImageStandIn(const Launch& launch, const Path& folder) {
-  TRY(MakeDirectories(folder));
+  TRY(MakeDirectories(folder / "hook"));
+  TRY(ReplaceFile(folder / "hook/heliostat_fast_start.py", kFastStart));
   const Path bin = launch.python.parent_path();
   const auto write_script = [&](const char* name, std::string_view arguments) {
     return ReplaceFile(
@@ -81,6 +97,7 @@ StringMap BuildEnvironment(const Launch& launch, const Path& folder, const Strin
   variables["RAY_USAGE_STATS_ENABLED"] = "0";
   variables["RAY_USAGE_STATS_REPORT_URL"] = "disabled";  // Ray reports that it was told not to.
   BypassProxies(variables);
+  AddFastStart(folder, variables);
   return variables;
 }
 

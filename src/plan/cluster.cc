@@ -81,10 +81,14 @@ int Cluster::DashboardPort() const {
   return ResolvePort(Json("dashboard"), container).value_or(started_on);
 }
 
+std::string Cluster::DashboardAddress() const {
+  return Format("{}:{}", HeadHost(), DashboardPort());
+}
+
 std::optional<Endpoint> Cluster::DashboardOn(const Object& head) const {
   std::string address = head["status"]["podIP"].Text();
   if (address.empty() || !IsRunning(head)) return std::nullopt;
-  return Endpoint{head.key(), std::move(address), DashboardPort()};
+  return Endpoint{head.key(), std::move(address), DashboardPort(), HeadServiceName()};
 }
 
 std::string NameTail(std::string_view name, size_t limit) {

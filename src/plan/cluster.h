@@ -33,6 +33,8 @@ struct Cluster {
   // Shell text, as all of `rayStartParams` is.
   std::string GcsPort() const;
   int DashboardPort() const;
+  // Host and port, as a RayJob's `dashboardURL` has them.
+  std::string DashboardAddress() const;
   // Nothing unless `head` has an address and is running.
   std::optional<Endpoint> DashboardOn(const Object& head) const;
 

@@ -8,6 +8,7 @@
 #include "api/pod.h"
 #include "plan/autoscaler.h"
 #include "plan/cluster_status.h"
+#include "plan/lint.h"
 #include "plan/pod_builder.h"
 #include "plan/redis_cleanup.h"
 #include "plan/services.h"
@@ -37,6 +38,9 @@ class ClusterPlanner {
   Plan Run() && {
     if (cluster_.spec.fault_tolerant && cluster_.settings.clean_redis) {
       plan_.AddFinalizer(cluster_.object, finalizer::kRedisCleanup);
+    }
+    for (const Advice& advice : LintCluster(cluster_.object.view())) {
+      plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
     }
     deaths_.Observe(pods_);
     plan_.Annotate(cluster_.object, annotation::kStartupDeaths, deaths_.Serialize());
@@ -169,6 +173,7 @@ std::vector<Action> SupportingObjects(const Cluster& cluster) {
   add(Kind::kService, BuildHeadService(cluster), "workers and clients find the head by it");
   add(Kind::kService, BuildHeadlessService(cluster),
       "the hosts of a replica find each other by it");
+  add(Kind::kService, BuildSubdomainService(cluster), "the hosts' names are under it");
   add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
   add(Kind::kIngress, BuildIngress(cluster), "enableIngress is set");
   return actions;

@@ -5,9 +5,6 @@
 namespace heliostat {
 namespace {
 
-// How long the cluster is kept for a submitter that is still copying the log.
-constexpr Duration kLogReaderPatience = 30s;
-
 DeletionPolicy StrongestDuePolicy(const JobScene& scene, Time ended, Plan& plan) {
   DeletionPolicy policy = DeletionPolicy::kNone;
   for (const DeletionRule& rule : scene.spec.deletion_rules) {
@@ -47,17 +44,15 @@ void PlanCleanUp(const JobScene& scene, Plan& plan) {
   const Time ended = scene.status.end_time.value_or(scene.job.created());
   const DeletionPolicy policy = StrongestDuePolicy(scene, ended, plan);
 
-  if (scene.has_submitter() && !scene.submitter_end()) {
-    if (scene.status.driver_end_time) {
-      if (policy > DeletionPolicy::kWorkers && scene.world.now < ended + kLogReaderPatience) {
-        plan.LookAgainAt(ended + kLogReaderPatience);
-        return;
-      }
-    } else if (scene.submitter_job && !scene.submitter_job.is_deleting()) {
-      plan.actions.push_back(
-          Action::Delete(Kind::kJob, scene.submitter_job, "RayJobSubmitter",
-                         "it has no driver to wait for, and must not start one"));
-    }
+  if (scene.submitter_job && !scene.submitter_job.is_deleting() && !scene.submitter_end() &&
+      !scene.status.driver_end_time) {
+    plan.actions.push_back(Action::Delete(Kind::kJob, scene.submitter_job, "RayJobSubmitter",
+                                          "it has no driver to wait for, and must not start one"));
+  }
+  if (const std::optional<Time> until = scene.log_readers_until();
+      until && policy > DeletionPolicy::kWorkers) {
+    plan.LookAgainAt(*until);
+    return;
   }
 
   if (policy == DeletionPolicy::kSelf) {

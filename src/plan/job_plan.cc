@@ -2,10 +2,12 @@
 
 #include "api/labels.h"
 #include "api/pod.h"
-#include "plan/job_children.h"
 #include "plan/job_cleanup.h"
+#include "plan/job_cluster.h"
 #include "plan/job_scene.h"
+#include "plan/lint.h"
 #include "plan/services.h"
+#include "plan/submitter_pod.h"
 #include "plan/support.h"
 #include "plan/waiting.h"
 
@@ -14,8 +16,8 @@ namespace {
 
 using Answer = DriverReport::Answer;
 
-// How long a driver that was told to stop may take to end, and its log to be copied.
-constexpr Duration kStopPatience = 15s;
+// Beyond a driver's own grace: for Ray to tell it, and for its log to be copied.
+constexpr Duration kStopPatience = 12s;
 // Covers the rounding of Kubernetes' timestamps, and clocks that differ a little.
 constexpr Duration kClockSlack = 3s;
 
@@ -55,6 +57,7 @@ class JobPlanner : private JobScene {
     }
     if (cluster && !next_.cluster_name.empty())
       next_.cluster_status = cluster->object["status"].json();
+    if (next_.message != status.message) next_.message = HideSecrets(next_.message, job);
     plan_.status = next_.ToJson();
     return std::move(plan_);
   }
@@ -97,6 +100,10 @@ class JobPlanner : private JobScene {
       next_.reason = reason::kValidationFailed;
       return Enter(JobState::kValidationFailed, Summarize(problems));
     }
+    for (const Advice& advice : LintJob(job.view())) {
+      if (!ParsesEntrypointTwice(job, settings))
+        plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
+    }
     // The names are stored before anything bears them, so that a restart cannot make a second set.
     const auto fresh_name = [&](std::string_view purpose) {
       return Format("{}-{}", job.name(), attempt.NextSuffix(purpose));
@@ -123,7 +130,7 @@ class JobPlanner : private JobScene {
     const bool is_ahead =
         submitter_job ? submitter_role() == Submitter::kPod : submitter_end().has_value();
     if (!is_ahead || !cluster || HeadInstance(head).empty()) return false;
-    next_.dashboard_url = DashboardAddress(*cluster);
+    next_.dashboard_url = cluster->DashboardAddress();
     return Enter(JobState::kRunning);
   }
 
@@ -172,11 +179,11 @@ class JobPlanner : private JobScene {
     if (auto deaths = DescribeCrashLoop(*cluster, pods, world.now, !spec.owns_cluster())) {
       return FailAttempt(reason::kAppFailed, *std::move(deaths));
     }
-    if (cluster->object["status"]["state"].Text() != "ready" || cluster->spec.suspend ||
-        cluster->object.is_deleting() || head.is_deleting() || HeadInstance(head).empty()) {
+    if (!cluster_is_ready()) {
+      if (HasSmallSubmitter(job, settings)) CreateSubmitter();
       return Wait(DescribeWait(*cluster, pods, world.now));
     }
-    next_.dashboard_url = DashboardAddress(*cluster);
+    next_.dashboard_url = cluster->DashboardAddress();
     if (spec.mode == SubmissionMode::kInteractive) {
       return Enter(JobState::kWaiting, "Submit a job to the cluster, and put its id in spec.jobId");
     }
@@ -199,9 +206,10 @@ class JobPlanner : private JobScene {
 
   // One that only shows the log never holds the job up.
   bool CreateSubmitter() {
-    if (!NeedsSubmitterJob(spec, settings.can) || submitter_job || !cluster) return false;
+    if (!NeedsSubmitterJob(job, settings.can) || submitter_job || !cluster) return false;
     if (!world.find(Kind::kJob, job.name())) {
-      plan_.actions.push_back(Action::Create(Kind::kJob, BuildSubmitterJob(job, status, *cluster),
+      plan_.actions.push_back(Action::Create(Kind::kJob,
+                                             BuildSubmitterJob(job, status.job_id, *cluster),
                                              "RayJobSubmitter", "the mode is K8sJobMode"));
     }
     if (submitter_role() == Submitter::kEngine) return false;
@@ -228,6 +236,7 @@ class JobPlanner : private JobScene {
     if (!driver_ended()) return false;
     if (report.status == driver::kSucceeded || driver::HasEnded(status.driver_status)) return true;
     if (report.status == driver::kStopped && WorkerCrashLoop()) return false;
+    if (report.status == driver::kFailed && head.is_deleting() && head_loss()) return false;
     if (!spec.active_deadline || !status.start_time) return true;
     const Time deadline = *status.start_time + *spec.active_deadline;
     return world.now < deadline ||
@@ -249,7 +258,17 @@ class JobPlanner : private JobScene {
     const bool submitter_lingers =
         submitter_role() == Submitter::kPod && has_submitter() && !submitter_end() &&
         !HasPassed(report.end_time.value_or(Time()) + settings.submitter_grace);
+    if (submitter_lingers && report.status != driver::kSucceeded) ForbidSubmitterRetries();
     return report.log_pending || submitter_lingers || Conclude();
+  }
+
+  // A submitter that exits with the job's failure would only be started again to repeat it.
+  void ForbidSubmitterRetries() {
+    if (submitter_job["spec"]["backoffLimit"].Int().value_or(0) == 0) return;
+    Json patch;
+    At(patch, {"spec", "backoffLimit"}) = 0;
+    plan_.actions.push_back(Action::Patch(Kind::kJob, submitter_job, std::move(patch),
+                                          "RayJobSubmitter", "the job has failed"));
   }
 
   bool Conclude() {
@@ -262,8 +281,12 @@ class JobPlanner : private JobScene {
   bool LoseDriver(const std::string& cause) {
     if (driver::HasEnded(status.driver_status)) return Conclude();
     next_.driver_status = driver::kFailed;
-    return FailAttempt(reason::kAppFailed,
-                       Format("The head was lost, and the driver with it: {}", cause));
+    std::string message = Format("The head was lost, and the driver with it: {}", cause);
+    const bool is_free = job.Annotation(annotation::kFreeEvictions) == "true" &&
+                         head_was_evicted() && spec.owns_cluster() &&
+                         spec.mode != SubmissionMode::kInteractive && !stop_requested();
+    return is_free ? Enter(JobState::kRetrying, std::move(message))
+                   : FailAttempt(reason::kAppFailed, std::move(message));
   }
 
   bool LoseHead() {
@@ -348,7 +371,7 @@ class JobPlanner : private JobScene {
     plan_.Annotate(job, annotation::kRaySession, report.session);
     RememberHead();
     plan_.actions.push_back({.verb = Verb::kSubmit,
-                             .body = BuildSubmission(spec, status.job_id),
+                             .body = BuildSubmission(job, status.job_id),
                              .subject = "Driver",
                              .reason = "the cluster is ready"});
   }
@@ -405,7 +428,8 @@ class JobPlanner : private JobScene {
     }
     if (report.answer == Answer::kUnknownJob || !driver_address().dashboard || head_loss())
       return true;
-    if (report.stopping_since && HasPassed(*report.stopping_since + kStopPatience)) return true;
+    if (report.stopping_since && HasPassed(*report.stopping_since + StopGrace(job) + kStopPatience))
+      return true;
     if (!report.stopping_since) {
       plan_.actions.push_back({.verb = Verb::kStop, .subject = "Driver", .reason = std::move(why)});
     }
@@ -424,6 +448,10 @@ class JobPlanner : private JobScene {
     const bool owns_cluster = cluster && cluster->object.IsControlledBy(job);
     const bool cluster_is_up = owns_cluster && !cluster->object.is_deleting();
     if (suspending && cluster_is_up && !DriverIsAtRest(why)) return true;
+    if (const std::optional<Time> until = log_readers_until(); until && !suspending) {
+      plan_.LookAgainAt(*until);
+      return true;
+    }
     if (cluster_is_up) {
       plan_.actions.push_back(
           Action::Delete(Kind::kRayCluster, cluster->object, "RayCluster", why));
@@ -432,7 +460,12 @@ class JobPlanner : private JobScene {
       plan_.actions.push_back(Action::Delete(Kind::kJob, submitter_job, "RayJobSubmitter", why));
     }
     // Attempts never overlap: the next waits for the last pod of this one.
-    if (owns_cluster || submitter_job || (spec.owns_cluster() && !pods.empty())) return true;
+    if (owns_cluster || submitter_job || (spec.owns_cluster() && !pods.empty())) {
+      const std::string delay =
+          DescribeTeardown(owns_cluster ? cluster->object : Object(), pods, world.now, plan_);
+      return delay.empty() || status.message.contains(delay) ||
+             Wait(status.message.empty() ? delay : delay + ". " + status.message);
+    }
     next_ = {.state = then,
              .start_time = status.start_time,
              .succeeded = status.succeeded,

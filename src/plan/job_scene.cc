@@ -1,9 +1,11 @@
 #include "plan/job_scene.h"
 
+#include <algorithm>
+
 #include "api/conditions.h"
 #include "api/labels.h"
 #include "api/pod.h"
-#include "plan/job_children.h"
+#include "plan/submitter_pod.h"
 
 namespace heliostat {
 namespace {
@@ -37,7 +39,7 @@ Submitter JobScene::submitter_role() const {
   // A submitter that KubeRay made is already at work.
   const bool inherited = attempt.session() == Attempt::kUnknownSession && has_submitter() &&
                          submitter_job.Annotation(annotation::kAttachesOnly).empty();
-  return inherited ? Submitter::kPod : WhoSubmits(spec, settings.can);
+  return inherited ? Submitter::kPod : WhoSubmits(job, settings);
 }
 
 bool JobScene::has_submitter() const {
@@ -73,7 +75,12 @@ bool JobScene::driver_found() const {
 bool JobScene::driver_ended() const { return driver_found() && driver::HasEnded(report.status); }
 
 std::optional<std::string> JobScene::head_loss() const {
-  if (attempt.head().empty() || attempt.head() == HeadInstance(head)) return std::nullopt;
+  if (attempt.head().empty()) return std::nullopt;
+  if (attempt.head() == HeadInstance(head)) {
+    // Its driver dies first, and Ray may live just long enough to call that a failure.
+    const bool is_dying = head.is_deleting() && driver_ended() && report.status == driver::kFailed;
+    return is_dying ? std::optional("its pod was deleted") : std::nullopt;
+  }
   if (!cluster) return Format("RayCluster {} was deleted", status.cluster_name);
   if (cluster->spec.fault_tolerant) return std::nullopt;
   if (!head || !attempt.head().starts_with(head.uid() + "/")) return "its pod was deleted";
@@ -89,6 +96,34 @@ std::optional<std::string> JobScene::head_loss() const {
   if (!end.exists() && !HasEnded(head)) return std::nullopt;
   return Format("Ray in pod {} exited with code {} ({})", head.name(), end["exitCode"].ScalarText(),
                 end["reason"].Text("Error"));
+}
+
+bool JobScene::head_was_evicted() const {
+  return cluster && !cluster->object.is_deleting() &&
+         (!attempt.head().starts_with(head.uid() + "/") || !head || head.is_deleting() ||
+          head["status"]["reason"].exists());
+}
+
+bool JobScene::cluster_is_ready() const {
+  if (!cluster || cluster->spec.suspend || cluster->object.is_deleting() || head.is_deleting() ||
+      HeadInstance(head).empty()) {
+    return false;
+  }
+  if (cluster->object["status"]["state"].Text() == "ready") return true;
+  const std::optional<int64_t> enough = ParseInt(job.Annotation(annotation::kMinReadyWorkers));
+  return enough && IsReady(head) && std::ranges::count_if(pods, IsReady) > *enough;
+}
+
+std::optional<Time> JobScene::log_readers_until() const {
+  constexpr Duration kPatience = 30s;
+  const std::optional<int64_t> read = ParseInt(job.Annotation(annotation::kLogRead));
+  const bool is_read = (has_submitter() && !submitter_end()) || (read && *read < attempt.number());
+  if (!is_read || !status.driver_end_time || !cluster || cluster->object.is_deleting())
+    return std::nullopt;
+  // Ray's clock is not ours, so it is believed only if it is close.
+  const Time until = status.end_time.value_or(*status.driver_end_time) + kPatience;
+  return world.now < until && until <= world.now + (2 * kPatience) ? std::optional(until)
+                                                                   : std::nullopt;
 }
 
 DriverAddress JobScene::driver_address() const {

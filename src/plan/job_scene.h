@@ -36,7 +36,13 @@ struct JobScene {
   bool driver_ended() const;
   // Set once the head that the driver depends on is gone, with its state.
   std::optional<std::string> head_loss() const;
+  // Of a head that is lost: whether its pod was taken away, rather than Ray dying in it.
+  bool head_was_evicted() const;
   DriverAddress driver_address() const;
+
+  bool cluster_is_ready() const;
+  // Set while the cluster should be kept for a submitter or a command that is reading the log.
+  std::optional<Time> log_readers_until() const;
 
   const World& world;
   const Settings& settings;

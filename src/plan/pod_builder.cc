@@ -87,6 +87,10 @@ void AddRayVariables(const Cluster& cluster, const GroupSpec& group, const std::
                                     Format("kuberay_version={};kuberay_crd={}", OperatorVersion(),
                                            origin.empty() ? "RayCluster" : origin)));
   }
+  if (const std::string attempt = cluster.object.Annotation(annotation::kAttempt);
+      !attempt.empty()) {
+    AddDefaultVariable(container, Variable("HELIOSTAT_ATTEMPT", attempt));
+  }
   AddTokenVariables(container, cluster.TokenSecretName());
 }
 
@@ -196,6 +200,7 @@ Json BuildWorkerPod(const Cluster& cluster, const GroupSpec& group, const Slot& 
     labels[label::kReplicaName] = slot.replica_name;
     labels[label::kHostIndex] = std::to_string(slot.host);
   }
+  AddMultiHost(cluster, group, slot, At(pod, {"spec"}));
   return pod;
 }
 

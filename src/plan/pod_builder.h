@@ -5,15 +5,9 @@
 #include <string>
 
 #include "plan/cluster.h"
+#include "plan/multi_host.h"
 
 namespace heliostat {
-
-// A worker's place in its group.
-struct Slot {
-  int64_t replica = 0;
-  int64_t host = 0;
-  std::string replica_name;  // Shared by the hosts of one replica.
-};
 
 Json BuildHeadPod(const Cluster& cluster);
 Json BuildWorkerPod(const Cluster& cluster, const GroupSpec& group, const Slot& slot);

@@ -1,9 +1,11 @@
 #include "plan/render.h"
 
+#include "api/job_spec.h"
 #include "plan/cluster_plan.h"
-#include "plan/job_children.h"
+#include "plan/job_cluster.h"
 #include "plan/pod_builder.h"
 #include "plan/services.h"
+#include "plan/submitter_pod.h"
 
 namespace heliostat {
 namespace {
@@ -28,8 +30,8 @@ void RenderJob(const Object& job, const Settings& settings, JsonArray& objects) 
   const Cluster cluster(Object(BuildJobCluster(job, status, settings)), settings);
   objects.push_back(cluster.object.json());
   RenderCluster(cluster, objects);
-  if (NeedsSubmitterJob(spec, settings.can))
-    objects.push_back(BuildSubmitterJob(job, status, cluster));
+  if (NeedsSubmitterJob(job, settings.can))
+    objects.push_back(BuildSubmitterJob(job, status.job_id, cluster));
   objects.push_back(BuildJobService(job, cluster));
 }
 

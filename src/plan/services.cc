@@ -6,6 +6,7 @@
 #include "api/labels.h"
 #include "base/format.h"
 #include "plan/container.h"
+#include "plan/multi_host.h"
 
 namespace heliostat {
 namespace {
@@ -104,6 +105,17 @@ std::optional<Json> BuildHeadlessService(const Cluster& cluster) {
   At(service, {"spec", "selector"}) =
       JsonObject{{label::kCluster, cluster.name}, {label::kNodeType, "worker"}};
   MakeHeadless(At(service, {"spec"}));
+  return service;
+}
+
+std::optional<Json> BuildSubdomainService(const Cluster& cluster) {
+  std::optional<Json> service = BuildHeadlessService(cluster);
+  if (!service || !InjectsMultiHost(cluster) ||
+      HostSubdomain(cluster) == cluster.HeadlessServiceName())
+    return std::nullopt;
+  At(*service, {"metadata", "name"}) = HostSubdomain(cluster);
+  // KubeRay would count a second Service with the first one's label as an error.
+  At(*service, {"metadata", "labels"}) = JsonView(*service)["spec"]["selector"].json();
   return service;
 }
 

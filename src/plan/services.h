@@ -13,6 +13,8 @@ Json BuildJobService(const Object& job, const Cluster& cluster);
 
 // Each of these only if the cluster calls for it.
 std::optional<Json> BuildHeadlessService(const Cluster& cluster);
+// The same under a shorter name, if the hosts' names need one.
+std::optional<Json> BuildSubdomainService(const Cluster& cluster);
 std::optional<Json> BuildServeService(const Cluster& cluster);
 std::optional<Json> BuildIngress(const Cluster& cluster);
 

@@ -25,6 +25,10 @@ struct Settings {
   Capabilities can;
   std::string cluster_domain = "cluster.local";
 
+  std::string submitter_image;  // Empty for the job's Ray image.
+  bool parse_entrypoint_twice = false;
+  bool inject_multi_host = true;
+
   bool inject_init_container = true;
   bool inject_probes = true;
   bool login_shell = false;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "api/labels.h"
+#include "plan/light_arguments.h"
+
 namespace heliostat {
 namespace {
 
@@ -10,27 +13,15 @@ bool IsLocalPath(JsonView location) {
 }
 
 // Ray's client reads these paths on the machine where it runs.
-bool NeedsLocalFiles(const JobSpec& job) {
-  const Json env = ParseRuntimeEnv(job.fields["runtimeEnvYAML"].Text()).value_or(JsonObject());
-  const JsonView view = env;
-  const std::string conda = view["conda"].Text();
-  return IsLocalPath(view["working_dir"]) || IsLocalPath(view["pip"]) || IsLocalPath(view["uv"]) ||
+bool NeedsLocalFiles(JsonView env) {
+  const std::string conda = env["conda"].Text();
+  return IsLocalPath(env["working_dir"]) || IsLocalPath(env["pip"]) || IsLocalPath(env["uv"]) ||
          conda.ends_with(".yml") || conda.ends_with(".yaml") ||
-         std::ranges::any_of(view["py_modules"].Items(), IsLocalPath);
+         std::ranges::any_of(env["py_modules"].Items(), IsLocalPath);
 }
 
-}  // namespace
-
-Submitter WhoSubmits(const JobSpec& job, const Capabilities& can) {
-  if (job.mode == SubmissionMode::kInteractive) return Submitter::kUser;
-  if (job.mode == SubmissionMode::kHttp || !can.batch_jobs) return Submitter::kEngine;
-  const JsonView command = job.fields["submitterPodTemplate"]["spec"]["containers"][0]["command"];
-  return command[0].exists() || NeedsLocalFiles(job) ? Submitter::kPod : Submitter::kEngine;
-}
-
-Json BuildSubmission(const JobSpec& job, const std::string& job_id) {
-  const JsonView spec = job.fields;
-  JsonObject body{{"entrypoint", spec["entrypoint"].Text()}, {"submission_id", job_id}};
+JsonObject FieldsFromSpec(JsonView spec) {
+  JsonObject body{{"entrypoint", spec["entrypoint"].Text()}};
   const auto add_mapping = [&](std::string_view name, Result<JsonObject> mapping) {
     if (mapping && !mapping->empty()) body[name] = *std::move(mapping);
   };
@@ -43,6 +34,78 @@ Json BuildSubmission(const JobSpec& job, const std::string& job_id) {
   add_amount("entrypoint_num_cpus", spec["entrypointNumCpus"]);
   add_amount("entrypoint_num_gpus", spec["entrypointNumGpus"]);
   return body;
+}
+
+bool MayBeSecret(std::string_view name, std::string_view value) {
+  const std::string lower = Lower(name);
+  const auto is_in_name = [&](const std::string& hint) { return lower.contains(hint); };
+  if (value.size() >= 4 &&
+      std::ranges::any_of(Words("key token secret pass cred auth"), is_in_name))
+    return true;
+  return value.size() >= 8 && !value.starts_with('/');
+}
+
+// Those of variables, and the user and password in any URL.
+void GatherSecrets(std::string_view name, JsonView value, Strings& secrets) {
+  for (const auto& [key, field] : value.Fields()) {
+    if (name == "env_vars" && MayBeSecret(key, field.ScalarText()))
+      secrets.push_back(field.ScalarText());
+    GatherSecrets(key, field, secrets);
+  }
+  for (const JsonView item : value.Items()) GatherSecrets(name, item, secrets);
+  const std::string text = value.Text();
+  const Halves authority = Cut(Cut(Cut(text, "://").after, "/").before, "@");
+  if (authority.found && authority.before.size() >= 4) secrets.emplace_back(authority.before);
+}
+
+}  // namespace
+
+bool ParsesEntrypointTwice(const Object& job, const Settings& settings) {
+  const SubmissionMode mode = JobSpec::Read(job["spec"]).mode;
+  const std::string choice = job.Annotation(annotation::kEntrypointParsing);
+  return (choice.empty() ? settings.parse_entrypoint_twice : choice == "kuberay") &&
+         settings.can.batch_jobs &&
+         (mode == SubmissionMode::kK8sJob || mode == SubmissionMode::kSidecar) &&
+         !ReadLightArguments(job["spec"]);
+}
+
+Submitter WhoSubmits(const Object& job, const Settings& settings) {
+  const SubmissionMode mode = JobSpec::Read(job["spec"]).mode;
+  if (mode == SubmissionMode::kInteractive) return Submitter::kUser;
+  if (mode == SubmissionMode::kHttp || !settings.can.batch_jobs) return Submitter::kEngine;
+  const JsonView command = job["spec"]["submitterPodTemplate"]["spec"]["containers"][0]["command"];
+  const bool needs_pod = command[0].exists() || ParsesEntrypointTwice(job, settings) ||
+                         NeedsLocalFiles(JsonView(BuildSubmission(job, ""))["runtime_env"]);
+  return needs_pod ? Submitter::kPod : Submitter::kEngine;
+}
+
+Duration StopGrace(const Object& job) {
+  return ParseDuration(job.Annotation(annotation::kStopGrace)).value_or(3s);
+}
+
+Json BuildSubmission(const Object& job, const std::string& job_id) {
+  const std::optional<Result<JsonObject>> light = ReadLightArguments(job["spec"]);
+  Json body = light && *light ? **light : FieldsFromSpec(job["spec"]);
+  At(body, {"submission_id"}) = job_id;
+  if (!job.Annotation(annotation::kStopGrace).empty()) {
+    At(body, {"runtime_env", "env_vars", "RAY_JOB_STOP_WAIT_TIME_S"}) =
+        std::to_string(std::chrono::ceil<Seconds>(StopGrace(job)).count());
+  }
+  return body;
+}
+
+std::string HideSecrets(std::string text, const Object& job) {
+  constexpr std::string_view kMask = "***";
+  Strings secrets;
+  GatherSecrets("", JsonView(BuildSubmission(job, ""))["runtime_env"], secrets);
+  std::ranges::sort(secrets, std::greater(), &std::string::size);
+  for (const std::string& secret : secrets) {
+    for (size_t at = text.find(secret); at != std::string::npos;
+         at = text.find(secret, at + kMask.size())) {
+      text.replace(at, secret.size(), kMask);
+    }
+  }
+  return text;
 }
 
 }  // namespace heliostat

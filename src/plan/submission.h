@@ -5,6 +5,7 @@
 #include <string>
 
 #include "api/job_spec.h"
+#include "api/object.h"
 #include "plan/settings.h"
 
 namespace heliostat {
@@ -15,9 +16,18 @@ enum class Submitter : uint8_t {
   kUser,
 };
 
-Submitter WhoSubmits(const JobSpec& job, const Capabilities& can);
+Submitter WhoSubmits(const Object& job, const Settings& settings);
+
+// Whether a shell in the submitter pod is to parse the entrypoint first, as under KubeRay.
+bool ParsesEntrypointTwice(const Object& job, const Settings& settings);
+
+// How long a driver has between SIGTERM and SIGKILL.
+Duration StopGrace(const Object& job);
 
 // The body for Ray's `POST /api/jobs/`.
-Json BuildSubmission(const JobSpec& job, const std::string& job_id);
+Json BuildSubmission(const Object& job, const std::string& job_id);
+
+// `text` without whatever in the job's runtime env may be a secret.
+std::string HideSecrets(std::string text, const Object& job);
 
 }  // namespace heliostat

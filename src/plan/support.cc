@@ -9,6 +9,7 @@
 #include "api/labels.h"
 #include "api/pod.h"
 #include "api/validation.h"
+#include "plan/light_arguments.h"
 #include "plan/resources.h"
 #include "plan/submission.h"
 
@@ -53,10 +54,15 @@ void RefuseCluster(const Field& spec, const Capabilities& can) {
   }
 }
 
-void RefuseJob(const Field& spec, const Capabilities& can) {
+void RefuseJob(const Field& root, const Capabilities& can) {
+  const Field spec = root["spec"];
   const JobSpec job = JobSpec::Read(spec);
   if (job.owns_cluster()) RefuseCluster(spec["rayClusterSpec"], can);
-  if (WhoSubmits(job, can) == Submitter::kEngine && Trim(spec["entrypoint"].Text()).empty()) {
+  if (WhoSubmits(Object(root.json()), {.can = can}) != Submitter::kEngine) return;
+  if (const auto light = ReadLightArguments(spec)) {
+    if (!*light)
+      spec["submitterPodTemplate"]["spec"]["containers"][0]["args"].Check(light->error().message);
+  } else if (Trim(spec["entrypoint"].Text()).empty()) {
     spec["entrypoint"].Report("is required, unless submissionMode is InteractiveMode");
   }
 }
@@ -162,7 +168,7 @@ Problems Refusals(Kind kind, JsonView object, const Capabilities& can) {
   if (!problems.empty()) return problems;
   const Field root(object, problems);
   if (kind == Kind::kRayCluster) RefuseCluster(root["spec"], can);
-  if (kind == Kind::kRayJob) RefuseJob(root["spec"], can);
+  if (kind == Kind::kRayJob) RefuseJob(root, can);
   return problems;
 }
 
@@ -173,7 +179,15 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
   if (kind == Kind::kRayJob) {
     const JobSpec job = JobSpec::Read(object["spec"]);
     if (job.owns_cluster()) NoteCluster(job.fields["rayClusterSpec"], annotations, can, notes);
-    if (!can.batch_jobs) {
+    if (!job.owns_cluster()) {
+      notes.AddThoseGiven("ignored, since the cluster is not the job's", job.fields,
+                          "shutdownAfterJobFinishes deletionStrategy rayClusterSpec");
+    }
+    if (!can.batch_jobs &&
+        object["metadata"]["annotations"][annotation::kEntrypointParsing].Text() == "kuberay") {
+      notes.Add("ignored, since there is no submitter pod", annotation::kEntrypointParsing);
+    }
+    if (!can.batch_jobs && !ReadLightArguments(job.fields)) {
       notes.AddThoseGiven("ignored, since no pod is needed to submit", job.fields,
                           "submitterPodTemplate submitterConfig");
     }

@@ -41,6 +41,10 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now) 
     return FindCondition(status, condition::kReplicaFailure)["message"].Text();
   }
   for (const Object& pod : pods) {
+    if (pod.controller().kind == "RayCluster" && !pod.IsControlledBy(cluster.object)) {
+      return Format("Waiting for pod {} of an earlier RayCluster {} to go", pod.name(),
+                    cluster.name);
+    }
     if (std::optional<std::string> cause = DescribeStuckPod(pod)) return *std::move(cause);
   }
   const StartupDeaths deaths(cluster.object);
@@ -51,6 +55,25 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now) 
                 status["readyWorkerReplicas"].Int().value_or(0) +
                     (ConditionHolds(status, condition::kHeadReady) ? 1 : 0),
                 Count(1 + cluster.spec.DesiredWorkerPods(), "pod"));
+}
+
+std::string DescribeTeardown(const Object& cluster, const Objects& pods, Time now, Plan& plan) {
+  // Past a pod's deletionTimestamp, which Kubernetes sets to the end of its grace period.
+  constexpr Duration kOverdue = 45s;
+  Objects all = pods;
+  all.push_back(cluster);
+  for (const Object& object : all) {
+    const std::optional<Time> due = object.metadata()["deletionTimestamp"].Timestamp();
+    if (!due) continue;
+    if (now >= *due + kOverdue) {
+      return Format(
+          "Waiting for {} to go, so that attempts do not overlap; check its node and its "
+          "finalizers",
+          object.name());
+    }
+    plan.LookAgainAt(*due + kOverdue);
+  }
+  return "";
 }
 
 std::optional<std::string> DescribeCrashLoop(const Cluster& cluster, const Objects& pods, Time now,

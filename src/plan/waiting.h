@@ -4,11 +4,15 @@
 #include <string>
 
 #include "plan/cluster.h"
+#include "plan/plan.h"
 
 namespace heliostat {
 
 // What keeps a cluster from being ready, for a person.
 std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now);
+
+// What keeps a deleted cluster from going, once that has taken unduly long. `cluster` may be gone.
+std::string DescribeTeardown(const Object& cluster, const Objects& pods, Time now, Plan& plan);
 
 // Set if a group's pods keep dying as they start. With `spare_partial`, a group that has some
 // ready pods is let be.

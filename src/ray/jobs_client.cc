@@ -16,8 +16,10 @@ constexpr Duration kSubmitLimit = 60s;
 Failure Refusal(const HttpResponse& response) {
   constexpr size_t kLongestQuote = 300;
   if (response.status == 401) return Fail(Code::kDenied, "Ray asks for a token");
-  if (response.status == 403) return Fail(Code::kDenied, "Ray refuses the token");
   const Json status = ParseJson(response.body).value_or(Json());
+  if (response.status == 403) {
+    return Fail(Code::kDenied, "{}", JsonView(status)["message"].Text("Ray refuses the token"));
+  }
   const std::string cause = JsonView(status)["message"].Text(LastLines(Trim(response.body), 1));
   return Fail(response.status == 400 ? Code::kInvalid : Code::kUnavailable, "HTTP {}: {}",
               response.status, ToValidUtf8(Trim(cause).substr(0, kLongestQuote)));
@@ -28,7 +30,7 @@ Result<Json> ReadAnswer(const HttpResponse& response, std::string_view field) {
   if (!response.ok()) return Refusal(response);
   Result<Json> body = ParseJson(response.body);
   if (!body || !JsonView(*body)[field].exists()) {
-    return Fail(Code::kUnavailable, "the answer is not from a Ray dashboard");
+    return Fail(Code::kNotFound, "the answer is not from a Ray dashboard");
   }
   return body;
 }
@@ -41,6 +43,10 @@ std::optional<Time> ReadTime(JsonView milliseconds) {
 std::string JobPath(const std::string& job_id) { return "/api/jobs/" + PercentEncode(job_id); }
 
 }  // namespace
+
+std::string_view WithoutLogTail(std::string_view message) {
+  return Trim(Cut(message, ", last available logs").before);
+}
 
 void JobsClient::UseToken(const std::string& token) {
   // The API server's proxy keeps Authorization for itself.
@@ -56,8 +62,9 @@ Async<HttpResponse> JobsClient::Ask(std::string method, std::string target, std:
 
 Async<std::string> JobsClient::SessionName() {
   CO_TRY_ASSIGN(const HttpResponse response, co_await Ask("GET", "/api/version", "", kAnswerLimit));
-  if (response.status == 404)
-    co_return Fail(Code::kUnavailable, "the answer is not from a Ray dashboard");
+  // A proxy's own 404 is about a pod that may yet come.
+  if (response.status == 404 && !response.body.contains("\"Status\""))
+    co_return Fail(Code::kNotFound, "the answer is not from a Ray dashboard");
   CO_TRY_ASSIGN(const Json version, ReadAnswer(response, "ray_version"));
   co_return JsonView(version)["session_name"].Text("unnamed");
 }

@@ -23,8 +23,11 @@ struct RayJobInfo {
   std::optional<int64_t> exit_code;
 };
 
+// Ray's message about a failed job, without the driver's last lines at its end.
+std::string_view WithoutLogTail(std::string_view message);
+
 // Ray's Jobs API and raw log routes. Failures are kDenied for a refused token, kInvalid for a
-// request that Ray will never take, and otherwise kUnavailable.
+// request that Ray will never take, kNotFound if it is no Ray, and otherwise kUnavailable.
 class JobsClient {
  public:
   // `dashboard` must outlive the client. `headers` go with every request.

@@ -1,6 +1,7 @@
-#include "plan/job_children.h"
+#include "plan/submitter_pod.h"
 
 #include "base/json_text.h"
+#include "plan/job_cluster.h"
 #include "plan/render.h"
 #include "plan/submission.h"
 #include "plan/testing.h"
@@ -14,8 +15,8 @@ Json ClusterOf(const Object& job, const Settings& settings = {}) {
 
 Object SubmitterOf(std::string_view spec, const Sketch& sketch = {}) {
   const Settings settings;
-  return Object(BuildSubmitterJob(SampleJob(Format("submissionMode: K8sJobMode, {}", spec)),
-                                  {.job_id = "id"}, Cluster(SampleCluster(sketch), settings)));
+  return Object(BuildSubmitterJob(SampleJob(Format("submissionMode: K8sJobMode, {}", spec)), "id",
+                                  Cluster(SampleCluster(sketch), settings)));
 }
 
 JsonView ContainerOf(const Object& submitter) {
@@ -39,8 +40,9 @@ TEST(JobSubmission, APodSubmitsOnlyWhatTheEngineCannot) {
   };
   for (const auto& [fields, who] : cases) {
     const Json spec = Yaml(fields);
-    EXPECT_EQ(WhoSubmits(JobSpec::Read(spec), {}), who) << fields;
-    EXPECT_NE(WhoSubmits(JobSpec::Read(spec), Laptop()), Submitter::kPod) << fields;
+    EXPECT_EQ(WhoSubmits(Object(JsonObject{{"spec", spec}}), {}), who) << fields;
+    EXPECT_NE(WhoSubmits(Object(JsonObject{{"spec", spec}}), {.can = Laptop()}), Submitter::kPod)
+        << fields;
   }
 }
 
@@ -49,7 +51,7 @@ TEST(JobSubmission, ReachesRayByteForByte) {
       Yaml(R"(entrypoint: 'echo "$X" * && ls', metadata: {a: b}, entrypointNumCpus: 0.5,
     entrypointNumGpus: 0, entrypointResources: '{"TPU": 1.0}',
     runtimeEnvYAML: 'env_vars: {A: $B}')");
-  EXPECT_EQ(WriteJson(BuildSubmission(JobSpec::Read(spec), "id")),
+  EXPECT_EQ(WriteJson(BuildSubmission(Object(JsonObject{{"spec", spec}}), "id")),
             R"({"entrypoint":"echo \"$X\" * && ls","submission_id":"id",)"
             R"("runtime_env":{"env_vars":{"A":"$B"}},"entrypoint_resources":{"TPU":1.0},)"
             R"("metadata":{"a":"b"},"entrypoint_num_cpus":0.5})");

@@ -1,0 +1,58 @@
+"""A head, two workers and a one-task driver: by hand, and with `heliostat run`."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from measure import HELIOSTAT, compare, peak_megabytes, run, seconds
+
+DRIVER = "import ray\nray.init()\nassert ray.get(ray.remote(lambda: 42).remote()) == 42\n"
+
+
+def by_hand(driver: Path) -> float:
+    """Until `ray job submit` returns. Taking the cluster down is not counted."""
+    store = "--object-store-memory=200000000"
+
+    def work() -> None:
+        run(["ray", "start", "--head", "--num-cpus=0", store])
+        for _ in range(2):
+            flags = ["--num-cpus=1", "--dashboard-agent-listen-port=0", store]
+            run(["ray", "start", "--address=10.77.0.1:6379", *flags])
+        run(
+            ["ray", "job", "submit", "--address=http://127.0.0.1:8265", "--", "python", str(driver)]
+        )
+
+    try:
+        return seconds(work)
+    finally:
+        run(["ray", "stop", "--force"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=5)
+    runs = parser.parse_args().runs
+    if os.uname().nodename != "offline":
+        raise SystemExit("this starts and stops Ray: run it with ./dev bench")
+
+    with tempfile.TemporaryDirectory() as folder:
+        driver = Path(folder, "driver.py")
+        driver.write_text(DRIVER)
+        os.environ.update(HELIOSTAT_HOME=f"{folder}/home", RAY_TMPDIR=folder)
+        memory = []
+
+        def with_heliostat() -> float:
+            """Until the command returns, which is after the cluster has gone."""
+            command = [HELIOSTAT, "run", "--workers=2", "--", "python", str(driver)]
+            elapsed = seconds(lambda: run(command))
+            memory.append(peak_megabytes(int(Path(folder, "home/service.pid").read_text())))
+            return elapsed
+
+        print(f"Local cold start, median of {runs}:")
+        compare(runs, {"by hand": lambda: by_hand(driver), "heliostat run": with_heliostat})
+        print(f"  the service's peak memory: {max(memory):.1f} MB")
+
+
+if __name__ == "__main__":
+    main()

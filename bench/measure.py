@@ -1,0 +1,47 @@
+"""What the benchmarks share."""
+
+import contextlib
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+HELIOSTAT = str(CHECKOUT / "build/bin/heliostat")
+
+
+def run(command: Sequence[str], env: Mapping[str, str] | None = None, given: str = "") -> str:
+    """The output of a command that must succeed."""
+    result = subprocess.run(command, env=env, input=given, capture_output=True, text=True)
+    if result.returncode:
+        raise SystemExit(f"{command} failed:\n{result.stdout[-2000:]}\n{result.stderr[-2000:]}")
+    return result.stdout
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.monotonic()
+    work()
+    return time.monotonic() - began
+
+
+def peak_megabytes(pid: int) -> float:
+    """The most that a process has had resident, or 0 if it is gone."""
+    with contextlib.suppress(OSError):
+        for line in Path(f"/proc/{pid}/status").read_text().splitlines():
+            if line.startswith("VmHWM:"):
+                return int(line.split()[1]) * 1024 / 1e6
+    return 0
+
+
+def compare(runs: int, contenders: Mapping[str, Callable[[], float]]) -> None:
+    """Times them in turn, and prints each median and its ratio to the first."""
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(runs):
+        for name, contender in contenders.items():
+            times[name].append(contender())
+    baseline = statistics.median(next(iter(times.values())))
+    for name, samples in times.items():
+        median = statistics.median(samples)
+        spread = f"{min(samples):.2f} to {max(samples):.2f}"
+        print(f"  {name:<28}{median:7.2f} s  ({spread})  ratio {median / baseline:.2f}", flush=True)

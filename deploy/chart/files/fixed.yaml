@@ -1,0 +1,46 @@
+# The parts of an installation that no setting changes. `heliostat install` has this file built in.
+rules:
+  - {apiGroups: [ray.io], resources: [rayjobs], verbs: [get, list, watch, patch, delete]}
+  - {apiGroups: [ray.io], resources: [rayclusters], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [ray.io], resources: [rayjobs/status, rayclusters/status], verbs: [patch]}
+  # For owner references that block deletion, where admission checks them.
+  - {apiGroups: [ray.io], resources: [rayjobs/finalizers, rayclusters/finalizers], verbs: [update]}
+  # To warn that they are not served.
+  - {apiGroups: [ray.io], resources: [rayservices], verbs: [list]}
+  - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
+  # Only to grant it to Ray's autoscaler.
+  - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
+  - {apiGroups: [""], resources: [services], verbs: [get, list, watch, create, patch]}
+  # For --use-kubernetes-proxy.
+  - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
+  - {apiGroups: [""], resources: [secrets, serviceaccounts], verbs: [get, list, watch, create]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get, list, watch, create]}
+  - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+
+leaderRules:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ray-operator-leader], verbs: [get, update]}
+
+container:
+  name: operator
+  ports:
+    - {name: metrics, containerPort: 8080}
+    - {name: health, containerPort: 8082}
+  livenessProbe:
+    httpGet: {path: /healthz, port: health}
+    timeoutSeconds: 5
+  readinessProbe:
+    httpGet: {path: /readyz, port: health}
+    periodSeconds: 2
+  securityContext:
+    runAsNonRoot: true
+    readOnlyRootFilesystem: true
+    allowPrivilegeEscalation: false
+    capabilities: {drop: [ALL]}
+    seccompProfile: {type: RuntimeDefault}
+
+resources:
+  requests: {cpu: 50m, memory: 64Mi}
+  limits: {memory: 512Mi}

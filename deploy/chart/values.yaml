@@ -1,0 +1,18 @@
+# Push both images to a registry of yours, and name them here.
+image: heliostat:0.1.0
+# Empty runs the submitter on each job's Ray image.
+submitterImage: heliostat-submit:0.1.0
+imagePullSecrets: []
+
+# More than one gives a standby that takes over within seconds.
+replicas: 1
+# With any, the operator serves these namespaces alone, and has rights only there.
+watchNamespaces: []
+# Further flags, and KubeRay's environment variables as a map.
+extraArgs: []
+env: {}
+
+# Replaces the requests and limits in files/fixed.yaml.
+resources: {}
+nodeSelector: {}
+tolerations: []

@@ -1,0 +1,452 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: rayjobs.ray.io
+spec:
+  group: ray.io
+  scope: Namespaced
+  names:
+    kind: RayJob
+    listKind: RayJobList
+    plural: rayjobs
+    singular: rayjob
+    categories:
+    - all
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: job status
+      type: string
+      jsonPath: .status.jobStatus
+    - name: deployment status
+      type: string
+      jsonPath: .status.jobDeploymentStatus
+    - name: ray cluster name
+      type: string
+      jsonPath: .status.rayClusterName
+    - name: start time
+      type: string
+      jsonPath: .status.startTime
+    - name: end time
+      type: string
+      jsonPath: .status.endTime
+    - name: age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: message
+      type: string
+      jsonPath: .status.message
+      priority: 1
+    schema:
+      openAPIV3Schema:
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            type: object
+            properties:
+              entrypoint:
+                type: string
+              runtimeEnvYAML:
+                type: string
+              metadata:
+                type: object
+                additionalProperties:
+                  type: string
+              jobId:
+                type: string
+              entrypointNumCpus:
+                type: number
+              entrypointNumGpus:
+                type: number
+              entrypointResources:
+                type: string
+              submissionMode:
+                type: string
+                default: K8sJobMode
+              rayClusterSpec:
+                type: object
+                required:
+                - headGroupSpec
+                properties:
+                  headGroupSpec:
+                    type: object
+                    required:
+                    - template
+                    properties:
+                      serviceType:
+                        type: string
+                      enableIngress:
+                        type: boolean
+                      headService:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ingressOptions:
+                        type: object
+                        properties:
+                          host:
+                            x-kubernetes-preserve-unknown-fields: true
+                          path:
+                            x-kubernetes-preserve-unknown-fields: true
+                          pathType:
+                            x-kubernetes-preserve-unknown-fields: true
+                          tls:
+                            x-kubernetes-preserve-unknown-fields: true
+                      template:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      rayStartParams:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      resources:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      labels:
+                        type: object
+                        additionalProperties:
+                          type: string
+                  workerGroupSpecs:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                      - groupName
+                      - template
+                      properties:
+                        groupName:
+                          type: string
+                        replicas:
+                          type: integer
+                          default: 0
+                          format: int32
+                        minReplicas:
+                          type: integer
+                          default: 0
+                          format: int32
+                        maxReplicas:
+                          type: integer
+                          default: 2147483647
+                          format: int32
+                        numOfHosts:
+                          type: integer
+                          default: 1
+                          format: int32
+                        idleTimeoutSeconds:
+                          type: integer
+                          format: int32
+                        priority:
+                          type: integer
+                          format: int32
+                        suspend:
+                          type: boolean
+                        scaleStrategy:
+                          type: object
+                          properties:
+                            workersToDelete:
+                              type: array
+                              items:
+                                type: string
+                        template:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        rayStartParams:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        resources:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                  rayVersion:
+                    type: string
+                  suspend:
+                    type: boolean
+                  managedBy:
+                    type: string
+                    enum:
+                    - ray.io/kuberay-operator
+                    - kueue.x-k8s.io/multikueue
+                  enableInTreeAutoscaling:
+                    type: boolean
+                  autoscalerOptions:
+                    type: object
+                    properties:
+                      version:
+                        type: string
+                        enum:
+                        - v1
+                        - v2
+                      upscalingMode:
+                        type: string
+                        enum:
+                        - Default
+                        - Aggressive
+                        - Conservative
+                      idleTimeoutSeconds:
+                        type: integer
+                        format: int32
+                      env:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - name
+                          properties:
+                            name:
+                              type: string
+                            value:
+                              type: string
+                            valueFrom:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              properties:
+                                configMapKeyRef:
+                                  type: object
+                                  required:
+                                  - name
+                                  - key
+                                  properties:
+                                    name:
+                                      type: string
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                secretKeyRef:
+                                  type: object
+                                  required:
+                                  - name
+                                  - key
+                                  properties:
+                                    name:
+                                      type: string
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                fieldRef:
+                                  type: object
+                                  required:
+                                  - fieldPath
+                                  properties:
+                                    fieldPath:
+                                      type: string
+                                    apiVersion:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                resourceFieldRef:
+                                  type: object
+                                  required:
+                                  - resource
+                                  properties:
+                                    resource:
+                                      type: string
+                                    divisor:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    containerName:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                fileKeyRef:
+                                  x-kubernetes-preserve-unknown-fields: true
+                      resources:
+                        type: object
+                        properties:
+                          limits:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          requests:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          claims:
+                            x-kubernetes-preserve-unknown-fields: true
+                      args:
+                        x-kubernetes-preserve-unknown-fields: true
+                      command:
+                        x-kubernetes-preserve-unknown-fields: true
+                      envFrom:
+                        x-kubernetes-preserve-unknown-fields: true
+                      image:
+                        x-kubernetes-preserve-unknown-fields: true
+                      imagePullPolicy:
+                        x-kubernetes-preserve-unknown-fields: true
+                      securityContext:
+                        x-kubernetes-preserve-unknown-fields: true
+                      volumeMounts:
+                        x-kubernetes-preserve-unknown-fields: true
+                  headServiceAnnotations:
+                    type: object
+                    additionalProperties:
+                      type: string
+                  upgradeStrategy:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        enum:
+                        - Recreate
+                        - None
+                  authOptions:
+                    type: object
+                    properties:
+                      mode:
+                        type: string
+                        enum:
+                        - token
+                        - disabled
+                      secretName:
+                        type: string
+                      enableK8sTokenAuth:
+                        type: boolean
+                  gcsFaultToleranceOptions:
+                    type: object
+                    properties:
+                      backend:
+                        type: string
+                        enum:
+                        - redis
+                        - rocksdb
+                      redisAddress:
+                        type: string
+                      redisUsername:
+                        type: object
+                        properties:
+                          value:
+                            type: string
+                          valueFrom:
+                            x-kubernetes-preserve-unknown-fields: true
+                      redisPassword:
+                        type: object
+                        properties:
+                          value:
+                            type: string
+                          valueFrom:
+                            x-kubernetes-preserve-unknown-fields: true
+                      externalStorageNamespace:
+                        type: string
+                      storage:
+                        x-kubernetes-preserve-unknown-fields: true
+                  tlsOptions:
+                    type: object
+                    properties:
+                      enabled:
+                        type: boolean
+                  historyServerOptions:
+                    x-kubernetes-preserve-unknown-fields: true
+                  networkPolicy:
+                    x-kubernetes-preserve-unknown-fields: true
+              clusterSelector:
+                type: object
+                additionalProperties:
+                  type: string
+              submitterPodTemplate:
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              submitterConfig:
+                type: object
+                properties:
+                  backoffLimit:
+                    type: integer
+                    format: int32
+              backoffLimit:
+                type: integer
+                default: 0
+                format: int32
+              activeDeadlineSeconds:
+                type: integer
+                format: int32
+              preRunningDeadlineSeconds:
+                type: integer
+                format: int32
+              shutdownAfterJobFinishes:
+                type: boolean
+              ttlSecondsAfterFinished:
+                type: integer
+                default: 0
+                format: int32
+              suspend:
+                type: boolean
+              managedBy:
+                type: string
+                enum:
+                - ray.io/kuberay-operator
+                - kueue.x-k8s.io/multikueue
+                x-kubernetes-validations:
+                - rule: self == oldSelf
+                  message: cannot be changed
+              deletionStrategy:
+                type: object
+                properties:
+                  onSuccess:
+                    type: object
+                    required:
+                    - policy
+                    properties:
+                      policy:
+                        type: string
+                        enum:
+                        - DeleteCluster
+                        - DeleteWorkers
+                        - DeleteSelf
+                        - DeleteNone
+                  onFailure:
+                    type: object
+                    required:
+                    - policy
+                    properties:
+                      policy:
+                        type: string
+                        enum:
+                        - DeleteCluster
+                        - DeleteWorkers
+                        - DeleteSelf
+                        - DeleteNone
+                  deletionRules:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                      - policy
+                      - condition
+                      properties:
+                        policy:
+                          type: string
+                          enum:
+                          - DeleteCluster
+                          - DeleteWorkers
+                          - DeleteSelf
+                          - DeleteNone
+                        condition:
+                          type: object
+                          properties:
+                            jobStatus:
+                              type: string
+                              enum:
+                              - SUCCEEDED
+                              - FAILED
+                            jobDeploymentStatus:
+                              type: string
+                              enum:
+                              - Failed
+                            ttlSeconds:
+                              type: integer
+                              format: int32
+          status:
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+          metadata:
+            type: object
+          apiVersion:
+            type: string
+          kind:
+            type: string

@@ -1,0 +1,71 @@
+#include "api/crd.h"
+
+#include "api/object.h"
+#include "api/ray_schema.h"
+
+namespace heliostat {
+namespace {
+
+struct Column {
+  std::string_view name;
+  std::string_view type;
+  std::string_view path;
+  int priority = 0;  // Above 0, only with `-o wide`.
+};
+
+std::vector<Column> ColumnsOf(Kind kind) {
+  const Column age{"age", "date", ".metadata.creationTimestamp"};
+  if (kind == Kind::kRayJob) {
+    return {{"job status", "string", ".status.jobStatus"},
+            {"deployment status", "string", ".status.jobDeploymentStatus"},
+            {"ray cluster name", "string", ".status.rayClusterName"},
+            {"start time", "string", ".status.startTime"},
+            {"end time", "string", ".status.endTime"},
+            age,
+            {"message", "string", ".status.message", 1}};
+  }
+  return {{"desired workers", "integer", ".status.desiredWorkerReplicas"},
+          {"available workers", "integer", ".status.availableWorkerReplicas"},
+          {"cpus", "string", ".status.desiredCPU"},
+          {"memory", "string", ".status.desiredMemory"},
+          {"gpus", "string", ".status.desiredGPU"},
+          {"tpus", "string", ".status.desiredTPU", 1},
+          {"status", "string", ".status.state"},
+          age,
+          {"head pod IP", "string", ".status.head.podIP", 1},
+          {"head service IP", "string", ".status.head.serviceIP", 1}};
+}
+
+}  // namespace
+
+Json BuildCrd(Kind kind) {
+  const KindInfo& info = InfoOf(kind);
+  Json schema = (kind == Kind::kRayJob ? RayJobShape() : RayClusterShape()).ToOpenApi();
+  for (const char* name : {"apiVersion", "kind"})
+    At(schema, {"properties", name}) = JsonObject{{"type", "string"}};
+  At(schema, {"properties", "metadata"}) = JsonObject{{"type", "object"}};
+  MakeArray(
+      At(schema, {"properties", "spec", "properties", "managedBy", "x-kubernetes-validations"}))
+      .push_back(JsonObject{{"rule", "self == oldSelf"}, {"message", "cannot be changed"}});
+
+  Json version = JsonObject{{"name", "v1"}, {"served", true}, {"storage", true}};
+  At(version, {"subresources", "status"}) = JsonObject();
+  for (const Column& column : ColumnsOf(kind)) {
+    JsonObject entry{{"name", column.name}, {"type", column.type}, {"jsonPath", column.path}};
+    if (column.priority > 0) entry["priority"] = column.priority;
+    MakeArray(At(version, {"additionalPrinterColumns"})).push_back(std::move(entry));
+  }
+  At(version, {"schema", "openAPIV3Schema"}) = std::move(schema);
+
+  Json crd = NewObject(Kind::kCustomResourceDefinition, {.name = Format("{}.ray.io", info.plural)});
+  At(crd, {"spec"}) = JsonObject{{"group", "ray.io"}, {"scope", "Namespaced"}};
+  At(crd, {"spec", "names"}) = JsonObject{{"kind", info.name},
+                                          {"listKind", Format("{}List", info.name)},
+                                          {"plural", info.plural},
+                                          {"singular", Lower(info.name)},
+                                          {"categories", ToJson(Strings{"all"})}};
+  MakeArray(At(crd, {"spec", "versions"})).push_back(std::move(version));
+  return crd;
+}
+
+}  // namespace heliostat

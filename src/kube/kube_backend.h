@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "backend/backend.h"
+#include "kube/api_connection.h"
+#include "kube/rate_limit.h"
+#include "kube/rest_store.h"
+
+namespace heliostat {
+
+// A Kubernetes cluster as a backend.
+class KubeBackend : public Backend, private Http {
+ public:
+  struct Options {
+    RateLimit rate;          // For each kind, as in Go's client.
+    bool use_proxy = false;  // Reach pods through the API server, and not by their addresses.
+  };
+
+  // `connection` must outlive it.
+  KubeBackend(IoLoop& loop, ApiConnection& connection, Options options)
+      : loop_(loop), connection_(connection), options_(options), store_(loop, *this) {}
+
+  ObjectStore& store() override { return store_; }
+  std::unique_ptr<Http> Reach(const Endpoint& endpoint) override;
+
+  // The store's requests so far, by method and status. Status 0 stands for no answer.
+  const std::map<std::pair<std::string, int>, int64_t>& requests() const { return requests_; }
+
+ private:
+  Async<HttpResponse> Send(HttpRequest request, BodySink sink) override;
+
+  IoLoop& loop_;
+  ApiConnection& connection_;
+  Options options_;
+  std::map<Kind, RateLimit> rates_;
+  std::map<std::pair<std::string, int>, int64_t> requests_;
+  RestStore store_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,155 @@
+#include "kube/kubeconfig.h"
+
+#include <map>
+
+#include "api/field.h"
+#include "base/encoding.h"
+#include "base/yaml_reader.h"
+#include "net/dial.h"
+
+namespace heliostat {
+namespace {
+
+// A cluster, user or context, with the folder that its relative paths start from.
+struct Entry {
+  JsonView operator[](std::string_view name) const { return JsonView(fields)[name]; }
+
+  // The content of NAME-data, or of the file that NAME points at.
+  Result<std::string> Content(const std::string& name) const {
+    if (const std::string data = (*this)[name + "-data"].Text(); !data.empty()) {
+      if (std::optional<std::string> decoded = DecodeBase64(data)) return *std::move(decoded);
+      return Fail(Code::kInvalid, "{}-data is not base64", name);
+    }
+    const std::string file = (*this)[name].Text();
+    return file.empty() ? "" : Within(name, ReadFile(folder / file));
+  }
+
+  Json fields;
+  Path folder;
+};
+
+// Several files as one. The first to define a name wins.
+class MergedConfig {
+ public:
+  Result<> Add(const Path& path) {
+    TRY_ASSIGN(const YamlDocument document, ReadYamlMapping(path));
+    const JsonView config = document.value;
+    if (current_.empty()) current_ = config["current-context"].Text();
+    for (const std::string type : {"cluster", "user", "context"}) {
+      for (const JsonView item : config[type + "s"].Items()) {
+        entries_[type].emplace(
+            item["name"].ScalarText(),
+            Entry{item[type].json(), std::filesystem::absolute(path).parent_path()});
+      }
+    }
+    return {};
+  }
+
+  Result<Entry> Find(const std::string& type, const std::string& name) {
+    Strings names;
+    for (const auto& [known, entry] : entries_[type]) {
+      if (known == name) return entry;
+      names.push_back(known);
+    }
+    return Fail(Code::kNotFound, "the kubeconfig has no {} \"{}\"{}", type, name,
+                Suggestion(name, names));
+  }
+
+  const std::string& current() const { return current_; }
+
+ private:
+  std::string current_;
+  std::map<std::string, std::map<std::string, Entry>> entries_;
+};
+
+Result<MergedConfig> ReadFiles(const std::string& file, const StringMap& environment) {
+  MergedConfig config;
+  if (!file.empty()) {
+    TRY(config.Add(file));
+    return config;
+  }
+  Strings paths = Split(Lookup(environment, "KUBECONFIG"), ':');
+  if (paths.empty()) paths.push_back(Lookup(environment, "HOME") + "/.kube/config");
+  bool found = false;
+  for (const std::string& path : paths) {
+    if (!Exists(path)) continue;
+    TRY(config.Add(path));
+    found = true;
+  }
+  if (!found) return Fail(Code::kNotFound, "there is no kubeconfig at {}", Join(paths, " or "));
+  return config;
+}
+
+Result<> ReadCluster(const Entry& cluster, const StringMap& environment, ClusterAccess& access) {
+  TRY_ASSIGN(access.server, Within("server", Url::Parse(cluster["server"].Text())));
+  if (const std::string proxy = cluster["proxy-url"].Text(); !proxy.empty()) {
+    TRY_ASSIGN(access.proxy, Within("proxy-url", Url::Parse(proxy)));
+  } else {
+    TRY_ASSIGN(access.proxy, ChooseProxy(access.server, environment));
+  }
+  TRY_ASSIGN(access.tls.authorities, cluster.Content("certificate-authority"));
+  access.tls.server_name = cluster["tls-server-name"].Text();
+  access.tls.insecure = cluster["insecure-skip-tls-verify"].IsTrue();
+  return {};
+}
+
+Result<> ReadUser(const Entry& user, ClusterAccess& access) {
+  const std::string token = user["token"].Text(user["auth-provider"]["config"]["id-token"].Text());
+  if (user["as"].exists()) return Fail(Code::kInvalid, "impersonation with `as` is not supported");
+  if (user["auth-provider"].exists() && token.empty()) {
+    return Fail(Code::kInvalid, "auth-provider is not supported; use your cloud's exec plugin");
+  }
+  TRY_ASSIGN(access.tls.certificate, user.Content("client-certificate"));
+  TRY_ASSIGN(access.tls.key, user.Content("client-key"));
+  if (user["username"].exists()) {
+    access.authorization =
+        "Basic " + Base64(user["username"].Text() + ":" + user["password"].Text());
+  }
+  if (!token.empty()) access.authorization = Format("Bearer {}", Trim(token));
+  if (user["tokenFile"].exists()) access.token_file = user.folder / user["tokenFile"].Text();
+  access.plugin = user["exec"].json();
+  if (const std::string command = user["exec"]["command"].Text(); command.contains('/')) {
+    At(access.plugin, {"command"}) = (user.folder / command).native();
+  }
+  return {};
+}
+
+Result<ClusterAccess> ReadServiceAccount(const std::string& host, const std::string& port) {
+  const Path folder = "/var/run/secrets/kubernetes.io/serviceaccount";
+  ClusterAccess access{.server = {.secure = true,
+                                  .host = host,
+                                  .port = static_cast<int>(ParseInt(port).value_or(443))},
+                       .token_file = folder / "token"};
+  TRY_ASSIGN(access.tls.authorities, ReadFile(folder / "ca.crt"));
+  TRY_ASSIGN(const std::string space, ReadFile(folder / "namespace"));
+  access.space = Trim(space);
+  return access;
+}
+
+}  // namespace
+
+Result<ClusterAccess> LoadKubeconfig(const std::string& file, const std::string& context,
+                                     const StringMap& environment) {
+  TRY_ASSIGN(MergedConfig config, ReadFiles(file, environment));
+  const std::string name = context.empty() ? config.current() : context;
+  if (name.empty())
+    return Fail(Code::kInvalid, "the kubeconfig has no current-context; name one with --context");
+  TRY_ASSIGN(const Entry chosen, config.Find("context", name));
+  ClusterAccess access;
+  if (!chosen["namespace"].Text().empty()) access.space = chosen["namespace"].Text();
+  TRY_ASSIGN(const Entry cluster, config.Find("cluster", chosen["cluster"].ScalarText()));
+  TRY(Within(Format("the cluster of context {}", name), ReadCluster(cluster, environment, access)));
+  if (chosen["user"].ScalarText().empty()) return access;
+  TRY_ASSIGN(const Entry user, config.Find("user", chosen["user"].ScalarText()));
+  TRY(Within(Format("the user of context {}", name), ReadUser(user, access)));
+  return access;
+}
+
+std::optional<Result<ClusterAccess>> LoadInCluster(const StringMap& environment) {
+  const std::string host = Lookup(environment, "KUBERNETES_SERVICE_HOST");
+  if (host.empty()) return std::nullopt;
+  return Within("the pod's service account",
+                ReadServiceAccount(host, Lookup(environment, "KUBERNETES_SERVICE_PORT")));
+}
+
+}  // namespace heliostat

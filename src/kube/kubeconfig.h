@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/json.h"
+#include "net/tls.h"
+#include "net/url.h"
+
+namespace heliostat {
+
+// Where a cluster is, and how to prove who we are.
+struct ClusterAccess {
+  Url server;
+  std::optional<Url> proxy;
+  TlsOptions tls;
+  std::string space = "default";
+  std::string authorization;  // A fixed value for the header.
+  Path token_file;            // It may be replaced at any time.
+  Json plugin;                // The `exec` of a kubeconfig's user.
+};
+
+// Reads `file`, or else those that KUBECONFIG lists, or else ~/.kube/config, as kubectl does.
+// An empty `context` means the current one.
+Result<ClusterAccess> LoadKubeconfig(const std::string& file, const std::string& context,
+                                     const StringMap& environment);
+
+// A pod's own service account. Nothing outside a pod.
+std::optional<Result<ClusterAccess>> LoadInCluster(const StringMap& environment);
+
+}  // namespace heliostat

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "backend/object_store.h"
+#include "base/event_loop.h"
+
+namespace heliostat {
+
+// One contender for a Lease, by the rules and the timing of Go's client, so that KubeRay's operator
+// can be another.
+class LeaderElection {
+ public:
+  LeaderElection(EventLoop& loop, ObjectStore& store, Key lease, std::string identity)
+      : loop_(loop), store_(store), key_(std::move(lease)), identity_(std::move(identity)) {}
+
+  Task<> Acquire();
+  // Renews the Lease, and returns when we may no longer act on it.
+  Task<> Hold();
+  // Lets the next leader start at once. Stop acting first.
+  Task<> Release();
+
+ private:
+  // Whether we hold it now.
+  Async<bool> Claim();
+  Task<bool> TryClaim(Duration limit);
+
+  EventLoop& loop_;
+  ObjectStore& store_;
+  Key key_;
+  std::string identity_;
+  // Another's claim runs out by our clock, counted from when we saw it change.
+  Json seen_;
+  Time seen_at_;
+  Time claimed_at_;
+  std::string last_complaint_;
+};
+
+}  // namespace heliostat

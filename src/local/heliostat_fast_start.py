@@ -1,0 +1,175 @@
+"""Starts a Ray node sooner, by forking its helpers from an interpreter that has imported Ray.
+
+`ray start` calls `hook`, by way of RAY_START_HOOK. The same helpers run with the same arguments;
+drivers and workers are not touched. This leans on private interfaces, so with a Ray that it has not
+been tested on, it does nothing.
+"""
+
+from __future__ import annotations
+
+import importlib
+import json
+import multiprocessing
+import multiprocessing.forkserver
+import multiprocessing.resource_tracker
+import multiprocessing.util
+import os
+import runpy
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from typing import IO, Any
+
+import ray
+
+TESTED_RAY = ((2, 54), (2, 61))
+
+
+def fork_into(body: Callable[[], object]) -> int:
+    """Runs `body` as a process's whole life, and returns the process's id."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    if pid := os.fork():
+        return pid
+    code = 1
+    try:
+        body()
+        code = 0
+    except SystemExit as request:
+        code = request.code if isinstance(request.code, int) else int(request.code is not None)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
+
+
+def prepare_dashboard() -> None:
+    """Imports the dashboard's modules once, in place of once in each of their nine processes."""
+    modules = importlib.import_module("ray.dashboard.subprocesses.module")
+    handles = importlib.import_module("ray.dashboard.subprocesses.handle")
+    importlib.import_module("ray.dashboard.utils").get_all_modules(modules.SubprocessModule)
+    if threading.active_count() > 1:
+        return
+
+    def fork_server(_python: bytes, argv: list[str], kept: list[int]) -> int:
+        def serve() -> None:
+            for number in map(int, os.listdir("/proc/self/fd")):
+                if number > 2 and number not in kept:
+                    os.closerange(number, number + 1)
+            exec(argv[-1])
+
+        return fork_into(serve)
+
+    util: Any = multiprocessing.util
+    multiprocessing.resource_tracker.ensure_running()
+    multiprocessing.set_forkserver_preload([])
+    spawn, util.spawnv_passfds = util.spawnv_passfds, fork_server
+    try:
+        multiprocessing.forkserver.ensure_running()
+    finally:
+        util.spawnv_passfds = spawn
+    handles.SubprocessModuleHandle.mp_context = multiprocessing.get_context("forkserver")
+
+
+class Spare:
+    """A child that waits to be told which helper to become.
+
+    It is forked before Ray opens a connection, because gRPC's threads do not survive a fork.
+    """
+
+    def __init__(self, others: list[Spare], prepare: Callable[[], None] | None) -> None:
+        self.line, theirs = socket.socketpair()
+
+        def wait() -> None:
+            for spare in [*others, self]:
+                spare.line.close()
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            if prepare:
+                prepare()
+            greeting, outputs, _, _ = socket.recv_fds(theirs, 1, 2)
+            if greeting:
+                with theirs, theirs.makefile("rb") as rest:
+                    order = json.load(rest)
+                self.become(order["command"], order["env"], outputs)
+
+        self.pid = fork_into(wait)
+        theirs.close()
+
+    @staticmethod
+    def become(command: list[str], env: dict[str, str], outputs: list[int]) -> None:
+        for number, output in enumerate(outputs, start=1):
+            os.dup2(output, number)
+            os.close(output)
+        os.environ.clear()
+        os.environ.update(env)
+        importlib.import_module("ray._raylet").setproctitle(" ".join(command))
+        arguments = [word for word in command[1:] if word != "-u"]
+        if arguments[0] == "-m":
+            sys.argv = arguments[1:]
+            runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+        else:
+            sys.argv = arguments
+            runpy.run_path(arguments[0], run_name="__main__")
+
+    def start(
+        self, command: list[str], env: dict[str, str], outputs: list[IO[Any] | None]
+    ) -> subprocess.Popen[bytes]:
+        numbers = [file.fileno() if file else own for own, file in enumerate(outputs, start=1)]
+        with self.line:
+            socket.send_fds(self.line, [b"!"], numbers)
+            self.line.sendall(json.dumps({"command": command, "env": env}).encode())
+        pid = self.pid
+
+        class Running(subprocess.Popen[bytes]):
+            def _execute_child(self, *_arguments: object) -> None:
+                self.pid = pid
+                self._child_created = True
+
+        return Running(command)
+
+
+def forget_hook() -> None:
+    """Takes back what was added to the environment, so that jobs never see it."""
+    del os.environ["RAY_START_HOOK"]
+    rest = os.environ.pop("PYTHONPATH").rpartition(os.pathsep)[0]
+    if rest:
+        os.environ["PYTHONPATH"] = rest
+
+
+def hook(params: Any, is_head: bool) -> None:
+    forget_hook()
+    version = tuple(int(part) for part in ray.__version__.split(".")[:2])
+    if not TESTED_RAY[0] <= version <= TESTED_RAY[1] or threading.active_count() > 1:
+        return
+
+    needed = {
+        "dashboard.py": is_head and params.include_dashboard is not False,
+        "ray.util.client.server": is_head and params.ray_client_server_port,
+        "monitor.py": is_head and not params.no_monitor,
+        "log_monitor.py": params.include_log_monitor is not False,
+    }
+    spares: dict[str, Spare] = {}
+    for name in filter(needed.get, needed):
+        prepare = prepare_dashboard if name == "dashboard.py" else None
+        spares[name] = Spare(list(spares.values()), prepare)
+
+    services: Any = importlib.import_module("ray._private.services")
+    start_slowly = services.ConsolePopen
+
+    def start(command: list[str], **options: Any) -> Any:
+        names = spares.keys() & {os.path.basename(word) for word in command[1:3]}
+        if names and command[0] == sys.executable and not (options["cwd"] or options["stdin"]):
+            try:
+                outputs = [options["stdout"], options["stderr"]]
+                return spares.pop(names.pop()).start(command, options["env"], outputs)
+            except OSError:
+                pass  # The spare has died, and has said why.
+        return start_slowly(command, **options)
+
+    services.ConsolePopen = start

@@ -1,0 +1,150 @@
+#include "plan/submitter_pod.h"
+
+#include <algorithm>
+
+#include "api/labels.h"
+#include "base/json_text.h"
+#include "plan/container.h"
+#include "plan/job_cluster.h"
+#include "plan/submission.h"
+
+namespace heliostat {
+namespace {
+
+// For a submitter on the Ray image. It submits only if it is handed a request, and its exit code
+// is no verdict: Ray gives that.
+constexpr std::string_view kSubmitterProgram = R"(import json, os, time
+from ray.job_submission import JobSubmissionClient
+address = "http://" + os.environ["RAY_DASHBOARD_ADDRESS"]
+job = os.environ["RAY_JOB_SUBMISSION_ID"]
+request = os.environ.get("HELIOSTAT_SUBMISSION")
+while True:
+    try:
+        client = JobSubmissionClient(address)
+    except (OSError, RuntimeError):
+        time.sleep(1)
+        continue
+    try:
+        client.get_job_status(job)
+        break
+    except RuntimeError:
+        if request:
+            client.submit_job(**json.loads(request))
+        else:
+            time.sleep(0.5)
+os.execvp("ray", ["ray", "job", "logs", "--address", address, "--follow", "--", job])
+)";
+
+// The entrypoint goes in unquoted, and the JSON in double quotes, so that this shell has its way
+// with them first.
+std::string TwiceParsingScript(JsonView request) {
+  std::string flags;
+  for (const auto& [field, value] : request.Fields()) {
+    if (field == "entrypoint" || field == "submission_id") continue;
+    std::string flag(field);
+    std::ranges::replace(flag, '_', '-');
+    if (field == "runtime_env" || field == "metadata") flag += "-json";
+    flags += Format(" --{} {}", flag, WriteJson(Json(WriteJson(value.json()))));
+  }
+  return Format(R"(set -e; at="--address=http://$RAY_DASHBOARD_ADDRESS"; id=$RAY_JOB_SUBMISSION_ID
+until ray job list "$at" >/dev/null 2>&1; do sleep 1; done
+if ! ray job status "$at" "$id" >/dev/null 2>&1; then
+ray job submit "$at" --no-wait --submission-id "$id"{} -- {}
+fi
+exec ray job logs "$at" --follow "$id")",
+                flags, request["entrypoint"].Text());
+}
+
+Json DefaultContainer(const Cluster& cluster) {
+  Json container = JsonObject{{"name", kSubmitterContainer}};
+  CopyFields(container, cluster.spec.head.ray_container(), "image");
+  At(container, {"resources"}) =
+      JsonObject{{"requests", CpuAndMemory("500m", "200Mi")}, {"limits", CpuAndMemory("1", "1Gi")}};
+  return container;
+}
+
+// What belonged to the image that it replaces goes, and all else stays.
+void UseSmallSubmitter(const Settings& settings, Json& container) {
+  for (const std::string& field :
+       Words("imagePullPolicy lifecycle livenessProbe readinessProbe startupProbe workingDir")) {
+    MakeObject(container).erase(field);
+  }
+  At(container, {"image"}) = settings.submitter_image;
+  At(container, {"command"}) = ToJson(Strings{"/heliostat-submit"});
+  At(container, {"args"}) = ToJson(Strings{"--log-only"});
+  At(container, {"resources"}) =
+      JsonObject{{"requests", CpuAndMemory("10m", "16Mi")}, {"limits", CpuAndMemory("1", "64Mi")}};
+}
+
+void CompleteContainer(const Object& job, const std::string& job_id, const Cluster& cluster,
+                       const std::string& address, Json& container) {
+  const Settings& settings = cluster.settings;
+  const Json request = BuildSubmission(job, job_id);
+  const bool has_own_command = JsonView(container)["command"][0].exists();
+  if (HasSmallSubmitter(job, settings)) {
+    UseSmallSubmitter(settings, container);
+  } else if (!has_own_command && ParsesEntrypointTwice(job, settings)) {
+    SetShellCommand(container, TwiceParsingScript(request), settings.login_shell);
+  } else if (!has_own_command) {
+    SetShellCommand(container, "exec python -c " + ShellQuote(kSubmitterProgram),
+                    settings.login_shell);
+    if (WhoSubmits(job, settings) == Submitter::kPod) {
+      AddVariable(container, Variable("HELIOSTAT_SUBMISSION", EscapeExpansion(WriteJson(request))));
+    }
+  }
+  AddVariable(container, Variable("PYTHONUNBUFFERED", "1"));
+  AddVariable(container, Variable("RAY_DASHBOARD_ADDRESS", address));
+  AddVariable(container, Variable("RAY_JOB_SUBMISSION_ID", EscapeExpansion(job_id)));
+  AddTokenVariables(container, cluster.TokenSecretName());
+}
+
+// An evicted pod that only shows the log is always worth replacing.
+Json IgnoreDisruptions() {
+  Json rule = JsonObject{{"action", "Ignore"}};
+  Append(rule, "onPodConditions", JsonObject{{"type", "DisruptionTarget"}, {"status", "True"}});
+  Json policy;
+  Append(policy, "rules", std::move(rule));
+  return policy;
+}
+
+}  // namespace
+
+bool NeedsSubmitterJob(const Object& job, const Capabilities& can) {
+  return JobSpec::Read(job["spec"]).mode == SubmissionMode::kK8sJob && can.batch_jobs;
+}
+
+bool HasSmallSubmitter(const Object& job, const Settings& settings) {
+  return !settings.submitter_image.empty() && WhoSubmits(job, settings) == Submitter::kEngine;
+}
+
+Json BuildSubmitterSidecar(const Object& job, const std::string& job_id, const Cluster& cluster) {
+  Json sidecar = DefaultContainer(cluster);
+  CompleteContainer(job, job_id, cluster, Format("127.0.0.1:{}", cluster.DashboardPort()), sidecar);
+  return sidecar;
+}
+
+Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Cluster& cluster) {
+  StringMap labels = OriginLabels(job);
+  labels.emplace(label::kCreatedBy, label::kKubeRayOperator);
+
+  Json pod = job["spec"]["submitterPodTemplate"].json();
+  if (pod.is_null()) FirstContainer(At(pod, {"spec"})) = DefaultContainer(cluster);
+  for (const auto& [key, value] : labels) At(pod, {"metadata", "labels", key}) = value;
+  if (Json& policy = At(pod, {"spec", "restartPolicy"}); policy.is_null()) policy = "Never";
+  CompleteContainer(job, job_id, cluster, cluster.DashboardAddress(),
+                    FirstContainer(At(pod, {"spec"})));
+
+  Json submitter = NewObject(Kind::kJob, {.name = job.name()}, labels);
+  SetController(submitter, Kind::kRayJob, job);
+  At(submitter, {"spec", "backoffLimit"}) =
+      job["spec"]["submitterConfig"]["backoffLimit"].Int().value_or(2);
+  if (WhoSubmits(job, cluster.settings) == Submitter::kEngine) {
+    At(submitter, {"metadata", "annotations", annotation::kAttachesOnly}) = "true";
+    if (JsonView(pod)["spec"]["restartPolicy"].Text() == "Never")
+      At(submitter, {"spec", "podFailurePolicy"}) = IgnoreDisruptions();
+  }
+  At(submitter, {"spec", "template"}) = std::move(pod);
+  return submitter;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,228 @@
+#include "submit/submit_options.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/encoding.h"
+#include "base/json_text.h"
+#include "base/yaml_reader.h"
+
+namespace heliostat {
+namespace {
+
+struct FlagSpec {
+  std::string_view name;
+  std::string_view value;  // Empty for a switch.
+  std::string_view help;   // Empty for those that are only tolerated.
+};
+
+constexpr auto kFlags = std::to_array<FlagSpec>({
+    {"address", "URL",
+     "Ray's dashboard; or RAY_API_SERVER_ADDRESS, RAY_DASHBOARD_ADDRESS, RAY_ADDRESS"},
+    {"submission-id", "ID", "A job that has it is attached to; or RAY_JOB_SUBMISSION_ID"},
+    {"runtime-env", "FILE", "The runtime env, as YAML"},
+    {"runtime-env-json", "JSON", "The same, as JSON"},
+    {"working-dir", "URI", "Replaces the runtime env's working_dir"},
+    {"metadata-json", "JSON", "Strings to store with the job"},
+    {"entrypoint-num-cpus", "N", "To reserve for the driver"},
+    {"entrypoint-num-gpus", "N", "The same"},
+    {"entrypoint-memory", "BYTES", "The same"},
+    {"entrypoint-resources", "JSON", "The same"},
+    {"entrypoint-label-selector", "JSON", "Where the driver may run"},
+    {"no-wait", "", "Print the job's id, and return once Ray has it"},
+    {"log-only", "", "Never submit: wait for the job, print its log, and exit 0 however it ends"},
+    {"headers", "JSON", "For every request; or RAY_JOB_HEADERS"},
+    {"verify", "BOOL|PATH", "Whether to check the certificate, or against which authorities"},
+    {"connect-timeout", "TIME", "How long to wait for the dashboard at first (default 30s)"},
+    {"job-id", "ID", ""},
+    {"log-style", "STYLE", ""},
+    {"log-color", "WHEN", ""},
+    {"verbose", "", ""},
+});
+
+struct Arguments {
+  StringMap flags;
+  Strings command;
+};
+
+// The command starts after `--`, or at the first word that is no flag.
+Result<Arguments> Separate(const Strings& words) {
+  Arguments arguments;
+  auto word = words.begin();
+  for (; word != words.end() && word->starts_with('-') && *word != "--"; ++word) {
+    const Halves halves = Cut(
+        *word == "-v" ? "verbose" : std::string_view(*word).substr(word->starts_with("--") ? 2 : 1),
+        "=");
+    const auto* spec = std::ranges::find(kFlags, halves.before, &FlagSpec::name);
+    if (spec == kFlags.end()) {
+      Strings names;
+      for (const FlagSpec& known : kFlags) names.emplace_back(known.name);
+      const std::optional<std::string> meant = NearMiss(halves.before, names);
+      return Fail(Code::kInvalid, "there is no flag --{}{}", halves.before,
+                  meant ? Format("; did you mean --{}?", *meant) : "");
+    }
+    const bool takes_next = !spec->value.empty() && !halves.found;
+    if (takes_next && word + 1 == words.end())
+      return Fail(Code::kInvalid, "--{} needs a value", spec->name);
+    arguments.flags[std::string(spec->name)] = takes_next ? *++word : halves.after;
+  }
+  arguments.command.assign(word != words.end() && *word == "--" ? word + 1 : word, words.end());
+  return arguments;
+}
+
+std::string FirstOf(std::initializer_list<std::string> choices) {
+  const auto* given =
+      std::ranges::find_if(choices, [](const std::string& choice) { return !choice.empty(); });
+  return given == choices.end() ? "" : *given;
+}
+
+// The text is never quoted back, since it may hold secrets.
+Result<Json> ParseMapping(std::string_view flag, const std::string& text) {
+  if (text.empty()) return JsonObject();
+  TRY_ASSIGN(Json value, Within(Format("--{}", flag), ParseJson(text)));
+  if (!value.is_object()) return Fail(Code::kInvalid, "--{} must be a JSON object", flag);
+  return value;
+}
+
+Result<Json> ReadRuntimeEnv(const StringMap& flags) {
+  TRY_ASSIGN(Json env, ParseMapping("runtime-env-json", Lookup(flags, "runtime-env-json")));
+  if (const std::string file = Lookup(flags, "runtime-env"); !file.empty()) {
+    if (flags.contains("runtime-env-json"))
+      return Fail(Code::kInvalid, "give --runtime-env or --runtime-env-json, not both");
+    TRY_ASSIGN(YamlDocument document, ReadYamlMapping(file));
+    env = std::move(document.value);
+  }
+  if (flags.contains("working-dir")) At(env, {"working_dir"}) = Lookup(flags, "working-dir");
+  Strings sources = JsonView(env)["py_modules"].TextItems();
+  sources.push_back(JsonView(env)["working_dir"].Text("://"));
+  for (const std::string& source : sources) {
+    if (!source.contains("://"))
+      return Fail(Code::kInvalid, "\"{}\" is a local path, and only URIs are supported yet",
+                  source);
+  }
+  // Ray's client reads a requirements file on the user's machine.
+  for (const char* installer : {"pip", "uv"}) {
+    if (!JsonView(env)[installer].json().is_string()) continue;
+    TRY_ASSIGN(const std::string text,
+               Within(installer, ReadFile(JsonView(env)[installer].Text(), kMaxYamlBytes)));
+    JsonArray& packages = At(env, {installer}).emplace_array();
+    for (const std::string& line :
+         Split(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text, '\n')) {
+      if (!Trim(line).empty()) packages.emplace_back(Trim(line));
+    }
+  }
+  return env;
+}
+
+Result<Json> BuildRequest(Arguments arguments, const std::string& job_id, bool as_kuberay) {
+  if (arguments.command.empty()) return Fail(Code::kInvalid, "give the command to run after `--`");
+  // One word is a shell command. Several are a program and its arguments.
+  if (!as_kuberay && arguments.command.size() > 1) {
+    for (std::string& word : arguments.command) word = ShellQuote(word);
+  }
+  JsonObject request{{"entrypoint", Join(arguments.command, " ")}, {"submission_id", job_id}};
+  TRY_ASSIGN(request["runtime_env"], ReadRuntimeEnv(arguments.flags));
+  for (const auto& [flag, text] : arguments.flags) {
+    std::string field = flag == "metadata-json" ? "metadata" : flag;
+    std::ranges::replace(field, '-', '_');
+    if (flag == "metadata-json" || flag == "entrypoint-resources" ||
+        flag == "entrypoint-label-selector") {
+      TRY_ASSIGN(request[field], ParseMapping(flag, text));
+    } else if (flag.starts_with("entrypoint-")) {
+      const double amount = ParseDouble(text).value_or(-1);
+      if (!(amount >= 0 && amount < 1e18))
+        return Fail(Code::kInvalid, "--{} must be a number, not \"{}\"", flag, text);
+      request[field] =
+          flag == "entrypoint-memory" ? Json(static_cast<int64_t>(amount)) : Json(amount);
+    }
+  }
+  return request;
+}
+
+Result<Url> ReadAddress(const StringMap& flags, const StringMap& environment) {
+  const std::string given =
+      FirstOf({Lookup(flags, "address"), Lookup(environment, "RAY_API_SERVER_ADDRESS"),
+               Lookup(environment, "RAY_DASHBOARD_ADDRESS")});
+  if (!given.empty()) return Within("the address", Url::Parse(given));
+  // RAY_ADDRESS may name another of the head's ports.
+  const std::string head = Lookup(environment, "RAY_ADDRESS");
+  if (head.starts_with("http")) return Within("RAY_ADDRESS", Url::Parse(head));
+  const std::string_view host =
+      head.contains("://") ? Cut(head, "://").after : std::string_view(head);
+  TRY_ASSIGN(Url url, Within("RAY_ADDRESS",
+                             Url::Parse(host.empty() || host == "auto" ? "127.0.0.1" : host)));
+  url.port = 8265;
+  return url;
+}
+
+Result<TlsOptions> ReadVerification(const std::string& choice) {
+  const std::string word = Lower(choice);
+  if (word.empty() || word == "true" || word == "1") return TlsOptions();
+  if (word == "false" || word == "0") return TlsOptions{.insecure = true};
+  if (IsDirectory(choice)) return TlsOptions{.authority_folder = choice};
+  TRY_ASSIGN(std::string authorities, Within("--verify", ReadFile(choice)));
+  return TlsOptions{.authorities = std::move(authorities)};
+}
+
+Result<Headers> ReadHeaders(const StringMap& flags, const StringMap& environment) {
+  Headers headers;
+  std::string token = Lookup(environment, "RAY_AUTH_TOKEN");
+  const std::string file = Lookup(environment, "RAY_AUTH_TOKEN_PATH");
+  if (token.empty() && !file.empty()) {
+    TRY_ASSIGN(token, Within("RAY_AUTH_TOKEN_PATH", ReadFile(file)));
+  } else if (token.empty() && Lower(Lookup(environment, "RAY_AUTH_MODE")) == "token") {
+    token = ReadFile(Lookup(environment, "HOME") + "/.ray/auth_token").value_or("");
+  }
+  if (!Trim(token).empty()) headers.Set("X-Ray-Authorization", Format("Bearer {}", Trim(token)));
+  TRY_ASSIGN(const Json own,
+             ParseMapping("headers", FirstOf({Lookup(flags, "headers"),
+                                              Lookup(environment, "RAY_JOB_HEADERS")})));
+  for (const auto& [name, value] : JsonView(own).Fields())
+    headers.Set(std::string(name), value.ScalarText());
+  TRY(Within("--headers", Serialize({.target = "/", .headers = headers})));
+  return headers;
+}
+
+}  // namespace
+
+std::string SubmitOptions::Help(std::string_view program) {
+  std::string text = Format(
+      "Runs a command on a Ray cluster, prints its output, and exits with its verdict.\n\n"
+      "Usage: {} [FLAG...] -- COMMAND...\n\n",
+      program);
+  for (const FlagSpec& flag : kFlags) {
+    if (!flag.help.empty())
+      text += Format("  {:<34}{}\n", Format("--{} {}", flag.name, flag.value), flag.help);
+  }
+  return text + "\nThe token comes from RAY_AUTH_TOKEN or RAY_AUTH_TOKEN_PATH.\n";
+}
+
+Result<SubmitOptions> SubmitOptions::Parse(const Strings& words, const StringMap& environment,
+                                           bool as_kuberay) {
+  TRY_ASSIGN(const Arguments arguments, Separate(words));
+  const StringMap& flags = arguments.flags;
+  SubmitOptions options{.job_id = FirstOf({Lookup(flags, "submission-id"), Lookup(flags, "job-id"),
+                                           Lookup(environment, "RAY_JOB_SUBMISSION_ID")}),
+                        .wait = !flags.contains("no-wait"),
+                        .as_kuberay = as_kuberay};
+  TRY_ASSIGN(options.address, ReadAddress(flags, environment));
+  TRY_ASSIGN(options.tls, ReadVerification(Lookup(flags, "verify")));
+  TRY_ASSIGN(options.headers, ReadHeaders(flags, environment));
+
+  const bool log_only = flags.contains("log-only");
+  const std::optional<Duration> patience =
+      ParseDuration(FirstOf({Lookup(flags, "connect-timeout"), log_only ? "8760h" : "30s"}));
+  if (!patience) return Fail(Code::kInvalid, "--connect-timeout must be a time such as 90s");
+  options.patience = *patience;
+  if (options.job_id.empty()) {
+    // A pod that made up an id would start the job again each time it was retried.
+    if (log_only || as_kuberay)
+      return Fail(Code::kInvalid, "give --submission-id or RAY_JOB_SUBMISSION_ID");
+    options.job_id = "raysubmit_" + Hex(RandomBytes(8));
+  }
+  if (log_only) return options;
+  TRY_ASSIGN(options.request, BuildRequest(arguments, options.job_id, as_kuberay));
+  return options;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "base/json.h"
+#include "net/http.h"
+#include "net/tls.h"
+#include "net/url.h"
+
+namespace heliostat {
+
+// What the flags and variables of `ray job submit`, or of KubeRay's light submitter, ask for.
+struct SubmitOptions {
+  // As KubeRay's submitter, the words of the command are joined unquoted.
+  static Result<SubmitOptions> Parse(const Strings& words, const StringMap& environment,
+                                     bool as_kuberay);
+  static std::string Help(std::string_view program);
+
+  Url address;
+  TlsOptions tls;
+  Headers headers;
+  std::string job_id;
+  Json request;  // For Ray. Null with --log-only.
+  Duration patience{};
+  bool wait = true;
+  bool as_kuberay = false;
+};
+
+}  // namespace heliostat

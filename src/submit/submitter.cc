@@ -1,0 +1,180 @@
+#include "submit/submitter.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/exit_codes.h"
+#include "base/process.h"
+#include "base/version.h"
+#include "net/dial.h"
+#include "net/http_client.h"
+#include "ray/job_log.h"
+#include "submit/submit_options.h"
+
+namespace heliostat {
+namespace {
+
+// How long Ray may be out of reach before that is said.
+constexpr Duration kQuietOutage = 3s;
+
+void Say(std::string_view program, std::string_view text) {
+  std::ignore = WriteAll(STDERR_FILENO, Format("{}: {}\n", program, EscapeControls(text)));
+}
+
+class Submission {
+ public:
+  Submission(EventLoop& loop, Http& dashboard, const SubmitOptions& options,
+             std::string_view program)
+      : loop_(loop),
+        options_(options),
+        program_(program),
+        ray_(loop, dashboard, options.headers),
+        // Output that nobody reads any more is no reason to give up on the verdict.
+        log_(loop, ray_, options.job_id, [](std::string_view bytes) {
+          std::ignore = WriteAll(STDOUT_FILENO, bytes);
+          return Result<>();
+        }) {}
+
+  Async<int> Run() {
+    CO_TRY_ASSIGN(const std::string session, co_await AwaitDashboard());
+    const bool log_only = options_.request.is_null();
+    if (!log_only) CO_TRY(co_await SubmitOnce(session));
+    if (!options_.wait) {
+      CO_TRY(WriteAll(STDOUT_FILENO, options_.job_id + "\n"));
+      co_return 0;
+    }
+    CO_TRY_ASSIGN(const RayJobInfo job, co_await AwaitEnd(/*is_known=*/!log_only));
+    const Result<> copied = co_await log_.Finish(job.node_id);
+    if (!copied) Say(program_, "the log may be cut short: " + copied.error().message);
+    if (job.status == "SUCCEEDED") {
+      Say(program_, Format("job {} succeeded", options_.job_id));
+      co_return 0;
+    }
+    const bool was_stopped = job.status == "STOPPED";
+    Say(program_,
+        Format("job {} {}", options_.job_id,
+               was_stopped ? "was stopped" : Format("failed: {}", WithoutLogTail(job.message))));
+    if (log_only) co_return 0;
+    co_return was_stopped ? kExitStopped : ExitCodeOfDriver(job.exit_code);
+  }
+
+ private:
+  Async<std::string> AwaitDashboard() {
+    const Time began = loop_.Now();
+    while (true) {
+      Result<std::string> session = co_await ray_.SessionName();
+      if (!FailedWith(session, Code::kUnavailable) || loop_.Now() - began >= options_.patience) {
+        co_return Within(Format("cannot use the dashboard at {}", options_.address.Authority()),
+                         std::move(session));
+      }
+      if (loop_.Now() - began > kQuietOutage && !std::exchange(said_outage_, true)) {
+        Say(program_, "waiting for the dashboard: " + session.error().message);
+      }
+      co_await loop_.Sleep(200ms);
+    }
+  }
+
+  // A request whose answer was lost is repeated, but only to the same Ray, which refuses a second
+  // job with one id.
+  Async<> SubmitOnce(const std::string& session) {
+    const Time began = loop_.Now();
+    for (bool is_first = true;; is_first = false) {
+      const Result<> sent = co_await ray_.Submit(options_.request);
+      if (sent || FailedWith(sent, Code::kAlreadyExists)) {
+        Announce(sent || !is_first);
+        co_return {};
+      }
+      if (!FailedWith(sent, Code::kUnavailable)) co_return sent;
+      co_await loop_.Sleep(200ms);
+      CO_TRY_ASSIGN(const std::string now_serving, co_await AwaitDashboard());
+      if (now_serving != session)
+        co_return Fail(Code::kNotFound, "Ray restarted while job {} was being submitted",
+                       options_.job_id);
+      if (loop_.Now() - began > options_.patience &&
+          !(co_await ray_.Find(options_.job_id)).value_or(std::nullopt))
+        co_return sent;
+    }
+  }
+
+  // Others' tests look for KubeRay's wording, on standard output.
+  void Announce(bool is_new) const {
+    const std::string text =
+        is_new ? Format("Job '{}' submitted successfully", options_.job_id)
+               : Format("Job '{}' has already been submitted, tailing logs.", options_.job_id);
+    if (options_.as_kuberay) {
+      std::ignore = WriteAll(STDOUT_FILENO, Format("{} -- {}\n", is_new ? "SUCC" : "INFO", text));
+    } else {
+      Say(program_, text);
+    }
+  }
+
+  Async<RayJobInfo> AwaitEnd(bool is_known) {
+    const Time began = loop_.Now();
+    for (Time last_answer = began;;) {
+      Result<std::optional<RayJobInfo>> found = co_await ray_.Find(options_.job_id);
+      if (FailedWith(found, Code::kDenied)) CO_TRY(found);
+      if (!found) {
+        if (loop_.Now() - last_answer > kQuietOutage && !std::exchange(said_outage_, true)) {
+          Say(program_, "out of touch with Ray, and still trying: " + found.error().message);
+        }
+      } else if (std::optional<RayJobInfo>& job = *found) {
+        if (job->has_ended()) co_return *std::move(job);
+        log_.Follow(job->node_id);
+        is_known = true;
+        said_outage_ = false;
+        last_answer = loop_.Now();
+      } else if (is_known) {
+        co_return Fail(Code::kNotFound, "job {} is lost: Ray no longer knows it", options_.job_id);
+      }
+      co_await loop_.Sleep(
+          std::clamp<Duration>((loop_.Now() - began) / 50, is_known ? 40ms : 200ms, 1s));
+    }
+  }
+
+  EventLoop& loop_;
+  const SubmitOptions& options_;
+  std::string_view program_;
+  JobsClient ray_;
+  JobLog log_;
+  bool said_outage_ = false;
+};
+
+Result<int> Submit(const SubmitOptions& options, std::string_view program) {
+  IoLoop loop;
+  // Process 1 of a container ignores a signal that it does not handle. The job itself goes on.
+  loop.OnSignals({SIGINT, SIGTERM}, [](int number) { _exit(128 + number); });
+  std::optional<TlsClient> tls;
+  if (options.address.secure) {
+    TRY_ASSIGN(tls, TlsClient::Create(options.tls));
+  }
+  // A pod's proxy is for the world outside its cluster.
+  TRY_ASSIGN(
+      const std::optional<Url> proxy,
+      ChooseProxy(options.address,
+                  GetEnv("RAY_DASHBOARD_ADDRESS").empty() ? CurrentEnvironment() : StringMap()));
+  HttpClient dashboard(
+      loop, [&] { return Dial(loop, options.address, tls, proxy); }, options.address.Authority(),
+      options.address.path);
+  Submission submission(loop, dashboard, options, program);
+  return loop.Run(submission.Run());
+}
+
+}  // namespace
+
+int RunSubmitter(std::string_view program, const Strings& words) {
+  const std::string first = words.empty() ? "" : words.front();
+  if (first == "-h" || first == "--help" || first == "--version") {
+    const std::string text = first == "--version" ? Format("heliostat-submit {}\n", kVersion)
+                                                  : SubmitOptions::Help(program);
+    return WriteAll(STDOUT_FILENO, text) ? 0 : kExitFailure;
+  }
+  const Result<SubmitOptions> options =
+      SubmitOptions::Parse(words, CurrentEnvironment(), program == "submitter");
+  const Result<int> code = options ? Submit(*options, program) : Failure(options.error());
+  if (!code) Say(program, code.error().message);
+  return code.value_or(options ? kExitNoVerdict : kExitUsage);
+}
+
+}  // namespace heliostat

@@ -1,0 +1,124 @@
+"""Mistakes are reported before anything starts."""
+
+import json
+
+import pytest
+import yaml
+
+from support.cli import CASES
+from support.manifests import cluster_spec, data_object, head, job, workers
+
+TWO_WORKERS = (CASES / "two-workers.yaml").read_text()
+
+
+def test_a_misspelt_field_is_placed_and_corrected(cli):
+    (cli.folder / "job.yaml").write_text(TWO_WORKERS.replace("minReplicas", "minReplica"))
+    expected = (
+        "job.yaml:31:9: spec.rayClusterSpec.workerGroupSpecs[0].minReplica: "
+        'unknown field; did you mean "minReplicas"?\n'
+    )
+
+    assert cli("check", "job.yaml", code=1).stderr.startswith(expected)
+    assert cli("run", "job.yaml", code=125).stderr.startswith(expected)
+    assert not cli.home.exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("a: " + "b" * (16 << 20), "16 MiB"),
+        ("a: " + "[" * 201 + "]" * 201, "200"),
+        (
+            "a0: &a0 [x, x]\n"
+            + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)),
+            "alias",
+        ),
+        ("", "there are no objects"),
+    ],
+    ids=["size", "nesting", "aliases", "empty"],
+)
+def test_files_past_a_limit_are_refused(cli, text, complaint):
+    (cli.folder / "bad.yaml").write_text(text)
+
+    assert complaint in cli("check", "bad.yaml", code=1).stderr
+
+
+def test_too_many_pods_are_refused(cli):
+    result = cli.run(job("wide", "true", cluster_spec(workers(64))), code=125)
+
+    assert "the cluster would have 65 pods, and the limit here is 64" in result.stderr
+
+
+def test_a_missing_config_map_is_refused(cli):
+    spec = cluster_spec(head_group=head({"envFrom": [{"configMapRef": {"name": "settings"}}]}))
+
+    assert 'there is no ConfigMap "settings"' in cli.run(job("x", "true", spec), code=125).stderr
+    assert cli.get("jobs") == []
+
+
+def test_a_python_without_ray_is_named_with_the_fix(cli):
+    result = cli("run", "--python", "/usr/bin/python3", "--", "true", code=125)
+
+    assert "/usr/bin/python3 cannot run Ray: it has no Ray" in result.stderr
+    assert '/usr/bin/python3 -m pip install "ray[default]"' in result.stderr
+
+
+def test_a_broken_ray_is_named_with_the_fix(cli):
+    (cli.folder / "ray").mkdir()
+    (cli.folder / "ray/__init__.py").write_text("raise ImportError('wrong ELF class')")
+
+    result = cli("run", "--env", f"PYTHONPATH={cli.folder}", "--", "true", code=125)
+
+    assert "cannot run Ray" in result.stderr
+    assert "wrong ELF class" in result.stderr
+    assert "pip install" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (["rnu"], 'did you mean "run"?'),
+        (["run"], "give either a manifest"),
+        (["get", "jbos"], 'did you mean "jobs"?'),
+        (["get", "jobs", "-o", "xml"], "--output takes json|yaml|wide|name"),
+        (["scale", "x", "--replicas", "-1"], "--replicas"),
+        (["logs", "../x"], "none of jobs"),
+    ],
+)
+def test_wrong_usage_exits_2(cli, words, complaint):
+    assert complaint in cli(*words, code=2).stderr
+
+
+def test_a_file_means_the_same_however_it_was_saved(cli):
+    documents = list(yaml.safe_load_all(TWO_WORKERS))
+    spellings = [
+        "\ufeff" + TWO_WORKERS.replace("\n", "\r\n"),
+        f"---\n---\n{TWO_WORKERS}---\n# nothing\n",
+        json.dumps({"apiVersion": "v1", "kind": "List", "items": documents}),
+    ]
+
+    clean = json.loads(cli("render", "-", "-o", "json", given=TWO_WORKERS).stdout)
+
+    assert [item["kind"] for item in clean["items"]] == [
+        *("RayJob", "RayCluster", "Service", "Pod", "Pod", "Pod", "Job", "Service", "ConfigMap")
+    ]
+    for text in spellings:
+        assert yaml.safe_load(cli("render", "-", given=text).stdout) == clean
+
+
+def test_other_kinds_are_named_and_skipped(cli):
+    objects = [data_object("ServiceAccount", "robot"), data_object("ConfigMap", "kept")]
+
+    result = cli.apply(objects)
+
+    assert 'skipping ServiceAccount "robot"' in result.stderr
+    assert result.stdout == "configmap/kept created\n"
+
+
+def test_the_manifest_of_a_command_is_valid(cli):
+    words = ["--workers", 2, "--gpus", 1, "--dry-run", "--", "python", "-c", "print('it; $runs')"]
+
+    manifest = cli("run", *words).stdout
+
+    cli("check", "-", given=manifest)
+    assert yaml.safe_load(manifest)["spec"]["entrypoint"].startswith("python -c 'print(")

@@ -1,0 +1,135 @@
+"""Jobs and commands on one long-lived cluster."""
+
+import http.client
+import json
+import signal
+import urllib.parse
+
+import pytest
+
+from support.cli import eventually, finish
+from support.manifests import cluster, job_on, python, workers
+
+
+@pytest.fixture(scope="module")
+def cli(module_cli):
+    manifest = cluster("shared", workers(1, maxReplicas=1), authOptions={"mode": "token"})
+    assert module_cli.apply(manifest).stdout == "cluster/shared created\n"
+    module_cli.run(job_on("shared", "first", "true"))
+    assert module_cli.apply(manifest).stdout == "cluster/shared unchanged\n"
+    return module_cli
+
+
+def test_the_cluster_outlives_its_jobs(cli):
+    assert cli.status("job", "first")["jobStatus"] == "SUCCEEDED"
+    assert cli("get", "clusters").stdout.splitlines()[1].split()[:3] == ["shared", "ready", "1/1"]
+
+
+def test_output_and_entrypoint_arrive_byte_for_byte(cli):
+    entrypoint = r"""printf 'a\r\n\377\000%s' "$WORDS" && printf ' it'"'"'s done'"""
+    manifest = job_on("shared", "bytes", entrypoint, runtimeEnvYAML="env_vars: {WORDS: 'a  \"b\"'}")
+
+    result = finish(cli.start("run", "-", text=False), given=json.dumps(manifest).encode())
+
+    assert b'a\r\n\xff\0a  "b" it\'s done' in result.stdout
+    assert result.stdout.count(b"\xff") == 1
+
+
+def test_a_deadline_stops_the_driver(cli):
+    script = "trap 'echo told to stop; exit' TERM; sleep 600 & wait"
+
+    result = cli.run(job_on("shared", "late", script, activeDeadlineSeconds=8), code=130)
+
+    assert "job late failed (DeadlineExceeded)" in result.stderr
+    assert "told to stop\n" in result.stdout
+    assert cli.status("job", "late")["jobStatus"] == "STOPPED"
+
+
+def test_stop_ends_a_job_and_a_live_job_is_not_replaced(cli):
+    manifest = job_on("shared", "endless", "echo $((6 * 7)); sleep 600")
+    assert cli.run(manifest, "-d").stdout == "endless\n"
+    follower = cli.start("logs", "-f", "endless")
+    cli.await_output("endless", "\n42\n")
+    assert "exists, and has not ended" in cli.run(manifest, code=125).stderr
+    cli("wait", "endless", "--timeout", "200ms", code=124)
+
+    assert cli("stop", "endless").stdout == "job endless was stopped\n"
+
+    cli("wait", "endless", code=130)
+    assert finish(follower).stdout.count("\n42\n") == 1
+
+
+def test_a_used_job_id_is_not_mistaken_for_ours(cli):
+    cli.run(job_on("shared", "owner", "true", jobId="taken"))
+
+    result = cli.run(job_on("shared", "latecomer", "false", jobId="taken"), code=125)
+
+    assert 'already has a job with the id "taken"' in result.stderr
+
+
+def test_a_job_that_deletes_itself_still_gives_its_verdict_and_output(cli):
+    strategy = {"onSuccess": {"policy": "DeleteSelf"}, "onFailure": {"policy": "DeleteSelf"}}
+    manifest = job_on("shared", "fleeting", "seq 50000; exit 4", deletionStrategy=strategy)
+
+    assert "\n49999\n50000\n" in cli.run(manifest, code=4).stdout
+
+
+def test_a_missing_cluster_is_named(cli):
+    result = cli.run(job_on("absent", "waiting", "true", preRunningDeadlineSeconds=2), code=125)
+
+    assert "PreRunningDeadlineExceeded" in result.stderr
+    assert "RayCluster absent does not exist" in result.stderr
+
+
+def test_scale_adds_and_removes_workers(cli):
+    count_nodes = python("import ray; ray.init(); print('NODES', len(ray.nodes()))")
+
+    assert "maxReplicas is now 2" in cli("scale", "shared", "--replicas", 2).stderr
+    eventually(lambda: cli.status("cluster", "shared").get("readyWorkerReplicas") == 2)
+    assert "NODES 3\n" in cli.run(job_on("shared", "census", count_nodes)).stdout
+
+    cli("scale", "cluster", "shared", "--replicas", 1)
+    eventually(lambda: len(cli.get("pods")) == 2)
+    assert "limit here is 64" in cli("scale", "shared", "--replicas", 64, code=1).stderr
+
+
+@pytest.fixture
+def dashboard(cli):
+    command = cli.start("dashboard", "shared")
+    url = urllib.parse.urlsplit(command.stdout.readline().strip())
+
+    def ask(path, body=None, **headers):
+        connection = http.client.HTTPConnection(url.netloc)
+        connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+        return connection.getresponse()
+
+    ask.token = url.query.removeprefix("token=")
+    assert url.hostname == "127.0.0.1"
+    yield ask
+    command.send_signal(signal.SIGINT)
+    finish(command)
+
+
+def test_the_dashboard_wants_its_token_and_its_own_origin(dashboard):
+    cookie = dashboard(f"/?token={dashboard.token}").headers["Set-Cookie"].split(";")[0]
+
+    assert b"<title>Ray Dashboard" in dashboard("/", Cookie=cookie).read()
+    assert json.load(dashboard("/api/version", Cookie=cookie))["ray_version"].startswith("2.")
+    assert dashboard("/api/version").status == 401
+    assert dashboard("/api/version", Cookie=cookie, Host="rebound.example").status == 403
+    assert dashboard("/api/version", Cookie=cookie, Origin="http://other.example").status == 403
+    assert dashboard("/%2e%2e/log", Cookie=cookie).status == 400
+
+
+def test_interactive_mode_follows_the_job_that_the_user_submits(cli, dashboard):
+    manifest = job_on("shared", "by-hand", "", submissionMode="InteractiveMode")
+    cli.apply(manifest)
+    eventually(lambda: cli.status("job", "by-hand").get("jobDeploymentStatus") == "Waiting")
+
+    request = {"entrypoint": "echo mine; exit 5", "submission_id": "my-own"}
+    assert dashboard("/api/jobs/", request, Authorization=f"Bearer {dashboard.token}").status == 200
+    manifest["spec"]["jobId"] = "my-own"
+    assert cli.apply(manifest).stdout == "job/by-hand configured\n"
+
+    cli("wait", "by-hand", code=5)
+    assert "mine\n" in cli("logs", "by-hand").stdout

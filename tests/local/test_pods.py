@@ -1,0 +1,181 @@
+"""What a local pod honours of its spec. These pods run plain commands in place of Ray."""
+
+import pytest
+
+from support.cli import eventually
+from support.manifests import cluster, data_object, head, workers
+
+ALWAYS = {"exec": {"command": ["true"]}}
+
+
+@pytest.fixture(params=["cli", "ordinary_cli"])
+def cli_of_anyone(request):
+    return request.getfixturevalue(request.param)
+
+
+def script(text, **fields):
+    command = ["bash", "-c", f"{text}\necho END; exec sleep 600"]
+    return {"command": command, "readinessProbe": ALWAYS, "livenessProbe": ALWAYS, **fields}
+
+
+def start(cli, head_group, *worker_groups, beside=()):
+    manifest = cluster("plain", *worker_groups, head_group=head_group)
+    manifest["metadata"]["annotations"] = {"ray.io/overwrite-container-cmd": "true"}
+    cli.apply([manifest, *beside])
+    return eventually(lambda: cli.get("pods", "-l", "ray.io/node-type=head"))[0]["metadata"]["name"]
+
+
+def output(cli, pod, *flags):
+    eventually(lambda: "END\n" in cli("logs", f"pod/{pod}", *flags).stdout)
+    return cli("logs", f"pod/{pod}", *flags).stdout.splitlines()[:-1]
+
+
+def test_variables_come_from_fields_objects_and_each_other(cli):
+    def source(name, kind, /, **reference):
+        return {"name": name, "valueFrom": {kind: reference}}
+
+    env = [
+        source("IP", "fieldRef", fieldPath="status.podIP"),
+        source("GROUP", "fieldRef", fieldPath="metadata.labels['ray.io/group']"),
+        source("MEBI", "resourceFieldRef", resource="limits.memory", divisor="1Mi"),
+        source("WORD", "secretKeyRef", name="keys", key="word"),
+        source("ABSENT", "configMapKeyRef", name="nowhere", key="x", optional=True),
+        {"name": "BOTH", "value": "$(WORD)-$(S_COLOUR)-$$(WORD)-$(UNSET)"},
+    ]
+    container = script(
+        'printf "%s\n" "$IP" "$GROUP" "$MEBI" "${ABSENT-unset}" "$BOTH" '
+        '"$(WORD)" "${PRIVATE-unset}"',
+        env=env,
+        envFrom=[{"prefix": "S_", "configMapRef": {"name": "settings"}}],
+        resources={"limits": {"memory": "2Gi"}},
+    )
+    beside = [
+        data_object("Secret", "keys", stringData={"word": "open"}),
+        data_object("ConfigMap", "settings", data={"COLOUR": "red"}),
+    ]
+    cli.env["PRIVATE"] = "not for pods"
+
+    pod = start(cli, head(container), beside=beside)
+
+    lines = output(cli, pod)
+    address = cli.status("pod", pod)["podIP"]
+    both = "open-red-$(WORD)-$(UNSET)"
+    assert lines == [address, "headgroup", "2048", "unset", both, "open", "unset"]
+
+
+def test_volumes_appear_at_their_paths_and_the_users_files_at_theirs(cli_of_anyone):
+    cli = cli_of_anyone
+    (cli.folder / "note").write_text("from the host\n")
+    volumes = [
+        {"name": "app", "configMap": {"name": "app", "defaultMode": 0o755}},
+        {"name": "key", "secret": {"secretName": "key", "items": [{"key": "k", "path": "a/b"}]}},
+        {"name": "host", "hostPath": {"path": str(cli.folder)}},
+        {"name": "scratch", "emptyDir": {}},
+    ]
+    mounts = [
+        {"name": "app", "mountPath": "/home/ray/app"},
+        {"name": "app", "mountPath": "/etc/one-file.sh", "subPath": "hello.sh"},
+        {"name": "key", "mountPath": "/var/run/key"},
+        {"name": "host", "mountPath": "/data"},
+        {"name": "scratch", "mountPath": str(cli.folder / "made/up")},
+    ]
+    prepare = {
+        "name": "prepare",
+        "command": ["sh", "-c", "echo prepared >/out/file"],
+        "volumeMounts": [{"name": "scratch", "mountPath": "/out"}],
+    }
+    container = script(
+        f"""pwd; ./hello.sh; /etc/one-file.sh
+        cat /var/run/key/a/b /data/note {cli.folder}/made/up/file
+        touch new 2>/dev/null || echo read-only; id -u; echo written >{cli.folder}/result""",
+        volumeMounts=mounts,
+        workingDir="/home/ray/app",
+    )
+    beside = [
+        data_object("ConfigMap", "app", data={"hello.sh": "#!/bin/sh\necho hello\n"}),
+        data_object("Secret", "key", data={"k": "c2VjcmV0Cg=="}),
+    ]
+
+    pod = start(
+        cli, head(container, {"volumes": volumes, "initContainers": [prepare]}), beside=beside
+    )
+
+    assert output(cli, pod) == [
+        *("/home/ray/app", "hello", "hello", "secret", "from the host", "prepared", "read-only"),
+        str(cli.user or 0),
+    ]
+    assert (cli.folder / "result").read_text() == "written\n"
+    cli("delete", "cluster", "plain")
+    assert not (cli.folder / "made").exists()
+
+
+def test_pods_find_each_other_by_name_and_see_only_their_own_processes(cli_of_anyone):
+    cli = cli_of_anyone
+    server = script("touch /tmp/ray/head; python -m http.server 6379 -d /tmp/ray >/dev/null 2>&1 &")
+    client = script(
+        """hostname; ls /tmp/ray; grep -l 'http[.]server 6379' /proc/[0-9]*/cmdline
+        url=http://plain-head-svc:6379/head
+        python -c "import urllib.request as web; print(web.urlopen('$url').status)"
+        ip route show type unreachable"""
+    )
+
+    start(cli, head(server), workers(1, client))
+
+    worker = cli.get("pods", "-l", "ray.io/node-type=worker")[0]["metadata"]["name"]
+    lines = [line.strip() for line in output(cli, worker)]
+    assert lines == [worker, "200", "unreachable 169.254.169.254"]
+
+
+def test_hooks_and_sidecars_run_in_order(cli_of_anyone):
+    cli = cli_of_anyone
+
+    def noting(word):
+        return {"exec": {"command": ["sh", "-c", f"echo {word} >>events"]}}
+
+    def until_term(name):
+        return f"trap 'echo {name} ends >>events; exit' TERM; touch {name}; sleep 600 & wait"
+
+    sidecar = {
+        "name": "helper",
+        "restartPolicy": "Always",
+        "command": ["sh", "-c", "echo helper >>events; " + until_term("helper")],
+        "startupProbe": {"exec": {"command": ["test", "-e", "helper"]}, "periodSeconds": 1},
+    }
+    main = script(
+        until_term("main"),
+        lifecycle={"postStart": noting("postStart"), "preStop": noting("preStop")},
+        readinessProbe={"exec": {"command": ["test", "-e", "main"]}, "periodSeconds": 1},
+    )
+    start(cli, head(main, {"initContainers": [sidecar]}))
+    eventually(lambda: cli.status("cluster", "plain").get("state") == "ready")
+
+    cli("delete", "cluster", "plain")
+
+    events = (cli.folder / "events").read_text().splitlines()
+    assert events == ["helper", "postStart", "preStop", "main ends", "helper ends"]
+
+
+def test_a_failing_liveness_probe_restarts_the_container(cli):
+    probe = {"exec": {"command": ["rm", "alive"]}, "periodSeconds": 1, "failureThreshold": 1}
+
+    pod = start(cli, head(script("", livenessProbe=probe)))
+
+    def restarted():
+        statuses = cli.status("pod", pod).get("containerStatuses", [])
+        return [status for status in statuses if status["restartCount"] > 0]
+
+    death = eventually(restarted)[0]["lastState"]["terminated"]
+    assert death["exitCode"] == 143
+    assert "livenessProbe failed: `rm alive` exited with code 1" in death["message"]
+
+
+def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
+    hook = {"lifecycle": {"preStop": {"exec": {"command": ["/bin/sh", "-c", "ray stop"]}}}}
+    cli.apply(cluster("hooked", workers(1, hook)))
+    eventually(lambda: cli.status("cluster", "hooked").get("state") == "ready")
+
+    cli("scale", "hooked", "--replicas", 0)
+
+    (survivor,) = eventually(lambda: len(pods := cli.get("pods")) == 1 and pods)
+    (container,) = survivor["status"]["containerStatuses"]
+    assert (container["ready"], container["restartCount"]) == (True, 0)

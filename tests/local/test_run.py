@@ -1,0 +1,175 @@
+"""`heliostat run` from start to end, each time on a cluster of its own."""
+
+import functools
+import http.server
+import os
+import pty
+import signal
+import threading
+import zipfile
+
+import yaml
+
+from support.cli import CASES, CHECKOUT, finish
+from support.machine import listeners, processes
+from support.manifests import cluster_spec, head, job, python, workers
+
+TWO_WORKERS = "RESULT primes=9592 hosts=2 greeting=hello\n"
+
+
+def pod_processes():
+    return [words for words in processes().values() if "/ray" in words or "ray::" in words]
+
+
+def test_two_workers_run_and_leave_nothing_behind(cli):
+    result = cli("run", CASES / "two-workers.yaml")
+
+    assert TWO_WORKERS in result.stdout
+    assert "image: your Python environment stands in" in result.stderr
+    assert "Starting the cluster: 0 of 3 pods ready" in result.stderr
+    assert "heliostat:" not in result.stdout
+    assert pod_processes() == []
+    assert cli.get("pods") == cli.get("clusters") == []
+    assert not os.path.exists("/home/ray")
+    assert TWO_WORKERS in cli("logs", "two-workers").stdout
+    assert " warning " not in (cli.home / "service.log").read_text()
+
+
+def test_an_ordinary_user_runs_two_copies_at_once(ordinary_cli):
+    copies = [
+        ordinary_cli.start("run", CASES / "two-workers.yaml", "--name", name)
+        for name in ("left", "right")
+    ]
+
+    for copy in copies:
+        assert TWO_WORKERS in finish(copy).stdout
+    left, right = (ordinary_cli.status("job", name) for name in ("left", "right"))
+    assert max(left["startTime"], right["startTime"]) < min(left["endTime"], right["endTime"])
+
+
+def test_the_example_runs(cli):
+    assert "pi is about 3.14" in cli("run", CHECKOUT / "examples/pi.yaml").stdout
+
+
+def test_a_failing_drivers_code_comes_back_and_a_second_run_replaces_it(cli):
+    failed = cli.run(job("once", "echo about to fail; exit 7"), code=7)
+    assert "about to fail\n" in failed.stdout
+    assert "job once failed (AppFailed)" in failed.stderr
+    cli("wait", "once", code=7)
+
+    assert "second run\n" in cli.run(job("once", "echo second run")).stdout
+    assert "about to fail" not in cli("logs", "once").stdout
+
+
+def test_a_retry_runs_on_a_new_cluster(cli):
+    script = (
+        "echo $RAY_CLUSTER_NAME >>clusters; echo try $(wc -l <clusters); rm fail-once && exit 3; :"
+    )
+    (cli.folder / "fail-once").touch()
+
+    result = cli.run(job("retried", script, backoffLimit=1))
+
+    assert result.stdout.index("try 1\n") < result.stdout.index("try 2\n")
+    assert "Attempt 1 failed, and will be retried" in result.stderr
+    assert len(set((cli.folder / "clusters").read_text().split())) == 2
+    status = cli.status("job", "retried")
+    assert (status["failed"], status["succeeded"]) == (1, 1)
+
+
+def test_suspend_stops_the_driver_and_resume_starts_another(cli):
+    script = "trap 'touch saved; exit' TERM; [ -e saved ] && echo from the checkpoint && exit; "
+    cli.run(job("paused", script + "echo $((6 * 7)); sleep 600 & wait"), "--detach")
+    cli.await_output("paused", "\n42\n")
+    assert listeners() == []
+
+    cli("suspend", "paused")
+    assert cli.status("job", "paused")["jobDeploymentStatus"] == "Suspended"
+    assert pod_processes() == []
+
+    cli("resume", "paused")
+    cli("wait", "paused")
+    assert "\nfrom the checkpoint\n" in cli("logs", "paused").stdout
+
+
+def test_ctrl_c_stops_the_job_and_cleans_up(cli):
+    terminal, screen = pty.openpty()
+    command = cli.start("run", "--name", "brief", "--", "echo ready && sleep 600", stderr=screen)
+    os.close(screen)
+    assert "ready\n" in iter(command.stdout.readline, "")
+
+    command.send_signal(signal.SIGINT)
+
+    finish(command, 130)
+    shown = os.read(terminal, 1 << 20).decode()
+    os.close(terminal)
+    assert "\r[0s] brief: Starting the cluster: 0 of 1 pod ready\x1b[K" in shown
+    assert cli.status("job", "brief")["jobStatus"] == "STOPPED"
+    assert pod_processes() == []
+
+
+def test_a_lost_head_fails_the_attempt_and_is_named(cli):
+    cli.run(job("headless", "echo started >>starts; cat starts; sleep 600"), "--detach")
+    cli.await_output("headless", "\nstarted\n")
+
+    cli("delete", "pod", cli.get("pods")[0]["metadata"]["name"])
+
+    assert "The head was lost" in cli("wait", "headless", code=125).stderr
+    assert (cli.folder / "starts").read_text() == "started\n"
+
+
+def test_a_worker_that_keeps_dying_ends_the_job_with_its_last_lines(cli):
+    dying = workers(1, {"command": ["bash", "-c", "echo no ray start for me; exit 9"]})
+
+    result = cli.run(job("doomed", "true", cluster_spec(dying)), code=125)
+
+    assert "died at start-up 5 times in a row" in result.stderr
+    assert "exited with code 9. Its last lines:\nno ray start for me" in result.stderr
+
+
+def test_a_cloud_sized_manifest_fits(cli):
+    limits = {"cpu": "96", "memory": "40Gi", "google.com/tpu": "4", "nvidia.com/gpu": "8"}
+    pod = {
+        "nodeSelector": {"pool": "big"},
+        "volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "datasets"}}],
+    }
+    mounts = [{"name": "data", "mountPath": "/mnt/data/sets"}]
+    big = head({"resources": {"limits": limits}, "volumeMounts": mounts}, pod, rayStartParams={})
+    script = python("""
+        import os, ray
+        ray.init()
+        have = ray.cluster_resources()
+        amounts = [int(have[name]) for name in ("CPU", "GPU", "TPU", "memory")]
+        print(*amounts, os.listdir("/mnt/data/sets"))
+    """)
+
+    result = cli.run(job("big", script, cluster_spec(head_group=big)))
+
+    assert f"\n96 8 4 {40 << 30} []\n" in result.stdout
+    assert "nodeSelector: ignored" in result.stderr
+    assert "persistentVolumeClaim volume data: an empty folder stands in" in result.stderr
+
+
+def write_wheel(folder):
+    with zipfile.ZipFile(folder / "greeter-1.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("greeter.py", "WORD = 'hello from a wheel'\n")
+        info = "greeter-1.0.dist-info"
+        wheel.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\nName: greeter\nVersion: 1.0\n")
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr(f"{info}/RECORD", "")
+
+
+def test_pip_installs_local_wheels_over_an_outbound_connection(cli):
+    write_wheel(cli.folder)
+    files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=cli.folder)
+    with http.server.ThreadingHTTPServer(("10.77.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever).start()
+        cli.env["PIP_NO_INDEX"] = "1"
+        cli.env["PIP_TRUSTED_HOST"] = "10.77.0.1"
+        cli.env["PIP_FIND_LINKS"] = f"http://10.77.0.1:{server.server_port}/"
+        script = python("import greeter; print(greeter.WORD.upper())")
+        try:
+            result = cli.run(job("pip", script, runtimeEnvYAML=yaml.dump({"pip": ["greeter"]})))
+        finally:
+            server.shutdown()
+
+    assert "HELLO FROM A WHEEL\n" in result.stdout

@@ -1,0 +1,72 @@
+"""Running the built program as a user would."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import yaml
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+PROGRAM = CHECKOUT / "build/bin/heliostat"
+CASES = CHECKOUT / "tests/cases"
+PATIENCE = 240
+
+
+def eventually(probe, patience=PATIENCE):
+    """The first true value that `probe` gives."""
+    deadline = time.monotonic() + patience
+    while not (value := probe()):
+        assert time.monotonic() < deadline, f"still {value!r} after {patience} s"
+        time.sleep(0.2)
+    return value
+
+
+class Cli:
+    def __init__(self, folder, *, user=None, flags=(), **variables):
+        self.folder = folder
+        self.home = folder / "home"
+        self.user = user
+        self.flags = list(flags)
+        self.env = {**os.environ, "HELIOSTAT_HOME": str(self.home), **variables}
+
+    def start(self, *words, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        identity = {"user": self.user, "group": self.user, "extra_groups": []} if self.user else {}
+        return subprocess.Popen(
+            [PROGRAM, *self.flags, *map(str, words)],
+            **{"env": self.env, "cwd": self.folder, "text": True, **pipes, **identity, **options},
+        )
+
+    def __call__(self, *words, given=None, code=0, **options):
+        """Runs a command, with the objects or text `given` as its input, and checks its code."""
+        if isinstance(given, (dict, list)):
+            given = yaml.safe_dump_all(given if isinstance(given, list) else [given])
+        return finish(self.start(*words, **options), code, given)
+
+    def run(self, objects, *words, **options):
+        return self("run", "-f", "-", *words, given=objects, **options)
+
+    def apply(self, objects, **options):
+        return self("apply", "-f", "-", given=objects, **options)
+
+    def get(self, *words):
+        found = json.loads(self("get", *words, "-o", "json").stdout)
+        return found.get("items", found)
+
+    def status(self, kind, name):
+        return self.get(kind, name).get("status", {})
+
+    def await_output(self, job, text):
+        eventually(lambda: text in self("logs", job).stdout)
+
+
+def finish(process, code=0, given=None):
+    try:
+        out, err = process.communicate(given, timeout=PATIENCE)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        out, err = process.communicate()
+    assert process.returncode == code, f"{out[-3000:]}\n{err}"
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)

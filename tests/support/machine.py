@@ -1,0 +1,33 @@
+"""What is going on inside the `offline` namespaces."""
+
+import contextlib
+import os
+import subprocess
+from pathlib import Path
+
+
+def processes():
+    """Each live process's command line, by id."""
+    found = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if words := (folder / "cmdline").read_bytes():
+                found[int(folder.name)] = words.replace(b"\0", b" ").decode(errors="replace")
+    return found
+
+
+def listeners():
+    """The TCP ports that are open on the machine's own network."""
+    return subprocess.check_output(["ss", "-Hltn"], text=True).splitlines()
+
+
+def let_everyone_reach(folder, stash):
+    """Covers any private folder above `folder`, such as /root, in our own mount namespace."""
+    closed = [parent for parent in folder.parents if not parent.stat().st_mode & 0o001]
+    if not closed:
+        return
+    subprocess.run(["mount", "--rbind", folder, stash], check=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=755", "tmpfs", closed[-1]], check=True)
+    os.makedirs(folder, mode=0o755)
+    subprocess.run(["mount", "--rbind", stash, folder], check=True)
+    subprocess.run(["umount", "--lazy", stash], check=True)

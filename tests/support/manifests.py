@@ -1,0 +1,55 @@
+"""Small manifests, to be bent by each test."""
+
+import shlex
+import textwrap
+
+IMAGE = "rayproject/ray:2.54.0"
+
+
+def python(source):
+    return f"python -c {shlex.quote(textwrap.dedent(source))}"
+
+
+def group(name, container=None, pod=None, **fields):
+    ray = {"name": name, "image": IMAGE, "resources": {"requests": {"cpu": "50m"}}}
+    template = {"spec": {"containers": [{**ray, **(container or {})}], **(pod or {})}}
+    return {"rayStartParams": {"object-store-memory": "100000000"}, "template": template, **fields}
+
+
+def head(container=None, pod=None, **fields):
+    return group("ray-head", container, pod, **fields)
+
+
+def workers(replicas, container=None, pod=None, name="workers", **fields):
+    return group("ray-worker", container, pod, groupName=name, replicas=replicas, **fields)
+
+
+def cluster_spec(*worker_groups, head_group=None, **fields):
+    return {
+        "rayVersion": "2.54.0",
+        "headGroupSpec": head_group or head(),
+        "workerGroupSpecs": list(worker_groups),
+        **fields,
+    }
+
+
+def ray_object(kind, name, spec):
+    return {"apiVersion": "ray.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def cluster(name, *worker_groups, **fields):
+    return ray_object("RayCluster", name, cluster_spec(*worker_groups, **fields))
+
+
+def job(name, entrypoint, spec=None, **fields):
+    own = {"shutdownAfterJobFinishes": True, "rayClusterSpec": spec or cluster_spec()}
+    return ray_object("RayJob", name, {"entrypoint": entrypoint, **own, **fields})
+
+
+def job_on(cluster_name, name, entrypoint, **fields):
+    selector = {"clusterSelector": {"ray.io/cluster": cluster_name}}
+    return ray_object("RayJob", name, {"entrypoint": entrypoint, **selector, **fields})
+
+
+def data_object(kind, name, **fields):
+    return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, **fields}
