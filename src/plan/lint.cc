@@ -5,6 +5,7 @@
 #include "api/cluster_spec.h"
 #include "api/job_spec.h"
 #include "api/labels.h"
+#include "plan/light_arguments.h"
 #include "plan/multi_host.h"
 #include "plan/resources.h"
 
@@ -54,7 +55,8 @@ void CheckTopology(const Field& spec) {
 bool HasAccelerators(const GroupSpec& group) {
   const auto is_accelerator = [](const auto& entry) {
     const std::string name = Lower(entry.first);
-    return (IsGpuResource(name) || name.ends_with("tpu")) && ReadAmount(entry.second);
+    return (IsGpuResource(name) || name.ends_with("tpu") || name.contains("neuron")) &&
+           ReadAmount(entry.second);
   };
   const JsonView params = group.fields["rayStartParams"];
   return TpuChipsPerPod(group) > 0 || ReadAmount(params["num-gpus"]) ||
@@ -75,26 +77,42 @@ void CheckHeadCpus(const Field& spec) {
       std::ranges::any_of(head["resources"].Fields(), is_no_cpus)) {
     return;
   }
-  head["rayStartParams"].Report(
+  // A group with `resources` may not have num-cpus as well.
+  const bool has_resources = !head["resources"].Fields().empty();
+  head[has_resources ? "resources" : "rayStartParams"].Report(
       "group {} has accelerators, but the head offers CPUs, so tasks that ask for no accelerator "
-      "land on the head; "
-      "set num-cpus: \"0\"",
-      accelerated->name);
+      "land on the head; set {}: \"0\"",
+      accelerated->name, has_resources ? "CPU" : "num-cpus");
 }
 
 void CheckEscapes(const Field& spec) {
   const SubmissionMode mode = JobSpec::Read(spec).mode;
   if (mode != SubmissionMode::kK8sJob && mode != SubmissionMode::kSidecar) return;
+  if (spec["submitterPodTemplate"]["spec"]["containers"][0]["command"][0].exists()) return;
   const std::string entrypoint = spec["entrypoint"].Text();
   for (const std::string_view escape : {"\\;", "\\&\\&", "\\|\\|"}) {
     if (!entrypoint.contains(escape) || (escape == "\\;" && entrypoint.contains(" -exec")))
       continue;
     spec["entrypoint"].Report(
         "`{}` looks meant for KubeRay's submitter, whose shell parses the entrypoint first. Here "
-        "it reaches Ray as "
-        "written: remove the backslashes, or set the annotation {}: kuberay",
+        "it reaches Ray as written: remove the backslashes, or set the annotation {}: kuberay",
         escape, annotation::kEntrypointParsing);
     return;
+  }
+}
+
+void CheckLightArguments(const Field& spec) {
+  const std::optional<Result<JsonObject>> light = ReadLightArguments(spec);
+  if (!light || !*light) return;
+  constexpr std::pair<std::string_view, std::string_view> kCounterparts[] = {
+      {"runtimeEnvYAML", "runtime_env"},
+      {"metadata", "metadata"},
+      {"entrypointResources", "entrypoint_resources"},
+      {"entrypointNumCpus", "entrypoint_num_cpus"},
+      {"entrypointNumGpus", "entrypoint_num_gpus"}};
+  for (const auto& [field, argument] : kCounterparts) {
+    if (spec[field].exists() && !(*light)->contains(argument))
+      spec[field].Report("is ignored, since the submitter's `args` are the job; repeat it there");
   }
 }
 
@@ -118,9 +136,10 @@ void ApplyClusterRules(JsonView object, const Strings& path, std::vector<Advice>
 
 std::vector<Advice> LintJob(JsonView job) {
   std::vector<Advice> advice;
-  if (job["metadata"]["annotations"][annotation::kEntrypointParsing].Text() != "kuberay") {
+  if (job["metadata"]["annotations"][annotation::kEntrypointParsing].Text().empty()) {
     Apply({{"EscapedEntrypoint", CheckEscapes}}, job, {"spec"}, advice);
   }
+  Apply({{"IgnoredBesideArguments", CheckLightArguments}}, job, {"spec"}, advice);
   return advice;
 }
 

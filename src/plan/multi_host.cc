@@ -1,6 +1,7 @@
 #include "plan/multi_host.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "api/labels.h"
 #include "api/name_rules.h"
@@ -17,18 +18,43 @@ constexpr int64_t kFirstMegascalePort = 8081;
 
 bool HasTpus(JsonView container) { return RequestOrLimit(container, kTpuResource).has_value(); }
 
-// Sets a variable that is absent, empty, or of a value that `is_stale` knows to be a leftover.
-void Offer(Json& container, std::string_view name, const std::string& value,
-           const std::function<bool(const std::string&)>& is_stale = nullptr) {
-  for (Json& variable : MakeArray(At(container, {"env"}))) {
-    const JsonView view = variable;
-    if (view["name"].Text() != name) continue;
-    const std::string given = view["value"].Text();
-    if (!view["valueFrom"].exists() && (given.empty() || (is_stale && is_stale(given))))
-      variable = Variable(name, value);
-    return;
-  }
-  AddVariable(container, Variable(name, value));
+bool IsSet(JsonView variable) {
+  return variable["valueFrom"].exists() || !variable["value"].Text().empty();
+}
+
+bool IsMultislice(JsonView container) {
+  return HasTpus(container) && IsSet(container["env"].Find("name", "MEGASCALE_NUM_SLICES"));
+}
+
+void RemoveVariables(Json& container, std::string_view name,
+                     const std::function<bool(JsonView)>& is_unwanted) {
+  JsonArray& env = MakeArray(At(container, {"env"}));
+  const auto removed = std::ranges::remove_if(env, [&](JsonView variable) {
+    return variable["name"].Text() == name && is_unwanted(variable);
+  });
+  env.erase(removed.begin(), removed.end());
+}
+
+// Sets a variable that is absent or empty.
+void Offer(Json& container, Json variable) {
+  RemoveVariables(container, JsonView(variable)["name"].Text(), std::not_fn(IsSet));
+  AddDefaultVariable(container, std::move(variable));
+}
+
+void Offer(Json& container, std::string_view name, std::string_view value) {
+  Offer(container, Variable(name, value));
+}
+
+// Values that suit a single host, and that templates carry over to several.
+void RemoveLeftovers(int64_t index, bool several_hosts, Json& container) {
+  RemoveVariables(container, "TPU_WORKER_ID", [&](JsonView variable) {
+    return variable["value"].Text() == std::to_string(index);
+  });
+  if (!several_hosts) return;
+  RemoveVariables(container, "TPU_WORKER_HOSTNAMES",
+                  [](JsonView variable) { return variable["value"].Text() == "localhost"; });
+  RemoveVariables(container, "TPU_PROCESS_ADDRESSES",
+                  [](JsonView variable) { return variable["value"].Text().contains("localhost"); });
 }
 
 Json Requirement(std::string_view key, std::string_view relation, const std::string& value = "") {
@@ -57,12 +83,14 @@ class Host {
   }
 
   void AddTo(Json& spec) const {
-    if (group_.hosts > 1) {
+    if (NeedsHostNames(group_)) {
       At(spec, {"hostname"}) = NameOfHost(slot_.replica, slot_.host);
       At(spec, {"subdomain"}) = subdomain_;
-      const JsonView selectors = group_.pod_spec()["nodeSelector"];
-      if (selectors[kTpuTopologySelector].exists() && selectors[kAcceleratorSelector].exists())
-        KeepToOneNodePool(spec);
+    }
+    const JsonView selectors = group_.pod_spec()["nodeSelector"];
+    if (group_.hosts > 1 && selectors[kTpuTopologySelector].exists() &&
+        selectors[kAcceleratorSelector].exists()) {
+      KeepToOneNodePool(spec);
     }
     int64_t tpu_container = 0;
     for (Json& container : MakeArray(At(spec, {"containers"}))) {
@@ -99,29 +127,35 @@ class Host {
     Append(apart, kRequired, std::move(strangers));
   }
 
+  // They go first, so that the user's own can refer to them: `RANK: $(HELIOSTAT_HOST_RANK)`.
   void AddRankVariables(Json& container) const {
-    Offer(container, "HELIOSTAT_REPLICA", std::to_string(slot_.replica));
-    Offer(container, "HELIOSTAT_HOST_RANK", std::to_string(slot_.host));
-    Offer(container, "HELIOSTAT_NUM_HOSTS", std::to_string(group_.hosts));
-    Offer(container, "HELIOSTAT_HOSTS", Join(peers_, ","));
+    JsonArray& env = MakeArray(At(container, {"env"}));
+    const auto lead = [&](std::string_view name, const std::string& value) {
+      RemoveVariables(container, name, std::not_fn(IsSet));
+      if (!JsonView(container)["env"].Find("name", name).exists())
+        env.insert(env.begin(), Variable(name, value));
+    };
+    lead("HELIOSTAT_HOSTS", Join(peers_, ","));
+    lead("HELIOSTAT_NUM_HOSTS", std::to_string(group_.hosts));
+    lead("HELIOSTAT_HOST_RANK", std::to_string(slot_.host));
+    lead("HELIOSTAT_REPLICA", std::to_string(slot_.replica));
   }
 
   // `index` counts the pod's containers that have TPUs.
   void AddTpuVariables(int64_t index, Json& container) const {
-    const auto is_localhost = [](const std::string& value) { return value.contains("localhost"); };
+    RemoveLeftovers(index, group_.hosts > 1, container);
     Offer(container, "TPU_WORKER_ID",
-          std::to_string(is_v7x_ ? (slot_.host * tpu_containers_) + index : slot_.host),
-          [&](const std::string& value) { return value == std::to_string(index); });
+          std::to_string(is_v7x_ ? (slot_.host * tpu_containers_) + index : slot_.host));
     Offer(container, "TPU_NAME", Format("{}-{}", group_.name, slot_.replica));
-    if (group_.hosts > 1) Offer(container, "TPU_WORKER_HOSTNAMES", Join(peers_, ","), is_localhost);
+    if (group_.hosts > 1) Offer(container, "TPU_WORKER_HOSTNAMES", Join(peers_, ","));
     if (group_.hosts > 1 && is_v7x_) {
-      Offer(container, "TPU_PROCESS_ADDRESSES", ProcessAddresses(), is_localhost);
+      Offer(container, "TPU_PROCESS_ADDRESSES", ProcessAddresses());
       Offer(container, "TPU_PROCESS_PORT", std::to_string(kFirstProcessPort + index));
     }
-    AddDefaultVariable(container, VariableFromField("TPU_DEVICE_PLUGIN_HOST_IP", "status.hostIP"));
+    Offer(container, VariableFromField("TPU_DEVICE_PLUGIN_HOST_IP", "status.hostIP"));
     Offer(container, "TPU_DEVICE_PLUGIN_ADDR", "$(TPU_DEVICE_PLUGIN_HOST_IP):2112");
 
-    if (!JsonView(container)["env"].Find("name", "MEGASCALE_NUM_SLICES").exists()) return;
+    if (!IsMultislice(container)) return;
     Offer(container, "MEGASCALE_SLICE_ID", std::to_string(slot_.replica));
     Offer(container, "MEGASCALE_COORDINATOR_ADDRESS",
           Format("{}.{}{}", NameOfHost(0, 0), subdomain_,
@@ -152,6 +186,12 @@ class Host {
 bool InjectsMultiHost(const Cluster& cluster) {
   const std::string choice = cluster.object.Annotation(annotation::kInjectMultiHost);
   return choice.empty() ? cluster.settings.inject_multi_host : choice == "true";
+}
+
+// Slices of one host each still have to find their coordinator.
+bool NeedsHostNames(const GroupSpec& group) {
+  return group.hosts > 1 ||
+         std::ranges::any_of(group.pod_spec()["containers"].Items(), IsMultislice);
 }
 
 // The webhook cuts the name so, and would undo any other choice.

@@ -18,6 +18,7 @@ struct Slot {
 };
 
 bool InjectsMultiHost(const Cluster& cluster);
+bool NeedsHostNames(const GroupSpec& group);
 // The Service that the hosts' names are under.
 std::string HostSubdomain(const Cluster& cluster);
 int64_t TpuChipsPerPod(const GroupSpec& group);

@@ -31,7 +31,9 @@ Json StartPod(const Cluster& cluster, const GroupSpec& group) {
 
   Json pod = cluster.NewChild(Kind::kPod, "", labels);
   const std::string owner = group.is_head ? cluster.name : cluster.name + "-" + group.name;
-  const std::string stem = Format("{}-{}", Lower(owner.substr(0, 50)), NodeType(group));
+  // In a pod's name, no '-' may follow a '.'.
+  const size_t length = owner.find_last_not_of('.', 49) + 1;
+  const std::string stem = Format("{}-{}", Lower(owner.substr(0, length)), NodeType(group));
   if (group.is_head && cluster.settings.fixed_head_name) {
     At(pod, {"metadata", "name"}) = stem;
   } else {
@@ -207,8 +209,9 @@ Json BuildWorkerPod(const Cluster& cluster, const GroupSpec& group, const Slot& 
 std::vector<Json> BuildReplica(const Cluster& cluster, const GroupSpec& group, int64_t index,
                                std::string_view seed) {
   Slot slot{.replica = index,
-            .replica_name = Format("{}-{}", group.name.substr(0, 57),
-                                   NameSuffix(Format("{}/{}/{}", cluster.name, index, seed)))};
+            .replica_name =
+                Format("{}-{}", group.name.substr(0, 57),
+                       NameSuffix(Format("{}/{}/{}/{}", cluster.name, group.name, index, seed)))};
   std::vector<Json> pods;
   for (; slot.host < group.hosts; ++slot.host) pods.push_back(BuildWorkerPod(cluster, group, slot));
   return pods;

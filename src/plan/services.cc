@@ -96,10 +96,7 @@ Json BuildJobService(const Object& job, const Cluster& cluster) {
 }
 
 std::optional<Json> BuildHeadlessService(const Cluster& cluster) {
-  if (std::ranges::none_of(cluster.spec.workers,
-                           [](const auto& group) { return group.hosts > 1; })) {
-    return std::nullopt;
-  }
+  if (std::ranges::none_of(cluster.spec.workers, NeedsHostNames)) return std::nullopt;
   Json service = cluster.NewChild(Kind::kService, cluster.HeadlessServiceName(),
                                   ToStringMap({{label::kHeadlessService, cluster.name}}));
   At(service, {"spec", "selector"}) =

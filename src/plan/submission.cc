@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "api/labels.h"
+#include "base/json_text.h"
 #include "plan/light_arguments.h"
 
 namespace heliostat {
 namespace {
+
+constexpr std::string_view kStopWaitVariable = "RAY_JOB_STOP_WAIT_TIME_S";
 
 bool IsLocalPath(JsonView location) {
   return !location.Text().empty() && !location.Text().contains("://");
@@ -15,9 +18,9 @@ bool IsLocalPath(JsonView location) {
 // Ray's client reads these paths on the machine where it runs.
 bool NeedsLocalFiles(JsonView env) {
   const std::string conda = env["conda"].Text();
-  return IsLocalPath(env["working_dir"]) || IsLocalPath(env["pip"]) || IsLocalPath(env["uv"]) ||
-         conda.ends_with(".yml") || conda.ends_with(".yaml") ||
-         std::ranges::any_of(env["py_modules"].Items(), IsLocalPath);
+  return IsLocalPath(env["working_dir"]) || IsLocalPath(env["pip"]) ||
+         IsLocalPath(env["pip"]["packages"]) || IsLocalPath(env["uv"]) || conda.ends_with(".yml") ||
+         conda.ends_with(".yaml") || std::ranges::any_of(env["py_modules"].Items(), IsLocalPath);
 }
 
 JsonObject FieldsFromSpec(JsonView spec) {
@@ -36,6 +39,12 @@ JsonObject FieldsFromSpec(JsonView spec) {
   return body;
 }
 
+// What the user asked for, without our additions.
+Json RequestOf(const Object& job) {
+  const std::optional<Result<JsonObject>> light = ReadLightArguments(job["spec"]);
+  return light && *light ? **light : FieldsFromSpec(job["spec"]);
+}
+
 bool MayBeSecret(std::string_view name, std::string_view value) {
   const std::string lower = Lower(name);
   const auto is_in_name = [&](const std::string& hint) { return lower.contains(hint); };
@@ -45,17 +54,28 @@ bool MayBeSecret(std::string_view name, std::string_view value) {
   return value.size() >= 8 && !value.starts_with('/');
 }
 
-// Those of variables, and the user and password in any URL.
+// The user and password, and the query, which in a signed URL is all that a reader needs.
+void GatherUrlSecrets(std::string_view url, Strings& secrets) {
+  const std::string_view rest = Cut(url, "://").after;
+  const std::string_view authority = Cut(rest, "/").before;
+  if (const size_t at = authority.rfind('@'); at != std::string_view::npos && at >= 4)
+    secrets.emplace_back(authority.substr(0, at));
+  if (const std::string_view query = Cut(rest, "?").after; query.size() >= 8)
+    secrets.emplace_back(query);
+}
+
 void GatherSecrets(std::string_view name, JsonView value, Strings& secrets) {
   for (const auto& [key, field] : value.Fields()) {
-    if (name == "env_vars" && MayBeSecret(key, field.ScalarText()))
+    if (name == "env_vars" && MayBeSecret(key, field.ScalarText())) {
       secrets.push_back(field.ScalarText());
+      // Ray quotes a runtime env with its line breaks and backslashes escaped.
+      const std::string quoted = WriteJson(Json(field.ScalarText()));
+      secrets.push_back(quoted.substr(1, quoted.size() - 2));
+    }
     GatherSecrets(key, field, secrets);
   }
   for (const JsonView item : value.Items()) GatherSecrets(name, item, secrets);
-  const std::string text = value.Text();
-  const Halves authority = Cut(Cut(Cut(text, "://").after, "/").before, "@");
-  if (authority.found && authority.before.size() >= 4) secrets.emplace_back(authority.before);
+  for (const std::string& word : Words(value.Text())) GatherUrlSecrets(word, secrets);
 }
 
 }  // namespace
@@ -75,20 +95,22 @@ Submitter WhoSubmits(const Object& job, const Settings& settings) {
   if (mode == SubmissionMode::kHttp || !settings.can.batch_jobs) return Submitter::kEngine;
   const JsonView command = job["spec"]["submitterPodTemplate"]["spec"]["containers"][0]["command"];
   const bool needs_pod = command[0].exists() || ParsesEntrypointTwice(job, settings) ||
-                         NeedsLocalFiles(JsonView(BuildSubmission(job, ""))["runtime_env"]);
+                         NeedsLocalFiles(JsonView(RequestOf(job))["runtime_env"]);
   return needs_pod ? Submitter::kPod : Submitter::kEngine;
 }
 
 Duration StopGrace(const Object& job) {
-  return ParseDuration(job.Annotation(annotation::kStopGrace)).value_or(3s);
+  if (const auto grace = ParseDuration(job.Annotation(annotation::kStopGrace))) return *grace;
+  const Json request = RequestOf(job);
+  return ParseDuration(JsonView(request)["runtime_env"]["env_vars"][kStopWaitVariable].Text())
+      .value_or(3s);
 }
 
 Json BuildSubmission(const Object& job, const std::string& job_id) {
-  const std::optional<Result<JsonObject>> light = ReadLightArguments(job["spec"]);
-  Json body = light && *light ? **light : FieldsFromSpec(job["spec"]);
+  Json body = RequestOf(job);
   At(body, {"submission_id"}) = job_id;
   if (!job.Annotation(annotation::kStopGrace).empty()) {
-    At(body, {"runtime_env", "env_vars", "RAY_JOB_STOP_WAIT_TIME_S"}) =
+    At(body, {"runtime_env", "env_vars", kStopWaitVariable}) =
         std::to_string(std::chrono::ceil<Seconds>(StopGrace(job)).count());
   }
   return body;
@@ -97,7 +119,7 @@ Json BuildSubmission(const Object& job, const std::string& job_id) {
 std::string HideSecrets(std::string text, const Object& job) {
   constexpr std::string_view kMask = "***";
   Strings secrets;
-  GatherSecrets("", JsonView(BuildSubmission(job, ""))["runtime_env"], secrets);
+  GatherSecrets("", JsonView(RequestOf(job))["runtime_env"], secrets);
   std::ranges::sort(secrets, std::greater(), &std::string::size);
   for (const std::string& secret : secrets) {
     for (size_t at = text.find(secret); at != std::string::npos;

@@ -21,7 +21,7 @@ Submitter WhoSubmits(const Object& job, const Settings& settings);
 // Whether a shell in the submitter pod is to parse the entrypoint first, as under KubeRay.
 bool ParsesEntrypointTwice(const Object& job, const Settings& settings);
 
-// How long a driver has between SIGTERM and SIGKILL.
+// How long a driver has between SIGTERM and SIGKILL: by our annotation, or else by Ray's variable.
 Duration StopGrace(const Object& job);
 
 // The body for Ray's `POST /api/jobs/`.
