@@ -81,15 +81,19 @@ Result<MergedConfig> ReadFiles(const std::string& file, const StringMap& environ
 }
 
 Result<> ReadCluster(const Entry& cluster, const StringMap& environment, ClusterAccess& access) {
-  TRY_ASSIGN(access.server, Within("server", Url::Parse(cluster["server"].Text())));
+  TRY_ASSIGN(access.tls.authorities, cluster.Content("certificate-authority"));
+  access.tls.server_name = cluster["tls-server-name"].Text();
+  access.tls.insecure = cluster["insecure-skip-tls-verify"].IsTrue();
+  std::string server = cluster["server"].Text();
+  // As in kubectl. Taking it for http would send the token in the clear.
+  if (!server.contains("://") && (access.tls.insecure || !access.tls.authorities.empty()))
+    server.insert(0, "https://");
+  TRY_ASSIGN(access.server, Within("server", Url::Parse(server)));
   if (const std::string proxy = cluster["proxy-url"].Text(); !proxy.empty()) {
     TRY_ASSIGN(access.proxy, Within("proxy-url", Url::Parse(proxy)));
   } else {
     TRY_ASSIGN(access.proxy, ChooseProxy(access.server, environment));
   }
-  TRY_ASSIGN(access.tls.authorities, cluster.Content("certificate-authority"));
-  access.tls.server_name = cluster["tls-server-name"].Text();
-  access.tls.insecure = cluster["insecure-skip-tls-verify"].IsTrue();
   return {};
 }
 

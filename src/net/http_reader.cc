@@ -106,6 +106,7 @@ Async<> HttpReader::Advance() {
   }
   CO_TRY_ASSIGN(const std::string bytes, co_await stream_.Read());
   unread_ += bytes;
+  bytes_read_ += bytes.size();
   if (!bytes.empty()) co_return {};
   if (parser_->started()) parser_->PutEnd(error);
   if (!parser_->done()) co_return Fail(Code::kUnavailable, "the connection closed early");

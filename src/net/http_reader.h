@@ -26,6 +26,8 @@ class HttpReader {
   bool keep_alive() const;
   // Whether ReadWholeBody failed because of its limit.
   bool over_limit() const { return over_limit_; }
+  // Over all messages.
+  uint64_t bytes_read() const { return bytes_read_; }
   // What has arrived past the last message, for a connection that changes protocol.
   std::string TakeUnread() { return std::exchange(unread_, {}); }
 
@@ -39,6 +41,7 @@ class HttpReader {
   Stream& stream_;
   std::unique_ptr<Parser> parser_;
   std::string unread_;
+  uint64_t bytes_read_ = 0;
   bool over_limit_ = false;
 };
 

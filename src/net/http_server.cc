@@ -80,6 +80,21 @@ Task<> HttpServer::AcceptAll() {
   while (true) connections_.Spawn(Converse(OpenStream(loop_, co_await Accept(loop_, listener_))));
 }
 
+Task<std::optional<Result<std::string>>> HttpServer::ReadBody(HttpReader& reader) {
+  std::optional<Result<std::string>> body;
+  const auto read = [&]() -> Task<> {
+    body.emplace(co_await reader.ReadWholeBody(options_.max_body_bytes));
+  };
+  const auto await_silence = [&]() -> Task<> {
+    for (uint64_t before = UINT64_MAX; before != reader.bytes_read();) {
+      before = reader.bytes_read();
+      co_await loop_.Sleep(options_.body_idle_limit);
+    }
+  };
+  co_await Race(loop_, read(), await_silence());
+  co_return body;
+}
+
 Task<> HttpServer::Converse(StreamPtr stream) {
   HttpReader reader(*stream);
   while (true) {
@@ -96,12 +111,15 @@ Task<> HttpServer::Converse(StreamPtr stream) {
     if (Lower(request->headers.Get("Expect")) == "100-continue") {
       std::ignore = co_await stream->Write("HTTP/1.1 100 Continue\r\n\r\n");
     }
-    Result<std::string> body = co_await reader.ReadWholeBody(options_.max_body_bytes);
+    std::optional<Result<std::string>> body = co_await ReadBody(reader);
     if (!body) {
-      const int status = reader.over_limit() ? 413 : 400;
-      co_return co_await Refuse(loop_, *stream, TextResponse(status, body.error().message));
+      co_return co_await Refuse(loop_, *stream, TextResponse(408, "the body stopped arriving"));
     }
-    request->body = *std::move(body);
+    if (!*body) {
+      const int status = reader.over_limit() ? 413 : 400;
+      co_return co_await Refuse(loop_, *stream, TextResponse(status, body->error().message));
+    }
+    request->body = **std::move(body);
 
     Exchange exchange(loop_, *stream, reader, *std::move(request));
     co_await options_.handle(exchange);

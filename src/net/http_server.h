@@ -44,6 +44,8 @@ class HttpServer {
     // Sees a request before its body is read, and may refuse it with a response.
     std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
     size_t max_body_bytes = size_t{1} << 20U;
+    // A body may take any time, but is refused once a period of this length brings none of it.
+    Duration body_idle_limit = 30s;
   };
 
   HttpServer(IoLoop& loop, Fd listener, Options options);
@@ -53,6 +55,8 @@ class HttpServer {
  private:
   Task<> AcceptAll();
   Task<> Converse(StreamPtr stream);
+  // Nothing if the client falls silent.
+  Task<std::optional<Result<std::string>>> ReadBody(HttpReader& reader);
 
   IoLoop& loop_;
   Descriptor listener_;

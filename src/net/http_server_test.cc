@@ -154,6 +154,26 @@ TEST_F(Serving, RefusesAnOversizeBodyHoweverItIsSent) {
   EXPECT_EQ(handled_, Strings());
 }
 
+TEST_F(Serving, WaitsForASlowBodyButNotForOneThatHasStopped) {
+  const HttpServer impatient(loop_, ListenUnix(folder_ / "impatient").value(),
+                             {.handle = [this](Exchange& exchange) { return Handle(exchange); },
+                              .body_idle_limit = 200ms});
+  const auto trickle = [this](int count) {
+    const StreamPtr stream = OpenStream(loop_, ConnectUnix(folder_ / "impatient").value());
+    std::ignore = loop_.Run(stream->Write("PUT /a HTTP/1.1\r\nContent-Length: 50\r\n\r\n"));
+    for (int i = 0; i < count; ++i) {
+      std::ignore = loop_.Run(stream->Write("x"));
+      loop_.Run(loop_.Sleep(10ms));
+    }
+    return loop_.Run(WithTimeout(loop_, kPatience, stream->Read())).value();
+  };
+  EXPECT_THAT(trickle(50), StartsWith("HTTP/1.1 200 "));
+  EXPECT_THAT(trickle(3), AllOf(StartsWith("HTTP/1.1 408 "), EndsWith("stopped arriving")));
+  RunUntil([&] { return impatient.connections() == 0; });
+  EXPECT_EQ(impatient.connections(), 0U);
+  EXPECT_EQ(handled_, Strings{"/a"});
+}
+
 TEST_F(Serving, ScreensARequestBeforeItsBodyArrives) {
   EXPECT_THAT(Say("PUT /private HTTP/1.1\r\nContent-Length: 99\r\n\r\n"),
               AllOf(StartsWith("HTTP/1.1 403 "), EndsWith("keep out")));

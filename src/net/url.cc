@@ -34,7 +34,9 @@ Result<Url> Url::Parse(std::string_view text) {
   while (url.path.ends_with('/')) url.path.pop_back();
 
   if (const size_t at = authority.rfind('@'); at != std::string_view::npos) {
-    TRY_ASSIGN(url.credentials, Decode(authority.substr(0, at)));
+    const std::optional<std::string> credentials = PercentDecode(authority.substr(0, at));
+    if (!credentials) return Fail(Code::kInvalid, "the user or password has a broken % escape");
+    url.credentials = *credentials;
     authority.remove_prefix(at + 1);
   }
   const bool bracketed = authority.starts_with('[');

@@ -28,8 +28,8 @@ Task<> JobLog::KeepFollowing(std::string node_id) {
 
 Async<> JobLog::Copy(const std::string& node_id, bool follow) {
   uint64_t offset = 0;
-  co_return co_await client_.ReadLog(
-      job_id_, node_id, follow, [&](std::string_view bytes) -> Result<> {
+  const Result<> read =
+      co_await client_.ReadLog(job_id_, node_id, follow, [&](std::string_view bytes) -> Result<> {
         const uint64_t old = std::min<uint64_t>(bytes.size(), passed_ - offset);
         offset += bytes.size();
         received_ += bytes.size();
@@ -38,6 +38,10 @@ Async<> JobLog::Copy(const std::string& node_id, bool follow) {
         passed_ = offset;
         return {};
       });
+  // A proxy may end a broken answer as if it were whole.
+  if (read && offset < passed_)
+    co_return Fail(Code::kUnavailable, "Ray sent less of the log than it had before");
+  co_return read;
 }
 
 Task<> JobLog::CopyRest(const std::string& node_id, Result<>& outcome) {

@@ -63,7 +63,8 @@ Async<HttpResponse> JobsClient::Ask(std::string method, std::string target, std:
 Async<std::string> JobsClient::SessionName() {
   CO_TRY_ASSIGN(const HttpResponse response, co_await Ask("GET", "/api/version", "", kAnswerLimit));
   // A proxy's own 404 is about a pod that may yet come.
-  if (response.status == 404 && !response.body.contains("\"Status\""))
+  const bool is_missing = response.status == 404 && !response.body.contains("\"Status\"");
+  if (is_missing || response.status / 100 == 3)
     co_return Fail(Code::kNotFound, "the answer is not from a Ray dashboard");
   CO_TRY_ASSIGN(const Json version, ReadAnswer(response, "ray_version"));
   co_return JsonView(version)["session_name"].Text("unnamed");

@@ -61,6 +61,8 @@ Result<Arguments> Separate(const Strings& words) {
       return Fail(Code::kInvalid, "there is no flag --{}{}", halves.before,
                   meant ? Format("; did you mean --{}?", *meant) : "");
     }
+    if (spec->value.empty() && halves.found)
+      return Fail(Code::kInvalid, "--{} takes no value", spec->name);
     const bool takes_next = !spec->value.empty() && !halves.found;
     if (takes_next && word + 1 == words.end())
       return Fail(Code::kInvalid, "--{} needs a value", spec->name);
@@ -84,6 +86,29 @@ Result<Json> ParseMapping(std::string_view flag, const std::string& text) {
   return value;
 }
 
+// Ray's client reads the package lists that a runtime env names, on the user's machine.
+Result<> InlinePackageFiles(Json& env) {
+  for (const char* installer : {"pip", "uv"}) {
+    if (!JsonView(env)[installer].exists()) continue;
+    const bool is_nested = JsonView(env)[installer]["packages"].exists();
+    Json& packages = is_nested ? At(env, {installer, "packages"}) : At(env, {installer});
+    if (!packages.is_string()) continue;
+    TRY_ASSIGN(const std::string text,
+               Within(installer, ReadFile(JsonView(packages).Text(), kMaxYamlBytes)));
+    JsonArray& lines = packages.emplace_array();
+    for (const std::string& line :
+         Split(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text, '\n')) {
+      if (!Trim(line).empty()) lines.emplace_back(Trim(line));
+    }
+  }
+  const std::string conda = JsonView(env)["conda"].Text();
+  if (conda.ends_with(".yml") || conda.ends_with(".yaml")) {
+    TRY_ASSIGN(YamlDocument document, Within("conda", ReadYamlMapping(conda)));
+    At(env, {"conda"}) = std::move(document.value);
+  }
+  return {};
+}
+
 Result<Json> ReadRuntimeEnv(const StringMap& flags) {
   TRY_ASSIGN(Json env, ParseMapping("runtime-env-json", Lookup(flags, "runtime-env-json")));
   if (const std::string file = Lookup(flags, "runtime-env"); !file.empty()) {
@@ -100,17 +125,7 @@ Result<Json> ReadRuntimeEnv(const StringMap& flags) {
       return Fail(Code::kInvalid, "\"{}\" is a local path, and only URIs are supported yet",
                   source);
   }
-  // Ray's client reads a requirements file on the user's machine.
-  for (const char* installer : {"pip", "uv"}) {
-    if (!JsonView(env)[installer].json().is_string()) continue;
-    TRY_ASSIGN(const std::string text,
-               Within(installer, ReadFile(JsonView(env)[installer].Text(), kMaxYamlBytes)));
-    JsonArray& packages = At(env, {installer}).emplace_array();
-    for (const std::string& line :
-         Split(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text, '\n')) {
-      if (!Trim(line).empty()) packages.emplace_back(Trim(line));
-    }
-  }
+  TRY(InlinePackageFiles(env));
   return env;
 }
 
@@ -120,7 +135,10 @@ Result<Json> BuildRequest(Arguments arguments, const std::string& job_id, bool a
   if (!as_kuberay && arguments.command.size() > 1) {
     for (std::string& word : arguments.command) word = ShellQuote(word);
   }
-  JsonObject request{{"entrypoint", Join(arguments.command, " ")}, {"submission_id", job_id}};
+  const std::string entrypoint = Join(arguments.command, " ");
+  if (ToValidUtf8(entrypoint) != entrypoint)
+    return Fail(Code::kInvalid, "the command is not UTF-8, so Ray cannot be given it unchanged");
+  JsonObject request{{"entrypoint", entrypoint}, {"submission_id", job_id}};
   TRY_ASSIGN(request["runtime_env"], ReadRuntimeEnv(arguments.flags));
   for (const auto& [flag, text] : arguments.flags) {
     std::string field = flag == "metadata-json" ? "metadata" : flag;
@@ -139,20 +157,23 @@ Result<Json> BuildRequest(Arguments arguments, const std::string& job_id, bool a
   return request;
 }
 
+// For an address that names another of the head's ports, or no head at all.
+Result<Url> DashboardBeside(std::string_view head) {
+  const std::string_view host = head.starts_with("ray://") ? Cut(head, "://").after : head;
+  TRY_ASSIGN(Url url, Url::Parse(host.empty() || host == "auto" ? "127.0.0.1" : host));
+  url.port = 8265;
+  return url;
+}
+
 Result<Url> ReadAddress(const StringMap& flags, const StringMap& environment) {
   const std::string given =
       FirstOf({Lookup(flags, "address"), Lookup(environment, "RAY_API_SERVER_ADDRESS"),
                Lookup(environment, "RAY_DASHBOARD_ADDRESS")});
-  if (!given.empty()) return Within("the address", Url::Parse(given));
-  // RAY_ADDRESS may name another of the head's ports.
-  const std::string head = Lookup(environment, "RAY_ADDRESS");
-  if (head.starts_with("http")) return Within("RAY_ADDRESS", Url::Parse(head));
-  const std::string_view host =
-      head.contains("://") ? Cut(head, "://").after : std::string_view(head);
-  TRY_ASSIGN(Url url, Within("RAY_ADDRESS",
-                             Url::Parse(host.empty() || host == "auto" ? "127.0.0.1" : host)));
-  url.port = 8265;
-  return url;
+  const std::string text = FirstOf({given, Lookup(environment, "RAY_ADDRESS")});
+  const bool is_dashboard =
+      text != "auto" && !text.starts_with("ray://") && (!given.empty() || text.contains("://"));
+  return Within(given.empty() ? "RAY_ADDRESS" : "the address",
+                is_dashboard ? Url::Parse(text) : DashboardBeside(text));
 }
 
 Result<TlsOptions> ReadVerification(const std::string& choice) {
@@ -208,6 +229,8 @@ Result<SubmitOptions> SubmitOptions::Parse(const Strings& words, const StringMap
   TRY_ASSIGN(options.address, ReadAddress(flags, environment));
   TRY_ASSIGN(options.tls, ReadVerification(Lookup(flags, "verify")));
   TRY_ASSIGN(options.headers, ReadHeaders(flags, environment));
+  if (!options.address.credentials.empty())
+    options.headers.Set("Authorization", "Basic " + Base64(options.address.credentials));
 
   const bool log_only = flags.contains("log-only");
   const std::optional<Duration> patience =

@@ -18,6 +18,8 @@ namespace {
 
 // How long Ray may be out of reach before that is said.
 constexpr Duration kQuietOutage = 3s;
+// The same for a job whose driver has not started.
+constexpr Duration kQuietStart = 15s;
 
 void Say(std::string_view program, std::string_view text) {
   std::ignore = WriteAll(STDERR_FILENO, Format("{}: {}\n", program, EscapeControls(text)));
@@ -31,11 +33,7 @@ class Submission {
         options_(options),
         program_(program),
         ray_(loop, dashboard, options.headers),
-        // Output that nobody reads any more is no reason to give up on the verdict.
-        log_(loop, ray_, options.job_id, [](std::string_view bytes) {
-          std::ignore = WriteAll(STDOUT_FILENO, bytes);
-          return Result<>();
-        }) {}
+        log_(loop, ray_, options.job_id, [this](std::string_view bytes) { return Print(bytes); }) {}
 
   Async<int> Run() {
     CO_TRY_ASSIGN(const std::string session, co_await AwaitDashboard());
@@ -53,14 +51,24 @@ class Submission {
       co_return 0;
     }
     const bool was_stopped = job.status == "STOPPED";
+    // Ray's message may quote the runtime env, whose secrets must stay out of a pod's log.
+    const std::string cause = log_only ? "" : Format(": {}", WithoutLogTail(job.message));
     Say(program_,
-        Format("job {} {}", options_.job_id,
-               was_stopped ? "was stopped" : Format("failed: {}", WithoutLogTail(job.message))));
+        Format("job {} {}", options_.job_id, was_stopped ? "was stopped" : "failed" + cause));
     if (log_only) co_return 0;
     co_return was_stopped ? kExitStopped : ExitCodeOfDriver(job.exit_code);
   }
 
  private:
+  // Output that cannot be written is no reason to give up on the verdict.
+  Result<> Print(std::string_view bytes) {
+    if (!can_print_) return {};
+    const Result<> written = WriteAll(STDOUT_FILENO, bytes);
+    can_print_ = written.has_value();
+    if (!written) Say(program_, "the rest of the log is dropped: " + written.error().message);
+    return {};
+  }
+
   Async<std::string> AwaitDashboard() {
     const Time began = loop_.Now();
     while (true) {
@@ -92,9 +100,11 @@ class Submission {
       if (now_serving != session)
         co_return Fail(Code::kNotFound, "Ray restarted while job {} was being submitted",
                        options_.job_id);
-      if (loop_.Now() - began > options_.patience &&
-          !(co_await ray_.Find(options_.job_id)).value_or(std::nullopt))
-        co_return sent;
+      if ((co_await ray_.Find(options_.job_id)).value_or(std::nullopt)) {
+        Announce(/*is_new=*/true);
+        co_return {};
+      }
+      if (loop_.Now() - began > options_.patience) co_return sent;
     }
   }
 
@@ -122,6 +132,10 @@ class Submission {
       } else if (std::optional<RayJobInfo>& job = *found) {
         if (job->has_ended()) co_return *std::move(job);
         log_.Follow(job->node_id);
+        if (job->status == "PENDING" && !options_.request.is_null() &&
+            loop_.Now() - began > kQuietStart && !std::exchange(said_pending_, true)) {
+          Say(program_, Format("job {} is pending: {}", options_.job_id, job->message));
+        }
         is_known = true;
         said_outage_ = false;
         last_answer = loop_.Now();
@@ -139,12 +153,16 @@ class Submission {
   JobsClient ray_;
   JobLog log_;
   bool said_outage_ = false;
+  bool said_pending_ = false;
+  bool can_print_ = true;
 };
 
 Result<int> Submit(const SubmitOptions& options, std::string_view program) {
   IoLoop loop;
   // Process 1 of a container ignores a signal that it does not handle. The job itself goes on.
-  loop.OnSignals({SIGINT, SIGTERM}, [](int number) { _exit(128 + number); });
+  // Not on the loop, which stands still while standard output is full.
+  for (const int number : {SIGINT, SIGTERM})
+    std::ignore = std::signal(number, [](int caught) { _exit(128 + caught); });
   std::optional<TlsClient> tls;
   if (options.address.secure) {
     TRY_ASSIGN(tls, TlsClient::Create(options.tls));

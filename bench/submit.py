@@ -1,0 +1,80 @@
+"""Jobs on a warm cluster: with `ray job submit`, and with `heliostat-submit`."""
+
+import argparse
+import os
+import shlex
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from measure import CHECKOUT, HELIOSTAT, compare, run, seconds
+
+CLIENTS = {"ray job submit": ["ray", "job", "submit"], "heliostat-submit": [f"{HELIOSTAT}-submit"]}
+IMAGE = CHECKOUT / "build/images/heliostat-submit.tar"
+LINES = 2_000_000
+LINE = "x" * 99
+
+
+class Submitter:
+    """One client, and the most memory that it has had resident."""
+
+    def __init__(self, program: list[str], folder: Path) -> None:
+        self.program = program
+        self.folder = folder
+        self.peak_megabytes = 0.0
+
+    def time(self, driver: list[str], lines: int) -> float:
+        log, memory = self.folder / "log", self.folder / "memory"
+        # A child of this process would count Python's memory as its own.
+        measured = ["time", "--format=%M", f"--output={memory}", *self.program]
+        command = [*measured, "--address=http://127.0.0.1:8265", "--", *driver]
+        with log.open("wb") as out:
+            elapsed = seconds(
+                lambda: subprocess.run(command, stdout=out, stderr=subprocess.DEVNULL, check=True)
+            )
+        with log.open() as printed:
+            if sum(line == f"{LINE}\n" for line in printed) != lines:
+                raise SystemExit(f"{shlex.join(self.program)} did not print the whole log")
+        self.peak_megabytes = max(self.peak_megabytes, int(memory.read_text()) * 1024 / 1e6)
+        return elapsed
+
+
+def measure(runs: int, folder: Path) -> None:
+    submitters = {name: Submitter(program, folder) for name, program in CLIENTS.items()}
+    text = folder / "text"
+    text.write_text(f"{LINE}\n" * LINES)
+    # The first job of a cluster also pays for starting Ray's job agent.
+    submitters["heliostat-submit"].time(["true"], 0)
+
+    for title, driver, lines in (
+        ("A trivial job (target 0.25)", ["true"], 0),
+        ("200 MB of log in 2 M lines (target 0.2)", ["cat", str(text)], LINES),
+    ):
+        print(f"{title}, median of {runs}:")
+        compare(runs, {name: partial(one.time, driver, lines) for name, one in submitters.items()})
+    print("Peak resident memory (target 12 MB):")
+    for name, submitter in submitters.items():
+        print(f"  {name:<28}{submitter.peak_megabytes:7.1f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=5)
+    runs = parser.parse_args().runs
+    if os.uname().nodename != "offline":
+        raise SystemExit("this starts and stops Ray: run it with ./dev bench")
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(RAY_TMPDIR=folder)
+        try:
+            run(["ray", "start", "--head", "--num-cpus=1", "--object-store-memory=200000000"])
+            measure(runs, Path(folder))
+        finally:
+            run(["ray", "stop", "--force"])
+    size = f"{IMAGE.stat().st_size / 1e6:.1f} MB" if IMAGE.exists() else "not built"
+    print(f"The image, compressed (target 4 MB): {size}")
+
+
+if __name__ == "__main__":
+    main()

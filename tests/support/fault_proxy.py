@@ -1,0 +1,85 @@
+"""An HTTP front for Ray's dashboard that spoils answers on request."""
+
+import contextlib
+import http.client
+import socket
+import struct
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@contextlib.contextmanager
+def serving(server, tls=None):
+    """Runs `server` in the background, behind the TLS context `tls` if there is one."""
+    if tls:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    with server:
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+class FaultProxy(ThreadingHTTPServer):
+    """Each list of faults loses its first item to each request that it applies to.
+
+    A fault of a submission is "request" or "reply": the half that is lost. A fault of a log is
+    (bytes to let through, ending), and the ending is "clean" for a well-formed end of the body,
+    "close" for an orderly close without one, or "reset".
+    """
+
+    def __init__(self, ray_port, submit=(), stream=(), file=()):
+        super().__init__(("127.0.0.1", 0), Relay)
+        self.ray_port = ray_port
+        self.faults = {
+            "/api/jobs/": list(submit),
+            "/api/v0/logs/stream": list(stream),
+            "/api/v0/logs/file": list(file),
+        }
+
+    def pending(self, route):
+        return next(faults for path, faults in self.faults.items() if route in path)
+
+
+class Relay(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        self.close_connection = True
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        faults = self.server.faults.get(self.path.partition("?")[0])
+        fault = faults[0] if faults else None
+        ray = http.client.HTTPConnection("127.0.0.1", self.server.ray_port)
+        with contextlib.closing(ray), contextlib.suppress(OSError, http.client.HTTPException):
+            if fault != "request":
+                ray.request(self.command, self.path, body, dict(self.headers))
+                answer = ray.getresponse()
+            if fault in ("request", "reply"):
+                faults.pop(0)
+            elif fault and answer.status == 200:
+                self.relay(answer, fault[0])
+                faults.pop(0)
+                self.end(fault[1])
+            else:
+                self.relay(answer, float("inf"))
+                self.end("clean")
+
+    do_POST = do_GET
+
+    def relay(self, answer, limit):
+        self.send_response_only(answer.status)
+        self.send_header("Transfer-Encoding", "chunked")
+        self.send_header("Connection", "close")
+        self.end_headers()
+        while limit and (piece := answer.read1(min(limit, 1 << 16))):
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+            limit -= len(piece)
+
+    def end(self, ending):
+        if ending == "clean":
+            self.wfile.write(b"0\r\n\r\n")
+        elif ending == "reset":
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.connection.close()
