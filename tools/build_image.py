@@ -1,4 +1,4 @@
-"""Writes the operator's and the submitter's images as OCI archives. Each holds one static program."""
+"""Writes the operator's and the submitter's images as OCI archives, each of one static program."""
 
 import argparse
 import gzip

@@ -47,7 +47,20 @@ install_ray() {
 
 install_test_tools() {
   install_ray
-  install_python .venv "pytest==8.*"
+  install_python .venv "pytest==8.*" "jax==0.10.2"
+}
+
+# install_cluster_tools [--control-plane]
+install_cluster_tools() {
+  local programs=${XDG_CACHE_HOME:-$HOME/.cache}/heliostat/programs
+  if [[ ! -x $programs/bin/helm || ! -x $programs/bin/redis-server ]]; then
+    echo "dev: installing helm and redis-server into $programs" >&2
+    micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$programs" \
+      kubernetes-helm redis-server >&2
+  fi
+  PATH=$PATH:$programs/bin
+  echo "dev: installing what the test cluster lacks: Kubernetes, and a Ray image" >&2
+  tools/test-cluster install "$@" >&2
 }
 
 install_lint_tools() {

@@ -1,5 +1,6 @@
 #include "cli/local_service.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -82,6 +83,7 @@ class Service {
 
 Result<> Serve(const Home& home, Fd& start_report) {
   if (chdir("/") != 0) return FailFromErrno("leave the current folder");
+  umask(077);
   signal(SIGCHLD, SIG_IGN);  // Supervisors are followed by their sockets, and need no reaping.
   TRY_ASSIGN(const Fd only_one, LockFile(home.service_lock(), Lock::kExclusive));
   IoLoop loop;

@@ -161,6 +161,11 @@ Result<Object> LocalStore::Update(Kind kind, const Object& before, Json wanted) 
         "deletionTimestamp", "deletionGracePeriodSeconds"}) {
     CopyField(At(wanted, {"metadata"}), before.metadata(), name);
   }
+  for (const std::string& finalizer : JsonView(wanted)["metadata"]["finalizers"].TextItems()) {
+    if (!before.is_deleting() || before.HasFinalizer(finalizer)) continue;
+    return Fail(Code::kInvalid, "{} \"{}\" is being deleted, and takes no new finalizer",
+                NameOf(kind), before.name());
+  }
   // An object that a later release finds wrong must still be able to lose its finalizer.
   const bool spec_is_kept =
       before["spec"].exists() && JsonView(wanted)["spec"].json() == before["spec"].json();

@@ -48,7 +48,7 @@ Async<> RestApi::Dispatch(Exchange& exchange) {
   if (part == "proxy" && route->kind == Kind::kPod) co_return co_await Proxy(exchange, *route);
   if (part == "log" && request.method == "GET")
     co_return co_await SendLog(exchange, *route, target.query);
-  if (!part.empty()) co_return Fail(Code::kNotFound, "there is no such route");
+  if (!part.empty() && part != "status") co_return Fail(Code::kNotFound, "there is no such route");
 
   if (request.method == "GET" && route->key.name.empty()) {
     CO_TRY_ASSIGN(const Scope scope, ReadScope(*route, target.query));
@@ -68,12 +68,17 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
   const std::string& method = request.method;
   if (method == "GET") co_return co_await store.Get(route.kind, route.key);
   CO_TRY_ASSIGN(Json body, ParseJson(request.body.empty() ? "{}" : request.body));
-  if (method == "DELETE") {
+  if (method == "DELETE" && route.rest.empty()) {
     co_return co_await store.Delete(route.kind, route.key,
                                     JsonView(body)["preconditions"]["uid"].Text());
   }
   if (!body.is_object()) co_return Fail(Code::kInvalid, "the body must be a JSON object");
   if (UsersMayWrite(route.kind) && !route.key.space.empty()) {
+    if (!route.rest.empty()) {
+      if (method == "PATCH")
+        co_return co_await store.PatchStatus(route.kind, route.key, std::move(body));
+      co_return Fail(Code::kInvalid, "a status can only be patched");
+    }
     if (method == "PATCH") co_return co_await store.Patch(route.kind, route.key, std::move(body));
     At(body, {"metadata", "namespace"}) = route.key.space;
     if (method == "POST" && route.key.name.empty())

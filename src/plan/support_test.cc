@@ -72,6 +72,7 @@ TEST(BackendSupport, EachApproximationIsSaidOnceByFieldName) {
   }
   EXPECT_EQ(Approximated(SampleJob(
                 "clusterSelector: {ray.io/cluster: c}, submitterConfig: {backoffLimit: 1}")),
+            "rayClusterSpec: ignored, since the cluster is not the job's; "
             "submitterConfig: ignored, since no pod is needed to submit");
 }
 

@@ -7,7 +7,7 @@ import urllib.parse
 
 import pytest
 
-from support.cli import eventually, finish
+from support.cli import eventually, finish, without_banner
 from support.manifests import cluster, job_on, python, workers
 
 
@@ -31,7 +31,7 @@ def test_output_and_entrypoint_arrive_byte_for_byte(cli):
 
     result = finish(cli.start("run", "-", text=False), given=json.dumps(manifest).encode())
 
-    assert b'a\r\n\xff\0a  "b" it\'s done' in result.stdout
+    assert b'a\r\n\xff\0a  "b" it\'s done' in without_banner(result.stdout)
     assert result.stdout.count(b"\xff") == 1
 
 
@@ -71,7 +71,7 @@ def test_a_job_that_deletes_itself_still_gives_its_verdict_and_output(cli):
     strategy = {"onSuccess": {"policy": "DeleteSelf"}, "onFailure": {"policy": "DeleteSelf"}}
     manifest = job_on("shared", "fleeting", "seq 50000; exit 4", deletionStrategy=strategy)
 
-    assert "\n49999\n50000\n" in cli.run(manifest, code=4).stdout
+    assert "\n49999\n50000\n" in without_banner(cli.run(manifest, code=4).stdout)
 
 
 def test_a_missing_cluster_is_named(cli):

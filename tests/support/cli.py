@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -21,6 +22,14 @@ def eventually(probe, patience=PATIENCE):
         assert time.monotonic() < deadline, f"still {value!r} after {patience} s"
         time.sleep(0.2)
     return value
+
+
+def without_banner(output):
+    """Ray's own line about the entrypoint, which may land anywhere in a driver's first output."""
+    banner = "Running entrypoint for job .*\n"
+    if isinstance(output, bytes):
+        return re.sub(banner.encode(), b"", output)
+    return re.sub(banner, "", output)
 
 
 class Cli:

@@ -1,0 +1,70 @@
+"""These tests take the cluster of KUBECONFIG, and install the operator there from the chart."""
+
+import contextlib
+import os
+import secrets
+import socket
+import subprocess
+import threading
+
+import pytest
+
+from support.cli import CHECKOUT, Cli, eventually
+from support.kube import Doorman, Kubectl
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("own_node") and socket.gethostname() != "test-node":
+        assert not os.environ.get("CI")
+        pytest.skip("needs to run on the node of tools/test-cluster")
+
+
+@pytest.fixture(scope="session")
+def operator():
+    """kubectl for the operator's namespace."""
+    chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--create-namespace"]
+    subprocess.run(["helm", "upgrade", "--install", *chart, "--set", "replicas=2"], check=True)
+    kubectl = Kubectl("heliostat")
+    kubectl("rollout", "status", "deployment/heliostat", "--timeout=120s")
+    return kubectl
+
+
+@contextlib.contextmanager
+def fresh_namespace():
+    kubectl = Kubectl(f"test-{secrets.token_hex(3)}")
+    kubectl("create", "namespace", kubectl.namespace)
+    eventually(lambda: kubectl.names("serviceaccounts"))
+    try:
+        yield kubectl
+    finally:
+        print(kubectl("get", "rayjobs,rayclusters,pods", "-o", "wide"))
+        kubectl("delete", "rayjobs,rayclusters", "--all", "--timeout=90s")
+        kubectl("delete", "pods", "--all", "--grace-period=1", "--wait=false")
+        kubectl("delete", "namespace", kubectl.namespace, "--wait=false")
+
+
+@pytest.fixture
+def kubectl(operator):
+    with fresh_namespace() as made:
+        yield made
+
+
+@pytest.fixture(scope="module")
+def module_kubectl(operator):
+    with fresh_namespace() as made:
+        yield made
+
+
+@pytest.fixture
+def cli(kubectl, tmp_path):
+    context = kubectl("config", "current-context").strip()
+    return Cli(tmp_path, flags=["--context", context, "-n", kubectl.namespace])
+
+
+@pytest.fixture
+def doorman():
+    with Doorman() as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield server
+        server.door.set()
+        server.shutdown()

@@ -1,0 +1,180 @@
+"""What the operator does with objects, whether or not their pods ever run."""
+
+import json
+import os
+import subprocess
+
+import pytest
+import yaml
+
+from support.cli import CHECKOUT, PROGRAM, Cli, eventually
+from support.manifests import cluster, cluster_spec, head, job, workers
+
+NOWHERE = {"nodeSelector": {"no-such": "node"}}
+
+
+def idle_cluster(name, *groups, **fields):
+    return cluster(name, *groups, head_group=head(pod=NOWHERE), **fields)
+
+
+def await_pods(kubectl, count, unlike=frozenset()):
+    def probe():
+        names = kubectl.names("pods")
+        return len(names) == count and not names & unlike and names
+
+    return eventually(probe)
+
+
+def test_killing_one_host_replaces_its_replica_and_no_other(kubectl):
+    kubectl.apply(idle_cluster("slices", workers(2, pod=NOWHERE, numOfHosts=4)))
+    before = await_pods(kubectl, 9)
+    replica = kubectl.names("pods", "-l", "ray.io/worker-group-replica-index=1")
+    assert len(replica) == 4
+
+    kubectl("delete", "pod", min(replica))
+
+    assert await_pods(kubectl, 9, unlike=replica) & before == before - replica
+    hosts = {pod["spec"].get("hostname") for pod in kubectl.get("pods")}
+    assert hosts == {None, *(f"workers-{r}-{h}" for r in range(2) for h in range(4))}
+
+
+def test_recreate_replaces_pods_when_the_template_changes(kubectl):
+    manifest = idle_cluster("edited", workers(1, pod=NOWHERE), upgradeStrategy={"type": "Recreate"})
+    manifest["spec"]["headGroupSpec"]["enableIngress"] = True
+    kubectl.apply(manifest)
+    first = await_pods(kubectl, 2)
+    assert kubectl.names("ingresses") == {"edited-head-ingress"}
+
+    manifest["spec"]["workerGroupSpecs"][0]["replicas"] = 2
+    kubectl.apply(manifest)
+    assert await_pods(kubectl, 3) > first
+
+    manifest["spec"]["rayVersion"] = "2.55.0"
+    kubectl.apply(manifest)
+    await_pods(kubectl, 3, unlike=first)
+
+
+def test_a_stuck_job_says_why_and_goes_on_when_it_can(kubectl):
+    kubectl("create", "quota", "none", "--hard=pods=0")
+    eventually(lambda: kubectl.status("quota", "none"))
+    kubectl.apply(job("stuck", "true", cluster_spec(head_group=head(pod=NOWHERE))))
+
+    def await_message(text):
+        eventually(lambda: text in kubectl.status("rayjob", "stuck").get("message", ""))
+
+    await_message("exceeded quota")
+    kubectl("delete", "quota", "none")
+    await_message("is not scheduled")
+
+
+def test_an_object_that_we_cannot_run_disturbs_no_other(kubectl):
+    kubectl.apply(
+        idle_cluster("secure", tlsOptions={"enabled": True}),
+        job("typo", "true", submissionMode="HttpMode"),
+        job("foreign", "true", managedBy="kueue.x-k8s.io/multikueue"),
+        idle_cluster(
+            "healthy", workers(1, {"resources": {"limits": {"nvidia.com/gpu": 1}}}, NOWHERE)
+        ),
+    )
+
+    kubectl.await_status(
+        "raycluster", "secure", reason="spec.tlsOptions.enabled: is not supported yet"
+    )
+    assert 'did you mean "HTTPMode"' in kubectl.await_job("typo", "ValidationFailed")["message"]
+    assert all(name.startswith("healthy-") for name in await_pods(kubectl, 2))
+    expected = {"InvalidRayClusterSpec", "InvalidRayJobSpec", "HeadTakesTasks"}
+    eventually(lambda: expected <= kubectl.event_reasons())
+    assert "status" not in kubectl.get("rayjob", "foreign")
+
+
+def test_the_leader_serves_kuberays_metrics(kubectl, operator):
+    kubectl.apply(idle_cluster("counted"))
+    uid = kubectl.get("raycluster", "counted")["metadata"]["uid"]
+    labels = f'name="counted",namespace="{kubectl.namespace}",owner_kind="None",uid="{uid}"'
+
+    def all_metrics():
+        route = "/api/v1/namespaces/heliostat/pods/{}:8080/proxy/metrics"
+        return "".join(
+            operator("get", "--raw", route.format(pod)) for pod in operator.names("pods")
+        )
+
+    eventually(lambda: all_metrics().count(f"kuberay_cluster_info{{{labels}}} 1\n") == 1)
+
+
+def test_a_dry_run_finds_nothing_to_do_for_a_settled_cluster(kubectl):
+    kubectl.apply(idle_cluster("settled", workers(1, pod=NOWHERE)))
+    await_pods(kubectl, 2)
+    command = [PROGRAM, "operator", "-dry-run", f"-watch-namespace={kubectl.namespace}"]
+
+    eventually(lambda: subprocess.check_output(command) == b"")
+
+
+def by_name(text):
+    objects = filter(None, yaml.safe_load_all(text))
+    return {(o["kind"], o["metadata"].get("namespace"), o["metadata"]["name"]): o for o in objects}
+
+
+@pytest.mark.parametrize("watched", ["", "red,blue"])
+def test_install_prints_what_the_chart_makes(tmp_path, watched):
+    chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--include-crds"]
+    settings = ["--set", f"watchNamespaces={{{watched}}}"] if watched else []
+
+    printed = by_name(Cli(tmp_path)("install", "--crds", "--watch-namespace", watched).stdout)
+
+    del printed["Namespace", None, "heliostat"]
+    assert printed == by_name(subprocess.check_output(["helm", "template", *chart, *settings]))
+
+
+def test_a_namespaced_install_needs_no_other_rights(cli, kubectl):
+    applied = cli("install", "--apply", "--watch-namespace", kubectl.namespace).stdout
+
+    assert "customresourcedefinition/rayjobs.ray.io left as it is\n" in applied
+    assert "clusterrole" not in applied
+    eventually(lambda: kubectl.names("leases"))
+    kubectl("rollout", "status", "deployment/heliostat", "--timeout=60s")
+    assert '"warning"' not in kubectl("logs", "deployment/heliostat")
+    kubectl("delete", "deployment/heliostat")
+
+
+@pytest.fixture
+def cli_as(kubectl, tmp_path):
+    """Gives a CLI whose kubeconfig has this user, and these changes to its cluster."""
+
+    def make(user, **changes):
+        config = json.loads(kubectl("config", "view", "--minify", "--flatten", "-o", "json"))
+        config["users"][0]["user"] = user
+        config["clusters"][0]["cluster"].update(changes)
+        (tmp_path / "config").write_text(json.dumps(config))
+        return Cli(tmp_path, flags=["--kubeconfig", tmp_path / "config", "-n", kubectl.namespace])
+
+    return make
+
+
+def test_a_credential_plugin_is_asked_again_when_its_token_is_refused(cli_as, kubectl, tmp_path):
+    kubectl("create", "role", "reader", "--verb=list", "--resource=rayjobs")
+    account = f"--serviceaccount={kubectl.namespace}:default"
+    kubectl("create", "rolebinding", "reader", "--role=reader", account)
+    script = (
+        """[ -e asked ] || TOKEN=stale; touch asked; echo '{"status": {"token": "'$TOKEN'"}}'"""
+    )
+    env = [{"name": "TOKEN", "value": kubectl("create", "token", "default").strip()}]
+    cli = cli_as({"exec": {"command": "sh", "args": ["-c", script], "env": env}})
+
+    assert cli.get("jobs") == []
+    assert "cannot list resource" in cli("get", "pods", code=1).stderr
+
+
+def test_a_cluster_that_cannot_be_reached_or_trusted_is_an_error(cli_as):
+    unreachable = cli_as({}, server="https://127.0.0.1:1")
+    assert "cannot connect" in unreachable("run", "--", "true", code=125).stderr
+    assert not unreachable.home.exists()
+
+    mistrusted = cli_as({}, **{"tls-server-name": "another.example"})
+    assert "is not trusted: hostname mismatch" in mistrusted("get", "jobs", code=1).stderr
+
+
+def test_the_api_server_keeps_the_contract_that_the_simulator_assumes(kubectl):
+    env = {**os.environ, "CONTRACT_STORE": "kubernetes", "CONTRACT_NAMESPACE": kubectl.namespace}
+    command = [CHECKOUT / "build/release/contract_tests", "--gtest_filter=StoreContract.*"]
+
+    subprocess.run(command, env=env, check=True)

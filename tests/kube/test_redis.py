@@ -1,0 +1,55 @@
+"""A head whose state is in Redis."""
+
+import subprocess
+
+import pytest
+
+from support.cli import eventually
+from support.kube import NODE_ADDRESS
+from support.manifests import cluster, job_on, python, workers
+
+PORT, PASSWORD = "16379", "two words"
+
+
+def redis(*words):
+    command = ["redis-cli", "-h", NODE_ADDRESS, "-p", PORT, "-a", PASSWORD, *words]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+
+
+@pytest.fixture
+def redis_server():
+    flags = ["--bind", NODE_ADDRESS, "--port", PORT, "--requirepass", PASSWORD, "--save", ""]
+    with subprocess.Popen(["redis-server", *flags], stdout=subprocess.DEVNULL) as server:
+        yield
+        server.terminate()
+
+
+@pytest.mark.own_node
+def test_an_actor_outlives_the_head_and_deletion_cleans_redis(redis_server, cli, kubectl):
+    options = {"redisAddress": f"{NODE_ADDRESS}:{PORT}", "redisPassword": {"value": PASSWORD}}
+    group = workers(1, resources={"CPU": "1", "worker": "1"})
+    kubectl.apply(cluster("lasting", group, gcsFaultToleranceOptions=options))
+    script = python("""
+        import ray
+
+        @ray.remote(resources={"worker": 1})
+        class Counter:
+            count = 0
+
+            def add(self):
+                self.count += 1
+                return self.count
+
+        ray.init(namespace="test")
+        counter = Counter.options(name="counter", lifetime="detached", get_if_exists=True).remote()
+        print("COUNT", ray.get(counter.add.remote()))
+    """)
+    assert "COUNT 1\n" in cli.run(job_on("lasting", "before", script)).stdout
+
+    kubectl("delete", "pod", "-l", "ray.io/node-type=head")
+
+    assert "COUNT 2\n" in cli.run(job_on("lasting", "after", script)).stdout
+    assert redis("dbsize") != "0"
+    kubectl("delete", "raycluster", "lasting")
+    assert redis("dbsize") == "0"
+    eventually(lambda: not kubectl.names("pods", "-l", "ray.io/cluster"))

@@ -1,0 +1,223 @@
+"""Jobs on one cluster that has token auth and Ray's autoscaler, while things go wrong."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import time
+
+import pytest
+
+from support.cli import PROGRAM, eventually, finish, without_banner
+from support.machine import processes
+from support.manifests import IMAGE, cluster, job_on, python, workers
+
+
+@pytest.fixture(scope="module")
+def kubectl(module_kubectl):
+    group = workers(0, maxReplicas=1, resources={"CPU": "1", "special": "1"})
+    small = {"requests": {"cpu": "50m"}}
+    autoscaler = {"idleTimeoutSeconds": 1, "resources": small, "version": "v2"}
+    fields = {"enableInTreeAutoscaling": True, "autoscalerOptions": autoscaler}
+    module_kubectl.apply(cluster("shared", group, authOptions={"mode": "token"}, **fields))
+    module_kubectl.await_status("raycluster", "shared", state="ready")
+    return module_kubectl
+
+
+def template(**container):
+    spec = {"restartPolicy": "Never", "containers": [{"name": "own", "image": IMAGE, **container}]}
+    return {"submitterPodTemplate": {"spec": spec}}
+
+
+def submitter_log(kubectl, name):
+    eventually(lambda: kubectl.status("job", name).get("succeeded"))
+    (pod,) = kubectl.names(
+        "pods", "-l", f"job-name={name}", "--field-selector=status.phase=Succeeded"
+    )
+    return without_banner(kubectl("logs", pod))
+
+
+@pytest.mark.parametrize("mode", ["HTTPMode", "K8sJobMode"])
+def test_the_entrypoint_runs_wholly_on_the_cluster(cli, kubectl, mode):
+    entrypoint = """echo "$RAY_CLUSTER_NAME" '$(X) *' && echo "$LITERAL" && exit 3"""
+    env = "env_vars: {LITERAL: 'a  \"b\" $NOT_SET'}"
+    manifest = job_on("shared", mode.lower(), entrypoint, submissionMode=mode, runtimeEnvYAML=env)
+
+    assert '\nshared $(X) *\na  "b" $NOT_SET\n' in without_banner(cli.run(manifest, code=3).stdout)
+    if mode == "K8sJobMode":
+        assert "\nshared $(X) *\n" in submitter_log(kubectl, "k8sjobmode")
+        assert "failed" not in kubectl.status("job", "k8sjobmode")
+
+
+def test_ray_refuses_a_caller_without_the_token(kubectl):
+    proxy = f"/api/v1/namespaces/{kubectl.namespace}/services/shared-head-svc:dashboard/proxy"
+
+    with pytest.raises(AssertionError, match=r"logged in|Unauthorized"):
+        kubectl("get", "--raw", f"{proxy}/api/version")
+
+
+def test_interactive_mode_with_submit_through_the_dashboard(cli, kubectl):
+    kubectl.apply(job_on("shared", "by-hand", "", submissionMode="InteractiveMode"))
+    kubectl.await_job("by-hand", "Waiting")
+    dashboard = cli.start("dashboard", "by-hand")
+    address, _, token = dashboard.stdout.readline().strip().partition("/?token=")
+    headers = json.dumps({"Authorization": f"Bearer {token}"})
+
+    flags = ["--address", address, "--headers", headers, "--submission-id", "mine", "--no-wait"]
+    subprocess.run([PROGRAM, "submit", *flags, "--", "true"], check=True)
+    kubectl.patch("rayjob", "by-hand", jobId="mine")
+
+    assert kubectl.await_job("by-hand")["jobStatus"] == "SUCCEEDED"
+    dashboard.terminate()
+    finish(dashboard)
+
+
+def test_a_submitter_with_a_command_of_its_own_is_left_alone(kubectl):
+    script = (
+        "ray job submit --address http://$RAY_DASHBOARD_ADDRESS --no-wait "
+        "--submission-id $RAY_JOB_SUBMISSION_ID -- true"
+    )
+    kubectl.apply(job_on("shared", "own", "false", **template(command=["bash", "-c", script])))
+
+    assert kubectl.await_job("own")["jobStatus"] == "SUCCEEDED"
+
+
+def test_a_failed_job_does_not_retry_a_light_submitter(kubectl, operator):
+    arguments = operator.get("pods")[0]["spec"]["containers"][0]["args"]
+    image = next(word for word in arguments if "submitter-image" in word).partition("=")[2]
+    light = template(image=image, command=["/submitter"], args=["--", "sleep 2;", "exit", "3"])
+    kubectl.apply(job_on("shared", "light", "", **light))
+
+    assert kubectl.await_job("light", "Failed")["reason"] == "AppFailed"
+    (pod,) = kubectl.names("pods", "-l", "job-name=light")
+    assert "SUCC -- Job '" in kubectl("logs", pod)
+
+
+def test_a_pod_with_the_files_does_the_submitting(kubectl):
+    files = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "code"}}
+    fields = template(volumeMounts=[{"name": "code", "mountPath": "/code"}])
+    volumes = [{"name": "code", "configMap": {"name": "code"}}]
+    fields["submitterPodTemplate"]["spec"]["volumes"] = volumes
+    manifest = job_on("shared", "files", "cat note", runtimeEnvYAML="working_dir: /code", **fields)
+
+    kubectl.apply({**files, "data": {"note": "from the pod\n"}}, manifest)
+
+    assert kubectl.await_job("files")["jobStatus"] == "SUCCEEDED"
+    assert "from the pod\n" in submitter_log(kubectl, "files")
+
+
+def test_an_annotation_restores_double_parsing(kubectl):
+    manifest = job_on("shared", "twice", r"echo one \; echo $RAY_JOB_SUBMISSION_ID", jobId="two")
+    manifest["metadata"]["annotations"] = {"heliostat/entrypoint-parsing": "kuberay"}
+
+    kubectl.apply(manifest)
+
+    kubectl.await_job("twice")
+    assert "\none\ntwo\n" in submitter_log(kubectl, "twice")
+
+
+def test_rays_autoscaler_goes_up_and_down(cli, kubectl):
+    script = python("""
+        import ray, socket
+        where = ray.remote(resources={"special": 1})(lambda: socket.gethostname())
+        print("ON", ray.get(where.remote()))
+    """)
+
+    result = cli.run(job_on("shared", "hungry", script, submissionMode="HTTPMode"))
+
+    assert "\nON shared-workers-worker-" in result.stdout
+    eventually(lambda: not kubectl.names("pods", "-l", "ray.io/node-type=worker"))
+
+
+@pytest.mark.slow  # Kubernetes waits longer before each new pod.
+@pytest.mark.own_node
+def test_evicting_the_submitter_five_times_starts_one_driver(kubectl, doorman):
+    kubectl.apply(job_on("shared", "evicted", doorman.entrypoint("evicted")))
+    doorman.await_arrival("evicted")
+    evicted = set()
+
+    for _ in range(5):
+        (pod,) = eventually(lambda: kubectl.names("pods", "-l", "job-name=evicted") - evicted)
+        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}}
+        route = f"/api/v1/namespaces/{kubectl.namespace}/pods/{pod}/eviction"
+        kubectl("create", "--raw", route, "-f", "-", given=json.dumps(eviction))
+        evicted.add(pod)
+    doorman.door.set()
+
+    assert kubectl.await_job("evicted")["jobStatus"] == "SUCCEEDED"
+    assert doorman.arrivals == ["evicted"]
+
+
+def leader(operator):
+    return operator.get("lease", "ray-operator-leader")["spec"]["holderIdentity"].split("_")[0]
+
+
+@pytest.mark.own_node
+def test_the_standby_finishes_what_the_leader_began(kubectl, operator, doorman):
+    kubectl.apply(job_on("shared", "handed-over", doorman.entrypoint("handed-over")))
+    doorman.await_arrival("handed-over")
+    first = leader(operator)
+
+    operator("delete", "pod", first)
+    doorman.door.set()
+
+    assert kubectl.await_job("handed-over")["jobStatus"] == "SUCCEEDED"
+    assert leader(operator) not in ("", first)
+    assert doorman.arrivals == ["handed-over"]
+
+
+@pytest.mark.own_node
+def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
+    command = cli.start("run", "-")
+    command.stdin.write(json.dumps(job_on("shared", "outage", doorman.entrypoint("outage"))))
+    command.stdin.close()
+    command.stdin = None
+    doorman.await_arrival("outage")
+    (server,) = [pid for pid, words in processes().items() if words.startswith("kube-apiserver")]
+
+    os.kill(server, signal.SIGSTOP)
+    try:
+        doorman.door.set()
+        time.sleep(20)  # Longer than the Lease lasts.
+    finally:
+        os.kill(server, signal.SIGCONT)
+
+    assert "\nbefore\nafter\n" in without_banner(finish(command).stdout)
+    assert doorman.arrivals == ["outage"]
+    assert not any(
+        pod["status"]["containerStatuses"][0]["restartCount"] for pod in operator.get("pods")
+    )
+
+
+@pytest.fixture
+def no_operator(operator):
+    operator("scale", "deployment/heliostat", "--replicas=0")
+    eventually(lambda: not operator.names("pods"))
+    yield
+    operator("scale", "deployment/heliostat", "--replicas=2")
+    operator("rollout", "status", "deployment/heliostat")
+
+
+@pytest.mark.slow
+@pytest.mark.own_node
+def test_twenty_kills_of_the_operator_start_no_driver_twice(kubectl, doorman, no_operator):
+    flags = ["--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"]
+    command = [PROGRAM, "operator", *flags, "--use-kubernetes-proxy"]
+    names = [f"batch-{number}" for number in range(20)]
+    doorman.door.set()
+
+    for number, name in enumerate(names):
+        entrypoint = f"{doorman.entrypoint(name)}; exit {number % 2}"
+        kubectl.apply(job_on("shared", name, entrypoint, submissionMode="HTTPMode"))
+        with subprocess.Popen(command) as victim:
+            time.sleep(random.uniform(0.05, 1) ** 2)
+            victim.kill()
+
+    with subprocess.Popen(command) as survivor:
+        try:
+            for number, name in enumerate(names):
+                kubectl.await_job(name, "Failed" if number % 2 else "Complete")
+        finally:
+            survivor.terminate()
+    assert sorted(doorman.arrivals) == sorted(names)
