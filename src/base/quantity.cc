@@ -10,7 +10,9 @@ namespace heliostat {
 namespace {
 
 constexpr __int128 kMostThousandths = __int128{std::numeric_limits<int64_t>::max()} * 1000;
-constexpr size_t kMostDigits = 19;
+// As many as the largest quantity has in thousandths, and fewer where a suffix would overflow them.
+constexpr size_t kMostDigits = 22;
+constexpr size_t kMostBinaryDigits = 19;
 constexpr std::string_view kDecimalSuffixes = "num kMGTPE";  // From 1e-9; the space is 1.
 constexpr std::string_view kBinarySuffixes = "KMGTPE";
 
@@ -46,7 +48,8 @@ std::optional<Quantity> Quantity::Parse(std::string_view text) {
   const auto scale = ParseSuffix(text.substr(number.size()));
   const Halves parts = Cut(number, ".");
   const std::string digits = std::string(parts.before) + std::string(parts.after);
-  if (!scale || digits.empty() || digits.contains('.') || digits.size() > kMostDigits) {
+  if (!scale || digits.empty() || digits.contains('.') ||
+      digits.size() > (scale->power_of_two == 0 ? kMostDigits : kMostBinaryDigits)) {
     return std::nullopt;
   }
 

@@ -118,6 +118,12 @@ TEST(Durations, BackoffDoublesUpToItsLimit) {
 
 Quantity Amount(std::string_view text) { return Quantity::Parse(text).value(); }
 
+TEST(Quantity, ReadsItsOwnLongestForm) {
+  const std::string canonical = Amount("19411941.1Gi").Canonical();
+  EXPECT_EQ(canonical, "20843413044094566400m");
+  EXPECT_EQ(Amount(canonical).Canonical(), canonical);
+}
+
 TEST(Quantity, HasTheFormThatKubernetesStores) {
   const StringMap forms = {
       {"0", "0 0Gi 0e99"},
