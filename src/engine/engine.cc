@@ -23,9 +23,13 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
                     event.regarding.name(), event.message));
     if (options_.record) options_.record(event);
   };
-  shop_ =
-      std::make_unique<Workshop>(loop, backend, cache_, options_.settings, options_.logs, record,
-                                 [this](Kind kind, const Key& key) { Wake({kind, key}); });
+  const auto is_in_pass = [this](Kind kind, const Key& key) {
+    const auto found = entries_.find({kind, key});
+    return found != entries_.end() && found->second.running;
+  };
+  shop_ = std::make_unique<Workshop>(
+      loop, backend, cache_, options_.settings, options_.logs, record,
+      [this](Kind kind, const Key& key) { Wake({kind, key}); }, is_in_pass);
   dispatcher_.Spawn(Work());
 }
 

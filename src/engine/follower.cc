@@ -54,6 +54,12 @@ void Follower::Stop() {
   on_news_();
 }
 
+void Follower::NoteDriverWasSeen() {
+  if (seen_by_) return;
+  seen_by_ = loop_.Now();
+  if (report_.answer == Answer::kUnknownJob) report_.answer = Answer::kNoneYet;
+}
+
 Task<> Follower::Run() {
   const Time began = loop_.Now();
   while (!driver::HasEnded(report_.status)) {
@@ -67,7 +73,9 @@ Task<> Follower::Run() {
       submission_ = nullptr;
     }
     Result<DriverReport> answer = co_await Ask();
-    if (!submission_.is_null()) continue;
+    const bool is_outdated =
+        answer && answer->answer == Answer::kUnknownJob && answer->asked_at < seen_by_;
+    if (!submission_.is_null() || is_outdated) continue;
     Publish(answer
                 ? *std::move(answer)
                 : DriverReport{.answer = Answer::kUnreachable, .message = answer.error().message});

@@ -29,6 +29,8 @@ class Follower {
   // To the Ray that the report names, and to no other.
   void Submit(Json request);
   void Stop();
+  // Perhaps by another leader. That Ray did not know the job before now then means nothing.
+  void NoteDriverWasSeen();
 
  private:
   Task<> Run();
@@ -53,6 +55,7 @@ class Follower {
   std::optional<ActionFailure> failure_;
   Json submission_;  // Null unless one is waiting or under way.
   std::string submission_session_;
+  std::optional<Time> seen_by_;
   bool stop_delivered_ = false;
   Signal work_;
   TaskGroup task_;

@@ -15,6 +15,7 @@ namespace {
 // Of one object's requests, so that a huge cluster leaves room for the others.
 constexpr size_t kMostInFlight = 8;
 constexpr Duration kUnwatchedInterval = 30s;
+constexpr Duration kPassPatience = 50ms;
 
 World WorldOf(const Cache& cache, const Object& self, Time now) {
   const std::string space = self.space();
@@ -35,8 +36,27 @@ std::string_view EventVerb(Verb verb) {
   return verb == Verb::kDelete ? "Delete" : "Update";
 }
 
+// Empty unless it creates one of the hosts of a replica.
+std::string ReplicaOf(const Action& action) {
+  return JsonView(action.body)["metadata"]["labels"][label::kReplicaName].Text();
+}
+
+// Replicas go one after another, so that a refusal leaves at most one of them partial.
 bool AreAlike(const Action& a, const Action& b) {
-  return a.verb == b.verb && a.subject == b.subject;
+  return a.verb == b.verb && a.subject == b.subject && ReplicaOf(a) == ReplicaOf(b);
+}
+
+// A refusal names the pod that would have been. With that name, each try would change the status.
+std::string WithoutGeneratedName(std::string message, std::string_view stem) {
+  constexpr size_t kLongestStem = 58;
+  constexpr size_t kSuffixLength = 5;
+  const std::string opening = Format("\"{}", stem.substr(0, kLongestStem));
+  if (stem.empty()) return message;
+  for (size_t at = message.find(opening); at != std::string::npos; at = message.find(opening, at)) {
+    at += opening.size();
+    if (message.find('"', at) == at + kSuffixLength) message.erase(at, kSuffixLength);
+  }
+  return message;
 }
 
 }  // namespace
@@ -47,18 +67,18 @@ Plan PlanFromCache(const Cache& cache, const Settings& settings, Kind kind, cons
 }
 
 Task<std::optional<Time>> Reconciler::Pass() {
-  Result<> outcome = co_await Refresh();
-  const Object self = shop_.cache.Find(kind_, key_);
-  if (self.uid() != uid_) co_return std::nullopt;
-
+  Object self;
   Plan plan;
-  if (outcome) {
-    plan = PlanFor(kind_, Observe(self), shop_.settings);
+  const auto decide = [&]() -> Async<> {
+    CO_TRY(co_await Refresh());
+    CO_TRY_ASSIGN(plan, co_await PlanOnFirmGround(self));
+    if (self.uid() != uid_) co_return {};
     Follow(self, plan.follow);
-    if (const Result<Object> stored = co_await StoreNotes(self, plan); !stored) {
-      outcome = Failure(stored.error());
-    }
-  }
+    CO_TRY(co_await StoreNotes(self, plan));
+    co_return {};
+  };
+  const Result<> outcome = co_await decide();
+  if (outcome && self.uid() != uid_) co_return std::nullopt;
   if (!outcome) {
     const bool is_routine =
         FailedWith(outcome, Code::kConflict) || FailedWith(outcome, Code::kNotFound);
@@ -78,14 +98,53 @@ Task<std::optional<Time>> Reconciler::Pass() {
 // Reads afresh whatever the cache cannot vouch for.
 Async<> Reconciler::Refresh() {
   if (pods_in_doubt_) {
-    const Scope scope{Kind::kPod, key_.space, Format("{}={}", label::kCluster, key_.name)};
-    CO_TRY(co_await shop_.backend.store().List(
-        scope, [this](const Object& pod) { shop_.cache.Note(Kind::kPod, pod); }));
+    CO_TRY(co_await RereadPods(key_.name));
     pods_in_doubt_ = false;
   }
   for (const auto& [name, object] : std::exchange(unwatched_, {})) {
-    CO_TRY(co_await Adopt(name.first, name.second));
+    CO_TRY(co_await Reread(name.first, name.second));
   }
+  co_return {};
+}
+
+// Plans again until all that the plan rests on has been read in this pass. `self` is what it saw.
+Async<Plan> Reconciler::PlanOnFirmGround(Object& self) {
+  std::set<Premise> confirmed;
+  while (true) {
+    self = shop_.cache.Find(kind_, key_);
+    if (self.uid() != uid_) co_return Plan();
+    if (follower_ && self["status"]["jobStatus"].exists()) follower_->NoteDriverWasSeen();
+    Plan plan = PlanFor(kind_, Observe(self), shop_.settings);
+    const std::string cluster = self["status"]["rayClusterName"].Text(key_.name);
+    // The pass of a cluster that is gone may still be making pods.
+    if (kind_ == Kind::kRayJob && ClosesAttempt(self, plan) &&
+        shop_.is_in_pass(Kind::kRayCluster, {key_.space, cluster})) {
+      co_return Plan{.follow = plan.follow, .look_again = shop_.loop.Now() + kPassPatience};
+    }
+    const size_t before = confirmed.size();
+    for (const Premise& premise : PremisesOf(kind_, self, plan, shop_.cache)) {
+      if (!confirmed.insert(premise).second) continue;
+      const auto& [kind, name] = premise;
+      CO_TRY(co_await (name.empty() ? RereadPods(cluster) : Reread(kind, name)));
+    }
+    if (confirmed.size() == before) co_return plan;
+  }
+}
+
+// Lets plans see what the cache has missed.
+Async<> Reconciler::Reread(Kind kind, std::string name) {
+  const Object known = shop_.cache.Find(kind, {key_.space, name});
+  const Result<Object> found = co_await shop_.backend.store().Get(kind, {key_.space, name});
+  if (!found && !FailedWith(found, Code::kNotFound)) co_return Failure(found.error());
+  if (known && (!found || found->uid() != known.uid())) shop_.cache.NoteGone(kind, known);
+  if (found && !shop_.cache.Note(kind, *found)) unwatched_[{kind, std::move(name)}] = *found;
+  co_return {};
+}
+
+Async<> Reconciler::RereadPods(std::string cluster) {
+  const Scope scope{Kind::kPod, key_.space, Format("{}={}", label::kCluster, cluster)};
+  CO_TRY(co_await shop_.backend.store().List(
+      scope, [this](const Object& pod) { shop_.cache.Note(Kind::kPod, pod); }));
   co_return {};
 }
 
@@ -144,6 +203,7 @@ void Reconciler::Warn(const Object& self, const std::vector<Warning>& warnings) 
 Task<> Reconciler::Act(const Object& self, std::span<Action> actions) {
   if (actions.empty()) action_failures_ = 0;
   while (!actions.empty()) {
+    if (shop_.cache.Find(kind_, key_).uid() != uid_) co_return;
     const Action& first = actions.front();
     const bool failed_before =
         failure_ && failure_->verb == first.verb && failure_->subject == first.subject;
@@ -200,21 +260,22 @@ Async<> Reconciler::Perform(const Object& self, Action& action) {
     co_return {};
   }
   const std::string name = JsonView(action.body)["metadata"]["name"].Text(action.target.name());
+  const std::string stem = JsonView(action.body)["metadata"]["generateName"].Text();
+  const std::string purpose = ReplicaOf(action).empty() ? "" : Format(" ({})", action.reason);
   const Result<Object> written = co_await Write(action);
   if (FailedWith(written, Code::kAlreadyExists) && !name.empty()) {
-    CO_TRY(co_await Adopt(action.kind, name));
+    CO_TRY(co_await Reread(action.kind, name));
     if (!unwatched_.empty()) shop_.wake(kind_, key_);
     co_return {};
   }
-  const bool is_gone =
-      action.target && (FailedWith(written, Code::kNotFound) ||
-                        (action.verb == Verb::kDelete && FailedWith(written, Code::kConflict)));
+  const bool is_gone = co_await IsGone(action, written);
   if (is_gone || (written && !*written)) shop_.cache.NoteGone(action.kind, action.target);
   if (is_gone) co_return {};
   if (!written) {
     pods_in_doubt_ |= action.kind == Kind::kPod && FailedWith(written, Code::kUnavailable);
-    co_return Fail(written.error().code, "Cannot {} {}: {}", Lower(EventVerb(action.verb)),
-                   NameOf(action.kind), written.error().message);
+    co_return Fail(written.error().code, "Cannot {} {}{}: {}", Lower(EventVerb(action.verb)),
+                   NameOf(action.kind), purpose,
+                   WithoutGeneratedName(written.error().message, stem));
   }
   if (*written) shop_.cache.Note(action.kind, *written);
   shop_.record({kind_, self, false, Format("{}d{}", EventVerb(action.verb), action.subject),
@@ -234,13 +295,13 @@ Async<Object> Reconciler::Write(Action& action) {
   return store.Create(action.kind, std::move(action.body));
 }
 
-// Lets plans see an object that the cache has missed.
-Async<> Reconciler::Adopt(Kind kind, std::string name) {
-  const Result<Object> found = co_await shop_.backend.store().Get(kind, {key_.space, name});
-  if (FailedWith(found, Code::kNotFound)) co_return {};
-  if (!found) co_return Failure(found.error());
-  if (!shop_.cache.Note(kind, *found)) unwatched_[{kind, std::move(name)}] = *found;
-  co_return {};
+// A conflict may mean that another has the target's name, or only that the server was busy.
+Task<bool> Reconciler::IsGone(const Action& action, const Result<Object>& written) {
+  if (!action.target) co_return false;
+  if (action.verb != Verb::kDelete || !FailedWith(written, Code::kConflict))
+    co_return FailedWith(written, Code::kNotFound);
+  const Result<Object> found = co_await shop_.backend.store().Get(action.kind, action.target.key());
+  co_return found ? found->uid() != action.target.uid() : FailedWith(found, Code::kNotFound);
 }
 
 }  // namespace heliostat

@@ -12,6 +12,7 @@
 #include "engine/cache.h"
 #include "engine/event.h"
 #include "engine/follower.h"
+#include "engine/premises.h"
 #include "plan/plan.h"
 
 namespace heliostat {
@@ -25,6 +26,7 @@ struct Workshop {
   DriverLogs* logs;
   std::function<void(const Event&)> record;
   std::function<void(Kind, const Key&)> wake;
+  std::function<bool(Kind, const Key&)> is_in_pass;
 };
 
 // Plans for one RayJob or RayCluster, and carries the plans out. It remembers nothing that a
@@ -41,6 +43,9 @@ class Reconciler {
 
  private:
   Async<> Refresh();
+  Async<Plan> PlanOnFirmGround(Object& self);
+  Async<> Reread(Kind kind, std::string name);
+  Async<> RereadPods(std::string cluster);
   World Observe(const Object& self) const;
   void Follow(const Object& self, const std::optional<DriverAddress>& address);
   Async<Object> StoreNotes(Object self, const Plan& plan);
@@ -51,7 +56,7 @@ class Reconciler {
   Async<> PerformTogether(const Object& self, std::span<Action> actions);
   Async<> Perform(const Object& self, Action& action);
   Async<Object> Write(Action& action);
-  Async<> Adopt(Kind kind, std::string name);
+  Task<bool> IsGone(const Action& action, const Result<Object>& written);
   void SetFailure(const Object& self, std::optional<ActionFailure> failure);
 
   const Workshop& shop_;

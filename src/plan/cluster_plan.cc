@@ -33,6 +33,7 @@ class ClusterPlanner {
         pods_.push_back(std::move(pod));
       }
     }
+    head_ = ChooseHead(cluster.object, pods_);
   }
 
   Plan Run() && {
@@ -44,11 +45,11 @@ class ClusterPlanner {
     }
     deaths_.Observe(pods_);
     plan_.Annotate(cluster_.object, annotation::kStartupDeaths, deaths_.Serialize());
-    plan_.status = BuildClusterStatus(cluster_, pods_, world_);
+    plan_.status = BuildClusterStatus(cluster_, WithoutSecondHeads(), world_);
 
     if (IsSuspending(cluster_)) {
       DeleteAllPods("the cluster is suspended");
-    } else if (NeedsRecreation(cluster_, FindHead(pods_), plan_)) {
+    } else if (NeedsRecreation(cluster_, head_, plan_)) {
       DeleteAllPods("the spec has changed, and upgradeStrategy is Recreate");
     } else {
       // Deletions go first, so that a refused creation cannot hold them up.
@@ -62,6 +63,14 @@ class ClusterPlanner {
   }
 
  private:
+  bool IsSecondHead(const Object& pod) const { return IsHead(pod) && pod.uid() != head_.uid(); }
+
+  Objects WithoutSecondHeads() const {
+    Objects pods = pods_;
+    std::erase_if(pods, [this](const Object& pod) { return IsSecondHead(pod); });
+    return pods;
+  }
+
   void Delete(const Object& pod, std::string subject, std::string reason) {
     if (pod.is_deleting()) return;
     plan_.actions.push_back(Action::Delete(Kind::kPod, pod, std::move(subject), std::move(reason)));
@@ -111,16 +120,15 @@ class ClusterPlanner {
   }
 
   void PlanHead() {
-    const Object head = FindHead(pods_);
     for (const Object& pod : pods_) {
-      if (IsHead(pod) && pod.uid() != head.uid()) Delete(pod, "HeadPod", "it is a second head");
+      if (IsSecondHead(pod)) Delete(pod, "HeadPod", "it is a second head");
     }
     if (cluster_.object.Annotation(annotation::kKeepHeadDown) == "true" &&
         ConditionHolds(cluster_.object["status"], condition::kProvisioned)) {
       return;
     }
-    if (IsDead(head)) Delete(head, "HeadPod", "it has died");
-    if (!head && MayCreatePods(cluster_.spec.head)) {
+    if (IsDead(head_)) Delete(head_, "HeadPod", "it has died");
+    if (!head_ && MayCreatePods(cluster_.spec.head)) {
       new_pods_.push_back(
           Action::Create(Kind::kPod, BuildHeadPod(cluster_), "HeadPod", "the cluster has no head"));
     }
@@ -132,7 +140,7 @@ class ClusterPlanner {
       if (!IsHead(pod)) by_group[pod.Label(label::kGroup)].push_back(pod);
     }
     for (const GroupSpec& group : cluster_.spec.workers) {
-      GroupChanges changes = PlanWorkerGroup(cluster_, group, by_group[group.name], world_.now);
+      GroupChanges changes = PlanWorkerGroup(cluster_, group, by_group[group.name], world_);
       by_group.erase(group.name);
       std::ranges::move(changes.deletions, std::back_inserter(plan_.actions));
       if (!changes.creations.empty() && MayCreatePods(group)) {
@@ -152,12 +160,21 @@ class ClusterPlanner {
   const World& world_;
   StartupDeaths deaths_;
   Objects pods_;
+  Object head_;
   bool has_predecessor_ = false;
   std::vector<Action> new_pods_;
   Plan plan_;
 };
 
 }  // namespace
+
+Object ChooseHead(const Object& cluster, const Objects& pods) {
+  const std::string named = cluster["status"]["head"]["podName"].Text();
+  for (const Object& pod : pods) {
+    if (IsHead(pod) && !pod.is_deleting() && pod.name() == named) return pod;
+  }
+  return FindHead(pods);
+}
 
 std::vector<Action> SupportingObjects(const Cluster& cluster) {
   std::vector<Action> actions = AutoscalerRights(cluster);

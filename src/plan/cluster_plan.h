@@ -11,6 +11,9 @@ namespace heliostat {
 // The next step for the RayCluster `world.self`.
 Plan PlanCluster(const World& world, const Settings& settings);
 
+// Of several heads, the one that the cluster's status names stays, since a driver may be on it.
+Object ChooseHead(const Object& cluster, const Objects& pods);
+
 // The creation of all that the cluster's pods rely on, whether or not it exists.
 // A token's Secret has no data yet: a pure function cannot make a secret.
 std::vector<Action> SupportingObjects(const Cluster& cluster);

@@ -47,7 +47,7 @@ class ClusterStory : public Story {
     return deaths.runs().contains("g") ? deaths.runs().at("g").count : 0;
   }
 
-  std::string Wait() const { return DescribeWait(Cluster(cluster(), settings_), Pods(), now_); }
+  std::string Wait() { return DescribeWait(Cluster(cluster(), settings_), Pods(), now_, plan_); }
 };
 
 TEST_F(ClusterStory, HeadAndWorkersAreCreatedTogetherAndOnce) {
@@ -191,6 +191,53 @@ TEST_F(ClusterStory, AReplicaLivesAndDiesWhole) {
   StepCluster();
   EXPECT_EQ(WorkerLabels(), "1 1 0 0");
   EXPECT_NE(Words(WorkerLabels(label::kReplicaName)).back(), names[0]);
+}
+
+TEST_F(ClusterStory, AReplicaCutShortByARefusalIsFinished) {
+  Create({.group = "numOfHosts: 2"});
+  const std::string replica = Find(Kind::kPod, "c-g-worker-2").Label(label::kReplicaName);
+  Delete(Kind::kPod, "c-g-worker-3");
+  Sweep();
+  failure_ = {Verb::kCreate, "WorkerPod", {Code::kDenied, "(group g lacks replica 0): quota"}};
+  EXPECT_EQ(StepCluster(), "create Pod c-g-worker-");
+  const Object host(plan_.actions.at(0).body);
+  EXPECT_EQ(host.Label(label::kReplicaName), replica);
+  EXPECT_EQ(host.Label(label::kHostIndex), "1");
+
+  failure_->error.message = "(group g lacks replica 1): quota";
+  EXPECT_EQ(StepCluster(), "delete Pod c-g-worker-2");
+}
+
+TEST_F(ClusterStory, OfTwoReplicasWithOneIndexOneGoes) {
+  Start({.group = "replicas: 2, numOfHosts: 2"});
+  for (const char* pod : {"c-g-worker-4", "c-g-worker-5"}) {
+    Edit(Kind::kPod, pod, "metadata: {labels: {ray.io/worker-group-replica-index: '0'}}");
+  }
+  StepCluster();
+  Sweep();
+  StepCluster();
+  EXPECT_EQ(WorkerLabels(), "0 0 1 1");
+}
+
+TEST_F(ClusterStory, OfTwoHeadsTheOneInTheStatusStays) {
+  Start();
+  Json rival = head().json();
+  At(rival, {"metadata", "name"}) = "c-head-0";
+  At(rival, {"metadata", "uid"}) = "rival";
+  Add(Kind::kPod, rival);
+  EXPECT_EQ(StepCluster(), "delete Pod c-head-0");
+  EXPECT_TRUE(Has(cluster()["status"], "head: {podName: c-head-1}"));
+}
+
+TEST_F(ClusterStory, APodThatWillNotGoIsNamedAsTheHoldUp) {
+  Start();
+  Delete(Kind::kPod, "c-head-1");
+  StepCluster();
+  EXPECT_EQ(Wait(), "Starting the cluster: 1 of 2 pods ready");
+  now_ = plan_.look_again.value();
+  EXPECT_EQ(Wait(),
+            "Waiting for c-head-1 to go, so that it can be replaced; check its node and its "
+            "finalizers");
 }
 
 TEST_F(ClusterStory, OneHostMissingOrNamedTakesItsReplica) {

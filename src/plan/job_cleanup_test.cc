@@ -67,6 +67,22 @@ TEST_F(JobEnding, ARetryWaitsForTheLastPodAndThenStartsAfresh) {
   EXPECT_EQ(submissions_, 2);
 }
 
+TEST_F(JobEnding, AnOverdueTeardownNamesThePodAndKeepsTheCause) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  End("FAILED");
+  StepJob();
+  Sweep();
+  StepJob();
+  EXPECT_EQ(status().message, "Ray says FAILED");
+  EXPECT_EQ(plan_.look_again, now_ + 45s);
+  now_ += 45s;
+  for (int pass = 0; pass < 2; ++pass) StepJob();
+  EXPECT_EQ(status().message,
+            Format("Waiting for {} to go, so that attempts do not overlap; check its node and its "
+                   "finalizers. Ray says FAILED",
+                   Pods().front().name()));
+}
+
 TEST_F(JobEnding, AReportOnTheLastAttemptSaysNothingOfThisOne) {
   StartDriver(SampleJob("backoffLimit: 1, jobId: mine"));
   End("FAILED");

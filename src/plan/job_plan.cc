@@ -4,7 +4,7 @@
 #include "api/pod.h"
 #include "plan/job_cleanup.h"
 #include "plan/job_cluster.h"
-#include "plan/job_scene.h"
+#include "plan/job_step.h"
 #include "plan/lint.h"
 #include "plan/services.h"
 #include "plan/submitter_pod.h"
@@ -16,15 +16,13 @@ namespace {
 
 using Answer = DriverReport::Answer;
 
-// Beyond a driver's own grace: for Ray to tell it, and for its log to be copied.
-constexpr Duration kStopPatience = 12s;
 // Covers the rounding of Kubernetes' timestamps, and clocks that differ a little.
 constexpr Duration kClockSlack = 3s;
 
 // Each step returns whether it settled this pass, so a state reads as its checks in order.
-class JobPlanner : private JobScene {
+class JobPlanner : private JobStep {
  public:
-  using JobScene::JobScene;
+  using JobStep::JobStep;
 
   Plan Run() && {
     if (ShouldFollow()) plan_.follow = driver_address();
@@ -66,31 +64,6 @@ class JobPlanner : private JobScene {
   bool ShouldFollow() const {
     if (IsFinal(status.state) || status.state == JobState::kRetrying) return false;
     return may_have_driver() || (status.state == JobState::kRunning && attempt.is_open());
-  }
-
-  bool Enter(JobState state, std::string message = "") {
-    next_.state = state;
-    next_.message = std::move(message);
-    if (IsFinal(state)) next_.end_time = world.now;
-    return true;
-  }
-
-  bool Wait(std::string message) {
-    next_.message = std::move(message);
-    return true;
-  }
-
-  bool FailAttempt(std::string_view cause, std::string message) {
-    next_.reason = cause;
-    ++next_.failed;
-    const bool retries = next_.failed <= spec.backoff_limit && !stop_requested() &&
-                         cause != reason::kDeadline && cause != reason::kStatusCheckTimeout;
-    return Enter(retries ? JobState::kRetrying : JobState::kFailed, std::move(message));
-  }
-
-  bool HasPassed(Time deadline) {
-    if (world.now < deadline) plan_.LookAgainAt(deadline);
-    return world.now >= deadline;
   }
 
   bool BeginAttempt() {
@@ -179,9 +152,14 @@ class JobPlanner : private JobScene {
     if (auto deaths = DescribeCrashLoop(*cluster, pods, world.now, !spec.owns_cluster())) {
       return FailAttempt(reason::kAppFailed, *std::move(deaths));
     }
+    if (head_is_gone_for_good()) {
+      return FailAttempt(reason::kAppFailed,
+                         Format("The head was lost before the driver started, and {} keeps it down",
+                                annotation::kKeepHeadDown));
+    }
     if (!cluster_is_ready()) {
       if (HasSmallSubmitter(job, settings)) CreateSubmitter();
-      return Wait(DescribeWait(*cluster, pods, world.now));
+      return Wait(DescribeWait(*cluster, pods, world.now, plan_));
     }
     next_.dashboard_url = cluster->DashboardAddress();
     if (spec.mode == SubmissionMode::kInteractive) {
@@ -269,13 +247,6 @@ class JobPlanner : private JobScene {
     At(patch, {"spec", "backoffLimit"}) = 0;
     plan_.actions.push_back(Action::Patch(Kind::kJob, submitter_job, std::move(patch),
                                           "RayJobSubmitter", "the job has failed"));
-  }
-
-  bool Conclude() {
-    if (next_.driver_status == driver::kFailed)
-      return FailAttempt(reason::kAppFailed, next_.message);
-    next_.succeeded += next_.driver_status == driver::kSucceeded ? 1 : 0;
-    return Enter(JobState::kComplete, next_.message);
   }
 
   bool LoseDriver(const std::string& cause) {
@@ -417,25 +388,6 @@ class JobPlanner : private JobScene {
     }
   }
 
-  // Stops the driver, and says whether it has ended and its log is safe, or is past waiting for.
-  bool DriverIsAtRest(std::string why) {
-    if (!may_have_driver()) return true;
-    if (driver::HasEnded(status.driver_status)) return !report.log_pending;
-    if (driver_ended() && !report.log_pending) {
-      next_.driver_status = report.status;
-      next_.driver_end_time = report.end_time;
-      return true;
-    }
-    if (report.answer == Answer::kUnknownJob || !driver_address().dashboard || head_loss())
-      return true;
-    if (report.stopping_since && HasPassed(*report.stopping_since + StopGrace(job) + kStopPatience))
-      return true;
-    if (!report.stopping_since) {
-      plan_.actions.push_back({.verb = Verb::kStop, .subject = "Driver", .reason = std::move(why)});
-    }
-    return false;
-  }
-
   // Work that succeeded is not done again on resumption.
   bool FinishDespiteSuspension() {
     if (driver_ended() && report.status == driver::kSucceeded) return TakeVerdict();
@@ -480,9 +432,6 @@ class JobPlanner : private JobScene {
       plan_.RemoveFinalizer(job, finalizer::kRayJob);
     }
   }
-
-  JobStatus next_ = status;
-  Plan plan_;
 };
 
 }  // namespace

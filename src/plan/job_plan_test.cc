@@ -194,6 +194,14 @@ TEST_F(JobStory, ASidecarThatEndsBeforeTheClusterIsReadyDoesNotStrandTheJob) {
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
+TEST_F(JobStory, ASidecarsHeadThatDiesBeforeTheDriverStartsFailsTheAttempt) {
+  ReadyCluster(SampleJob("submissionMode: SidecarMode"));
+  Crash(head().name());
+  StepJob();
+  EXPECT_EQ(State(), "Failed AppFailed");
+  EXPECT_THAT(status().message, HasSubstr("The head was lost before the driver started"));
+}
+
 TEST_F(JobStory, ASelectedClusterIsAwaitedAndThenOnlyUsed) {
   Add(Kind::kRayJob,
       SampleJob("clusterSelector: {ray.io/cluster: c}, shutdownAfterJobFinishes: true").json());

@@ -5,6 +5,7 @@
 #include "api/conditions.h"
 #include "api/labels.h"
 #include "api/pod.h"
+#include "plan/cluster_plan.h"
 #include "plan/submitter_pod.h"
 
 namespace heliostat {
@@ -32,7 +33,7 @@ JobScene::JobScene(const World& observed, const Settings& operator_settings)
     cluster.emplace(std::move(found), settings);
   }
   pods = world.pods_of(status.cluster_name);
-  head = FindHead(pods);
+  head = ChooseHead(cluster ? cluster->object : Object(), pods);
 }
 
 Submitter JobScene::submitter_role() const {
@@ -99,9 +100,15 @@ std::optional<std::string> JobScene::head_loss() const {
 }
 
 bool JobScene::head_was_evicted() const {
+  const bool is_replaced = !attempt.head().empty() && !attempt.head().starts_with(head.uid() + "/");
   return cluster && !cluster->object.is_deleting() &&
-         (!attempt.head().starts_with(head.uid() + "/") || !head || head.is_deleting() ||
-          head["status"]["reason"].exists());
+         (is_replaced || !head || head.is_deleting() || head["status"]["reason"].exists());
+}
+
+bool JobScene::head_is_gone_for_good() const {
+  return cluster && cluster->object.Annotation(annotation::kKeepHeadDown) == "true" &&
+         ConditionHolds(cluster->object["status"], condition::kProvisioned) &&
+         (!head || head.is_deleting() || IsDead(head));
 }
 
 bool JobScene::cluster_is_ready() const {

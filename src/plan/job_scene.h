@@ -38,6 +38,8 @@ struct JobScene {
   std::optional<std::string> head_loss() const;
   // Of a head that is lost: whether its pod was taken away, rather than Ray dying in it.
   bool head_was_evicted() const;
+  // Whether the cluster has lost its head and will not make another, as in SidecarMode.
+  bool head_is_gone_for_good() const;
   DriverAddress driver_address() const;
 
   bool cluster_is_ready() const;

@@ -26,9 +26,26 @@ std::optional<std::string> DescribeStuckPod(const Object& pod) {
   return std::nullopt;
 }
 
+// Empty unless one of `objects` was deleted long ago.
+std::string DescribeOverdue(const Objects& objects, std::string_view purpose, Time now,
+                            Plan& plan) {
+  // Past a pod's deletionTimestamp, which Kubernetes sets to the end of its grace period.
+  constexpr Duration kOverdue = 45s;
+  for (const Object& object : objects) {
+    const std::optional<Time> due = object.metadata()["deletionTimestamp"].Timestamp();
+    if (!due) continue;
+    if (now >= *due + kOverdue) {
+      return Format("Waiting for {} to go, so that {}; check its node and its finalizers",
+                    object.name(), purpose);
+    }
+    plan.LookAgainAt(*due + kOverdue);
+  }
+  return "";
+}
+
 }  // namespace
 
-std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now) {
+std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, Plan& plan) {
   const JsonView status = cluster.object["status"];
   if (status["reason"].exists()) {
     return Format("RayCluster {} is invalid: {}", cluster.name, status["reason"].Text());
@@ -47,6 +64,8 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now) 
     }
     if (std::optional<std::string> cause = DescribeStuckPod(pod)) return *std::move(cause);
   }
+  if (std::string delay = DescribeOverdue(pods, "it can be replaced", now, plan); !delay.empty())
+    return delay;
   const StartupDeaths deaths(cluster.object);
   for (const auto& [group, run] : deaths.runs()) {
     if (run.IsRecent(now)) return Format("Trying again after {}", run.Describe());
@@ -58,22 +77,9 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now) 
 }
 
 std::string DescribeTeardown(const Object& cluster, const Objects& pods, Time now, Plan& plan) {
-  // Past a pod's deletionTimestamp, which Kubernetes sets to the end of its grace period.
-  constexpr Duration kOverdue = 45s;
   Objects all = pods;
   all.push_back(cluster);
-  for (const Object& object : all) {
-    const std::optional<Time> due = object.metadata()["deletionTimestamp"].Timestamp();
-    if (!due) continue;
-    if (now >= *due + kOverdue) {
-      return Format(
-          "Waiting for {} to go, so that attempts do not overlap; check its node and its "
-          "finalizers",
-          object.name());
-    }
-    plan.LookAgainAt(*due + kOverdue);
-  }
-  return "";
+  return DescribeOverdue(all, "attempts do not overlap", now, plan);
 }
 
 std::optional<std::string> DescribeCrashLoop(const Cluster& cluster, const Objects& pods, Time now,

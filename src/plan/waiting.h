@@ -9,7 +9,7 @@
 namespace heliostat {
 
 // What keeps a cluster from being ready, for a person.
-std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now);
+std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, Plan& plan);
 
 // What keeps a deleted cluster from going, once that has taken unduly long. `cluster` may be gone.
 std::string DescribeTeardown(const Object& cluster, const Objects& pods, Time now, Plan& plan);

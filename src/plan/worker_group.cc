@@ -34,15 +34,11 @@ std::vector<Replica> GatherReplicas(const Objects& pods) {
 }
 
 // Empty if the replica may stay.
-std::string ReasonToGo(const Replica& replica, const GroupSpec& group,
-                       const std::set<std::string>& named) {
+std::string ReasonToGo(const Replica& replica, const std::set<std::string>& named) {
   for (const Object& pod : replica.pods) {
     if (pod.is_deleting()) return Format("pod {} of its replica is leaving", pod.name());
     if (IsDead(pod)) return Format("pod {} has died", pod.name());
     if (named.contains(pod.name())) return Format("workersToDelete names pod {}", pod.name());
-  }
-  if (group.hosts > 0 && std::ssize(replica.pods) != group.hosts) {
-    return Format("its replica has {} of {} hosts", replica.pods.size(), group.hosts);
   }
   return "";
 }
@@ -54,10 +50,35 @@ void Remove(const Replica& replica, const std::string& reason, GroupChanges& cha
   }
 }
 
+std::string ReasonToCreate(const GroupSpec& group, int64_t index) {
+  return Format("group {} lacks replica {}", group.name, index);
+}
+
+// Such a replica is finished rather than replaced, or under a tight quota its first hosts would be
+// made and deleted without end. The engine quotes the reason of a host that it could not create.
+bool WasCutShort(const Replica& replica, const GroupSpec& group, const World& world) {
+  return std::ssize(replica.pods) < group.hosts && world.failure &&
+         world.failure->error.message.contains(
+             Format("({})", ReasonToCreate(group, replica.index())));
+}
+
+void Finish(const Replica& replica, const Cluster& cluster, const GroupSpec& group,
+            GroupChanges& changes) {
+  std::set<std::string> present;
+  for (const Object& pod : replica.pods) present.insert(pod.Label(label::kHostIndex));
+  Slot slot{.replica = replica.index(),
+            .replica_name = replica.pods.front().Label(label::kReplicaName)};
+  for (; slot.host < group.hosts; ++slot.host) {
+    if (present.contains(std::to_string(slot.host))) continue;
+    changes.creations.push_back(Action::Create(Kind::kPod, BuildWorkerPod(cluster, group, slot),
+                                               "WorkerPod", ReasonToCreate(group, slot.replica)));
+  }
+}
+
 }  // namespace
 
 GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, const Objects& pods,
-                             Time now) {
+                             const World& world) {
   const Strings to_delete = group.fields["scaleStrategy"]["workersToDelete"].TextItems();
   const std::set<std::string> named(to_delete.begin(), to_delete.end());
   const std::vector<Replica> replicas = GatherReplicas(pods);
@@ -65,14 +86,22 @@ GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, con
   GroupChanges changes;
 
   std::set<int64_t> taken;
+  std::set<int64_t> served;
   // Those to keep come first.
   std::vector<std::tuple<bool, int64_t, const Replica*>> staying;
   for (const Replica& replica : replicas) {
     taken.insert(replica.index());
-    if (const std::string reason = ReasonToGo(replica, group, named); reason.empty()) {
-      staying.emplace_back(!replica.is_ready(), replica.index(), &replica);
-    } else {
+    if (const std::string reason = ReasonToGo(replica, named); !reason.empty()) {
       Remove(replica, reason, changes);
+    } else if (std::ssize(replicas) <= desired && WasCutShort(replica, group, world)) {
+      Finish(replica, cluster, group, changes);
+    } else if (group.hosts > 0 && std::ssize(replica.pods) != group.hosts) {
+      Remove(replica, Format("its replica has {} of {} hosts", replica.pods.size(), group.hosts),
+             changes);
+    } else if (group.hosts > 1 && replica.index() >= 0 && !served.insert(replica.index()).second) {
+      Remove(replica, "another replica has its index, and so its host names", changes);
+    } else {
+      staying.emplace_back(!replica.is_ready(), replica.index(), &replica);
     }
   }
 
@@ -89,11 +118,10 @@ GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, con
   for (int64_t count = std::ssize(replicas);
        count < desired && changes.creations.size() < kPodsPerBatch; ++count, ++index) {
     while (taken.contains(index)) ++index;
-    const std::string seed = std::to_string(now.time_since_epoch().count());
+    const std::string seed = std::to_string(world.now.time_since_epoch().count());
     for (Json& pod : BuildReplica(cluster, group, index, seed)) {
       changes.creations.push_back(
-          Action::Create(Kind::kPod, std::move(pod), "WorkerPod",
-                         Format("group {} lacks replica {}", group.name, index)));
+          Action::Create(Kind::kPod, std::move(pod), "WorkerPod", ReasonToCreate(group, index)));
     }
   }
   return changes;

@@ -15,6 +15,6 @@ struct GroupChanges {
 // Brings one group's `pods` towards its spec. A replica comes and goes whole, and keeps its place
 // until its last pod is gone. A large group grows by a batch at a time.
 GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, const Objects& pods,
-                             Time now);
+                             const World& world);
 
 }  // namespace heliostat

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "plan/job_scene.h"
+
+namespace heliostat {
+
+// A job's next plan in the making, and the moves that its states share. A move that returns true
+// has settled this pass.
+class JobStep : protected JobScene {
+ public:
+  using JobScene::JobScene;
+
+ protected:
+  bool Enter(JobState state, std::string message = "");
+  bool Wait(std::string message);
+  // Retries if the manifest and the cause allow.
+  bool FailAttempt(std::string_view cause, std::string message);
+  // Ends the attempt as `next_.driver_status` says.
+  bool Conclude();
+
+  // If it has not, the plan looks again then.
+  bool HasPassed(Time deadline);
+  // Stops the driver, and says whether it has ended and its log is safe, or is past waiting for.
+  bool DriverIsAtRest(std::string why);
+
+  JobStatus next_ = status;
+  Plan plan_;
+};
+
+}  // namespace heliostat
