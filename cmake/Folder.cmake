@@ -28,11 +28,16 @@ function(heliostat_folder name)
   endforeach()
 
   if(tests)
-    add_library(${name}_tests OBJECT EXCLUDE_FROM_ALL ${tests})
-    target_link_libraries(${name}_tests PUBLIC ${name} GTest::gmock)
-    target_precompile_headers(${name}_tests REUSE_FROM precompiled_for_tests)
-    set_property(GLOBAL APPEND PROPERTY heliostat_tests ${name}_tests)
+    heliostat_tests(${name} ${tests})
   endif()
+endfunction()
+
+# Adds these tests of the library NAME to `unit_tests`.
+function(heliostat_tests name)
+  add_library(${name}_tests OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  target_link_libraries(${name}_tests PUBLIC ${name} GTest::gmock)
+  target_precompile_headers(${name}_tests REUSE_FROM precompiled_for_tests)
+  set_property(GLOBAL APPEND PROPERTY heliostat_tests ${name}_tests)
 endfunction()
 
 function(heliostat_program name main folder)

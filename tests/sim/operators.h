@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/model_ray.h"
+#include "sim/referee.h"
+#include "sim/wire.h"
+
+namespace heliostat::sim {
+
+// The operator's processes, each with the production engine. One that crashes is succeeded.
+class Operators {
+ public:
+  Operators(Stage& stage, ModelRay& ray, Referee& referee);
+  ~Operators();
+
+  void Crash();
+  // Starts a successor, while the leader goes on for some seconds as if it still held the Lease.
+  // Kubernetes cannot fence a creation, so this ends early if an attempt is to be torn down.
+  void Overlap();
+
+  Traffic& traffic() { return traffic_; }
+
+ private:
+  class Process;
+
+  void Start();
+  void Kill(const Process* process);
+  bool IsTearingDown() const;
+
+  Stage& stage_;
+  ModelRay& ray_;
+  Referee& referee_;
+  Traffic traffic_;
+  int64_t started_ = 0;
+  std::unique_ptr<Process> leader_;
+  std::unique_ptr<Process> deposed_;
+  std::vector<std::unique_ptr<Process>> dead_;
+  Timer burial_;
+  Timer succession_;
+  Timer overlap_;
+};
+
+}  // namespace heliostat::sim

@@ -1,0 +1,210 @@
+#include "sim/scenario.h"
+
+#include <utility>
+
+#include "base/merge_patch.h"
+#include "base/yaml_reader.h"
+#include "sim/dice.h"
+
+namespace heliostat::sim {
+namespace {
+
+using enum Cue;
+using enum Mishap;
+
+constexpr std::string_view kHttp = "submissionMode: HTTPMode";
+constexpr std::string_view kK8sJob = "submissionMode: K8sJobMode";
+constexpr std::string_view kSidecar = "submissionMode: SidecarMode";
+constexpr std::string_view kInteractive = "submissionMode: InteractiveMode";
+constexpr std::string_view kOwnSubmitter =
+    "submissionMode: K8sJobMode, "
+    "submitterPodTemplate: {spec: {containers: [{name: mine, image: i, command: [mine]}]}}";
+constexpr std::string_view kRetry = "backoffLimit: 1";
+constexpr std::string_view kShutdown = "shutdownAfterJobFinishes: true";
+constexpr std::string_view kShared =
+    "clusterSelector: {ray.io/cluster: shared}, rayClusterSpec: null";
+
+// `fields` is the inside of a YAML flow mapping.
+Json Fields(std::string_view fields) {
+  auto documents = ReadYaml(Format("{{{}}}", fields));
+  CHECK(documents.has_value());
+  return std::move(documents->front().value);
+}
+
+struct Shape {
+  int64_t replicas = 1;
+  int64_t hosts = 1;
+  bool autoscaling = false;
+};
+
+Json ClusterSpecOf(const Shape& shape) {
+  return Fields(Format(
+      "rayVersion: 2.54.0, enableInTreeAutoscaling: {0}, headGroupSpec: {{{1}}}, workerGroupSpecs: "
+      "[{{groupName: g, replicas: {2}, minReplicas: 0, maxReplicas: 9, numOfHosts: {3}, {1}}}]",
+      shape.autoscaling, "template: {spec: {containers: [{name: ray, image: i}]}}", shape.replicas,
+      shape.hosts));
+}
+
+Json SharedCluster(const Shape& shape = {}) {
+  Json cluster = Fields("metadata: {name: shared, namespace: ns}");
+  At(cluster, {"spec"}) = ClusterSpecOf(shape);
+  return cluster;
+}
+
+Json Job(const std::vector<std::string_view>& patches, const Shape& shape = {}) {
+  Json job = Fields("metadata: {name: j, namespace: ns}");
+  At(job, {"spec", "rayClusterSpec"}) = ClusterSpecOf(shape);
+  for (const std::string_view patch : patches) ApplyMergePatch(At(job, {"spec"}), Fields(patch));
+  return job;
+}
+
+Json RandomJob(Dice& dice, const Shape& shape, bool is_shared) {
+  std::vector<std::string_view> patches = {dice.Pick(
+      {kHttp, kHttp, kK8sJob, kK8sJob, kOwnSubmitter, kInteractive, is_shared ? kHttp : kSidecar})};
+  const auto maybe = [&](int64_t percent, std::string_view patch) {
+    if (dice.Percent(percent)) patches.push_back(patch);
+  };
+  maybe(10, "activeDeadlineSeconds: 3");
+  maybe(5, "preRunningDeadlineSeconds: 2");
+  if (is_shared) {
+    patches.push_back(kShared);
+    return Job(patches);
+  }
+  if (patches.front() != kInteractive) {
+    maybe(50, dice.Pick<std::string_view>({kRetry, kRetry, "backoffLimit: 2"}));
+    maybe(20, "jobId: mine");
+  }
+  maybe(85,
+        dice.Pick<std::string_view>({kShutdown, kShutdown, kShutdown, kShutdown,
+                                     "shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 2",
+                                     "deletionStrategy: {onSuccess: {policy: DeleteSelf}, "
+                                     "onFailure: {policy: DeleteCluster}}"}));
+  Json job = Job(patches, shape);
+  for (const auto& [key, value] :
+       {std::pair("heliostat/free-evictions", "true"), std::pair("heliostat/stop-grace", "1s"),
+        std::pair("heliostat/min-ready-workers", "0")}) {
+    if (dice.Percent(15)) At(job, {"metadata", "annotations", key}) = value;
+  }
+  return job;
+}
+
+std::vector<Step> RandomSteps(Dice& dice, bool has_job) {
+  static const std::vector<Mishap> kOfAnyCluster = {
+      kCrash,     kSecondLeader,  kStallWatch, kStallWatch, kEvictHead,      kEvictWorker,
+      kFillQuota, kDeleteCluster, kScaleUp,    kScaleDown,  kScaleDownAndUp, kNameWorker};
+  static const std::vector<Mishap> kOfAJob = {
+      kCrash,   kStallWatch, kEvictHead, kRestartRay, kRestartRay, kHangDashboard, kEndSubmitter,
+      kSuspend, kSuspend,    kStop,      kEditJob,    kDeleteJob,  kReuseJobName};
+  std::vector<Step> steps;
+  for (int64_t count = 1 + dice.Below(4); count > 0; --count) {
+    steps.push_back({dice.Pick({kNone, kNone, kNone, has_job ? kDriverRuns : kNone, kClusterReady}),
+                     dice.Pick(has_job && dice.Percent(65) ? kOfAJob : kOfAnyCluster),
+                     dice.UpTo(dice.Pick({20ms, 200ms, 1000ms}))});
+    if (steps.back().mishap == kSuspend && dice.Percent(70)) {
+      steps.push_back({dice.Pick({kNone, kSuspended}), kResume, dice.UpTo(300ms)});
+    }
+  }
+  return steps;
+}
+
+}  // namespace
+
+std::string_view NameOf(WriteFault fault) {
+  constexpr std::array kNames = {"crash-before", "crash-after", "lose-reply", "conflict"};
+  return kNames.at(std::to_underlying(fault));
+}
+
+std::vector<Scenario> CleanScenarios() {
+  constexpr DriverScript kLong{.length = 20s};
+  const std::string success = "Complete SUCCEEDED, 1 driver";
+  const std::string second_success = "Complete SUCCEEDED, 2 drivers";
+  return {
+      {.name = "http", .job = Job({kHttp, kShutdown}), .ending = success},
+      {.name = "k8s-job", .job = Job({kK8sJob, kShutdown}), .ending = success},
+      {.name = "sidecar", .job = Job({kSidecar, kShutdown}), .ending = success},
+      {.name = "interactive", .job = Job({kInteractive, kShutdown}), .ending = success},
+      {.name = "own-submitter", .job = Job({kOwnSubmitter, kShutdown}), .ending = success},
+      {.name = "broken-submitter",
+       .job = Job({kK8sJob}),
+       .driver = {.length = 5s},
+       .steps = {{kDriverRuns, kEndSubmitter, 2s}},
+       .ending = success},
+      {.name = "retry",
+       .job = Job({kK8sJob, kRetry, kShutdown}),
+       .driver = {.failures = 2},
+       .ending = "Failed FAILED AppFailed, 2 drivers"},
+      {.name = "evicted-head",
+       .job = Job({kHttp, kRetry}),
+       .driver = {.length = 2s},
+       .steps = {{kDriverRuns, kEvictHead}},
+       .ending = second_success},
+      {.name = "forgetful-head",
+       .job = Job({kHttp}),
+       .steps = {{kDriverRuns, kRestartRay}},
+       .ending = "Failed FAILED AppFailed, 1 driver"},
+      {.name = "suspend",
+       .job = Job({kK8sJob, kShutdown}),
+       .driver = kLong,
+       .steps = {{kDriverRuns, kSuspend}, {kSuspended, kResume}},
+       .ending = second_success + ", 1 stopped"},
+      {.name = "stop",
+       .job = Job({kHttp}),
+       .driver = kLong,
+       .steps = {{kDriverRuns, kStop}},
+       .ending = "Complete STOPPED, 1 driver, 1 stopped"},
+      {.name = "deadline",
+       .job = Job({kHttp, "activeDeadlineSeconds: 8"}),
+       .driver = kLong,
+       .ending = "Failed STOPPED DeadlineExceeded, 1 driver, 1 stopped"},
+      {.name = "delete-on-shared",
+       .job = Job({kHttp, kShared}),
+       .cluster = SharedCluster(),
+       .driver = kLong,
+       .steps = {{kDriverRuns, kDeleteJob}},
+       .ending = "no job, 1 driver, 1 stopped"},
+      {.name = "scale",
+       .cluster = SharedCluster({.replicas = 2}),
+       .steps = {{kClusterReady, kScaleDown}, {kClusterReady, kScaleUp, 3s}},
+       .ending = "2 workers, 1 of the first"},
+      {.name = "autoscale",
+       .cluster = SharedCluster({.replicas = 3, .autoscaling = true}),
+       .steps = {{kClusterReady, kNameWorker}, {kClusterReady, kScaleDown, 3s}},
+       .ending = "2 workers, 2 of the first"},
+      {.name = "two-by-four",
+       .cluster = SharedCluster({.replicas = 2, .hosts = 4}),
+       .steps = {{kClusterReady, kEvictWorker}},
+       .ending = "8 workers, 4 of the first"},
+      {.name = "sixty-four",
+       .cluster = SharedCluster({.hosts = 64}),
+       .ending = "64 workers, 64 of the first"},
+  };
+}
+
+Scenario RandomScenario(uint64_t seed) {
+  Dice dice(seed);
+  Scenario scenario{.name = Format("seed {}", seed), .seed = dice.Next()};
+  const bool has_job = dice.Percent(80);
+  const Shape shape{.replicas = has_job ? dice.Pick({0, 0, 1, 1, 2}) : 1 + dice.Below(2),
+                    .hosts = dice.Percent(has_job ? 10 : 40) ? 2 + dice.Below(2) : 1,
+                    .autoscaling = dice.Percent(has_job ? 10 : 40)};
+  const bool is_shared = !has_job || dice.Percent(15);
+  if (is_shared) scenario.cluster = SharedCluster(shape);
+  if (has_job) scenario.job = RandomJob(dice, shape, is_shared);
+  scenario.driver = {dice.UpTo(dice.Pick({300ms, 1000ms, 4000ms})), dice.Pick({0, 0, 0, 1, 9})};
+  scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
+                      .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
+                      .pod_start = dice.Pick({20ms, 300ms}),
+                      .pod_stop = dice.Pick({20ms, 300ms, 5000ms}),
+                      .write_fault_percent = dice.Pick({0, 3, 12}),
+                      .watch_fault_percent = dice.Pick({0, 0, 10})};
+  scenario.steps = RandomSteps(dice, has_job);
+  if (dice.Percent(10)) {
+    scenario.curse =
+        dice.Pick({Curse::kQuota, Curse::kNoNodes, Curse::kPodsNeverGo, Curse::kSilentRay});
+    const auto place = scenario.steps.begin() + dice.Below(std::ssize(scenario.steps));
+    scenario.steps.insert(place, {kNone, kCurse, dice.UpTo(100ms)});
+  }
+  return scenario;
+}
+
+}  // namespace heliostat::sim

@@ -1,0 +1,100 @@
+// All that is decided before a run begins.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/kind.h"
+#include "base/json.h"
+
+namespace heliostat::sim {
+
+// What may befall one of the operator's writes, to the API server or to Ray.
+enum class WriteFault : uint8_t { kCrashBefore, kCrashAfter, kLoseReply, kConflict };
+
+inline constexpr std::array kWriteFaults = {WriteFault::kCrashBefore, WriteFault::kCrashAfter,
+                                            WriteFault::kLoseReply, WriteFault::kConflict};
+
+std::string_view NameOf(WriteFault fault);
+
+struct AimedFault {
+  int64_t write = 0;  // Counts from 1.
+  WriteFault fault = WriteFault::kCrashBefore;
+};
+
+// How long things take at most, and how often they go wrong by themselves.
+struct Weather {
+  Duration latency = 2ms;  // Each way.
+  Duration watch_lag = 2ms;
+  Duration pod_start = 200ms;
+  Duration pod_stop = 200ms;
+  int64_t write_fault_percent = 0;
+  int64_t watch_fault_percent = 0;
+};
+
+// A fault that never heals.
+enum class Curse : uint8_t { kNone, kQuota, kNoNodes, kPodsNeverGo, kSilentRay };
+
+enum class Mishap : uint8_t {
+  // The operator's.
+  kCrash,
+  kSecondLeader,
+  kStallWatch,
+  // The cluster's.
+  kEvictHead,
+  kEvictWorker,
+  kRestartRay,
+  kHangDashboard,
+  kEndSubmitter,
+  kFillQuota,
+  kCurse,
+  // The user's and the autoscaler's.
+  kSuspend,
+  kResume,
+  kStop,
+  kEditJob,
+  kDeleteJob,
+  kReuseJobName,
+  kDeleteCluster,
+  kScaleUp,
+  kScaleDown,
+  kScaleDownAndUp,
+  kNameWorker,
+};
+
+enum class Cue : uint8_t { kNone, kClusterReady, kDriverRuns, kSuspended };
+
+// Steps run in order. Each waits a while for its cue, and then for its delay.
+struct Step {
+  Cue cue = Cue::kNone;
+  Mishap mishap = Mishap::kCrash;
+  Duration delay = 1ms;
+  std::optional<Kind> watch;  // The one to stall. Otherwise the dice choose.
+};
+
+struct DriverScript {
+  Duration length = 500ms;
+  int64_t failures = 0;  // Of the first drivers. The rest succeed.
+};
+
+struct Scenario {
+  std::string name;
+  Json job;      // The RayJob "j", or null.
+  Json cluster;  // The RayCluster "shared", or null.
+  DriverScript driver;
+  std::vector<Step> steps;
+  std::string ending;  // As in Outcome. Empty if any will do.
+  uint64_t seed = 0;
+  Weather weather;
+  Curse curse = Curse::kNone;
+  std::optional<AimedFault> aimed;
+};
+
+// Those whose every write is given every fault.
+std::vector<Scenario> CleanScenarios();
+Scenario RandomScenario(uint64_t seed);
+
+}  // namespace heliostat::sim

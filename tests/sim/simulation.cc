@@ -1,0 +1,194 @@
+#include "sim/simulation.h"
+
+#include <algorithm>
+
+#include "api/pod.h"
+#include "sim/job_controller.h"
+#include "sim/kubelet.h"
+#include "sim/liveness.h"
+#include "sim/operators.h"
+#include "sim/user.h"
+
+namespace heliostat::sim {
+namespace {
+
+constexpr Duration kCuePatience = 6s;
+// How long the weather lasts after the last step.
+constexpr Duration kAftermath = 3s;
+// Longer than any time for which the operator waits without a word.
+constexpr Duration kQuiet = 60s;
+constexpr Duration kLongestRun = 4min;
+
+constexpr std::array kMishapNames = {
+    "crash",        "second leader",  "stall a watch", "evict the head", "evict a worker",
+    "restart Ray",  "hang Ray",       "end submitter", "fill the quota", "curse",
+    "suspend",      "resume",         "stop",          "edit the job",   "delete the job",
+    "reuse a name", "delete cluster", "scale up",      "scale down",     "scale down and up",
+    "name a worker"};
+static_assert(kMishapNames.size() == std::to_underlying(Mishap::kNameWorker) + 1);
+
+class Simulation {
+ public:
+  Simulation(const Scenario& scenario, bool tracing) : stage_(scenario, tracing) {}
+
+  Outcome Run() {
+    stage_.loop.Run(Play());
+    const std::string& expected = stage_.scenario.ending;
+    std::string ending = stage_.scenario.job.is_null() ? ClusterEnding() : JobEnding();
+    if (!expected.empty() && ending != expected) {
+      stage_.Violate("ending", "\"{}\" instead of \"{}\"", ending, expected);
+    }
+    return {.violation = stage_.violation(),
+            .ending = std::move(ending),
+            .writes = operators_.traffic().writes,
+            .faults = operators_.traffic().faults + std::ssize(stage_.scenario.steps),
+            .drivers = std::ssize(ray_.drivers()),
+            .trace = stage_.trace()};
+  }
+
+ private:
+  Task<> Play() {
+    for (const Step& step : stage_.scenario.steps) {
+      const Time limit = stage_.now() + kCuePatience;
+      while (!HasCome(step.cue) && stage_.now() < limit) co_await stage_.loop.Sleep(20ms);
+      co_await stage_.loop.Sleep(step.delay);
+      if (first_workers_.empty()) first_workers_ = Pods(/*heads=*/false);
+      stage_.Trace("MISHAP {}", kMishapNames.at(std::to_underlying(step.mishap)));
+      co_await Cause(step);
+    }
+    co_await stage_.loop.Sleep(kAftermath);
+    stage_.Trace("the weather clears");
+    stage_.weather = {};
+    co_await AwaitRest();
+    JudgeRest(stage_, referee_);
+  }
+
+  Task<> AwaitRest() {
+    const Time began = stage_.now();
+    while (!stage_.violation()) {
+      const Time rest =
+          std::max({began, stage_.last_change(), operators_.traffic().last_write}) + kQuiet;
+      if (stage_.now() >= rest) break;
+      if (rest > began + kLongestRun) stage_.Violate("rest", "the writes never end");
+      co_await stage_.loop.Sleep(rest - stage_.now());
+    }
+  }
+
+  bool HasCome(Cue cue) const {
+    switch (cue) {
+      case Cue::kNone: break;
+      case Cue::kClusterReady: return user_.cluster()["status"]["state"].Text() == "ready";
+      case Cue::kDriverRuns: return std::ranges::any_of(ray_.drivers(), &Driver::is_running);
+      case Cue::kSuspended:
+        return user_.job()["status"]["jobDeploymentStatus"].Text() == "Suspended";
+    }
+    return true;
+  }
+
+  Task<> Cause(const Step& step) {
+    Dice& dice = stage_.dice;
+    switch (step.mishap) {
+      case Mishap::kCrash: operators_.Crash(); break;
+      case Mishap::kSecondLeader: operators_.Overlap(); break;
+      case Mishap::kStallWatch: StallWatch(step.watch); break;
+      case Mishap::kEvictHead: HarmHead(/*evict=*/true); break;
+      case Mishap::kRestartRay: HarmHead(/*evict=*/false); break;
+      case Mishap::kEvictWorker:
+        if (const Object worker = AnyPod(/*head=*/false)) kubelet_.Evict(worker);
+        break;
+      case Mishap::kHangDashboard: ray_.hung_until = stage_.now() + dice.UpTo(12s); break;
+      case Mishap::kEndSubmitter:
+        jobs_.EndEarly(stage_.store.Find(Kind::kJob, kJobKey));
+        if (const Object head = AnyPod(/*head=*/true)) kubelet_.KillSidecar(head);
+        break;
+      case Mishap::kFillQuota:
+        stage_.pod_quota = dice.Below(4);
+        stage_.quota_until = stage_.now() + dice.UpTo(3s);
+        break;
+      case Mishap::kCurse:
+        stage_.pod_quota = dice.Below(4);
+        stage_.curse = stage_.scenario.curse;
+        break;
+      case Mishap::kSuspend: user_.Suspend(true); break;
+      case Mishap::kResume: user_.Suspend(false); break;
+      case Mishap::kStop: user_.Stop(); break;
+      case Mishap::kEditJob: user_.EditJob(); break;
+      case Mishap::kDeleteJob: user_.DeleteJob(); break;
+      case Mishap::kReuseJobName: user_.ReuseJobName(); break;
+      case Mishap::kDeleteCluster:
+        referee_.NoteDeletedCluster(user_.cluster().name());
+        user_.DeleteCluster();
+        break;
+      case Mishap::kScaleUp: user_.Scale(1); break;
+      case Mishap::kScaleDown: user_.Scale(-1); break;
+      case Mishap::kScaleDownAndUp:
+        user_.Scale(-1);
+        co_await stage_.SleepUpTo(300ms);
+        user_.Scale(1);
+        break;
+      case Mishap::kNameWorker: user_.Scale(-1, AnyPod(/*head=*/false).name()); break;
+    }
+  }
+
+  void StallWatch(std::optional<Kind> chosen) {
+    const Kind kind = chosen.value_or(
+        stage_.dice.Pick({Kind::kRayJob, Kind::kRayCluster, Kind::kPod, Kind::kPod, Kind::kJob}));
+    stage_.Trace("the watch of {} stalls", InfoOf(kind).plural);
+    operators_.traffic().stalled_until[kind] = stage_.now() + stage_.dice.UpTo(3s);
+  }
+
+  void HarmHead(bool evict) {
+    const Object head = AnyPod(/*head=*/true);
+    if (!head) return;
+    referee_.NoteLostHead(user_.cluster().name(), evict);
+    evict ? kubelet_.Evict(head) : kubelet_.KillRay(head);
+  }
+
+  Objects Pods(bool heads) const {
+    Objects pods = stage_.PodsOf(user_.cluster().name());
+    std::erase_if(pods,
+                  [&](const Object& pod) { return IsHead(pod) != heads || pod.is_deleting(); });
+    return pods;
+  }
+
+  Object AnyPod(bool head) {
+    const Objects pods = Pods(head);
+    return pods.empty() ? Object() : stage_.dice.Pick(pods);
+  }
+
+  std::string JobEnding() const {
+    const JobStatus status = JobStatus::Read(user_.job()["status"]);
+    const Strings words =
+        Words(Format("{} {} {}", NameOf(status.state), status.driver_status, status.reason));
+    const int64_t stopped = std::ranges::count(ray_.drivers(), driver::kStopped, &Driver::status);
+    return Format("{}, {}{}", user_.job() ? Join(words, " ") : "no job",
+                  Count(std::ssize(ray_.drivers()), "driver"),
+                  stopped > 0 ? Format(", {} stopped", stopped) : "");
+  }
+
+  std::string ClusterEnding() const {
+    const Objects workers = Pods(/*heads=*/false);
+    const int64_t kept = std::ranges::count_if(workers, [&](const Object& worker) {
+      return first_workers_.empty() ||
+             std::ranges::count(first_workers_, worker.uid(), &Object::uid) > 0;
+    });
+    return Format("{}, {} of the first", Count(std::ssize(workers), "worker"), kept);
+  }
+
+  Stage stage_;
+  ModelRay ray_{stage_};
+  Referee referee_{stage_, ray_};
+  Kubelet kubelet_{stage_, ray_};
+  JobController jobs_{stage_, ray_};
+  User user_{stage_, ray_};
+  Operators operators_{stage_, ray_, referee_};
+  Objects first_workers_;  // Those that the first mishap found.
+};
+
+}  // namespace
+
+Outcome Simulate(const Scenario& scenario, bool tracing) {
+  return Simulation(scenario, tracing).Run();
+}
+
+}  // namespace heliostat::sim

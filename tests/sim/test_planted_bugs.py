@@ -1,0 +1,122 @@
+"""The simulator must catch each of these bugs. Needs a release build of the target `simulate`.
+
+Production code has no switches for them: each is planted in a copy of one source file, whose object
+is linked ahead of the libraries.
+"""
+
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build/release"
+
+
+@dataclass(frozen=True)
+class Bug:
+    source: str
+    edits: dict[str, str]
+    command: str
+    violation: str
+
+
+BUGS = {
+    "resubmit on 404": Bug(
+        "src/plan/job_plan.cc",
+        {"if (!status.driver_status.empty() || ray_is_new) {": "if (ray_is_new && false) {"},
+        "seeds 1-2000",
+        "one-driver: a second driver started",
+    ),
+    "verdict from the submitter": Bug(
+        "src/plan/job_plan.cc",
+        {
+            "bool TakeVerdict() {": """bool TakeVerdict() {
+                if (const auto end = submitter_end()) {
+                  next_.driver_status = end->failed ? driver::kFailed : driver::kSucceeded;
+                  return Conclude();
+                }"""
+        },
+        "replay broken-submitter",
+        "rays-verdict: ",
+    ),
+    "overlapping retry": Bug(
+        "src/plan/job_plan.cc",
+        {" || (spec.owns_cluster() && !pods.empty())": ""},
+        "replay retry",
+        "no-overlap: pod ",
+    ),
+    "id stored after the submit": Bug(
+        "src/engine/reconciler.cc",
+        {
+            "CO_TRY(co_await StoreNotes(self, plan));": """
+                if (!plan.actions.empty() && plan.actions[0].verb == Verb::kSubmit) {
+                  co_await Act(self, plan.actions);
+                  plan.actions.clear();
+                }
+                CO_TRY(co_await StoreNotes(self, plan));"""
+        },
+        "seeds 1-2000",
+        "rays-verdict: a healthy attempt was failed: The cluster already has a job",
+    ),
+    "scale-down from a stale cache": Bug(
+        "src/engine/reconciler.cc",
+        {
+            "if (!confirmed.insert(premise).second) continue;": (
+                "if (kind_ == Kind::kRayCluster || !confirmed.insert(premise).second) continue;"
+            ),
+            "co_return co_await Absorb(self, store.PatchStatus(": """
+                if (kind_ == Kind::kRayCluster) MakeObject(patch).erase("metadata");
+                co_return co_await Absorb(self, store.PatchStatus(""",
+        },
+        "seeds 1-2000",
+        "only-surplus: ",
+    ),
+}
+
+
+def command_for(target: str) -> list[str]:
+    """The compiler's arguments, from the compiler on, in the last step that makes `target`."""
+    steps = subprocess.check_output(["ninja", "-t", "commands", "-s", target], cwd=BUILD, text=True)
+    words = shlex.split(steps.removeprefix(": && ").partition(" && ")[0])
+    return words[next(at for at, word in enumerate(words) if "clang++" in word) :]
+
+
+def with_option(command: list[str], option: str, value: Path) -> list[str]:
+    at = command.index(option) + 1
+    return [*command[:at], str(value), *command[at + 1 :]]
+
+
+def compile_with(bug: Bug, folder: Path) -> Path:
+    text = (ROOT / bug.source).read_text()
+    for old, new in bug.edits.items():
+        assert text.count(old) == 1, f"{bug.source} has changed; plant the bug anew"
+        text = text.replace(old, new)
+    source, output = folder / "planted.cc", folder / "planted.o"
+    source.write_text(text)
+    command = command_for(f"CMakeFiles/{Path(bug.source).parts[1]}.dir/{bug.source}.o")
+    for option, value in {"-c": source, "-o": output, "-MF": folder / "planted.d"}.items():
+        command = with_option(command, option, value)
+    subprocess.run(command, cwd=BUILD, check=True)
+    return output
+
+
+def simulator_with(bug: Bug, folder: Path) -> Path:
+    program = folder / "simulate"
+    linker, *arguments = with_option(command_for("simulate"), "-o", program)
+    subprocess.run([linker, compile_with(bug, folder), *arguments], cwd=BUILD, check=True)
+    return program
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_the_simulator_catches(name: str, tmp_path: Path) -> None:
+    assert (BUILD / "simulate").exists(), "run: cmake --build --preset release --target simulate"
+    bug = BUGS[name]
+    command = [str(simulator_with(bug, tmp_path)), *bug.command.split()]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 1, result.stdout + result.stderr
+    assert bug.violation in result.stdout

@@ -1,0 +1,93 @@
+#include "sim/user.h"
+
+#include "api/labels.h"
+
+namespace heliostat::sim {
+
+User::User(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray) {
+  stage.Observe([this](Kind kind, const Change& change) {
+    if (kind != Kind::kRayJob) return;
+    const bool is_waiting = change.object["status"]["jobDeploymentStatus"].Text() == "Waiting";
+    if (!std::exchange(was_waiting_, is_waiting) && is_waiting) {
+      errands_.Spawn(SubmitByHand(change.object));
+    }
+  });
+  if (const Json& shared = stage.scenario.cluster; !shared.is_null()) {
+    CHECK(Immediately(stage.store.Create(Kind::kRayCluster, shared)).has_value());
+  }
+  if (!stage.scenario.job.is_null()) CreateJob();
+}
+
+Object User::cluster() const {
+  const std::string name = job()["status"]["rayClusterName"].Text(kSharedKey.name);
+  return stage_.store.Find(Kind::kRayCluster, {kSharedKey.space, name});
+}
+
+void User::CreateJob() {
+  Json manifest = stage_.scenario.job;
+  At(manifest, {"spec", "entrypoint"}) = Format("train {}", ++jobs_made_);
+  CHECK(Immediately(stage_.store.Create(Kind::kRayJob, std::move(manifest))).has_value());
+}
+
+Task<> User::SubmitByHand(Object waiting) {
+  co_await stage_.SleepUpTo(100ms);
+  const auto session = ray_.SessionOf(waiting["status"]["rayClusterName"].Text());
+  if (!session || job().uid() != waiting.uid()) co_return;
+  const std::string id = "by-hand-" + waiting.uid();
+  ray_.Submit(session, id, waiting["spec"]["entrypoint"].Text());
+  PatchJob({"spec", "jobId"}, Json(id));
+}
+
+void User::PatchJob(std::initializer_list<std::string_view> path, Json value) {
+  Json patch;
+  At(patch, path) = std::move(value);
+  std::ignore = Immediately(stage_.store.Patch(Kind::kRayJob, kJobKey, std::move(patch)));
+}
+
+void User::Suspend(bool on) {
+  if (job()["spec"]["shutdownAfterJobFinishes"].IsTrue()) PatchJob({"spec", "suspend"}, on);
+}
+
+void User::Stop() { PatchJob({"metadata", "annotations", annotation::kStop}, Json(job().uid())); }
+
+void User::EditJob() {
+  PatchJob({"spec", "metadata", "note"}, Json(std::to_string(stage_.dice.Next())));
+}
+
+void User::DeleteJob() {
+  std::ignore = Immediately(stage_.store.Delete(Kind::kRayJob, kJobKey, ""));
+}
+
+void User::ReuseJobName() {
+  DeleteJob();
+  errands_.Spawn(CreateJobOnceGone());
+}
+
+Task<> User::CreateJobOnceGone() {
+  const std::string old_uid = job().uid();
+  while (job() && job().uid() == old_uid) co_await stage_.store.changed().Wait();
+  if (!job()) CreateJob();
+}
+
+void User::DeleteCluster() {
+  const Key key = cluster().key();
+  std::ignore = Immediately(stage_.store.Delete(Kind::kRayCluster, key, ""));
+  if (key != kSharedKey) return;
+  CHECK(Immediately(stage_.store.Create(Kind::kRayCluster, stage_.scenario.cluster)).has_value());
+}
+
+void User::Scale(int64_t change, const std::string& worker_to_delete) {
+  const Object target = cluster();
+  if (!target) return;
+  Json patch;
+  Json& groups = At(patch, {"spec", "workerGroupSpecs"});
+  groups = target["spec"]["workerGroupSpecs"].json();
+  Json& group = MakeArray(groups).front();
+  At(group, {"replicas"}) = std::max<int64_t>(*JsonView(group)["replicas"].Int() + change, 0);
+  if (!worker_to_delete.empty()) {
+    MakeArray(At(group, {"scaleStrategy", "workersToDelete"})).emplace_back(worker_to_delete);
+  }
+  std::ignore = Immediately(stage_.store.Patch(Kind::kRayCluster, target.key(), std::move(patch)));
+}
+
+}  // namespace heliostat::sim

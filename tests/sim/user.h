@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "sim/model_ray.h"
+#include "sim/stage.h"
+
+namespace heliostat::sim {
+
+// Whoever edits the manifests: a person, a queue or Ray's autoscaler. It makes the scenario's
+// objects, and submits for a job in InteractiveMode.
+class User {
+ public:
+  User(Stage& stage, ModelRay& ray);
+
+  Object job() const { return stage_.store.Find(Kind::kRayJob, kJobKey); }
+  // The shared one, or else the job's.
+  Object cluster() const;
+
+  void Suspend(bool on);
+  void Stop();
+  // In a way that should change nothing.
+  void EditJob();
+  void DeleteJob();
+  void ReuseJobName();
+  // The shared one is made again.
+  void DeleteCluster();
+  void Scale(int64_t change, const std::string& worker_to_delete = "");
+
+ private:
+  void CreateJob();
+  Task<> CreateJobOnceGone();
+  Task<> SubmitByHand(Object waiting);
+  void PatchJob(std::initializer_list<std::string_view> path, Json value);
+
+  Stage& stage_;
+  ModelRay& ray_;
+  int64_t jobs_made_ = 0;
+  bool was_waiting_ = false;
+  TaskGroup errands_;
+};
+
+}  // namespace heliostat::sim
