@@ -5,8 +5,8 @@ RAY_VERSION=2.54.0
 
 BUILD_PACKAGES=(
   ccache clang-19 cmake git libboost-json1.81-dev libboost1.81-dev libclang-rt-19-dev libcli11-dev
-  libfmt-dev libgmock-dev libgtest-dev libspdlog-dev libsqlite3-dev libssl-dev libyaml-dev lld-19
-  ninja-build
+  libfmt-dev libgmock-dev libgtest-dev librapidcheck-dev libspdlog-dev libsqlite3-dev libssl-dev
+  libyaml-dev lld-19 ninja-build
 )
 
 as_root() {
@@ -44,6 +44,8 @@ install_ray() {
   install_packages bubblewrap iproute2 slirp4netns
   install_python .venv "ray[default]==$RAY_VERSION"
 }
+
+install_newest_ray() { install_python build/newest-ray "ray[default]"; }
 
 install_test_tools() {
   install_ray

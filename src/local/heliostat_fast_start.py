@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import importlib
 import json
+import logging
 import multiprocessing
 import multiprocessing.forkserver
 import multiprocessing.resource_tracker
@@ -22,11 +23,11 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from typing import IO, Any
+from typing import Any
 
 import ray
 
-TESTED_RAY = ((2, 54), (2, 61))
+TESTED_RAY = {(2, 54), (2, 61)}
 
 
 def fork_into(body: Callable[[], object]) -> int:
@@ -53,7 +54,9 @@ def prepare_dashboard() -> None:
     """Imports the dashboard's modules once, in place of once in each of their nine processes."""
     modules = importlib.import_module("ray.dashboard.subprocesses.module")
     handles = importlib.import_module("ray.dashboard.subprocesses.handle")
+    logging.disable(logging.INFO)  # The dashboard has no log of its own yet.
     importlib.import_module("ray.dashboard.utils").get_all_modules(modules.SubprocessModule)
+    logging.disable(logging.NOTSET)
     if threading.active_count() > 1:
         return
 
@@ -118,10 +121,12 @@ class Spare:
             runpy.run_path(arguments[0], run_name="__main__")
 
     def start(
-        self, command: list[str], env: dict[str, str], outputs: list[IO[Any] | None]
+        self, command: list[str], env: dict[str, str], outputs: list[Any]
     ) -> subprocess.Popen[bytes]:
-        numbers = [file.fileno() if file else own for own, file in enumerate(outputs, start=1)]
-        with self.line:
+        """Each of `outputs` is a file, DEVNULL, or None for our own."""
+        with self.line, open(os.devnull, "wb") as nowhere:
+            files = [nowhere if file == subprocess.DEVNULL else file for file in outputs]
+            numbers = [file.fileno() if file else own for own, file in enumerate(files, start=1)]
             socket.send_fds(self.line, [b"!"], numbers)
             self.line.sendall(json.dumps({"command": command, "env": env}).encode())
         pid = self.pid
@@ -145,7 +150,7 @@ def forget_hook() -> None:
 def hook(params: Any, is_head: bool) -> None:
     forget_hook()
     version = tuple(int(part) for part in ray.__version__.split(".")[:2])
-    if not TESTED_RAY[0] <= version <= TESTED_RAY[1] or threading.active_count() > 1:
+    if version not in TESTED_RAY or threading.active_count() > 1:
         return
 
     needed = {

@@ -79,6 +79,8 @@ StringMap BuildEnvironment(const Launch& launch, const Path& folder, const Strin
   StringMap variables = {
       {"BASH_ENV", folder / "bash_env"},
       {"RAY_START_ULIMIT_OPEN_FILES", OpenFileLimit()},
+      // The newest Ray wants a token unless told otherwise, and nobody else can reach this network.
+      {"RAY_AUTH_MODE", "disabled"},
       // gRPC's own resolver asks the name server about names that /etc/hosts has answered.
       {"GRPC_DNS_RESOLVER", "native"},
       // Ray would start a worker for each CPU that the manifest asks for, used or not.

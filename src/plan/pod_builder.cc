@@ -94,6 +94,10 @@ void AddRayVariables(const Cluster& cluster, const GroupSpec& group, const std::
     AddDefaultVariable(container, Variable("HELIOSTAT_ATTEMPT", attempt));
   }
   AddTokenVariables(container, cluster.TokenSecretName());
+  // The newest Ray wants a token unless it is told otherwise.
+  if (cluster.spec.fields["authOptions"]["mode"].Text() == "disabled") {
+    AddDefaultVariable(container, Variable("RAY_AUTH_MODE", "disabled"));
+  }
 }
 
 // The kubelet asks the node's agent itself, every second from the start, so a pod is Ready as soon

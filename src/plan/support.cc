@@ -59,6 +59,14 @@ void RefuseJob(const Field& root, const Capabilities& can) {
   const JobSpec job = JobSpec::Read(spec);
   if (job.owns_cluster()) RefuseCluster(spec["rayClusterSpec"], can);
   if (WhoSubmits(Object(root.json()), {.can = can}) != Submitter::kEngine) return;
+  const Json env = ParseRuntimeEnv(spec["runtimeEnvYAML"].Text()).value_or(JsonObject());
+  Strings sources = JsonView(env)["py_modules"].TextItems();
+  sources.push_back(JsonView(env)["working_dir"].Text());
+  for (const std::string& source : sources) {
+    if (source.empty() || source.contains("://")) continue;
+    spec["runtimeEnvYAML"].Report(
+        "\"{}\" is a local path, and uploading one is not supported yet; give a URI", source);
+  }
   if (const auto light = ReadLightArguments(spec)) {
     if (!*light)
       spec["submitterPodTemplate"]["spec"]["containers"][0]["args"].Check(light->error().message);

@@ -191,7 +191,7 @@ Result<Headers> ReadHeaders(const StringMap& flags, const StringMap& environment
   const std::string file = Lookup(environment, "RAY_AUTH_TOKEN_PATH");
   if (token.empty() && !file.empty()) {
     TRY_ASSIGN(token, Within("RAY_AUTH_TOKEN_PATH", ReadFile(file)));
-  } else if (token.empty() && Lower(Lookup(environment, "RAY_AUTH_MODE")) == "token") {
+  } else if (token.empty() && Lower(Lookup(environment, "RAY_AUTH_MODE")) != "disabled") {
     token = ReadFile(Lookup(environment, "HOME") + "/.ray/auth_token").value_or("");
   }
   if (!Trim(token).empty()) headers.Set("X-Ray-Authorization", Format("Bearer {}", Trim(token)));

@@ -49,6 +49,12 @@ def test_too_many_pods_are_refused(cli):
     assert "the cluster would have 65 pods, and the limit here is 64" in result.stderr
 
 
+def test_a_local_working_dir_is_refused(cli):
+    result = cli.run(job("x", "true", runtimeEnvYAML="working_dir: ./code"), code=125)
+
+    assert 'spec.runtimeEnvYAML: "./code" is a local path' in result.stderr
+
+
 def test_a_missing_config_map_is_refused(cli):
     spec = cluster_spec(head_group=head({"envFrom": [{"configMapRef": {"name": "settings"}}]}))
 

@@ -8,6 +8,7 @@ import signal
 import threading
 import zipfile
 
+import pytest
 import yaml
 
 from support.cli import CASES, CHECKOUT, finish
@@ -45,6 +46,13 @@ def test_an_ordinary_user_runs_two_copies_at_once(ordinary_cli):
         assert TWO_WORKERS in finish(copy).stdout
     left, right = (ordinary_cli.status("job", name) for name in ("left", "right"))
     assert max(left["startTime"], right["startTime"]) < min(left["endTime"], right["endTime"])
+
+
+@pytest.mark.slow
+def test_two_workers_run_on_the_newest_ray(cli):
+    result = cli("run", CASES / "two-workers.yaml", "--python", CHECKOUT / "build/newest-ray")
+
+    assert TWO_WORKERS in result.stdout
 
 
 def test_the_example_runs(cli):

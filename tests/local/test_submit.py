@@ -15,7 +15,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from support.cli import PROGRAM, eventually, finish
+from support.cli import CHECKOUT, PROGRAM, eventually, finish
 from support.fault_proxy import FaultProxy, serving
 from support.machine import processes
 
@@ -305,3 +305,10 @@ def test_a_head_that_has_forgotten_the_job(tmp_path):
 
     assert last_line == b"heliostat-submit: job lost is lost: Ray no longer knows it"
     assert status("lost") == "unknown"
+
+
+def test_ray_keeps_the_contract_that_the_simulator_assumes():
+    env = {"CONTRACT_RAY": f"127.0.0.1:{PORT}", **AUTH}
+    command = [CHECKOUT / "build/release/contract_tests", "--gtest_filter=RayContract.*"]
+
+    subprocess.run(command, env=env, check=True)
