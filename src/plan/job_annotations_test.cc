@@ -104,8 +104,19 @@ TEST_F(JobAnnotations, MinReadyWorkersStillNeedsTheHead) {
   CreateCluster(JobWith("min-ready-workers: '1'"));
   MakeAllReady();
   Edit(Kind::kPod, head().name(), "status: {conditions: []}");
+  StepCluster();
   StepJob();
   EXPECT_EQ(State(), "Initializing");
+}
+
+TEST_F(JobAnnotations, MinReadyWorkersWaitsForTheClusterToChooseItsHead) {
+  CreateCluster(JobWith("min-ready-workers: '0'"));
+  MakeReady(head().name());
+  StepJob();
+  EXPECT_EQ(State(), "Initializing");
+  StepCluster();
+  StepJob();
+  EXPECT_EQ(State(), "Running");
 }
 
 TEST_F(JobAnnotations, TheClusterStaysUntilTheLogIsRead) {

@@ -101,7 +101,7 @@ class JobPlanner : private JobStep {
   // A Job that submits does not wait for us, and a head whose sidecar has exited is never ready.
   bool CatchUpWithSubmitter() {
     const bool is_ahead =
-        submitter_job ? submitter_role() == Submitter::kPod : submitter_end().has_value();
+        submitter_job ? submitter_role() == Submitter::kPod : submitter_end() && head_is_chosen();
     if (!is_ahead || !cluster || HeadInstance(head).empty()) return false;
     next_.dashboard_url = cluster->DashboardAddress();
     return Enter(JobState::kRunning);

@@ -188,6 +188,7 @@ TEST_F(JobStory, ASidecarThatEndsBeforeTheClusterIsReadyDoesNotStrandTheJob) {
   Edit(Kind::kPod, head().name(), R"(status: {phase: Running, podIP: 10.0.0.1, containerStatuses: [
     {name: ray, state: {running: {}}},
     {name: ray-job-submitter, state: {terminated: {exitCode: 0}}}]})");
+  StepCluster();
   StepJob();
   RaySays("SUCCEEDED");
   StepJob();

@@ -111,6 +111,10 @@ bool JobScene::head_is_gone_for_good() const {
          (!head || head.is_deleting() || IsDead(head));
 }
 
+bool JobScene::head_is_chosen() const {
+  return cluster && head && cluster->object["status"]["head"]["podName"].Text() == head.name();
+}
+
 bool JobScene::cluster_is_ready() const {
   if (!cluster || cluster->spec.suspend || cluster->object.is_deleting() || head.is_deleting() ||
       HeadInstance(head).empty()) {
@@ -118,7 +122,8 @@ bool JobScene::cluster_is_ready() const {
   }
   if (cluster->object["status"]["state"].Text() == "ready") return true;
   const std::optional<int64_t> enough = ParseInt(job.Annotation(annotation::kMinReadyWorkers));
-  return enough && IsReady(head) && std::ranges::count_if(pods, IsReady) > *enough;
+  return enough && head_is_chosen() && IsReady(head) &&
+         std::ranges::count_if(pods, IsReady) > *enough;
 }
 
 std::optional<Time> JobScene::log_readers_until() const {

@@ -42,6 +42,8 @@ struct JobScene {
   bool head_is_gone_for_good() const;
   DriverAddress driver_address() const;
 
+  // Whether the cluster's status names `head`. Until then it may yet be deleted as a second one.
+  bool head_is_chosen() const;
   bool cluster_is_ready() const;
   // Set while the cluster should be kept for a submitter or a command that is reading the log.
   std::optional<Time> log_readers_until() const;
