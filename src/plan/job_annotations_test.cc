@@ -81,6 +81,15 @@ TEST_F(JobAnnotations, RayDyingInItsPodIsNoEviction) {
   EXPECT_EQ(State(), "Failed FAILED AppFailed");
 }
 
+TEST_F(JobAnnotations, DeletingAHeadWhoseRayHasDiedIsNoEviction) {
+  StartDriver(JobWith(kFreeEvictions));
+  Edit(Kind::kPod, head().name(), R"(status: {containerStatuses: [
+    {name: ray, state: {waiting: {}}, lastState: {terminated: {exitCode: 137}}}]})");
+  Delete(Kind::kPod, head().name());
+  StepJob();
+  EXPECT_EQ(State(), "Failed FAILED AppFailed");
+}
+
 TEST_F(JobAnnotations, AHeadThatWasNeverRecordedIsNotTakenForEvicted) {
   StartDriver(JobWith(kFreeEvictions));
   Annotate("head-instance: null");

@@ -101,7 +101,12 @@ std::optional<std::string> JobScene::head_loss() const {
 
 bool JobScene::head_was_evicted() const {
   const bool is_replaced = !attempt.head().empty() && !attempt.head().starts_with(head.uid() + "/");
-  return cluster && !cluster->object.is_deleting() &&
+  const JsonView container = RayContainerStatus(head);
+  const bool ray_died_first = attempt.head().starts_with(head.uid() + "/") &&
+                              attempt.head() != HeadInstance(head) && !HasEnded(head) &&
+                              container["lastState"]["terminated"].exists() &&
+                              !container["state"]["terminated"].exists();
+  return cluster && !cluster->object.is_deleting() && !ray_died_first &&
          (is_replaced || !head || head.is_deleting() || head["status"]["reason"].exists());
 }
 
