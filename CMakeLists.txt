@@ -8,6 +8,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Folder.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Simulator.cmake)
 
 # Each folder may include only the folders that it USES.
 heliostat_folder(base LINKS Boost::json OpenSSL::Crypto SQLite::SQLite3 ${YAML_LIBRARY}
@@ -30,4 +31,7 @@ heliostat_embed(operator deploy/chart/files/fixed.yaml)
 
 heliostat_program(heliostat src/cli/main.cc cli)
 heliostat_program(heliostat-submit src/submit/main.cc submit)
+heliostat_simulator()
 heliostat_unit_tests()
+add_subdirectory(tests/fuzz)
+add_subdirectory(tests/contract)

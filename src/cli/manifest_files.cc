@@ -70,8 +70,8 @@ Result<> ReportFindings(const ManifestSet& set) {
     }
   }
   for (const Finding& finding : set.errors) Tell(finding.ToString() + "\n");
-  if (set.errors.empty()) return {};
-  return Fail(Code::kInvalid, "found {}", Count(std::ssize(set.errors), "error"));
+  // The errors have said all that there is to say.
+  return set.errors.empty() ? Result<>() : Fail(Code::kInvalid, "");
 }
 
 void AssignNamespace(ManifestSet& set, const std::string& asked_for, const std::string& fallback) {

@@ -51,7 +51,7 @@ class Subcommand {
   virtual void Declare(Flags& flags) = 0;
   // Fails if the arguments make no sense together.
   virtual Result<> CheckUsage() { return {}; }
-  // Gives the exit code.
+  // Gives the exit code. A failure with no message has been reported already.
   virtual Async<int> Run(IoLoop& loop) = 0;
 };
 

@@ -30,6 +30,7 @@ Key KeyOf(JsonView object) {
 }  // namespace
 
 Async<Json> RestStore::Call(std::string method, std::string target, Json body) {
+  const bool is_custom = target.starts_with("/apis/ray.io/");
   HttpRequest request{std::move(method), std::move(target), {{"Accept", "application/json"}}};
   if (!body.is_null()) {
     request.headers.Add("Content-Type", request.method == "PATCH" ? "application/merge-patch+json"
@@ -38,6 +39,11 @@ Async<Json> RestStore::Call(std::string method, std::string target, Json body) {
   }
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await WithTimeout(loop_, kAnswerLimit, server_.Send(std::move(request))));
+  // A 404 about an object names it.
+  if (is_custom && response.status == 404 && response.body.starts_with("404 page not found")) {
+    co_return Fail(Code::kInvalid,
+                   "the cluster has no ray.io CRDs; `heliostat install --apply` adds them");
+  }
   if (!response.ok()) co_return Failure(ResponseToError(response));
   Result<Json> answer = ParseJson(response.body);
   if (!answer) co_return Fail(Code::kUnavailable, "the answer is not from a Kubernetes API server");

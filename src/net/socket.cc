@@ -141,6 +141,12 @@ int LocalPort(const Fd& socket) {
   return ntohs(address.sin6_port);
 }
 
+bool IsOwnAddress(const std::string& address) {
+  const Result<IpAddress> local = ParseAddress(address, 0);
+  return local &&
+         bind(NewSocket(local->family()).value_or(Fd()).get(), local->get(), local->size()) == 0;
+}
+
 Result<Fd> ConnectUnix(const Path& path) { return OpenUnix(path, "connect to", connect); }
 
 Result<Fd> ListenUnix(const Path& path) {

@@ -16,6 +16,8 @@ Async<StreamPtr> ConnectTcp(IoLoop& loop, std::string host, int port);
 // `address` is numeric, or empty for every interface. Port 0 takes any free one.
 Result<Fd> ListenTcp(const std::string& address, int port);
 int LocalPort(const Fd& socket);
+// Whether this numeric address is one of this machine's.
+bool IsOwnAddress(const std::string& address);
 
 // The path of a Unix socket may be longer than the kernel's 107 bytes.
 Result<Fd> ConnectUnix(const Path& path);

@@ -91,6 +91,7 @@ Async<std::optional<RayJobInfo>> JobsClient::Find(const std::string& job_id) {
   co_return RayJobInfo{.status = job["status"].Text(),
                        .message = job["message"].Text(),
                        .node_id = job["driver_node_id"].Text(),
+                       .agent_address = job["driver_agent_http_address"].Text(),
                        .start_time = ReadTime(job["start_time"]),
                        .end_time = ReadTime(job["end_time"]),
                        .exit_code = job["driver_exit_code"].Int()};

@@ -17,7 +17,8 @@ struct RayJobInfo {
 
   std::string status;
   std::string message;
-  std::string node_id;  // Where the driver's log is. Empty until it has been started.
+  std::string node_id;        // Where the driver's log is. Empty until it has been started.
+  std::string agent_address;  // Of that node.
   std::optional<Time> start_time;
   std::optional<Time> end_time;
   std::optional<int64_t> exit_code;

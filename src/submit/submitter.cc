@@ -11,6 +11,7 @@
 #include "net/dial.h"
 #include "net/http_client.h"
 #include "ray/job_log.h"
+#include "submit/agent_log.h"
 #include "submit/submit_options.h"
 
 namespace heliostat {
@@ -27,8 +28,7 @@ void Say(std::string_view program, std::string_view text) {
 
 class Submission {
  public:
-  Submission(EventLoop& loop, Http& dashboard, const SubmitOptions& options,
-             std::string_view program)
+  Submission(IoLoop& loop, Http& dashboard, const SubmitOptions& options, std::string_view program)
       : loop_(loop),
         options_(options),
         program_(program),
@@ -44,7 +44,8 @@ class Submission {
       co_return 0;
     }
     CO_TRY_ASSIGN(const RayJobInfo job, co_await AwaitEnd(/*is_known=*/!log_only));
-    const Result<> copied = co_await log_.Finish(job.node_id);
+    const Result<> copied =
+        co_await log_.Finish(job.node_id, AgentShortcut(loop_, options_, job.agent_address));
     if (!copied) Say(program_, "the log may be cut short: " + copied.error().message);
     if (job.status == "SUCCEEDED") {
       Say(program_, Format("job {} succeeded", options_.job_id));
@@ -147,7 +148,7 @@ class Submission {
     }
   }
 
-  EventLoop& loop_;
+  IoLoop& loop_;
   const SubmitOptions& options_;
   std::string_view program_;
   JobsClient ray_;

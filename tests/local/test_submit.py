@@ -15,7 +15,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from support.cli import CHECKOUT, PROGRAM, eventually, finish
+from support.cli import CHECKOUT, PROGRAM, eventually, finish, without_banner
 from support.fault_proxy import FaultProxy, serving
 from support.machine import processes
 
@@ -305,6 +305,15 @@ def test_a_head_that_has_forgotten_the_job(tmp_path):
 
     assert last_line == b"heliostat-submit: job lost is lost: Ray no longer knows it"
     assert status("lost") == "unknown"
+
+
+def test_a_long_log_is_exact_across_the_switch_to_the_agent():
+    count = 5_000_000
+
+    printed = without_banner(submit("--", "seq", count).stdout)
+
+    assert printed.endswith(b"".join(b"%d\n" % (number + 1) for number in range(count)))
+    assert printed.count(b"\n1\n2\n3\n") == 1
 
 
 def test_ray_keeps_the_contract_that_the_simulator_assumes():
