@@ -21,7 +21,12 @@ std::set<Premise> PremisesOfJob(const Object& job, const Plan& plan, const Cache
   if (ClosesAttempt(job, plan) || Enters(job, plan, {JobState::kRetrying, JobState::kFailed})) {
     return {{Kind::kRayCluster, cluster}, {Kind::kPod, ""}, {Kind::kJob, job.name()}};
   }
-  //  A head that has restarted unseen would later pass for the loss of a healthy driver.
+  // Another leader may have started a driver on the cluster that had this name.
+  const auto makes_cluster = [](const Action& action) {
+    return action.verb == Verb::kCreate && action.kind == Kind::kRayCluster;
+  };
+  if (std::ranges::any_of(plan.actions, makes_cluster)) return {{Kind::kRayJob, job.name()}};
+  // A head that has restarted unseen would later pass for the loss of a healthy driver.
   if (JsonView(plan.metadata)["annotations"][annotation::kHeadInstance].exists()) {
     const Key key{job.space(), cluster};
     return {{Kind::kPod, ChooseHead(cache.Find(Kind::kRayCluster, key), cache.PodsOf(key)).name()}};

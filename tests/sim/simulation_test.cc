@@ -116,6 +116,14 @@ TEST_F(Simulator, AnOldAnswerFromRayDoesNotUndoWhatAnotherLeaderSaw) {
   EXPECT_TRUE(Holds(20));
 }
 
+TEST_F(Simulator, AStaleLeaderDoesNotMakeADeletedClusterAgain) {
+  Take("http", {{kNone, kSecondLeader}, {kDriverRuns, kDeleteCluster}});
+  At(scenario_.job, {"metadata", "annotations", "heliostat/free-evictions"}) = "true";
+  scenario_.weather = {.latency = 10ms, .watch_lag = 1500ms, .pod_start = 20ms, .pod_stop = 20ms};
+  EXPECT_TRUE(Holds(60));
+  EXPECT_FALSE(Simulate(RandomScenario(41322)).violation);
+}
+
 TEST_F(Simulator, TwoLeadersAgreeOnOneHead) {
   Take("delete-on-shared", {{kNone, kSecondLeader, 10ms}});
   // A head that is deleted takes its driver with it at once.
