@@ -20,14 +20,19 @@
 namespace heliostat {
 namespace {
 
+// Whether it is left from a deleted cluster with the same name.
+bool IsOfPredecessor(const Object& pod, const Object& cluster) {
+  const Owner owner = pod.controller();
+  return owner.kind == "RayCluster" && owner.uid != cluster.uid();
+}
+
 class ClusterPlanner {
  public:
   ClusterPlanner(const Cluster& cluster, const World& world)
       : cluster_(cluster), world_(world), deaths_(cluster.object) {
     for (Object& pod : world.pods_of(cluster.name)) {
-      const Owner owner = pod.controller();
       const std::string type = pod.Label(label::kNodeType);
-      if (owner.kind == "RayCluster" && owner.uid != cluster.object.uid()) {
+      if (IsOfPredecessor(pod, cluster.object)) {
         has_predecessor_ = true;
       } else if (type == "head" || type == "worker") {
         pods_.push_back(std::move(pod));
@@ -170,10 +175,13 @@ class ClusterPlanner {
 
 Object ChooseHead(const Object& cluster, const Objects& pods) {
   const std::string named = cluster["status"]["head"]["podName"].Text();
+  Objects heads;
   for (const Object& pod : pods) {
-    if (IsHead(pod) && !pod.is_deleting() && pod.name() == named) return pod;
+    if (!IsHead(pod) || (cluster && IsOfPredecessor(pod, cluster))) continue;
+    if (!pod.is_deleting() && pod.name() == named) return pod;
+    heads.push_back(pod);
   }
-  return FindHead(pods);
+  return FindHead(heads);
 }
 
 std::vector<Action> SupportingObjects(const Cluster& cluster) {

@@ -12,6 +12,7 @@ namespace heliostat {
 Plan PlanCluster(const World& world, const Settings& settings);
 
 // Of several heads, the one that the cluster's status names stays, since a driver may be on it.
+// That of an earlier cluster with the same name never counts.
 Object ChooseHead(const Object& cluster, const Objects& pods);
 
 // The creation of all that the cluster's pods rely on, whether or not it exists.

@@ -318,6 +318,16 @@ TEST_F(JobStory, ADeletedClusterIsNotMadeAgainUnderADriver) {
   EXPECT_THAT(status().message, HasSubstr(status().cluster_name + " was deleted"));
 }
 
+TEST_F(JobStory, AClusterThatIsMadeAgainDoesNotInheritTheOldHead) {
+  ReadyCluster(SampleJob(kOwnSubmitter));
+  EXPECT_EQ(StepJob(), "create Job j");
+  Delete(Kind::kRayCluster, status().cluster_name);
+  Sweep();
+  EXPECT_EQ(StepJob(), "create RayCluster " + status().cluster_name);
+  StepJob();
+  EXPECT_EQ(State(), "Initializing");
+}
+
 TEST_F(JobStory, ARestartedKubeletIsNoLostHead) {
   StartDriver(SampleJob());
   Edit(Kind::kPod, head().name(),
