@@ -15,9 +15,9 @@ namespace {
 constexpr Duration kCuePatience = 6s;
 // How long the weather lasts after the last step.
 constexpr Duration kAftermath = 3s;
-// Longer than any time for which the operator waits without a word.
-constexpr Duration kQuiet = 60s;
-constexpr Duration kLongestRun = 4min;
+// Longer than the operator ever waits without a word, which is for a submission that hangs.
+constexpr Duration kQuiet = 90s;
+constexpr Duration kLongestRun = 5min;
 
 constexpr std::array kMishapNames = {
     "crash",        "second leader",  "stall a watch", "evict the head", "evict a worker",
