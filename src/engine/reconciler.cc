@@ -36,6 +36,11 @@ std::string_view EventVerb(Verb verb) {
   return verb == Verb::kDelete ? "Delete" : "Update";
 }
 
+std::string VerdictOf(const Plan& plan) {
+  const JsonView status = plan.status;
+  return Format("{}/{}", status["jobDeploymentStatus"].Text(), status["failed"].ScalarText());
+}
+
 // Empty unless it creates one of the hosts of a replica.
 std::string ReplicaOf(const Action& action) {
   return JsonView(action.body)["metadata"]["labels"][label::kReplicaName].Text();
@@ -110,6 +115,7 @@ Async<> Reconciler::Refresh() {
 // Plans again until all that the plan rests on has been read in this pass. `self` is what it saw.
 Async<Plan> Reconciler::PlanOnFirmGround(Object& self) {
   std::set<Premise> confirmed;
+  std::string verdict;
   while (true) {
     self = shop_.cache.Find(kind_, key_);
     if (self.uid() != uid_) co_return Plan();
@@ -121,6 +127,8 @@ Async<Plan> Reconciler::PlanOnFirmGround(Object& self) {
         shop_.is_in_pass(Kind::kRayCluster, {key_.space, cluster})) {
       co_return Plan{.follow = plan.follow, .look_again = shop_.loop.Now() + kPassPatience};
     }
+    // What was read for one verdict may be older than the news that led to another.
+    if (std::exchange(verdict, VerdictOf(plan)) != VerdictOf(plan)) confirmed.clear();
     const size_t before = confirmed.size();
     for (const Premise& premise : PremisesOf(kind_, self, plan, shop_.cache)) {
       if (!confirmed.insert(premise).second) continue;

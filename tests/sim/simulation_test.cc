@@ -124,6 +124,10 @@ TEST_F(Simulator, AStaleLeaderDoesNotMakeADeletedClusterAgain) {
   EXPECT_FALSE(Simulate(RandomScenario(41322)).violation);
 }
 
+TEST_F(Simulator, AClusterDeletedBetweenTwoReadsIsNoEviction) {
+  EXPECT_FALSE(Simulate(RandomScenario(76996)).violation);
+}
+
 TEST_F(Simulator, TwoLeadersAgreeOnOneHead) {
   Take("delete-on-shared", {{kNone, kSecondLeader, 10ms}});
   // A head that is deleted takes its driver with it at once.
