@@ -83,7 +83,12 @@ JsonView JsonView::Find(std::string_view key, std::string_view value) const {
 
 Json& At(Json& root, std::initializer_list<std::string_view> path) {
   Json* value = &root;
-  for (const std::string_view key : path) value = &MakeObject(*value)[key];
+  for (const std::string_view key : path) {
+    JsonObject& object = MakeObject(*value);
+    // Boost's [] may move the other fields even when it adds none.
+    Json* existing = object.if_contains(key);
+    value = existing != nullptr ? existing : &object[key];
+  }
   return *value;
 }
 

@@ -108,5 +108,12 @@ TEST(MergePatch, ADiffIsTheSmallestPatchThatGetsThere) {
   }
 }
 
+TEST(JsonAt, ReachingAFieldThatExistsMovesNothing) {
+  Json full = JsonObject{{"a", 1}, {"b", 2}};
+  const Json* before = &JsonView(full)["a"].json();
+
+  EXPECT_EQ(&At(full, {"a"}), before);
+}
+
 }  // namespace
 }  // namespace heliostat

@@ -206,7 +206,7 @@ Result<> LocalStore::ReleasePod(const Key& key) {
 Result<Object> LocalStore::Commit(Kind kind, const Object& before, Json wanted) {
   if (before && wanted == before.json()) return before;
   At(wanted, {"metadata", "resourceVersion"}) = std::to_string(version_ + 1);
-  const Object after(std::move(wanted));
+  Object after(std::move(wanted));
   const bool deleted = after.is_deleting() && after.metadata()["finalizers"].Items().empty() &&
                        after.metadata()["deletionGracePeriodSeconds"].Int() == 0;
   if (file_)

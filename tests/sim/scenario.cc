@@ -74,11 +74,11 @@ Json RandomJob(Dice& dice, const Shape& shape, bool is_shared) {
     maybe(50, dice.Pick<std::string_view>({kRetry, kRetry, "backoffLimit: 2"}));
     maybe(20, "jobId: mine");
   }
-  maybe(85,
-        dice.Pick<std::string_view>({kShutdown, kShutdown, kShutdown, kShutdown,
-                                     "shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 2",
-                                     "deletionStrategy: {onSuccess: {policy: DeleteSelf}, "
-                                     "onFailure: {policy: DeleteCluster}}"}));
+  constexpr std::string_view kByOutcome =
+      "deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteCluster}}";
+  maybe(85, dice.Pick<std::string_view>(
+                {kShutdown, kShutdown, kShutdown, kShutdown,
+                 "shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 2", kByOutcome}));
   Json job = Job(patches, shape);
   for (const auto& [key, value] :
        {std::pair("heliostat/free-evictions", "true"), std::pair("heliostat/stop-grace", "1s"),
