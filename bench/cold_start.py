@@ -1,11 +1,10 @@
 """A head, two workers and a one-task driver: by hand, and with `heliostat run`."""
 
-import argparse
 import os
 import tempfile
 from pathlib import Path
 
-from measure import HELIOSTAT, compare, peak_megabytes, run, seconds
+from measure import HELIOSTAT, begin_offline, compare, peak_megabytes, run, seconds
 
 DRIVER = "import ray\nray.init()\nassert ray.get(ray.remote(lambda: 42).remote()) == 42\n"
 
@@ -30,12 +29,7 @@ def by_hand(driver: Path) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
-    runs = parser.parse_args().runs
-    if os.uname().nodename != "offline":
-        raise SystemExit("this starts and stops Ray: run it with ./dev bench")
-
+    runs = begin_offline(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         driver = Path(folder, "driver.py")
         driver.write_text(DRIVER)

@@ -1,6 +1,8 @@
 """What the benchmarks share."""
 
+import argparse
 import contextlib
+import os
 import statistics
 import subprocess
 import time
@@ -9,6 +11,16 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 HELIOSTAT = str(CHECKOUT / "build/bin/heliostat")
+
+
+def begin_offline(description: str | None) -> int:
+    """How many runs were asked for. Refuses to go on outside tools/offline."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--runs", type=int, default=5)
+    runs: int = parser.parse_args().runs
+    if os.uname().nodename != "offline":
+        raise SystemExit("this starts and stops Ray: run it with ./dev bench")
+    return runs
 
 
 def run(command: Sequence[str], env: Mapping[str, str] | None = None, given: str = "") -> str:

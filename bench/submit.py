@@ -1,6 +1,5 @@
 """Jobs on a warm cluster: with `ray job submit`, and with `heliostat-submit`."""
 
-import argparse
 import os
 import shlex
 import subprocess
@@ -8,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from measure import CHECKOUT, HELIOSTAT, compare, run, seconds
+from measure import CHECKOUT, HELIOSTAT, begin_offline, compare, run, seconds
 
 CLIENTS = {"ray job submit": ["ray", "job", "submit"], "heliostat-submit": [f"{HELIOSTAT}-submit"]}
 IMAGE = CHECKOUT / "build/images/heliostat-submit.tar"
@@ -59,12 +58,7 @@ def measure(runs: int, folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
-    runs = parser.parse_args().runs
-    if os.uname().nodename != "offline":
-        raise SystemExit("this starts and stops Ray: run it with ./dev bench")
-
+    runs = begin_offline(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(RAY_TMPDIR=folder)
         try:
