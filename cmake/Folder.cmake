@@ -6,7 +6,7 @@ target_link_libraries(precompiled_for_tests PRIVATE GTest::gmock)
 
 # Makes a library of src/NAME, and a library of the tests beside it (*_test.cc, and the helpers in
 # testing*.cc). Its include path holds a link to that one folder, so that an include of a folder
-# outside USES does not compile.
+# outside USES does not compile. *_linux.cc are for Linux, and *_posix.cc for every other system.
 function(heliostat_folder name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;NO_PCH")
   set(folder "${CMAKE_SOURCE_DIR}/src/${name}")
@@ -18,6 +18,14 @@ function(heliostat_folder name)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "(_test|/testing[a-z_]*)\\.cc$")
   list(FILTER sources EXCLUDE REGEX "(_test|/testing[a-z_]*|[/_]main)\\.cc$")
+  set(stand_ins ${sources})
+  list(FILTER stand_ins INCLUDE REGEX "_posix\\.cc$")
+  if(LINUX)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.cc$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_linux\\.cc$")
+    list(FILTER tests EXCLUDE REGEX "_linux_test\\.cc$")
+  endif()
 
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC "${include_root}")
@@ -26,6 +34,13 @@ function(heliostat_folder name)
   foreach(source IN LISTS arg_NO_PCH)
     set_source_files_properties("${folder}/${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   endforeach()
+
+  # Compiled but never linked, so that they cannot rot.
+  if(LINUX AND stand_ins)
+    add_library(${name}_posix OBJECT ${stand_ins})
+    target_link_libraries(${name}_posix PRIVATE ${name} ${arg_LINKS})
+    target_precompile_headers(${name}_posix REUSE_FROM precompiled)
+  endif()
 
   if(tests)
     heliostat_tests(${name} ${tests})
@@ -45,7 +60,7 @@ function(heliostat_program name main folder)
   target_link_libraries(${name} PRIVATE ${folder})
   target_precompile_headers(${name} REUSE_FROM precompiled)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${HELIOSTAT_BIN}")
-  if(HELIOSTAT_STATIC)
+  if(HELIOSTAT_STATIC AND LINUX)
     target_link_options(${name} PRIVATE -static -s -Wl,--icf=all)
   endif()
 endfunction()

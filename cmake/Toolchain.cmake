@@ -13,7 +13,11 @@ add_compile_options(
   -ffunction-sections -fdata-sections -fstack-protector-strong
   "-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=")
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
-add_link_options(-fuse-ld=lld-19 -Wl,--gc-sections)
+if(LINUX)
+  add_link_options(-fuse-ld=lld-19 -Wl,--gc-sections)
+elseif(APPLE)
+  add_link_options(-Wl,-dead_strip)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
