@@ -77,7 +77,17 @@ HttpServer::HttpServer(IoLoop& loop, Fd listener, Options options)
 
 Task<> HttpServer::AcceptAll() {
   co_await loop_.Sleep(0ms);  // Whoever owns the server may still be under construction.
-  while (true) connections_.Spawn(Converse(OpenStream(loop_, co_await Accept(loop_, listener_))));
+  while (true) connections_.Spawn(Welcome(OpenStream(loop_, co_await Accept(loop_, listener_))));
+}
+
+Task<> HttpServer::Welcome(StreamPtr stream) {
+  if (options_.tls) {
+    Result<StreamPtr> secured = co_await WithTimeout(loop_, options_.handshake_limit,
+                                                     options_.tls->Secure(std::move(stream)));
+    if (!secured) co_return;
+    stream = *std::move(secured);
+  }
+  co_await Converse(std::move(stream));
 }
 
 Task<std::optional<Result<std::string>>> HttpServer::ReadBody(HttpReader& reader) {

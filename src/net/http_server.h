@@ -6,6 +6,7 @@
 #include "net/http.h"
 #include "net/http_reader.h"
 #include "net/stream.h"
+#include "net/tls.h"
 
 namespace heliostat {
 
@@ -46,6 +47,8 @@ class HttpServer {
     size_t max_body_bytes = size_t{1} << 20U;
     // A body may take any time, but is refused once a period of this length brings none of it.
     Duration body_idle_limit = 30s;
+    std::optional<TlsServer> tls;  // Plain HTTP without it.
+    Duration handshake_limit = 10s;
   };
 
   HttpServer(IoLoop& loop, Fd listener, Options options);
@@ -54,6 +57,7 @@ class HttpServer {
 
  private:
   Task<> AcceptAll();
+  Task<> Welcome(StreamPtr stream);
   Task<> Converse(StreamPtr stream);
   // Nothing if the client falls silent.
   Task<std::optional<Result<std::string>>> ReadBody(HttpReader& reader);

@@ -5,21 +5,12 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
+#include "net/openssl_support.h"
+
 namespace heliostat {
 namespace {
 
-template <typename T, auto kFree>
-using Owned = std::unique_ptr<T, decltype([](T* pointer) { kFree(pointer); })>;
-using Bio = Owned<BIO, BIO_free>;
-using Certificate = Owned<X509, X509_free>;
-
 constexpr size_t kRecordBytes = 16384;
-
-std::string LastReason() {
-  const char* reason = ERR_reason_error_string(ERR_peek_last_error());
-  ERR_clear_error();
-  return reason == nullptr ? "the connection closed" : reason;
-}
 
 Bio ReaderOf(const std::string& text) {
   return Bio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
@@ -56,20 +47,29 @@ Result<> Trust(SSL_CTX* context, const TlsOptions& options) {
   return {};
 }
 
-Result<> Identify(SSL_CTX* context, const TlsOptions& options) {
-  const std::vector<Certificate> chain = ReadCertificates(options.certificate);
+Result<> Identify(SSL_CTX* context, const TlsIdentity& identity, std::string_view side) {
+  const std::vector<Certificate> chain = ReadCertificates(identity.certificate);
   const auto no_password = [](char*, int, int, void*) { return 0; };
-  const Owned<EVP_PKEY, EVP_PKEY_free> key(
-      PEM_read_bio_PrivateKey(ReaderOf(options.key).get(), nullptr, no_password, nullptr));
+  const Key key(
+      PEM_read_bio_PrivateKey(ReaderOf(identity.key).get(), nullptr, no_password, nullptr));
   if (chain.empty() || !key)
-    return Fail(Code::kInvalid, "the client certificate or its key is not in PEM form");
+    return Fail(Code::kInvalid, "the {} certificate or its key is not in PEM form", side);
   if (SSL_CTX_use_certificate(context, chain.front().get()) != 1 ||
-      SSL_CTX_use_PrivateKey(context, key.get()) != 1) {
-    return Fail(Code::kInvalid, "cannot use the client certificate: {}", LastReason());
+      SSL_CTX_use_PrivateKey(context, key.get()) != 1 || SSL_CTX_check_private_key(context) != 1) {
+    return Fail(Code::kInvalid, "cannot use the {} certificate: {}", side, LastReason());
   }
   for (const Certificate& link : std::span(chain).subspan(1))
     SSL_CTX_add1_chain_cert(context, link.get());
   return {};
+}
+
+Result<std::shared_ptr<SSL_CTX>> NewContext(const SSL_METHOD* method) {
+  StartOpenSsl();
+  std::shared_ptr<SSL_CTX> context(SSL_CTX_new(method), SSL_CTX_free);
+  if (!context) return Fail(Code::kInternal, "cannot set TLS up: {}", LastReason());
+  SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
+  SSL_CTX_set_mode(context.get(), SSL_MODE_RELEASE_BUFFERS);
+  return context;
 }
 
 // OpenSSL works on two buffers in memory, which this fills from and drains into any other stream.
@@ -80,21 +80,20 @@ class TlsStream : public Stream {
     SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
   }
 
-  Async<> Handshake(const std::string& name) {
+  Async<> Connect(const std::string& name) {
     if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl_.get()), name.c_str()) != 1) {
       SSL_set1_host(ssl_.get(), name.c_str());
       SSL_set_tlsext_host_name(ssl_.get(), name.c_str());
     }
-    while (true) {
-      ERR_clear_error();
-      const int outcome = SSL_get_error(ssl_.get(), SSL_connect(ssl_.get()));
-      if (outcome != SSL_ERROR_NONE && outcome != SSL_ERROR_WANT_READ)
-        co_return HandshakeFailure(name);
-      CO_TRY(co_await Drain());
-      if (outcome == SSL_ERROR_NONE) co_return {};
-      CO_TRY_ASSIGN(const bool is_open, co_await Fill());
-      if (!is_open) co_return HandshakeFailure(name);
-    }
+    SSL_set_connect_state(ssl_.get());
+    co_return co_await Handshake(name);
+  }
+
+  Async<> Accept() {
+    SSL_set_accept_state(ssl_.get());
+    Result<> result = co_await Handshake("the client");
+    if (!result) std::ignore = co_await Drain();  // The alert that tells the client why.
+    co_return result;
   }
 
   Async<std::string> Read() override {
@@ -130,6 +129,19 @@ class TlsStream : public Stream {
   }
 
  private:
+  Async<> Handshake(std::string name) {
+    while (true) {
+      ERR_clear_error();
+      const int outcome = SSL_get_error(ssl_.get(), SSL_do_handshake(ssl_.get()));
+      if (outcome != SSL_ERROR_NONE && outcome != SSL_ERROR_WANT_READ)
+        co_return HandshakeFailure(name);
+      CO_TRY(co_await Drain());
+      if (outcome == SSL_ERROR_NONE) co_return {};
+      CO_TRY_ASSIGN(const bool is_open, co_await Fill());
+      if (!is_open) co_return HandshakeFailure(name);
+    }
+  }
+
   Failure HandshakeFailure(const std::string& name) const {
     const auto verdict = SSL_get_verify_result(ssl_.get());
     if (verdict == X509_V_OK || SSL_get_verify_mode(ssl_.get()) == SSL_VERIFY_NONE) {
@@ -160,23 +172,36 @@ class TlsStream : public Stream {
 }  // namespace
 
 Result<TlsClient> TlsClient::Create(const TlsOptions& options) {
-  // The machine's OpenSSL settings are written for its own library, and not for ours.
-  OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
   TlsClient client;
-  client.context_.reset(SSL_CTX_new(TLS_client_method()), SSL_CTX_free);
+  TRY_ASSIGN(client.context_, NewContext(TLS_client_method()));
   client.server_name_ = options.server_name;
   SSL_CTX* context = client.context_.get();
-  if (context == nullptr) return Fail(Code::kInternal, "cannot set TLS up: {}", LastReason());
-  SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
-  SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
   if (!options.insecure) TRY(Trust(context, options));
-  if (!options.certificate.empty()) TRY(Identify(context, options));
+  if (!options.certificate.empty())
+    TRY(Identify(context, {options.certificate, options.key}, "client"));
   return client;
 }
 
 Async<StreamPtr> TlsClient::Secure(StreamPtr transport, std::string host) const {
   auto stream = std::make_unique<TlsStream>(context_.get(), std::move(transport));
-  CO_TRY(co_await stream->Handshake(server_name_.empty() ? host : server_name_));
+  CO_TRY(co_await stream->Connect(server_name_.empty() ? host : server_name_));
+  co_return stream;
+}
+
+Result<TlsServer> TlsServer::Create(const TlsIdentity& identity) {
+  TlsServer server;
+  TRY_ASSIGN(server.context_, NewContext(TLS_server_method()));
+  SSL_CTX* context = server.context_.get();
+  // Our clients resume no sessions, and an unread ticket makes an idle connection look closed.
+  SSL_CTX_set_num_tickets(context, 0);
+  SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+  TRY(Identify(context, identity, "server"));
+  return server;
+}
+
+Async<StreamPtr> TlsServer::Secure(StreamPtr transport) const {
+  auto stream = std::make_unique<TlsStream>(context_.get(), std::move(transport));
+  CO_TRY(co_await stream->Accept());
   co_return stream;
 }
 

@@ -33,4 +33,25 @@ class TlsClient {
   std::string server_name_;
 };
 
+// Both in PEM.
+struct TlsIdentity {
+  std::string certificate;
+  std::string key;
+};
+
+// A new key, and a certificate for `ip_address` that is its own authority. Good for ten years.
+Result<TlsIdentity> MakeSelfSignedIdentity(const std::string& ip_address);
+
+// The server's side of TLS. It asks clients for no certificate.
+class TlsServer {
+ public:
+  static Result<TlsServer> Create(const TlsIdentity& identity);
+
+  // Waits for as long as the client takes.
+  Async<StreamPtr> Secure(StreamPtr transport) const;
+
+ private:
+  std::shared_ptr<ssl_ctx_st> context_;
+};
+
 }  // namespace heliostat

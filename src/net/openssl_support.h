@@ -1,0 +1,31 @@
+// What the sources that implement tls.h share.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+namespace heliostat {
+
+template <auto kFree>
+struct FreeWith {
+  void operator()(auto* pointer) const { kFree(pointer); }
+};
+template <typename T, auto kFree>
+using Owned = std::unique_ptr<T, FreeWith<kFree>>;
+using Bio = Owned<BIO, BIO_free>;
+using Certificate = Owned<X509, X509_free>;
+using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
+
+// The machine's OpenSSL settings are written for its own library, and not for ours.
+inline void StartOpenSsl() { OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr); }
+
+inline std::string LastReason() {
+  const char* reason = ERR_reason_error_string(ERR_peek_last_error());
+  ERR_clear_error();
+  return reason == nullptr ? "the connection closed" : reason;
+}
+
+}  // namespace heliostat
