@@ -1,8 +1,29 @@
 #include "base/database.h"
 
+#include <cerrno>
+
 #include <sqlite3.h>
 
 namespace heliostat {
+namespace {
+
+std::string_view AdviceFor(sqlite3* connection) {
+  constexpr std::string_view kFreeSpace = "; free some space on that disk";
+  switch (sqlite3_errcode(connection)) {
+    case SQLITE_FULL: return kFreeSpace;
+    // How a full disk shows while a file is made, or the journal's index grows.
+    case SQLITE_CANTOPEN:
+    case SQLITE_IOERR: {
+      const int cause = sqlite3_system_errno(connection);
+      return cause == ENOSPC || cause == EDQUOT ? kFreeSpace : "";
+    }
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB: return "; move the file away to start afresh";
+    default: return "";
+  }
+}
+
+}  // namespace
 
 void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close(connection); }
 
@@ -82,7 +103,8 @@ Result<> Database::RunScript(const std::string& sql) {
 }
 
 Failure Database::LastFailure() const {
-  return Fail(Code::kUnavailable, "{}: {}", path_.native(), sqlite3_errmsg(connection_.get()));
+  return Fail(Code::kUnavailable, "{}: {}{}", path_.native(), sqlite3_errmsg(connection_.get()),
+              AdviceFor(connection_.get()));
 }
 
 }  // namespace heliostat

@@ -46,7 +46,9 @@ Result<Fd> OpenFile(const Path& path, int flags, mode_t mode) {
 
 Result<Pipe> OpenPipe() {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return FailFromErrno("open a pipe");
+  if (pipe(ends.data()) != 0) return FailFromErrno("open a pipe");
+  // With one thread, no child can start in between.
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   return Pipe{Fd(ends[0]), Fd(ends[1])};
 }
 
@@ -103,9 +105,12 @@ Result<> WriteFile(const Path& path, std::string_view bytes, mode_t mode) {
 
 Result<> ReplaceFile(const Path& path, std::string_view bytes, mode_t mode) {
   const Path draft = Format("{}.{}.new", path.native(), getpid());
-  TRY(WriteFile(draft, bytes, mode));
-  if (rename(draft.c_str(), path.c_str()) != 0) return FailFromErrno("replace", path.native());
-  return {};
+  Result<> result = WriteFile(draft, bytes, mode);
+  if (result && rename(draft.c_str(), path.c_str()) != 0) {
+    result = FailFromErrno("replace", path.native());
+  }
+  if (!result) unlink(draft.c_str());
+  return result;
 }
 
 bool Exists(const Path& path) {

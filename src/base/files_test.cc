@@ -1,7 +1,12 @@
 // What reaches the operating system: files, processes and the database.
 #include "base/files.h"
 
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <array>
+#include <csignal>
 
 #include <gmock/gmock.h>
 
@@ -24,6 +29,23 @@ TEST(Files, AreWrittenWholeAndReadInPart) {
   ASSERT_TRUE(ReplaceFile(file, "new"));
   EXPECT_EQ(ReadFile(file).value(), "new");
   EXPECT_EQ(ListDirectory(folder.path()), std::vector{file});
+}
+
+TEST(Files, AFailedReplacementLeavesNoDraft) {
+  const ScratchFolder folder;
+  const Path file = folder / "file";
+  ASSERT_TRUE(WriteFile(file, "old"));
+  const auto replace_with_no_room = [&] {
+    const rlimit tiny{4, 4};
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &tiny);
+    _exit(ReplaceFile(file, "too long") ? 0 : 1);
+  };
+  EXPECT_EXIT(replace_with_no_room(), ::testing::ExitedWithCode(1), "");
+  EXPECT_EQ(ReadFile(file).value(), "old");
+  ASSERT_TRUE(MakeDirectories(folder / "folder"));
+  EXPECT_FALSE(ReplaceFile(folder / "folder", "new"));
+  EXPECT_EQ(ListDirectory(folder.path()), (std::vector{file, folder / "folder"}));
 }
 
 TEST(Files, AFailureNamesTheFile) {
@@ -80,6 +102,27 @@ TEST(Process, FailsWithWhatItPrinted) {
             "NotFound: cannot start /no/such: No such file or directory");
 }
 
+TEST(Process, GivesItsOutputOrItsComplaint) {
+  const auto run = [](const char* script) { return RunForOutput({.argv = {"sh", "-c", script}}); };
+  EXPECT_EQ(run("echo out; echo noise >&2").value(), "out\n");
+  EXPECT_EQ(OutcomeOf(run("echo out; echo why >&2; exit 1")), "Unavailable: why");
+  EXPECT_EQ(OutcomeOf(run("echo out; exit 2")), "Unavailable: sh exited with code 2");
+  EXPECT_EQ(run("for to in 2 1 2 1; do head -c 500000 /dev/zero >&$to; done").value().size(),
+            1'000'000U);
+}
+
+TEST(Process, FindsItsOwnProgram) { EXPECT_EQ(access(ThisProgram().c_str(), X_OK), 0); }
+
+TEST(Process, ClosesDescriptorsFromTheGivenOne) {
+  const auto close_some = [] {
+    for (const int number : {50, 51, 90}) dup2(STDERR_FILENO, number);
+    CloseDescriptorsFrom(51);
+    const auto is_open = [](int number) { return fcntl(number, F_GETFD) >= 0; };
+    _exit(is_open(50) && !is_open(51) && !is_open(90) ? 0 : 1);
+  };
+  EXPECT_EXIT(close_some(), ::testing::ExitedWithCode(0), "");
+}
+
 class DatabaseFile : public ::testing::Test {
  protected:
   // With the first `version` migrations. The third is broken.
@@ -100,6 +143,21 @@ TEST_F(DatabaseFile, MigratesOneWholeStepAtATime) {
   ASSERT_TRUE(Open(1).value().Run("INSERT INTO t VALUES (?)", {text}));
   EXPECT_THAT(OutcomeOf(Open(3)), ::testing::EndsWith("near \"nonsense\": syntax error"));
   EXPECT_EQ(Rows(2), (std::vector<Strings>{{text, "7"}}));
+}
+
+TEST_F(DatabaseFile, SaysWhatToDoWhenFull) {
+  Database database = Open(1).value();
+  ASSERT_TRUE(database.Run("PRAGMA max_page_count = 2"));
+  EXPECT_EQ(OutcomeOf(database.Run("INSERT INTO t VALUES (zeroblob(100000))")),
+            Format("Unavailable: {}/db: database or disk is full; free some space on that disk",
+                   folder_.path().native()));
+}
+
+TEST_F(DatabaseFile, SaysWhatToDoWhenDamaged) {
+  ASSERT_TRUE(WriteFile(folder_ / "db", Repeated("damage", 1000)));
+  EXPECT_EQ(OutcomeOf(Open(1)),
+            Format("Unavailable: {}/db: file is not a database; move the file away to start afresh",
+                   folder_.path().native()));
 }
 
 TEST_F(DatabaseFile, AFailedTransactionLeavesNothing) {

@@ -1,12 +1,16 @@
 #include "base/process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
+
+extern "C" char** environ;  // POSIX leaves it to the program to declare.
 
 namespace heliostat {
 namespace {
@@ -35,6 +39,35 @@ class SpawnSettings {
   posix_spawn_file_actions_t actions{};
   posix_spawnattr_t attributes{};
 };
+
+// Reads whichever has bytes, so that the writer never waits on a full pipe.
+std::array<std::string, 2> ReadBothToEnd(Fd first, Fd second) {
+  std::array<pollfd, 2> pipes{
+      {{.fd = first.get(), .events = POLLIN}, {.fd = second.get(), .events = POLLIN}}};
+  std::array<std::string, 2> texts;
+  std::array<char, 16384> buffer{};
+  while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
+    if (poll(pipes.data(), pipes.size(), -1) < 0) continue;
+    for (size_t i = 0; i < pipes.size(); ++i) {
+      if (pipes[i].revents == 0) continue;
+      const ssize_t count = read(pipes[i].fd, buffer.data(), buffer.size());
+      if (count > 0) {
+        texts[i].append(buffer.data(), count);
+      } else if (count == 0 || errno != EINTR) {
+        pipes[i].fd = -1;
+      }
+    }
+  }
+  return texts;
+}
+
+Result<> AwaitSuccess(pid_t child, const Command& command, std::string_view complaint) {
+  const int code = AwaitExit(child);
+  if (code == 0) return {};
+  if (Trim(complaint).empty())
+    return Fail(Code::kUnavailable, "{} exited with code {}", command.argv[0], code);
+  return Fail(Code::kUnavailable, "{}", Trim(complaint));
+}
 
 }  // namespace
 
@@ -84,12 +117,20 @@ Result<> RunToEnd(Command command) {
   command.descriptors[STDOUT_FILENO] = command.descriptors[STDERR_FILENO] = output.writer.get();
   TRY_ASSIGN(const pid_t child, Spawn(command));
   output.writer = Fd();
-  const std::string printed = ReadUpTo(output.reader.get(), SIZE_MAX).value_or("");
-  const int code = AwaitExit(child);
-  if (code == 0) return {};
-  if (Trim(printed).empty())
-    return Fail(Code::kUnavailable, "{} exited with code {}", command.argv[0], code);
-  return Fail(Code::kUnavailable, "{}", Trim(printed));
+  return AwaitSuccess(child, command, ReadUpTo(output.reader.get(), SIZE_MAX).value_or(""));
+}
+
+Result<std::string> RunForOutput(Command command) {
+  TRY_ASSIGN(Pipe out, OpenPipe());
+  TRY_ASSIGN(Pipe err, OpenPipe());
+  command.descriptors[STDOUT_FILENO] = out.writer.get();
+  command.descriptors[STDERR_FILENO] = err.writer.get();
+  TRY_ASSIGN(const pid_t child, Spawn(command));
+  out.writer = Fd();
+  err.writer = Fd();
+  auto [output, complaint] = ReadBothToEnd(std::move(out.reader), std::move(err.reader));
+  TRY(AwaitSuccess(child, command, complaint));
+  return std::move(output);
 }
 
 StringMap CurrentEnvironment() {

@@ -32,9 +32,14 @@ std::optional<int> PollExit(pid_t child);
 
 // Runs `command` to its end, and fails with what it printed unless it exits 0.
 Result<> RunToEnd(Command command);
+// The same, but gives its standard output, and fails with its standard error alone.
+Result<std::string> RunForOutput(Command command);
 
-// This program, even if its file has since been replaced.
-inline constexpr const char* kThisProgram = "/proc/self/exe";
+// What to run to start this program again. On Linux, even if its file has since been replaced.
+Path ThisProgram();
+
+// Closes `first` and every descriptor above it.
+void CloseDescriptorsFrom(int first);
 
 StringMap CurrentEnvironment();
 // The first executable file of that name in the colon-separated `folders`.

@@ -1,6 +1,7 @@
 #include "base/quantity.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/format.h"
@@ -85,6 +86,16 @@ Quantity& Quantity::operator+=(Quantity other) {
 Quantity Quantity::operator*(int64_t factor) const {
   const bool overflows = factor > 0 && thousandths_ > kMostThousandths / factor;
   return {overflows ? kMostThousandths : thousandths_ * std::max<int64_t>(factor, 0), binary_};
+}
+
+std::string FormatBytes(int64_t count) {
+  if (count < 1024) return Format("{} B", count);
+  double amount = static_cast<double>(count) / 1024;
+  size_t unit = 0;
+  for (; std::round(amount) >= 1024; ++unit) amount /= 1024;
+  // Tenths matter only beside a single digit.
+  amount = amount < 10 ? std::round(amount * 10) / 10 : std::round(amount);
+  return Format("{:g} {}iB", amount, kBinarySuffixes[unit]);
 }
 
 }  // namespace heliostat

@@ -33,4 +33,7 @@ class Quantity {
   bool binary_ = false;  // Written with Ki, Mi and so on.
 };
 
+// Rounded for a person: "512 B", "80 MiB", "1.6 GiB".
+std::string FormatBytes(int64_t count);
+
 }  // namespace heliostat

@@ -1,5 +1,7 @@
 #include "base/testing.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <cstdlib>
 #include <utility>

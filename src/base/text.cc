@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "base/format.h"
 
@@ -128,9 +130,17 @@ std::optional<int64_t> ParseInt(std::string_view text, int base) {
 }
 
 std::optional<double> ParseDouble(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end() || !std::isfinite(number)) return std::nullopt;
+  // macOS has no from_chars for doubles, and strtod alone would take spaces, a plus and hex.
+  if (text.empty() || text[0] == '+' ||
+      text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::string terminated(text);
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(terminated.c_str(), &end);
+  if (*end != '\0' || !std::isfinite(number) || (number == 0 && errno == ERANGE))
+    return std::nullopt;
   return number;
 }
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "base/encoding.h"
+#include "base/format.h"
 #include "base/quantity.h"
 #include "base/time.h"
 
@@ -95,6 +96,38 @@ TEST(Timestamps, AreRfc3339) {
   }
 }
 
+TEST(Times, TakeAnOffsetInEachSpelling) {
+  const auto at = [](const char* zone) { return ParseTime(Format("2026-01-02T12:00:00{}", zone)); };
+  for (const auto& [zone, ahead] : std::map<const char*, Duration>{
+           {"+00:00", 0h}, {"+05:30", 330min}, {"-0130", -90min}, {"+02", 2h}}) {
+    EXPECT_EQ(at(zone), at("Z").value() - ahead) << zone;
+  }
+  for (const char* zone : {"", "+", "+1", "+01:60", "+-100", "Zx", "01:00"}) {
+    EXPECT_EQ(at(zone), std::nullopt) << zone;
+  }
+}
+
+TEST(Doubles, AreDecimalAndFinite) {
+  EXPECT_EQ(ParseDouble("-1.5e+3"), -1500);
+  EXPECT_EQ(ParseDouble("5e-324"), 5e-324);
+  for (const char* text : {"", ".", "+1", " 1", "1e", "0x10", "inf", "nan", "1e999", "1e-999"}) {
+    EXPECT_EQ(ParseDouble(text), std::nullopt) << text;
+  }
+}
+
+TEST(Bytes, AreRoundedForAPerson) {
+  for (const auto& [count, text] : std::map<int64_t, std::string>{{0, "0 B"},
+                                                                  {1023, "1023 B"},
+                                                                  {1024, "1 KiB"},
+                                                                  {10230, "10 KiB"},
+                                                                  {1'048'575, "1 MiB"},
+                                                                  {84'000'000, "80 MiB"},
+                                                                  {1'700'000'000, "1.6 GiB"},
+                                                                  {INT64_MAX, "8 EiB"}}) {
+    EXPECT_EQ(FormatBytes(count), text);
+  }
+}
+
 TEST(Durations, GoBothWays) {
   for (const auto& [duration, text] : std::map<Duration, std::string>{
            {0s, "0s"}, {45s, "45s"}, {200s, "3m20s"}, {5h, "5h"}, {51h, "2d3h"}}) {
@@ -103,6 +136,7 @@ TEST(Durations, GoBothWays) {
   }
   EXPECT_EQ(FormatDuration(1h + 59s), "1h");
   EXPECT_EQ(FormatDuration(-5s), "0s");
+  EXPECT_EQ(ParseDuration("30d"), 720h);
   EXPECT_EQ(ParseDuration("1.5"), 1500ms);
   EXPECT_EQ(ParseDuration("500ms"), 500ms);
   for (const char* text : {"", "s", "-1s", "5x", "1 s", "99999999999d"}) {

@@ -23,6 +23,19 @@ std::string_view TakeWhile(std::string_view& text, std::string_view allowed) {
   return taken;
 }
 
+// "Z", "+02:00", "+0200" or "+02". Systems differ in which of these strptime takes.
+std::optional<Duration> ParseZone(std::string_view text) {
+  if (text == "Z") return 0ms;
+  if (!text.starts_with('+') && !text.starts_with('-')) return std::nullopt;
+  std::string digits(text.substr(1));
+  if (digits.size() == 5 && digits[2] == ':') digits.erase(2, 1);
+  if (digits.size() == 2) digits += "00";
+  const auto number = ParseInt(digits);
+  if (digits.size() != 4 || digits[0] == '-' || !number || *number % 100 >= 60) return std::nullopt;
+  const Duration offset = *number / 100 * 1h + *number % 100 * 1min;
+  return text[0] == '-' ? -offset : offset;
+}
+
 }  // namespace
 
 Time WallClock() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
@@ -47,10 +60,9 @@ std::optional<Time> ParseTime(std::string_view text) {
   if (after_seconds == nullptr) return std::nullopt;
   std::string_view rest = after_seconds;
   const double fraction = ParseDouble(TakeWhile(rest, ".0123456789")).value_or(0);
-  std::tm zone{};
-  const char* end = strptime(terminated.c_str() + (text.size() - rest.size()), "%z", &zone);
-  if (end == nullptr || *end != '\0') return std::nullopt;
-  return Time(Seconds(timegm(&fields) - zone.tm_gmtoff)) +
+  const std::optional<Duration> zone = ParseZone(rest);
+  if (!zone) return std::nullopt;
+  return Time(Seconds(timegm(&fields))) - *zone +
          std::chrono::round<Duration>(std::chrono::duration<double>(fraction));
 }
 

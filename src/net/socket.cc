@@ -11,12 +11,18 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
+
+#include "base/cleanup.h"
+#include "net/short_path.h"
 
 namespace heliostat {
 namespace {
 
 constexpr size_t kMaxParcelDescriptors = 8;
+// Room for those and their header. CMSG_SPACE is not a constant everywhere.
+constexpr size_t kParcelControlBytes = 64;
 
 struct IpAddress {
   const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&storage); }
@@ -34,12 +40,13 @@ Result<IpAddress> ParseAddress(const std::string& text, int port) {
   auto* v6 = reinterpret_cast<sockaddr_in6*>(&address.storage);
   if (inet_pton(AF_INET, text.c_str(), &v4->sin_addr) == 1) {
     v4->sin_family = AF_INET;
+    v4->sin_port = htons(static_cast<uint16_t>(port));
   } else if (inet_pton(AF_INET6, text.c_str(), &v6->sin6_addr) == 1) {
     v6->sin6_family = AF_INET6;
+    v6->sin6_port = htons(static_cast<uint16_t>(port));
   } else {
     return Fail(Code::kInvalid, "\"{}\" is not an IP address", text);
   }
-  v4->sin_port = htons(static_cast<uint16_t>(port));  // Both families keep it in the same place.
   return address;
 }
 
@@ -47,20 +54,28 @@ void SetOption(int socket, int level, int name, int value) {
   setsockopt(socket, level, name, &value, sizeof(value));
 }
 
+// Takes a new descriptor, and has it closed on exec. With one thread, no child can start first.
+Fd Adopt(int number) {
+  if (number >= 0) fcntl(number, F_SETFD, FD_CLOEXEC);
+  return Fd(number);
+}
+
 // Calls `use` (bind or connect) with the address of the Unix socket at `path`.
 Result<Fd> OpenUnix(const Path& path, std::string_view verb, decltype(connect)* use) {
   TRY_ASSIGN(Fd socket, NewSocket(AF_UNIX));
   sockaddr_un address{.sun_family = AF_UNIX};
-  std::string name = path.string();
-  Fd folder;
-  if (name.size() >= sizeof(address.sun_path)) {
-    TRY_ASSIGN(folder, OpenFile(path.parent_path(), O_RDONLY | O_DIRECTORY));
-    name = Format("/proc/self/fd/{}/{}", folder.get(), path.filename().string());
-  }
-  name.copy(address.sun_path, sizeof(address.sun_path) - 1);
-  if (use(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof(address)) != 0) {
-    return FailFromErrno(verb, path.string());
-  }
+  const auto use_name = [&](const std::string& name) -> Result<> {
+    if (name.size() >= sizeof(address.sun_path)) {
+      return Fail(Code::kInvalid, "cannot {} {}: the name is too long", verb, path.native());
+    }
+    name.copy(address.sun_path, name.size());
+    if (use(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof(address)) != 0) {
+      return FailFromErrno(verb, path.native());
+    }
+    return {};
+  };
+  const bool fits = path.native().size() < sizeof(address.sun_path);
+  TRY(fits || !path.has_parent_path() ? use_name(path) : WithShortPath(path, use_name));
   return socket;
 }
 
@@ -73,14 +88,14 @@ struct ParcelHeader {
   }
 
   iovec piece;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(kMaxParcelDescriptors * sizeof(int))> control{};
+  alignas(cmsghdr) std::array<char, kParcelControlBytes> control{};
   msghdr message{};
 };
 
 }  // namespace
 
 Result<Fd> NewSocket(int family) {
-  Fd fd(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  Fd fd = Adopt(socket(family, SOCK_STREAM, 0));
   if (!fd.valid()) return FailFromErrno("open a socket");
   return fd;
 }
@@ -126,19 +141,26 @@ Result<Fd> ListenTcp(const std::string& address, int port) {
   }
   TRY_ASSIGN(const IpAddress local, ParseAddress(address, port));
   TRY_ASSIGN(Fd socket, NewSocket(local.family()));
+  TRY(Listen(socket, address, port));
+  return socket;
+}
+
+Result<> Listen(const Fd& socket, const std::string& address, int port) {
+  TRY_ASSIGN(const IpAddress local, ParseAddress(address, port));
   SetOption(socket.get(), SOL_SOCKET, SO_REUSEADDR, 1);
   SetOption(socket.get(), IPPROTO_TCP, TCP_NODELAY, 1);
   if (bind(socket.get(), local.get(), local.size()) != 0 || listen(socket.get(), SOMAXCONN) != 0) {
     return FailFromErrno("listen on", Format("{} port {}", address, port));
   }
-  return socket;
+  return {};
 }
 
 int LocalPort(const Fd& socket) {
-  sockaddr_in6 address{};
+  sockaddr_storage address{};
   socklen_t size = sizeof(address);
   getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &size);
-  return ntohs(address.sin6_port);
+  return ntohs(address.ss_family == AF_INET ? reinterpret_cast<sockaddr_in*>(&address)->sin_port
+                                            : reinterpret_cast<sockaddr_in6*>(&address)->sin6_port);
 }
 
 bool IsOwnAddress(const std::string& address) {
@@ -158,7 +180,7 @@ Result<Fd> ListenUnix(const Path& path) {
 
 Task<Fd> Accept(IoLoop& loop, Descriptor& listener) {
   while (true) {
-    Fd connection(accept4(listener.fd(), nullptr, nullptr, SOCK_CLOEXEC));
+    Fd connection = Adopt(accept(listener.fd(), nullptr, nullptr));
     if (connection.valid()) co_return connection;
     if (errno == EAGAIN) {
       co_await listener.Readable();
@@ -174,24 +196,32 @@ Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& d
   const size_t size = descriptors.size() * sizeof(int);
   if (size > 0) {
     cmsghdr* rights = CMSG_FIRSTHDR(&header.message);
-    *rights = {.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    rights->cmsg_len = CMSG_LEN(size);
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
     std::memcpy(CMSG_DATA(rights), descriptors.data(), size);
   }
   header.message.msg_controllen = size > 0 ? CMSG_SPACE(size) : 0;
-  if (sendmsg(socket, &header.message, MSG_NOSIGNAL) < 0) return FailFromErrno("send a message");
+  if (size == 0) header.message.msg_control = nullptr;  // BSD refuses an empty one.
+  // A process with no loop does not ignore it already.
+  const auto on_broken_pipe = std::signal(SIGPIPE, SIG_IGN);
+  const Cleanup restore([&] { std::ignore = std::signal(SIGPIPE, on_broken_pipe); });
+  if (sendmsg(socket, &header.message, 0) < 0) return FailFromErrno("send a message");
   return {};
 }
 
 Result<Parcel> AwaitParcel(int socket) {
   Parcel parcel{.text = std::string(4096, '\0')};
   ParcelHeader header(parcel.text.data(), parcel.text.size());
-  const ssize_t count = TEMP_FAILURE_RETRY(recvmsg(socket, &header.message, MSG_CMSG_CLOEXEC));
+  ssize_t count = 0;
+  while ((count = recvmsg(socket, &header.message, 0)) < 0 && errno == EINTR) {
+  }
   if (count < 0) return FailFromErrno("receive a message");
   parcel.text.resize(static_cast<size_t>(count));
   if (const cmsghdr* rights = CMSG_FIRSTHDR(&header.message)) {
     std::vector<int> numbers((rights->cmsg_len - CMSG_LEN(0)) / sizeof(int));
     std::memcpy(numbers.data(), CMSG_DATA(rights), numbers.size() * sizeof(int));
-    for (const int number : numbers) parcel.descriptors.emplace_back(number);
+    for (const int number : numbers) parcel.descriptors.push_back(Adopt(number));
   }
   return parcel;
 }

@@ -15,11 +15,13 @@ Async<StreamPtr> ConnectSocket(IoLoop& loop, Fd socket, std::string address, int
 Async<StreamPtr> ConnectTcp(IoLoop& loop, std::string host, int port);
 // `address` is numeric, or empty for every interface. Port 0 takes any free one.
 Result<Fd> ListenTcp(const std::string& address, int port);
+// Binds `socket`, which may belong to another network namespace, to a numeric address, and listens.
+Result<> Listen(const Fd& socket, const std::string& address, int port);
 int LocalPort(const Fd& socket);
 // Whether this numeric address is one of this machine's.
 bool IsOwnAddress(const std::string& address);
 
-// The path of a Unix socket may be longer than the kernel's 107 bytes.
+// The path of a Unix socket may be longer than the hundred or so bytes that kernels take.
 Result<Fd> ConnectUnix(const Path& path);
 // Replaces whatever is at `path`.
 Result<Fd> ListenUnix(const Path& path);

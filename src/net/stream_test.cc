@@ -1,6 +1,9 @@
 // Streams over real sockets and pipes.
 #include "net/stream.h"
 
+#include <fcntl.h>
+#include <sys/socket.h>
+
 #include <gmock/gmock.h>
 
 #include "base/signal.h"
@@ -31,6 +34,21 @@ TEST(Sockets, ListenOnlyOnNumericAddresses) {
   EXPECT_EQ(OutcomeOf(ListenTcp("head", 0)), "Invalid: \"head\" is not an IP address");
 }
 
+TEST(Sockets, ListenOnASocketFromElsewhere) {
+  const Fd socket = NewSocket(AF_INET).value();
+  ASSERT_EQ(OutcomeOf(Listen(socket, "127.0.0.1", 0)), "ok");
+  const int port = LocalPort(socket);
+  EXPECT_EQ(
+      OutcomeOf(Listen(NewSocket(AF_INET).value(), "127.0.0.1", port)),
+      Format("Unavailable: cannot listen on 127.0.0.1 port {}: Address already in use", port));
+}
+
+TEST(Sockets, NeverCutAUnixNameShort) {
+  const ScratchFolder folder;
+  EXPECT_THAT(OutcomeOf(ListenUnix(folder / Repeated("s", 150))),
+              ::testing::EndsWith("the name is too long"));
+}
+
 TEST(Sockets, PassDescriptorsThroughALongUnixPath) {
   const ScratchFolder folder;
   const Path path = folder / Repeated("d", 150) / "socket";
@@ -47,6 +65,10 @@ TEST(Sockets, PassDescriptorsThroughALongUnixPath) {
   EXPECT_EQ(parcel.text, "here");
   ASSERT_TRUE(WriteAll(parcel.descriptors.at(0).get(), "hi"));
   EXPECT_EQ(ReadUpTo(pipe.reader.get(), 2).value(), "hi");
+  for (const int number :
+       {client.get(), server.fd(), pipe.reader.get(), parcel.descriptors[0].get()}) {
+    EXPECT_EQ(fcntl(number, F_GETFD), FD_CLOEXEC);
+  }
 }
 
 TEST(Streams, AClosedPeerIsAnOrdinaryFailure) {
