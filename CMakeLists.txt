@@ -27,6 +27,7 @@ heliostat_folder(submit USES ray)
 heliostat_folder(cli USES local operator submit)
 
 heliostat_embed(local src/local/heliostat_fast_start.py)
+heliostat_embed(local src/local/loopback/heliostat_loopback.py)
 heliostat_embed(operator deploy/chart/files/fixed.yaml)
 
 heliostat_program(heliostat src/cli/main.cc cli)

@@ -74,6 +74,12 @@ JobSpec JobSpec::Read(JsonView spec) {
   return job;
 }
 
+JsonView OwnClusterSpec(Kind kind, JsonView object) {
+  if (kind == Kind::kRayCluster) return object["spec"];
+  const bool makes_one = kind == Kind::kRayJob && JobSpec::Read(object["spec"]).owns_cluster();
+  return makes_one ? object["spec"]["rayClusterSpec"] : JsonView();
+}
+
 Result<JsonObject> ParseRuntimeEnv(std::string_view yaml) {
   auto documents = ReadYaml(yaml);
   if (!documents) {

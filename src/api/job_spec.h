@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "api/kind.h"
 #include "base/error.h"
 #include "base/json.h"
 
@@ -47,6 +48,9 @@ struct JobSpec {
   // All three ways of asking for clean-up, as rules.
   std::vector<DeletionRule> deletion_rules;
 };
+
+// The spec of the cluster that a RayCluster is, or that a RayJob makes. Absent for anything else.
+JsonView OwnClusterSpec(Kind kind, JsonView object);
 
 // The two fields that hold a document in a string. An empty string gives an empty mapping.
 Result<JsonObject> ParseRuntimeEnv(std::string_view yaml);

@@ -58,6 +58,7 @@ inline constexpr std::string_view kLogRead = "heliostat/log-read";
 inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
 inline constexpr std::string_view kAttachesOnly = "heliostat/attaches-only";
 inline constexpr std::string_view kLaunch = "heliostat/launch";
+inline constexpr std::string_view kIsolation = "heliostat/isolation";
 
 // Whether it describes what has happened to one object, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {

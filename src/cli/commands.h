@@ -19,5 +19,6 @@ SubcommandPtr MakeCheck();
 SubcommandPtr MakeRender();
 SubcommandPtr MakeOperator();
 SubcommandPtr MakeInstall();
+SubcommandPtr MakeDoctor();
 
 }  // namespace heliostat

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/signal.h"
+#include "cli/client_relay.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/object_command.h"
@@ -9,12 +10,10 @@
 #include "net/http_server.h"
 #include "net/loopback_guard.h"
 #include "net/socket.h"
+#include "ray/jobs_client.h"
 
 namespace heliostat {
 namespace {
-
-// Ray takes packages of 100 MiB.
-constexpr size_t kLargestUpload = size_t{101} << 20U;
 
 Async<> Relay(Target& target, const RayAccess& ray, Exchange& exchange) {
   HttpRequest& request = exchange.request();
@@ -37,6 +36,7 @@ class DashboardCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
+    flags.Add("--client", for_client_, "Serve a ray:// address for Ray Client instead");
     flags.Add("--port", port_, "The loopback port, if not any free one");
   }
 
@@ -50,6 +50,14 @@ class DashboardCommand : public ObjectCommand {
     IoLoop& loop = target.loop();
     CO_TRY_ASSIGN(RayAccess ray, co_await Locate(target, kind, object));
     CO_TRY_ASSIGN(Fd listener, ListenTcp("127.0.0.1", static_cast<int>(port_.value_or(0))));
+    if (for_client_) {
+      if (!target.is_local())
+        co_return Fail(Code::kInvalid,
+                       "--client is for local clusters; on Kubernetes, use `kubectl port-forward`");
+      const ClientRelay relay(target, ray, std::move(listener));
+      co_return co_await Offer(relay.Instructions(), "Ray Client's server", target, kind, object,
+                               ray);
+    }
     const LoopbackGuard guard(LocalPort(listener), Hex(RandomBytes(16)));
     const auto handle = [&](Exchange& exchange) -> Task<> {
       const RayAccess current = ray;
@@ -62,17 +70,23 @@ class DashboardCommand : public ObjectCommand {
         loop, std::move(listener),
         {.handle = handle,
          .screen = [&](const HttpRequest& request) { return guard.Screen(request); },
-         .max_body_bytes = kLargestUpload});
+         .max_body_bytes = kLargestRayRequest});
+    co_return co_await Offer(guard.EntryUrl(), "the dashboard", target, kind, object, ray);
+  }
+
+  // Prints `address`, and keeps `ray` current until Ctrl-C.
+  static Async<int> Offer(std::string address, std::string_view what, Target& target, Kind kind,
+                          Object object, RayAccess& ray) {
     bool interrupted = false;
-    Signal woken(loop);
-    loop.OnSignals({SIGINT, SIGTERM}, [&](int) {
+    Signal woken(target.loop());
+    target.loop().OnSignals({SIGINT, SIGTERM}, [&](int) {
       interrupted = true;
       woken.Notify();
     });
-    Print(guard.EntryUrl() + "\n");
-    Say("the dashboard is at that address until you press Ctrl-C");
+    Print(address + "\n");
+    Say("{} is at that address until you press Ctrl-C", what);
 
-    // A retry or a lost head moves the dashboard.
+    // A retry or a lost head moves it.
     while (!interrupted && !co_await woken.Wait(2s)) {
       const Result<Object> latest = co_await target.Get(kind, object.name());
       if (FailedWith(latest, Code::kNotFound)) CO_TRY(latest);
@@ -87,6 +101,7 @@ class DashboardCommand : public ObjectCommand {
   }
 
   std::optional<int64_t> port_;
+  bool for_client_ = false;
 };
 
 }  // namespace

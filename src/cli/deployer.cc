@@ -11,9 +11,6 @@
 #include "base/merge_patch.h"
 #include "cli/console.h"
 #include "cli/manifest_files.h"
-#include "local/home.h"
-#include "local/supervisor/namespaces.h"
-#include "local/supervisor/network.h"
 #include "plan/references.h"
 #include "plan/support.h"
 
@@ -21,9 +18,7 @@ namespace heliostat {
 namespace {
 
 bool MakesPods(const Manifest& manifest) {
-  return manifest.kind == Kind::kRayCluster ||
-         (manifest.kind == Kind::kRayJob &&
-          JobSpec::Read(JsonView(manifest.object)["spec"]).owns_cluster());
+  return OwnClusterSpec(manifest.kind, manifest.object).exists();
 }
 
 // The manifest without what only a server writes, since it may have come from `get -o yaml`.
@@ -41,6 +36,7 @@ Json WantedObject(const Manifest& manifest) {
   JsonObject& annotations = MakeObject(At(metadata, {"annotations"}));
   annotations.erase(annotation::kLastApplied);
   annotations.erase(annotation::kLaunch);
+  annotations.erase(annotation::kIsolation);
   if (manifest.kind == Kind::kSecret) ApplyDefaults(manifest.kind, object);
   if (const std::string record = WriteJson(object); record.size() <= kLongestRecord) {
     At(object, {"metadata", "annotations", annotation::kLastApplied}) = record;
@@ -61,11 +57,6 @@ void AddRemovals(JsonView last, Json& patch) {
 
 }  // namespace
 
-void LaunchFlags::Declare(Flags& flags) {
-  flags.Add("--python", python, "The Python that stands in for the image of local pods");
-  flags.Add("-e,--env", variables, "NAME or NAME=VALUE, to set in every local pod");
-}
-
 Key KeyOf(const Manifest& manifest) {
   const JsonView metadata = JsonView(manifest.object)["metadata"];
   return {metadata["namespace"].Text(), metadata["name"].Text()};
@@ -75,9 +66,10 @@ Async<> Deployer::Prepare(ManifestSet& set) {
   AddRefusals(set, target_.settings().can);
   if (set.errors.empty()) CO_TRY(co_await FindMissingReferences(set));
   CO_TRY(ReportFindings(set));
-  if (!target_.is_local() && (!flags_.python.empty() || !flags_.variables.empty())) {
+  if (!target_.is_local() && flags_.any()) {
     co_return Fail(Code::kInvalid,
-                   "--python and --env are for local pods; on Kubernetes, use the image and `env`");
+                   "--python, --env and --isolation are for local pods; on Kubernetes, use the "
+                   "image and `env`");
   }
   CO_TRY(PrepareLaunch(set));
 
@@ -120,20 +112,15 @@ Async<> Deployer::FindMissingReferences(ManifestSet& set) {
 
 Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
   Strings notes;
-  for (const Manifest& manifest : set.manifests) {
-    for (std::string& note :
-         Approximations(manifest.kind, manifest.object, target_.settings().can)) {
-      if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
-    }
-  }
+  Capabilities can = target_.settings().can;
   if (target_.is_local() && std::ranges::any_of(set.manifests, MakesPods)) {
-    TRY_ASSIGN(launch_, Launch::Capture(flags_.python, flags_.variables));
-    TRY_ASSIGN(const Home home, Home::Open());
-    TRY(launch_->CheckRay(home.checked_pythons()));
-    TRY(CheckIsolation());
-    if (const Result<> outbound = CheckOutbound(); !outbound) {
-      notes.push_back(
-          Format("outbound connections, such as pip's, do not work: {}", outbound.error().message));
+    TRY_ASSIGN(launch_, ChooseLaunch(flags_, set, notes));
+    can.autoscaler = launch_->isolation == Isolation::kNamespaces;
+    for (const auto& [claim, folder] : launch_->claims) can.claims.push_back(claim);
+  }
+  for (const Manifest& manifest : set.manifests) {
+    for (std::string& note : Approximations(manifest.kind, manifest.object, can)) {
+      if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
     }
   }
   if (!notes.empty()) {
@@ -150,7 +137,9 @@ Async<Object> Deployer::Create(const Manifest& manifest) {
     co_return co_await store.Create(manifest.kind, std::move(object));
 
   const Key secret{KeyOf(manifest).space, "launch-" + Hex(RandomBytes(8))};
+  launch_->token = Hex(RandomBytes(32));
   CO_TRY(co_await store.Create(Kind::kSecret, launch_->ToSecret(secret)));
+  At(object, {"metadata", "annotations", annotation::kIsolation}) = NameOf(launch_->isolation);
   At(object, {"metadata", "annotations", annotation::kLaunch}) = secret.name;
   Result<Object> created = co_await store.Create(manifest.kind, std::move(object));
   if (created) {

@@ -4,17 +4,10 @@
 #include <string>
 
 #include "api/manifest.h"
+#include "cli/local_launch.h"
 #include "cli/target.h"
-#include "local/launch.h"
 
 namespace heliostat {
-
-struct LaunchFlags {
-  void Declare(Flags& flags);
-
-  std::string python;
-  Strings variables;
-};
 
 // Brings manifests to a target.
 class Deployer {

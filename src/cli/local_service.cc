@@ -3,16 +3,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
-#include <set>
 
+#include "base/file_watch.h"
 #include "base/log.h"
+#include "base/machine.h"
+#include "base/process.h"
 #include "base/version.h"
+#include "cli/local_retention.h"
 #include "engine/engine.h"
+#include "local/autoscaler_gate.h"
+#include "local/config.h"
 #include "local/rest_api.h"
 #include "local/service_link.h"
 #include "net/socket.h"
+#include "ray/jobs_client.h"
 
 namespace heliostat {
 namespace {
@@ -21,16 +26,6 @@ constexpr size_t kLogPiece = size_t{1} << 20U;
 // Long enough that a script's next command finds it running.
 constexpr int kIdleChecksBeforeExit = 4;
 constexpr Duration kIdleCheckInterval = 500ms;
-
-// Less than the machine has, if we run in a container.
-int64_t UsableMemory() {
-  int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  for (const char* limit :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    bytes = std::min(bytes, ParseInt(Trim(ReadFile(limit).value_or(""))).value_or(bytes));
-  }
-  return bytes;
-}
 
 class Service {
  public:
@@ -45,9 +40,13 @@ class Service {
                return logs_.Read(uid, attempt, offset, kLogPiece);
              }),
         server_(loop, std::move(listener),
-                {.handle = [this](Exchange& exchange) { return api_.Handle(exchange); },
-                 .max_body_bytes = size_t{101} << 20U}),  // Ray takes packages of 100 MiB.
-        terminated_(loop) {}
+                {.handle = [this](Exchange& exchange) { return Handle(exchange); },
+                 .max_body_bytes = kLargestRayRequest}),
+        autoscalers_(loop, backend, api_),
+        config_watch_(loop, home.config(), [this] { Configure(); }),
+        terminated_(loop) {
+    Configure();
+  }
 
   // Gives the lock that keeps commands away until we have gone.
   Task<Fd> Run() {
@@ -58,17 +57,28 @@ class Service {
         alone = TryLockFile(home_.clients_lock(), Lock::kExclusive);
       idle_checks = alone || !Exists(home_.root()) ? idle_checks + 1 : 0;
       if (idle_checks < kIdleChecksBeforeExit) continue;
-      ForgetDeletedJobs();
+      co_await ApplyRetention(config_.retention, loop_.Now(), backend_.store(), logs_);
       co_return std::move(alone).value_or(Fd());
     }
     co_return Fd();
   }
 
  private:
-  void ForgetDeletedJobs() {
-    std::set<std::string> uids;
-    for (const auto& [key, job] : backend_.store().All(Kind::kRayJob)) uids.insert(job.uid());
-    logs_.KeepOnly([&](const std::string& uid) { return uids.contains(uid); });
+  void Configure() {
+    const auto warn = [](const std::string& warning) { LogWarning("{}", warning); };
+    Result<LocalConfig> config = LocalConfig::LoadOrLastGood(home_, warn);
+    if (!config) warn(config.error().message);
+    config_ = std::move(config).value_or(config_);
+    backend_.pods().LimitMemory(config_.memory_bytes);
+  }
+
+  Task<> Handle(Exchange& exchange) {
+    const HttpRequest& request = exchange.request();
+    if (request.method != "POST" || request.target != ServiceLink::kRetirePath)
+      co_return co_await api_.Handle(exchange);
+    LogInfo("making way for a later build");
+    terminated_.Notify();
+    co_await Signal(loop_).Wait();
   }
 
   IoLoop& loop_;
@@ -78,6 +88,9 @@ class Service {
   Engine engine_;
   RestApi api_;
   HttpServer server_;
+  AutoscalerGate autoscalers_;
+  LocalConfig config_;
+  FileWatch config_watch_;
   Signal terminated_;
 };
 
@@ -88,7 +101,11 @@ Result<> Serve(const Home& home, Fd& start_report) {
   TRY_ASSIGN(const Fd only_one, LockFile(home.service_lock(), Lock::kExclusive));
   IoLoop loop;
   TRY_ASSIGN(const auto backend, LocalBackend::Open(loop, home));
-  TRY(ReplaceFile(home.service_pid(), Format("{}\n", getpid())));
+  // On a full disk it must still start, so that jobs can be read and deleted.
+  for (const auto& [path, text] : {std::pair(home.service_pid(), Format("{}\n", getpid())),
+                                   std::pair(home.service_build(), ServiceLink::ThisBuild())}) {
+    if (!ReplaceFile(path, text)) TRY(RemoveTree(path));
+  }
   TRY_ASSIGN(Fd listener, ListenUnix(home.socket()));
   Service service(loop, home, *backend, std::move(listener));
   start_report = Fd();
@@ -96,6 +113,7 @@ Result<> Serve(const Home& home, Fd& start_report) {
 
   const Fd commands_wait = loop.Run(service.Run());
   TRY(RemoveTree(home.socket()));
+  TRY(RemoveTree(home.service_build()));
   return RemoveTree(home.service_pid());
 }
 
@@ -105,7 +123,7 @@ Settings LocalSettings() {
   return {.can = {.images = false,
                   .scheduling = false,
                   .batch_jobs = false,
-                  .autoscaler = false,
+
                   .external_network = false,
                   .max_pods = kMaxLocalPods,
                   .shared_memory_bytes = UsableMemory()}};
@@ -113,7 +131,7 @@ Settings LocalSettings() {
 
 Result<> RunLocalService(const Home& home) {
   // Whoever waits for the end of a pipe that the first command had must not wait for us.
-  closefrom(ServiceLink::kStartReport + 1);
+  CloseDescriptorsFrom(ServiceLink::kStartReport + 1);
   Fd start_report(ServiceLink::kStartReport);
   Result<> outcome = Serve(home, start_report);
   if (!outcome && start_report.valid())

@@ -3,7 +3,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/local_service.h"
-#include "local/supervisor/network.h"
+#include "local/supervisor/keeper.h"
+#include "local/supervisor/namespaces.h"
 #include "local/supervisor/supervisor.h"
 #include "submit/submitter.h"
 
@@ -30,14 +31,16 @@ constexpr auto kCommands = std::to_array<SubcommandEntry>({
      .run = RunSubmitter},
     {"operator", "Run the Kubernetes controller", MakeOperator},
     {"install", "Print or apply the operator's manifests", MakeInstall},
+    {"doctor", "Find what this machine or a cluster lacks, and how to fix it", MakeDoctor},
 });
 
 // The background processes of local mode, which are this same program.
-int RunInternal(const std::string& role, const Path& folder) {
+int RunInternal(const std::string& role, const Strings& words) {
+  if (role == "keeper") return RunKeeper(words);
   Result<> outcome = Fail(Code::kInvalid, "there is no internal role \"{}\"", role);
-  if (role == "service") outcome = RunLocalService(Home(folder));
-  if (role == "pod") outcome = RunSupervisor(PodFolder(folder));
-  if (role == "network") outcome = HoldNetwork(folder);
+  if (role == "service") outcome = RunLocalService(Home(words.front(), words.back()));
+  if (role == "pod") outcome = RunSupervisor(PodFolder(words.front()));
+  if (role == "network") outcome = HoldNetwork(words.front());
   if (!outcome) Say("{}", outcome.error().message);
   return outcome ? 0 : kExitFailure;
 }
@@ -49,7 +52,7 @@ int main(int argc, char** argv) {
   heliostat::Strings words(argv + 1, argv + argc);
   // As KubeRay's chart starts its operator.
   if (heliostat::Path(argv[0]).filename() == "manager") words.insert(words.begin(), "operator");
-  if (words.size() == 3 && words[0] == "internal")
-    return heliostat::RunInternal(words[1], words[2]);
+  if (words.size() > 2 && words[0] == "internal")
+    return heliostat::RunInternal(words[1], {words.begin() + 2, words.end()});
   return heliostat::Dispatch(heliostat::kCommands, words);
 }

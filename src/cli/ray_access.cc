@@ -1,6 +1,9 @@
 #include "cli/ray_access.h"
 
+#include "api/labels.h"
+#include "api/pod.h"
 #include "base/encoding.h"
+#include "local/launch.h"
 #include "plan/cluster.h"
 
 namespace heliostat {
@@ -10,11 +13,20 @@ Async<RayAccess> FindRay(Target& target, Object cluster) {
   CO_TRY_ASSIGN(const Objects pods, co_await target.PodsOf(cluster.key()));
   const std::optional<Endpoint> dashboard = view.DashboardOn(FindHead(pods));
   if (!dashboard) co_return Fail(Code::kUnavailable, "cluster {} has no running head", view.name);
-  RayAccess access{.dashboard = *dashboard};
+  const JsonView client_port = view.spec.head.fields["rayStartParams"]["ray-client-server-port"];
+  RayAccess access{.dashboard = *dashboard,
+                   .client_port = ResolvePort(client_port, {}).value_or(10001)};
   if (const std::string name = view.TokenSecretName(); !name.empty()) {
     CO_TRY_ASSIGN(const Object secret,
                   co_await target.store().Get(Kind::kSecret, {cluster.space(), name}));
     access.token = Trim(DecodeBase64(secret["data"]["auth_token"].Text()).value_or(""));
+  } else if (target.is_local() &&
+             IsolationNamed(cluster.Annotation(annotation::kIsolation)) == Isolation::kNone) {
+    CO_TRY_ASSIGN(const Object secret,
+                  co_await target.store().Get(
+                      Kind::kSecret, {cluster.space(), cluster.Annotation(annotation::kLaunch)}));
+    CO_TRY_ASSIGN(const Launch launch, Launch::FromSecret(secret));
+    access.token = launch.token;
   }
   co_return access;
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
+#include "base/text.h"
 
 namespace heliostat {
 
@@ -31,6 +32,14 @@ Result<std::string> DriverLogs::Read(const std::string& job_uid, int64_t attempt
                                      size_t limit) const {
   const Path path = FileOf(job_uid, attempt);
   return Exists(path) ? ReadFileAt(path, offset, limit) : "";
+}
+
+uint64_t DriverLogs::SizeOfAll(const std::string& job_uid) const {
+  uint64_t total = 0;
+  for (const Path& log : ListDirectory(folder_ / PercentEncode(job_uid))) {
+    total += Size(job_uid, ParseInt(log.stem().native()).value_or(0));
+  }
+  return total;
 }
 
 void DriverLogs::KeepOnly(const std::function<bool(const std::string&)>& wanted) {

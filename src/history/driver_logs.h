@@ -21,6 +21,7 @@ class DriverLogs {
   Result<std::string> Read(const std::string& job_uid, int64_t attempt, int64_t offset,
                            size_t limit) const;
 
+  uint64_t SizeOfAll(const std::string& job_uid) const;
   void KeepOnly(const std::function<bool(const std::string& job_uid)>& wanted);
 
  private:

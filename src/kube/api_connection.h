@@ -28,6 +28,7 @@ class ApiConnection : public Http {
 
   // What is served under `path`, such as a pod's proxy. It must not outlive this.
   std::unique_ptr<Http> Under(std::string path);
+  Async<StreamPtr> Dial() const { return server_.dial(); }
   // Makes `request` one for a pod's port, and opens a connection to send it on.
   Async<StreamPtr> OpenTunnel(const Endpoint& endpoint, HttpRequest& request);
 

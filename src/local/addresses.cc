@@ -1,16 +1,14 @@
 #include "local/addresses.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 
 namespace heliostat {
 namespace {
 
-// The name as each of a pod's search domains would complete it.
 void AddClusterName(const std::string& name, const std::string& space, Strings& names) {
-  for (const char* domain : {".svc.cluster.local", ".svc", ""}) {
-    names.push_back(Format("{}.{}{}", name, space, domain));
-  }
-  names.push_back(name);
+  std::ranges::move(NamesInCluster(name, space), std::back_inserter(names));
 }
 
 bool Selects(const Object& service, const Object& pod) {
@@ -24,6 +22,11 @@ bool Selects(const Object& service, const Object& pod) {
 }  // namespace
 
 std::string PodAddress(int index) { return Format("10.213.0.{}", 10 + index); }
+
+Strings NamesInCluster(const std::string& name, const std::string& space) {
+  const std::string within = Format("{}.{}", name, space);
+  return {within + ".svc.cluster.local", within + ".svc", within, name};
+}
 
 std::string BuildHostsFile(const std::vector<std::pair<Object, std::string>>& pods,
                            const Objects& services) {

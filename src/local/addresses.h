@@ -16,8 +16,17 @@ inline constexpr std::string_view kNameServer = "10.213.0.3";
 inline constexpr std::string_view kMetadataAddress = "169.254.169.254";
 
 inline constexpr int kPodAddresses = 240;
+// Of every pod that has no isolation.
+inline constexpr std::string_view kLoopbackAddress = "127.0.0.1";
+
+inline std::string_view HostAddressFor(std::string_view pod_address) {
+  return pod_address == kLoopbackAddress ? kLoopbackAddress : kHostAddress;
+}
 // `index` is below kPodAddresses.
 std::string PodAddress(int index);
+
+// `name` as each of a pod's search domains would complete it.
+Strings NamesInCluster(const std::string& name, const std::string& space);
 
 // The /etc/hosts that stands in for cluster DNS. Each of `pods` comes with its address.
 std::string BuildHostsFile(const std::vector<std::pair<Object, std::string>>& pods,

@@ -12,9 +12,12 @@ class Home {
   // HELIOSTAT_HOME, or else the user's XDG state folder. It is made if it is missing.
   static Result<Home> Open();
 
-  explicit Home(Path root) : root_(std::move(root)) {}
+  Home(Path root, Path config) : root_(std::move(root)), config_(std::move(config)) {}
 
   const Path& root() const { return root_; }
+  // Inside HELIOSTAT_HOME if that is set, and otherwise in the user's XDG configuration folder.
+  const Path& config() const { return config_; }
+  Path last_good_config() const { return root_ / "last-good-config.yaml"; }
   Path store() const { return root_ / "store.db"; }
   Path driver_logs() const { return root_ / "logs"; }
   Path pods() const { return root_ / "pods"; }
@@ -24,6 +27,7 @@ class Home {
 
   Path socket() const { return root_ / "service.sock"; }
   Path service_pid() const { return root_ / "service.pid"; }
+  Path service_build() const { return root_ / "service.build"; }
   Path service_log() const { return root_ / "service.log"; }
   // Held by the service; by the command that is starting it; and, shared, by every command.
   Path service_lock() const { return root_ / "service.lock"; }
@@ -32,6 +36,7 @@ class Home {
 
  private:
   Path root_;
+  Path config_;
 };
 
 // The folder of one pod, which the service and the pod's supervisor share.
@@ -47,6 +52,9 @@ class PodFolder {
   Path log(const std::string& container) const { return logs() / (container + ".log"); }
   // Everything that the pod's containers see and that goes with them.
   Path files() const { return root_ / "files"; }
+  // The autoscaler's token and our certificate, and the key to that certificate.
+  Path account() const { return files() / "account"; }
+  Path account_key() const { return files() / "account.key"; }
 
  private:
   Path root_;

@@ -1,7 +1,6 @@
 #include "local/launch.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -13,21 +12,6 @@ namespace heliostat {
 namespace {
 
 constexpr int64_t kFormatVersion = 1;
-
-// Importing Ray takes half a second, so each installation is imported only until that has worked.
-constexpr const char* kCheckRay = R"(import hashlib, importlib.util, os, pathlib, sys
-sys.path[:] = [folder for folder in sys.path if folder]
-for name in ("ray", "aiohttp", "aiohttp_cors", "grpc", "opencensus", "prometheus_client"):
-    if not importlib.util.find_spec(name):
-        sys.exit("it has no " + ("Ray" if name == "ray" else name + ", which Ray's dashboard needs"))
-state = [(path, os.stat(path).st_mtime_ns) for path in sys.path if os.path.exists(path)]
-state += [(entry.name, entry.stat().st_mtime_ns)
-          for entry in os.scandir(os.path.dirname(importlib.util.find_spec("ray").origin))]
-stamp = pathlib.Path(sys.argv[1], hashlib.sha256(repr(state).encode()).hexdigest())
-if not stamp.exists():
-    import ray
-    stamp.touch()
-)";
 
 bool IsInherited(const std::string& name) {
   static const Strings kNames = Words(
@@ -42,40 +26,13 @@ bool IsInherited(const std::string& name) {
          Lower(name).ends_with("_proxy");
 }
 
-// The interpreter that a script's first line names, or else the one beside it.
-Path InterpreterOf(const Path& script) {
-  const std::string head = ReadFile(script, 4096).value_or("");
-  const Strings words = Words(Cut(head, "\n").before.substr(head.starts_with("#!") ? 2 : 0));
-  if (!words.empty() && Path(words[0]).filename().string().starts_with("python")) return words[0];
-  return script.parent_path() / "python3";
-}
-
-Result<Path> FindPython(std::string choice) {
-  if (choice.empty()) choice = GetEnv("HELIOSTAT_PYTHON");
-  if (choice.empty()) {
-    if (const auto ray = FindProgram("ray", GetEnv("PATH"))) return InterpreterOf(*ray);
-    return Fail(
-        Code::kNotFound,
-        "there is no `ray` on PATH. Install it with `pip install \"ray[default]\"`, or name "
-        "a Python that has it with --python or HELIOSTAT_PYTHON");
-  }
-  if (IsDirectory(choice) && Exists(Path(choice) / "bin/python"))
-    return Path(choice) / "bin/python";
-  if (choice.contains('/')) return choice;
-  if (const auto found = FindProgram(choice, GetEnv("PATH"))) return *found;
-  return Fail(Code::kNotFound, "there is no Python called {} on PATH", choice);
-}
-
 }  // namespace
 
-Result<Launch> Launch::Capture(const std::string& python, const Strings& variables) {
+Result<Launch> Launch::Capture(const Strings& variables) {
   Launch launch;
   std::error_code error;
   launch.directory = std::filesystem::current_path(error);
   if (error) return Fail(Code::kNotFound, "cannot use the current folder: {}", error.message());
-  TRY_ASSIGN(const Path interpreter, FindPython(python));
-  // Links are not followed: a virtual environment's Python is one.
-  launch.python = (launch.directory / interpreter).lexically_normal();
   launch.umask = ::umask(0);
   ::umask(launch.umask);
 
@@ -95,30 +52,40 @@ Result<Launch> Launch::Capture(const std::string& python, const Strings& variabl
   return launch;
 }
 
-Result<> Launch::CheckRay(const Path& stamps) const {
-  TRY(MakeDirectories(stamps));
-  if (access(python.c_str(), X_OK) != 0) return FailFromErrno("run the Python", python.native());
-  StringMap environment = inherited;
-  Overlay(environment, overrides);
-  const Result<> found =
-      RunToEnd({.argv = {python, "-c", kCheckRay, stamps}, .environment = environment});
-  if (found) return {};
-  return Fail(Code::kNotFound,
-              "{0} cannot run Ray: {1}\nInstall it with `{0} -m pip install \"ray[default]\"`, or "
-              "choose another Python with --python",
-              python.native(), LastLines(found.error().message, 1));
+ImageRule Launch::RuleFor(const std::string& image) const {
+  const auto found =
+      std::ranges::find_if(images, [&](const ImageRule& rule) { return rule.Matches(image); });
+  ImageRule rule = found == images.end() ? ImageRule() : *found;
+  if (rule.python.empty()) rule.python = python;
+  return rule;
+}
+
+StringMap Launch::Variables() const {
+  StringMap variables = inherited;
+  Overlay(variables, overrides);
+  return variables;
 }
 
 Json Launch::ToSecret(const Key& key) const {
+  Json stored = JsonObject{{"version", kFormatVersion},
+                           {"python", python.native()},
+                           {"directory", directory.native()},
+                           {"umask", umask},
+                           {"inherited", ToJson(inherited)},
+                           {"overrides", ToJson(overrides)},
+                           {"gpus", ToJson(gpus)},
+                           {"isolation", NameOf(isolation)},
+                           {"token", token}};
+  for (const ImageRule& rule : images) {
+    MakeArray(At(stored, {"images"}))
+        .push_back(JsonObject{{"match", rule.pattern},
+                              {"python", rule.python.native()},
+                              {"directory", rule.directory.native()}});
+  }
+  for (const auto& [claim, folder] : claims) At(stored, {"claims", claim}) = folder.native();
   Json secret = NewObject(Kind::kSecret, key);
   At(secret, {"type"}) = "heliostat/launch";
-  At(secret, {"data", "launch.json"}) =
-      Base64(WriteJson(JsonObject{{"version", kFormatVersion},
-                                  {"python", python.native()},
-                                  {"directory", directory.native()},
-                                  {"umask", umask},
-                                  {"inherited", ToJson(inherited)},
-                                  {"overrides", ToJson(overrides)}}));
+  At(secret, {"data", "launch.json"}) = Base64(WriteJson(stored));
   return secret;
 }
 
@@ -130,11 +97,20 @@ Result<Launch> Launch::FromSecret(const Object& secret) {
     return Fail(Code::kNotFound,
                 "no Python was stored for it; create it with `heliostat run` or `apply`");
   }
-  return Launch{.python = view["python"].Text(),
+  Launch launch{.python = view["python"].Text(),
                 .directory = view["directory"].Text(),
                 .umask = static_cast<mode_t>(view["umask"].Int().value_or(022)),
                 .inherited = view["inherited"].TextFields(),
-                .overrides = view["overrides"].TextFields()};
+                .overrides = view["overrides"].TextFields(),
+                .gpus = view["gpus"].TextItems(),
+                .isolation = IsolationNamed(view["isolation"].Text()),
+                .token = view["token"].Text()};
+  for (const JsonView rule : view["images"].Items()) {
+    launch.images.push_back(
+        {rule["match"].Text(), rule["python"].Text(), rule["directory"].Text()});
+  }
+  for (const auto& [claim, folder] : view["claims"].TextFields()) launch.claims[claim] = folder;
+  return launch;
 }
 
 }  // namespace heliostat

@@ -2,29 +2,41 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "api/object.h"
 #include "base/files.h"
+#include "local/config.h"
+#include "local/isolation.h"
 
 namespace heliostat {
 
-// What a local pod has in place of an image. It is taken from the command that creates a job or
-// cluster, and stored in a Secret that the annotation heliostat/launch names.
+// What a local pod has in place of an image and a node. It is taken from the command that creates a
+// job or cluster, and stored in a Secret that the annotation heliostat/launch names.
 struct Launch {
-  // `python` may be empty. Each of `variables` is NAME, to pass ours on, or NAME=VALUE.
-  static Result<Launch> Capture(const std::string& python, const Strings& variables);
-  static Result<Launch> FromSecret(const Object& secret);
+  // Takes the current folder, the umask and the variables. Each of `variables` is NAME, to pass
+  // ours on, or NAME=VALUE.
+  static Result<Launch> Capture(const Strings& variables);
 
+  static Result<Launch> FromSecret(const Object& secret);
   Json ToSecret(const Key& key) const;
-  // Fails, with the remedy, if the interpreter has no working Ray. Passes are noted in `stamps`.
-  Result<> CheckRay(const Path& stamps) const;
+
+  // The first rule that matches `image`, with `python` filled in if it has none.
+  ImageRule RuleFor(const std::string& image) const;
+  StringMap Variables() const;
 
   Path python;
   Path directory;
   mode_t umask = 022;
   StringMap inherited;  // The manifest's variables beat these.
   StringMap overrides;  // These beat the manifest's.
+  std::vector<ImageRule> images;
+  std::map<std::string, Path> claims;
+  Strings gpus;  // As CUDA_VISIBLE_DEVICES names them.
+  Isolation isolation = Isolation::kNamespaces;
+  std::string token;  // For Ray, where other users can reach it.
 };
 
 }  // namespace heliostat

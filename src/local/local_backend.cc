@@ -3,9 +3,30 @@
 #include <algorithm>
 
 #include "api/validation.h"
+#include "local/loopback/loopback_dashboard.h"
 #include "net/http_client.h"
 
 namespace heliostat {
+namespace {
+
+class PodClient : public HttpClient {
+ public:
+  PodClient(IoLoop& loop, PodHost& pods, const Endpoint& endpoint)
+      : HttpClient(
+            loop, [&pods, endpoint] { return pods.Connect(endpoint); },
+            Format("{}:{}", endpoint.address, endpoint.port)),
+        loopback_(pods.LoopbackOf(endpoint.pod)) {}
+
+  Async<HttpResponse> Send(HttpRequest request, BodySink sink) override {
+    AdaptRequest(loopback_, request);
+    return HttpClient::Send(std::move(request), std::move(sink));
+  }
+
+ private:
+  Loopback loopback_;
+};
+
+}  // namespace
 
 LocalBackend::LocalBackend(IoLoop& loop)
     : loop_(loop), store_(loop, {.admit = [this](Kind kind, const Object& wanted, bool is_new) {
@@ -21,9 +42,7 @@ Result<std::unique_ptr<LocalBackend>> LocalBackend::Open(IoLoop& loop, const Hom
 }
 
 std::unique_ptr<Http> LocalBackend::Reach(const Endpoint& endpoint) {
-  return std::make_unique<HttpClient>(
-      loop_, [this, endpoint] { return pods_->Connect(endpoint); },
-      Format("{}:{}", endpoint.address, endpoint.port));
+  return std::make_unique<PodClient>(loop_, *pods_, endpoint);
 }
 
 bool LocalBackend::has_work() const {

@@ -13,8 +13,8 @@ constexpr std::string_view kFastStart =
 #include "embedded/heliostat_fast_start.py.inc"
     ;
 
-std::string OwnFolders(const Launch& launch, const Path& folder) {
-  return Format("{}:{}", folder.native(), launch.python.parent_path().native());
+std::string OwnFolders(const Path& python, const Path& folder) {
+  return Format("{}:{}", folder.native(), python.parent_path().native());
 }
 
 bool AreOneFile(const Path& a, const Path& b) {
@@ -55,27 +55,27 @@ void AddFastStart(const Path& folder, StringMap& variables) {
 
 }  // namespace
 
-Result<> PrepareImageStandIn(const Launch& launch, const Path& folder) {
+Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
   TRY(MakeDirectories(folder / "hook"));
   TRY(ReplaceFile(folder / "hook/heliostat_fast_start.py", kFastStart));
-  const Path bin = launch.python.parent_path();
+  const Path bin = python.parent_path();
   const auto write_script = [&](const char* name, std::string_view arguments) {
     return ReplaceFile(
         folder / name,
-        Format("#!/bin/sh\nexec {} {}\"$@\"\n", ShellQuote(launch.python.native()), arguments),
-        0700);
+        Format("#!/bin/sh\nexec {} {}\"$@\"\n", ShellQuote(python.native()), arguments), 0700);
   };
   for (const char* name : {"python", "python3"}) {
-    if (!AreOneFile(bin / name, launch.python)) TRY(write_script(name, ""));
+    if (!AreOneFile(bin / name, python)) TRY(write_script(name, ""));
   }
   if (!Exists(bin / "ray")) TRY(write_script("ray", "-m ray.scripts.scripts "));
   // /etc/profile sets PATH afresh, and bash reads this after it.
-  const std::string folders = ShellQuote(OwnFolders(launch, folder));
+  const std::string folders = ShellQuote(OwnFolders(python, folder));
   return ReplaceFile(folder / "bash_env",
                      Format("case $PATH in *{0}*) ;; *) PATH={0}:$PATH ;; esac\n", folders));
 }
 
-StringMap BuildEnvironment(const Launch& launch, const Path& folder, const StringMap& own) {
+StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path& folder,
+                           const StringMap& own) {
   StringMap variables = {
       {"BASH_ENV", folder / "bash_env"},
       {"RAY_START_ULIMIT_OPEN_FILES", OpenFileLimit()},
@@ -91,7 +91,7 @@ StringMap BuildEnvironment(const Launch& launch, const Path& folder, const Strin
   Overlay(variables, own);
   Overlay(variables, launch.overrides);
 
-  Strings path = {OwnFolders(launch, folder)};
+  Strings path = {OwnFolders(python, folder)};
   if (own.contains("PATH") || launch.overrides.contains("PATH")) path.push_back(variables["PATH"]);
   path.push_back(launch.inherited.contains("PATH") ? Lookup(launch.inherited, "PATH")
                                                    : "/usr/bin:/bin");

@@ -6,10 +6,11 @@
 
 namespace heliostat {
 
-// Fills `folder` so that `python` and `ray` mean the launch's own, in a login shell too.
-Result<> PrepareImageStandIn(const Launch& launch, const Path& folder);
+// Fills `folder` so that `python` and `ray` mean that interpreter's, in a login shell too.
+Result<> PrepareImageStandIn(const Path& python, const Path& folder);
 
-// All of a container's variables. `own` are those of its spec, and `folder` is as above.
-StringMap BuildEnvironment(const Launch& launch, const Path& folder, const StringMap& own);
+// All of a container's variables. `own` are those of its spec, and the rest is as above.
+StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path& folder,
+                           const StringMap& own);
 
 }  // namespace heliostat

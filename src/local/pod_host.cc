@@ -7,8 +7,11 @@
 #include "base/encoding.h"
 #include "base/json_text.h"
 #include "base/log.h"
+#include "base/machine.h"
 #include "base/merge_patch.h"
 #include "local/addresses.h"
+#include "local/loopback/loopback_pod.h"
+#include "local/memory_queue.h"
 #include "local/supervisor/mount_points.h"
 #include "local/supervisor/supervisor.h"
 #include "net/socket.h"
@@ -23,6 +26,17 @@ Json WaitingStatus(const Object& pod, const std::string& message) {
       JsonObject{{"reason", "CreateContainerConfigError"}, {"message", message}};
   Json status = JsonObject{{"phase", "Pending"}};
   At(status, {"containerStatuses"}).emplace_array().push_back(std::move(container));
+  return status;
+}
+
+Json UnscheduledStatus(const std::string& message) {
+  Json status = JsonObject{{"phase", "Pending"}};
+  At(status, {"conditions"})
+      .emplace_array()
+      .push_back(JsonObject{{"type", "PodScheduled"},
+                            {"status", "False"},
+                            {"reason", "WaitingForMemory"},
+                            {"message", message}});
   return status;
 }
 
@@ -69,14 +83,14 @@ Task<> PodHost::KeepUp() {
 }
 
 void PodHost::Admit(const Object& pod) {
-  const PodFolder folder(home_.pods() / pod.uid());
   const std::string network =
       Hex(Sha256(pod.space() + "/" + pod.Label(label::kCluster))).substr(0, 16);
-  const std::string earlier_address =
-      PodRecipe::Load(folder.recipe()).value_or(PodRecipe()).address;
-  residents_.emplace(
-      pod.uid(),
-      Resident{pod, {folder, home_.networks() / network, home_.mount_points(), earlier_address}});
+  Resident resident{pod, {FolderOf(pod), home_.networks() / network, home_.mount_points()}};
+  if (const Path recipe = resident.placement.folder.recipe(); Exists(recipe)) {
+    resident.started = {PodRecipe::Load(recipe).value_or(PodRecipe())};
+    resident.placement.address = resident.started->recipe.address;
+  }
+  residents_.emplace(pod.uid(), std::move(resident));
 }
 
 // They are taken in turn, so that a replacement is not mistaken for the pod that it replaces.
@@ -114,7 +128,7 @@ bool PodHost::IsWanted(const Resident& resident) const {
   return !store_.Find(Kind::kPod, resident.pod.key()).is_deleting();
 }
 
-Task<> PodHost::Host(Resident resident) {
+Task<> PodHost::Host(Resident& resident) {
   co_await loop_.Sleep(0ms);  // The store must not change under KeepUp.
   co_await Start(resident);
   co_await Accompany(resident);
@@ -123,26 +137,68 @@ Task<> PodHost::Host(Resident resident) {
   co_await Evict(resident);
 }
 
+Task<> PodHost::Start(Resident& resident) {
+  while (IsWanted(resident) && !resident.started) {
+    const std::optional<std::string> reason = ReasonToHold(resident);
+    const Result<> spawned = reason ? Result<>() : Spawn(resident);
+    if (resident.started) co_return;
+    co_await SetStatus(resident, reason ? UnscheduledStatus(*reason)
+                                        : WaitingStatus(resident.pod, spawned.error().message));
+    co_await store_.changed().Wait(1s);
+  }
+}
+
+std::optional<std::string> PodHost::ReasonToHold(const Resident& resident) const {
+  const auto cluster_of = [this](const Object& pod) {
+    return store_.Find(Kind::kRayCluster, {pod.space(), pod.Label(label::kCluster)});
+  };
+  std::vector<Tenant> tenants;
+  const auto find_tenant = [&](const Object& cluster) {
+    return std::ranges::find(tenants, cluster.uid(),
+                             [](const Tenant& tenant) { return tenant.cluster.uid(); });
+  };
+  std::vector<const Resident*> by_arrival;
+  for (const auto& [uid, other] : residents_) by_arrival.push_back(&other);
+  std::ranges::sort(by_arrival, {}, [](const Resident* other) {
+    return std::pair(other->pod.created(), VersionNumber(other->pod.version()));
+  });
+  for (const Resident* other : by_arrival) {
+    const Object cluster = cluster_of(other->pod);
+    // One that cannot start for a reason of its own holds no place in the queue.
+    if (!cluster || (other != &resident && !other->started && other->is_stuck)) continue;
+    Tenant& tenant = find_tenant(cluster) == tenants.end() ? tenants.emplace_back(cluster)
+                                                           : *find_tenant(cluster);
+    tenant.started_pods += other->started ? 1 : 0;
+    tenant.unready_pods +=
+        other->started && !IsReady(store_.Find(Kind::kPod, other->pod.key())) ? 1 : 0;
+  }
+  const auto own = find_tenant(cluster_of(resident.pod));
+  if (own == tenants.end()) return std::nullopt;
+  return ReasonToWait(tenants, static_cast<size_t>(own - tenants.begin()),
+                      {memory_limit_.value_or(UsableMemory()), AvailableMemory()});
+}
+
 // The recipe is saved first, so a pod is never started twice.
-Task<> PodHost::Start(const Resident& resident) {
+Result<> PodHost::Spawn(Resident& resident) {
   const PodFolder& folder = resident.placement.folder;
   const ObjectFinder find = [&](Kind kind, const std::string& name) {
     return store_.Find(kind, {resident.pod.space(), name});
   };
-  const auto start = [&]() -> Result<> {
-    TRY_ASSIGN(const PodRecipe recipe, PreparePod(resident.pod, resident.placement, find));
-    TRY(recipe.Save(folder.recipe()));
-    Result<> spawned =
-        SpawnSupervisor(folder, Lookup(recipe.containers.front().environment, "PATH"));
-    if (!spawned) std::ignore = RemoveTree(folder.recipe());
-    return spawned;
-  };
-  while (IsWanted(resident) && !Exists(folder.recipe())) {
-    const Result<> started = start();
-    if (started) co_return;
-    co_await SetStatus(resident, WaitingStatus(resident.pod, started.error().message));
-    co_await store_.changed().Wait(1s);
+  std::vector<const PodRecipe*> others;
+  for (const auto& [uid, other] : residents_) {
+    if (other.started) others.push_back(&other.started->recipe);
   }
+  resident.is_stuck = true;
+  TRY_ASSIGN(PreparedPod prepared, PreparePod(resident.pod, resident.placement, find, others));
+  TRY(prepared.recipe.Save(folder.recipe()));
+  Result<> spawned =
+      SpawnSupervisor(folder, Lookup(prepared.recipe.containers.front().environment, "PATH"));
+  if (spawned) {
+    resident.started = std::move(prepared);
+  } else {
+    std::ignore = RemoveTree(folder.recipe());
+  }
+  return spawned;
 }
 
 // Ends when the supervisor does.
@@ -184,7 +240,8 @@ Task<> PodHost::SetStatus(const Resident& resident, Json status) {
 }
 
 Task<> PodHost::Evict(const Resident& resident) {
-  const Placement& placement = resident.placement;
+  const Placement placement = resident.placement;
+  std::ignore = RemoveTree(AliasOf(resident.pod.uid()));
   if (const Result<> removed = RemoveTree(placement.folder.root()); !removed) {
     LogWarning("pod {}: {}", resident.pod.name(), removed.error().message);
   }
@@ -200,19 +257,36 @@ Task<> PodHost::Evict(const Resident& resident) {
   }
 }
 
+const PodHost::Resident* PodHost::FindStarted(const Key& pod) const {
+  const auto found = residents_.find(store_.Find(Kind::kPod, pod).uid());
+  return found != residents_.end() && found->second.started ? &found->second : nullptr;
+}
+
+Loopback PodHost::LoopbackOf(const Key& pod) const {
+  const Resident* resident = FindStarted(pod);
+  return resident == nullptr ? Loopback() : resident->started->recipe.loopback;
+}
+
 // Only a process inside the pod's network can make a socket there.
-Async<StreamPtr> PodHost::Connect(Endpoint endpoint) {
-  const auto resident = residents_.find(store_.Find(Kind::kPod, endpoint.pod).uid());
-  const Failure not_running = Fail(Code::kUnavailable, "pod {} is not running", endpoint.pod.name);
-  if (resident == residents_.end()) co_return not_running;
-  const Placement placement = resident->second.placement;
-  Result<Fd> connection = ConnectUnix(placement.folder.socket());
+Async<Fd> PodHost::OpenSocket(Key pod) {
+  const Failure not_running = Fail(Code::kUnavailable, "pod {} is not running", pod.name);
+  const Resident* resident = FindStarted(pod);
+  if (resident == nullptr) co_return not_running;
+  Result<Fd> connection = ConnectUnix(resident->placement.folder.socket());
   if (!connection || !SendParcel(connection->get(), supervisor::kSocket)) co_return not_running;
   Descriptor supervisor(loop_, *std::move(connection));
   Result<Parcel> reply = co_await ReceiveParcel(supervisor);
   if (!reply || reply->descriptors.empty()) co_return not_running;
-  co_return co_await ConnectSocket(loop_, std::move(reply->descriptors[0]), placement.address,
-                                   endpoint.port);
+  co_return std::move(reply->descriptors[0]);
+}
+
+Async<StreamPtr> PodHost::Connect(Endpoint endpoint) {
+  CO_TRY_ASSIGN(Fd socket, co_await OpenSocket(endpoint.pod));
+  const std::string address = store_.Find(Kind::kPod, endpoint.pod)["status"]["podIP"].Text();
+  if (address.empty())
+    co_return Fail(Code::kUnavailable, "pod {} has no address", endpoint.pod.name);
+  co_return co_await ConnectSocket(loop_, std::move(socket), address,
+                                   LoopbackOf(endpoint.pod).Port(endpoint.port));
 }
 
 Result<Path> PodHost::LogFile(const Key& pod, std::string container) const {
@@ -225,7 +299,7 @@ Result<Path> PodHost::LogFile(const Key& pod, std::string container) const {
     return Fail(Code::kInvalid, "pod {} has no container {}; it has {}", pod.name, container,
                 Join(names, ", "));
   }
-  return PodFolder(home_.pods() / found.uid()).log(container);
+  return FolderOf(found).log(container);
 }
 
 }  // namespace heliostat

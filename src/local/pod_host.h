@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "api/endpoint.h"
@@ -17,7 +18,15 @@ class PodHost {
  public:
   PodHost(IoLoop& loop, Home home, LocalStore& store);
 
+  // For all clusters together, in place of what the machine has.
+  void LimitMemory(std::optional<int64_t> bytes) { memory_limit_ = bytes; }
+
+  // A new TCP socket in the pod's network.
+  Async<Fd> OpenSocket(Key pod);
   Async<StreamPtr> Connect(Endpoint endpoint);
+  // Empty unless the pod runs with no isolation.
+  Loopback LoopbackOf(const Key& pod) const;
+  PodFolder FolderOf(const Object& pod) const { return PodFolder(home_.pods() / pod.uid()); }
   // Of the pod's first container, if `container` is empty.
   Result<Path> LogFile(const Key& pod, std::string container) const;
 
@@ -25,6 +34,8 @@ class PodHost {
   struct Resident {
     Object pod;  // As it was created.
     Placement placement;
+    std::optional<PreparedPod> started;
+    bool is_stuck = false;  // It has had its turn, whatever came of it.
   };
 
   Task<> KeepUp();
@@ -32,14 +43,17 @@ class PodHost {
   std::string FreeAddress();
   void WriteHostsFiles();
 
-  Task<> Host(Resident resident);
-  Task<> Start(const Resident& resident);
+  Task<> Host(Resident& resident);
+  Task<> Start(Resident& resident);
+  Result<> Spawn(Resident& resident);
+  std::optional<std::string> ReasonToHold(const Resident& resident) const;
   Task<> Accompany(const Resident& resident);
   Task<> StopWhenDeleted(const Resident& resident);
   Task<> CopyStatus(const Resident& resident, Descriptor& supervisor);
   Task<> SetStatus(const Resident& resident, Json status);
   Task<> Evict(const Resident& resident);
   bool IsWanted(const Resident& resident) const;
+  const Resident* FindStarted(const Key& pod) const;
 
   IoLoop& loop_;
   Home home_;
@@ -47,6 +61,7 @@ class PodHost {
   std::map<std::string, Resident> residents_;  // By uid.
   std::map<Path, std::string> hosts_files_;    // As last written, by network.
   int next_address_ = 0;
+  std::optional<int64_t> memory_limit_;
   TaskGroup tasks_;
 };
 

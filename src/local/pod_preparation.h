@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "local/home.h"
 #include "local/pod_values.h"
@@ -13,11 +14,18 @@ struct Placement {
   PodFolder folder;
   Path network;
   Path mount_points;
-  std::string address;
+  std::string address;  // If it gets one of its own.
+};
+
+struct PreparedPod {
+  PodRecipe recipe;
+  std::vector<Fd> leases;  // To be kept open for as long as the pod lasts.
 };
 
 // Resolves all that `pod` refers to, and puts its files in place. It may be tried again.
-Result<PodRecipe> PreparePod(const Object& pod, const Placement& placement,
-                             const ObjectFinder& find);
+// `others` are the pods that it shares the machine's ports and GPUs with.
+Result<PreparedPod> PreparePod(const Object& pod, const Placement& placement,
+                               const ObjectFinder& find,
+                               const std::vector<const PodRecipe*>& others);
 
 }  // namespace heliostat

@@ -36,6 +36,12 @@ std::string ResourceField(JsonView reference, JsonView container) {
 
 }  // namespace
 
+std::optional<int64_t> RayStartNumber(JsonView container, std::string_view flag) {
+  const std::string command =
+      container["env"].Find("name", "KUBERAY_GEN_RAY_START_CMD")["value"].Text();
+  return ParseInt(Cut(Cut(command, Format(" --{}=", flag)).after, " ").before);
+}
+
 std::string ExpandVariables(std::string_view text, const StringMap& variables) {
   std::string expanded;
   while (true) {
@@ -72,7 +78,8 @@ Result<StringMap> PodValues::Data(Kind kind, const std::string& name, bool optio
 
 Result<std::string> PodValues::PodField(const std::string& path) const {
   if (path == "status.podIP" || path == "status.podIPs") return address_;
-  if (path == "status.hostIP" || path == "status.hostIPs") return std::string(kHostAddress);
+  if (path == "status.hostIP" || path == "status.hostIPs")
+    return std::string(HostAddressFor(address_));
   if (path == "spec.nodeName") return "local";
   if (path == "spec.serviceAccountName") return pod_["spec"]["serviceAccountName"].Text("default");
   for (const char* field : {"name", "namespace", "uid"}) {

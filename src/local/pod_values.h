@@ -34,6 +34,9 @@ class PodValues {
   ObjectFinder find_;
 };
 
+// The number that the container's generated `ray start` command gives a flag.
+std::optional<int64_t> RayStartNumber(JsonView container, std::string_view flag);
+
 // As the kubelet does it: $$ is one $, and a reference to no variable stays as written.
 std::string ExpandVariables(std::string_view text, const StringMap& variables);
 

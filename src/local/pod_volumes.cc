@@ -82,7 +82,13 @@ Result<Volume> PrepareHostPath(JsonView source) {
 
 }  // namespace
 
-Result<Volume> PrepareVolume(JsonView spec, const PodValues& values, const Path& folder) {
+Result<Volume> PrepareVolume(JsonView spec, const PodValues& values,
+                             const std::map<std::string, Path>& claims, const Path& folder) {
+  const JsonView claim = spec["persistentVolumeClaim"];
+  if (const auto mapped = claims.find(claim["claimName"].Text()); mapped != claims.end()) {
+    TRY(MakeDirectories(mapped->second, 0755));
+    return Volume{.path = mapped->second, .read_only = claim["readOnly"].IsTrue()};
+  }
   if (spec["hostPath"].exists()) return PrepareHostPath(spec["hostPath"]);
   TRY(MakeDirectories(folder, 0755));
   TRY_ASSIGN(const bool has_files, PlaceFiles(spec, values, kDefaultMode, folder));

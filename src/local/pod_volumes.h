@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "base/files.h"
 #include "local/pod_values.h"
 
@@ -11,8 +13,9 @@ struct Volume {
   bool in_memory = false;
 };
 
-// Fills `folder` with what the volume holds, unless it is a path of the host's.
-// A volume of a kind that needs a cluster is an empty folder.
-Result<Volume> PrepareVolume(JsonView spec, const PodValues& values, const Path& folder);
+// Fills `folder` with what the volume holds, unless it is a path of the host's or one of `claims`.
+// Any other volume that needs a cluster is an empty folder.
+Result<Volume> PrepareVolume(JsonView spec, const PodValues& values,
+                             const std::map<std::string, Path>& claims, const Path& folder);
 
 }  // namespace heliostat

@@ -40,7 +40,37 @@ std::vector<ContainerRecipe> ReadContainers(JsonView list) {
   return containers;
 }
 
+Json WriteLoopback(const Loopback& loopback) {
+  JsonObject ports;
+  for (const auto& [declared, real] : loopback.ports) ports[std::to_string(declared)] = real;
+  return JsonObject{{"ownPorts", loopback.own_ports},
+                    {"clusterPorts", loopback.cluster_ports},
+                    {"ports", std::move(ports)},
+                    {"alias", loopback.alias.native()},
+                    {"replacements", ToJson(loopback.replacements)},
+                    {"token", loopback.token}};
+}
+
+Loopback ReadLoopback(JsonView stored) {
+  const auto port = [](std::optional<int64_t> number) {
+    return static_cast<int>(number.value_or(0));
+  };
+  Loopback loopback{.own_ports = port(stored["ownPorts"].Int()),
+                    .cluster_ports = port(stored["clusterPorts"].Int()),
+                    .alias = stored["alias"].Text(),
+                    .replacements = stored["replacements"].TextFields(),
+                    .token = stored["token"].Text()};
+  for (const auto& [declared, real] : stored["ports"].Fields())
+    loopback.ports[port(ParseInt(declared))] = port(real.Int());
+  return loopback;
+}
+
 }  // namespace
+
+int Loopback::Port(int declared) const {
+  const auto found = ports.find(declared);
+  return found == ports.end() ? declared : found->second;
+}
 
 Result<> PodRecipe::Save(const Path& path) const {
   return ReplaceFile(path,
@@ -52,6 +82,9 @@ Result<> PodRecipe::Save(const Path& path) const {
                                           {"restartPolicy", restart_policy},
                                           {"graceSeconds", grace.count()},
                                           {"umask", umask},
+                                          {"isolation", NameOf(isolation)},
+                                          {"loopback", WriteLoopback(loopback)},
+                                          {"gpus", ToJson(gpus)},
                                           {"memoryFolders", ToJson(memory_folders)},
                                           {"initContainers", WriteContainers(init_containers)},
                                           {"containers", WriteContainers(containers)}}));
@@ -68,6 +101,9 @@ Result<PodRecipe> PodRecipe::Load(const Path& path) {
                    .restart_policy = stored["restartPolicy"].Text(),
                    .grace = Seconds(stored["graceSeconds"].Int().value_or(0)),
                    .umask = static_cast<mode_t>(stored["umask"].Int().value_or(022)),
+                   .isolation = IsolationNamed(stored["isolation"].Text()),
+                   .loopback = ReadLoopback(stored["loopback"]),
+                   .gpus = stored["gpus"].TextItems(),
                    .memory_folders = stored["memoryFolders"].TextItems(),
                    .init_containers = ReadContainers(stored["initContainers"]),
                    .containers = ReadContainers(stored["containers"])};

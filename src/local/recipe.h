@@ -3,11 +3,13 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "base/files.h"
 #include "base/json.h"
+#include "local/isolation.h"
 
 namespace heliostat {
 
@@ -26,6 +28,19 @@ struct ContainerRecipe {
   Json spec;  // For its ports, probes, hooks and policies.
 };
 
+// What a pod with no isolation has in place of an address and mounts of its own.
+struct Loopback {
+  // The port that stands in for one of the manifest's.
+  int Port(int declared) const;
+
+  int own_ports = 0;  // The first of a block.
+  int cluster_ports = 0;
+  std::map<int, int> ports;
+  Path alias;              // A short link to the pod's files.
+  StringMap replacements;  // For the Ray container: see Translate.
+  std::string token;
+};
+
 struct PodRecipe {
   static Result<PodRecipe> Load(const Path& path);
   Result<> Save(const Path& path) const;
@@ -37,6 +52,9 @@ struct PodRecipe {
   std::string restart_policy;
   Seconds grace{};
   mode_t umask = 022;
+  Isolation isolation = Isolation::kNamespaces;
+  Loopback loopback;
+  Strings gpus;
   Strings memory_folders;
   std::vector<ContainerRecipe> init_containers;
   std::vector<ContainerRecipe> containers;

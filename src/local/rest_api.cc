@@ -3,7 +3,10 @@
 #include "api/name_rules.h"
 #include "api/pod.h"
 #include "backend/scope_filter.h"
+#include "base/json_patch.h"
 #include "base/json_text.h"
+#include "base/merge_patch.h"
+#include "local/loopback/loopback_dashboard.h"
 #include "net/url.h"
 
 namespace heliostat {
@@ -23,6 +26,13 @@ Result<Scope> ReadScope(const RestRoute& route, const StringMap& query) {
   scope.name = halves.after;
   TRY(ScopeFilter::Of(scope));
   return scope;
+}
+
+Result<Endpoint> ReadEndpoint(const RestRoute& route) {
+  const Halves name = Cut(route.key.name, ":");
+  const std::optional<int> port = ResolvePort(Json(name.after), {});
+  if (!port) return Fail(Code::kInvalid, "name the port too, as in pods/NAME:8265/proxy");
+  return Endpoint{.pod = {route.key.space, std::string(name.before)}, .port = *port};
 }
 
 // Pods and Services are the engine's to make.
@@ -46,6 +56,7 @@ Async<> RestApi::Dispatch(Exchange& exchange) {
   if (!route) co_return Fail(Code::kNotFound, "there is no such route");
   const std::string part = route->rest.empty() ? "" : route->rest[0];
   if (part == "proxy" && route->kind == Kind::kPod) co_return co_await Proxy(exchange, *route);
+  if (part == "tunnel" && route->kind == Kind::kPod) co_return co_await Tunnel(exchange, *route);
   if (part == "log" && request.method == "GET")
     co_return co_await SendLog(exchange, *route, target.query);
   if (!part.empty() && part != "status") co_return Fail(Code::kNotFound, "there is no such route");
@@ -71,6 +82,13 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
   if (method == "DELETE" && route.rest.empty()) {
     co_return co_await store.Delete(route.kind, route.key,
                                     JsonView(body)["preconditions"]["uid"].Text());
+  }
+  if (method == "PATCH" && route.rest.empty() && UsersMayWrite(route.kind) &&
+      request.headers.Get("Content-Type").starts_with("application/json-patch+json")) {
+    CO_TRY_ASSIGN(const Object current, co_await store.Get(route.kind, route.key));
+    Json patched = current.json();
+    CO_TRY(ApplyJsonPatch(patched, body));
+    co_return co_await store.Patch(route.kind, route.key, MergeDiff(current.view(), patched));
   }
   if (!body.is_object()) co_return Fail(Code::kInvalid, "the body must be a JSON object");
   if (UsersMayWrite(route.kind) && !route.key.space.empty()) {
@@ -173,16 +191,20 @@ Async<> RestApi::SendLog(Exchange& exchange, const RestRoute& route, const Strin
 }
 
 Async<> RestApi::Proxy(Exchange& exchange, const RestRoute& route) {
-  const Halves name = Cut(route.key.name, ":");
-  const std::optional<int> port = ResolvePort(Json(name.after), {});
-  if (!port) co_return Fail(Code::kInvalid, "name the port too, as in pods/NAME:8265/proxy");
-  CO_TRY_ASSIGN(const StreamPtr pod,
-                co_await backend_.pods().Connect(
-                    {.pod = {route.key.space, std::string(name.before)}, .port = *port}));
+  CO_TRY_ASSIGN(const Endpoint endpoint, ReadEndpoint(route));
+  CO_TRY_ASSIGN(const StreamPtr pod, co_await backend_.pods().Connect(endpoint));
   std::string& target = exchange.request().target;
   const std::string rest(Cut(Cut(Cut(target, "/pods/").after, "/").after, "proxy").after);
   target = rest.starts_with('/') ? rest : "/" + rest;
+  AdaptRequest(backend_.pods().LoopbackOf(endpoint.pod), exchange.request());
   co_await exchange.Forward(*pod);
+  co_return {};
+}
+
+Async<> RestApi::Tunnel(Exchange& exchange, const RestRoute& route) {
+  CO_TRY_ASSIGN(const Endpoint endpoint, ReadEndpoint(route));
+  CO_TRY_ASSIGN(const StreamPtr pod, co_await backend_.pods().Connect(endpoint));
+  co_await exchange.SwitchTo(*pod);
   co_return {};
 }
 

@@ -10,7 +10,8 @@
 namespace heliostat {
 
 // The part of Kubernetes' REST API that our kinds need, over the local backend: get, list, watch,
-// create, replace, merge patch and delete, and a pod's `log` and `proxy`. A RayJob has a `log` too.
+// create, replace, patch and delete, and a pod's `log` and `proxy`. Ours are a RayJob's `log`, and
+// a pod's `tunnel`, which carries raw bytes to a port.
 class RestApi {
  public:
   // Reads a piece of the log of one attempt of a job.
@@ -30,6 +31,7 @@ class RestApi {
   Async<Object> Apply(const HttpRequest& request, const RestRoute& route);
   Async<> SendLog(Exchange& exchange, const RestRoute& route, const StringMap& query);
   Async<> Proxy(Exchange& exchange, const RestRoute& route);
+  Async<> Tunnel(Exchange& exchange, const RestRoute& route);
 
   IoLoop& loop_;
   LocalBackend& backend_;

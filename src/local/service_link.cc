@@ -1,9 +1,11 @@
 #include "local/service_link.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/process.h"
+#include "base/version.h"
 #include "net/socket.h"
 
 namespace heliostat {
@@ -20,6 +22,12 @@ Result<Fd> OpenServiceLog(const Path& path) {
   return OpenFile(path, O_WRONLY | O_CREAT | O_APPEND);
 }
 
+std::vector<int64_t> NumbersIn(const std::string& build) {
+  std::vector<int64_t> numbers;
+  for (const std::string& part : Split(build, '.')) numbers.push_back(ParseInt(part).value_or(0));
+  return numbers;
+}
+
 }  // namespace
 
 Result<ServiceLink> ServiceLink::Open(const Home& home) {
@@ -27,10 +35,28 @@ Result<ServiceLink> ServiceLink::Open(const Home& home) {
   return ServiceLink(home, std::move(presence));
 }
 
+std::string ServiceLink::ThisBuild() {
+  struct stat file{};
+  stat(ThisProgram().c_str(), &file);
+  return Format("{}.{}", kVersion, file.st_mtime);
+}
+
+bool ServiceLink::ServiceIsOutdated() const {
+  const Result<std::string> theirs = ReadFile(home_.service_build());
+  return theirs && NumbersIn(*theirs) < NumbersIn(ThisBuild());
+}
+
 Result<Fd> ServiceLink::Connect() const {
-  if (Result<Fd> connection = ConnectUnix(home_.socket())) return connection;
+  if (Result<Fd> connection = ConnectUnix(home_.socket()); connection && !ServiceIsOutdated())
+    return connection;
   TRY_ASSIGN(const Fd turn, LockFile(home_.start_lock(), Lock::kExclusive));
-  if (Result<Fd> connection = ConnectUnix(home_.socket())) return connection;
+  if (Result<Fd> connection = ConnectUnix(home_.socket())) {
+    if (!ServiceIsOutdated()) return connection;
+    // The connection closes when it has gone.
+    if (WriteAll(connection->get(),
+                 Format("POST {} HTTP/1.1\r\nHost: localhost\r\n\r\n", kRetirePath)))
+      std::ignore = ReadUpTo(connection->get(), SIZE_MAX);
+  }
   TRY(Within("cannot start the local service", StartService()));
   return ConnectUnix(home_.socket());
 }
@@ -39,10 +65,10 @@ Result<Fd> ServiceLink::Connect() const {
 Result<> ServiceLink::StartService() const {
   TRY_ASSIGN(const Fd log, OpenServiceLog(home_.service_log()));
   TRY_ASSIGN(Pipe report, OpenPipe());
-  TRY(Spawn({.argv = {"heliostat", "internal", "service", home_.root()},
+  TRY(Spawn({.argv = {"heliostat", "internal", "service", home_.root(), home_.config()},
              .environment = StringMap(),
              .descriptors = {{STDERR_FILENO, log.get()}, {kStartReport, report.writer.get()}},
-             .program = kThisProgram,
+             .program = ThisProgram(),
              .new_session = true}));
   report.writer = Fd();
   TRY_ASSIGN(const std::string complaint, ReadUpTo(report.reader.get(), SIZE_MAX));

@@ -70,6 +70,13 @@ Task<> Exchange::Forward(Stream& server) {
   }
 }
 
+Task<> Exchange::SwitchTo(Stream& server) {
+  if (co_await stream_.Write(
+          "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: tcp\r\n\r\n")) {
+    co_await Splice(loop_, stream_, server);
+  }
+}
+
 HttpServer::HttpServer(IoLoop& loop, Fd listener, Options options)
     : loop_(loop), listener_(loop, std::move(listener)), options_(std::move(options)) {
   acceptor_.Spawn(AcceptAll());

@@ -27,6 +27,9 @@ class Exchange {
   // Passes the request to `server`, and relays whatever follows, a WebSocket included.
   Task<> Forward(Stream& server);
 
+  // Answers 101, and from then on relays raw bytes to and from `server`.
+  Task<> SwitchTo(Stream& server);
+
   bool reusable() const { return reusable_; }
 
  private:

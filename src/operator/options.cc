@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/core_schema.h"
-#include "api/manifest.h"
+#include "api/settings_file.h"
 #include "base/files.h"
 
 namespace heliostat {
@@ -38,15 +38,6 @@ const Shape& ConfigShape() {
   return kShape;
 }
 
-Result<Json> ReadCheckedFile(const std::string& path) {
-  TRY_ASSIGN(YamlDocument document, ReadYamlMapping(path));
-  Problems problems;
-  ConfigShape().Check(Field(document.value, problems));
-  if (problems.empty()) return std::move(document.value);
-  const Origin origin(path, std::make_shared<SourceMap>(std::move(document.source)));
-  return Fail(Code::kInvalid, "{}", origin.Describe(problems.front()));
-}
-
 Result<> CheckFeatureGate(std::string_view setting) {
   // What these allow is refused where an object asks for it, or is always on.
   static const Strings kGates = Words(
@@ -68,7 +59,8 @@ Result<> CheckFeatureGate(std::string_view setting) {
 }  // namespace
 
 Result<> OperatorOptions::ReadConfigFile(const std::string& path) {
-  TRY_ASSIGN(const Json json, ReadCheckedFile(path));
+  Json json;
+  TRY(ReadSettingsFile(path, ConfigShape(), [&](const Field& root) { json = root.json(); }));
   const JsonView config = json;
   const auto text = [&](std::string_view name, std::string& value) {
     value = config[name].Text(value);

@@ -24,7 +24,9 @@ Cluster::Cluster(Object cluster, const Settings& operator_settings)
       name(object.name()),
       settings(operator_settings),
       spec(ClusterSpec::Read(object["spec"], object.metadata()["annotations"])) {
-  spec.autoscaling = spec.autoscaling && settings.can.autoscaler;
+  // Ray's autoscaler needs a port and a mount path of its own.
+  spec.autoscaling = spec.autoscaling && settings.can.autoscaler &&
+                     object.Annotation(annotation::kIsolation) != "none";
   spec.fault_tolerant = spec.fault_tolerant && settings.can.external_network;
 }
 

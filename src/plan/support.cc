@@ -37,7 +37,7 @@ std::vector<Field> MissingFeatures(const Field& spec) {
   return fields;
 }
 
-void RefuseCluster(const Field& spec, const Capabilities& can) {
+void RefuseCluster(const Field& spec, const Capabilities& can, bool has_started = false) {
   // Where nothing can reach the pods, these features have nothing to protect.
   if (can.external_network) {
     for (const Field& field : MissingFeatures(spec)) field.Report("is not supported yet");
@@ -48,7 +48,9 @@ void RefuseCluster(const Field& spec, const Capabilities& can) {
     }
   }
   const int64_t pods = 1 + ClusterSpec::Read(spec, {}).DesiredWorkerPods();
-  if (can.max_pods && pods > *can.max_pods) {
+  // What the autoscaler asks for beyond the limit merely waits.
+  const bool is_autoscaled = spec["enableInTreeAutoscaling"].IsTrue() && has_started;
+  if (can.max_pods && pods > *can.max_pods && !is_autoscaled) {
     spec["workerGroupSpecs"].Report("the cluster would have {} pods, and the limit here is {}",
                                     pods, *can.max_pods);
   }
@@ -111,7 +113,9 @@ class Notes {
 
 constexpr std::string_view kIgnored = "ignored";
 
-void NoteVolume(JsonView volume, Notes& notes) {
+void NoteVolume(JsonView volume, const Capabilities& can, Notes& notes) {
+  if (std::ranges::count(can.claims, volume["persistentVolumeClaim"]["claimName"].Text()) > 0)
+    return;
   static const Strings kHonoured =
       Words("name configMap secret emptyDir hostPath downwardAPI projected");
   for (const auto& [source, settings] : volume.Fields()) {
@@ -150,7 +154,7 @@ void NoteGroup(const GroupSpec& group, const Capabilities& can, Notes& notes) {
                       "schedulerName schedulingGates priorityClassName runtimeClassName "
                       "resourceClaims serviceAccountName securityContext hostNetwork hostPID "
                       "shareProcessNamespace dnsConfig readinessGates activeDeadlineSeconds");
-  for (const JsonView volume : group.pod_spec()["volumes"].Items()) NoteVolume(volume, notes);
+  for (const JsonView volume : group.pod_spec()["volumes"].Items()) NoteVolume(volume, can, notes);
 }
 
 void NoteCluster(JsonView spec, JsonView annotations, const Capabilities& can, Notes& notes) {
@@ -175,7 +179,7 @@ Problems Refusals(Kind kind, JsonView object, const Capabilities& can) {
   Problems problems = CheckRules(kind, object);
   if (!problems.empty()) return problems;
   const Field root(object, problems);
-  if (kind == Kind::kRayCluster) RefuseCluster(root["spec"], can);
+  if (kind == Kind::kRayCluster) RefuseCluster(root["spec"], can, root["status"]["state"].exists());
   if (kind == Kind::kRayJob) RefuseJob(root, can);
   return problems;
 }

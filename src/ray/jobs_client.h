@@ -10,6 +10,9 @@
 
 namespace heliostat {
 
+// Ray takes packages of 100 MiB.
+inline constexpr size_t kLargestRayRequest = size_t{101} << 20U;
+
 struct RayJobInfo {
   bool has_ended() const {
     return status == "SUCCEEDED" || status == "FAILED" || status == "STOPPED";

@@ -10,6 +10,12 @@ from support.cli import CHECKOUT, Cli, eventually
 from support.machine import let_everyone_reach, processes
 
 NOBODY = 65534
+SETUPS = [
+    ("namespaces", None, "root", []),
+    ("namespaces", NOBODY, "user", [pytest.mark.slow]),
+    ("none", None, "root", [pytest.mark.slow]),
+    ("none", NOBODY, "user", []),
+]
 
 
 def pytest_sessionstart():
@@ -17,14 +23,39 @@ def pytest_sessionstart():
         pytest.exit("these tests start Ray: run them with ./dev test, or inside tools/offline", 2)
 
 
+def pytest_generate_tests(metafunc):
+    """Tests marked `everywhere` run in each isolation, as root and as an ordinary user."""
+    mark = metafunc.definition.get_closest_marker("everywhere")
+    if not mark:
+        return
+    isolations = mark.args or ("namespaces", "none")
+    setups = [
+        pytest.param((isolation, user), id=f"{isolation}-{name}", marks=marks)
+        for isolation, user, name, marks in SETUPS
+        if isolation in isolations
+    ]
+    metafunc.parametrize("setup", setups, indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
+def setup(request):
+    return getattr(request, "param", ("namespaces", None))
+
+
+@pytest.fixture(scope="session")
+def open_checkout(tmp_path_factory):
+    let_everyone_reach(CHECKOUT, tmp_path_factory.mktemp("stash"))
+
+
 @contextlib.contextmanager
-def fresh_cli(user=None):
+def fresh_cli(isolation, user):
     """A user with a home of their own, who must leave no process behind."""
     folder = Path(tempfile.mkdtemp())
     if user:
         shutil.chown(folder, user, user)
     before = processes().keys()
-    cli = Cli(folder, user=user, HOME=str(folder))
+    cli = Cli(folder, user=user, HOME=str(folder), HELIOSTAT_ISOLATION=isolation)
+    cli.isolation = isolation
     try:
         yield cli
     finally:
@@ -39,19 +70,18 @@ def fresh_cli(user=None):
 
 
 @pytest.fixture
-def cli():
-    with fresh_cli() as made:
+def cli(setup, open_checkout):
+    with fresh_cli(*setup) as made:
         yield made
 
 
 @pytest.fixture(scope="module")
-def module_cli():
-    with fresh_cli() as made:
+def module_cli(setup, open_checkout):
+    with fresh_cli(*setup) as made:
         yield made
 
 
 @pytest.fixture
-def ordinary_cli(tmp_path):
-    let_everyone_reach(CHECKOUT, tmp_path)
-    with fresh_cli(NOBODY) as made:
+def ordinary_cli(open_checkout):
+    with fresh_cli("namespaces", NOBODY) as made:
         yield made

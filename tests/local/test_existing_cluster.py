@@ -2,13 +2,18 @@
 
 import http.client
 import json
+import shlex
 import signal
+import subprocess
+import sys
 import urllib.parse
 
 import pytest
 
 from support.cli import eventually, finish, without_banner
 from support.manifests import cluster, job_on, python, workers
+
+pytestmark = pytest.mark.everywhere
 
 
 @pytest.fixture(scope="module")
@@ -133,3 +138,18 @@ def test_interactive_mode_follows_the_job_that_the_user_submits(cli, dashboard):
 
     cli("wait", "by-hand", code=5)
     assert "mine\n" in cli("logs", "by-hand").stdout
+
+
+def test_ray_client_reaches_the_cluster(cli):
+    relay = cli.start("dashboard", "shared", "--client")
+    address = relay.stdout.readline().strip()
+    variables = dict(word.split("=", 1) for word in shlex.split(relay.stdout.readline()))
+    source = (
+        f"import ray; ray.init('{address}'); print(ray.get(ray.remote(lambda: 6 * 7).remote()))"
+    )
+
+    answer = subprocess.check_output([sys.executable, "-c", source], env=cli.env | variables)
+
+    assert answer == b"42\n"
+    relay.send_signal(signal.SIGINT)
+    finish(relay)

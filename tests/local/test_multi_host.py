@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support.cli import CASES, CHECKOUT
 from support.manifests import cluster, head, workers
 
@@ -17,6 +19,7 @@ def tpu_group(topology, replicas, **fields):
     return workers(replicas, chips, {"nodeSelector": selectors}, name="slice", **fields)
 
 
+@pytest.mark.everywhere
 def test_the_hosts_of_a_slice_meet_by_name(cli):
     result = cli("run", CASES / "multi-host.yaml")
 
@@ -24,6 +27,7 @@ def test_the_hosts_of_a_slice_meet_by_name(cli):
     assert "[warning" not in result.stderr
 
 
+@pytest.mark.everywhere
 def test_jax_sums_across_two_hosts(cli):
     assert "hosts=2 sum=3\n" in cli("run", CHECKOUT / "examples/jax-two-hosts.yaml").stdout
 

@@ -1,16 +1,22 @@
 """What a local pod honours of its spec. These pods run plain commands in place of Ray."""
 
+import os
+import socket
+import sys
+import sysconfig
+import venv
+
 import pytest
 
 from support.cli import eventually
+from support.machine import processes
 from support.manifests import cluster, data_object, head, workers
 
+pytestmark = pytest.mark.everywhere
+
+# Workers start once this port is open.
+PASS_FOR_GCS = "python -m http.server $RAY_PORT >/dev/null 2>&1 &"
 ALWAYS = {"exec": {"command": ["true"]}}
-
-
-@pytest.fixture(params=["cli", "ordinary_cli"])
-def cli_of_anyone(request):
-    return request.getfixturevalue(request.param)
 
 
 def script(text, **fields):
@@ -18,10 +24,10 @@ def script(text, **fields):
     return {"command": command, "readinessProbe": ALWAYS, "livenessProbe": ALWAYS, **fields}
 
 
-def start(cli, head_group, *worker_groups, beside=()):
-    manifest = cluster("plain", *worker_groups, head_group=head_group)
+def start(cli, head_group, *worker_groups, beside=(), **fields):
+    manifest = cluster("plain", *worker_groups, head_group=head_group, **fields)
     manifest["metadata"]["annotations"] = {"ray.io/overwrite-container-cmd": "true"}
-    cli.apply([manifest, *beside])
+    cli.notices = cli.apply([manifest, *beside]).stderr
     return eventually(lambda: cli.get("pods", "-l", "ray.io/node-type=head"))[0]["metadata"]["name"]
 
 
@@ -63,8 +69,7 @@ def test_variables_come_from_fields_objects_and_each_other(cli):
     assert lines == [address, "headgroup", "2048", "unset", both, "open", "unset"]
 
 
-def test_volumes_appear_at_their_paths_and_the_users_files_at_theirs(cli_of_anyone):
-    cli = cli_of_anyone
+def test_volumes_appear_at_their_paths_and_the_users_files_at_theirs(cli):
     (cli.folder / "note").write_text("from the host\n")
     volumes = [
         {"name": "app", "configMap": {"name": "app", "defaultMode": 0o755}},
@@ -87,7 +92,8 @@ def test_volumes_appear_at_their_paths_and_the_users_files_at_theirs(cli_of_anyo
     container = script(
         f"""pwd; ./hello.sh; /etc/one-file.sh
         cat /var/run/key/a/b /data/note {cli.folder}/made/up/file
-        touch new 2>/dev/null || echo read-only; id -u; echo written >{cli.folder}/result""",
+        touch new 2>/dev/null && echo writable || echo read-only
+        id -u; echo written >{cli.folder}/result""",
         volumeMounts=mounts,
         workingDir="/home/ray/app",
     )
@@ -100,17 +106,18 @@ def test_volumes_appear_at_their_paths_and_the_users_files_at_theirs(cli_of_anyo
         cli, head(container, {"volumes": volumes, "initContainers": [prepare]}), beside=beside
     )
 
-    assert output(cli, pod) == [
-        *("/home/ray/app", "hello", "hello", "secret", "from the host", "prepared", "read-only"),
-        str(cli.user or 0),
-    ]
+    folder, *contents, mode, user = output(cli, pod)
+    assert contents == ["hello", "hello", "secret", "from the host", "prepared"]
+    assert user == str(cli.user or 0)
+    if cli.isolation == "namespaces":
+        assert (folder, mode) == ("/home/ray/app", "read-only")
     assert (cli.folder / "result").read_text() == "written\n"
     cli("delete", "cluster", "plain")
     assert not (cli.folder / "made").exists()
 
 
-def test_pods_find_each_other_by_name_and_see_only_their_own_processes(cli_of_anyone):
-    cli = cli_of_anyone
+@pytest.mark.everywhere("namespaces")
+def test_pods_find_each_other_by_name_and_see_only_their_own_processes(cli):
     server = script("touch /tmp/ray/head; python -m http.server 6379 -d /tmp/ray >/dev/null 2>&1 &")
     client = script(
         """hostname; ls /tmp/ray; grep -l 'http[.]server 6379' /proc/[0-9]*/cmdline
@@ -126,9 +133,7 @@ def test_pods_find_each_other_by_name_and_see_only_their_own_processes(cli_of_an
     assert lines == [worker, "200", "unreachable 169.254.169.254"]
 
 
-def test_hooks_and_sidecars_run_in_order(cli_of_anyone):
-    cli = cli_of_anyone
-
+def test_hooks_and_sidecars_run_in_order(cli):
     def noting(word):
         return {"exec": {"command": ["sh", "-c", f"echo {word} >>events"]}}
 
@@ -169,8 +174,68 @@ def test_a_failing_liveness_probe_restarts_the_container(cli):
     assert "livenessProbe failed: `rm alive` exited with code 1" in death["message"]
 
 
+def test_nothing_that_a_pod_started_outlives_it(cli):
+    escape = "(env -i setsid sleep 601 &); nohup sleep 602 >/dev/null &"
+    hook = {"postStart": {"exec": {"command": ["sh", "-c", "setsid sleep 603 &"]}}}
+    start(cli, head(script(escape, lifecycle=hook)))
+
+    def strays():
+        return {words.strip() for words in processes().values() if words.startswith("sleep 60")}
+
+    eventually(lambda: strays() == {"sleep 600", "sleep 601", "sleep 602", "sleep 603"})
+
+    cli("delete", "cluster", "plain")
+
+    assert strays() == set()
+
+
+def test_a_claim_is_a_folder_that_outlives_the_pod(cli):
+    cli.configure(claims={"results": "~/kept"})
+    volumes = [{"name": "out", "persistentVolumeClaim": {"claimName": "results"}}]
+    mounts = [{"name": "out", "mountPath": "/mnt/out"}]
+    writer = script("echo saved >/mnt/out/file", volumeMounts=mounts)
+
+    output(cli, start(cli, head(writer, {"volumes": volumes})))
+
+    assert "an empty folder" not in cli.notices
+    cli("delete", "cluster", "plain")
+    assert (cli.folder / "kept/file").read_text() == "saved\n"
+
+
+def test_an_image_maps_to_a_python_and_a_folder(cli):
+    other = cli.folder / "other"
+    venv.create(other, symlinks=True)
+    (next(other.glob("lib/*/site-packages")) / "ray.pth").write_text(sysconfig.get_path("purelib"))
+    (cli.folder / "src").mkdir()
+    (cli.folder / "src/main.py").write_text("import sys; print(sys.prefix)")
+    cli.configure(images=[{"match": "*/trainer:*", "python": "~/other", "workingDir": "~/src"}])
+    trainer = script("python main.py", image="acme/trainer:7", workingDir="/srv/trainer")
+    plain = script(f"python src/main.py; {PASS_FOR_GCS}")
+
+    head_pod = start(cli, head(plain), workers(1, trainer), rayVersion="2.9")
+
+    worker = cli.get("pods", "-l", "ray.io/node-type=worker")[0]["metadata"]["name"]
+    assert output(cli, head_pod) == [sys.prefix]
+    assert f"image acme/trainer:7: {other}/bin/python stands in" in cli.notices
+    assert f"rayVersion: 2.9 is asked for, but {other}/bin/python has Ray 2.54.0" in cli.notices
+    assert output(cli, worker) == [str(other)]
+
+
+def test_gpus_are_shared_out_among_pods(cli):
+    cli.env["CUDA_VISIBLE_DEVICES"] = "4,5,6,7"
+    show = 'echo "[$CUDA_VISIBLE_DEVICES]"'
+    two_gpus = script(show, resources={"limits": {"nvidia.com/gpu": "2"}})
+
+    start(cli, head(script(f"{show}; {PASS_FOR_GCS}")), workers(2, two_gpus))
+
+    pods = eventually(lambda: len(found := cli.get("pods")) == 3 and found)
+    seen = [line for pod in pods for line in output(cli, pod["metadata"]["name"])]
+    assert sorted(seen) == ["[4,5]", "[6,7]", "[]"]
+
+
 def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
-    hook = {"lifecycle": {"preStop": {"exec": {"command": ["/bin/sh", "-c", "ray stop"]}}}}
+    command = f"ray stop; {sys.prefix}/bin/ray stop; $(echo ray) stop"
+    hook = {"lifecycle": {"preStop": {"exec": {"command": ["/bin/sh", "-c", command]}}}}
     cli.apply(cluster("hooked", workers(1, hook)))
     eventually(lambda: cli.status("cluster", "hooked").get("state") == "ready")
 
@@ -179,3 +244,16 @@ def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
     (survivor,) = eventually(lambda: len(pods := cli.get("pods")) == 1 and pods)
     (container,) = survivor["status"]["containerStatuses"]
     assert (container["ready"], container["restartCount"]) == (True, 0)
+
+
+def test_a_pod_reaches_a_server_on_the_machine_by_name(cli):
+    if cli.isolation == "namespaces" and cli.user and not os.stat("/dev/net/tun").st_mode & 0o006:
+        pytest.skip("this machine keeps /dev/net/tun for root")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        start(
+            cli,
+            head(script(f"echo hello >/dev/tcp/host.heliostat.internal/{server.getsockname()[1]}")),
+        )
+
+        assert server.accept()[0].recv(100) == b"hello\n"

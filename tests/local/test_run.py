@@ -1,6 +1,7 @@
 """`heliostat run` from start to end, each time on a cluster of its own."""
 
 import functools
+import glob
 import http.server
 import os
 import pty
@@ -12,8 +13,10 @@ import pytest
 import yaml
 
 from support.cli import CASES, CHECKOUT, finish
-from support.machine import listeners, processes
+from support.machine import exposed_listeners, processes
 from support.manifests import cluster_spec, head, job, python, workers
+
+pytestmark = pytest.mark.everywhere
 
 TWO_WORKERS = "RESULT primes=9592 hosts=2 greeting=hello\n"
 
@@ -32,19 +35,19 @@ def test_two_workers_run_and_leave_nothing_behind(cli):
     assert pod_processes() == []
     assert cli.get("pods") == cli.get("clusters") == []
     assert not os.path.exists("/home/ray")
+    assert glob.glob("/tmp/heliostat-" + "[0-9a-f]" * 12) == []
     assert TWO_WORKERS in cli("logs", "two-workers").stdout
     assert " warning " not in (cli.home / "service.log").read_text()
 
 
-def test_an_ordinary_user_runs_two_copies_at_once(ordinary_cli):
+def test_two_copies_run_at_once(cli):
     copies = [
-        ordinary_cli.start("run", CASES / "two-workers.yaml", "--name", name)
-        for name in ("left", "right")
+        cli.start("run", CASES / "two-workers.yaml", "--name", name) for name in ("left", "right")
     ]
 
     for copy in copies:
         assert TWO_WORKERS in finish(copy).stdout
-    left, right = (ordinary_cli.status("job", name) for name in ("left", "right"))
+    left, right = (cli.status("job", name) for name in ("left", "right"))
     assert max(left["startTime"], right["startTime"]) < min(left["endTime"], right["endTime"])
 
 
@@ -88,7 +91,7 @@ def test_suspend_stops_the_driver_and_resume_starts_another(cli):
     script = "trap 'touch saved; exit' TERM; [ -e saved ] && echo from the checkpoint && exit; "
     cli.run(job("paused", script + "echo $((6 * 7)); sleep 600 & wait"), "--detach")
     cli.await_output("paused", "\n42\n")
-    assert listeners() == []
+    assert exposed_listeners() == []
 
     cli("suspend", "paused")
     assert cli.status("job", "paused")["jobDeploymentStatus"] == "Suspended"
@@ -143,14 +146,14 @@ def test_a_cloud_sized_manifest_fits(cli):
     mounts = [{"name": "data", "mountPath": "/mnt/data/sets"}]
     big = head({"resources": {"limits": limits}, "volumeMounts": mounts}, pod, rayStartParams={})
     script = python("""
-        import os, ray
+        import os, ray, sys
         ray.init()
         have = ray.cluster_resources()
         amounts = [int(have[name]) for name in ("CPU", "GPU", "TPU", "memory")]
-        print(*amounts, os.listdir("/mnt/data/sets"))
+        print(*amounts, os.listdir(sys.argv[1]))
     """)
 
-    result = cli.run(job("big", script, cluster_spec(head_group=big)))
+    result = cli.run(job("big", script + " /mnt/data/sets", cluster_spec(head_group=big)))
 
     assert f"\n96 8 4 {40 << 30} []\n" in result.stdout
     assert "nodeSelector: ignored" in result.stderr

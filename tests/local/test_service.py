@@ -1,24 +1,23 @@
 """The background service and its store."""
 
+import contextlib
 import os
 import random
+import shutil
 import signal
 import stat
 import subprocess
 import time
+from pathlib import Path
 
-from support.cli import CHECKOUT, eventually, finish
+import pytest
+
+from support.cli import CHECKOUT, PROGRAM, eventually, finish
 from support.machine import processes
-from support.manifests import data_object, job
+from support.manifests import data_object, job, job_on
 
 
-def service_pid(cli):
-    try:
-        return int((cli.home / "service.pid").read_text())
-    except FileNotFoundError:
-        return None
-
-
+@pytest.mark.everywhere
 def test_a_job_outlives_ten_kills_of_the_service(cli):
     script = "echo x >>starts; for n in $(seq 60); do echo line $n; sleep 0.1; done"
     cli.run(job("sturdy", script), "--detach")
@@ -27,7 +26,7 @@ def test_a_job_outlives_ten_kills_of_the_service(cli):
     for _ in range(10):
         time.sleep(random.uniform(0, 2))
         cli("get", "jobs")
-        os.kill(service_pid(cli), signal.SIGKILL)
+        os.kill(cli.service_pid(), signal.SIGKILL)
 
     cli("wait", "sturdy")
     lines = [line for line in finish(follower).stdout.splitlines() if line.startswith("line")]
@@ -45,6 +44,7 @@ def test_commands_that_race_get_one_private_service(cli):
     assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in cli.home.iterdir())
 
 
+@pytest.mark.everywhere
 def test_a_long_home_that_is_not_ascii_works(cli):
     cli.home = cli.folder / ("längé 目录 " * 12)
     cli.env["HELIOSTAT_HOME"] = str(cli.home)
@@ -54,7 +54,7 @@ def test_a_long_home_that_is_not_ascii_works(cli):
 
 def test_a_damaged_store_is_named_and_left_alone(cli):
     cli.apply(data_object("ConfigMap", "kept"))
-    eventually(lambda: not service_pid(cli))
+    eventually(lambda: not cli.service_pid())
     store = cli.home / "store.db"
     whole = store.read_bytes()
     store.write_bytes(b"damage" * 1000)
@@ -72,3 +72,99 @@ def test_the_service_keeps_the_contract_of_an_api_server(cli):
     command = [CHECKOUT / "build/release/contract_tests", "--gtest_filter=StoreContract.*"]
 
     subprocess.run(command, env=env, check=True)
+
+
+def test_a_later_build_takes_over_a_running_job(cli):
+    cli.run(
+        job("kept", "echo x >>starts; echo $((6 * 7)); until [ -e go ]; do sleep 0.1; done"), "-d"
+    )
+    cli.await_output("kept", "\n42\n")
+    old = cli.service_pid()
+    later = shutil.copy(PROGRAM, cli.folder / "heliostat")
+    os.utime(later, (0, PROGRAM.stat().st_mtime + 60))
+
+    cli("get", "jobs", executable=later)
+
+    new = cli.service_pid()
+    assert old not in processes()
+    assert os.readlink(f"/proc/{new}/exe") == str(later)
+    (cli.folder / "go").touch()
+    cli("wait", "kept")
+    assert cli.service_pid() == new
+    assert (cli.folder / "starts").read_text() == "x\n"
+
+
+@pytest.mark.everywhere
+def test_after_a_reboot_the_lost_attempt_is_retried_and_reused_ids_are_left_alone(cli):
+    before = processes().keys()
+    script = "echo attempt $HELIOSTAT_ATTEMPT; [ $HELIOSTAT_ATTEMPT = 2 ] || sleep 600"
+    cli.run(job("phoenix", script, backoffLimit=1), "--detach")
+    cli.await_output("phoenix", "\nattempt 1\n")
+
+    ours = sorted(processes().keys() - before)
+    for number in (signal.SIGSTOP, signal.SIGKILL):
+        for pid in ours:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
+    eventually(lambda: not any(Path(f"/proc/{pid}").exists() for pid in ours))
+    bystanders = []
+    for pid in ours:
+        Path("/proc/sys/kernel/ns_last_pid").write_text(str(pid - 1))
+        bystanders.append(subprocess.Popen(["sleep", "600"], user=cli.user))
+    try:
+        assert [bystander.pid for bystander in bystanders] == ours
+
+        assert "the machine restarted" in cli("wait", "phoenix").stderr
+
+        status = cli.status("job", "phoenix")
+        assert (status["failed"], status["succeeded"]) == (1, 1)
+        assert all(bystander.poll() is None for bystander in bystanders)
+    finally:
+        for bystander in bystanders:
+            bystander.kill()
+            bystander.wait()
+
+
+@pytest.fixture
+def small_disk(cli):
+    cli.home.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", cli.home], check=True)
+    yield
+    eventually(lambda: not any("internal service" in words for words in processes().values()))
+    subprocess.run(["umount", cli.home], check=True)
+
+
+@pytest.mark.usefixtures("small_disk")
+@pytest.mark.parametrize("service_is_up", [True, False])
+def test_a_full_disk_is_named_and_earlier_records_stay_whole(cli, service_is_up):
+    cli.apply(data_object("ConfigMap", "kept", data={"word": "whole"}))
+    if not service_is_up:
+        eventually(lambda: not cli.service_pid())
+    with contextlib.suppress(OSError), open(cli.home / "ballast", "wb", buffering=0) as ballast:
+        while ballast.write(bytes(4096)):
+            pass
+
+    refusal = cli.apply(data_object("ConfigMap", "late", data={"a": "b" * 100_000}), code=1).stderr
+
+    assert str(cli.home) in refusal
+    assert "disk is full" in refusal
+    assert [kept["data"] for kept in cli.get("configmaps")] == [{"word": "whole"}]
+    (cli.home / "ballast").unlink()
+    cli.apply(data_object("ConfigMap", "late"))
+    assert cli("get", "configmaps", "-o", "name").stdout == "configmap/kept\nconfigmap/late\n"
+
+
+def test_retention_removes_ended_jobs_and_their_logs(cli):
+    cli.run(job("loud", "seq 100000"))
+    cli.run(job_on("absent", "quiet", "true", preRunningDeadlineSeconds=1), code=125)
+
+    cli.configure(retention={"size": "100Ki"})
+
+    eventually(lambda: not cli.service_pid())
+    assert cli("get", "jobs", "-o", "name").stdout == "job/quiet\n"
+    assert list((cli.home / "logs").iterdir()) == []
+
+    cli.configure(retention={"age": "1s"})
+
+    eventually(lambda: not cli.service_pid())
+    assert cli.get("jobs") == []

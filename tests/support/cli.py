@@ -67,6 +67,18 @@ class Cli:
     def status(self, kind, name):
         return self.get(kind, name).get("status", {})
 
+    def configure(self, **settings):
+        self.home.mkdir(exist_ok=True)
+        if self.user:
+            os.chown(self.home, self.user, self.user)
+        (self.home / "config.yaml").write_text(yaml.safe_dump(settings))
+
+    def service_pid(self):
+        try:
+            return int((self.home / "service.pid").read_text())
+        except FileNotFoundError:
+            return None
+
     def await_output(self, job, text):
         eventually(lambda: text in self("logs", job).stdout)
 

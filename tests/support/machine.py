@@ -21,6 +21,12 @@ def listeners():
     return subprocess.check_output(["ss", "-Hltn"], text=True).splitlines()
 
 
+def exposed_listeners():
+    """Those of them that are not on the loopback address."""
+    loopback = ("127.0.0.1:", "[::1]:", "[::ffff:127.0.0.1]:")
+    return [line for line in listeners() if not line.split()[3].startswith(loopback)]
+
+
 def let_everyone_reach(folder, stash):
     """Covers any private folder above `folder`, such as /root, in our own mount namespace."""
     closed = [parent for parent in folder.parents if not parent.stat().st_mode & 0o001]

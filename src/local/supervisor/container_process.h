@@ -1,11 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <memory>
 
+#include "local/home.h"
 #include "local/supervisor/children.h"
-#include "local/supervisor/sandbox.h"
+#include "local/supervisor/namespaces.h"
 #include "net/io_loop.h"
 
 namespace heliostat {
@@ -15,37 +14,43 @@ struct PodContext {
   IoLoop& loop;
   const PodFolder& folder;
   const PodRecipe& recipe;
-  Result<Isolation> isolation;
+  Result<Namespaces> namespaces;
   Children children;
 };
 
-// One run of a container: all the processes in its sandbox.
+// One run of a container: its command, and all that that starts.
 class ContainerProcess {
  public:
   // Its output replaces the container's log.
   static Async<std::unique_ptr<ContainerProcess>> Start(PodContext& pod,
                                                         const ContainerRecipe& recipe);
 
-  ContainerProcess(PodContext& pod, const ContainerRecipe& recipe, Sandbox sandbox, pid_t outer)
-      : pod_(pod), recipe_(recipe), sandbox_(std::move(sandbox)), outer_(outer) {}
+  ContainerProcess(PodContext& pod, const ContainerRecipe& recipe) : pod_(pod), recipe_(recipe) {}
+  ContainerProcess(const ContainerProcess&) = delete;
+  ContainerProcess& operator=(const ContainerProcess&) = delete;
+  virtual ~ContainerProcess() = default;
 
   // The command's exit code. Nothing that it started is left by then.
-  Task<int> Wait();
+  virtual Task<int> Wait() = 0;
+  // SIGTERM, to the command alone.
+  virtual Task<> AskToEnd() = 0;
+  virtual void Kill() = 0;
+
   // Runs `argv` inside, and fails unless it exits 0. Cancelling kills it.
   Async<> Execute(Strings argv);
-  // SIGTERM, to the command alone.
-  Task<> AskToEnd();
-  void Kill() const;
 
- private:
-  bool IsBuilt() const;
+ protected:
+  virtual Async<> Begin(const Fd& log) = 0;
+  // A command that runs `argv` inside.
+  virtual Async<Strings> Enter(const Strings& argv) = 0;
 
   PodContext& pod_;
   const ContainerRecipe& recipe_;
-  Sandbox sandbox_;
-  pid_t outer_;      // bubblewrap, outside the sandbox.
-  pid_t first_ = 0;  // Its helper, process 1 inside. The kernel ends the rest with it.
-  bool ended_ = false;
 };
+
+// For isolation `namespaces`, and for `none`.
+std::unique_ptr<ContainerProcess> MakeSandboxedProcess(PodContext& pod,
+                                                       const ContainerRecipe& recipe);
+std::unique_ptr<ContainerProcess> MakePlainProcess(PodContext& pod, const ContainerRecipe& recipe);
 
 }  // namespace heliostat

@@ -21,7 +21,7 @@ Async<> RunHandler(JsonView handler, PodContext& pod, const ContainerRecipe& con
   if (!port)
     co_return Fail(Code::kInvalid, "the container has no port \"{}\"", target["port"].ScalarText());
   const std::string host = target["host"].Text(pod.recipe.address);
-  const Dialer dial = [&] { return ConnectTcp(pod.loop, host, *port); };
+  const Dialer dial = [&] { return ConnectTcp(pod.loop, host, pod.recipe.loopback.Port(*port)); };
   if (!http.exists() || http["scheme"].Text() == "HTTPS") {
     CO_TRY(co_await dial());
     co_return {};

@@ -9,7 +9,7 @@
 
 namespace heliostat {
 
-struct Isolation {
+struct Namespaces {
   bool is_rootless() const { return uid != 0; }
 
   // The user's own. A rootless supervisor sees itself as root, and its containers do not.
@@ -19,14 +19,21 @@ struct Isolation {
 };
 
 // Moves this process into a network of the pod's own, joined to its cluster's, and mounts its
-// memory folders. It also adopts the orphans of its children.
-Result<Isolation> Isolate(const PodRecipe& recipe);
+// memory folders.
+Result<Namespaces> EnterNamespaces(const PodRecipe& recipe);
 void ReleaseMemoryFolders(const PodRecipe& recipe);
 
 // `path`, and then the folders where the system's tools are.
-std::string ToolPath(const std::string& path);
+inline std::string ToolPath(const std::string& path) {
+  return path + ":/usr/sbin:/usr/bin:/sbin:/bin";
+}
 
-// Fails, with the remedy, if this machine cannot run pods.
-Result<> CheckIsolation();
+// The body of the process that holds a cluster's network.
+Result<> HoldNetwork(const Path& folder);
+
+// These fail, with the reason, if pods can have no namespaces, or could reach nothing but each
+// other.
+Result<> CheckNamespaces();
+Result<> CheckOutbound();
 
 }  // namespace heliostat

@@ -13,10 +13,4 @@ namespace heliostat {
 // The result must be kept open.
 Result<Fd> JoinNetwork(const Path& folder, const std::string& address);
 
-// The body of the holding process.
-Result<> HoldNetwork(const Path& folder);
-
-// Fails, with the reason, if pods can reach nothing but each other.
-Result<> CheckOutbound();
-
 }  // namespace heliostat

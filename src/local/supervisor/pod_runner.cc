@@ -21,8 +21,8 @@ JsonArray StatusesOf(const std::list<Container>& containers) {
 }  // namespace
 
 PodRunner::PodRunner(IoLoop& loop, const PodFolder& folder, const PodRecipe& recipe,
-                     Result<Isolation> isolation, std::function<void()> on_change)
-    : context_{loop, folder, recipe, std::move(isolation), Children(loop)},
+                     Result<Namespaces> namespaces, std::function<void()> on_change)
+    : context_{loop, folder, recipe, std::move(namespaces), Children(loop)},
       on_change_(std::move(on_change)),
       changed_(loop),
       start_time_(loop.Now()) {
@@ -99,7 +99,7 @@ Json PodRunner::Status() const {
   }
   return JsonObject{{"phase", phase_},
                     {"podIP", context_.recipe.address},
-                    {"hostIP", kHostAddress},
+                    {"hostIP", HostAddressFor(context_.recipe.address)},
                     {"startTime", FormatTime(start_time_)},
                     {"conditions", std::move(conditions)},
                     {"initContainerStatuses", StatusesOf(init_containers_)},

@@ -12,9 +12,9 @@ namespace heliostat {
 // rest, and the restart policy for all.
 class PodRunner {
  public:
-  // If `isolation` failed, so does every container, with that message.
+  // If `namespaces` failed, so does every container, with that message.
   PodRunner(IoLoop& loop, const PodFolder& folder, const PodRecipe& recipe,
-            Result<Isolation> isolation, std::function<void()> on_change);
+            Result<Namespaces> namespaces, std::function<void()> on_change);
 
   // Returns when no process of the pod is left.
   Task<> Run();

@@ -16,11 +16,11 @@ namespace fs = std::filesystem;
 class SandboxBuilder {
  public:
   SandboxBuilder(const PodRecipe& pod, const ContainerRecipe& container, const PodFolder& folder,
-                 const Isolation& isolation)
+                 const Namespaces& namespaces)
       : pod_(pod),
         container_(container),
         scratch_(folder.files() / "scratch" / container.name),
-        isolation_(isolation) {}
+        namespaces_(namespaces) {}
 
   Result<Sandbox> Build() && {
     std::vector<Mount> mounts;
@@ -41,9 +41,9 @@ class SandboxBuilder {
 
     Add({"bwrap", "--die-with-parent", "--unshare-pid", "--unshare-uts", "--hostname",
          pod_.hostname, "--info-fd", std::to_string(Sandbox::kInfoDescriptor)});
-    if (isolation_.is_rootless()) {
-      Add({"--unshare-user", "--uid", std::to_string(isolation_.uid), "--gid",
-           std::to_string(isolation_.gid), "--cap-drop", "ALL"});
+    if (namespaces_.is_rootless()) {
+      Add({"--unshare-user", "--uid", std::to_string(namespaces_.uid), "--gid",
+           std::to_string(namespaces_.gid), "--cap-drop", "ALL"});
     }
     BindEntriesOf("/");
     for (const Path& folder : rebuilt_) {
@@ -84,7 +84,7 @@ class SandboxBuilder {
   // Whether new files in `folder` must reach the host.
   bool IsUsersOwn(const Path& folder) const {
     if (folder == "/" || access(folder.c_str(), W_OK) != 0) return false;
-    if (isolation_.is_rootless()) return true;
+    if (namespaces_.is_rootless()) return true;
     // Root may write anywhere, but should not find mount points left in /home or /etc.
     const std::vector<Path> own = {"/tmp", "/var/tmp", Lookup(container_.environment, "HOME"),
                                    container_.directory};
@@ -110,7 +110,7 @@ class SandboxBuilder {
   const PodRecipe& pod_;
   const ContainerRecipe& container_;
   Path scratch_;
-  const Isolation& isolation_;
+  const Namespaces& namespaces_;
   std::set<Path>
       rebuilt_;  // Folders of the system's, copied entry by entry so that they can gain one.
   std::set<Path> invented_;  // Such as /home/ray: folders that only the image has.
@@ -120,15 +120,15 @@ class SandboxBuilder {
 }  // namespace
 
 Result<Sandbox> BuildSandbox(const PodRecipe& pod, const ContainerRecipe& container,
-                             const PodFolder& folder, const Isolation& isolation) {
-  return SandboxBuilder(pod, container, folder, isolation).Build();
+                             const PodFolder& folder, const Namespaces& namespaces) {
+  return SandboxBuilder(pod, container, folder, namespaces).Build();
 }
 
-Strings CommandInside(pid_t first_process, const Isolation& isolation, const Strings& argv) {
+Strings CommandInside(pid_t first_process, const Namespaces& namespaces, const Strings& argv) {
   Strings command = {"nsenter", "--target", std::to_string(first_process),
                      "--mount", "--uts",    "--pid",
                      "--root",  "--wd"};
-  if (isolation.is_rootless()) command.insert(command.end(), {"--user", "--preserve-credentials"});
+  if (namespaces.is_rootless()) command.insert(command.end(), {"--user", "--preserve-credentials"});
   command.emplace_back("--");
   command.insert(command.end(), argv.begin(), argv.end());
   return command;

@@ -21,9 +21,9 @@ struct Sandbox {
 };
 
 Result<Sandbox> BuildSandbox(const PodRecipe& pod, const ContainerRecipe& container,
-                             const PodFolder& folder, const Isolation& isolation);
+                             const PodFolder& folder, const Namespaces& namespaces);
 
 // Runs `argv` in the sandbox whose first process is given.
-Strings CommandInside(pid_t first_process, const Isolation& isolation, const Strings& argv);
+Strings CommandInside(pid_t first_process, const Namespaces& namespaces, const Strings& argv);
 
 }  // namespace heliostat

@@ -9,24 +9,24 @@
 #include "base/json_text.h"
 #include "base/log.h"
 #include "base/process.h"
+#include "local/supervisor/keeper.h"
 #include "local/supervisor/namespaces.h"
 #include "local/supervisor/pod_runner.h"
+#include "local/supervisor/strays.h"
 #include "net/socket.h"
 
 namespace heliostat {
 namespace {
 
-constexpr int kListenerNumber = 3;
-
 class Supervisor {
  public:
   Supervisor(IoLoop& loop, const PodFolder& folder, const PodRecipe& recipe,
-             Result<Isolation> isolation)
+             Result<Namespaces> namespaces)
       : loop_(loop),
         folder_(folder),
-        listener_(loop, Fd(kListenerNumber)),
+        listener_(loop, Fd(kHandedDown)),
         changed_(loop),
-        runner_(loop, folder, recipe, std::move(isolation), [this] { Publish(); }) {}
+        runner_(loop, folder, recipe, std::move(namespaces), [this] { Publish(); }) {}
 
   Task<> Run() {
     loop_.OnSignals({SIGTERM, SIGINT, SIGCHLD}, [this](int number) {
@@ -80,23 +80,29 @@ Result<> SpawnSupervisor(const PodFolder& folder, const std::string& path) {
   TRY_ASSIGN(const Fd listener, ListenUnix(folder.socket()));
   TRY(Spawn({.argv = {"heliostat", "internal", "pod", folder.root()},
              .environment = StringMap{{"PATH", ToolPath(path)}},
-             .descriptors = {{2, 2}, {kListenerNumber, listener.get()}},
-             .program = kThisProgram,
+             .descriptors = {{2, 2}, {kHandedDown, listener.get()}},
+             .program = ThisProgram(),
              .new_session = true}));
   return {};
 }
 
 Result<> RunSupervisor(const PodFolder& folder) {
-  fcntl(kListenerNumber, F_SETFD, FD_CLOEXEC);
+  fcntl(kHandedDown, F_SETFD, FD_CLOEXEC);
   TRY_ASSIGN(const PodRecipe recipe, PodRecipe::Load(folder.recipe()));
   // Before the loop, because only a process with one thread may change its namespaces.
-  Result<Isolation> isolation = Isolate(recipe);
+  const bool is_isolated = recipe.isolation == Isolation::kNamespaces;
+  Result<Namespaces> namespaces = is_isolated ? EnterNamespaces(recipe) : Namespaces();
+  AdoptOrphans();
   umask(recipe.umask);
   IoLoop loop;
-  Supervisor supervisor(loop, folder, recipe, std::move(isolation));
+  Supervisor supervisor(loop, folder, recipe, std::move(namespaces));
   loop.Run(supervisor.Run());
+  if (is_isolated) {
+    ReleaseMemoryFolders(recipe);
+  } else {
+    EndStrays();  // Those of hooks, and of a keeper that was killed.
+  }
   // Here rather than in the service, which a large tree would hold up.
-  ReleaseMemoryFolders(recipe);
   return RemoveTree(folder.files());
 }
 

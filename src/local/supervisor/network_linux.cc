@@ -1,5 +1,3 @@
-#include "local/supervisor/network.h"
-
 #include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
@@ -10,13 +8,14 @@
 #include "base/process.h"
 #include "base/signal.h"
 #include "local/addresses.h"
+#include "local/supervisor/children.h"
 #include "local/supervisor/namespaces.h"
+#include "local/supervisor/network.h"
 #include "net/socket.h"
 
 namespace heliostat {
 namespace {
 
-constexpr int kListenerNumber = 3;
 // The holder's greetings, and its answer to a pod that it has attached. Anything else is an error.
 constexpr std::string_view kOpen = "open";
 constexpr std::string_view kClosed = "closed";
@@ -101,7 +100,7 @@ class Holder {
   // `greeting` says how the set-up went.
   Holder(IoLoop& loop, std::string greeting)
       : loop_(loop),
-        listener_(loop, Fd(kListenerNumber)),
+        listener_(loop, Fd(kHandedDown)),
         greeting_(std::move(greeting)),
         left_(loop) {}
 
@@ -151,8 +150,8 @@ Result<Fd> ConnectToHolder(const Path& folder) {
   if (Result<Fd> connection = ConnectUnix(socket)) return connection;
   TRY_ASSIGN(const Fd listener, ListenUnix(socket));
   TRY(Spawn({.argv = {"heliostat", "internal", "network", folder},
-             .descriptors = {{2, 2}, {kListenerNumber, listener.get()}},
-             .program = kThisProgram,
+             .descriptors = {{2, 2}, {kHandedDown, listener.get()}},
+             .program = ThisProgram(),
              .new_session = true}));
   return ConnectUnix(socket);
 }
@@ -191,7 +190,7 @@ Result<> CheckOutbound() {
 }
 
 Result<> HoldNetwork(const Path& folder) {
-  fcntl(kListenerNumber, F_SETFD, FD_CLOEXEC);
+  fcntl(kHandedDown, F_SETFD, FD_CLOEXEC);
   Uplink uplink;
   const auto set_up = [&]() -> Result<std::string> {
     const bool may_have_uplink = uplink.Prepare().has_value();

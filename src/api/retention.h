@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include "api/field.h"
+#include "api/shape.h"
+
+namespace heliostat {
+
+// How much is kept about jobs that have ended. The oldest go first.
+struct Retention {
+  // As both configuration files spell it: `{age: 30d, size: 5Gi}`.
+  static Shape Schema();
+  static Retention Read(const Field& settings);
+
+  Duration age = std::chrono::days(30);
+  int64_t bytes = int64_t{5} << 30U;
+};
+
+}  // namespace heliostat

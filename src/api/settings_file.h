@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "api/field.h"
+#include "api/shape.h"
+#include "base/files.h"
+
+namespace heliostat {
+
+// Checks a YAML file of settings against `shape`, and then has `read` take its values. The first
+// problem that either finds is the failure, with its line and column.
+Result<> ReadSettingsFile(const Path& path, const Shape& shape,
+                          const std::function<void(const Field&)>& read);
+
+}  // namespace heliostat

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "api/manifest.h"
+#include "cli/subcommand.h"
+#include "local/launch.h"
+
+namespace heliostat {
+
+struct LaunchFlags {
+  void Declare(Flags& flags);
+  bool any() const { return !python.empty() || !variables.empty() || !isolation.empty(); }
+
+  std::string python;
+  Strings variables;
+  std::string isolation;
+};
+
+// Settles what will stand in for the images and the nodes of the set's pods, and checks that it
+// works. It adds to `notes` what the user should know of that.
+Result<Launch> ChooseLaunch(const LaunchFlags& flags, const ManifestSet& set, Strings& notes);
+
+}  // namespace heliostat
