@@ -1,0 +1,26 @@
+#include "cli/doctor/ask.h"
+
+#include "backend/rest.h"
+#include "base/json_text.h"
+#include "base/signal.h"
+
+namespace heliostat {
+
+Async<Json> Ask(Target& target, std::string path, Json question) {
+  constexpr Duration kAnswerLimit = 15s;
+  HttpRequest request{.target = std::move(path), .headers = {{"Accept", "application/json"}}};
+  if (!question.is_null()) {
+    request.method = "POST";
+    request.headers.Add("Content-Type", "application/json");
+    request.body = WriteJson(question);
+  }
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await WithTimeout(target.loop(), kAnswerLimit,
+                                     target.connection().Send(std::move(request))));
+  if (!response.ok()) co_return Failure(ResponseToError(response));
+  Result<Json> answer = ParseJson(response.body);
+  if (!answer) co_return Fail(Code::kUnavailable, "the answer is not from a Kubernetes API server");
+  co_return answer;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,61 @@
+#include "cli/doctor/cluster_checks.h"
+
+#include "cli/doctor/ask.h"
+#include "cli/doctor/operator_search.h"
+#include "cli/doctor/rights.h"
+
+namespace heliostat {
+namespace {
+
+Task<Checkup> ExamineServer(Target& target) {
+  const Result<Json> answer = co_await Ask(target, "/version");
+  if (answer)
+    co_return {"server", Health::kOk, "Kubernetes " + JsonView(*answer)["gitVersion"].Text()};
+  co_return {"server", Health::kProblem, Join(Words(answer.error().message), " "),
+             FailedWith(answer, Code::kDenied)
+                 ? "Log in to the cluster again, or renew the kubeconfig's credentials"
+                 : "See that the cluster is up, and that the kubeconfig has its address and its "
+                   "certificate"};
+}
+
+// By discovery, which every user may read, unlike the CRDs themselves.
+Task<Checkup> ExamineCrds(Target& target) {
+  const Result<Json> answer = co_await Ask(target, "/apis/ray.io/v1");
+  if (!answer && !FailedWith(answer, Code::kNotFound)) {
+    co_return {"crds", Health::kWarning, "not checked: " + answer.error().message,
+               "Try again, or ask an administrator to run this"};
+  }
+  const Json served = answer.value_or(Json());
+  Strings missing;
+  for (const Kind kind : {Kind::kRayJob, Kind::kRayCluster}) {
+    if (!JsonView(served)["resources"].Find("name", InfoOf(kind).plural).exists())
+      missing.emplace_back(NameOf(kind));
+  }
+  if (missing.empty()) co_return {"crds", Health::kOk, "ray.io/v1 has RayJob and RayCluster"};
+  co_return {"crds", Health::kProblem, Format("ray.io/v1 has no {}", Join(missing, " and no ")),
+             Format("Run `heliostat install --only-crd KIND | kubectl apply -f -` for {}",
+                    Join(missing, " and "))};
+}
+
+}  // namespace
+
+Task<Checkups> ExamineCluster(IoLoop& loop, const TargetFlags& flags) {
+  const Result<TargetPtr> opened = Target::Open(loop, flags);
+  if (!opened) {
+    co_return Checkups{{"server", Health::kProblem, Join(Words(opened.error().message), " "),
+                        "Check --context, --kubeconfig and -n; `kubectl config get-contexts` "
+                        "lists the contexts"}};
+  }
+  Target& target = **opened;
+  Checkups checkups = {co_await ExamineServer(target)};
+  if (checkups.back().health == Health::kProblem) co_return checkups;
+  checkups.push_back(co_await ExamineCrds(target));
+  const OperatorSearch search = co_await OperatorSearch::Run(target);
+  checkups.push_back(search.Judge(target.space()));
+  checkups.push_back(co_await ExamineOwnRights(target));
+  if (const FoundOperator* found = search.For(target.space()))
+    checkups.push_back(co_await ExamineOperatorRights(target, *found));
+  co_return checkups;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,84 @@
+#include "cli/doctor/found_operator.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+
+namespace heliostat {
+namespace {
+
+// Go's flags: one dash or two, and the value after `=` or in the next word. A switch is "true".
+StringMap FlagsOf(JsonView container) {
+  StringMap flags;
+  std::string open;
+  for (const char* field : {"command", "args"}) {
+    for (const std::string& word : container[field].TextItems()) {
+      const std::string waiting = std::exchange(open, "");
+      if (word.starts_with('-')) {
+        const Halves halves =
+            Cut(std::string_view(word).substr(word.starts_with("--") ? 2 : 1), "=");
+        flags[std::string(halves.before)] = halves.found ? halves.after : "true";
+        if (!halves.found) open = halves.before;
+      } else if (!waiting.empty()) {
+        flags[waiting] = word;
+      }
+    }
+  }
+  return flags;
+}
+
+// By the image, since ours also runs under KubeRay's chart.
+FoundOperator::Maker MakerOf(JsonView container) {
+  const std::string image = container["image"].Text();
+  if (image.contains("heliostat") || container["args"][0].Text() == "operator")
+    return FoundOperator::Maker::kHeliostat;
+  return image.contains("kuberay") ? FoundOperator::Maker::kKubeRay
+                                   : FoundOperator::Maker::kUnknown;
+}
+
+// A service mesh may put its own container first.
+JsonView OperatorContainer(JsonView pod_spec) {
+  for (const JsonView container : pod_spec["containers"].Items()) {
+    if (MakerOf(container) != FoundOperator::Maker::kUnknown) return container;
+  }
+  return pod_spec["containers"][0];
+}
+
+}  // namespace
+
+FoundOperator FoundOperator::Read(Key key, JsonView pod_spec) {
+  FoundOperator found{.key = std::move(key)};
+  found.lease_space = found.key.space;
+  if (!pod_spec.exists()) return found;
+  const JsonView container = OperatorContainer(pod_spec);
+  const StringMap flags = FlagsOf(container);
+  found.maker = MakerOf(container);
+  found.account = pod_spec["serviceAccountName"].Text("default");
+  // The file beats the flags.
+  if (flags.contains("config")) return found;
+  found.elects = Lookup(flags, "enable-leader-election") != "false";
+  found.uses_proxy = Lookup(flags, "use-kubernetes-proxy") == "true";
+  // Kubernetes expands $(NAME) only as the container starts.
+  if (const std::string space = Lookup(flags, "leader-election-namespace");
+      !space.empty() && !space.contains('$')) {
+    found.lease_space = space;
+  }
+  if (const std::string spaces = Lookup(flags, "watch-namespace"); !spaces.contains('$')) {
+    found.watched.emplace();
+    for (const std::string& space : Split(spaces, ',')) found.watched->emplace_back(Trim(space));
+  }
+  return found;
+}
+
+bool FoundOperator::MayWatch(const std::string& space) const {
+  return !watched || watched->empty() || std::ranges::count(*watched, space) > 0;
+}
+
+std::string FoundOperator::Describe() const {
+  const std::string_view whose = maker == Maker::kHeliostat ? "Heliostat's"
+                                 : maker == Maker::kKubeRay ? "KubeRay's"
+                                                            : "the";
+  return Format("{} operator {}/{}", whose, key.space, key.name);
+}
+
+}  // namespace heliostat

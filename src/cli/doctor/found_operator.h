@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "api/object.h"
+
+namespace heliostat {
+
+// An operator in a cluster, as far as its Lease and its pod tell.
+struct FoundOperator {
+  enum class Maker : uint8_t { kUnknown, kHeliostat, kKubeRay };
+
+  // `key` names the pod or the Deployment that `pod_spec` is from. The spec may be absent.
+  static FoundOperator Read(Key key, JsonView pod_spec);
+
+  bool MayWatch(const std::string& space) const;
+  // As in "Heliostat's operator SPACE/NAME".
+  std::string Describe() const;
+
+  Key key;
+  Maker maker = Maker::kUnknown;
+  std::string account;             // Empty if its pod cannot be seen.
+  std::optional<Strings> watched;  // None stands for all. Absent if that cannot be told.
+  std::optional<bool> elects;      // Absent likewise.
+  std::string lease_space;
+  bool uses_proxy = false;
+  bool is_ready = false;  // Of a Deployment.
+  bool is_alive = false;
+};
+
+}  // namespace heliostat

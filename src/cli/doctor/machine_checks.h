@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "base/text.h"
+#include "cli/doctor/checkup.h"
+#include "local/home.h"
+
+namespace heliostat {
+
+// Namespaces, and where there are any, the way out of them.
+Checkups ExamineIsolation();
+Checkup ExamineDisk(const Result<Home>& home);
+
+// `settings` are the kernel's, by the names that sysctl gives them.
+std::string FixForRefusedNamespaces(const StringMap& settings);
+
+}  // namespace heliostat

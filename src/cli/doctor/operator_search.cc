@@ -1,0 +1,167 @@
+#include "cli/doctor/operator_search.h"
+
+#include <algorithm>
+#include <set>
+
+namespace heliostat {
+namespace {
+
+constexpr const char* kLeaseName = "ray-operator-leader";
+constexpr const char* kOperatorLabels =
+    "app.kubernetes.io/name in (heliostat,kuberay,kuberay-operator)";
+// A leader renews every 2 s. Seeing it do so needs no trust in its clock, or in ours.
+constexpr Duration kRenewalLimit = 7s;
+constexpr Duration kLookInterval = 250ms;
+
+struct Sighting {
+  Objects objects;
+  bool is_complete = false;
+};
+
+// In every namespace, or for a caller who may not see them all, in the usual ones.
+Task<Sighting> LookFor(Target& target, Scope scope) {
+  if (Result<Objects> all = co_await target.store().ListAll(scope))
+    co_return {*std::move(all), true};
+  Sighting sighting;
+  const std::set<std::string> spaces = {target.space(), "heliostat",      "default",
+                                        "ray-system",   "kuberay-system", "kuberay-operator"};
+  for (const std::string& space : spaces) {
+    scope.space = space;
+    if (const Result<Objects> some = co_await target.store().ListAll(scope)) {
+      sighting.objects.insert(sighting.objects.end(), some->begin(), some->end());
+    } else if (!scope.name.empty()) {
+      if (const Result<Object> one = co_await target.store().Get(scope.kind, {space, scope.name}))
+        sighting.objects.push_back(*one);
+    }
+  }
+  co_return sighting;
+}
+
+// The holder's host name, which is its pod's name. Empty if nobody renews it by `deadline`.
+Task<std::string> AwaitRenewal(Target& target, const Object& lease, Time deadline) {
+  if (lease["spec"]["holderIdentity"].Text().empty()) co_return "";
+  while (true) {
+    const Object latest = (co_await target.store().Get(Kind::kLease, lease.key())).value_or(lease);
+    const std::string holder = latest["spec"]["holderIdentity"].Text();
+    if (!holder.empty() && latest["spec"]["renewTime"].Text() != lease["spec"]["renewTime"].Text())
+      co_return std::string(Cut(holder, "_").before);
+    if (target.loop().Now() >= deadline) co_return "";
+    co_await target.loop().Sleep(kLookInterval);
+  }
+}
+
+FoundOperator ReadDeployment(const Object& deployment) {
+  FoundOperator found =
+      FoundOperator::Read(deployment.key(), deployment["spec"]["template"]["spec"]);
+  found.is_ready = deployment["status"]["readyReplicas"].Int().value_or(0) > 0;
+  found.is_alive = found.is_ready && found.elects == false;
+  return found;
+}
+
+// Adds the leader, or marks the Deployment that it is from.
+Task<> AddLeader(Target& target, Key leader, std::vector<FoundOperator>& operators) {
+  FoundOperator* owner = nullptr;
+  for (FoundOperator& found : operators) {
+    // A Deployment's pod is called NAME-HASH-SUFFIX.
+    const std::string prefix = found.key.name + "-";
+    if (found.lease_space == leader.space && leader.name.starts_with(prefix) &&
+        Split(leader.name.substr(prefix.size()), '-').size() <= 2) {
+      owner = &found;
+    }
+  }
+  if (owner == nullptr) {
+    const Object pod = (co_await target.store().Get(Kind::kPod, leader)).value_or(Object());
+    owner = &operators.emplace_back(FoundOperator::Read(leader, pod["spec"]));
+  }
+  owner->is_alive = true;
+  owner->elects = true;
+}
+
+Checkup JudgeAlive(const FoundOperator& found, const std::string& space) {
+  const std::string state = Format(
+      "{} {}", found.Describe(),
+      found.elects == false ? "is ready, with leader election off" : "is renewing its Lease");
+  if (found.watched) return {"operator", Health::kOk, Format("{}, and watches {}", state, space)};
+  return {"operator", Health::kWarning, Format("{}, but may not watch {}", state, space),
+          "Its settings cannot be read from here. If jobs get no status, look at its "
+          "--watch-namespace"};
+}
+
+}  // namespace
+
+Task<OperatorSearch> OperatorSearch::Run(Target& target) {
+  const Sighting leases = co_await LookFor(target, {.kind = Kind::kLease, .name = kLeaseName});
+  const Time deadline = target.loop().Now() + kRenewalLimit;
+  const Sighting deployments =
+      co_await LookFor(target, {.kind = Kind::kDeployment, .labels = kOperatorLabels});
+  OperatorSearch search{.saw_all_leases = leases.is_complete,
+                        .saw_all_deployments = deployments.is_complete};
+  for (const Object& deployment : deployments.objects) {
+    // KubeRay's other programs share the label.
+    if (!deployment.name().contains("apiserver") && !deployment.name().contains("history"))
+      search.operators.push_back(ReadDeployment(deployment));
+  }
+  for (const Object& lease : leases.objects) {
+    const std::string leader = co_await AwaitRenewal(target, lease, deadline);
+    if (!leader.empty()) co_await AddLeader(target, {lease.space(), leader}, search.operators);
+  }
+  // Then those that name their namespaces, as the likelier to be meant.
+  std::ranges::sort(search.operators, std::greater(), [](const FoundOperator& found) {
+    return std::tuple(found.is_alive, found.watched.has_value(), found.is_ready,
+                      found.watched && !found.watched->empty());
+  });
+  co_return search;
+}
+
+const FoundOperator* OperatorSearch::For(const std::string& space) const {
+  const auto found = std::ranges::find_if(
+      operators, [&](const FoundOperator& each) { return each.MayWatch(space); });
+  return found == operators.end() ? nullptr : &*found;
+}
+
+Checkup OperatorSearch::Judge(const std::string& space) const {
+  Strings serving;
+  for (const FoundOperator& each : operators) {
+    if (each.is_alive && each.watched && each.MayWatch(space)) serving.push_back(each.Describe());
+  }
+  if (serving.size() > 1) {
+    return {"operator", Health::kProblem,
+            Format("{} act on {} at once", Join(serving, " and "), space),
+            "Remove all but one, or give them the same --leader-election-namespace"};
+  }
+  const FoundOperator* found = For(space);
+  if (found != nullptr && found->is_alive) return JudgeAlive(*found, space);
+
+  const std::string ask = "Ask an administrator to run this, if jobs get no status";
+  if (found != nullptr && found->is_ready && (!saw_all_leases || !found->elects)) {
+    return {"operator", Health::kWarning,
+            Format("{} is ready, but no Lease shows it at work", found->Describe()), ask};
+  }
+  if (found != nullptr) {
+    return {"operator", Health::kProblem,
+            Format("{} {}", found->Describe(),
+                   found->is_ready ? "is not renewing its Lease" : "has no ready pod"),
+            Format("See why with `kubectl -n {0} describe deployment/{1}` and\n"
+                   "`kubectl -n {0} logs deployment/{1}`",
+                   found->key.space, found->key.name)};
+  }
+  if (!saw_all_leases || !saw_all_deployments) {
+    return {"operator", Health::kWarning,
+            Format("none was seen for {}, but you may not list every {}", space,
+                   saw_all_leases ? "Deployment" : "Lease"),
+            ask};
+  }
+  if (!operators.empty() && operators.front().is_alive) {
+    return {"operator", Health::kProblem,
+            Format("{} watches only {}", operators.front().Describe(),
+                   Join(operators.front().watched.value_or(Strings()), ", ")),
+            Format("Choose one of those with -n, or install it again with {} in --watch-namespace",
+                   space)};
+  }
+  return {"operator", Health::kProblem,
+          Format("none was found for {}: nobody renews a Lease {}", space, kLeaseName),
+          "Install one with `heliostat install --apply`, or the chart.\n"
+          "One that runs outside the cluster with leader election off cannot be seen"};
+}
+
+}  // namespace heliostat

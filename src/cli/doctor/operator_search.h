@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/doctor/checkup.h"
+#include "cli/doctor/found_operator.h"
+#include "cli/target.h"
+
+namespace heliostat {
+
+// The operators that the caller can see.
+struct OperatorSearch {
+  // Takes a few seconds, since it waits to see Leases renewed.
+  static Task<OperatorSearch> Run(Target& target);
+
+  // The one that serves `space`, or else one that should. Null if there is neither.
+  const FoundOperator* For(const std::string& space) const;
+  Checkup Judge(const std::string& space) const;
+
+  std::vector<FoundOperator> operators;  // Those that are alive come first.
+  bool saw_all_leases = false;
+  bool saw_all_deployments = false;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,155 @@
+#include "cli/doctor/python_checks.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/cleanup.h"
+#include "base/json_text.h"
+#include "base/process.h"
+#include "cli/doctor/processor.h"
+#include "local/config.h"
+#include "local/interpreter.h"
+#include "local/launch.h"
+
+namespace heliostat {
+namespace {
+
+// Finds Ray without importing it, which one built for another processor would not survive.
+constexpr const char* kDescribePython = R"(import sys
+sys.path[:] = [folder for folder in sys.path if folder]
+import importlib.util, json, os
+ray = importlib.util.find_spec("ray")
+print(json.dumps({"version": sys.version.split()[0], "program": sys.executable,
+                  "ray": ray and ray.origin and os.path.dirname(ray.origin)}))
+)";
+
+constexpr std::pair<int64_t, int64_t> kFirstWithToken = {2, 52};
+
+// A pod gets only some of our variables: a Ray that PYTHONPATH leads to is of no use to it.
+StringMap PodEnvironment() {
+  const Result<Launch> launch = Launch::Capture({});
+  return launch ? launch->Variables() : StringMap();
+}
+
+// With stamps of its own, so that neither an earlier pass nor a full home decides.
+Result<std::string> ImportRay(const Path& python) {
+  std::error_code error;
+  const Path temporary = std::filesystem::temp_directory_path(error);
+  std::string stamps = (error ? Path("/tmp") : temporary) / "heliostat-XXXXXX";
+  if (mkdtemp(stamps.data()) == nullptr) return FailFromErrno("make", stamps);
+  const Cleanup remove([&stamps] { std::ignore = RemoveTree(stamps); });
+  return CheckRay(python, PodEnvironment(), stamps);
+}
+
+Checkup ExamineRay(const Path& python) {
+  const std::string pip = ShellQuote(python.native()) + " -m pip install";
+  const Result<std::string> version = ImportRay(python);
+  if (!version) {
+    const Halves halves = Cut(version.error().message, "\n");
+    return {"ray", Health::kProblem, std::string(halves.before),
+            halves.found ? std::string(halves.after) : Format("Run `{} \"ray[default]\"`", pip)};
+  }
+  const Halves major = Cut(*version, ".");
+  const std::pair number(ParseInt(major.before).value_or(0),
+                         ParseInt(Cut(major.after, ".").before).value_or(0));
+  if (number < kFirstWithToken) {
+    return {"ray", Health::kWarning,
+            Format("Ray {} has no token, so whoever reaches its ports can run code", *version),
+            Format("Run `{} --upgrade \"ray[default]>=2.52\"`", pip)};
+  }
+  return {"ray", Health::kOk, Format("Ray {}, with the `default` extras", *version)};
+}
+
+// `description` is absent if the Python did not run.
+Checkup ExamineProcessor(const Path& python, JsonView description) {
+  std::vector<NativeFile> ray;
+  if (const Path folder = description["ray"].Text(); !folder.empty()) {
+    for (const char* file :
+         {"_raylet.so", "core/src/ray/raylet/raylet", "core/src/ray/gcs/gcs_server"}) {
+      ray.push_back(NativeFile::Read(folder / file));
+    }
+  }
+  // What was named may be a script that starts the real one, as pyenv's are.
+  NativeFile program = NativeFile::Read(python);
+  if (program.processors.empty() && description["program"].exists())
+    program = NativeFile::Read(description["program"].Text());
+  return JudgeProcessors(MachineProcessor(), program, ray);
+}
+
+Result<Json> Describe(const Path& python) {
+  TRY_ASSIGN(const std::string printed, RunForOutput({.argv = {python, "-c", kDescribePython},
+                                                      .environment = PodEnvironment()}));
+  Json description = ParseJson(LastLines(Trim(printed), 1)).value_or(Json());
+  if (!JsonView(description)["version"].exists())
+    return Fail(Code::kInvalid, "it does not answer as Python 3 would");
+  return description;
+}
+
+}  // namespace
+
+Checkup ExamineConfig(const Home& home) {
+  const std::string file = home.config();
+  const Result<LocalConfig> config = LocalConfig::Load(file);
+  if (!config) {
+    return {"config", Health::kProblem, Join(Split(config.error().message, '\n'), "; "),
+            "Correct " + file};
+  }
+  if (!Exists(file))
+    return {"config", Health::kOk, Format("there is no {}, which is optional", file)};
+
+  Strings faults;
+  Strings fixes;
+  const auto need_folder = [&](const std::string& user, const Path& folder) {
+    if (folder.empty() || IsDirectory(folder)) return;
+    faults.push_back(Format("{}: there is no folder {}", user, folder.native()));
+    fixes.push_back(Format("Run `mkdir -p {}`", ShellQuote(folder.native())));
+  };
+  for (const ImageRule& rule : config->images) {
+    const std::string user = "image " + rule.pattern;
+    need_folder(user, rule.directory);
+    if (rule.python.empty()) continue;
+    const Result<Path> python = FindPython(rule.python);
+    const Result<std::string> ray = python ? ImportRay(*python) : Failure(python.error());
+    if (ray) continue;
+    faults.push_back(Format("{}: {}", user, Cut(ray.error().message, "\n").before));
+    fixes.push_back(Format("Give {} a Python that has \"ray[default]\"", user));
+  }
+  for (const auto& [claim, folder] : config->claims) need_folder("claim " + claim, folder);
+  if (!faults.empty()) {
+    fixes.push_back("Or correct " + file);
+    return {"config", Health::kProblem, Join(faults, "; "), Join(fixes, "\n")};
+  }
+  return {"config", Health::kOk,
+          Format("{} maps {} and {}", file, Count(std::ssize(config->images), "image"),
+                 Count(std::ssize(config->claims), "claim"))};
+}
+
+Checkups ExaminePython(const std::string& choice) {
+  const std::string fix =
+      "Run `python3 -m venv ENV` and `ENV/bin/pip install \"ray[default]\"`, and name ENV with\n"
+      "--python or HELIOSTAT_PYTHON";
+  const Result<Path> python = FindPython(choice);
+  if (!python) {
+    return {
+        {"python", Health::kProblem, std::string(Cut(python.error().message, ". ").before), fix}};
+  }
+  const Result<Json> description = Describe(*python);
+  if (!description) {
+    Checkups checkups = {{"python", Health::kProblem,
+                          Format("{} does not run: {}", python->native(),
+                                 Trim(LastLines(description.error().message, 1))),
+                          fix}};
+    // That may be why.
+    if (const Checkup processor = ExamineProcessor(*python, {});
+        processor.health == Health::kProblem)
+      checkups.push_back(processor);
+    return checkups;
+  }
+  return {{"python", Health::kOk,
+           Format("Python {} at {}", JsonView(*description)["version"].Text(), python->native())},
+          ExamineRay(*python),
+          ExamineProcessor(*python, *description)};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "cli/doctor/checkup.h"
+#include "local/home.h"
+
+namespace heliostat {
+
+// The config file, with the Pythons and folders that it names.
+Checkup ExamineConfig(const Home& home);
+// The Python that `run --python CHOICE` would use, its Ray, and the processor of both.
+Checkups ExaminePython(const std::string& choice);
+
+}  // namespace heliostat

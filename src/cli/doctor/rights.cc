@@ -1,0 +1,156 @@
+#include "cli/doctor/rights.h"
+
+#include <algorithm>
+
+#include "cli/doctor/ask.h"
+#include "operator/installation.h"
+
+namespace heliostat {
+namespace {
+
+// Some verbs on one resource.
+struct Right {
+  std::string group;
+  std::string resource;  // With any subresource, after a slash.
+  Strings verbs;
+  std::string only_for;  // What is lost without it, if jobs still run.
+  std::string space;     // Empty for all.
+  std::string name;
+};
+
+using Rights = std::vector<Right>;
+
+Rights RightsOfCommands(const std::string& space) {
+  Rights rights = {
+      // `run` replaces a finished job, and patches one to stop it or to release its cluster.
+      {"ray.io", "rayjobs", Words("get list watch create patch delete")},
+      {"ray.io", "rayclusters", {"get"}},
+      {"", "pods", {"get", "list"}},
+      {"", "pods/proxy", {"get"}},
+      {"ray.io", "rayclusters", {"delete"}, "Ctrl-C to end a kept cluster"},
+      {"", "pods/proxy", {"create"}, "changes through the dashboard"},
+      {"", "pods/log", {"get"}, "logs once a cluster has gone"},
+      {"", "secrets", {"get"}, "clusters with token auth"},
+  };
+  for (Right& right : rights) right.space = space;
+  return rights;
+}
+
+std::string OperatorUseOf(const std::string& resource, const FoundOperator& found) {
+  if (resource == "events") return "events";
+  if (resource == "rayservices") return "the warning about RayServices";
+  if (resource == "pods/resize") return "autoscaling";
+  if (resource == "services/proxy" && !found.uses_proxy) return "--use-kubernetes-proxy";
+  if (resource == "leases" && !found.elects) return "leader election";
+  return resource.ends_with("/finalizers") ? "clusters that check owner references" : "";
+}
+
+Rights RightsOfOperator(const FoundOperator& found, const std::string& space) {
+  Installation installation{.space = found.lease_space, .with_crds = false};
+  if (!found.watched || !found.watched->empty()) installation.watched_spaces = {space};
+  Rights rights;
+  for (const auto& [kind, json] : installation.Objects()) {
+    const Object role(json);
+    for (const JsonView rule : role["rules"].Items()) {
+      for (const std::string& resource : rule["resources"].TextItems()) {
+        if (resource == "leases" && found.elects == false) continue;
+        rights.push_back({rule["apiGroups"][0].Text(), resource, rule["verbs"].TextItems(),
+                          OperatorUseOf(resource, found), role.space(),
+                          rule["resourceNames"][0].Text()});
+      }
+    }
+  }
+  return rights;
+}
+
+// Those of `rights` that `subject` lacks. With no subject, the caller.
+Async<Rights> FindMissing(Target& target, Rights rights, Json subject) {
+  const std::string kind = subject.is_null() ? "SelfSubjectAccessReview" : "SubjectAccessReview";
+  const std::string path = Format("/apis/authorization.k8s.io/v1/{}s", Lower(kind));
+  Json review =
+      JsonObject{{"apiVersion", "authorization.k8s.io/v1"}, {"kind", kind}, {"spec", subject}};
+  for (Right& right : rights) {
+    const Halves resource = Cut(right.resource, "/");
+    for (const std::string& verb : std::exchange(right.verbs, {})) {
+      At(review, {"spec", "resourceAttributes"}) = JsonObject{
+          {"group", right.group}, {"resource", resource.before}, {"subresource", resource.after},
+          {"verb", verb},         {"namespace", right.space},    {"name", right.name}};
+      CO_TRY_ASSIGN(const Json answer, co_await Ask(target, path, review));
+      if (!JsonView(answer)["status"]["allowed"].IsTrue()) right.verbs.push_back(verb);
+    }
+  }
+  std::erase_if(rights, [](const Right& right) { return right.verbs.empty(); });
+  co_return rights;
+}
+
+Health HealthWithout(const Rights& missing) {
+  const bool is_vital =
+      std::ranges::any_of(missing, [](const Right& right) { return right.only_for.empty(); });
+  return is_vital ? Health::kProblem : Health::kWarning;
+}
+
+std::string Describe(const Rights& rights) {
+  Strings pieces;
+  for (const Right& right : rights) {
+    pieces.push_back(Format("{} {}{}", Join(right.verbs, ", "), right.resource,
+                            right.only_for.empty() ? "" : Format(" (for {})", right.only_for)));
+  }
+  return Join(pieces, "; ");
+}
+
+}  // namespace
+
+Task<Checkup> ExamineOwnRights(Target& target) {
+  const std::string& space = target.space();
+  const Result<Rights> missing = co_await FindMissing(target, RightsOfCommands(space), nullptr);
+  if (!missing) {
+    co_return {"rights", Health::kWarning, "not checked: " + missing.error().message,
+               "See that the kubeconfig has your credentials, and try again"};
+  }
+  if (missing->empty()) {
+    // An administrator has every right even in a namespace that does not exist.
+    if (FailedWith(co_await target.store().Get(Kind::kNamespace, {.name = space}),
+                   Code::kNotFound)) {
+      co_return {"rights", Health::kProblem, "there is no namespace " + space,
+                 Format("Choose another with -n, or run `kubectl create namespace {}`", space)};
+    }
+    co_return {"rights", Health::kOk, "you may use run, logs and dashboard in " + space};
+  }
+  std::string fix = Format("Ask an administrator for a Role in {} with these rules:", space);
+  for (const Right& right : *missing) {
+    fix += Format("\n- {{apiGroups: [\"{}\"], resources: [{}], verbs: [{}]}}", right.group,
+                  right.resource, Join(right.verbs, ", "));
+  }
+  co_return {"rights", HealthWithout(*missing),
+             Format("in {} you may not {}", space, Describe(*missing)), fix};
+}
+
+Task<Checkup> ExamineOperatorRights(Target& target, const FoundOperator& found) {
+  const std::string check = "operator-rights";
+  if (found.maker == FoundOperator::Maker::kKubeRay)
+    co_return {check, Health::kOk, "not checked: KubeRay's operator has needs of its own"};
+  const std::string ask = "Ask an administrator to run this, if jobs do not start";
+  if (found.account.empty())
+    co_return {check, Health::kWarning, "not checked: the operator's pod cannot be seen", ask};
+
+  const std::string& home = found.key.space;
+  Json subject = JsonObject{{"user", Format("system:serviceaccount:{}:{}", home, found.account)}};
+  At(subject, {"groups"}) = ToJson(
+      Strings{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + home});
+  const Result<Rights> missing =
+      co_await FindMissing(target, RightsOfOperator(found, target.space()), std::move(subject));
+  if (!missing) {
+    co_return {check, Health::kWarning,
+               "not checked: " + (FailedWith(missing, Code::kDenied)
+                                      ? "you may not create subjectaccessreviews"
+                                      : missing.error().message),
+               ask};
+  }
+  const std::string account = Format("the service account {}/{}", home, found.account);
+  if (missing->empty()) co_return {check, Health::kOk, account + " has all that it needs"};
+  co_return {check, HealthWithout(*missing), Format("{} may not {}", account, Describe(*missing)),
+             "Grant the rules that `heliostat install` prints, or repeat the `helm upgrade` or\n"
+             "`heliostat install --apply` that installed it"};
+}
+
+}  // namespace heliostat
