@@ -8,6 +8,10 @@ imagePullSecrets: []
 replicas: 1
 # With any, the operator serves these namespaces alone, and has rights only there.
 watchNamespaces: []
+# Where to keep history, as a pod names a volume: {persistentVolumeClaim: {claimName: history}}.
+historyVolume: {}
+# The operator's config file. Edits to it need no restart.
+config: {}
 # Further flags, and KubeRay's environment variables as a map.
 extraArgs: []
 env: {}

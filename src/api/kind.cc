@@ -28,6 +28,11 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {"rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles"},
     {"rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings"},
     {"apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions"},
+    {"v1", "Node", "nodes"},
+    {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "validatingadmissionpolicies"},
+    {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding",
+     "validatingadmissionpolicybindings"},
+    {"heliostat.internal/v1", "AccessProof", "accessproofs"},
 });
 
 template <typename Predicate>

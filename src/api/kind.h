@@ -28,6 +28,10 @@ enum class Kind : uint8_t {
   kClusterRole,
   kClusterRoleBinding,
   kCustomResourceDefinition,
+  kNode,
+  kAdmissionPolicy,
+  kAdmissionPolicyBinding,
+  kAccessProof,
 };
 
 struct KindInfo {

@@ -59,12 +59,13 @@ inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
 inline constexpr std::string_view kAttachesOnly = "heliostat/attaches-only";
 inline constexpr std::string_view kLaunch = "heliostat/launch";
 inline constexpr std::string_view kIsolation = "heliostat/isolation";
+inline constexpr std::string_view kDeleted = "heliostat/deleted";
 
 // Whether it describes what has happened to one object, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
          key == kExitCode || key == kStop || key == kLogRead || key == kStartupDeaths ||
-         key == kLastApplied;
+         key == kLastApplied || key == kDeleted;
 }
 
 }  // namespace heliostat::annotation

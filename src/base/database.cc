@@ -34,7 +34,9 @@ Result<Database> Database::Open(const Path& path, std::span<const std::string_vi
   const int status = sqlite3_open(path.c_str(), &connection);
   database.connection_.reset(connection);
   if (status != SQLITE_OK) return database.LastFailure();
-  sqlite3_busy_timeout(connection, 5000);
+  sqlite3_busy_timeout(connection, 200);
+  // This needs no shared-memory file, which a full disk or a network volume could not give.
+  TRY(database.RunScript("PRAGMA locking_mode = EXCLUSIVE"));
   TRY(database.Migrate(migrations));
   return database;
 }

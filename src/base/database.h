@@ -16,7 +16,8 @@ struct sqlite3;
 
 namespace heliostat {
 
-// A SQLite file in WAL mode, whose format version is its `user_version`.
+// A SQLite file in WAL mode, whose format version is its `user_version`. While it is open, no other
+// process can use it.
 class Database {
  public:
   using Value = std::variant<int64_t, std::string_view>;

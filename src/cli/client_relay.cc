@@ -32,8 +32,13 @@ Task<> ClientRelay::Carry(Fd client) {
     co_return;
   }
   const StreamPtr stream = OpenStream(target_.loop(), std::move(client));
-  if (const Result<> relayed = co_await Relay(*stream); !relayed)
-    Say("{}", relayed.error().message);
+  // A head is ready a moment before its client server listens.
+  Result<> relayed = co_await Relay(*stream);
+  for (int tries = 0; tries < 50 && FailedWith(relayed, Code::kUnavailable); ++tries) {
+    co_await target_.loop().Sleep(200ms);
+    relayed = co_await Relay(*stream);
+  }
+  if (!relayed) Say("{}", relayed.error().message);
 }
 
 Async<> ClientRelay::Relay(Stream& client) {

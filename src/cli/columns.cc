@@ -19,10 +19,17 @@ struct Row {
   Columns wide;
 };
 
+std::string JobStateWord(const Object& job, JobState state) {
+  if (job.Annotation(annotation::kDeleted) == "true")
+    return IsFinal(state) ? Format("{} (deleted)", NameOf(state)) : "Deleted";
+  return job.is_deleting() ? "Terminating" : std::string(NameOf(state));
+}
+
 Row JobRow(const Object& job, Time now) {
   const JobStatus status = JobStatus::Read(job["status"]);
-  const bool has_run = status.start_time && status.state != JobState::kSuspended;
-  return {{{"STATE", job.is_deleting() ? "Terminating" : std::string(NameOf(status.state))},
+  const bool has_run = status.start_time && status.state != JobState::kSuspended &&
+                       (status.end_time || job.Annotation(annotation::kDeleted).empty());
+  return {{{"STATE", JobStateWord(job, status.state)},
            {"DRIVER", status.driver_status},
            {"CLUSTER", status.cluster_name},
            {"DURATION",

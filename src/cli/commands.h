@@ -9,6 +9,8 @@ SubcommandPtr MakeApply();
 SubcommandPtr MakeGet();
 SubcommandPtr MakeLogs();
 SubcommandPtr MakeWait();
+SubcommandPtr MakeWhy();
+SubcommandPtr MakeRerun();
 SubcommandPtr MakeStop();
 SubcommandPtr MakeSuspend();
 SubcommandPtr MakeResume();

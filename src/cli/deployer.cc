@@ -114,7 +114,7 @@ Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
   Strings notes;
   Capabilities can = target_.settings().can;
   if (target_.is_local() && std::ranges::any_of(set.manifests, MakesPods)) {
-    TRY_ASSIGN(launch_, ChooseLaunch(flags_, set, notes));
+    TRY_ASSIGN(launch_, launch_ ? Recheck(*launch_, set, notes) : ChooseLaunch(flags_, set, notes));
     can.autoscaler = launch_->isolation == Isolation::kNamespaces;
     for (const auto& [claim, folder] : launch_->claims) can.claims.push_back(claim);
   }

@@ -19,6 +19,9 @@ class Deployer {
 
   Deployer(Target& target, LaunchFlags flags) : target_(target), flags_(std::move(flags)) {}
 
+  // In place of what the flags and this process would give.
+  void Reuse(Launch launch) { launch_ = std::move(launch); }
+
   // Finds what would keep the set from running, before anything is created, and says what will be
   // approximated. It also puts the set in the order in which to apply it.
   Async<> Prepare(ManifestSet& set);

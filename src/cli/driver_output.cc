@@ -5,6 +5,7 @@
 #include "api/labels.h"
 #include "backend/rest.h"
 #include "cli/console.h"
+#include "cli/history_client.h"
 #include "cli/ray_access.h"
 #include "net/url.h"
 #include "plan/attempt.h"
@@ -16,19 +17,14 @@ namespace {
 // From the copy that the local service keeps.
 class StoredOutput : public DriverOutput {
  public:
-  explicit StoredOutput(Target& target) : target_(target) {}
+  explicit StoredOutput(Target& target) : history_(target) {}
 
   Async<> CatchUp(const Object& job, bool /*is_last*/) override {
     while (has_reader()) {
-      HttpRequest request{.target = WithQuery(RestPath(Kind::kRayJob, job.key()) + "/log",
-                                              {{"uid", job.uid()},
-                                               {"attempt", std::to_string(attempt_)},
-                                               {"offset", std::to_string(printed_)}})};
-      CO_TRY_ASSIGN(const HttpResponse piece,
-                    co_await target_.connection().Send(std::move(request)));
-      if (!piece.ok()) co_return Failure(ResponseToError(piece));
-      Emit(piece.body);
-      if (!piece.body.empty()) continue;
+      CO_TRY_ASSIGN(const std::string piece,
+                    co_await history_.ReadLog({job.space(), job.uid(), attempt_}, printed_));
+      Emit(piece);
+      if (!piece.empty()) continue;
       if (attempt_ >= CurrentAttempt(job)) break;
       ++attempt_;
       printed_ = 0;
@@ -37,7 +33,7 @@ class StoredOutput : public DriverOutput {
   }
 
  private:
-  Target& target_;
+  HistoryClient history_;
 };
 
 // From Ray itself, through the API server.

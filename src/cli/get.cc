@@ -1,7 +1,12 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "api/labels.h"
 #include "cli/columns.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/history_client.h"
 #include "cli/object_names.h"
 #include "cli/target.h"
 
@@ -15,6 +20,8 @@ class GetCommand : public Subcommand {
     flags.AddChoice("-o,--output", format_, "json yaml wide name", "The format");
     flags.Add("-l,--selector", labels_, "Only those with these labels");
     flags.Add("-A,--all-namespaces", all_spaces_, "In every namespace");
+    flags.Add("--all", with_history_, "Jobs: also those that only history remembers");
+    flags.Add("--limit", limit_, "With --all: how many of the newest of those, if not 100");
     target_flags_.Declare(flags);
   }
 
@@ -23,12 +30,18 @@ class GetCommand : public Subcommand {
     if (!named_.names.empty() && (all_spaces_ || !labels_.empty())) {
       return Fail(Code::kInvalid, "a name cannot be combined with --selector or --all-namespaces");
     }
+    if (with_history_ ? named_.kind != Kind::kRayJob || !named_.names.empty()
+                      : limit_.has_value()) {
+      return Fail(Code::kInvalid,
+                  "--all and --limit go together, as in `get jobs --all --limit 500`");
+    }
     return {};
   }
 
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
-    CO_TRY_ASSIGN(const Objects objects, co_await Fetch(*target));
+    CO_TRY_ASSIGN(Objects objects, co_await Fetch(*target));
+    if (with_history_) CO_TRY(co_await AddRecorded(*target, objects));
     if (format_ == "json" || format_ == "yaml") {
       JsonArray items;
       for (const Object& object : objects) items.push_back(object.json());
@@ -60,6 +73,30 @@ class GetCommand : public Subcommand {
     co_return objects;
   }
 
+  // They end up in the order of their creation.
+  Async<> AddRecorded(Target& target, Objects& jobs) const {
+    CO_TRY_ASSIGN(HistoryClient::Page page,
+                  co_await HistoryClient(target).Jobs(all_spaces_ ? "" : target.space(), labels_,
+                                                      limit_.value_or(100)));
+    std::set<std::string> live;
+    for (const Object& job : jobs) live.insert(job.uid());
+    std::multimap<Time, Object> by_age;
+    std::ranges::reverse(page.jobs);
+    for (const Object& job : page.jobs) {
+      if (live.contains(job.uid())) continue;
+      Json marked = job.json();
+      At(marked, {"apiVersion"}) = InfoOf(Kind::kRayJob).api_version;
+      At(marked, {"kind"}) = NameOf(Kind::kRayJob);
+      At(marked, {"metadata", "annotations", annotation::kDeleted}) = "true";
+      by_age.emplace(job.created(), Object(std::move(marked)));
+    }
+    for (const Object& job : jobs) by_age.emplace(job.created(), job);
+    jobs.clear();
+    for (const auto& [created, job] : by_age) jobs.push_back(job);
+    if (page.has_more) Say("history has older jobs; --limit shows more");
+    co_return {};
+  }
+
   std::vector<Strings> Tabulate(const Objects& objects, Time now) const {
     std::vector<Strings> rows(1);
     for (const Object& object : objects) {
@@ -79,6 +116,8 @@ class GetCommand : public Subcommand {
   std::string format_;
   std::string labels_;
   bool all_spaces_ = false;
+  bool with_history_ = false;
+  std::optional<int64_t> limit_;
   TargetFlags target_flags_;
 };
 

@@ -19,6 +19,8 @@ class InstallCommand : public Subcommand {
               "The submitter's; empty for each job's Ray image");
     flags.Add("--watch-namespace", watched_,
               "Serve only these namespaces, and have rights only there");
+    flags.Add("--history-claim", installation_.history_claim,
+              "Keep history on this PersistentVolumeClaim, in the operator's namespace");
     flags.Add("--crds", wants_crds_, "Include the CRDs; with --apply, replace any that exist");
     flags.Add("--only-crd", only_crd_, "Print just this one: RayJob or RayCluster");
     target_flags_.Declare(flags);

@@ -121,6 +121,15 @@ void LaunchFlags::Declare(Flags& flags) {
                   "Of local pods, if not the best that this machine has; or HELIOSTAT_ISOLATION");
 }
 
+Result<Launch> Recheck(Launch launch, const ManifestSet& set, Strings& notes) {
+  if (!IsDirectory(launch.directory))
+    return Fail(Code::kNotFound, "the job ran in {}, which is gone", launch.directory.native());
+  TRY_ASSIGN(const Home home, Home::Open());
+  TRY(CheckImages(ClustersIn(set), launch, home, notes));
+  TRY(ChooseIsolation(std::string(NameOf(launch.isolation)), notes));
+  return launch;
+}
+
 Result<Launch> ChooseLaunch(const LaunchFlags& flags, const ManifestSet& set, Strings& notes) {
   const std::vector<ClusterSpec> clusters = ClustersIn(set);
   TRY_ASSIGN(const Home home, Home::Open());

@@ -20,5 +20,7 @@ struct LaunchFlags {
 // Settles what will stand in for the images and the nodes of the set's pods, and checks that it
 // works. It adds to `notes` what the user should know of that.
 Result<Launch> ChooseLaunch(const LaunchFlags& flags, const ManifestSet& set, Strings& notes);
+// The same for the launch of an earlier run.
+Result<Launch> Recheck(Launch launch, const ManifestSet& set, Strings& notes);
 
 }  // namespace heliostat

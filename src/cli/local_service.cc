@@ -5,12 +5,13 @@
 
 #include <csignal>
 
+#include "api/job_status.h"
+#include "api/labels.h"
 #include "base/file_watch.h"
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/process.h"
 #include "base/version.h"
-#include "cli/local_retention.h"
 #include "engine/engine.h"
 #include "local/autoscaler_gate.h"
 #include "local/config.h"
@@ -18,11 +19,11 @@
 #include "local/service_link.h"
 #include "net/socket.h"
 #include "ray/jobs_client.h"
+#include "server/history_routes.h"
 
 namespace heliostat {
 namespace {
 
-constexpr size_t kLogPiece = size_t{1} << 20U;
 // Long enough that a script's next command finds it running.
 constexpr int kIdleChecksBeforeExit = 4;
 constexpr Duration kIdleCheckInterval = 500ms;
@@ -33,12 +34,12 @@ class Service {
       : loop_(loop),
         home_(home),
         backend_(backend),
-        logs_(home.driver_logs()),
-        engine_(loop, backend, {.settings = LocalSettings(), .logs = &logs_}),
-        api_(loop, backend,
-             [this](const std::string& uid, int64_t attempt, int64_t offset) {
-               return logs_.Read(uid, attempt, offset, kLogPiece);
-             }),
+        history_(loop, home.history(), /*bounds_running=*/false),
+        engine_(loop, backend,
+                {.settings = LocalSettings(),
+                 .history = &history_,
+                 .find_launch = [this](const Object& job) { return FindLaunch(job); }}),
+        api_(loop, backend),
         server_(loop, std::move(listener),
                 {.handle = [this](Exchange& exchange) { return Handle(exchange); },
                  .max_body_bytes = kLargestRayRequest}),
@@ -56,9 +57,8 @@ class Service {
       if (!backend_.has_work() && engine_.is_idle())
         alone = TryLockFile(home_.clients_lock(), Lock::kExclusive);
       idle_checks = alone || !Exists(home_.root()) ? idle_checks + 1 : 0;
-      if (idle_checks < kIdleChecksBeforeExit) continue;
-      co_await ApplyRetention(config_.retention, loop_.Now(), backend_.store(), logs_);
-      co_return std::move(alone).value_or(Fd());
+      if (idle_checks == kIdleChecksBeforeExit - 1) co_await ApplyRetention();
+      if (idle_checks == kIdleChecksBeforeExit) co_return std::move(alone).value_or(Fd());
     }
     co_return Fd();
   }
@@ -70,10 +70,37 @@ class Service {
     if (!config) warn(config.error().message);
     config_ = std::move(config).value_or(config_);
     backend_.pods().LimitMemory(config_.memory_bytes);
+    history_.Retain(config_.retention);
+  }
+
+  Json FindLaunch(const Object& job) const {
+    const Object secret =
+        backend_.store().Find(Kind::kSecret, {job.space(), job.Annotation(annotation::kLaunch)});
+    return secret ? JsonObject{{"data", secret["data"].json()}} : Json();
+  }
+
+  // Nothing else ever deletes a job that has ended. One that still has a cluster stays.
+  Task<> ApplyRetention() {
+    LocalStore& store = backend_.store();
+    for (const auto& [key, job] : std::map(store.All(Kind::kRayJob))) {
+      const JobStatus status = JobStatus::Read(job["status"]);
+      const bool is_old =
+          IsFinal(status.state) &&
+          loop_.Now() - status.end_time.value_or(job.created()) > config_.retention.age;
+      if (is_old &&
+          !store.Find(Kind::kRayCluster, {key.space, status.cluster_name}).IsControlledBy(job))
+        std::ignore = co_await store.Delete(Kind::kRayJob, key, job.uid());
+    }
+    while (history_.Prune(0s)) {
+    }
   }
 
   Task<> Handle(Exchange& exchange) {
     const HttpRequest& request = exchange.request();
+    if (request.target.starts_with(kOwnRoutes)) {
+      co_return co_await ServeHistory(
+          history_, exchange, [](std::string) -> Async<Rights> { co_return Rights{true, true}; });
+    }
     if (request.method != "POST" || request.target != ServiceLink::kRetirePath)
       co_return co_await api_.Handle(exchange);
     LogInfo("making way for a later build");
@@ -84,7 +111,7 @@ class Service {
   IoLoop& loop_;
   const Home& home_;
   LocalBackend& backend_;
-  DriverLogs logs_;
+  History history_;
   Engine engine_;
   RestApi api_;
   HttpServer server_;

@@ -1,33 +1,64 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/history_client.h"
 #include "cli/job_watch.h"
 #include "cli/object_command.h"
 
 namespace heliostat {
 namespace {
 
-class LogsCommand : public ObjectCommand {
+class LogsCommand : public RecordedJobCommand {
  public:
-  LogsCommand() : ObjectCommand({Kind::kRayJob, Kind::kPod}) {}
+  LogsCommand() : RecordedJobCommand({Kind::kRayJob, Kind::kPod}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
     flags.Add("-f,--follow", follow_, "Keep printing until it ends");
+    flags.Add("--attempt", attempt_, "For a job: which attempt, from 1, if not the last");
     flags.Add("-c,--container", container_, "For a pod: which container, if not the first");
   }
 
  private:
   Async<int> RunOn(Target& target, Kind kind, Object object) override {
     if (kind == Kind::kPod) co_return co_await PrintPodLog(target, object);
+    const int64_t last = CurrentAttempt(object);
+    const int64_t attempt = attempt_.value_or(last);
+    if (attempt < 1 || attempt > last)
+      co_return Fail(Code::kNotFound, "job {} has had {}", object.name(), Count(last, "attempt"));
+    const JobState state = JobStatus::Read(object["status"]).state;
+    const bool is_only_in_history = attempt < last || !job_exists();
+    if (is_only_in_history || IsFinal(state) || (state == JobState::kSuspended && !follow_)) {
+      CO_TRY_ASSIGN(const bool was_kept,
+                    co_await PrintRecordedLog(target, {object.space(), object.uid(), attempt},
+                                              is_only_in_history));
+      if (!was_kept && is_only_in_history)
+        Say("attempt {} of job {} printed nothing, or its log is past retention", attempt,
+            object.name());
+      if (was_kept || is_only_in_history) co_return 0;
+    }
+
     const std::unique_ptr<DriverOutput> output = DriverOutput::For(target, object);
-    const JobWatch watch{.output = output.get(),
-                         .ends_with_reader = true,
-                         .until = [this](const JobStatus&) { return !follow_; }};
+    const JobWatch watch{
+        .output = output.get(), .ends_with_reader = true, .until = [this](const JobStatus& status) {
+          return !follow_ || (attempt_ && status.state == JobState::kRetrying);
+        }};
     CO_TRY_ASSIGN(const Object job, co_await watch.Follow(target, object));
     if (!output->has_begun())
       Say("job {} has no output: {}", job.name(),
           job["status"]["message"].Text("it has not started"));
     co_return 0;
+  }
+
+  // Gives whether there was any. Unless history `is_needed`, its absence is no failure.
+  static Async<bool> PrintRecordedLog(Target& target, AttemptId attempt, bool is_needed) {
+    HistoryClient history(target);
+    for (int64_t offset = 0;;) {
+      const Result<std::string> piece = co_await history.ReadLog(attempt, offset);
+      if (!piece && offset == 0 && !is_needed) co_return false;
+      CO_TRY(piece);
+      if (piece->empty() || !Print(*piece)) co_return offset > 0 || !piece->empty();
+      offset += std::ssize(*piece);
+    }
   }
 
   Async<int> PrintPodLog(Target& target, const Object& pod) const {
@@ -42,6 +73,7 @@ class LogsCommand : public ObjectCommand {
   }
 
   bool follow_ = false;
+  std::optional<int64_t> attempt_;
   std::string container_;
 };
 

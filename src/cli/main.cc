@@ -18,6 +18,8 @@ constexpr auto kCommands = std::to_array<SubcommandEntry>({
     {"get", "List jobs, clusters or pods", MakeGet},
     {"logs", "Print a driver's output, or a pod's", MakeLogs},
     {"wait", "Wait for a job, and exit with its verdict", MakeWait, kExitNoVerdict},
+    {"why", "Explain a job's state or its end, also after it is deleted", MakeWhy},
+    {"rerun", "Run a past job again, and exit with its verdict", MakeRerun, kExitNoVerdict},
     {"stop", "Stop a job's driver", MakeStop},
     {"suspend", "Take a job or a cluster down until it is resumed", MakeSuspend},
     {"resume", "Start a suspended job or cluster again", MakeResume},

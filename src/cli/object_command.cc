@@ -1,5 +1,7 @@
 #include "cli/object_command.h"
 
+#include "cli/history_client.h"
+
 namespace heliostat {
 
 void ObjectCommand::Declare(Flags& flags) {
@@ -26,8 +28,28 @@ Async<int> ObjectCommand::Run(IoLoop& loop) {
       object = std::move(found);
     }
   }
+  if (FailedWith(object, Code::kNotFound) && named_.kind == Kind::kRayJob) {
+    object = co_await Recall(*target, {target->space(), named_.name()}, object.error());
+  }
   CO_TRY(object);
   co_return co_await RunOn(*target, named_.kind, *std::move(object));
+}
+
+Async<Object> ObjectCommand::Recall(Target& /*target*/, Key /*key*/, Error not_found) {
+  co_return Failure(std::move(not_found));
+}
+
+Async<Object> RecordedJobCommand::Recall(Target& target, Key key, Error not_found) {
+  CO_TRY_ASSIGN(recalled_, Within(not_found.message,
+                                  co_await HistoryClient(target).Attempts(std::move(key), "")));
+  if (recalled_.empty()) co_return Failure(std::move(not_found));
+  co_return recalled_.back().job;
+}
+
+Async<std::vector<AttemptRecord>> RecordedJobCommand::AttemptsOf(Target& target,
+                                                                 const Object& job) {
+  if (!job_exists()) co_return recalled_;
+  co_return co_await HistoryClient(target).Attempts(job.key(), job.uid());
 }
 
 Async<Object> ClusterOf(Target& target, Kind kind, Object object) {

@@ -4,6 +4,7 @@
 
 #include "cli/object_names.h"
 #include "cli/target.h"
+#include "history/attempt_record.h"
 
 namespace heliostat {
 
@@ -18,6 +19,8 @@ class ObjectCommand : public Subcommand {
   Async<int> Run(IoLoop& loop) final;
 
  protected:
+  // Called if there is no such object. It may find a job in history instead.
+  virtual Async<Object> Recall(Target& target, Key key, Error not_found);
   virtual Async<int> RunOn(Target& target, Kind kind, Object object) = 0;
 
  private:
@@ -25,6 +28,22 @@ class ObjectCommand : public Subcommand {
   Strings words_;
   ObjectNames named_;
   TargetFlags target_flags_;
+};
+
+// A command about a job, which may also be one that only history remembers.
+class RecordedJobCommand : public ObjectCommand {
+ public:
+  using ObjectCommand::ObjectCommand;
+
+ protected:
+  // The job's attempts in order. None if they were not recorded, or have been pruned.
+  Async<std::vector<AttemptRecord>> AttemptsOf(Target& target, const Object& job);
+  bool job_exists() const { return recalled_.empty(); }
+
+ private:
+  Async<Object> Recall(Target& target, Key key, Error not_found) final;
+
+  std::vector<AttemptRecord> recalled_;
 };
 
 // The object itself, or the cluster that a job has at the moment.

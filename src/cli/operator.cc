@@ -39,7 +39,11 @@ class OperatorCommand : public Subcommand {
     flags.Add("--inject-multi-host", settings.inject_multi_host,
               "Give TPU and multi-host pods their names and variables (default true)");
     cluster_flags_.Declare(flags);
-    flags.Add("--config", config_file_, "KubeRay's Configuration file");
+    flags.Add("--config", options_.config_file,
+              "KubeRay's Configuration file; edits apply as it runs");
+    flags.Add("--history-dir", options_.history_folder,
+              "Keep each attempt's record and log in this folder");
+    flags.Add("--history-addr", options_.history_address, "Where to serve those (default :8084)");
     flags.Add("--watch-namespace", options_.watch_namespaces,
               "Only these namespaces, separated by commas");
     flags.Add("--metrics-addr", options_.metrics_address,
@@ -73,27 +77,25 @@ class OperatorCommand : public Subcommand {
   Result<> CheckUsage() override {
     if (!qps_.empty()) options_.requests_per_second = ParseDouble(qps_).value_or(0);
     options_.burst = burst_.value_or(options_.burst);
-    if (!config_file_.empty()) TRY(options_.ReadConfigFile(config_file_));
-    TRY(options_.ReadEnvironment(CurrentEnvironment()));
-    return options_.Check();
+    TRY_ASSIGN(resolved_, options_.Resolve(CurrentEnvironment()));
+    return {};
   }
 
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(const ClusterAccess access, FindCluster());
-    if (options_.lease_namespace.empty()) options_.lease_namespace = access.space;
     CO_TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
     ApiConnection connection(loop, std::move(server));
     if (dry_run_) {
-      CO_TRY_ASSIGN(const Strings changes, co_await PreviewOperator(loop, connection, options_));
+      CO_TRY_ASSIGN(const Strings changes, co_await PreviewOperator(loop, connection, resolved_));
       for (const std::string& change : changes) Print(change + "\n");
       if (changes.empty()) Say("nothing would change");
       co_return 0;
     }
-    CO_TRY(ConfigureLog({.json = options_.log_format == "json",
-                         .file = options_.log_file,
-                         .file_json = options_.log_file_format == "json"}));
+    CO_TRY(ConfigureLog({.json = resolved_.log_format == "json",
+                         .file = resolved_.log_file,
+                         .file_json = resolved_.log_file_format == "json"}));
     if (!ignored_.empty()) LogInfo("ignoring {}", Join(ignored_, ", "));
-    CO_TRY(co_await RunOperator(loop, connection, options_));
+    CO_TRY(co_await RunOperator(loop, connection, options_, access.space));
     co_return 0;
   }
 
@@ -105,10 +107,10 @@ class OperatorCommand : public Subcommand {
     return cluster_flags_.Load();
   }
 
-  OperatorOptions options_;
+  OperatorOptions options_;  // As the flags give them.
+  OperatorOptions resolved_;
   ClusterFlags cluster_flags_;
   bool dry_run_ = false;
-  std::string config_file_;
   std::string qps_;
   std::optional<int64_t> burst_;
   std::optional<int64_t> concurrency_;

@@ -27,13 +27,20 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
     const auto found = entries_.find({kind, key});
     return found != entries_.end() && found->second.running;
   };
+  if (options_.history != nullptr)
+    recorder_ = std::make_unique<Recorder>(loop, *options_.history, cache_, options_.find_launch);
   shop_ = std::make_unique<Workshop>(
-      loop, backend, cache_, options_.settings, options_.logs, record,
+      loop, backend, cache_, options_.settings, options_.history, recorder_.get(), record,
       [this](Kind kind, const Key& key) { Wake({kind, key}); }, is_in_pass);
   dispatcher_.Spawn(Work());
 }
 
 Engine::~Engine() = default;
+
+void Engine::Reconfigure(Settings settings) {
+  options_.settings = std::move(settings);
+  for (const auto& [subject, entry] : entries_) Wake(subject);
+}
 
 void Engine::Wake(const Subject& subject) {
   Entry& entry = entries_[subject];

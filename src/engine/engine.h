@@ -9,7 +9,7 @@
 #include "base/signal.h"
 #include "engine/cache.h"
 #include "engine/event.h"
-#include "history/driver_logs.h"
+#include "engine/recorder.h"
 #include "plan/settings.h"
 
 namespace heliostat {
@@ -24,12 +24,16 @@ class Engine {
   struct Options {
     Settings settings;
     Strings spaces;              // None for all namespaces.
-    DriverLogs* logs = nullptr;  // Without it, no driver's log is copied.
+    History* history = nullptr;  // Without it, nothing is recorded and no log is copied.
+    Recorder::LaunchFinder find_launch;
     std::function<void(const Event&)> record;
   };
 
   Engine(EventLoop& loop, Backend& backend, Options options);
   ~Engine();
+
+  // They apply to whatever is planned from now on.
+  void Reconfigure(Settings settings);
 
   const Cache& cache() const { return cache_; }
   size_t queue_depth() const { return queue_.size(); }
@@ -54,6 +58,7 @@ class Engine {
   EventLoop& loop_;
   Options options_;
   Cache cache_;
+  std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Workshop> shop_;
   std::map<Subject, Entry> entries_;
   std::deque<Subject> queue_;

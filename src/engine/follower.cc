@@ -16,7 +16,7 @@ Duration PollInterval(Duration age) { return std::clamp<Duration>(age / 50, 100m
 
 }  // namespace
 
-Follower::Follower(EventLoop& loop, Backend& backend, DriverLogs* logs, const Object& job,
+Follower::Follower(EventLoop& loop, Backend& backend, History* history, const Object& job,
                    DriverAddress address, std::function<void()> on_news)
     : loop_(loop),
       backend_(backend),
@@ -31,10 +31,10 @@ Follower::Follower(EventLoop& loop, Backend& backend, DriverLogs* logs, const Ob
   }
   dashboard_ = backend.Reach(*address_.dashboard);
   client_.emplace(loop, *dashboard_);
-  if (logs != nullptr) {
-    const auto append = [logs, uid = job.uid(), attempt = address_.attempt](
-                            std::string_view bytes) { return logs->Append(uid, attempt, bytes); };
-    log_.emplace(loop, *client_, address_.job_id, append, logs->Size(job.uid(), address_.attempt));
+  if (history != nullptr) {
+    const AttemptId attempt{job.space(), job.uid(), address_.attempt};
+    log_.emplace(loop, *client_, address_.job_id, history->LogWriter(attempt),
+                 history->logs().Size(attempt));
   }
   task_.Spawn(Run());
 }

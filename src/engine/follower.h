@@ -7,7 +7,7 @@
 
 #include "backend/backend.h"
 #include "base/signal.h"
-#include "history/driver_logs.h"
+#include "history/history.h"
 #include "plan/plan.h"
 #include "ray/job_log.h"
 
@@ -17,8 +17,8 @@ namespace heliostat {
 // nothing else. Requests go one at a time: a report is never older than the last submission.
 class Follower {
  public:
-  // `logs` may be null. `on_news` is called when the report or the failure changes.
-  Follower(EventLoop& loop, Backend& backend, DriverLogs* logs, const Object& job,
+  // `history` may be null. `on_news` is called when the report or the failure changes.
+  Follower(EventLoop& loop, Backend& backend, History* history, const Object& job,
            DriverAddress address, std::function<void()> on_news);
 
   const DriverAddress& address() const { return address_; }

@@ -6,6 +6,7 @@
 #include "base/encoding.h"
 #include "base/log.h"
 #include "base/merge_patch.h"
+#include "engine/trim.h"
 #include "plan/cluster_plan.h"
 #include "plan/job_plan.h"
 
@@ -79,7 +80,11 @@ Task<std::optional<Time>> Reconciler::Pass() {
     CO_TRY_ASSIGN(plan, co_await PlanOnFirmGround(self));
     if (self.uid() != uid_) co_return {};
     Follow(self, plan.follow);
-    CO_TRY(co_await StoreNotes(self, plan));
+    CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));
+    if (kind_ == Kind::kRayJob && shop_.recorder != nullptr) {
+      shop_.recorder->Observe(
+          stored.version() == self.version() ? self : TrimForPlans(kind_, stored), plan.diagnosis);
+    }
     co_return {};
   };
   const Result<> outcome = co_await decide();
@@ -173,7 +178,7 @@ void Reconciler::Follow(const Object& self, const std::optional<DriverAddress>& 
   if (follower_ && follower_->address() == address) return;
   follower_.reset();
   if (!address) return;
-  follower_ = std::make_unique<Follower>(shop_.loop, shop_.backend, shop_.logs, self, *address,
+  follower_ = std::make_unique<Follower>(shop_.loop, shop_.backend, shop_.history, self, *address,
                                          [this] { shop_.wake(kind_, key_); });
 }
 

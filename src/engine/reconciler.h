@@ -13,6 +13,7 @@
 #include "engine/event.h"
 #include "engine/follower.h"
 #include "engine/premises.h"
+#include "engine/recorder.h"
 #include "plan/plan.h"
 
 namespace heliostat {
@@ -23,7 +24,8 @@ struct Workshop {
   Backend& backend;
   Cache& cache;
   const Settings& settings;
-  DriverLogs* logs;
+  History* history;  // These two may be null.
+  Recorder* recorder;
   std::function<void(const Event&)> record;
   std::function<void(Kind, const Key&)> wake;
   std::function<bool(Kind, const Key&)> is_in_pass;

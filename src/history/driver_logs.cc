@@ -3,49 +3,57 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "api/name_rules.h"
 #include "base/encoding.h"
 #include "base/text.h"
 
 namespace heliostat {
 
-Path DriverLogs::FileOf(const std::string& job_uid, int64_t attempt) const {
-  return folder_ / PercentEncode(job_uid) / Format("{}.log", attempt);
+Path DriverLogs::FileOf(const AttemptId& attempt) const {
+  const auto step = [](const std::string& name) {
+    return CheckDnsLabel(name) ? Hex(Sha256(name)) : name;
+  };
+  return folder_ / step(attempt.space) / step(attempt.job_uid) / Format("{}.log", attempt.number);
 }
 
-uint64_t DriverLogs::Size(const std::string& job_uid, int64_t attempt) const {
+int64_t DriverLogs::Size(const AttemptId& attempt) const {
   std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(FileOf(job_uid, attempt), error);
-  return error ? 0 : size;
+  const uintmax_t size = std::filesystem::file_size(FileOf(attempt), error);
+  return error ? 0 : static_cast<int64_t>(size);
 }
 
-Result<> DriverLogs::Append(const std::string& job_uid, int64_t attempt, std::string_view bytes) {
-  const Path path = FileOf(job_uid, attempt);
+Result<> DriverLogs::Append(const AttemptId& attempt, std::string_view bytes) {
+  const Path path = FileOf(attempt);
   TRY(MakeDirectories(path.parent_path()));
   TRY_ASSIGN(const Fd file, OpenFile(path, O_WRONLY | O_CREAT));
   const off_t end = lseek(file.get(), 0, SEEK_END);
-  Result<> written = WriteAll(file.get(), bytes);
+  Result<> written = Within(path.native(), WriteAll(file.get(), bytes));
   if (!written && ftruncate(file.get(), end) != 0) return FailFromErrno("repair", path.string());
   return written;
 }
 
-Result<std::string> DriverLogs::Read(const std::string& job_uid, int64_t attempt, int64_t offset,
-                                     size_t limit) const {
-  const Path path = FileOf(job_uid, attempt);
+Result<std::string> DriverLogs::Read(const AttemptId& attempt, int64_t offset, size_t limit) const {
+  const Path path = FileOf(attempt);
   return Exists(path) ? ReadFileAt(path, offset, limit) : "";
 }
 
-uint64_t DriverLogs::SizeOfAll(const std::string& job_uid) const {
-  uint64_t total = 0;
-  for (const Path& log : ListDirectory(folder_ / PercentEncode(job_uid))) {
-    total += Size(job_uid, ParseInt(log.stem().native()).value_or(0));
-  }
-  return total;
+void DriverLogs::Remove(const AttemptId& attempt) {
+  const Path path = FileOf(attempt);
+  unlink(path.c_str());
+  rmdir(path.parent_path().c_str());  // Unless other attempts are left.
 }
 
-void DriverLogs::KeepOnly(const std::function<bool(const std::string&)>& wanted) {
-  for (const Path& job : ListDirectory(folder_)) {
-    if (!wanted(job.filename().string())) std::ignore = RemoveTree(job);
+std::vector<AttemptId> DriverLogs::All() const {
+  std::vector<AttemptId> attempts;
+  for (const Path& space : ListDirectory(folder_)) {
+    for (const Path& job : ListDirectory(space)) {
+      for (const Path& log : ListDirectory(job)) {
+        attempts.push_back(
+            {space.filename(), job.filename(), ParseInt(log.stem().native()).value_or(0)});
+      }
+    }
   }
+  return attempts;
 }
 
 }  // namespace heliostat

@@ -1,6 +1,5 @@
 #include "local/rest_api.h"
 
-#include "api/name_rules.h"
 #include "api/pod.h"
 #include "backend/scope_filter.h"
 #include "base/json_patch.h"
@@ -57,7 +56,7 @@ Async<> RestApi::Dispatch(Exchange& exchange) {
   const std::string part = route->rest.empty() ? "" : route->rest[0];
   if (part == "proxy" && route->kind == Kind::kPod) co_return co_await Proxy(exchange, *route);
   if (part == "tunnel" && route->kind == Kind::kPod) co_return co_await Tunnel(exchange, *route);
-  if (part == "log" && request.method == "GET")
+  if (part == "log" && route->kind == Kind::kPod && request.method == "GET")
     co_return co_await SendLog(exchange, *route, target.query);
   if (!part.empty() && part != "status") co_return Fail(Code::kNotFound, "there is no such route");
 
@@ -162,17 +161,6 @@ Async<> RestApi::Watch(Exchange& exchange, const Scope& scope, const StringMap& 
 }
 
 Async<> RestApi::SendLog(Exchange& exchange, const RestRoute& route, const StringMap& query) {
-  const auto number = [&](std::string_view name) {
-    return std::max<int64_t>(ParseInt(Lookup(query, name)).value_or(0), 0);
-  };
-  if (route.kind == Kind::kRayJob) {
-    // By uid, so that the log of a job that deletes itself can be read to its end.
-    const std::string uid = Lookup(query, "uid");
-    if (CheckDnsLabel(uid)) co_return Fail(Code::kInvalid, "give the job's uid");
-    CO_TRY_ASSIGN(std::string piece, read_job_log_(uid, number("attempt"), number("offset")));
-    co_await exchange.RespondText(200, std::move(piece));
-    co_return {};
-  }
   CO_TRY_ASSIGN(const Object object, co_await backend_.store().Get(route.kind, route.key));
   CO_TRY_ASSIGN(const Path file, backend_.pods().LogFile(route.key, Lookup(query, "container")));
   const bool follow = Lookup(query, "follow") == "true";

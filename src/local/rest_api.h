@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "backend/rest.h"
@@ -10,16 +9,11 @@
 namespace heliostat {
 
 // The part of Kubernetes' REST API that our kinds need, over the local backend: get, list, watch,
-// create, replace, patch and delete, and a pod's `log` and `proxy`. Ours are a RayJob's `log`, and
-// a pod's `tunnel`, which carries raw bytes to a port.
+// create, replace, patch and delete, and a pod's `log` and `proxy`. A pod's `tunnel` is our own, and
+// carries raw bytes to a port.
 class RestApi {
  public:
-  // Reads a piece of the log of one attempt of a job.
-  using JobLogReader = std::function<Result<std::string>(const std::string& job_uid,
-                                                         int64_t attempt, int64_t offset)>;
-
-  RestApi(IoLoop& loop, LocalBackend& backend, JobLogReader read_job_log)
-      : loop_(loop), backend_(backend), read_job_log_(std::move(read_job_log)) {}
+  RestApi(IoLoop& loop, LocalBackend& backend) : loop_(loop), backend_(backend) {}
 
   Task<> Handle(Exchange& exchange);
 
@@ -35,7 +29,6 @@ class RestApi {
 
   IoLoop& loop_;
   LocalBackend& backend_;
-  JobLogReader read_job_log_;
 };
 
 }  // namespace heliostat

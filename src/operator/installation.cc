@@ -1,6 +1,7 @@
 #include "operator/installation.h"
 
 #include "api/crd.h"
+#include "base/merge_patch.h"
 #include "base/yaml_reader.h"
 #include "plan/container.h"
 
@@ -19,6 +20,33 @@ Json FixedPart(std::string_view name) {
   const auto documents = ReadYaml(kFixedParts);
   CHECK(documents.has_value());
   return JsonView(documents->front().value)[name].json();
+}
+
+Json HistoryParts(const std::string& space) {
+  std::string text =
+#include "embedded/history.yaml.inc"
+      ;
+  for (const auto& [mark, value] : StringMap{{"$NAMESPACE", space}, {"$ACCOUNT", kName}}) {
+    for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
+      text.replace(at, mark.size(), value);
+  }
+  const auto documents = ReadYaml(text);
+  CHECK(documents.has_value());
+  return documents->front().value;
+}
+
+void AddHistory(JsonView parts, const std::string& claim, Json& deployment) {
+  // Most volumes can be mounted on one node at a time.
+  At(deployment, {"spec", "strategy"}) =
+      JsonObject{{"type", "RollingUpdate"},
+                 {"rollingUpdate", JsonObject{{"maxSurge", 0}, {"maxUnavailable", 1}}}};
+  Json& pod = At(deployment, {"spec", "template", "spec"});
+  ApplyMergePatch(pod, parts["pod"].json());
+  Append(
+      pod, "volumes",
+      JsonObject{{"name", "history"}, {"persistentVolumeClaim", JsonObject{{"claimName", claim}}}});
+  ApplyMergePatch(FirstContainer(pod), parts["container"].json());
+  AppendAll(FirstContainer(pod), "args", parts["args"]);
 }
 
 Json Named(Kind kind, const std::string& space, const std::string& name) {
@@ -75,7 +103,15 @@ std::vector<std::pair<Kind, Json>> Installation::Objects() const {
     Grant(*this, watched, kName, "rules", objects);
   }
   Grant(*this, space, kLeaderName, "leaderRules", objects);
-  objects.emplace_back(Kind::kDeployment, BuildDeployment(*this));
+  Json deployment = BuildDeployment(*this);
+  if (!history_claim.empty()) {
+    const Json parts = HistoryParts(space);
+    for (const JsonView object : JsonView(parts)["objects"].Items()) {
+      objects.emplace_back(KindNamed(object["kind"].Text()).value(), object.json());
+    }
+    AddHistory(parts, history_claim, deployment);
+  }
+  objects.emplace_back(Kind::kDeployment, std::move(deployment));
   return objects;
 }
 

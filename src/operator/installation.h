@@ -16,7 +16,8 @@ struct Installation {
   std::string space = "heliostat";
   std::string image;
   std::string submitter_image;
-  Strings watched_spaces;  // With any, it gets rights in those alone.
+  Strings watched_spaces;     // With any, it gets rights in those alone.
+  std::string history_claim;  // A PersistentVolumeClaim in its namespace, or empty for no history.
   bool with_crds = true;
 };
 

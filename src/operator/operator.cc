@@ -2,25 +2,31 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <list>
 #include <set>
 
+#include "backend/rest.h"
 #include "base/cleanup.h"
 #include "base/encoding.h"
+#include "base/file_watch.h"
 #include "base/json_text.h"
 #include "base/log.h"
 #include "base/merge_patch.h"
+#include "base/process.h"
 #include "base/version.h"
 #include "engine/engine.h"
 #include "engine/reconciler.h"
+#include "kube/access_proof.h"
 #include "kube/kube_backend.h"
 #include "kube/leader_election.h"
 #include "net/http_server.h"
 #include "net/socket.h"
 #include "operator/event_recorder.h"
 #include "operator/metrics.h"
+#include "server/history_routes.h"
 
 namespace heliostat {
 namespace {
@@ -56,22 +62,45 @@ Task<Strings> FindRayServices(ObjectStore& store, Strings spaces) {
   co_return found;
 }
 
+// What the leader keeps on its volume, and the check on those who ask for it.
+struct Archive {
+  Archive(IoLoop& loop, const Path& folder, ObjectStore& store, std::string own_space)
+      : history(loop, folder, /*bounds_running=*/true), proofs(loop, store, std::move(own_space)) {}
+
+  History history;
+  ProofChecker proofs;
+};
+
 class Operator {
  public:
-  Operator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& options)
+  Operator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
+           const OperatorOptions& options, std::string own_space)
       : loop_(loop),
+        flags_(flags),
         options_(options),
+        own_space_(std::move(own_space)),
         backend_(loop, connection, BackendOptions(options)),
         lease_store_(loop, connection),
-        election_(loop, lease_store_, {options.lease_namespace, "ray-operator-leader"}, identity_),
+        election_(loop, lease_store_,
+                  {options.lease_namespace.empty() ? own_space_ : options.lease_namespace,
+                   "ray-operator-leader"},
+                  identity_),
         events_(loop, backend_.store(), identity_),
         terminated_(loop) {}
 
   Async<> Run() {
     loop_.OnSignals({SIGTERM, SIGINT}, [this](int) { terminated_.Notify(); });
     for (const std::string& address : std::set{options_.metrics_address, options_.probe_address})
-      CO_TRY(Listen(address));
+      CO_TRY(Listen(address, &Operator::AnswerProbe));
     LogInfo("Heliostat {} started as {}", kVersion, identity_);
+    if (options_.history_folder.empty()) {
+      LogInfo("there is no --history-dir, so a job's record and log go with it");
+    } else {
+      CO_TRY(Listen(options_.history_address, &Operator::AnswerCaller));
+    }
+    std::optional<FileWatch> config_watch;
+    if (!flags_.config_file.empty())
+      config_watch.emplace(loop_, flags_.config_file, [this] { Reconfigure(); });
     TaskGroup work;
     work.Spawn(Contend());
     co_await terminated_.Wait();
@@ -81,7 +110,24 @@ class Operator {
   }
 
  private:
-  Result<> Listen(const std::string& address) {
+  void Reconfigure() {
+    const Result<OperatorOptions> edited = flags_.Resolve(CurrentEnvironment());
+    if (!edited) {
+      LogWarning("{}; keeping the last good settings", edited.error().message);
+      return;
+    }
+    options_.settings = edited->settings;
+    options_.retention = edited->retention;
+    options_.object_metrics = edited->object_metrics;
+    if (engine_) engine_->Reconfigure(options_.settings);
+    if (archive_) archive_->history.Retain(options_.retention);
+    LogInfo("applied {}", flags_.config_file);
+    if (const Strings names = options_.NeedingRestart(*edited); !names.empty()) {
+      LogWarning("{}: a change to {} needs a restart", flags_.config_file, Join(names, ", "));
+    }
+  }
+
+  Result<> Listen(const std::string& address, Task<> (Operator::*answer)(Exchange&) const) {
     if (address == "0" || address.empty()) return {};
     const size_t colon = address.rfind(':');
     const int64_t port =
@@ -94,12 +140,27 @@ class Operator {
                ListenTcp(host == "localhost" ? "127.0.0.1" : host, static_cast<int>(port)));
     servers_.emplace_back(
         loop_, std::move(listener),
-        HttpServer::Options{.handle = [this](Exchange& exchange) { return Answer(exchange); },
-                            .max_body_bytes = 0});
+        HttpServer::Options{
+            .handle = [this, answer](Exchange& exchange) { return (this->*answer)(exchange); },
+            .max_body_bytes = 0});
     return {};
   }
 
-  Task<> Answer(Exchange& exchange) const {
+  Task<> AnswerCaller(Exchange& exchange) const {
+    const std::shared_ptr<Archive> archive = archive_;  // The lead may be lost meanwhile.
+    if (!archive)
+      co_return co_await exchange.Respond(
+          ErrorResponse({Code::kUnavailable, "this replica of the operator does not lead"}));
+    co_await ServeHistory(archive->history, exchange, [&](std::string space) -> Async<Rights> {
+      CO_TRY_ASSIGN(const Strings proved,
+                    co_await archive->proofs.Check(exchange.request().headers.Get(kProofHeader),
+                                                   std::move(space)));
+      co_return Rights{.jobs = std::ranges::count(proved, "jobs") > 0,
+                       .logs = std::ranges::count(proved, "logs") > 0};
+    });
+  }
+
+  Task<> AnswerProbe(Exchange& exchange) const {
     const std::string_view path = Cut(exchange.request().target, "?").before;
     if (path == "/metrics") {
       return exchange.Respond({200,
@@ -122,12 +183,21 @@ class Operator {
   }
 
   Task<> Lead() {
+    if (!options_.history_folder.empty()) {
+      archive_ =
+          std::make_shared<Archive>(loop_, options_.history_folder, backend_.store(), own_space_);
+      archive_->history.Retain(options_.retention);
+    }
     engine_ = std::make_unique<Engine>(
         loop_, backend_,
         Engine::Options{.settings = options_.settings,
                         .spaces = SpacesOf(options_),
+                        .history = archive_ ? &archive_->history : nullptr,
                         .record = [this](const Event& event) { events_.Record(event); }});
-    const Cleanup stop([this] { engine_.reset(); });
+    const Cleanup stop([this] {
+      engine_.reset();
+      archive_.reset();
+    });
     for (const std::string& warning :
          co_await FindRayServices(backend_.store(), SpacesOf(options_)))
       LogWarning("{}", warning);
@@ -137,12 +207,15 @@ class Operator {
   Task<> Forever() { co_await Signal(loop_).Wait(); }
 
   IoLoop& loop_;
-  const OperatorOptions& options_;
+  const OperatorOptions& flags_;
+  OperatorOptions options_;
+  std::string own_space_;
   std::string identity_ = Identity();
   KubeBackend backend_;
   RestStore lease_store_;  // Not rate limited, so that a busy leader keeps its Lease.
   LeaderElection election_;
   EventRecorder events_;
+  std::shared_ptr<Archive> archive_;
   std::unique_ptr<Engine> engine_;
   Signal terminated_;
   std::list<HttpServer> servers_;
@@ -165,8 +238,10 @@ void DescribePlan(Kind kind, const Object& object, const Plan& plan, Strings& li
 
 }  // namespace
 
-Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& options) {
-  Operator running(loop, connection, options);
+Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
+                    const std::string& own_space) {
+  CO_TRY_ASSIGN(const OperatorOptions options, flags.Resolve(CurrentEnvironment()));
+  Operator running(loop, connection, flags, options, own_space);
   co_return co_await running.Run();
 }
 

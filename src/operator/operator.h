@@ -8,7 +8,9 @@
 namespace heliostat {
 
 // Leads when it can and stands by when it cannot, until SIGTERM or SIGINT.
-Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& options);
+// `flags` are resolved again whenever their config file changes. `own_space` is its namespace.
+Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
+                    const std::string& own_space);
 
 // What it would change now, a line for each thing. It writes nothing.
 Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,

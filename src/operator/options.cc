@@ -33,6 +33,7 @@ const Shape& ConfigShape() {
                                      {"headSidecarContainers", S::ListOf(S::Any())},
                                      {"workerSidecarContainers", S::ListOf(S::Any())},
                                      {"defaultContainerEnvs", EnvShape()},
+                                     {"retention", Retention::Schema()},
                                      {"defaultPodLabels", S::MapOf(S::Text())},
                                      {"defaultPodAnnotations", S::MapOf(S::Text())}});
   return kShape;
@@ -58,9 +59,39 @@ Result<> CheckFeatureGate(std::string_view setting) {
 
 }  // namespace
 
+Result<OperatorOptions> OperatorOptions::Resolve(const StringMap& environment) const {
+  OperatorOptions resolved = *this;
+  if (!config_file.empty()) TRY(resolved.ReadConfigFile(config_file));
+  TRY(resolved.ReadEnvironment(environment));
+  TRY(resolved.Check());
+  return resolved;
+}
+
+Strings OperatorOptions::NeedingRestart(const OperatorOptions& other) const {
+  Strings names;
+  const auto compare = [&](const char* name, auto field) {
+    if (this->*field != other.*field) names.emplace_back(name);
+  };
+  compare("metricsAddr", &OperatorOptions::metrics_address);
+  compare("probeAddr", &OperatorOptions::probe_address);
+  compare("enableLeaderElection", &OperatorOptions::leader_election);
+  compare("leaderElectionNamespace", &OperatorOptions::lease_namespace);
+  compare("watchNamespace", &OperatorOptions::watch_namespaces);
+  compare("qps", &OperatorOptions::requests_per_second);
+  compare("burst", &OperatorOptions::burst);
+  compare("useKubernetesProxy", &OperatorOptions::use_proxy);
+  compare("logFile", &OperatorOptions::log_file);
+  compare("logFileEncoder", &OperatorOptions::log_file_format);
+  compare("logStdoutEncoder", &OperatorOptions::log_format);
+  return names;
+}
+
 Result<> OperatorOptions::ReadConfigFile(const std::string& path) {
   Json json;
-  TRY(ReadSettingsFile(path, ConfigShape(), [&](const Field& root) { json = root.json(); }));
+  TRY(ReadSettingsFile(path, ConfigShape(), [&](const Field& root) {
+    json = root.json();
+    retention = Retention::Read(root["retention"]);
+  }));
   const JsonView config = json;
   const auto text = [&](std::string_view name, std::string& value) {
     value = config[name].Text(value);

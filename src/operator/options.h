@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "api/retention.h"
 #include "base/error.h"
 #include "plan/settings.h"
 
@@ -10,6 +11,12 @@ namespace heliostat {
 
 // The operator's configuration, with KubeRay's defaults.
 struct OperatorOptions {
+  // These flags, with the config file and the environment applied, and checked.
+  Result<OperatorOptions> Resolve(const StringMap& environment) const;
+  // The names, as in the config file, of those that differ in `other` and are only read at the
+  // start.
+  Strings NeedingRestart(const OperatorOptions& other) const;
+
   // KubeRay's `Configuration` file. What it sets beats the flags.
   Result<> ReadConfigFile(const std::string& path);
   // KubeRay's environment variables.
@@ -17,7 +24,11 @@ struct OperatorOptions {
   // Refuses by name what we cannot honour.
   Result<> Check() const;
 
+  std::string config_file;
   Settings settings;
+  std::string history_folder;
+  std::string history_address = ":8084";
+  Retention retention;
   std::string watch_namespaces;  // Separated by commas.
   std::string metrics_address = ":8080";
   std::string probe_address = ":8082";

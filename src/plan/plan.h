@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "api/diagnosis.h"
 #include "api/object.h"
 #include "base/error.h"
 #include "plan/driver.h"
@@ -58,6 +59,7 @@ struct Plan {
   Json metadata;  // A merge patch for the planned object's own metadata, or null.
   Json status;    // Its whole new status, or null to leave it.
   std::vector<Warning> warnings;
+  std::optional<Diagnosis> diagnosis;   // Of a job, for its history.
   std::optional<DriverAddress> follow;  // The driver to keep reporting on.
   std::vector<Action> actions;
   std::optional<Time> look_again;  // Even if nothing changes.

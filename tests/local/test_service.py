@@ -161,10 +161,11 @@ def test_retention_removes_ended_jobs_and_their_logs(cli):
     cli.configure(retention={"size": "100Ki"})
 
     eventually(lambda: not cli.service_pid())
-    assert cli("get", "jobs", "-o", "name").stdout == "job/quiet\n"
-    assert list((cli.home / "logs").iterdir()) == []
+    assert list(cli.home.rglob("[0-9].log")) == []
+    cli("delete", "job", "loud")
+    assert cli("get", "jobs", "--all", "-o", "name").stdout == "job/quiet\n"
 
     cli.configure(retention={"age": "1s"})
 
     eventually(lambda: not cli.service_pid())
-    assert cli.get("jobs") == []
+    assert cli.get("jobs", "--all") == []

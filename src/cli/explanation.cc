@@ -1,0 +1,155 @@
+#include "cli/explanation.h"
+
+#include <algorithm>
+
+#include "api/job_status.h"
+#include "api/labels.h"
+#include "base/format.h"
+#include "cli/progress.h"
+
+namespace heliostat {
+namespace {
+
+constexpr int64_t kBarWidth = 40;
+
+struct Span {
+  Stage stage;
+  Time start;
+  Duration length;
+};
+
+std::vector<Span> SpansOf(const AttemptRecord& attempt, Time end) {
+  std::vector<Span> spans;
+  for (const Milestone& milestone : attempt.timeline) {
+    if (!spans.empty()) spans.back().length = milestone.at - spans.back().start;
+    spans.push_back(
+        {milestone.stage, milestone.at, std::max(attempt.end.value_or(end) - milestone.at, 0ms)});
+  }
+  return spans;
+}
+
+std::string VerdictOf(const AttemptRecord& attempt, bool job_exists) {
+  const JobStatus status = JobStatus::Read(attempt.job["status"]);
+  const std::string code = attempt.job.Annotation(annotation::kExitCode);
+  switch (status.state) {
+    case JobState::kComplete:
+      return status.driver_status == driver::kSucceeded ? "succeeded" : "was stopped";
+    case JobState::kRetrying:
+    case JobState::kValidationFailed:
+    case JobState::kFailed:
+      return Format("failed{}{}", status.reason.empty() ? "" : Format(" ({})", status.reason),
+                    code.empty() ? "" : " with exit code " + code);
+    case JobState::kSuspending:
+    case JobState::kSuspended: return attempt.end ? "was suspended" : "is suspended";
+    default: break;
+  }
+  if (attempt.end || !job_exists) return "was deleted before it ended";
+  return status.driver_status == "RUNNING" ? "is running" : "has not started its driver yet";
+}
+
+// Without a known cause, the status is all the evidence that there is.
+Diagnosis FindingOf(const AttemptRecord& attempt) {
+  if (attempt.diagnosis) return *attempt.diagnosis;
+  const JobStatus status = JobStatus::Read(attempt.job["status"]);
+  const bool is_well =
+      status.driver_status == driver::kSucceeded ||
+      (status.driver_status == "RUNNING" && !status.unreachable_since && !attempt.end);
+  return {.evidence = is_well ? "" : std::string(Trim(status.message))};
+}
+
+std::string Indented(std::string_view text, std::string_view margin) {
+  std::string indented;
+  for (const std::string& line : Split(Trim(text), '\n'))
+    indented += Format("{}{}\n", margin, line);
+  return indented;
+}
+
+std::string Chart(const std::vector<Span>& spans) {
+  if (spans.empty()) return "";
+  const Time origin = spans.front().start;
+  const int64_t total =
+      std::max((spans.back().start + spans.back().length - origin).count(), int64_t{1});
+  std::string chart;
+  for (const Span& span : spans) {
+    const int64_t left = std::min((span.start - origin).count() * kBarWidth / total, kBarWidth - 1);
+    const int64_t right =
+        std::max((span.start + span.length - origin).count() * kBarWidth / total, left + 1);
+    const std::string length =
+        span.length < 1min ? Format("{:.1f}s", static_cast<double>(span.length.count()) / 1000)
+                           : FormatDuration(span.length);
+    chart += Format("  {:<10} {:>7}  {}{}\n", NameOf(span.stage), length, std::string(left, ' '),
+                    std::string(right - left, '#'));
+  }
+  return chart;
+}
+
+std::string DescribeDeath(const PodDeath& death) {
+  const std::string what = death.exit_code ? Format("container {} of pod {} exited with code {}",
+                                                    death.container, death.pod, *death.exit_code)
+                                           : Format("pod {} ended", death.pod);
+  return Format("  {}  {} ({})\n", FormatTime(death.at), what, death.reason);
+}
+
+}  // namespace
+
+Json Explanation::ToJson() const {
+  const JobStatus status = JobStatus::Read(attempt.job["status"]);
+  Json json = FindingOf(attempt).ToJson();
+  JsonObject& fields = MakeObject(json);
+  fields.insert({{"name", attempt.job.name()},
+                 {"namespace", attempt.job.space()},
+                 {"uid", attempt.job.uid()},
+                 {"exists", job_exists},
+                 {"attempt", attempt.number},
+                 {"verdict", VerdictOf(attempt, job_exists)},
+                 {"jobDeploymentStatus", NameOf(status.state)},
+                 {"jobStatus", status.driver_status},
+                 {"reason", status.reason},
+                 {"message", status.message}});
+  fields["exitCode"] = IsFinal(status.state) ? Json(ExitCodeFor(attempt.job)) : Json();
+  JsonArray& timeline = fields["timeline"].emplace_array();
+  for (const Span& span : SpansOf(attempt, job_exists ? now : Time())) {
+    timeline.push_back(JsonObject{{"stage", NameOf(span.stage)},
+                                  {"start", FormatTime(span.start)},
+                                  {"seconds", static_cast<double>(span.length.count()) / 1000}});
+  }
+  JsonArray& deaths = fields["deaths"].emplace_array();
+  for (const PodDeath& death : attempt.deaths) deaths.push_back(death.ToJson());
+  JsonArray& rest = fields["otherAttempts"].emplace_array();
+  for (const AttemptRecord& other : others)
+    rest.push_back(JsonObject{{"attempt", other.number},
+                              {"verdict", VerdictOf(other, job_exists)},
+                              {"cause", FindingOf(other).cause}});
+  return json;
+}
+
+std::string Explanation::ToText() const {
+  const std::string which =
+      others.empty() && attempt.number == 1 ? "Job" : Format("Attempt {} of job", attempt.number);
+  std::string text =
+      Format("{} {} {}.\n", which, attempt.job.name(), VerdictOf(attempt, job_exists));
+  const auto add = [&](std::string_view heading, const std::string& lines) {
+    if (!lines.empty()) text += Format("\n{}\n{}", heading, lines);
+  };
+  const Diagnosis finding = FindingOf(attempt);
+  add(Format("Cause ({})", finding.cause), Indented(finding.summary, "  "));
+  add("Evidence", Indented(finding.evidence, "  | "));
+  add("Remedy", Indented(finding.remedy, "  "));
+
+  std::string deaths;
+  for (const PodDeath& death : attempt.deaths) deaths += DescribeDeath(death);
+  if (!attempt.deaths.empty() && !finding.evidence.contains(attempt.deaths.back().last_lines))
+    deaths += Indented(attempt.deaths.back().last_lines, "  | ");
+  add("Deaths", deaths);
+  add("Timeline", Chart(SpansOf(attempt, job_exists ? now : Time())));
+
+  std::string rest;
+  for (const AttemptRecord& other : others) {
+    rest += Format("  {}  {}{}\n", other.number, VerdictOf(other, job_exists),
+                   other.diagnosis ? ": " + other.diagnosis->summary : "");
+  }
+  add("Other attempts", rest);
+  return EscapeControls(text);
+}
+
+}  // namespace heliostat

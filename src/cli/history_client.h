@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/target.h"
+#include "history/attempt_record.h"
+#include "history/driver_logs.h"
+
+namespace heliostat {
+
+// Reads the history that the local service or the operator keeps. Calls fail with kNotFound where
+// none is kept.
+class HistoryClient {
+ public:
+  struct Page {
+    Objects jobs;  // The newest first.
+    bool has_more = false;
+  };
+
+  explicit HistoryClient(Target& target) : target_(target) {}
+
+  // An empty `space` stands for all.
+  Async<Page> Jobs(std::string space, std::string labels, int64_t limit);
+  // In order, or none. Without a `uid`, those of the last job that had the name.
+  Async<std::vector<AttemptRecord>> Attempts(Key job, std::string uid);
+  // The next piece, which is empty at the end.
+  Async<std::string> ReadLog(AttemptId attempt, int64_t offset);
+
+ private:
+  Async<std::string> Get(std::string space, std::string route);
+  Async<> Prove(std::string space);
+
+  Target& target_;
+  std::string proof_;
+};
+
+}  // namespace heliostat

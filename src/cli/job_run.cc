@@ -1,0 +1,144 @@
+#include "cli/job_run.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "api/labels.h"
+#include "base/signal.h"
+#include "cli/console.h"
+#include "cli/job_watch.h"
+#include "cli/progress.h"
+#include "plan/job_cleanup.h"
+
+namespace heliostat {
+namespace {
+
+// How long after its end the job's own rules delete its cluster, if they ever do.
+std::optional<Seconds> ClusterLifetime(const Object& job) {
+  std::optional<Seconds> lifetime;
+  for (const DeletionRule& rule : JobSpec::Read(job["spec"]).deletion_rules) {
+    if (rule.policy < DeletionPolicy::kCluster || !Matches(rule, JobStatus::Read(job["status"])))
+      continue;
+    lifetime = std::min(rule.ttl, lifetime.value_or(rule.ttl));
+  }
+  return lifetime;
+}
+
+class JobRun {
+ public:
+  Async<int> Run(Target& target, Deployer& deployer, ManifestSet& set, bool detach) {
+    CO_TRY(co_await deployer.Prepare(set));
+    CO_TRY(co_await MakeWay(target, set.manifests.back()));
+    // On Kubernetes the output is read from the cluster, which must wait for that.
+    if (!detach && !target.is_local())
+      At(set.manifests.back().object, {"metadata", "annotations", annotation::kLogRead}) = "0";
+
+    Signal interrupted(target.loop());
+    if (!detach) CatchInterrupts(target.loop(), interrupted);
+    CO_TRY_ASSIGN(const Object job, co_await Deploy(deployer, set));
+    if (!detach) co_return co_await Attend(target, job, interrupted);
+    Print(job.name() + "\n");
+    co_return 0;
+  }
+
+ private:
+  // A finished job of the same name is replaced.
+  static Async<> MakeWay(Target& target, const Manifest& job) {
+    const Key key = KeyOf(job);
+    if (key.name.empty()) co_return {};
+    const Result<Object> old = co_await target.store().Get(Kind::kRayJob, key);
+    if (FailedWith(old, Code::kNotFound)) co_return {};
+    CO_TRY(old);
+    const JobStatus status = JobStatus::Read((*old)["status"]);
+    if (!IsFinal(status.state) && !old->is_deleting()) {
+      co_return Fail(
+          Code::kAlreadyExists,
+          "job {0} exists, and has not ended. Follow it with `heliostat logs -f {0}`, end it with "
+          "`heliostat stop {0}`, or run a copy with --name",
+          key.name);
+    }
+    const Result<Object> deleted = co_await target.store().Delete(Kind::kRayJob, key, old->uid());
+    if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+    co_return co_await target.AwaitGone(Kind::kRayJob, *old);
+  }
+
+  static Async<Object> Deploy(Deployer& deployer, const ManifestSet& set) {
+    for (const Manifest& manifest : std::span(set.manifests).first(set.manifests.size() - 1)) {
+      CO_TRY_ASSIGN(const Deployer::Applied applied, co_await deployer.Apply(manifest));
+      if (manifest.kind != Kind::kRayCluster) continue;
+      Say("cluster {0} outlives the job; `heliostat delete cluster {0}` ends it",
+          applied.object.name());
+    }
+    co_return co_await deployer.Create(set.manifests.back());
+  }
+
+  void CatchInterrupts(IoLoop& loop, Signal& interrupted) {
+    loop.OnSignals({SIGINT, SIGTERM}, [this, &interrupted](int) {
+      if (std::exchange(was_interrupted_, true)) {
+        Say("leaving; the job is being stopped in the background");
+        _exit(kExitStopped);
+      }
+      Say("stopping the job; press Ctrl-C again to leave at once");
+      interrupted.Notify();
+    });
+  }
+
+  Task<> StopWhenInterrupted(Target& target, Object job, Signal& interrupted) const {
+    while (!was_interrupted_) co_await interrupted.Wait();
+    while (FailedWith(co_await RequestStop(target, job), Code::kUnavailable))
+      co_await target.loop().Sleep(1s);
+  }
+
+  Async<int> Attend(Target& target, Object job, Signal& interrupted) const {
+    const Time began = target.loop().Now();
+    TaskGroup stopper;
+    stopper.Spawn(StopWhenInterrupted(target, job, interrupted));
+    const std::unique_ptr<DriverOutput> output = DriverOutput::For(target, job);
+    const JobWatch watch{.output = output.get(), .shows_progress = true};
+    CO_TRY_ASSIGN(job, co_await watch.Follow(target, job));
+    const int code = ExitCodeFor(job);
+    Say("{}{}", DescribeVerdict(job, output->has_begun()),
+        code == 0 ? " in " + FormatDuration(target.loop().Now() - began) : "");
+    if (const Result<> cleaned = co_await CleanUp(target, job); !cleaned)
+      Say("{}", cleaned.error().message);
+    co_return code;
+  }
+
+  Async<> CleanUp(Target& target, Object job) const {
+    const JobStatus status = JobStatus::Read(job["status"]);
+    const Key cluster{job.space(), status.cluster_name};
+    if (cluster.name.empty() || !JobSpec::Read(job["spec"]).owns_cluster()) co_return {};
+    const std::optional<Seconds> lifetime = IsFinal(status.state) ? ClusterLifetime(job) : 0s;
+    if (lifetime != 0s && was_interrupted_) {
+      const Result<Object> deleted = co_await target.store().Delete(Kind::kRayCluster, cluster, "");
+      if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+    } else if (lifetime != 0s) {
+      Say("the manifest keeps cluster {0}{1}; `heliostat delete cluster {0}` ends it", cluster.name,
+          lifetime ? " for " + FormatDuration(*lifetime) : "");
+      co_return {};
+    }
+    if (!target.is_local()) co_return {};
+    co_return co_await target.AwaitNoPods(cluster);
+  }
+
+  bool was_interrupted_ = false;
+};
+
+}  // namespace
+
+Async<int> RunJob(Target& target, Deployer& deployer, ManifestSet set, bool detach) {
+  co_return co_await JobRun().Run(target, deployer, set, detach);
+}
+
+Result<> Rename(Json& job, const std::string& name) {
+  if (name.empty()) return {};
+  if (const Complaint complaint = CheckServiceName(name, 47))
+    return Fail(Code::kInvalid, "--name {}", *complaint);
+  At(job, {"metadata", "name"}) = name;
+  MakeObject(At(job, {"metadata"})).erase("generateName");
+  return {};
+}
+
+}  // namespace heliostat

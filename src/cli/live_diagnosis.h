@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "api/diagnosis.h"
+#include "cli/target.h"
+
+namespace heliostat {
+
+// Runs the operator's rules on what the caller can read now, whichever operator runs the job.
+// Evidence that the caller has no right to is left out.
+Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job);
+
+}  // namespace heliostat

@@ -1,0 +1,60 @@
+#include "api/labels.h"
+#include "cli/commands.h"
+#include "cli/job_run.h"
+#include "cli/object_command.h"
+
+namespace heliostat {
+namespace {
+
+// The job as it was asked for, without what has happened to it since.
+Json ManifestOf(const Object& job) {
+  Json manifest = NewObject(Kind::kRayJob, job.key(), job.metadata()["labels"].TextFields());
+  for (const auto& [key, value] : job.metadata()["annotations"].TextFields()) {
+    if (!annotation::IsState(key)) At(manifest, {"metadata", "annotations", key}) = value;
+  }
+  At(manifest, {"spec"}) = job["spec"].json();
+  MakeObject(At(manifest, {"spec"})).erase("suspend");
+  return manifest;
+}
+
+class RerunCommand : public RecordedJobCommand {
+ public:
+  RerunCommand() : RecordedJobCommand({Kind::kRayJob}) {}
+
+  void Declare(Flags& flags) override {
+    ObjectCommand::Declare(flags);
+    flags.Add("--name", name_, "Run a copy with this name, and leave the job as it is");
+    flags.Add("-d,--detach", detach_, "Print the job's name, and return once it is created");
+  }
+
+ private:
+  Async<int> RunOn(Target& target, Kind /*kind*/, Object job) override {
+    Json manifest = ManifestOf(job);
+    CO_TRY(Rename(manifest, name_));
+    ManifestSet set;
+    set.Add(std::move(manifest), {});
+    Deployer deployer(target, {});
+    if (target.is_local() && !job.Annotation(annotation::kLaunch).empty()) {
+      CO_TRY_ASSIGN(const Object secret, co_await FindLaunch(target, job));
+      CO_TRY_ASSIGN(Launch launch, Launch::FromSecret(secret));
+      deployer.Reuse(std::move(launch));
+    }
+    co_return co_await RunJob(target, deployer, std::move(set), detach_);
+  }
+
+  Async<Object> FindLaunch(Target& target, const Object& job) {
+    if (job_exists())
+      co_return co_await target.Get(Kind::kSecret, job.Annotation(annotation::kLaunch));
+    CO_TRY_ASSIGN(const std::vector<AttemptRecord> attempts, co_await AttemptsOf(target, job));
+    co_return Object(attempts.back().launch);
+  }
+
+  std::string name_;
+  bool detach_ = false;
+};
+
+}  // namespace
+
+SubcommandPtr MakeRerun() { return std::make_unique<RerunCommand>(); }
+
+}  // namespace heliostat

@@ -1,0 +1,139 @@
+#include "history/history.h"
+
+#include "base/log.h"
+#include "base/quantity.h"
+
+namespace heliostat {
+namespace {
+
+constexpr int64_t kPrunedAtOnce = 200;
+
+AttemptId IdOf(const AttemptRecord& record) {
+  return {record.job.space(), record.job.uid(), record.number};
+}
+
+}  // namespace
+
+History::History(EventLoop& loop, const Path& folder, bool bounds_running)
+    : loop_(loop), folder_(folder), bounds_running_(bounds_running), logs_(folder / "logs") {
+  Note(OpenRecords());
+}
+
+Result<> History::OpenRecords() {
+  if (records_) return {};
+  TRY(MakeDirectories(folder_));
+  TRY_ASSIGN(RecordFile file, RecordFile::Open(folder_ / "history.db"));
+  TRY_ASSIGN(const bool is_new, file.IsEmpty());
+  // Logs that have outlived their records must still age.
+  const auto adopt_logs = [&]() -> Result<> {
+    for (const AttemptId& attempt : logs_.All())
+      TRY(file.Close(attempt, loop_.Now(), logs_.Size(attempt)));
+    return {};
+  };
+  if (is_new) TRY(file.Transaction(adopt_logs));
+  records_ = std::move(file);
+  return {};
+}
+
+void History::Note(const Result<>& outcome) {
+  if (!outcome &&
+      std::exchange(last_trouble_, outcome.error().message) != outcome.error().message) {
+    LogWarning("jobs run, but their history is not kept whole: {}", last_trouble_);
+  }
+}
+
+void History::Save(const AttemptRecord& record) {
+  if (unwritten_.empty()) flush_ = loop_.After(250ms, [this] { Flush(); });
+  unwritten_.insert_or_assign(IdOf(record), record);
+  if (record.end) Flush();
+}
+
+void History::Flush() {
+  const std::map<AttemptId, AttemptRecord> batch = std::exchange(unwritten_, {});
+  if (batch.empty()) return;
+  Note(OpenRecords());
+  if (!records_) return;
+  Note(records_->Transaction([&]() -> Result<> {
+    for (const auto& [id, record] : batch)
+      TRY(records_->Put(record, record.end ? logs_.Size(id) : 0));
+    return {};
+  }));
+}
+
+std::optional<AttemptRecord> History::Find(const AttemptId& attempt) {
+  if (const auto found = unwritten_.find(attempt); found != unwritten_.end()) return found->second;
+  return records_ ? records_->Find(attempt).value_or(std::nullopt) : std::nullopt;
+}
+
+Result<RecordFile*> History::records() {
+  Flush();
+  if (const Result<> opened = OpenRecords(); !opened)
+    return Fail(Code::kInternal, "{}", opened.error().message);
+  return &*records_;
+}
+
+std::function<Result<>(std::string_view)> History::LogWriter(AttemptId attempt) {
+  return [this, attempt = std::move(attempt),
+          is_cut = false](std::string_view bytes) mutable -> Result<> {
+    const auto is_full = [&] {
+      return bounds_running_ && bytes_ + std::ssize(bytes) > retention_.bytes;
+    };
+    if (is_cut) return {};
+    while (is_full() && Prune(0s)) {
+    }
+    if (is_full()) {
+      LogWarning("the log of job {}/{} is cut short: running jobs fill the retention's {}",
+                 attempt.space, attempt.job_uid, FormatBytes(retention_.bytes));
+      is_cut = true;
+      return {};
+    }
+    Result<> appended = logs_.Append(attempt, bytes);
+    bytes_ += appended ? std::ssize(bytes) : 0;
+    Note(appended);
+    return appended;
+  };
+}
+
+void History::CloseOrphans(const std::function<bool(const Key&, const std::string&)>& job_exists) {
+  Flush();
+  if (!records_) return;
+  for (const RecordFile::Entry& entry :
+       records_->Unended().value_or(std::vector<RecordFile::Entry>())) {
+    if (!job_exists(entry.job, entry.id.job_uid))
+      Note(records_->Close(entry.id, loop_.Now(), logs_.Size(entry.id)));
+  }
+}
+
+bool History::Prune(Duration grace) {
+  Flush();
+  const Result<bool> has_more = records_ ? PruneSome(grace) : false;
+  if (!has_more) Note(Failure(has_more.error()));
+  return has_more.value_or(false);
+}
+
+Result<bool> History::PruneSome(Duration grace) {
+  TRY_ASSIGN(bytes_, records_->BytesOfEnded());
+  TRY_ASSIGN(const auto running, records_->Unended());
+  for (const RecordFile::Entry& entry : running) bytes_ += entry.bytes + logs_.Size(entry.id);
+
+  // Where running logs are bounded, some room is kept for them, so that few appends have to prune.
+  const int64_t room = bounds_running_ ? retention_.bytes / 10 * 9 : retention_.bytes;
+  TRY_ASSIGN(const auto oldest, records_->OldestEnded(kPrunedAtOnce));
+  std::vector<AttemptId> doomed;
+  for (const RecordFile::Entry& entry : oldest) {
+    const Duration age = loop_.Now() - entry.end;
+    if (age < grace || (age <= retention_.age && bytes_ <= room)) break;
+    // The log goes first, which makes room to write on a full disk.
+    logs_.Remove(entry.id);
+    bytes_ -= entry.bytes;
+    doomed.push_back(entry.id);
+  }
+  if (doomed.empty()) return false;
+  TRY(records_->Transaction([&]() -> Result<> {
+    for (const AttemptId& attempt : doomed) TRY(records_->Erase(attempt));
+    return {};
+  }));
+  return std::ssize(doomed) == kPrunedAtOnce;
+}
+
+}  // namespace heliostat

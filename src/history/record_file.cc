@@ -1,0 +1,143 @@
+#include "history/record_file.h"
+
+#include <array>
+
+#include "base/json_text.h"
+
+namespace heliostat {
+namespace {
+
+// Never edit one: append the next.
+constexpr auto kMigrations = std::to_array<std::string_view>({
+    R"(CREATE TABLE attempts (
+         id INTEGER PRIMARY KEY, namespace TEXT NOT NULL, name TEXT NOT NULL, uid TEXT NOT NULL,
+         attempt INTEGER NOT NULL, is_last INTEGER NOT NULL, ended_ms INTEGER,
+         bytes INTEGER NOT NULL, record TEXT NOT NULL, UNIQUE (uid, attempt));
+       CREATE INDEX by_name ON attempts (namespace, name, id);
+       CREATE INDEX jobs ON attempts (namespace, id) WHERE is_last;
+       CREATE INDEX by_end ON attempts (ended_ms, bytes))",
+});
+
+int64_t Number(const std::string& column) { return ParseInt(column).value_or(0); }
+
+AttemptRecord ReadRecord(const std::string& text) {
+  const Json stored = ParseJson(text).value_or(Json());
+  return AttemptRecord::FromJson(stored);
+}
+
+}  // namespace
+
+Result<RecordFile> RecordFile::Open(const Path& path) {
+  TRY_ASSIGN(Database database, Database::Open(path, kMigrations));
+  TRY(database.Run("PRAGMA synchronous = NORMAL"));
+  return RecordFile(std::move(database));
+}
+
+Result<> RecordFile::Put(const AttemptRecord& record, int64_t log_bytes) {
+  const std::string text = WriteJson(record.ToJson());
+  const std::string uid = record.job.uid();
+  TRY(
+      database_.Run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, 1, NULLIF(?, 0), ?, ?) ON "
+                    "CONFLICT (uid, attempt) DO UPDATE SET "
+                    "name = excluded.name, ended_ms = excluded.ended_ms, bytes = excluded.bytes, "
+                    "record = excluded.record, is_last = 1",
+                    {record.job.space(), record.job.name(), uid, record.number,
+                     record.end.value_or(Time()).time_since_epoch().count(),
+                     std::ssize(text) + log_bytes, text}));
+  TRY(
+      database_.Run("UPDATE attempts SET is_last = 0 WHERE uid = ?1 AND is_last AND attempt < "
+                    "(SELECT MAX(attempt) FROM attempts WHERE uid = ?1)",
+                    {uid}));
+  return {};
+}
+
+Result<> RecordFile::Close(const AttemptId& attempt, Time end, int64_t log_bytes) {
+  TRY(database_.Run(
+      "INSERT INTO attempts VALUES (NULL, ?, '', ?, ?, 0, ?, ?, '') ON CONFLICT (uid, attempt) DO "
+      "UPDATE SET "
+      "ended_ms = excluded.ended_ms, bytes = excluded.bytes + LENGTH(record)",
+      {attempt.space, attempt.job_uid, attempt.number, end.time_since_epoch().count(), log_bytes}));
+  return {};
+}
+
+Result<> RecordFile::Erase(const AttemptId& attempt) {
+  TRY(database_.Run("DELETE FROM attempts WHERE uid = ? AND attempt = ?",
+                    {attempt.job_uid, attempt.number}));
+  return {};
+}
+
+Result<std::optional<AttemptRecord>> RecordFile::Find(const AttemptId& attempt) {
+  TRY_ASSIGN(
+      const auto rows,
+      database_.Run("SELECT record FROM attempts WHERE uid = ? AND attempt = ? AND name != ''",
+                    {attempt.job_uid, attempt.number}));
+  if (rows.empty()) return std::nullopt;
+  return ReadRecord(rows[0][0]);
+}
+
+Result<std::vector<AttemptRecord>> RecordFile::AttemptsOf(const Key& job, std::string uid) {
+  if (uid.empty()) {
+    TRY_ASSIGN(
+        const auto last,
+        database_.Run(
+            "SELECT uid FROM attempts WHERE namespace = ? AND name = ? ORDER BY id DESC LIMIT 1",
+            {job.space, job.name}));
+    if (!last.empty()) uid = last[0][0];
+  }
+  // The plus signs keep it from reading every job that has had the name.
+  TRY_ASSIGN(const auto rows, database_.Run("SELECT record FROM attempts WHERE uid = ? AND "
+                                            "+namespace = ? AND +name = ? ORDER BY attempt",
+                                            {uid, job.space, job.name}));
+  std::vector<AttemptRecord> records;
+  for (const Strings& row : rows) records.push_back(ReadRecord(row[0]));
+  return records;
+}
+
+Result<> RecordFile::VisitJobs(const std::string& space, const std::function<bool(Object)>& visit) {
+  const std::string page = Format(
+      "SELECT id, record FROM attempts WHERE is_last AND id < ? AND {} = ? ORDER BY id DESC LIMIT "
+      "128",
+      space.empty() ? "''" : "namespace");
+  for (int64_t before = INT64_MAX;;) {
+    TRY_ASSIGN(const auto rows, database_.Run(page, {before, space}));
+    if (rows.empty()) return {};
+    for (const Strings& row : rows) {
+      before = Number(row[0]);
+      if (!visit(ReadRecord(row[1]).job)) return {};
+    }
+  }
+}
+
+Result<bool> RecordFile::IsEmpty() {
+  TRY_ASSIGN(const auto rows, database_.Run("SELECT 1 FROM attempts LIMIT 1"));
+  return rows.empty();
+}
+
+Result<int64_t> RecordFile::BytesOfEnded() {
+  TRY_ASSIGN(const auto rows,
+             database_.Run("SELECT SUM(bytes) FROM attempts WHERE ended_ms IS NOT NULL"));
+  return Number(rows[0][0]);
+}
+
+Result<std::vector<RecordFile::Entry>> RecordFile::Unended() { return Entries("ended_ms IS NULL"); }
+
+Result<std::vector<RecordFile::Entry>> RecordFile::OldestEnded(int64_t count) {
+  return Entries(Format("ended_ms IS NOT NULL ORDER BY ended_ms LIMIT {}", count));
+}
+
+Result<std::vector<RecordFile::Entry>> RecordFile::Entries(std::string_view condition) {
+  TRY_ASSIGN(const auto rows,
+             database_.Run(Format(
+                 "SELECT namespace, uid, attempt, name, bytes, ended_ms FROM attempts WHERE {}",
+                 condition)));
+  std::vector<Entry> entries;
+  for (const Strings& row : rows) {
+    entries.push_back({{row[0], row[1], Number(row[2])},
+                       {row[0], row[3]},
+                       Number(row[4]),
+                       Time(Duration(Number(row[5])))});
+  }
+  return entries;
+}
+
+}  // namespace heliostat

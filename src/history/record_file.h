@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "base/database.h"
+#include "history/attempt_record.h"
+#include "history/driver_logs.h"
+
+namespace heliostat {
+
+// The attempts' records in SQLite. A power cut may lose the last few writes, and damages nothing.
+class RecordFile {
+ public:
+  // An attempt, with the bytes that its record and its log take.
+  struct Entry {
+    AttemptId id;
+    Key job;
+    int64_t bytes = 0;
+    Time end;
+  };
+
+  static Result<RecordFile> Open(const Path& path);
+
+  Result<> Transaction(const std::function<Result<>()>& body) {
+    return database_.Transaction(body);
+  }
+  Result<> Put(const AttemptRecord& record, int64_t log_bytes);
+  // Counts an attempt as ended, whether or not there is a record of it.
+  Result<> Close(const AttemptId& attempt, Time end, int64_t log_bytes);
+  Result<> Erase(const AttemptId& attempt);
+
+  Result<std::optional<AttemptRecord>> Find(const AttemptId& attempt);
+  // In order. Without a `uid`, those of the last job that had the name.
+  Result<std::vector<AttemptRecord>> AttemptsOf(const Key& job, std::string uid);
+  // Each job as in its last attempt, the newest first, until `visit` gives false. An empty `space`
+  // stands for all.
+  Result<> VisitJobs(const std::string& space, const std::function<bool(Object)>& visit);
+
+  Result<bool> IsEmpty();
+  Result<int64_t> BytesOfEnded();
+  Result<std::vector<Entry>> Unended();
+  Result<std::vector<Entry>> OldestEnded(int64_t count);
+
+ private:
+  explicit RecordFile(Database database) : database_(std::move(database)) {}
+
+  Result<std::vector<Entry>> Entries(std::string_view condition);
+
+  Database database_;
+};
+
+}  // namespace heliostat
