@@ -23,7 +23,7 @@ Field HeadVariable(const Field& spec, std::string_view name) {
 }
 
 void Forbid(const Field& field, std::string_view why) {
-  if (field.exists()) field.Report("{}", why);
+  if (field.exists()) field.Under("ConflictingFields").Report("{}", why);
 }
 
 void CheckGroup(const Field& group) {
@@ -45,23 +45,28 @@ void CheckWorkerGroups(const Field& groups, const ClusterSpec& cluster) {
   std::set<std::string> names;
   for (const Field& group : groups.Children()) {
     CheckGroup(group);
-    const Field name = group["groupName"];
+    const Field name = group["groupName"].Under("InvalidName");
     if (name.Text().empty()) name.Report("must not be empty");
     if (!name.Text().empty() && CheckDnsName(Lower(name.Text()))) {
       name.Report("becomes part of pod names, so it must be letters, digits and '-'");
     } else {
-      name.Check(CheckLabelValue(name.Text()));
+      name.CheckName(CheckLabelValue(name.Text()));
     }
-    if (!names.insert(name.Text()).second) name.Report("\"{}\" is used twice", name.Text());
+    if (!names.insert(name.Text()).second)
+      name.Under("DuplicateName").Report("\"{}\" is used twice", name.Text());
     for (const char* count : {"minReplicas", "maxReplicas", "numOfHosts", "idleTimeoutSeconds"}) {
       if (group[count].Int().value_or(0) < 0) group[count].Report("must not be negative");
     }
     const int64_t most = group["maxReplicas"].Int().value_or(kUnlimitedReplicas);
     if (most >= 0 && group["minReplicas"].Int().value_or(0) > most) {
-      group["minReplicas"].Report("is above maxReplicas, which is {}", most);
+      group["minReplicas"]
+          .Under("ConflictingFields")
+          .Report("is above maxReplicas, which is {}", most);
     }
     if (group["suspend"].IsTrue() && cluster.autoscaling) {
-      group["suspend"].Report("cannot be used with enableInTreeAutoscaling");
+      group["suspend"]
+          .Under("ConflictingFields")
+          .Report("cannot be used with enableInTreeAutoscaling");
     }
     if (group["priority"].Int().value_or(0) != 0 && !cluster.RayIsAtLeast(2, 56)) {
       group["priority"].Report("needs rayVersion 2.56.0 or later");
@@ -114,7 +119,7 @@ void CheckFaultTolerance(const Field& spec, const Field& annotations, const Clus
     Forbid(rival, "conflicts with gcsFaultToleranceOptions; keep one of them");
   }
   if (options["backend"].Text() != "rocksdb" && options["redisAddress"].Text().empty()) {
-    options["redisAddress"].Report("is required");
+    options["redisAddress"].Under("MissingField").Report("is required");
   }
 }
 

@@ -10,8 +10,9 @@ namespace heliostat {
 namespace {
 
 void CheckUniqueName(const Field& name, std::set<std::string>& taken) {
-  name.Check(CheckDnsLabel(name.Text()));
-  if (!taken.insert(name.Text()).second) name.Report("\"{}\" is used twice", name.Text());
+  name.CheckName(CheckDnsLabel(name.Text()));
+  if (!taken.insert(name.Text()).second)
+    name.Under("DuplicateName").Report("\"{}\" is used twice", name.Text());
 }
 
 void CheckMounts(const Field& mounts, const std::set<std::string>& volumes) {
@@ -52,10 +53,8 @@ void CheckEnv(const Field& env) {
 
 void CheckLabels(const Field& labels) {
   for (const Field& label : labels.Children()) {
-    if (const Complaint complaint = CheckLabelKey(label.step())) {
-      label.Report("the key {}", *complaint);
-    }
-    label.Check(CheckLabelValue(label.Text()));
+    label.CheckName(CheckLabelKey(label.step()), "the key");
+    label.CheckName(CheckLabelValue(label.Text()));
   }
 }
 
@@ -76,13 +75,14 @@ void CheckPodRules(const Field& pod_spec) {
   for (const char* list : {"initContainers", "containers"}) {
     for (const Field& container : pod_spec[list].Children()) {
       CheckUniqueName(container["name"], containers);
-      CheckMounts(container["volumeMounts"], volumes);
-      CheckResources(container["resources"]);
+      CheckMounts(container["volumeMounts"].Under("InvalidMount"), volumes);
+      CheckResources(container["resources"].Under("RequestAboveLimit"));
       CheckEnv(container["env"]);
     }
   }
   for (const char* name : {"hostname", "subdomain"}) {
-    if (!pod_spec[name].Text().empty()) pod_spec[name].Check(CheckDnsLabel(pod_spec[name].Text()));
+    if (!pod_spec[name].Text().empty())
+      pod_spec[name].CheckName(CheckDnsLabel(pod_spec[name].Text()));
   }
 }
 
@@ -90,9 +90,7 @@ void CheckDataRules(const Field& text, const Field& base64) {
   constexpr size_t kMaxBytes = size_t{1} << 20U;
   size_t total = 0;
   const auto check = [&](const Field& entry, size_t bytes) {
-    if (const Complaint complaint = CheckDataKey(entry.step())) {
-      entry.Report("the key {}", *complaint);
-    }
+    entry.CheckName(CheckDataKey(entry.step()), "the key");
     if (total <= kMaxBytes && total + bytes > kMaxBytes) {
       entry.Report("takes the data over Kubernetes' limit of 1 MiB");
     }

@@ -26,6 +26,7 @@ std::string Summarize(const Problems& problems) {
 
 Field Field::Child(JsonView value, std::string_view step) const {
   Field child(value, *problems_);
+  child.rule_ = rule_;
   child.path_ = path_;
   child.path_.emplace_back(step);
   return child;
@@ -48,8 +49,21 @@ std::vector<Field> Field::Children() const {
   return children;
 }
 
+Field Field::Under(std::string_view rule) const {
+  Field same = *this;
+  same.rule_ = rule;
+  return same;
+}
+
 void Field::Check(const Complaint& complaint) const {
-  if (complaint && problems_->size() < kMaxProblems) problems_->push_back({path_, *complaint});
+  if (complaint && problems_->size() < kMaxProblems)
+    problems_->push_back({path_, *complaint, rule_});
+}
+
+void Field::CheckName(const Complaint& complaint, std::string_view subject) const {
+  if (!complaint) return;
+  Under(IsAboutLength(complaint) ? "NameTooLong" : "InvalidName")
+      .Report("{}{}{}", subject, subject.empty() ? "" : " ", *complaint);
 }
 
 std::string Suggestion(std::string_view word, const Strings& candidates) {

@@ -19,6 +19,7 @@ struct Problem {
 
   Strings path;  // A step into a list is the index in decimal.
   std::string message;
+  std::string_view rule = "";  // An id from docs/check.md, which is never renamed.
 };
 
 using Problems = std::vector<Problem>;
@@ -38,6 +39,8 @@ class Field : public JsonView {
   Field operator[](int index) const;
   // The items of a list, or the values of a mapping.
   std::vector<Field> Children() const;
+  // The same field. What is reported of it and of its children bears this id, a literal.
+  Field Under(std::string_view rule) const;
   // Its key or index.
   const std::string& step() const { return path_.back(); }
 
@@ -46,12 +49,15 @@ class Field : public JsonView {
     Check(Format(format, std::forward<Args>(args)...));
   }
   void Check(const Complaint& complaint) const;
+  // For the checks of name_rules.h. `subject` starts the message, if the name is not the value.
+  void CheckName(const Complaint& complaint, std::string_view subject = "") const;
 
  private:
   Field Child(JsonView value, std::string_view step) const;
 
   Problems* problems_;
   Strings path_;
+  std::string_view rule_;
 };
 
 // `; did you mean "x"?`, or nothing.

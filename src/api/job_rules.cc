@@ -23,41 +23,52 @@ void CheckCluster(const Field& job, const JobSpec& parsed) {
   const Field spec = job["spec"];
   const Field selector = spec["clusterSelector"];
   if (!parsed.owns_cluster()) {
-    selector[label::kCluster].Check(CheckServiceName(parsed.selected_cluster, 53));
-    if (spec["suspend"].IsTrue()) spec["suspend"].Report("cannot be used with clusterSelector");
-    if (parsed.backoff_limit > 0) spec["backoffLimit"].Report("must be 0 with clusterSelector");
+    selector[label::kCluster].CheckName(CheckServiceName(parsed.selected_cluster, 53));
+    if (spec["suspend"].IsTrue())
+      spec["suspend"].Under("ConflictingFields").Report("cannot be used with clusterSelector");
+    if (parsed.backoff_limit > 0)
+      spec["backoffLimit"].Under("ConflictingFields").Report("must be 0 with clusterSelector");
     if (parsed.mode == SubmissionMode::kSidecar) {
-      spec["submissionMode"].Report("SidecarMode cannot be used with clusterSelector");
+      spec["submissionMode"]
+          .Under("ConflictingFields")
+          .Report("SidecarMode cannot be used with clusterSelector");
     }
   } else if (!selector.Fields().empty()) {
     selector.Report("must name a cluster under the key {}", label::kCluster);
   } else if (const Field cluster = spec["rayClusterSpec"]; !cluster.exists()) {
-    spec.Report("needs rayClusterSpec or clusterSelector");
+    spec.Under("MissingField").Report("needs rayClusterSpec or clusterSelector");
   } else {
     CheckClusterRules(cluster, job["metadata"]);
     if (cluster["upgradeStrategy"]["type"].exists()) {
-      cluster["upgradeStrategy"]["type"].Report("cannot be used in a RayJob's cluster");
+      cluster["upgradeStrategy"]["type"]
+          .Under("ConflictingFields")
+          .Report("cannot be used in a RayJob's cluster");
     }
     if (cluster["authOptions"]["enableK8sTokenAuth"].IsTrue()) {
-      cluster["authOptions"]["enableK8sTokenAuth"].Report("cannot be used in a RayJob's cluster");
+      cluster["authOptions"]["enableK8sTokenAuth"]
+          .Under("ConflictingFields")
+          .Report("cannot be used in a RayJob's cluster");
     }
   }
 }
 
 void CheckSubmission(const Field& spec, const JobSpec& parsed) {
   if (!spec["submissionMode"].Text().empty()) {
-    Shape::OneOf(Join(SubmissionModeNames(), " ")).Check(spec["submissionMode"]);
+    Shape::OneOf(Join(SubmissionModeNames(), " "))
+        .Check(spec["submissionMode"].Under("UnknownSubmissionMode"));
   }
-  CheckParses(spec["runtimeEnvYAML"], ParseRuntimeEnv(spec["runtimeEnvYAML"].Text()));
+  CheckParses(spec["runtimeEnvYAML"].Under("InvalidRuntimeEnv"),
+              ParseRuntimeEnv(spec["runtimeEnvYAML"].Text()));
   CheckParses(spec["entrypointResources"],
               ParseEntrypointResources(spec["entrypointResources"].Text()));
   if (parsed.mode == SubmissionMode::kInteractive && parsed.backoff_limit > 0) {
-    spec["backoffLimit"].Report("must be 0 in InteractiveMode");
+    spec["backoffLimit"].Under("ConflictingFields").Report("must be 0 in InteractiveMode");
   }
   const Field submitter = spec["submitterPodTemplate"];
   if (parsed.mode == SubmissionMode::kSidecar) {
     for (const Field& unused : {submitter, spec["submitterConfig"]}) {
-      if (unused.exists()) unused.Report("cannot be used in SidecarMode");
+      if (unused.exists())
+        unused.Under("ConflictingFields").Report("cannot be used in SidecarMode");
     }
   }
   if (submitter.exists() && !submitter["spec"]["containers"][0].exists()) {
@@ -146,7 +157,7 @@ void CheckJobRules(const Field& job) {
   CheckAtLeast(spec["preRunningDeadlineSeconds"], 1);
   CheckCluster(job, parsed);
   CheckSubmission(spec, parsed);
-  CheckCleanUp(spec, parsed);
+  CheckCleanUp(spec.Under("InvalidCleanUp"), parsed);
 }
 
 }  // namespace heliostat

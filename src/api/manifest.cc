@@ -15,13 +15,13 @@ const Strings& KindsThatWeRun() {
 // What is wrong with `apiVersion` and `kind`, which decide how the rest is read.
 Problems CheckType(JsonView object) {
   Problems problems;
-  const Field root(object, problems);
+  const Field root = Field(object, problems).Under("UnknownKind");
   if (!object.json().is_object()) {
     root.Report("expected a Kubernetes object, with apiVersion and kind");
     return problems;
   }
   for (const char* name : {"apiVersion", "kind"}) {
-    if (root[name].Text().empty()) root[name].Report("is required");
+    if (root[name].Text().empty()) root[name].Under("MissingField").Report("is required");
   }
   if (!problems.empty()) return problems;
   const std::string kind = root["kind"].Text();
@@ -67,7 +67,8 @@ void ManifestSet::Read(const std::string& file, std::string_view text) {
   if (!documents) {
     const auto place =
         std::make_shared<SourceMap>(SourceMap{.position = documents.error().position});
-    errors.push_back({Origin(file, place), {.message = documents.error().message}});
+    errors.push_back(
+        {Origin(file, place), {.message = documents.error().message, .rule = "InvalidYaml"}});
     return;
   }
   for (YamlDocument& document : *documents) {
@@ -92,7 +93,8 @@ void ManifestSet::Add(Json object, const Origin& origin) {
     skipped.push_back({origin,
                        {.message = Format("skipping {} \"{}\": only {} are read", name,
                                           view["metadata"]["name"].Text(),
-                                          "RayJobs, RayClusters, ConfigMaps and Secrets")}});
+                                          "RayJobs, RayClusters, ConfigMaps and Secrets"),
+                        .rule = "SkippedKind"}});
     return;
   }
   if (problems.empty() && kind) problems = Validate(*kind, view);

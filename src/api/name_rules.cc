@@ -19,9 +19,11 @@ bool IsDnsLabel(std::string_view name) {
          std::ranges::all_of(name, [](char c) { return IsLowerOrDigit(c) || c == '-'; });
 }
 
+constexpr std::string_view kShorten = "; shorten it";
+
 Complaint CheckLength(std::string_view name, size_t limit) {
   if (name.size() <= limit) return std::nullopt;
-  return Format("has {} characters, and the limit is {}", name.size(), limit);
+  return Format("has {} characters, and the limit is {}{}", name.size(), limit, kShorten);
 }
 
 }  // namespace
@@ -72,6 +74,10 @@ Complaint CheckInnerPath(std::string_view path) {
   if (path.starts_with('/')) return "must be a relative path";
   if (std::ranges::count(Split(path, '/'), "..") > 0) return "must not contain '..'";
   return std::nullopt;
+}
+
+bool IsAboutLength(const Complaint& complaint) {
+  return complaint && complaint->ends_with(kShorten);
 }
 
 std::string NameSuffix(std::string_view seed) {

@@ -23,6 +23,9 @@ Complaint CheckDataKey(std::string_view key);
 // A path that stays inside the volume it is relative to.
 Complaint CheckInnerPath(std::string_view path);
 
+// Whether one of the checks above found nothing wrong but the length.
+bool IsAboutLength(const Complaint& complaint);
+
 // Five characters of the kind that `generateName` appends, drawn from `seed`.
 std::string NameSuffix(std::string_view seed);
 

@@ -137,8 +137,9 @@ void Shape::Check(const Field& value) const {
   if (!value.exists()) return;
   if (const std::string_view expected = Mismatch(value); !expected.empty()) {
     const bool lacks_quotes = type_ == Type::kText && value.json().is_primitive();
-    value.Report("must be {}, not {}{}", expected, Describe(value),
-                 lacks_quotes ? "; put it in quotes" : "");
+    value.Under(lacks_quotes ? "UnquotedValue" : "WrongType")
+        .Report("must be {}, not {}{}", expected, Describe(value),
+                lacks_quotes ? "; put it in quotes" : "");
   } else if (type_ == Type::kRecord) {
     CheckMembers(value);
   } else if (type_ == Type::kList || type_ == Type::kMap) {
@@ -160,13 +161,13 @@ void Shape::CheckMembers(const Field& record) const {
     if (known != names_.end()) {
       shapes_[known - names_.begin()].Check(member);
     } else if (const std::optional<std::string> meant = NearMiss(member.step(), names_)) {
-      member.Report("unknown field{}", Suggestion(member.step(), names_));
+      member.Under("UnknownField").Report("unknown field{}", Suggestion(member.step(), names_));
       std::erase(missing, *meant);  // One mistake, one message.
     } else if (!open_) {
-      member.Report("unknown field");
+      member.Under("UnknownField").Report("unknown field");
     }
   }
-  for (const std::string& name : missing) record[name].Report("is required");
+  for (const std::string& name : missing) record[name].Under("MissingField").Report("is required");
 }
 
 }  // namespace heliostat

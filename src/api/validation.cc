@@ -11,6 +11,9 @@
 namespace heliostat {
 namespace {
 
+// For what no narrower id covers.
+constexpr std::string_view kGeneralRule = "InvalidValue";
+
 const Shape& ShapeOf(Kind kind) {
   static const std::map<Kind, Shape> kShapes = {{Kind::kRayJob, RayJobShape()},
                                                 {Kind::kRayCluster, RayClusterShape()},
@@ -31,16 +34,15 @@ Complaint CheckName(Kind kind, std::string_view name) {
 
 void CheckIdentity(Kind kind, const Field& metadata) {
   if (!metadata["name"].Text().empty()) {
-    metadata["name"].Check(CheckName(kind, metadata["name"].Text()));
+    metadata["name"].CheckName(CheckName(kind, metadata["name"].Text()));
   } else if (!metadata["generateName"].Text().empty()) {
-    if (const Complaint complaint = CheckName(kind, metadata["generateName"].Text() + "xxxxx")) {
-      metadata["generateName"].Report("with 5 characters added, the name {}", *complaint);
-    }
+    metadata["generateName"].CheckName(CheckName(kind, metadata["generateName"].Text() + "xxxxx"),
+                                       "with 5 characters added, the name");
   } else {
-    metadata["name"].Report("is required");
+    metadata["name"].Under("MissingField").Report("is required");
   }
   if (const std::string space = metadata["namespace"].Text(); !space.empty()) {
-    metadata["namespace"].Check(CheckDnsLabel(space));
+    metadata["namespace"].CheckName(CheckDnsLabel(space));
   }
 }
 
@@ -71,17 +73,17 @@ void CheckOurAnnotations(const Field& annotations) {
 
 Problems Validate(Kind kind, JsonView object) {
   Problems problems;
-  ShapeOf(kind).Check(Field(object, problems));
+  ShapeOf(kind).Check(Field(object, problems).Under(kGeneralRule));
   // Rules applied to misspelt fields would only add noise.
   return problems.empty() ? CheckRules(kind, object) : problems;
 }
 
 Problems CheckRules(Kind kind, JsonView object) {
   Problems problems;
-  const Field root(object, problems);
+  const Field root = Field(object, problems).Under(kGeneralRule);
   CheckIdentity(kind, root["metadata"]);
   CheckLabels(root["metadata"]["labels"]);
-  CheckOurAnnotations(root["metadata"]["annotations"]);
+  CheckOurAnnotations(root["metadata"]["annotations"].Under("InvalidAnnotation"));
   if (kind == Kind::kRayJob) CheckJobRules(root);
   if (kind == Kind::kRayCluster) CheckClusterRules(root["spec"], root["metadata"]);
   if (kind == Kind::kPod) CheckPodRules(root["spec"]);

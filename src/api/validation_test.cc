@@ -52,12 +52,13 @@ TEST(Validate, Names) {
       "/metadata",
       {
           {"name: " + Repeated("a", 47), ""},
-          {"name: " + Repeated("a", 48), "name: has 48 characters, and the limit is 47"},
+          {"name: " + Repeated("a", 48),
+           "name: has 48 characters, and the limit is 47; shorten it"},
           {"name: 1a", "name: must start with a letter"},
           {"name: null, generateName: a-", ""},
           {"name: null, generateName: " + Repeated("a", 43),
            "generateName: with 5 characters added, the name has 48 characters, and the limit is "
-           "47"},
+           "47; shorten it"},
           {"namespace: a.b",
            "namespace: must be lower-case letters, digits and '-', with no '-' at either end"},
           {"labels: {a.io/B_c: '', d: E.f}", ""},
@@ -67,7 +68,7 @@ TEST(Validate, Names) {
            "end"},
       });
   ExpectClusterRules("/metadata", {{"name: " + Repeated("a", 54),
-                                    "name: has 54 characters, and the limit is 53"}});
+                                    "name: has 54 characters, and the limit is 53; shorten it"}});
 }
 
 TEST(Validate, JobLimitsAndSubmission) {

@@ -20,6 +20,25 @@ Strings ManifestsIn(const std::string& path) {
   return files;
 }
 
+bool IsData(const Manifest& manifest) {
+  return manifest.kind == Kind::kConfigMap || manifest.kind == Kind::kSecret;
+}
+
+// Those in the user's namespace. Unrelated files often use one name, so its own come last, and win.
+std::vector<JsonView> VisibleTo(const Manifest& user, const std::vector<const Manifest*>& data) {
+  const auto space_of = [](JsonView object) { return object["metadata"]["namespace"].Text(); };
+  const std::string space = space_of(user.object);
+  std::vector<JsonView> visible;
+  for (const bool own : {false, true}) {
+    for (const Manifest* each : data) {
+      if ((each->origin.file() == user.origin.file()) == own && space_of(each->object) == space) {
+        visible.emplace_back(each->object);
+      }
+    }
+  }
+  return visible;
+}
+
 }  // namespace
 
 void FileArguments::Declare(Flags& flags) {
@@ -57,19 +76,42 @@ Result<ManifestSet> ReadManifestFiles(const Strings& paths) {
 void AddRefusals(ManifestSet& set, const Capabilities& can) {
   for (const Manifest& manifest : set.manifests) {
     for (Problem& problem : Refusals(manifest.kind, manifest.object, can)) {
+      if (problem.rule.empty()) problem.rule = "CannotRun";
       set.errors.push_back({manifest.origin, std::move(problem)});
     }
   }
 }
 
-Result<> ReportFindings(const ManifestSet& set) {
-  for (const Finding& finding : set.skipped) Tell(finding.ToString() + "\n");
+std::vector<Finding> FindWarnings(const ManifestSet& set) {
+  std::vector<const Manifest*> data;
   for (const Manifest& manifest : set.manifests) {
-    for (const Advice& advice : Lint(manifest.kind, manifest.object)) {
-      Tell(Format("{} [warning: {}]\n", manifest.origin.Describe(advice.problem), advice.rule));
+    if (IsData(manifest)) data.push_back(&manifest);
+  }
+  std::vector<Finding> warnings;
+  for (const Manifest& manifest : set.manifests) {
+    if (IsData(manifest)) continue;
+    const auto& [kind, object, origin] = manifest;
+    for (const std::vector<Advice>& list :
+         {Lint(kind, object), LintKeys(kind, object, VisibleTo(manifest, data))}) {
+      for (const Advice& advice : list) warnings.push_back({origin, advice.problem});
     }
   }
-  for (const Finding& finding : set.errors) Tell(finding.ToString() + "\n");
+  return warnings;
+}
+
+void TellFindings(const ManifestSet& set, const std::vector<Finding>& warnings) {
+  const auto tell = [](const Finding& finding, std::string_view severity) {
+    const std::string_view rule = finding.problem.rule;
+    Tell(Format("{}{}\n", finding.ToString(),
+                rule.empty() ? "" : Format(" [{}: {}]", severity, rule)));
+  };
+  for (const Finding& finding : set.skipped) tell(finding, "note");
+  for (const Finding& finding : warnings) tell(finding, "warning");
+  for (const Finding& finding : set.errors) tell(finding, "error");
+}
+
+Result<> ReportFindings(const ManifestSet& set) {
+  TellFindings(set, FindWarnings(set));
   // The errors have said all that there is to say.
   return set.errors.empty() ? Result<>() : Fail(Code::kInvalid, "");
 }
@@ -82,7 +124,8 @@ void AssignNamespace(ManifestSet& set, const std::string& asked_for, const std::
     } else if (!asked_for.empty() && own != asked_for) {
       set.errors.push_back({manifest.origin,
                             {{"metadata", "namespace"},
-                             Format("is \"{}\", but --namespace says \"{}\"", own, asked_for)}});
+                             Format("is \"{}\", but --namespace says \"{}\"", own, asked_for),
+                             "NamespaceMismatch"}});
     }
   }
 }

@@ -27,7 +27,11 @@ Result<ManifestSet> ReadManifestFiles(const Strings& paths);
 // Adds to the set's errors what a backend with these capabilities would refuse.
 void AddRefusals(ManifestSet& set, const Capabilities& can);
 
-// Names what was skipped, and what is unwise. If there are errors, lists them and fails.
+// What is valid but unwise, in each manifest and between them.
+std::vector<Finding> FindWarnings(const ManifestSet& set);
+// Lists what was skipped, the warnings and the errors, on standard error.
+void TellFindings(const ManifestSet& set, const std::vector<Finding>& warnings);
+// Does both, and fails if there are errors.
 Result<> ReportFindings(const ManifestSet& set);
 
 // Gives each manifest a namespace: its own, or else `fallback`.

@@ -1,5 +1,7 @@
 #include "plan/lint.h"
 
+#include <array>
+
 #include "plan/testing.h"
 
 namespace heliostat {
@@ -12,6 +14,12 @@ std::string AdviceOn(Kind kind, const Object& object) {
   for (const Advice& advice : Lint(kind, object.view()))
     lines.push_back(Format("{} {}", advice.rule, advice.problem.ToString()));
   return Join(lines, "\n");
+}
+
+std::string Ids(const std::vector<Advice>& advice) {
+  Strings ids;
+  for (const Advice& each : advice) ids.emplace_back(each.rule);
+  return Join(ids, " ");
 }
 
 // `expected` is the message alone, or empty for no advice.
@@ -142,6 +150,209 @@ TEST(Lint, AFieldThatTheSubmittersArgumentsLackIsNamed) {
   EXPECT_EQ(AdviceOn(Kind::kRayJob, job),
             "IgnoredBesideArguments spec.runtimeEnvYAML: is ignored, since the submitter's `args` "
             "are the job; repeat it there");
+}
+
+TEST(Lint, RuntimeEnvsAreReadAsRayWill) {
+  constexpr std::string_view kKey = "UnknownRuntimeEnvKey spec.runtimeEnvYAML";
+  constexpr std::string_view kValue = "UnquotedEnvVar spec.runtimeEnvYAML";
+  const std::array<std::string_view, 3> cases[] = {
+      {R"({pip: [a], env_vars: {A: "1", B: 1.2.3}, _ray_commit: x})", "", ""},
+      {"conda: {dependencies: [pip]}", "", ""},
+      {"workingDir: x", kKey,
+       R"(Ray ignores the unknown key "workingDir"; did you mean "working_dir"?)"},
+      {"pip: {package: [a]}", kKey,
+       R"(Ray has no key "package" under pip; did you mean "packages"?)"},
+      {"config: {timeout: 1}", kKey,
+       "Ray has no key \"timeout\" under config; remove it, or use one of setup_timeout_seconds, "
+       "eager_install, log_files"},
+      {"env_vars: {A: 0755}", kValue,
+       "YAML reads env_vars.A as 493, and Ray refuses all but text; put it in quotes"},
+      {"env_vars: {A: no}", kValue,
+       "YAML reads env_vars.A as false, and Ray refuses all but text; put it in quotes"},
+      {"env_vars: {A: }", kValue,
+       "YAML reads env_vars.A as null, and Ray refuses all but text; put it in quotes"},
+  };
+  for (const auto& [env, heading, expected] : cases) {
+    EXPECT_EQ(AdviceOn(Kind::kRayJob, SampleJob(Format("runtimeEnvYAML: '{}'", env))),
+              Under(heading, expected));
+  }
+}
+
+TEST(Lint, APluginMayBringAKeyButNoMisspelling) {
+  const Sketch plugins{.ray = "env: [{name: RAY_RUNTIME_ENV_PLUGINS, value: x}]"};
+  EXPECT_EQ(Ids(LintJob(SampleJob("runtimeEnvYAML: 'mine: 1'").view())), "UnknownRuntimeEnvKey");
+  EXPECT_EQ(Ids(LintJob(SampleJob("runtimeEnvYAML: 'mine: 1'", plugins).view())), "");
+  EXPECT_EQ(Ids(LintJob(SampleJob("runtimeEnvYAML: 'pips: 1'", plugins).view())),
+            "UnknownRuntimeEnvKey");
+}
+
+TEST(Lint, ClustersThatWillNotStart) {
+  const struct {
+    Sketch sketch;
+    std::string_view rule;
+    std::string_view fix;
+    bool is_event = false;
+  } cases[] = {
+      {{.head = "rayStartParams: {num_cpus: '1'}"}, "UnknownStartFlag", "\"num-cpus\"?", true},
+      {{.group = "rayStartParams: {--block: 'true'}"}, "UnknownStartFlag", "\"block\"?", true},
+      {{.spec = "rayVersion: 2.54.0", .head = "rayStartParams: {storage: x}"},
+       "UnknownStartFlag",
+       "remove it",
+       true},
+      {{.spec = "rayVersion: 2.9.0", .head = "rayStartParams: {storage: x}"}, "", ""},
+      {{.spec = "rayVersion: 3.0.0", .head = "rayStartParams: {novelty: x}"}, "", ""},
+      {{.spec = "rayVersion: 3.0.0", .head = "rayStartParams: {num-cpu: x}"},
+       "UnknownStartFlag",
+       "\"num-cpus\"?",
+       true},
+      {{.head = "rayStartParams: {port: '6380'}"}, "", ""},
+      {{.group = "rayStartParams: {port: '6380'}"}, "HeadOnlyFlag", "remove it", true},
+      {{.group = "rayStartParams: {include-dashboard: 'false'}"},
+       "HeadOnlyFlag",
+       "remove it",
+       true},
+      {{.group = "rayStartParams: {head: 'false', dashboard-host: 0.0.0.0}"}, "", ""},
+      {{.ray = "resources: {limits: {memory: 1Gi}}"}, "HeadTooSmall", "set 2Gi or more"},
+      {{.ray = "resources: {limits: {cpu: 100m}}"}, "HeadTooSmall", "or no limit"},
+      {{.ray = "resources: {limits: {cpu: 200m, memory: 2G}}"}, "", ""},
+      {{.ray = "resources: {requests: {cpu: 50m, memory: 100Mi}}"}, "", ""},
+      {{.head = "rayStartParams: {include-dashboard: 'false'}",
+        .ray = "resources: {limits: {memory: 1Gi}}"},
+       "",
+       ""},
+      {{.group = "rayStartParams: {object-store-memory: '500'}"},
+       "ObjectStoreTooSmall",
+       "78643200 or more"},
+      {{.group = "rayStartParams: {object-store-memory: $SIZE}"}, "", ""},
+      {{.ray = "ports: [{containerPort: 6379}]"},
+       "NoDashboardPort",
+       "add {name: dashboard, containerPort: 8265}"},
+      {{.ray = "ports: [{name: ui, containerPort: 8265}]"},
+       "NoDashboardPort",
+       "give port 8265 that name"},
+      {{.ray = "ports: [{name: dashboard, containerPort: 8265}]"}, "", ""},
+  };
+  for (const auto& [sketch, rule, fix, is_event] : cases) {
+    SCOPED_TRACE(Format("{} {} {} {}", sketch.spec, sketch.head, sketch.group, sketch.ray));
+    const Object cluster = SampleCluster(sketch);
+    EXPECT_EQ(Ids(Lint(Kind::kRayCluster, cluster.view())), rule);
+    EXPECT_TRUE(AdviceOn(Kind::kRayCluster, cluster).ends_with(fix));
+    EXPECT_EQ(Ids(LintCluster(cluster.view())), is_event ? rule : "");
+  }
+}
+
+TEST(Lint, OnlySilenceAboutCleanUpIsWarnedOfAndNeverInAnEvent) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"shutdownAfterJobFinishes: null", "ClusterLeftRunning"},
+      {"shutdownAfterJobFinishes: false", ""},
+      {"shutdownAfterJobFinishes: true", ""},
+      {"shutdownAfterJobFinishes: null, deletionStrategy: {onSuccess: {policy: DeleteSelf}}", ""},
+      {"shutdownAfterJobFinishes: null, clusterSelector: {ray.io/cluster: c}", ""},
+  };
+  for (const auto& [spec, rule] : cases) {
+    const Object job = SampleJob(spec);
+    EXPECT_EQ(Ids(LintCleanUp(Kind::kRayJob, job.view())), rule) << spec;
+    EXPECT_EQ(Ids(LintJob(job.view())), "") << spec;
+  }
+}
+
+TEST(Lint, KeysAreLookedUpInTheObjectsGiven) {
+  const Json code = Yaml("kind: ConfigMap, metadata: {name: code}, data: {main.py: x}");
+  const Json secret = Yaml("kind: Secret, metadata: {name: login}, stringData: {token: x}");
+  const JsonView objects[] = {code, secret};
+  constexpr std::string_view kWhole = "configMap: {name: code}";
+  constexpr std::string_view kTypo = R"(ConfigMap code has no "mian.py"; did you mean "main.py"?)";
+  constexpr std::string_view kMount = "volumeMounts: [{name: v, mountPath: /code}]";
+  const struct {
+    std::string_view volume;
+    std::string_view ray;
+    std::string_view entrypoint;
+    std::string_view expected;
+  } cases[] = {
+      {"configMap: {name: code, items: [{key: main.py, path: a/b}]}", kMount, "sh /code/a/b", ""},
+      {"configMap: {name: code, items: [{key: mian.py, path: a}]}", "", "ls", kTypo},
+      {"configMap: {name: code, optional: true, items: [{key: x, path: a}]}", "", "ls", ""},
+      {"configMap: {name: elsewhere, items: [{key: x, path: a}]}", "", "ls", ""},
+      {"projected: {sources: [{configMap: {name: code, items: [{key: mian.py, path: a}]}}]}", "",
+       "ls", kTypo},
+      {kWhole, "volumeMounts: [{name: v, mountPath: /a, subPath: mian.py}]", "ls", kTypo},
+      {kWhole, "volumeMounts: [{name: v, mountPath: /a, subPath: main.py}]", "python /a", ""},
+      {kWhole, kMount, "python /code/mian.py", kTypo},
+      {kWhole, kMount, "ls /code /code/ /code/./main.py /code/*.py /code/$X /codex/a", ""},
+      {kWhole, "volumeMounts: [{name: v, mountPath: /a}, {name: w, mountPath: /a/b}]",
+       "ls /a/b /a/b/c", ""},
+      {"emptyDir: {}", kMount, "touch /code/a", ""},
+      {kWhole, "env: [{name: A, valueFrom: {secretKeyRef: {name: login, key: user}}}]", "ls",
+       "Secret login has no \"user\"; add it there, or correct the name"},
+  };
+  for (const auto& [volume, ray, entrypoint, expected] : cases) {
+    const Object job = SampleJob(Format("entrypoint: '{}'", entrypoint),
+                                 {.pod = Format("volumes: [{{name: v, {}}}]", volume), .ray = ray});
+    const std::vector<Advice> advice = LintKeys(Kind::kRayJob, job.view(), objects);
+    EXPECT_EQ(advice.empty() ? "" : advice.front().problem.message, expected)
+        << volume << " " << ray;
+  }
+}
+
+TEST(Lint, AGroupThatFitsNoNodeIsToldOfTheClosest) {
+  const Object nodes[] = {
+      Object(Yaml("metadata: {name: small, labels: {pool: a, rank: '3'}}, status: {allocatable: "
+                  "{cpu: 2, memory: 4Gi}}")),
+      Object(Yaml(R"(metadata: {name: big, labels: {pool: b}}, status: {allocatable: {cpu: 8}},
+                     spec: {taints: [{key: team, value: ml, effect: NoSchedule}]})")),
+      Object(Yaml(R"(metadata: {name: gpu}, status: {allocatable: {nvidia.com/gpu: 1}},
+                     spec: {taints: [{key: nvidia.com/gpu, effect: NoSchedule}]})"))};
+  const auto asks = [](std::string_view amounts, std::string_view rest = "") {
+    return Format("containers: [{{resources: {{limits: {{{}}}}}}}], {}", amounts, rest);
+  };
+  const auto needs = [](std::string_view requirement) {
+    return Format(
+        "affinity: {{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: "
+        "{{nodeSelectorTerms: [{{matchExpressions: [{{{}}}]}}]}}}}}}",
+        requirement);
+  };
+  constexpr std::string_view kTainted = "big, has the taint team=ml:NoSchedule; tolerate it";
+  const std::pair<std::string, std::string_view> cases[] = {
+      {asks("cpu: 2, memory: 4Gi"), ""},
+      {asks("nvidia.com/gpu: 1"), ""},
+      {asks("cpu: 9"), "big, offers 8 cpu, and a pod asks for 9 cpu; ask for less"},
+      {asks("cpu: 3"), kTainted},
+      {asks("cpu: 3", "tolerations: [{key: team, value: ml}]"), ""},
+      {asks("cpu: 3", "tolerations: [{operator: Exists}]"), ""},
+      {asks("cpu: 3", "tolerations: [{key: team, value: web}]"), kTainted},
+      {asks("cpu: 3", "tolerations: [{operator: Exists, effect: NoExecute}]"), kTainted},
+      {asks("cpu: 2", "initContainers: [{resources: {limits: {cpu: 2}}}]"), ""},
+      {asks("cpu: 2", "initContainers: [{restartPolicy: Always, resources: {limits: {cpu: 1}}}]"),
+       kTainted},
+      {"containers: [{resources: {requests: {cpu: 0}, limits: {cpu: 64}}}]", ""},
+      {"nodeSelector: {pool: a}", ""},
+      {"nodeSelector: {pool: c}", "small, lacks the label pool=c; correct the selector"},
+      {"nodeName: big", ""},
+      {needs("key: pool, operator: In, values: [a, c]"), ""},
+      {needs("key: pool, operator: NotIn, values: [a]"), kTainted},
+      {needs("key: rank, operator: Gt, values: ['2']"), ""},
+      {needs("key: rank, operator: Lt, values: ['2']"),
+       "small, matches none of these terms; correct them"},
+  };
+  for (const auto& [pod, expected] : cases) {
+    const Object cluster = SampleCluster({.group = Format("template: {{spec: {{{}}}}}", pod)});
+    const std::vector<Advice> advice = LintFit(Kind::kRayCluster, cluster.view(), nodes);
+    EXPECT_EQ(advice.empty() ? "" : advice.back().problem.message,
+              expected.empty() ? ""
+                               : Format("group g fits no node: the closest, {}, unless an "
+                                        "autoscaler may add a node that fits",
+                                        expected))
+        << pod;
+  }
+}
+
+TEST(Lint, AGroupThatWillHaveNoPodsNeedsNoNode) {
+  const auto unfit = [](std::string_view spec) {
+    const Object cluster = SampleCluster({.spec = spec, .group = "replicas: 0, minReplicas: 0"});
+    return LintFit(Kind::kRayCluster, cluster.view(), {}).size();
+  };
+  EXPECT_EQ(unfit(""), 1U);
+  EXPECT_EQ(unfit("enableInTreeAutoscaling: true"), 2U);
 }
 
 TEST(Lint, HealthyManifestsDrawNothing) {

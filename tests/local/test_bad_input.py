@@ -15,7 +15,7 @@ def test_a_misspelt_field_is_placed_and_corrected(cli):
     (cli.folder / "job.yaml").write_text(TWO_WORKERS.replace("minReplicas", "minReplica"))
     expected = (
         "job.yaml:31:9: spec.rayClusterSpec.workerGroupSpecs[0].minReplica: "
-        'unknown field; did you mean "minReplicas"?\n'
+        'unknown field; did you mean "minReplicas"? [error: UnknownField]\n'
     )
 
     assert cli("check", "job.yaml", code=1).stderr.startswith(expected)

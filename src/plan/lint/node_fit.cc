@@ -1,0 +1,191 @@
+// The scheduler's fixed filters. What other pods use is left out, since that passes.
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "api/cluster_spec.h"
+#include "base/quantity.h"
+#include "plan/lint/rules.h"
+
+namespace heliostat::lint {
+namespace {
+
+using Amounts = std::map<std::string, Quantity, std::less<>>;
+
+// A limit with no request is the request too.
+Amounts RequestsIn(JsonView resources) {
+  Amounts amounts;
+  for (const char* section : {"limits", "requests"}) {
+    for (const auto& [name, text] : resources[section].Fields()) {
+      amounts[std::string(name)] = Quantity::Parse(text.ScalarText()).value_or(Quantity());
+    }
+  }
+  return amounts;
+}
+
+Amounts Sum(Amounts total, const Amounts& more) {
+  for (const auto& [name, amount] : more) {
+    if (const auto [entry, is_new] = total.emplace(name, amount); !is_new) entry->second += amount;
+  }
+  return total;
+}
+
+void Raise(Amounts& peak, const Amounts& amounts) {
+  for (const auto& [name, amount] : amounts) peak[name] = std::max(peak[name], amount);
+}
+
+// Init containers take turns, but one that restarts stays beside all that follow it.
+Amounts PodRequests(JsonView pod) {
+  Amounts running;
+  Amounts peak;
+  for (const JsonView container : pod["initContainers"].Items()) {
+    const Amounts now = Sum(running, RequestsIn(container["resources"]));
+    Raise(peak, now);
+    if (container["restartPolicy"].Text() == "Always") running = now;
+  }
+  for (const JsonView container : pod["containers"].Items()) {
+    running = Sum(std::move(running), RequestsIn(container["resources"]));
+  }
+  Raise(peak, running);
+  return peak;
+}
+
+bool Meets(JsonView requirement, JsonView value) {
+  const std::string test = requirement["operator"].Text();
+  const Strings values = requirement["values"].TextItems();
+  const bool is_listed = value.exists() && std::ranges::count(values, value.Text()) > 0;
+  if (test == "In") return is_listed;
+  if (test == "NotIn") return !is_listed;
+  if (test == "Exists") return value.exists();
+  if (test == "DoesNotExist") return !value.exists();
+  const std::optional<int64_t> number = ParseInt(value.Text());
+  const std::optional<int64_t> bound = ParseInt(requirement["values"][0].Text());
+  return number && bound &&
+         ((test == "Gt" && *number > *bound) || (test == "Lt" && *number < *bound));
+}
+
+bool MatchesTerm(JsonView term, const Object& node) {
+  const std::vector<JsonView> of_labels = term["matchExpressions"].Items();
+  const std::vector<JsonView> of_name = term["matchFields"].Items();
+  const JsonView metadata = node.metadata();
+  const auto label_meets = [&](JsonView each) {
+    return Meets(each, metadata["labels"][each["key"].Text()]);
+  };
+  const auto name_meets = [&](JsonView each) { return Meets(each, metadata["name"]); };
+  return !(of_labels.empty() && of_name.empty()) && std::ranges::all_of(of_labels, label_meets) &&
+         std::ranges::all_of(of_name, name_meets);
+}
+
+bool KeepsOut(JsonView taint, JsonView pod, const Amounts& requests) {
+  const std::string key = taint["key"].Text();
+  const std::string effect = taint["effect"].Text();
+  // A node's conditions pass, and a pod that is bound by name meets no scheduler.
+  if (effect == "PreferNoSchedule" || key.starts_with("node.kubernetes.io/")) return false;
+  if (effect == "NoSchedule" && !pod["nodeName"].Text().empty()) return false;
+  // Managed clusters add the toleration for an accelerator to the pods that ask for it.
+  if (const auto asked = requests.find(key); asked != requests.end() && !asked->second.is_zero())
+    return false;
+  return std::ranges::none_of(pod["tolerations"].Items(), [&](JsonView toleration) {
+    const auto allows = [&](std::string_view field, const std::string& actual) {
+      return toleration[field].Text().empty() || toleration[field].Text() == actual;
+    };
+    return allows("key", key) && allows("effect", effect) &&
+           (toleration["operator"].Text() == "Exists" ||
+            toleration["value"].Text() == taint["value"].Text());
+  });
+}
+
+// Why a node will not take a pod.
+struct Obstacle {
+  double progress = 0;  // The filters that the node passed, and its share of the last.
+  Field field;
+  std::string text;
+};
+
+std::optional<Obstacle> Shortage(const Field& pod, const Amounts& requests, const Object& node) {
+  Strings asked;
+  Strings offered;
+  double share = 1;
+  for (const auto& [name, amount] : requests) {
+    const Quantity has =
+        Quantity::Parse(node["status"]["allocatable"][name].ScalarText()).value_or(Quantity());
+    if (!(has < amount)) continue;
+    const bool is_bytes = name == "memory" || name == "ephemeral-storage";
+    asked.push_back(Format("{} {}", amount.Canonical(), name));
+    offered.push_back(
+        Format("{} {}", is_bytes ? FormatBytes(has.RoundUp()) : has.Canonical(), name));
+    share = std::min(share, has.ToDouble() / amount.ToDouble());
+  }
+  if (asked.empty()) return std::nullopt;
+  return Obstacle{3 + share, pod["containers"][0]["resources"],
+                  Format("offers {}, and a pod asks for {}; ask for less", Join(offered, " and "),
+                         Join(asked, " and "))};
+}
+
+std::optional<Obstacle> FindObstacle(const Field& pod, const Amounts& requests,
+                                     const Object& node) {
+  if (const std::string name = pod["nodeName"].Text(); !name.empty() && name != node.name()) {
+    return Obstacle{0, pod["nodeName"], Format("is not named {}; correct the name", name)};
+  }
+  for (const auto& [key, value] : pod["nodeSelector"].Fields()) {
+    if (node.metadata()["labels"][key].json() == value.json()) continue;
+    return Obstacle{1, pod["nodeSelector"][key],
+                    Format("lacks the label {}={}; correct the selector", key, value.Text())};
+  }
+  const Field required =
+      pod["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+  const auto matches = [&](JsonView term) { return MatchesTerm(term, node); };
+  if (required.exists() && std::ranges::none_of(required["nodeSelectorTerms"].Items(), matches)) {
+    return Obstacle{2, required, "matches none of these terms; correct them"};
+  }
+  // Before taints, so that a node that lacks only a toleration counts as the closest.
+  if (std::optional<Obstacle> shortage = Shortage(pod, requests, node)) return shortage;
+  for (const JsonView taint : node["spec"]["taints"].Items()) {
+    if (!KeepsOut(taint, pod, requests)) continue;
+    const std::string value = taint["value"].Text();
+    return Obstacle{5, pod["tolerations"],
+                    Format("has the taint {}{}{}:{}; tolerate it", taint["key"].Text(),
+                           value.empty() ? "" : "=", value, taint["effect"].Text())};
+  }
+  if (node["spec"]["unschedulable"].IsTrue() && pod["nodeName"].Text().empty()) {
+    return Obstacle{6, pod, "is cordoned; uncordon it"};
+  }
+  return std::nullopt;
+}
+
+void CheckGroup(const Field& pod, const std::string& who, std::span<const Object> nodes) {
+  if (nodes.empty()) {
+    pod.Report("{} fits no node, since there are none; add one, unless an autoscaler will", who);
+    return;
+  }
+  const Amounts requests = PodRequests(pod);
+  std::optional<Obstacle> closest;
+  std::string name;
+  for (const Object& node : nodes) {
+    std::optional<Obstacle> obstacle = FindObstacle(pod, requests, node);
+    if (!obstacle) return;
+    if (closest && obstacle->progress <= closest->progress) continue;
+    closest = std::move(obstacle);
+    name = node.name();
+  }
+  if (!closest) return;
+  closest->field.Report(
+      "{} fits no node: the closest, {}, {}, unless an autoscaler may add a node that fits", who,
+      name, closest->text);
+}
+
+}  // namespace
+
+void CheckFit(const Field& spec, std::span<const Object> nodes) {
+  const ClusterSpec cluster = ClusterSpec::Read(spec, {});
+  CheckGroup(spec["headGroupSpec"]["template"]["spec"], "the head", nodes);
+  int index = 0;
+  for (const GroupSpec& group : cluster.workers) {
+    const Field pod = spec["workerGroupSpecs"][index++]["template"]["spec"];
+    if (group.DesiredPods() > 0 || (cluster.autoscaling && group.max_replicas > 0)) {
+      CheckGroup(pod, "group " + group.name, nodes);
+    }
+  }
+}
+
+}  // namespace heliostat::lint

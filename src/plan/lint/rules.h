@@ -1,0 +1,39 @@
+// The checks behind plan/lint.h, which gives them their ids.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "api/field.h"
+#include "api/object.h"
+
+namespace heliostat::lint {
+
+// Each is given a RayJob's `spec`.
+void CheckEscapes(const Field& spec);
+void CheckLightArguments(const Field& spec);
+void CheckCleanUp(const Field& spec);
+void CheckRuntimeEnvKeys(const Field& spec);
+void CheckRuntimeEnvValues(const Field& spec);
+
+// Each is given a cluster's spec.
+void CheckTopology(const Field& spec);
+void CheckHeadCpus(const Field& spec);
+void CheckStartFlags(const Field& spec);
+void CheckHeadOnlyFlags(const Field& spec);
+void CheckHeadSize(const Field& spec);
+void CheckObjectStore(const Field& spec);
+void CheckDashboardPort(const Field& spec);
+void CheckFit(const Field& spec, std::span<const Object> nodes);
+
+// `spec` is of either kind, and `cluster` is the spec of its own cluster, if it has one.
+void CheckKeys(const Field& spec, const Field& cluster, std::span<const JsonView> data_objects);
+
+// The head, and then the workers.
+inline std::vector<Field> GroupsOf(const Field& cluster) {
+  std::vector<Field> groups = cluster["workerGroupSpecs"].Children();
+  groups.insert(groups.begin(), cluster["headGroupSpec"]);
+  return groups;
+}
+
+}  // namespace heliostat::lint

@@ -1,0 +1,150 @@
+"""What `check` finds offline, and how it tells people and programs."""
+
+import json
+import re
+import subprocess
+
+import pytest
+import yaml
+
+from support.cli import CASES, CHECKOUT
+from support.manifests import cluster, cluster_spec, data_object, head, job, job_on, workers
+
+TWO_WORKERS = (CASES / "two-workers.yaml").read_text()
+RAYS = [".venv", pytest.param("build/newest-ray", marks=pytest.mark.slow)]
+ASK_RAY = """
+import inspect, json, re
+from ray.runtime_env import RuntimeEnv
+from ray.scripts.scripts import start
+head_only = re.search(r"head_only_flags = {(.*?)}", inspect.getsource(start.callback), re.S)[1]
+print(json.dumps({
+    "flags": [name[2:] for option in start.params for name in option.opts if name[:2] == "--"],
+    "head_only": re.findall(r'"--([a-z-]+)"', head_only),
+    "env_keys": list(RuntimeEnv.known_fields),
+}))
+"""
+
+
+def findings(cli, *words, code=0, given=None):
+    result = cli("check", "-o", "json", *words, given=given, code=code)
+    assert result.stderr == ""
+    return json.loads(result.stdout)
+
+
+def with_head(container=None, **fields):
+    return job("x", "true", cluster_spec(head_group=head(container, **fields)))
+
+
+def test_healthy_manifests_draw_nothing(cli):
+    built = [job("a", "true"), cluster("b", workers(2)), job_on("b", "c", "true")]
+    quick = cli("run", "--workers", 2, "--gpus", 1, "--dry-run", "--", "true").stdout
+
+    assert findings(cli, "--strict", CHECKOUT / "examples", CASES) == []
+    assert findings(cli, "--strict", "-", given=built) == []
+    assert findings(cli, "--strict", "-", given=quick) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "severity", "manifest"),
+    [
+        ("UnknownRuntimeEnvKey", "warning", job("x", "true", runtimeEnvYAML="env_var: {A: b}")),
+        ("UnquotedEnvVar", "warning", job("x", "true", runtimeEnvYAML="env_vars: {A: 1}")),
+        ("UnknownStartFlag", "warning", with_head(rayStartParams={"num-cpu": "1"})),
+        ("HeadOnlyFlag", "warning", cluster("x", workers(1, rayStartParams={"port": "1"}))),
+        ("HeadTooSmall", "warning", with_head({"resources": {"limits": {"memory": "512Mi"}}})),
+        ("NoDashboardPort", "warning", with_head({"ports": [{"containerPort": 6379}]})),
+        ("ClusterLeftRunning", "warning", job("x", "true", shutdownAfterJobFinishes=None)),
+        ("UnquotedValue", "error", with_head({"env": [{"name": "A", "value": 1}]})),
+        ("UnknownSubmissionMode", "error", job("x", "true", submissionMode="HttpMode")),
+        ("NameTooLong", "error", job("x" * 48, "true")),
+        ("NameTooLong", "error", cluster("x", workers(1, name="w" * 64))),
+        ("InvalidName", "error", job("X", "true")),
+        ("InvalidValue", "error", job("x", "true", backoffLimit=-1)),
+        ("ConflictingFields", "error", job_on("c", "x", "true", backoffLimit=1)),
+        ("CannotRun", "error", job("x", "")),
+        ("InvalidYaml", "error", "a: [b"),
+        ("UnreadableInput", "error", "# nothing"),
+        ("SkippedKind", "note", data_object("ServiceAccount", "x")),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_each_finding_has_an_id_and_a_severity(cli, rule, severity, manifest):
+    (found,) = findings(cli, "-", given=manifest, code=int(severity == "error"))
+    strict = cli("check", "--strict", "-", given=manifest, code=int(severity != "note"))
+
+    assert (found["rule"], found["severity"]) == (rule, severity)
+    assert f"{found['message']} [{severity}: {rule}]\n" in strict.stderr
+    assert strict.stdout == ""
+
+
+def test_a_finding_is_placed_in_its_file(cli):
+    (cli.folder / "job.yaml").write_text(TWO_WORKERS.replace("minReplicas", "minReplica"))
+
+    assert findings(cli, "job.yaml", code=1) == [
+        {
+            "file": "job.yaml",
+            "line": 31,
+            "column": 9,
+            "field": "spec.rayClusterSpec.workerGroupSpecs[0].minReplica",
+            "rule": "UnknownField",
+            "severity": "error",
+            "message": 'unknown field; did you mean "minReplicas"?',
+        }
+    ]
+
+
+def test_a_key_is_looked_up_across_files_within_a_namespace(cli):
+    source = {"name": "code", "items": [{"key": "mian.py", "path": "main.py"}]}
+    manifest = with_head(pod={"volumes": [{"name": "code", "configMap": source}]})
+    code = data_object("ConfigMap", "code", data={"main.py": ""})
+    (cli.folder / "job.yaml").write_text(yaml.safe_dump(manifest))
+
+    (found,) = findings(cli, "job.yaml", "-", given=code)
+    assert (found["file"], found["rule"]) == ("job.yaml", "MissingKey")
+
+    code["metadata"]["namespace"] = "other"
+    assert findings(cli, "job.yaml", "-", given=code) == []
+    assert findings(cli, "job.yaml") == []
+
+
+def test_a_files_own_config_map_wins_over_a_namesake(cli):
+    (cli.folder / "job.yaml").write_text(TWO_WORKERS)
+    (own,) = [each for each in yaml.safe_load_all(TWO_WORKERS) if each["kind"] == "ConfigMap"]
+    namesake = {**own, "data": {}}
+    without = [each for each in yaml.safe_load_all(TWO_WORKERS) if each != own]
+
+    assert findings(cli, "job.yaml", "-", given=namesake) == []
+    assert findings(cli, "-", given=[*without, namesake])[0]["rule"] == "MissingKey"
+
+
+def test_run_does_not_warn_of_the_clean_up_that_it_adds(cli):
+    manifest = job("x", "true", shutdownAfterJobFinishes=None)
+
+    assert "warning" not in cli.run(manifest, "--dry-run").stderr
+
+
+def test_a_cluster_that_cannot_be_asked_hides_no_other_finding(cli):
+    manifest = job("x", "true", shutdownAfterJobFinishes=None)
+
+    found = findings(cli, "--kubeconfig", "absent", "-", given=manifest, code=1)
+
+    assert [each["rule"] for each in found] == ["ClusterUnreachable", "ClusterLeftRunning"]
+
+
+@pytest.mark.parametrize("ray", RAYS)
+def test_our_lists_agree_with_rays(cli, ray):
+    asked = subprocess.check_output([CHECKOUT / ray / "bin/python", "-c", ASK_RAY])
+    theirs = json.loads(asked)
+    # `labels` is an error, since the group has a field for it.
+    params = {flag: "x" for flag in theirs["flags"] if flag != "labels"}
+    env = yaml.safe_dump(dict.fromkeys(theirs["env_keys"]))
+    manifest = job("x", "true", cluster_spec(workers(1, rayStartParams=params)), runtimeEnvYAML=env)
+
+    found = findings(cli, "-", given=manifest)
+
+    assert {(each["rule"], each["field"].split(".")[-1]) for each in found} == {
+        ("HeadOnlyFlag", flag) for flag in ["head", *theirs["head_only"]]
+    }
+    source = (CHECKOUT / "src/plan/lint/start_flags.cc").read_text()
+    ours = set(re.findall(r"[a-z-]+", source.split("kFlags = Words(")[1].split(")")[0]))
+    assert ours - set(theirs["flags"]) <= {"proxy-server-url"}  # Newer than 2.54.
