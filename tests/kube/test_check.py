@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from support.cli import Cli
+from support.cli import Cli, eventually
+from support.kube import Kubectl
 from support.manifests import cluster, workers
 
 pytestmark = pytest.mark.own_node
@@ -12,9 +13,12 @@ pytestmark = pytest.mark.own_node
 HUGE = {"resources": {"requests": {"cpu": "4000"}}}
 
 
-@pytest.fixture(scope="module")
-def operator():
-    """None is needed."""
+@pytest.fixture
+def kubectl():
+    """`check` creates nothing, so it needs no operator and no namespace of its own."""
+    default = Kubectl("default")
+    eventually(lambda: default.names("serviceaccounts"))
+    return default
 
 
 def findings(cli, manifest, code):
