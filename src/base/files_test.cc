@@ -170,7 +170,7 @@ TEST_F(DatabaseFile, AFailedTransactionLeavesNothing) {
   };
   EXPECT_EQ(insert_then(1, Fail(Code::kDenied, "no")), "Denied: no");
   EXPECT_EQ(insert_then(2, {}), "ok");
-  EXPECT_EQ(Rows(1), std::vector<Strings>{Strings{"2"}});
+  EXPECT_EQ(database.Run("SELECT * FROM t"), std::vector<Strings>{Strings{"2"}});
 }
 
 }  // namespace

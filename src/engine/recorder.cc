@@ -37,7 +37,8 @@ void Recorder::Observe(const Object& job, const std::optional<Diagnosis>& diagno
     if (has_verdict || (known && known->end && !IsFinal(status.state))) return;
     if (!known) {
       // Either its record has been pruned, or it ended before there was any history.
-      if (IsFinal(status.state) && now - status.end_time.value_or(Time()) > kGrace) return;
+      const bool has_just_begun = attempt.number() == 0 && now - job.created() < kGrace;
+      if (IsFinal(status.state) && !has_just_begun) return;
       known = {.number = id.number, .launch = find_launch_ ? find_launch_(job) : Json()};
       const Time began = status.start_time.value_or(job.created());
       known->Reach(Stage::kQueued, now - began < 2s ? now : began);  // Those are whole seconds.

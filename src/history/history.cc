@@ -35,6 +35,14 @@ Result<> History::OpenRecords() {
   return {};
 }
 
+void History::Retain(const Retention& retention) {
+  retention_ = retention;
+  std::error_code error;
+  const uintmax_t capacity = std::filesystem::space(folder_, error).capacity;
+  if (bounds_running_ && !error && capacity > 0)
+    retention_.bytes = std::min(retention.bytes, static_cast<int64_t>(capacity / 10 * 8));
+}
+
 void History::Note(const Result<>& outcome) {
   if (!outcome &&
       std::exchange(last_trouble_, outcome.error().message) != outcome.error().message) {
@@ -79,7 +87,7 @@ std::function<Result<>(std::string_view)> History::LogWriter(AttemptId attempt) 
       return bounds_running_ && bytes_ + std::ssize(bytes) > retention_.bytes;
     };
     if (is_cut) return {};
-    while (is_full() && Prune(0s)) {
+    while (is_full() && records_ && PruneSome(0s, std::ssize(bytes)).value_or(false)) {
     }
     if (is_full()) {
       LogWarning("the log of job {}/{} is cut short: running jobs fill the retention's {}",
@@ -106,12 +114,12 @@ void History::CloseOrphans(const std::function<bool(const Key&, const std::strin
 
 bool History::Prune(Duration grace) {
   Flush();
-  const Result<bool> has_more = records_ ? PruneSome(grace) : false;
+  const Result<bool> has_more = records_ ? PruneSome(grace, 0) : false;
   if (!has_more) Note(Failure(has_more.error()));
   return has_more.value_or(false);
 }
 
-Result<bool> History::PruneSome(Duration grace) {
+Result<bool> History::PruneSome(Duration grace, int64_t incoming) {
   TRY_ASSIGN(bytes_, records_->BytesOfEnded());
   TRY_ASSIGN(const auto running, records_->Unended());
   for (const RecordFile::Entry& entry : running) bytes_ += entry.bytes + logs_.Size(entry.id);
@@ -122,7 +130,7 @@ Result<bool> History::PruneSome(Duration grace) {
   std::vector<AttemptId> doomed;
   for (const RecordFile::Entry& entry : oldest) {
     const Duration age = loop_.Now() - entry.end;
-    if (age < grace || (age <= retention_.age && bytes_ <= room)) break;
+    if (age < grace || (age <= retention_.age && bytes_ + incoming <= room)) break;
     // The log goes first, which makes room to write on a full disk.
     logs_.Remove(entry.id);
     bytes_ -= entry.bytes;

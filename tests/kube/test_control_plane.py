@@ -1,6 +1,5 @@
 """What the operator does with objects, whether or not their pods ever run."""
 
-import json
 import os
 import subprocess
 
@@ -114,12 +113,14 @@ def by_name(text):
     return {(o["kind"], o["metadata"].get("namespace"), o["metadata"]["name"]): o for o in objects}
 
 
-@pytest.mark.parametrize("watched", ["", "red,blue"])
-def test_install_prints_what_the_chart_makes(tmp_path, watched):
+@pytest.mark.parametrize(("watched", "claim"), [("", ""), ("red,blue", "kept")])
+def test_install_prints_what_the_chart_makes(tmp_path, watched, claim):
     chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--include-crds"]
     settings = ["--set", f"watchNamespaces={{{watched}}}"] if watched else []
+    settings += ["--set", f"historyVolume.persistentVolumeClaim.claimName={claim}"] if claim else []
+    flags = ["--crds", "--watch-namespace", watched, "--history-claim", claim]
 
-    printed = by_name(Cli(tmp_path)("install", "--crds", "--watch-namespace", watched).stdout)
+    printed = by_name(Cli(tmp_path)("install", *flags).stdout)
 
     del printed["Namespace", None, "heliostat"]
     assert printed == by_name(subprocess.check_output(["helm", "template", *chart, *settings]))
@@ -134,20 +135,6 @@ def test_a_namespaced_install_needs_no_other_rights(cli, kubectl):
     kubectl("rollout", "status", "deployment/heliostat", "--timeout=60s")
     assert '"warning"' not in kubectl("logs", "deployment/heliostat")
     kubectl("delete", "deployment/heliostat")
-
-
-@pytest.fixture
-def cli_as(kubectl, tmp_path):
-    """Gives a CLI whose kubeconfig has this user, and these changes to its cluster."""
-
-    def make(user, **changes):
-        config = json.loads(kubectl("config", "view", "--minify", "--flatten", "-o", "json"))
-        config["users"][0]["user"] = user
-        config["clusters"][0]["cluster"].update(changes)
-        (tmp_path / "config").write_text(json.dumps(config))
-        return Cli(tmp_path, flags=["--kubeconfig", tmp_path / "config", "-n", kubectl.namespace])
-
-    return make
 
 
 def test_a_credential_plugin_is_asked_again_when_its_token_is_refused(cli_as, kubectl, tmp_path):

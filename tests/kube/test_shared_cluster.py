@@ -190,15 +190,6 @@ def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
     )
 
 
-@pytest.fixture
-def no_operator(operator):
-    operator("scale", "deployment/heliostat", "--replicas=0")
-    eventually(lambda: not operator.names("pods"))
-    yield
-    operator("scale", "deployment/heliostat", "--replicas=2")
-    operator("rollout", "status", "deployment/heliostat")
-
-
 @pytest.mark.slow
 @pytest.mark.own_node
 def test_twenty_kills_of_the_operator_start_no_driver_twice(kubectl, doorman, no_operator):

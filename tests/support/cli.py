@@ -12,7 +12,7 @@ import yaml
 CHECKOUT = Path(__file__).resolve().parents[2]
 PROGRAM = CHECKOUT / "build/bin/heliostat"
 CASES = CHECKOUT / "tests/cases"
-PATIENCE = 240
+PATIENCE = int(os.environ.get("HELIOSTAT_TEST_PATIENCE", "240"))
 
 
 def eventually(probe, patience=PATIENCE):
@@ -49,7 +49,7 @@ class Cli:
         )
 
     def __call__(self, *words, given=None, code=0, **options):
-        """Runs a command, with the objects or text `given` as its input, and checks its code."""
+        """Runs a command, with the objects or text `given` as its input, and checks any code."""
         if isinstance(given, (dict, list)):
             given = yaml.safe_dump_all(given if isinstance(given, list) else [given])
         return finish(self.start(*words, **options), code, given)
@@ -89,5 +89,5 @@ def finish(process, code=0, given=None):
     except subprocess.TimeoutExpired:
         process.kill()
         out, err = process.communicate()
-    assert process.returncode == code, f"{out[-3000:]}\n{err}"
+    assert code in (None, process.returncode), f"{out[-3000:]}\n{err}"
     return subprocess.CompletedProcess(process.args, process.returncode, out, err)

@@ -1,0 +1,116 @@
+#include "history/history.h"
+
+#include <gmock/gmock.h>
+
+#include "base/testing.h"
+#include "base/virtual_loop.h"
+
+namespace heliostat {
+namespace {
+
+class HistoryTest : public testing::Test {
+ protected:
+  void Open(bool bounds_running = false) {
+    history_.reset();
+    history_.emplace(loop_, folder_.path(), bounds_running);
+  }
+
+  // The job is named after its uid's first letter.
+  void Record(const std::string& uid, int64_t number, bool has_ended, size_t log_bytes = 0,
+              const std::string& space = "ns") {
+    ASSERT_TRUE(history_->LogWriter({space, uid, number})(std::string(log_bytes, 'x')));
+    Json job = NewObject(Kind::kRayJob, {space, uid.substr(0, 1)});
+    At(job, {"metadata", "uid"}) = uid;
+    history_->Save({.job = Object(job),
+                    .number = number,
+                    .end = has_ended ? std::optional(loop_.Now()) : std::nullopt});
+    loop_.Run(loop_.Sleep(1s));
+  }
+
+  std::string Jobs(const std::string& space = "ns") {
+    Strings uids;
+    EXPECT_TRUE(history_->records().value()->VisitJobs(space, [&](const Object& job) {
+      uids.push_back(job.uid());
+      return true;
+    }));
+    return Join(uids, " ");
+  }
+
+  void SetUp() override { Open(); }
+
+  VirtualLoop loop_;
+  ScratchFolder folder_;
+  std::optional<History> history_;
+};
+
+TEST_F(HistoryTest, ANameMeansTheLastJobThatHadIt) {
+  Record("a1", 1, true);
+  Record("a2", 1, true);
+  Record("a2", 2, false);
+  Record("a3", 1, true, 0, "other");
+  Open();
+  RecordFile& records = *history_->records().value();
+  EXPECT_EQ(Jobs(), "a2 a1");
+  EXPECT_EQ(Jobs(""), "a3 a2 a1");
+  EXPECT_EQ(records.AttemptsOf({"ns", "a"}, "")->size(), 2);
+  EXPECT_EQ(records.AttemptsOf({"ns", "a"}, "a1")->size(), 1);
+  EXPECT_EQ(records.AttemptsOf({"ns", "a"}, "a3")->size(), 0);
+}
+
+TEST_F(HistoryTest, TheOldestEndedAttemptsMakeRoom) {
+  history_->Retain({.bytes = 25'000});
+  Record("running", 1, false, 10'000);
+  Record("old", 1, true, 10'000);
+  Record("new", 1, true, 10'000);
+  history_->Prune(1min);
+  EXPECT_EQ(Jobs(), "new old running");
+  history_->Prune(0s);
+  EXPECT_EQ(Jobs(), "new running");
+  EXPECT_EQ(history_->logs().All().size(), 2);
+
+  loop_.Run(loop_.Sleep(Retention().age));
+  history_->Prune(0s);
+  EXPECT_EQ(Jobs(), "running");
+}
+
+TEST_F(HistoryTest, AnAttemptWhoseJobVanishedAges) {
+  Record("gone", 1, false);
+  history_->CloseOrphans([](const Key&, const std::string&) { return false; });
+  loop_.Run(loop_.Sleep(Retention().age + 1s));
+  history_->Prune(0s);
+  EXPECT_EQ(Jobs(), "");
+}
+
+TEST_F(HistoryTest, ARunawayLogIsCutWithNoHole) {
+  Open(/*bounds_running=*/true);
+  history_->Retain({.bytes = 5000});
+  Record("old", 1, true, 3000);
+  Record("loud", 1, false);
+  const AttemptId loud{"ns", "loud", 1};
+  const auto write = history_->LogWriter(loud);
+  for (const size_t size : {4000, 4000, 1}) EXPECT_TRUE(write(std::string(size, 'x')));
+  EXPECT_EQ(history_->logs().Size(loud), 4000);
+  EXPECT_EQ(Jobs(), "loud");
+}
+
+TEST_F(HistoryTest, LogsThatLostTheirRecordsStayUntilTheyAge) {
+  Record("a", 1, true, 10);
+  history_.reset();
+  ASSERT_TRUE(RemoveTree(folder_ / "history.db"));
+  Open();
+  history_->Prune(0s);
+  EXPECT_EQ(history_->logs().Size({"ns", "a", 1}), 10);
+  loop_.Run(loop_.Sleep(Retention().age + 1s));
+  history_->Prune(0s);
+  EXPECT_EQ(history_->logs().All().size(), 0);
+}
+
+TEST_F(HistoryTest, ANameCannotLeaveTheFolder) {
+  Record("a", 1, true, 10);
+  EXPECT_EQ(history_->logs().Read({"other", "../ns/a", 1}, 0, 10), "");
+  EXPECT_EQ(history_->logs().Read({"ns", "a", 1}, 8, 10), "xx");
+}
+
+}  // namespace
+
+}  // namespace heliostat

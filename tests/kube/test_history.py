@@ -1,0 +1,131 @@
+"""What the operator keeps on its volume, who may read it, and its config file."""
+
+import json
+import os
+import secrets
+import subprocess
+
+import pytest
+
+from support.cli import PROGRAM, eventually, without_banner
+from support.kube import Kubectl
+from support.manifests import cluster, cluster_spec, head, job
+
+pytestmark = pytest.mark.own_node
+
+ROUTES = "/api/v1/namespaces/heliostat/services/heliostat-history:http/proxy/heliostat/v1"
+NOWHERE = head(pod={"nodeSelector": {"no-such": "node"}})
+
+
+def token_for(kubectl, *grants):
+    """Of a new account with each of `grants`, a verb and a resource, in kubectl's namespace."""
+    name = f"user-{secrets.token_hex(3)}"
+    kubectl("create", "serviceaccount", name)
+    for number, (verbs, resource) in enumerate(grants):
+        role = f"{name}-{number}"
+        kubectl("create", "role", role, f"--verb={verbs}", f"--resource={resource}")
+        account = f"--serviceaccount={kubectl.namespace}:{name}"
+        kubectl("create", "rolebinding", role, f"--role={role}", account)
+    return {"token": kubectl("create", "token", name).strip()}
+
+
+def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
+    cli, cli_as, kubectl, operator
+):
+    fields = {"submissionMode": "HTTPMode", "ttlSecondsAfterFinished": 0}
+    kubectl.apply(job("loud", "seq 100000; exit 3", **fields))
+    kubectl.await_job("loud", "Failed")
+    uid = kubectl.get("rayjob", "loud")["metadata"]["uid"]
+    eventually(lambda: not kubectl.names("rayclusters"))
+    kubectl("delete", "rayjob", "loud")
+    operator("delete", "pods", "--all")
+    operator("rollout", "status", "deployment/heliostat")
+    eventually(lambda: cli("get", "jobs", "--all", code=None).returncode == 0)
+
+    everything = [str(number) for number in range(1, 100001)]
+    reads = [("get,list", "rayjobs"), ("get", "pods/log")]
+    for reader in (cli, cli_as(token_for(kubectl, *reads))):
+        lines = without_banner(reader("logs", "loud").stdout).splitlines()
+        assert [line for line in lines if line.isdigit()] == everything
+    report = json.loads(cli("why", "loud", "-o", "json").stdout)
+    assert (report["exists"], report["exitCode"]) == (False, 3)
+    assert [span["stage"] for span in report["timeline"]][-3:] == [
+        *("starting", "installing", "running")
+    ]
+
+    lister = cli_as(token_for(kubectl, reads[0]))
+    assert "Failed (deleted)" in lister("get", "jobs", "--all").stdout
+    assert "the right to get pods/log" in lister("logs", "loud", code=1).stderr
+    getter = cli_as(token_for(kubectl, ("get", "rayjobs")))
+    assert "the right to list rayjobs" in getter("logs", "loud", code=1).stderr
+
+    stranger = cli_as(token_for(Kubectl("default"), *reads))
+    assert stranger("logs", "loud", code=1).stdout == ""
+    assert "not found" in stranger("logs", "loud", "-n", "default", code=1).stderr
+
+    def ask_with_no_proof():
+        route = f"{ROUTES}/namespaces/{kubectl.namespace}/logs/{uid}/1"
+        answer = subprocess.run(["kubectl", "get", "--raw", route], capture_output=True)
+        assert answer.stdout == b""
+        return b"no valid X-Heliostat-Proof" in answer.stderr
+
+    eventually(ask_with_no_proof)  # The standby may answer first.
+
+
+def test_history_is_closed_while_its_policy_is_missing(cli, operator):
+    binding = operator.get("validatingadmissionpolicybinding", "heliostat-access-proofs")
+    del binding["metadata"]["resourceVersion"], binding["metadata"]["uid"]
+    operator("delete", "validatingadmissionpolicybinding", "heliostat-access-proofs")
+    try:
+        eventually(lambda: "is not in force" in cli("get", "jobs", "--all", code=None).stderr)
+    finally:
+        operator("create", "-f", "-", given=json.dumps(binding))
+    eventually(lambda: cli("get", "jobs", "--all", code=None).returncode == 0)
+
+
+def test_why_needs_no_history(cli, kubectl):
+    kubectl.apply(job("homeless", "true", cluster_spec(head_group=NOWHERE)))
+    eventually(lambda: "node" in kubectl.status("rayjob", "homeless").get("message", ""))
+    cli.env["HELIOSTAT_OPERATOR_NAMESPACE"] = "default"
+
+    result = cli("why", "homeless", "-o", "json")
+
+    assert "no operator in namespace default keeps history" in result.stderr
+    report = json.loads(result.stdout)
+    assert report["cause"] == "Unschedulable"
+    assert [span["stage"] for span in report["timeline"]] == ["queued", "scheduling"]
+
+
+def test_the_config_file_applies_as_the_operator_runs(kubectl, tmp_path, no_operator):
+    def publish(text):
+        """As the kubelet does it."""
+        version = tmp_path / secrets.token_hex(4)
+        version.mkdir()
+        (version / "config.yaml").write_text(text)
+        (tmp_path / "next").symlink_to(version)
+        os.replace(tmp_path / "next", tmp_path / "data")
+
+    def label_of_new_pod(name):
+        kubectl.apply(cluster(name, head_group=NOWHERE))
+        (pod,) = eventually(lambda: kubectl.get("pods", "-l", f"ray.io/cluster={name}"))
+        return pod["metadata"]["labels"]["edit"]
+
+    publish("defaultPodLabels: {edit: first}")
+    (tmp_path / "config.yaml").symlink_to("data/config.yaml")
+    flags = ["--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"]
+    command = [PROGRAM, "operator", *flags, f"--config={tmp_path}/config.yaml"]
+    log = tmp_path / "log"
+    with log.open("w") as out, subprocess.Popen(command, stdout=out) as running:
+        try:
+            assert label_of_new_pod("one") == "first"
+
+            publish("defaultPodLabels: {edit: second}\nqps: 7")
+            eventually(lambda: "a change to qps needs a restart" in log.read_text())
+            assert label_of_new_pod("two") == "second"
+
+            publish("defaultPodLables: {edit: third}")
+            eventually(lambda: "config.yaml:1:1: defaultPodLables" in log.read_text())
+            assert "keeping the last good settings" in log.read_text()
+            assert label_of_new_pod("three") == "second"
+        finally:
+            running.terminate()

@@ -1,0 +1,64 @@
+"""What is known about a job afterwards."""
+
+import json
+
+from support.cli import eventually
+from support.manifests import cluster_spec, job, workers
+
+
+def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
+    script = r"echo try $HELIOSTAT_ATTEMPT $WORD | tee -a tries; printf '\033[2J'; exit 4"
+    cli.run(job("twice", script, backoffLimit=1), "--env", "WORD=kept", code=4)
+    cli("delete", "job", "twice")
+    eventually(lambda: not cli.service_pid())
+
+    assert "try 1 kept\n" in cli("logs", "twice", "--attempt", 1).stdout
+    assert "try 2 kept\n" in cli("logs", "twice").stdout
+    assert "has had 2 attempts" in cli("logs", "twice", "--attempt", 3, code=1).stderr
+    assert cli.get("jobs") == []
+    assert cli("get", "jobs", "--all").stdout.splitlines()[1].split()[:3] == [
+        *("twice", "Failed", "(deleted)")
+    ]
+    text = cli("why", "twice").stdout
+    print(text)
+    assert text.startswith("Attempt 2 of job twice failed (AppFailed) with exit code 4.\n")
+    assert "\x1b" not in text
+    first = json.loads(cli("why", "twice", "--attempt", 1, "-o", "json").stdout)
+    stages = [span["stage"] for span in first["timeline"]]
+    assert (stages[0], *stages[-3:]) == ("queued", "starting", "installing", "running")
+    assert "try 1 kept" in first["evidence"]
+
+    cli("rerun", "twice", cwd="/", code=4)
+
+    assert (cli.folder / "tries").read_text() == "try 1 kept\ntry 2 kept\n" * 2
+    assert len(cli.get("jobs", "--all")) == 2
+    assert len(cli.get("jobs", "--all", "--limit", 1)) == 1
+
+
+def test_a_lost_head_leaves_its_log_and_a_dead_worker_its_last_lines(cli):
+    once = {"command": ["[ -e died ] || { touch died; echo last words; exit 9; }"]}
+    spec = cluster_spec(workers(1, once))
+    cli.run(job("lost", "echo $((6 * 7)); sleep 600", spec), "--detach")
+    cli.await_output("lost", "\n42\n")
+    assert cli("why", "lost").stdout.startswith("Job lost is running.\n")
+
+    cli("delete", "pod", cli.get("pods", "-l", "ray.io/node-type=head")[0]["metadata"]["name"])
+    cli("wait", "lost", code=125)
+    cli("delete", "job", "lost")
+
+    assert "\n42\n" in cli("logs", "lost").stdout
+    report = json.loads(cli("why", "lost", "-o", "json").stdout)
+    assert "The head was lost" in report["message"]
+    assert (report["deaths"][0]["exitCode"], report["deaths"][0]["lastLines"]) == (9, "last words")
+
+
+def test_a_damaged_history_is_named_and_harms_no_job(cli):
+    records = cli.home / "history/history.db"
+    records.parent.mkdir(parents=True)
+    records.write_bytes(b"damage" * 1000)
+
+    assert "\n42\n" in cli.run(job("fine", "echo $((6 * 7))")).stdout
+
+    assert str(records) in cli("get", "jobs", "--all", code=1).stderr
+    assert cli("why", "fine").stdout.startswith("Job fine succeeded.\n")
+    assert records.read_bytes() == b"damage" * 1000
