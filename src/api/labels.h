@@ -56,6 +56,7 @@ inline constexpr std::string_view kExitCode = "heliostat/exit-code";
 inline constexpr std::string_view kStop = "heliostat/stop";
 inline constexpr std::string_view kLogRead = "heliostat/log-read";
 inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
+inline constexpr std::string_view kLastLoss = "heliostat/last-loss";
 inline constexpr std::string_view kAttachesOnly = "heliostat/attaches-only";
 inline constexpr std::string_view kLaunch = "heliostat/launch";
 inline constexpr std::string_view kIsolation = "heliostat/isolation";
@@ -65,7 +66,7 @@ inline constexpr std::string_view kDeleted = "heliostat/deleted";
 inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
          key == kExitCode || key == kStop || key == kLogRead || key == kStartupDeaths ||
-         key == kLastApplied || key == kDeleted;
+         key == kLastLoss || key == kLastApplied || key == kDeleted;
 }
 
 }  // namespace heliostat::annotation

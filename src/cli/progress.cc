@@ -26,6 +26,11 @@ std::string DescribeStage(const Object& job, const JobStatus& status, bool outpu
       if (status.driver_status.empty() || status.unreachable_since) {
         return status.message.empty() ? "Submitting" : status.message;
       }
+      // Any other message is a diagnosis.
+      if (!driver::HasEnded(status.driver_status) && !status.message.empty() &&
+          !status.message.starts_with("Job ")) {
+        return status.message;
+      }
       if (status.driver_status == "PENDING")
         return "Submitted: " + std::string(Cut(status.message, "\n").before);
       return "Running";

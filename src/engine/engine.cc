@@ -16,6 +16,7 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
       options_(std::move(options)),
       cache_(loop, backend.store(), options_.spaces, options_.settings.can,
              [this](Kind kind, const Key& key) { Wake({kind, key}); }),
+      inquirer_(loop, backend, [this](const Key& job) { Wake({Kind::kRayJob, job}); }),
       queue_changed_(loop) {
   const auto record = [this](const Event& event) {
     WriteLog(event.is_warning ? Severity::kWarning : Severity::kInfo,
@@ -30,8 +31,8 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
   if (options_.history != nullptr)
     recorder_ = std::make_unique<Recorder>(loop, *options_.history, cache_, options_.find_launch);
   shop_ = std::make_unique<Workshop>(
-      loop, backend, cache_, options_.settings, options_.history, recorder_.get(), record,
-      [this](Kind kind, const Key& key) { Wake({kind, key}); }, is_in_pass);
+      loop, backend, cache_, inquirer_, options_.settings, options_.history, recorder_.get(),
+      record, [this](Kind kind, const Key& key) { Wake({kind, key}); }, is_in_pass);
   dispatcher_.Spawn(Work());
 }
 

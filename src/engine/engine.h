@@ -9,6 +9,7 @@
 #include "base/signal.h"
 #include "engine/cache.h"
 #include "engine/event.h"
+#include "engine/inquirer.h"
 #include "engine/recorder.h"
 #include "plan/settings.h"
 
@@ -58,6 +59,7 @@ class Engine {
   EventLoop& loop_;
   Options options_;
   Cache cache_;
+  Inquirer inquirer_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Workshop> shop_;
   std::map<Subject, Entry> entries_;

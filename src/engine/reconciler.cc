@@ -72,6 +72,10 @@ Plan PlanFromCache(const Cache& cache, const Settings& settings, Kind kind, cons
   return PlanFor(kind, WorldOf(cache, self, now), settings);
 }
 
+Reconciler::~Reconciler() {
+  if (kind_ == Kind::kRayJob) shop_.inquirer.Ask(key_, {});
+}
+
 Task<std::optional<Time>> Reconciler::Pass() {
   Object self;
   Plan plan;
@@ -80,6 +84,7 @@ Task<std::optional<Time>> Reconciler::Pass() {
     CO_TRY_ASSIGN(plan, co_await PlanOnFirmGround(self));
     if (self.uid() != uid_) co_return {};
     Follow(self, plan.follow);
+    if (kind_ == Kind::kRayJob) shop_.inquirer.Ask(key_, plan.questions);
     CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));
     if (kind_ == Kind::kRayJob && shop_.recorder != nullptr) {
       shop_.recorder->Observe(
@@ -169,6 +174,7 @@ World Reconciler::Observe(const Object& self) const {
       return found == unwatched_.end() ? cached(kind, name) : found->second;
     };
   }
+  world.answers = [this](const Question& question) { return shop_.inquirer.Find(question); };
   world.failure = follower_ && follower_->failure() ? follower_->failure() : failure_;
   if (follower_) world.driver = follower_->report();
   return world;

@@ -12,6 +12,7 @@
 #include "engine/cache.h"
 #include "engine/event.h"
 #include "engine/follower.h"
+#include "engine/inquirer.h"
 #include "engine/premises.h"
 #include "engine/recorder.h"
 #include "plan/plan.h"
@@ -23,6 +24,7 @@ struct Workshop {
   EventLoop& loop;
   Backend& backend;
   Cache& cache;
+  Inquirer& inquirer;
   const Settings& settings;
   History* history;  // These two may be null.
   Recorder* recorder;
@@ -37,6 +39,9 @@ class Reconciler {
  public:
   Reconciler(const Workshop& shop, Kind kind, const Object& object)
       : shop_(shop), kind_(kind), key_(object.key()), uid_(object.uid()) {}
+  Reconciler(const Reconciler&) = delete;
+  Reconciler& operator=(const Reconciler&) = delete;
+  ~Reconciler();
 
   const std::string& uid() const { return uid_; }
 

@@ -1,6 +1,7 @@
 #include "engine/trim.h"
 
 #include "api/labels.h"
+#include "api/pod.h"
 
 namespace heliostat {
 namespace {
@@ -40,25 +41,45 @@ Json TrimPod(const Object& pod) {
                                  label::kReplicaIndex, label::kReplicaName, label::kHostIndex});
   At(trimmed, {"metadata", "annotations"}) =
       Pick(pod.metadata()["annotations"], {annotation::kSpecHash, annotation::kOperatorVersion});
-  At(trimmed, {"spec"}) = Pick(pod["spec"], {"restartPolicy"});
-  At(trimmed, {"spec", "containers"}) = PickEach(pod["spec"]["containers"], {"name"});
+  At(trimmed, {"spec"}) = Pick(pod["spec"], {"restartPolicy", "schedulingGates"});
+  // What only diagnosis reads is kept only where there is something to diagnose.
+  bool was_killed = false;
+  bool lacks_image = false;
+  for (const JsonView container : AllContainerStatuses(pod)) {
+    for (const char* state : {"state", "lastState"})
+      was_killed |= container[state]["terminated"]["reason"].Text() == "OOMKilled";
+    lacks_image |= container["state"]["waiting"]["reason"].Text().contains("Image");
+  }
+  At(trimmed, {"spec", "containers"}) =
+      PickEach(pod["spec"]["containers"], {"name", was_killed ? "resources" : ""});
 
   JsonObject status = Pick(pod["status"], {"phase", "reason", "message", "podIP"});
   JsonArray conditions;
-  for (const std::string_view type : {"Ready", "PodScheduled"}) {
+  for (const std::string_view type : {"Ready", "PodScheduled", "DisruptionTarget"}) {
     const JsonView condition = pod["status"]["conditions"].Find("type", type);
-    if (condition.exists())
-      conditions.push_back(Pick(condition, {"type", "status", "reason", "message"}));
+    if (!condition.exists()) continue;
+    const bool needs_time =
+        type == "Ready" ? IsHead(pod) : type != "PodScheduled" || !IsRunning(pod);
+    conditions.push_back(Pick(condition, {"type", "status", "reason", "message",
+                                          needs_time ? "lastTransitionTime" : ""}));
   }
   status["conditions"] = std::move(conditions);
   for (const std::string_view list : {"initContainerStatuses", "containerStatuses"}) {
-    status[list] = PickEach(pod["status"][list], {"name", "state", "lastState", "restartCount"});
+    status[list] = PickEach(pod["status"][list], {"name", "state", "lastState", "restartCount",
+                                                  lacks_image ? "image" : ""});
   }
   At(trimmed, {"status"}) = std::move(status);
   return trimmed;
 }
 
 }  // namespace
+
+Object TrimForDiagnosis(const Object& pod) {
+  Json trimmed = TrimPod(pod);
+  At(trimmed, {"spec", "containers"}) = PickEach(pod["spec"]["containers"], {"name", "resources"});
+  At(trimmed, {"spec", "volumes"}) = PickEach(pod["spec"]["volumes"], {"configMap", "secret"});
+  return Object(std::move(trimmed));
+}
 
 Object TrimForPlans(Kind kind, const Object& object) {
   if (kind == Kind::kPod) return Object(TrimPod(object));

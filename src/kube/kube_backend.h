@@ -25,6 +25,12 @@ class KubeBackend : public Backend, private Http {
 
   ObjectStore& store() override { return store_; }
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override;
+  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override {
+    return store_.ReadLogTail(std::move(pod), std::move(container), previous);
+  }
+  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) override {
+    return store_.ListEvents(std::move(about), std::move(on_event));
+  }
 
   // The store's requests so far, by method and status. Status 0 stands for no answer.
   const std::map<std::pair<std::string, int>, int64_t>& requests() const { return requests_; }

@@ -1,6 +1,8 @@
 #include "kube/rest_store.h"
 
+#include "backend/backend.h"
 #include "backend/rest.h"
+#include "base/encoding.h"
 #include "base/json_text.h"
 #include "base/signal.h"
 #include "net/stream.h"
@@ -121,6 +123,46 @@ Async<Object> RestStore::Delete(Kind kind, Key key, std::string uid) {
   CO_TRY_ASSIGN(const Object answer,
                 co_await CallForObject("DELETE", RestPath(kind, key), std::move(options)));
   co_return answer.is_deleting() ? answer : Object();
+}
+
+Async<std::string> RestStore::ReadLogTail(Key pod, std::string container, bool previous) {
+  HttpRequest request{.target = WithQuery(RestPath(Kind::kPod, pod) + "/log",
+                                          {{"container", container},
+                                           {"previous", previous ? "true" : ""},
+                                           {"tailLines", std::to_string(kLogTailLines)}})};
+  std::string tail;
+  const auto keep_end = [&tail](std::string_view bytes) -> Result<> {
+    tail += bytes;
+    if (tail.size() > kLogTailBytes) tail.erase(0, tail.size() - kLogTailBytes);
+    return {};
+  };
+  CO_TRY_ASSIGN(
+      const HttpResponse response,
+      co_await WithTimeout(loop_, kAnswerLimit, server_.Send(std::move(request), keep_end)));
+  if (!response.ok()) co_return Failure(ResponseToError(response));
+  co_return tail;
+}
+
+// From the core group, which is the one that Kubernetes' own `view` role may read.
+Async<> RestStore::ListEvents(Key about, std::function<void(JsonView)> on_event) {
+  constexpr int kMostPages = 10;
+  std::string fields = "involvedObject.kind=Job,type=Warning,involvedObject.name=" + about.name;
+  if (about.name.empty()) {
+    // A selector has no "or", so it lists what healthy pods have, and what a status tells too.
+    fields = "involvedObject.kind=Pod";
+    for (const std::string& reason :
+         Words("Scheduled Pulled Created Started Killing Unhealthy BackOff FailedScheduling"))
+      fields += ",reason!=" + reason;
+  }
+  const std::string path = Format("/api/v1/namespaces/{}/events", PercentEncode(about.space));
+  StringMap query = {{"fieldSelector", fields}, {"limit", "250"}};
+  for (int pages = 0; pages < kMostPages; ++pages) {
+    CO_TRY_ASSIGN(const Json page, co_await Call("GET", WithQuery(path, query)));
+    for (const JsonView event : JsonView(page)["items"].Items()) on_event(event);
+    query["continue"] = JsonView(page)["metadata"]["continue"].Text();
+    if (query["continue"].empty()) break;
+  }
+  co_return {};
 }
 
 }  // namespace heliostat

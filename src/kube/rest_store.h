@@ -23,6 +23,10 @@ class RestStore : public ObjectStore {
   Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
   Async<Object> Delete(Kind kind, Key key, std::string uid) override;
 
+  // As for Backend.
+  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous);
+  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event);
+
  private:
   Async<Json> Call(std::string method, std::string target, Json body = {});
   Async<Object> CallForObject(std::string method, std::string target, Json body = {});

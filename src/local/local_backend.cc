@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/validation.h"
+#include "base/files.h"
 #include "local/loopback/loopback_dashboard.h"
 #include "net/http_client.h"
 
@@ -43,6 +44,17 @@ Result<std::unique_ptr<LocalBackend>> LocalBackend::Open(IoLoop& loop, const Hom
 
 std::unique_ptr<Http> LocalBackend::Reach(const Endpoint& endpoint) {
   return std::make_unique<PodClient>(loop_, *pods_, endpoint);
+}
+
+// All of a container's runs share one file.
+Async<std::string> LocalBackend::ReadLogTail(Key pod, std::string container, bool /*previous*/) {
+  CO_TRY_ASSIGN(const Path file, pods_->LogFile(pod, std::move(container)));
+  co_return ReadFileAt(file, -static_cast<int64_t>(kLogTailBytes), kLogTailBytes);
+}
+
+// A local pod's status tells all.
+Async<> LocalBackend::ListEvents(Key /*about*/, std::function<void(JsonView)> /*on_event*/) {
+  co_return {};
 }
 
 bool LocalBackend::has_work() const {

@@ -21,6 +21,8 @@ class LocalBackend : public Backend {
 
   LocalStore& store() override { return store_; }
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override;
+  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override;
+  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) override;
   PodHost& pods() { return *pods_; }
 
   // Whether there are pods, or there should be.

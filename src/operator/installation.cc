@@ -60,6 +60,7 @@ void Grant(const Installation& installation, const std::string& space, const std
   const Kind binding_kind = space.empty() ? Kind::kClusterRoleBinding : Kind::kRoleBinding;
   Json role = Named(role_kind, space, name);
   At(role, {"rules"}) = FixedPart(rules);
+  if (space.empty()) AppendAll(role, "rules", FixedPart("clusterRules"));
   Json binding = Named(binding_kind, space, name);
   At(binding, {"roleRef"}) = JsonObject{
       {"apiGroup", "rbac.authorization.k8s.io"}, {"kind", NameOf(role_kind)}, {"name", name}};

@@ -8,6 +8,7 @@
 #include "api/pod.h"
 #include "plan/autoscaler.h"
 #include "plan/cluster_status.h"
+#include "plan/last_loss.h"
 #include "plan/lint.h"
 #include "plan/pod_builder.h"
 #include "plan/redis_cleanup.h"
@@ -50,6 +51,8 @@ class ClusterPlanner {
     }
     deaths_.Observe(pods_);
     plan_.Annotate(cluster_.object, annotation::kStartupDeaths, deaths_.Serialize());
+    loss_ = LastLoss(cluster_.object, pods_);
+    if (loss_) plan_.Annotate(cluster_.object, annotation::kLastLoss, loss_->Serialize());
     plan_.status = BuildClusterStatus(cluster_, WithoutSecondHeads(), world_);
 
     if (IsSuspending(cluster_)) {
@@ -119,7 +122,10 @@ class ClusterPlanner {
   }
 
   bool MayCreatePods(const GroupSpec& group) {
-    const Time next_try = deaths_.NextTry(group.name);
+    Time next_try = deaths_.NextTry(group.name);
+    // A node that turns pods away is short of room, so they are slowed but not counted as deaths.
+    if (loss_ && loss_->refusals > 0 && loss_->group == group.name)
+      next_try = std::max(next_try, loss_->at + Backoff(loss_->refusals, 2s, 60s));
     if (world_.now < next_try) plan_.LookAgainAt(next_try);
     return world_.now >= next_try;
   }
@@ -164,6 +170,7 @@ class ClusterPlanner {
   const Cluster& cluster_;
   const World& world_;
   StartupDeaths deaths_;
+  std::optional<Loss> loss_;
   Objects pods_;
   Object head_;
   bool has_predecessor_ = false;

@@ -18,6 +18,7 @@ using Answer = DriverReport::Answer;
 
 // Covers the rounding of Kubernetes' timestamps, and clocks that differ a little.
 constexpr Duration kClockSlack = 3s;
+constexpr const char* kAwaitingJobId = "Submit a job to the cluster, and put its id in spec.jobId";
 
 // Each step returns whether it settled this pass, so a state reads as its checks in order.
 class JobPlanner : private JobStep {
@@ -31,18 +32,19 @@ class JobPlanner : private JobStep {
       return std::move(plan_);
     }
     if (!IsFinal(status.state)) plan_.AddFinalizer(job, finalizer::kRayJob);
+    Examine();
     switch (status.state) {
       case JobState::kNew: StopBeforeStart() || BeginAttempt(); break;
       case JobState::kInitializing:
         Suspend() || OpenAttempt() || CatchUpWithSubmitter() || StopBeforeStart() ||
-            MissDeadline() || AwaitCluster();
+            MissDeadline() || GiveUp() || AwaitCluster();
         break;
       case JobState::kWaiting:
         Suspend() || OpenAttempt() || StopBeforeStart() || MissDeadline() || AwaitJobId();
         break;
       case JobState::kRunning:
         OpenAttempt() || TakeVerdict() || LoseHead() || Suspend() || Stop() || MissDeadline() ||
-            LoseWorkers() || FollowDriver();
+            LoseWorkers() || GiveUp() || FollowDriver();
         break;
       case JobState::kSuspending:
         FinishDespiteSuspension() || TearDown(JobState::kSuspended);
@@ -53,6 +55,7 @@ class JobPlanner : private JobStep {
       case JobState::kFailed: PlanCleanUp(*this, plan_); return std::move(plan_);
       case JobState::kValidationFailed: return std::move(plan_);
     }
+    ReportTrouble();
     if (cluster && !next_.cluster_name.empty())
       next_.cluster_status = cluster->object["status"].json();
     if (next_.message != status.message) next_.message = HideSecrets(next_.message, job);
@@ -163,7 +166,7 @@ class JobPlanner : private JobStep {
     }
     next_.dashboard_url = cluster->DashboardAddress();
     if (spec.mode == SubmissionMode::kInteractive) {
-      return Enter(JobState::kWaiting, "Submit a job to the cluster, and put its id in spec.jobId");
+      return Enter(JobState::kWaiting, kAwaitingJobId);
     }
     return CreateSubmitter() || Enter(JobState::kRunning);
   }
@@ -196,7 +199,7 @@ class JobPlanner : private JobStep {
   }
 
   bool AwaitJobId() {
-    if (spec.job_id.empty()) return false;
+    if (spec.job_id.empty()) return Wait(kAwaitingJobId);
     next_.job_id = spec.job_id;
     return Enter(JobState::kRunning);
   }

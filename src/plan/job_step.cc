@@ -58,4 +58,45 @@ bool JobStep::DriverIsAtRest(std::string why) {
   return false;
 }
 
+void JobStep::Examine() {
+  if (status.state != JobState::kInitializing && status.state != JobState::kWaiting &&
+      status.state != JobState::kRunning) {
+    return;
+  }
+  Evidence evidence(*this);
+  trouble_ = Diagnose(evidence);
+  trouble_is_settled_ = !evidence.awaits_answers();
+  plan_.questions = evidence.questions();
+  if (const std::optional<Time> due = evidence.look_again()) plan_.LookAgainAt(*due);
+}
+
+bool JobStep::GiveUp() {
+  if (!trouble_ || !trouble_->is_hopeless) return false;
+  if (!DriverIsAtRest("it can never start")) return true;
+  const bool is_submitters = trouble_->diagnosis.cause == cause::kSubmitter;
+  next_.reason = is_submitters ? reason::kSubmissionFailed : reason::kAppFailed;
+  ++next_.failed;
+  return Enter(JobState::kFailed, trouble_->Describe());
+}
+
+void JobStep::ReportTrouble() {
+  const bool has_failed = next_.state == JobState::kFailed || next_.state == JobState::kRetrying;
+  if (!trouble_ || (next_.state != status.state && !has_failed)) return;
+  const Diagnosis& diagnosis = trouble_->diagnosis;
+  plan_.diagnosis = diagnosis;
+  const std::string headline = trouble_->Headline();
+  if (trouble_is_settled_ || has_failed) plan_.warnings.push_back({diagnosis.cause, headline});
+
+  if (!has_failed && !driver::HasEnded(next_.driver_status)) {
+    // That Ray does not answer matters more than the state of a worker.
+    if (!next_.unreachable_since || diagnosis.pod == head.name())
+      next_.message = trouble_->Describe();
+  } else if (!next_.message.contains(headline) &&
+             (diagnosis.cause != cause::kUnknown || !next_.message.contains(diagnosis.pod))) {
+    // The verdict stays whole, and may have the evidence already.
+    const bool is_quoted = driver_ended() || next_.message.contains(diagnosis.evidence);
+    next_.message = Format("{}\n{}", is_quoted ? headline : trouble_->Describe(), next_.message);
+  }
+}
+
 }  // namespace heliostat

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "plan/diagnosis/diagnose.h"
 #include "plan/job_scene.h"
 
 namespace heliostat {
@@ -26,6 +27,15 @@ class JobStep : protected JobScene {
   // Stops the driver, and says whether it has ended and its log is safe, or is past waiting for.
   bool DriverIsAtRest(std::string why);
 
+  // Sets `trouble_`, and asks for the evidence that is lacking.
+  void Examine();
+  // Ends an attempt whose trouble is hopeless, and the job with it.
+  bool GiveUp();
+  // Puts the trouble, if any, in the message that the pass has come to, and in an event.
+  void ReportTrouble();
+
+  std::optional<Finding> trouble_;
+  bool trouble_is_settled_ = false;  // No evidence about it is on its way.
   JobStatus next_ = status;
   Plan plan_;
 };

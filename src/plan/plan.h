@@ -11,6 +11,7 @@
 #include "api/diagnosis.h"
 #include "api/object.h"
 #include "base/error.h"
+#include "plan/diagnosis/question.h"
 #include "plan/driver.h"
 
 namespace heliostat {
@@ -60,6 +61,7 @@ struct Plan {
   Json status;    // Its whole new status, or null to leave it.
   std::vector<Warning> warnings;
   std::optional<Diagnosis> diagnosis;   // Of a job, for its history.
+  std::vector<Question> questions;      // What to look up, for a better diagnosis.
   std::optional<DriverAddress> follow;  // The driver to keep reporting on.
   std::vector<Action> actions;
   std::optional<Time> look_again;  // Even if nothing changes.
@@ -71,6 +73,7 @@ struct World {
   // In the namespace of `self`.
   std::function<Object(Kind kind, const std::string& name)> find;
   std::function<Objects(const std::string& cluster_name)> pods_of;
+  Answers answers;  // Unset where nothing is looked up.
   DriverReport driver;
   std::optional<ActionFailure> failure;
   Time now;

@@ -16,17 +16,6 @@ Json AsNumber(Quantity amount) {
   return is_whole ? Json(amount.RoundUp()) : Json(amount.ToDouble());
 }
 
-// The JSON in a `resources` parameter, in either of the ways that people quote it for the shell.
-std::optional<Json> UnquoteResources(std::string_view text) {
-  text = Trim(text);
-  if (text.size() < 2 || text.front() != text.back()) return std::nullopt;
-  std::string inner(text.substr(1, text.size() - 2));
-  if (text.front() == '"') std::erase(inner, '\\');
-  Result<Json> value = ParseJson(inner);
-  if (!value || !value->is_object() || inner.contains('$')) return std::nullopt;
-  return *std::move(value);
-}
-
 void AddGroupFields(const GroupSpec& group, StringMap& params) {
   JsonObject custom;
   for (const auto& [name, text] : group.fields["resources"].Fields()) {
@@ -86,6 +75,16 @@ void ShareMemory(int64_t total_bytes, int64_t nodes, StringMap& params) {
 }
 
 }  // namespace
+
+std::optional<Json> UnquoteResources(std::string_view text) {
+  text = Trim(text);
+  if (text.size() < 2 || text.front() != text.back()) return std::nullopt;
+  std::string inner(text.substr(1, text.size() - 2));
+  if (text.front() == '"') std::erase(inner, '\\');
+  Result<Json> value = ParseJson(inner);
+  if (!value || !value->is_object() || inner.contains('$')) return std::nullopt;
+  return *std::move(value);
+}
 
 StringMap RayStartParams(const Cluster& cluster, const GroupSpec& group) {
   StringMap params = group.fields["rayStartParams"].TextFields();

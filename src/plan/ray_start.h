@@ -13,4 +13,7 @@ StringMap RayStartParams(const Cluster& cluster, const GroupSpec& group);
 
 std::string RayStartCommand(const GroupSpec& group, const StringMap& params);
 
+// The JSON in a `resources` parameter, in either of the ways that people quote it for the shell.
+std::optional<Json> UnquoteResources(std::string_view text);
+
 }  // namespace heliostat

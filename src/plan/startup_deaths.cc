@@ -10,8 +10,6 @@
 namespace heliostat {
 namespace {
 
-// A container that lasted this long did start.
-constexpr Duration kStartUp = 2min;
 // Longer than the kubelet ever waits before a restart.
 constexpr Duration kLongestGap = 6min;
 constexpr int kLinesKept = 20;

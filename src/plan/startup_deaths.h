@@ -15,6 +15,8 @@ class StartupDeaths {
  public:
   // This many end a job.
   static constexpr int64_t kLimit = 5;
+  // A container that lasted this long did start.
+  static constexpr Duration kStartUp = 2min;
 
   struct Run {
     // "container ray of pod x exited with code 1", and its last lines.

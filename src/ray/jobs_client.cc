@@ -1,9 +1,12 @@
 #include "ray/jobs_client.h"
 
+#include <algorithm>
+
 #include "base/encoding.h"
 #include "base/json_text.h"
 #include "base/signal.h"
 #include "net/url.h"
+#include "ray/demands.h"
 
 namespace heliostat {
 namespace {
@@ -102,6 +105,31 @@ Async<bool> JobsClient::Stop(const std::string& job_id) {
                 co_await Ask("POST", JobPath(job_id) + "/stop", "", kAnswerLimit));
   CO_TRY_ASSIGN(const Json body, ReadAnswer(response, "stopped"));
   co_return JsonView(body)["stopped"].IsTrue();
+}
+
+Async<Json> JobsClient::PendingDemands() {
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("GET", "/api/cluster_status?format=1", "", kAnswerLimit));
+  CO_TRY_ASSIGN(const Json body, ReadAnswer(response, "data"));
+  co_return ParseDemands(JsonView(body)["data"]["clusterStatus"].Text());
+}
+
+Async<Json> JobsClient::NodeResources() {
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("GET", "/api/v0/nodes?limit=10000", "", kAnswerLimit));
+  CO_TRY_ASSIGN(const Json body, ReadAnswer(response, "data"));
+  JsonArray kinds;
+  for (const JsonView node : JsonView(body)["data"]["result"]["result"].Items()) {
+    if (node["state"].Text() != "ALIVE") continue;
+    // Without what is its alone, a node is like the rest of its group.
+    Json total = JsonObject();
+    for (const auto& [name, amount] : node["resources_total"].Fields()) {
+      if (!name.starts_with("node:") && !name.contains("_group_"))
+        At(total, {name}) = amount.json();
+    }
+    if (std::ranges::find(kinds, total) == kinds.end()) kinds.push_back(std::move(total));
+  }
+  co_return kinds;
 }
 
 Async<> JobsClient::ReadLog(const std::string& job_id, const std::string& node_id, bool follow,

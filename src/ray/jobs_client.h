@@ -49,6 +49,10 @@ class JobsClient {
   // Whether there was a driver to tell. It takes a moment more to end.
   Async<bool> Stop(const std::string& job_id);
 
+  // Both are lists of {resource: amount}: what work waits for, and what live nodes have in all.
+  Async<Json> PendingDemands();
+  Async<Json> NodeResources();
+
   // Passes the log to `sink` from its first byte. With `follow` it does not end when the job does.
   Async<> ReadLog(const std::string& job_id, const std::string& node_id, bool follow,
                   BodySink sink);

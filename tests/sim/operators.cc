@@ -59,6 +59,15 @@ class Operators::Process : public Backend {
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {
     return std::make_unique<Dashboard>(all_.stage_, wire_, all_.ray_, endpoint.pod.name);
   }
+  Async<std::string> ReadLogTail(Key /*pod*/, std::string /*container*/,
+                                 bool /*previous*/) override {
+    co_await wire_.Travel();
+    co_return "Killed";
+  }
+  Async<> ListEvents(Key /*about*/, std::function<void(JsonView)> /*on_event*/) override {
+    co_await wire_.Travel();
+    co_return Fail(Code::kDenied, "events are forbidden");
+  }
 
   void Disconnect() { wire_.Cut(); }
 

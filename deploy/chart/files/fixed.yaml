@@ -18,6 +18,13 @@ rules:
   - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get, list, watch, create]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+  # To say why a job is stuck. Jobs run without these.
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [""], resources: [events], verbs: [list]}
+
+# For the same purpose. An operator that is kept to some namespaces goes without.
+clusterRules:
+  - {apiGroups: [""], resources: [nodes], verbs: [list]}
 
 leaderRules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}

@@ -31,6 +31,6 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {app.kubernetes.io/name: heliostat}
 {{- range .Values.watchNamespaces | default (list "") }}
-{{- include "heliostat.grant" (dict "release" $.Release "namespace" . "name" $.Release.Name "rules" $fixed.rules) }}
+{{- include "heliostat.grant" (dict "release" $.Release "namespace" . "name" $.Release.Name "rules" (concat $fixed.rules (empty . | ternary $fixed.clusterRules list))) }}
 {{- end }}
 {{- include "heliostat.grant" (dict "release" .Release "namespace" .Release.Namespace "name" (print .Release.Name "-leader") "rules" $fixed.leaderRules) }}

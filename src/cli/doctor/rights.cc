@@ -36,8 +36,9 @@ Rights RightsOfCommands(const std::string& space) {
   return rights;
 }
 
-std::string OperatorUseOf(const std::string& resource, const FoundOperator& found) {
-  if (resource == "events") return "events";
+std::string OperatorUseOf(const std::string& resource, JsonView rule, const FoundOperator& found) {
+  if (resource == "events") return rule["verbs"][0].Text() == "create" ? "events" : "diagnosis";
+  if (resource == "pods/log" || resource == "nodes") return "diagnosis";
   if (resource == "rayservices") return "the warning about RayServices";
   if (resource == "pods/resize") return "autoscaling";
   if (resource == "services/proxy" && !found.uses_proxy) return "--use-kubernetes-proxy";
@@ -55,7 +56,7 @@ Rights RightsOfOperator(const FoundOperator& found, const std::string& space) {
       for (const std::string& resource : rule["resources"].TextItems()) {
         if (resource == "leases" && found.elects == false) continue;
         rights.push_back({rule["apiGroups"][0].Text(), resource, rule["verbs"].TextItems(),
-                          OperatorUseOf(resource, found), role.space(),
+                          OperatorUseOf(resource, rule, found), role.space(),
                           rule["resourceNames"][0].Text()});
       }
     }

@@ -1,0 +1,85 @@
+// The wording of causes that show in more than one way.
+#include <algorithm>
+
+#include "plan/diagnosis/rules.h"
+
+namespace heliostat {
+namespace {
+
+// What follows `label` on its line.
+std::string ValueAfter(std::string_view text, std::string_view label) {
+  return std::string(Trim(Cut(Cut(text, label).after, "\n").before));
+}
+
+}  // namespace
+
+Finding WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
+                          std::string quote) {
+  const Strings kinds = evidence.Nodes()["architectures"].TextItems();
+  std::string remedy = "Use an image built for the node's processor";
+  if (!evidence.scene.settings.can.images) {
+    remedy = "Use programs, and a Python, built for this machine; `heliostat doctor` checks Ray's";
+  } else if (kinds.size() == 1) {
+    remedy = Format("The nodes are {0}: use an image built for linux/{0}", kinds.front());
+  } else if (kinds.size() > 1) {
+    remedy = Format(
+        "The nodes are {}: build the image for each, or add a nodeSelector on kubernetes.io/arch",
+        Join(kinds, " and "));
+  }
+  if (quote.contains(".sh")) remedy += ". A script with no #! line fails in the same way";
+  // Among mixed nodes, the next pod may land on one that suits it.
+  return {{cause::kWrongArchitecture, pod, Format("Pod {} {}", pod, symptom), std::move(remedy),
+           std::move(quote)},
+          kinds.size() <= 1};
+}
+
+Finding ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote) {
+  std::string remedy =
+      "Read ray_client_server*.err in /tmp/ray/session_latest/logs on the head, and see that its "
+      "port is free and that the client has the cluster's Ray and Python";
+  if (std::ranges::count(evidence.Nodes()["architectures"].TextItems(), "arm64") > 0)
+    remedy += ". On arm64 nodes, also see that the image is not an emulated x86-64 one";
+  return {{cause::kClientServer, pod,
+           Format("The Ray Client server {} failed to start",
+                  pod.empty() ? "on the head" : "in pod " + pod),
+           std::move(remedy), std::move(quote)}};
+}
+
+Suspicion MissingObject(const std::string& pod, const std::string& message) {
+  const std::string lower = Lower(message);
+  const std::string who = pod.empty() ? "A pod" : "Pod " + pod;
+  for (const Kind kind : {Kind::kConfigMap, Kind::kSecret, Kind::kServiceAccount}) {
+    const Halves name = Cut(Cut(lower, Lower(NameOf(kind)) + " \"").after, "\"");
+    if (!name.after.starts_with(" not found") && !name.after.starts_with(" does not exist"))
+      continue;
+    return Finding{
+        {cause::kMissingObject, pod,
+         Format("{} needs the {} \"{}\", which does not exist", who, NameOf(kind), name.before),
+         "Create it in the job's namespace, and the job will go on", message}};
+  }
+  for (const char* marker : {"couldn't find key", "references non-existent", "\" has no key \""}) {
+    if (!lower.contains(marker)) continue;
+    return Finding{{cause::kMissingObject, pod,
+                    Format("{} needs a key that its ConfigMap or Secret lacks", who),
+                    "Add the key, and the job will go on", message}};
+  }
+  return std::nullopt;
+}
+
+Suspicion VersionMismatch(const std::string& pod, const std::string& where, std::string_view log) {
+  constexpr std::string_view kMarker = "RuntimeError: Version mismatch: The cluster was started";
+  if (LineWith(log, kMarker, 10).empty() || !log.contains(kMarker)) return std::nullopt;
+  const std::string_view quote = Trim(log.substr(log.rfind(kMarker)));
+  const Halves sides = Cut(quote, "This process");
+  const auto versions = [](std::string_view side) {
+    return Format("Ray {} on Python {}", ValueAfter(side, "Ray: "), ValueAfter(side, "Python: "));
+  };
+  return Finding{{cause::kVersionMismatch, pod,
+                  Format("{} has {}, but the head has {}", where, versions(sides.after),
+                         versions(sides.before)),
+                  "Give every group the same Ray and Python, and do not install others over them",
+                  std::string(quote)},
+                 true};
+}
+
+}  // namespace heliostat

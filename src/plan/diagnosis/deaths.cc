@@ -1,0 +1,190 @@
+// Rules about containers that have exited, and pods that were taken away.
+#include <algorithm>
+
+#include "api/labels.h"
+#include "api/pod.h"
+#include "plan/diagnosis/rules.h"
+#include "plan/last_loss.h"
+#include "plan/submitter_pod.h"
+
+namespace heliostat {
+namespace {
+
+using Death = StartupDeaths::Run;
+
+Finding OutOfMemory(Evidence& evidence, const Object& pod, const std::string& group,
+                    const Death& death) {
+  std::string limit;
+  // The pod's own may have come from a LimitRange.
+  for (const JsonView spec : {evidence.PodSpecOf(group), pod["spec"]}) {
+    for (const JsonView container : AllContainers(spec)) {
+      const JsonView memory = container["resources"]["limits"]["memory"];
+      if (container["name"].Text() == death.container && memory.exists())
+        limit = memory.ScalarText();
+    }
+  }
+  return {{cause::kOutOfMemory, death.pod,
+           Format("Container {} of pod {} ran out of memory{}", death.container, death.pod,
+                  limit.empty() ? "" : Format(", with a limit of {}", limit)),
+           limit.empty() ? "Set its memory request to what it uses, so that its node keeps room"
+                         : "Raise its resources.limits.memory, or have it hold less at once",
+           "OOMKilled"},
+          // A node that is short of memory kills in the same way, so it takes one more to be sure.
+          !limit.empty() && death.count >= 3};
+}
+
+Suspicion ForeignProgram(Evidence& evidence, const Death& death) {
+  const std::string& log = death.last_lines;
+  if (std::string line = LineWith(log, "exec format error", 1); !line.empty()) {
+    return WrongArchitecture(evidence, death.pod, "has a program built for another processor",
+                             std::move(line));
+  }
+  for (const char* marker : {"qemu: uncaught target signal", "rosetta error:"}) {
+    std::string line = LineWith(log, marker, 20);
+    if (line.empty()) continue;
+    return WrongArchitecture(evidence, death.pod,
+                             "crashed while its image ran under emulation, which Ray does not bear",
+                             std::move(line));
+  }
+  return std::nullopt;
+}
+
+Suspicion NoRay(const Evidence& evidence, const Death& death) {
+  const std::string remedy = evidence.scene.settings.can.images
+                                 ? "Use an image with bash and ray[default], and `ray` on its PATH"
+                                 : "Install ray[default] in the job's Python, and keep it on PATH";
+  for (const auto& [marker, lacks] : {std::pair{" ray: command not found", "`ray` command"},
+                                      {" ray: not found", "`ray` command"},
+                                      {"exec: \"ray\": executable file not found", "`ray` command"},
+                                      {"No module named 'ray'", "Ray in its Python"},
+                                      {"exec: \"/bin/bash\": stat", "/bin/bash to start Ray in"}}) {
+    std::string line = LineWith(death.last_lines, marker, 1);
+    if (line.empty()) continue;
+    return Finding{{cause::kRayNotInstalled, death.pod,
+                    Format("Container {} of pod {} has no {}", death.container, death.pod, lacks),
+                    remedy, std::move(line)},
+                   true};
+  }
+  return std::nullopt;
+}
+
+// `ray start` lists the processes whose end made it give up.
+Suspicion DeadClientServer(Evidence& evidence, const Death& death) {
+  const std::string_view list = Cut(death.last_lines, "subprocesses exited unexpectedly").after;
+  if (!list.contains("ray_client_server") || list.contains("gcs_server") || list.contains("raylet"))
+    return std::nullopt;
+  return ClientServerFailed(evidence, death.pod, LineWith(list, "ray_client_server", 20));
+}
+
+bool HasRecovered(const Evidence& evidence, const std::string& group) {
+  const auto is_member = [&](const Object& pod) { return pod.Label(label::kGroup) == group; };
+  if (std::ranges::any_of(evidence.unwell, is_member)) return false;
+  const int64_t ready = std::ranges::count_if(
+      evidence.scene.pods, [&](const Object& pod) { return is_member(pod) && IsReady(pod); });
+  return std::ranges::none_of(evidence.scene.cluster->spec.Groups(), [&](const GroupSpec& spec) {
+    return spec.name == group && ready < spec.DesiredPods();
+  });
+}
+
+JsonView StatusOf(const Object& pod, const std::string& container) {
+  for (const JsonView status : AllContainerStatuses(pod)) {
+    if (status["name"].Text() == container) return status;
+  }
+  return {};
+}
+
+Suspicion ExplainRun(Evidence& evidence, const std::string& group, const Death& run) {
+  const Object pod = evidence.FindPod(run.pod);
+  const JsonView state = StatusOf(pod, run.container)["state"];
+  const bool is_held_back = state["waiting"]["reason"].Text() == "CrashLoopBackOff";
+  if (IsReady(pod) || state["terminated"]["exitCode"].Int() == 0 || HasRecovered(evidence, group))
+    return std::nullopt;
+  if (!is_held_back && evidence.HasLasted(run.last_death, StartupDeaths::kStartUp))
+    return std::nullopt;
+  Finding found = ExplainDeath(evidence, pod, group, run);
+  // A sidecar that submits exits as its driver did.
+  if (run.container == kSubmitterContainer && found.diagnosis.cause == cause::kUnknown)
+    return std::nullopt;
+  const auto serves = [&](const Object& other) {
+    return other.Label(label::kGroup) == group && IsReady(other);
+  };
+  found.is_hopeless =
+      found.is_hopeless && run.count >= 2 && std::ranges::none_of(evidence.scene.pods, serves);
+  return found;
+}
+
+}  // namespace
+
+std::optional<Death> LastDeathOf(const Object& pod, JsonView container_status) {
+  JsonView end = container_status["state"]["terminated"];
+  if (!end.exists()) end = container_status["lastState"]["terminated"];
+  if (end["exitCode"].Int().value_or(0) == 0) return std::nullopt;
+  return Death{.count = 1,
+               .last_death = end["finishedAt"].Timestamp().value_or(Time()),
+               .pod = pod.name(),
+               .container = container_status["name"].Text(),
+               .exit_code = end["exitCode"].Int().value_or(0),
+               .reason = end["reason"].Text(),
+               .last_lines = std::string(Trim(LastLines(Trim(end["message"].Text()), 20)))};
+}
+
+Finding ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group, Death death) {
+  if (death.reason == "OOMKilled") return OutOfMemory(evidence, pod, group, death);
+  if (death.last_lines.empty() && pod) {
+    const bool runs_again = StatusOf(pod, death.container)["state"]["running"].exists();
+    death.last_lines = evidence.LogOf(pod, death.container, runs_again);
+  }
+  if (Suspicion found = ForeignProgram(evidence, death)) return *found;
+  if (Suspicion found = NoRay(evidence, death)) return *found;
+  if (Suspicion found = VersionMismatch(death.pod, "Pod " + death.pod, death.last_lines))
+    return *found;
+  if (Suspicion found = DeadClientServer(evidence, death)) return *found;
+  std::string quote = std::exchange(death.last_lines, "");
+  return {{cause::kUnknown, death.pod, "C" + death.Describe().substr(1), "", std::move(quote)}};
+}
+
+Suspicion ExplainStartupDeaths(Evidence& evidence) {
+  if (!evidence.scene.cluster) return std::nullopt;
+  // Another operator keeps no note of them.
+  StartupDeaths deaths(evidence.scene.cluster->object);
+  deaths.Observe(evidence.unwell);
+  Suspicion best;
+  for (const auto& [group, run] : deaths.runs()) {
+    Suspicion found = ExplainRun(evidence, group, run);
+    if (!found) continue;
+    // Workers die of a head that does.
+    if (group == kHeadGroupName) return found;
+    if (!best || best->diagnosis.cause == cause::kUnknown) best = std::move(found);
+  }
+  return best;
+}
+
+Suspicion ExplainLastLoss(Evidence& evidence, std::string_view group) {
+  // Long enough for the work that was lost with it to fail, or to be done again.
+  constexpr Duration kWorthTelling = 5min;
+  const JobScene& scene = evidence.scene;
+  if (!scene.cluster) return std::nullopt;
+  const std::optional<Loss> loss = LastLoss(scene.cluster->object, scene.pods);
+  if (!loss || (!group.empty() && loss->group != group) || loss->at < scene.status.start_time ||
+      evidence.HasLasted(loss->at, kWorthTelling)) {
+    return std::nullopt;
+  }
+  if (loss->reason == "OOMKilled") {
+    return OutOfMemory(evidence, evidence.FindPod(loss->pod), loss->group,
+                       {.pod = loss->pod, .container = loss->container});
+  }
+  const std::string quote = Format("{}: {}", loss->reason, loss->message);
+  if (loss->refusals > 0) {
+    return Finding{
+        {cause::kUnschedulable, loss->pod, Format("Pod {} was turned away by its node", loss->pod),
+         "Check that node's capacity and devices, and leave nodeName to the scheduler", quote}};
+  }
+  const bool is_own_doing = loss->reason == "Evicted";
+  return Finding{{cause::kEvicted, loss->pod, Format("Pod {} was evicted", loss->pod),
+                  is_own_doing ? "Request as much memory and ephemeral storage as it uses, and "
+                                 "keep within its limits"
+                               : "If this recurs, give it a higher priority, or nodes that stay",
+                  quote}};
+}
+
+}  // namespace heliostat

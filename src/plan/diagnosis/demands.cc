@@ -1,0 +1,126 @@
+// The rule about work that asks for more than any node of the cluster will ever have.
+#include <algorithm>
+
+#include "api/labels.h"
+#include "api/pod.h"
+#include "base/json_text.h"
+#include "plan/diagnosis/rules.h"
+#include "plan/ray_start.h"
+
+namespace heliostat {
+namespace {
+
+// What a group's nodes are told that they have.
+Json DeclaredBy(const StringMap& params) {
+  Json declared = UnquoteResources(Lookup(params, "resources")).value_or(JsonObject());
+  for (const auto& [name, param] :
+       {std::pair{"CPU", "num-cpus"}, {"GPU", "num-gpus"}, {"memory", "memory"}}) {
+    if (const auto amount = ParseDouble(Lookup(params, param))) At(declared, {name}) = *amount;
+  }
+  return declared;
+}
+
+bool Covers(JsonView offer, JsonView demand) {
+  return std::ranges::all_of(demand.Fields(), [&](const auto& field) {
+    return field.second.Number().value_or(0) <= offer[field.first].Number().value_or(0);
+  });
+}
+
+// Of a group with no node to look at, whatever Ray may find out for itself is taken on trust.
+bool MayCover(const GroupSpec& group, const StringMap& params, JsonView demand) {
+  const JsonView container = group.ray_container();
+  const std::string text = WriteJson(container.json());
+  if (text.contains("ray start") || text.contains("RAY_OVERRIDE_RESOURCES") ||
+      (params.contains("resources") && !UnquoteResources(Lookup(params, "resources")))) {
+    return true;
+  }
+  const Json declared = DeclaredBy(params);
+  // Any resource with a slash in its name is a device, and so is a claim.
+  const bool has_devices = WriteJson(container["resources"].json()).contains('/') ||
+                           container["resources"]["claims"].exists();
+  return std::ranges::all_of(demand.Fields(), [&](const auto& field) {
+    const auto& [name, amount] = field;
+    if (const auto offered = JsonView(declared)[name].Number()) return amount.Number() <= offered;
+    return name == "CPU" || name.ends_with("memory") || has_devices ||
+           (name == "GPU" && params.contains("num-gpus"));
+  });
+}
+
+Question AskRay(const JobScene& scene, Topic topic) {
+  return {.topic = topic, .about = scene.head.key(), .ray = scene.driver_address()};
+}
+
+bool IsInfeasible(Evidence& evidence, JsonView demand) {
+  const JobScene& scene = evidence.scene;
+  // These name one node or one placement group, which come and go.
+  for (const auto& [name, amount] : demand.Fields()) {
+    if (name.starts_with("node:") || name.contains("_group_") || name == "bundle") return false;
+  }
+  for (const GroupSpec& group : scene.cluster->spec.Groups()) {
+    if (group.max_replicas == 0) continue;
+    const StringMap params = RayStartParams(*scene.cluster, group);
+    const bool has_node = std::ranges::any_of(scene.pods, [&](const Object& pod) {
+      return pod.Label(label::kGroup) == group.name && IsReady(pod);
+    });
+    if (Covers(DeclaredBy(params), demand) || (!has_node && MayCover(group, params, demand)))
+      return false;
+  }
+  const std::vector<JsonView> nodes = evidence.Ask(AskRay(scene, Topic::kRayNodes)).Items();
+  return !nodes.empty() &&
+         std::ranges::none_of(nodes, [&](JsonView node) { return Covers(node, demand); });
+}
+
+Json DemandOfEntrypoint(const Object& job) {
+  const Json request = BuildSubmission(job, "");
+  Json demand = JsonView(request)["entrypoint_resources"].json();
+  for (const auto& [name, field] :
+       {std::pair{"CPU", "entrypoint_num_cpus"}, {"GPU", "entrypoint_num_gpus"}}) {
+    if (JsonView(request)[field].exists()) At(demand, {name}) = JsonView(request)[field].json();
+  }
+  return demand;
+}
+
+Finding Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
+  const JsonView nodes = evidence.Ask(AskRay(evidence.scene, Topic::kRayNodes));
+  Strings asked;
+  Strings offered;
+  for (const auto& [name, amount] : demand.Fields()) {
+    double most = 0;
+    for (const JsonView node : nodes.Items())
+      most = std::max(most, node[name].Number().value_or(0));
+    asked.push_back(Format("{} {}", amount.Number().value_or(0), name));
+    offered.push_back(Format("{} {}", most, name));
+  }
+  return {{cause::kInfeasible, "",
+           Format("{} asks for {} on one node, which no group offers", who, Join(asked, " and ")),
+           "Ask for less, or give a group that much in its limits or rayStartParams",
+           "The most on any Ray node: " + Join(offered, ", ")}};
+}
+
+}  // namespace
+
+Suspicion ExplainDemands(Evidence& evidence) {
+  // For a node that is ready to show in Ray's list, many times over.
+  constexpr Duration kCertain = 20s;
+  const JobScene& scene = evidence.scene;
+  if (!scene.cluster || !scene.driver_address().dashboard) return std::nullopt;
+  if (evidence.driver_status == "PENDING") {
+    const Json demand = DemandOfEntrypoint(scene.job);
+    if (demand.is_null() || !IsInfeasible(evidence, demand)) return std::nullopt;
+    Finding found = Infeasible(evidence, "The entrypoint", demand);
+    // Another's submission need not be what the spec says.
+    found.is_hopeless =
+        scene.submitter_role() == Submitter::kEngine && evidence.unwell.empty() &&
+        evidence.HasLasted(scene.status.driver_start_time.value_or(evidence.now), kCertain);
+    return found;
+  }
+  // Ray does not say whose tasks they are.
+  if (evidence.driver_status != "RUNNING" || !scene.spec.owns_cluster()) return std::nullopt;
+  for (const JsonView demand : evidence.Ask(AskRay(scene, Topic::kRayDemands)).Items()) {
+    if (IsInfeasible(evidence, demand))
+      return Infeasible(evidence, "A task, actor or placement group", demand);
+  }
+  return std::nullopt;
+}
+
+}  // namespace heliostat

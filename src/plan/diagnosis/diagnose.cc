@@ -1,0 +1,131 @@
+#include "plan/diagnosis/diagnose.h"
+
+#include "api/conditions.h"
+#include "api/labels.h"
+#include "api/pod.h"
+#include "plan/diagnosis/rules.h"
+
+namespace heliostat {
+namespace {
+
+bool IsKnown(const Suspicion& found) { return found && found->diagnosis.cause != cause::kUnknown; }
+
+Suspicion ExplainRefusals(Evidence& evidence) {
+  const JobScene& scene = evidence.scene;
+  if (const auto& failure = scene.world.failure; failure && failure->verb == Verb::kCreate) {
+    if (failure->subject == "RayCluster")
+      return ExplainRefusal("The job's cluster", failure->error.message);
+  }
+  if (!scene.cluster) return std::nullopt;
+  const JsonView failure =
+      FindCondition(scene.cluster->object["status"], condition::kReplicaFailure);
+  Suspicion found =
+      ExplainRefusal("A part of RayCluster " + scene.cluster->name, failure["message"].Text());
+  const Time since = failure["lastTransitionTime"].Timestamp().value_or(Time());
+  return found && evidence.HasLasted(since, kSettling) ? found : std::nullopt;
+}
+
+// The first known cause among the pods, or else the first unknown one.
+template <typename Rule>
+Suspicion ExplainAnyPod(Evidence& evidence, Rule rule) {
+  Suspicion first;
+  for (const Object& pod : evidence.unwell) {
+    Suspicion found = rule(pod);
+    if (IsKnown(found)) return found;
+    if (!first) first = std::move(found);
+  }
+  return first;
+}
+
+Suspicion ExplainPendingPods(Evidence& evidence) {
+  return ExplainAnyPod(evidence, [&](const Object& pod) {
+    return ExplainPendingPod(evidence, pod, evidence.PodSpecOf(pod.Label(label::kGroup)));
+  });
+}
+
+Suspicion ExplainSilentPods(Evidence& evidence) {
+  return ExplainAnyPod(evidence,
+                       [&](const Object& pod) { return ExplainSilentPod(evidence, pod); });
+}
+
+// Whatever else is amiss then follows from it.
+Suspicion ExplainLostHead(Evidence& evidence) {
+  const Object& head = evidence.scene.head;
+  if (Suspicion loss = ExplainLastLoss(evidence, kHeadGroupName)) return loss;
+  const auto death = LastDeathOf(head, RayContainerStatus(head));
+  if (!death || head.is_deleting()) return std::nullopt;
+  return ExplainDeath(evidence, head, head.Label(label::kGroup), *death);
+}
+
+Suspicion ExplainAnyLoss(Evidence& evidence) { return ExplainLastLoss(evidence, ""); }
+
+Suspicion Suspect(Evidence& evidence) {
+  const JobScene& scene = evidence.scene;
+  if (evidence.driver_status == driver::kSucceeded) return std::nullopt;
+  if (evidence.driver_status == driver::kFailed) {
+    if (Suspicion found = ExplainFailedDriver(evidence)) return found;
+  }
+  if (scene.head_loss()) return ExplainLostHead(evidence);
+  if (evidence.driver_status == driver::kFailed) return ExplainAnyLoss(evidence);
+
+  Suspicion unknown;
+  for (const auto rule : {ExplainStartupDeaths, ExplainRefusals, ExplainPendingPods,
+                          ExplainSilentPods, ExplainDemands, ExplainAnyLoss, ExplainSubmitter}) {
+    Suspicion found = rule(evidence);
+    if (IsKnown(found)) return found;
+    if (!unknown) unknown = std::move(found);
+  }
+  return unknown;
+}
+
+// A shared cluster is its owner's to mend, and a job may be able to do without some workers.
+bool MayGiveUp(const Evidence& evidence, const Diagnosis& diagnosis) {
+  const JobScene& scene = evidence.scene;
+  if (evidence.awaits_answers()) return false;
+  if (diagnosis.cause == cause::kSubmitter) return true;
+  if (!scene.spec.owns_cluster()) return false;
+  if (diagnosis.cause == cause::kInfeasible) return true;
+  return scene.status.state == JobState::kInitializing &&
+         (scene.job.Annotation(annotation::kMinReadyWorkers).empty() ||
+          diagnosis.pod == scene.head.name());
+}
+
+// The end of a quote says most, and the start of a sentence.
+std::string Clip(const std::string& text, bool keep_end) {
+  constexpr size_t kLongest = 2000;
+  if (text.size() <= kLongest) return ToValidUtf8(text);
+  return ToValidUtf8(keep_end ? "..." + text.substr(text.size() - kLongest)
+                              : text.substr(0, kLongest) + "...");
+}
+
+}  // namespace
+
+std::string Finding::Headline() const {
+  return diagnosis.remedy.empty() ? diagnosis.summary
+                                  : Format("{}. {}", diagnosis.summary, diagnosis.remedy);
+}
+
+std::string Finding::Describe() const {
+  if (diagnosis.evidence.empty()) return Headline();
+  return Format("{}. The evidence:\n{}", Headline(), diagnosis.evidence);
+}
+
+std::string LineWith(std::string_view log, std::string_view marker, int within) {
+  std::string found;
+  for (const std::string& line : Split(LastLines(Trim(log), within), '\n')) {
+    if (Lower(line).contains(Lower(marker))) found = Trim(line);
+  }
+  return found;
+}
+
+std::optional<Finding> Diagnose(Evidence& evidence) {
+  Suspicion found = Suspect(evidence);
+  if (!found) return found;
+  Diagnosis& diagnosis = found->diagnosis;
+  found->is_hopeless = found->is_hopeless && MayGiveUp(evidence, diagnosis);
+  diagnosis.summary = Clip(HideSecrets(diagnosis.summary, evidence.scene.job), false);
+  diagnosis.evidence = Clip(HideSecrets(diagnosis.evidence, evidence.scene.job), true);
+  return found;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "api/diagnosis.h"
+#include "plan/diagnosis/evidence.h"
+
+namespace heliostat {
+
+// docs/troubleshooting.md describes each. Programs read them, so they never change.
+namespace cause {
+inline constexpr const char* kWrongArchitecture = "WrongArchitecture";
+inline constexpr const char* kImagePull = "ImagePull";
+inline constexpr const char* kRayNotInstalled = "RayNotInstalled";
+inline constexpr const char* kVersionMismatch = "VersionMismatch";
+inline constexpr const char* kOutOfMemory = "OutOfMemory";
+inline constexpr const char* kUnschedulable = "Unschedulable";
+inline constexpr const char* kQuota = "QuotaExceeded";
+inline constexpr const char* kGated = "SchedulingGated";
+inline constexpr const char* kMissingObject = "MissingObject";
+inline constexpr const char* kHeadUnreachable = "HeadUnreachable";
+inline constexpr const char* kClientServer = "ClientServerFailed";
+inline constexpr const char* kRuntimeEnv = "RuntimeEnvFailed";
+inline constexpr const char* kInfeasible = "InfeasibleResources";
+inline constexpr const char* kEvicted = "Evicted";
+inline constexpr const char* kSubmitter = "SubmitterCannotStart";
+inline constexpr const char* kUnknown = "Unknown";
+}  // namespace cause
+
+struct Finding {
+  // The summary and the remedy, on one line.
+  std::string Headline() const;
+  // The headline, and below it the evidence.
+  std::string Describe() const;
+
+  Diagnosis diagnosis;
+  // Neither waiting nor another attempt can help. Never set once a driver runs.
+  bool is_hopeless = false;
+};
+
+// What is most likely to be holding the job up, or to have failed it, with its secrets hidden.
+// Nothing for a healthy job, or for a driver that failed for reasons of its own.
+std::optional<Finding> Diagnose(Evidence& evidence);
+
+}  // namespace heliostat

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plan/job_scene.h"
+
+namespace heliostat {
+
+// What the rules may read about a job. It notes what they miss, so that only what some rule needs
+// is ever looked up. `observed` must outlive it.
+class Evidence {
+ public:
+  explicit Evidence(const JobScene& observed);
+
+  // Absent until the answer has come, and if it cannot be had.
+  JsonView Ask(Question question);
+  JsonView Nodes();
+  // The latest message of an event with this reason.
+  std::string EventOf(const Object& pod, std::string_view reason);
+  std::string LogOf(const Object& pod, const std::string& container, bool previous);
+  // If it has not, the job is looked at again when it will have.
+  bool HasLasted(Time since, Duration length);
+
+  // The template that a group's pods were made from. Absent if there is no such group.
+  JsonView PodSpecOf(const std::string& group) const;
+  Object FindPod(const std::string& name) const;
+
+  const std::vector<Question>& questions() const { return questions_; }
+  bool awaits_answers() const { return awaits_answers_; }
+  std::optional<Time> look_again() const { return look_again_; }
+
+  const JobScene& scene;
+  Time now;        // For a job that has ended, its end.
+  Objects unwell;  // The cluster's pods that are neither ready nor leaving, the head first.
+  std::string driver_status;
+  std::string driver_message;
+
+ private:
+  std::vector<Question> questions_;
+  bool awaits_answers_ = false;
+  std::optional<Time> look_again_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,52 @@
+// The rules behind Diagnose. Each gives nothing unless its evidence is there.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "plan/diagnosis/diagnose.h"
+#include "plan/startup_deaths.h"
+
+namespace heliostat {
+
+using Suspicion = std::optional<Finding>;
+
+// Objects that are applied together arrive in any order, and a scheduler takes a moment.
+inline constexpr Duration kSettling = 3s;
+
+// A container that has exited. The cause is kUnknown if its end says no more than that.
+Finding ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group,
+                     StartupDeaths::Run death);
+// The latest end of one of a pod's containers, if that was a failure.
+std::optional<StartupDeaths::Run> LastDeathOf(const Object& pod, JsonView container_status);
+// Deaths at start-up in a group that has not got over them.
+Suspicion ExplainStartupDeaths(Evidence& evidence);
+// A pod that was lately evicted or killed for its memory, though it may have been replaced since.
+// With no `group`, of any.
+Suspicion ExplainLastLoss(Evidence& evidence, std::string_view group);
+
+// A pod whose containers have not been started. `pod_spec` is its own, or its template's.
+Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_spec);
+Suspicion ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec);
+// The API server's refusal to create `what`.
+Suspicion ExplainRefusal(const std::string& what, const std::string& message);
+// A pod that runs but does not turn ready.
+Suspicion ExplainSilentPod(Evidence& evidence, const Object& pod);
+
+Suspicion ExplainSubmitter(Evidence& evidence);
+Suspicion ExplainFailedDriver(Evidence& evidence);
+Suspicion ExplainDemands(Evidence& evidence);
+
+// Causes that show in more than one way.
+Finding WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
+                          std::string quote);
+Finding ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote);
+Suspicion MissingObject(const std::string& pod, const std::string& message);
+// `where` is the process that found the mismatch, such as "Pod x".
+Suspicion VersionMismatch(const std::string& pod, const std::string& where, std::string_view log);
+
+// The last line that has `marker` in any case, if that is among the last `within`. What a program
+// said earlier, it has survived.
+std::string LineWith(std::string_view log, std::string_view marker, int within);
+
+}  // namespace heliostat

@@ -1,0 +1,102 @@
+// Rules about pods that have no node, or cannot even be created.
+#include <algorithm>
+
+#include "api/conditions.h"
+#include "plan/diagnosis/rules.h"
+#include "plan/resources.h"
+
+namespace heliostat {
+namespace {
+
+// From "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
+Strings ShortResources(std::string_view message) {
+  Strings names;
+  const Strings words = Words(message);
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    const std::string& next = words[i + 1];
+    if (words[i] == "Insufficient")
+      names.push_back(next.substr(0, next.find_last_not_of(".,") + 1));
+  }
+  return names;
+}
+
+Finding Shortage(Evidence& evidence, const Object& pod, JsonView pod_spec, const Strings& names,
+                 std::string quote) {
+  const JsonView largest = evidence.Nodes()["largest"];
+  Strings needs;
+  bool fits_somewhere = true;
+  for (const std::string& name : names) {
+    Quantity asked;
+    for (const JsonView container : pod_spec["containers"].Items())
+      asked += RequestOrLimit(container, name).value_or(Quantity());
+    const Quantity most = ReadAmount(largest[name]).value_or(Quantity());
+    std::string need = asked.is_zero() ? name : Format("{} {}", asked.Canonical(), name);
+    if (largest.exists() && most < asked) {
+      need += most.is_zero() ? " (no node has any)"
+                             : Format(" (the largest node has {})", most.Canonical());
+      fits_somewhere = false;
+    }
+    needs.push_back(std::move(need));
+  }
+  return {{cause::kUnschedulable, pod.name(),
+           Format("Pod {} is not scheduled, for want of a node with room for {}", pod.name(),
+                  Join(needs, " and ")),
+           fits_somewhere ? "It waits for room; request less, or add nodes"
+                          : "Request less, or add nodes that are large enough",
+           std::move(quote)}};
+}
+
+std::string RemedyFor(std::string_view message) {
+  if (Lower(message).contains("persistentvolumeclaim"))
+    return "Create its PersistentVolumeClaim, or see why that is not bound";
+  if (message.contains("affinity") || message.contains("taint"))
+    return "Match its nodeSelector, affinity and tolerations to the nodes, or add a node that "
+           "suits";
+  return "It waits for a node that suits it";
+}
+
+}  // namespace
+
+Suspicion ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
+  const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
+  const std::string reason = scheduled["reason"].Text();
+  // Our own queue says all that there is to say.
+  if (reason == "WaitingForMemory" || !evidence.HasLasted(pod.created(), kSettling))
+    return std::nullopt;
+  // What follows is about the pods that could make way, and repeats the same words.
+  std::string quote(Trim(Cut(scheduled["message"].Text(), "preemption:").before));
+  if (reason == "SchedulingGated") {
+    Strings gates;
+    for (const JsonView gate : pod["spec"]["schedulingGates"].Items())
+      gates.push_back(gate["name"].Text());
+    return Finding{
+        {cause::kGated, pod.name(),
+         Format("Pod {} is held by the scheduling gate {}", pod.name(), Join(gates, " and ")),
+         "It waits for the gate's controller, such as a queue; see that one is running",
+         std::move(quote)}};
+  }
+  if (const Strings names = ShortResources(quote); !names.empty())
+    return Shortage(evidence, pod, pod_spec, names, std::move(quote));
+  return Finding{{cause::kUnschedulable, pod.name(), Format("Pod {} is not scheduled", pod.name()),
+                  RemedyFor(quote), quote}};
+}
+
+Suspicion ExplainRefusal(const std::string& what, const std::string& message) {
+  if (message.contains("exceeded quota")) {
+    return Finding{{cause::kQuota, "", what + " does not fit the namespace's quota",
+                    "It waits for room; end other work, request less, or have the quota raised",
+                    message}};
+  }
+  if (message.contains("failed quota")) {
+    return Finding{{cause::kQuota, "", what + " lacks requests or limits that the quota demands",
+                    "Set them on every container, or add a LimitRange with defaults", message}};
+  }
+  if (Suspicion found = MissingObject("", message)) return found;
+  if (!message.contains("forbidden") && !message.contains("denied the request") &&
+      !message.contains("is invalid")) {
+    return std::nullopt;
+  }
+  return Finding{{cause::kUnknown, "", what + " was refused", "", message}};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,153 @@
+// Rules about pods that have a node, and are yet to turn ready.
+#include <algorithm>
+
+#include "api/conditions.h"
+#include "api/pod.h"
+#include "plan/diagnosis/rules.h"
+
+namespace heliostat {
+namespace {
+
+// The kubelet tries volumes, networks and registries again, and mostly with success.
+constexpr Duration kRetrying = 30s;
+
+// The kubelet wraps one error in other words as it goes between trying and backing off.
+std::string PullError(std::string_view message) {
+  if (message.starts_with("Back-off pulling") || message.starts_with("Failed to pull image"))
+    message = Cut(message, "\": ").after;
+  if (message.starts_with("ErrImagePull: ")) message = Cut(message, ": ").after;
+  if (message.starts_with("rpc error: ")) message = Cut(message, "desc = ").after;
+  return std::string(message);
+}
+
+Finding ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
+  const JsonView waiting = status["state"]["waiting"];
+  const std::string reason = waiting["reason"].Text();
+  std::string error = PullError(waiting["message"].Text());
+  if (error.empty()) error = PullError(evidence.EventOf(pod, "Failed"));
+  const std::string image = status["image"].Text("of container " + status["name"].Text());
+  if (error.contains("no match for platform") || error.contains("no matching manifest for") ||
+      error.contains("no image found in manifest list for architecture") ||
+      error.contains("no image found in image index for architecture")) {
+    Finding found = WrongArchitecture(
+        evidence, pod.name(),
+        Format("has the image {}, which is not built for its node's processor", image), error);
+    found.is_hopeless = found.is_hopeless && evidence.HasLasted(pod.created(), kRetrying);
+    return found;
+  }
+  std::string remedy = "Check its name and tag, imagePullSecrets, and the way to its registry";
+  if (reason == "InvalidImageName") remedy = "Correct its name";
+  if (reason == "ErrImageNeverPull") remedy = "Load it onto the node, or change imagePullPolicy";
+  return {{cause::kImagePull, pod.name(),
+           Format("Pod {} cannot pull the image {}", pod.name(), image), remedy, error},
+          reason == "InvalidImageName"};
+}
+
+Finding CannotStart(const Object& pod, std::string quote) {
+  return {{cause::kUnknown, pod.name(), Format("Pod {} cannot start", pod.name()), "",
+           std::move(quote)}};
+}
+
+// Until its volumes are mounted and its network is made, a pod's status says nothing.
+Suspicion ExplainByEvents(Evidence& evidence, const Object& pod, JsonView pod_spec) {
+  const bool mounts_objects = std::ranges::any_of(pod_spec["volumes"].Items(), [](JsonView volume) {
+    return volume["configMap"].exists() || volume["secret"].exists() ||
+           volume["projected"].exists();
+  });
+  const Time scheduled =
+      FindCondition(pod["status"], "PodScheduled")["lastTransitionTime"].Timestamp().value_or(
+          pod.created());
+  if (!evidence.HasLasted(scheduled, mounts_objects ? kSettling + 1s : kRetrying))
+    return std::nullopt;
+  // Images come last, so any complaint is then out of date.
+  if (!evidence.EventOf(pod, "Pulling").empty()) return std::nullopt;
+  for (const char* reason : {"FailedCreatePodSandBox", "FailedAttachVolume", "FailedMount"}) {
+    std::string message = evidence.EventOf(pod, reason);
+    if (message.empty()) continue;
+    if (Suspicion found = MissingObject(pod.name(), message)) return found;
+    if (evidence.HasLasted(scheduled, kRetrying)) return CannotStart(pod, std::move(message));
+  }
+  return std::nullopt;
+}
+
+std::optional<Time> RunningSince(JsonView container_status) {
+  return container_status["state"]["running"]["startedAt"].Timestamp();
+}
+
+Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
+  // A name server may remember for 30 s that the head had no name.
+  constexpr Duration kNameCache = 35s;
+  const Object& head = evidence.scene.head;
+  const JsonView waiter = pod["status"]["initContainerStatuses"].Find("name", "wait-gcs-ready");
+  const std::optional<Time> waiting = RunningSince(waiter);
+  const std::optional<Time> since = waiting ? waiting : RunningSince(RayContainerStatus(pod));
+  if (IsHead(pod) || !IsReady(head) || !since) return std::nullopt;
+  const Time head_ready =
+      FindCondition(head["status"], "Ready")["lastTransitionTime"].Timestamp().value_or(
+          RunningSince(RayContainerStatus(head)).value_or(*since));
+  if (!evidence.HasLasted(std::max(*since, head_ready), kNameCache)) return std::nullopt;
+
+  const Cluster& cluster = *evidence.scene.cluster;
+  std::string quote = Format("Container wait-gcs-ready still waits for {}:{}", cluster.HeadHost(),
+                             cluster.GcsPort());
+  if (!waiting) {
+    const std::string log = evidence.LogOf(pod, RayContainerStatus(pod)["name"].Text(), false);
+    const std::string line = LineWith(log, " to connect to ", 3);
+    if (!line.contains("GCS")) return std::nullopt;
+    // The rest of the line, with its times, changes at each try.
+    const Strings address = Words(Cut(line, " at address ").after);
+    quote = "Failed to connect to GCS" + (address.empty() ? "" : " at address " + address.front());
+  }
+  return Finding{{cause::kHeadUnreachable, pod.name(),
+                  Format("Pod {} cannot reach the head, though that is ready", pod.name()),
+                  "Check network policies, DNS, and any address or port in rayStartParams",
+                  std::move(quote)}};
+}
+
+}  // namespace
+
+Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
+  if (HasEnded(pod)) return std::nullopt;
+  const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
+  if (scheduled["status"].Text() == "False") return ExplainUnscheduledPod(evidence, pod, pod_spec);
+  const std::vector<JsonView> statuses = AllContainerStatuses(pod);
+  bool has_begun = false;
+  for (const JsonView status : statuses) {
+    const JsonView waiting = status["state"]["waiting"];
+    const std::string reason = waiting["reason"].Text();
+    has_begun |= reason != "ContainerCreating" && reason != "PodInitializing";
+    if (reason.contains("Image") || reason == "RegistryUnavailable")
+      return ExplainPull(evidence, pod, status);
+    if (!reason.starts_with("CreateContainer")) continue;
+    const std::string message = waiting["message"].Text();
+    if (!evidence.HasLasted(pod.created(), kSettling)) return std::nullopt;
+    return MissingObject(pod.name(), message).value_or(CannotStart(pod, message));
+  }
+  if (!statuses.empty()) return has_begun ? std::nullopt : ExplainByEvents(evidence, pod, pod_spec);
+  const std::string scheduler = pod_spec["schedulerName"].Text();
+  if (scheduled.exists() || scheduler.empty() || !evidence.scene.settings.can.scheduling ||
+      !evidence.HasLasted(pod.created(), kRetrying)) {
+    return std::nullopt;
+  }
+  return Finding{{cause::kUnschedulable, pod.name(),
+                  Format("Pod {} is not scheduled, and no scheduler has said why", pod.name()),
+                  Format("See that the scheduler \"{}\" is running", scheduler), ""}};
+}
+
+Suspicion ExplainSilentPod(Evidence& evidence, const Object& pod) {
+  // Ray needs seconds, but a command before it may be installing things.
+  constexpr Duration kUndue = 5min;
+  if (Suspicion found = ExplainStrandedWorker(evidence, pod)) return found;
+  const JsonView ray = RayContainerStatus(pod);
+  const std::optional<Time> since = RunningSince(ray);
+  if (!since || evidence.scene.status.state != JobState::kInitializing ||
+      !evidence.HasLasted(*since, kUndue)) {
+    return std::nullopt;
+  }
+  return Finding{
+      {cause::kUnknown, pod.name(),
+       Format("Pod {} has run for over {} and is not ready", pod.name(), FormatDuration(kUndue)),
+       "", evidence.LogOf(pod, ray["name"].Text(), false)}};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,65 @@
+// The rule about a submitter Job whose pod does not get going.
+#include "api/conditions.h"
+#include "api/labels.h"
+#include "api/pod.h"
+#include "plan/diagnosis/rules.h"
+
+namespace heliostat {
+namespace {
+
+Suspicion ExplainPods(Evidence& evidence, const Object& submitter) {
+  const JsonView pods = evidence.Ask({Topic::kSubmitterPods, submitter.key(), submitter.uid()});
+  if (!pods.exists()) return std::nullopt;
+  if (pods.Items().empty()) {
+    const JsonView events = evidence.Ask({Topic::kEvents, submitter.key()});
+    // Each refusal names another pod that would have been.
+    const std::string refusal = events[submitter.uid()]["FailedCreate"].Text();
+    const Halves named = Cut(refusal, "is forbidden: ");
+    return ExplainRefusal("Its pod", named.found ? Format("forbidden: {}", named.after) : refusal);
+  }
+  for (const JsonView item : pods.Items()) {
+    const Object pod(item.json());
+    if (IsReady(pod)) break;
+    if (Suspicion found = ExplainPendingPod(evidence, pod, pod["spec"])) return found;
+    for (const JsonView status : AllContainerStatuses(pod)) {
+      const auto death = LastDeathOf(pod, status);
+      if (!death) continue;
+      // The Job's own backoffLimit puts an end to these.
+      return Finding{ExplainDeath(evidence, pod, "", *death).diagnosis};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Suspicion ExplainSubmitter(Evidence& evidence) {
+  const JobScene& scene = evidence.scene;
+  const Object& submitter = scene.submitter_job;
+  const JsonView status = submitter["status"];
+  const bool only_attaches = !submitter.Annotation(annotation::kAttachesOnly).empty();
+  const bool has_work = only_attaches || evidence.driver_status.empty();
+  Suspicion found;
+  if (const auto& failure = scene.world.failure;
+      failure && failure->verb == Verb::kCreate && failure->subject == "RayJobSubmitter") {
+    found = ExplainRefusal("Its Job", failure->error.message);
+  } else if (submitter && has_work && scene.status.state != JobState::kInitializing &&
+             status["ready"].Int().value_or(0) == 0 && !ConditionHolds(status, "Complete") &&
+             (status["failed"].exists() || evidence.HasLasted(submitter.created(), 5s))) {
+    found = ExplainPods(evidence, submitter);
+  }
+  if (!found) return found;
+  Diagnosis& diagnosis = found->diagnosis;
+  // One that ran and exited may have had any reason, such as its driver's failure.
+  if (diagnosis.cause == cause::kUnknown && diagnosis.summary.contains(" exited with code "))
+    return only_attaches ? std::nullopt : found;
+  diagnosis.cause = cause::kSubmitter;
+  diagnosis.summary = Format("The submitter{} cannot start: {}{}",
+                             only_attaches ? ", which only shows the driver's log," : "",
+                             Lower(diagnosis.summary.substr(0, 1)), diagnosis.summary.substr(1));
+  found->is_hopeless = found->is_hopeless && !only_attaches &&
+                       scene.report.answer == DriverReport::Answer::kUnknownJob;
+  return found;
+}
+
+}  // namespace heliostat
