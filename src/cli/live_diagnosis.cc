@@ -66,7 +66,7 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
   // An answer may raise another question, but the objects allow only so many.
   while (true) {
     Evidence evidence(scene);
-    const std::optional<Finding> found = Diagnose(evidence);
+    const std::optional<Trouble> found = Diagnose(evidence);
     if (!evidence.awaits_answers())
       co_return found ? std::optional(found->diagnosis) : std::nullopt;
     for (const Question& question : evidence.questions()) {

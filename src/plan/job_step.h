@@ -34,7 +34,7 @@ class JobStep : protected JobScene {
   // Puts the trouble, if any, in the message that the pass has come to, and in an event.
   void ReportTrouble();
 
-  std::optional<Finding> trouble_;
+  std::optional<Trouble> trouble_;
   bool trouble_is_settled_ = false;  // No evidence about it is on its way.
   JobStatus next_ = status;
   Plan plan_;

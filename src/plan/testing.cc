@@ -182,6 +182,7 @@ std::string Story::Step(Kind kind, const Object& self) {
       .self = self,
       .find = [this](Kind wanted, const std::string& name) { return Find(wanted, name); },
       .pods_of = pods_of,
+      .answers = [this](const Question& question) { return &answers_[question.topic]; },
       .driver = report_,
       .failure = failure_,
       .now = now_};

@@ -82,6 +82,7 @@ class Story : public testing::Test {
   Settings settings_;
   Time now_ = kStart;
   DriverReport report_;
+  std::map<Topic, Json> answers_;  // Any other topic cannot be had.
   std::optional<ActionFailure> failure_;
   Plan plan_;  // The last one.
   int submissions_ = 0;

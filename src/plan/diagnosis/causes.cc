@@ -13,7 +13,7 @@ std::string ValueAfter(std::string_view text, std::string_view label) {
 
 }  // namespace
 
-Finding WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
+Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
                           std::string quote) {
   const Strings kinds = evidence.Nodes()["architectures"].TextItems();
   std::string remedy = "Use an image built for the node's processor";
@@ -33,7 +33,7 @@ Finding WrongArchitecture(Evidence& evidence, const std::string& pod, const std:
           kinds.size() <= 1};
 }
 
-Finding ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote) {
+Trouble ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote) {
   std::string remedy =
       "Read ray_client_server*.err in /tmp/ray/session_latest/logs on the head, and see that its "
       "port is free and that the client has the cluster's Ray and Python";
@@ -52,14 +52,14 @@ Suspicion MissingObject(const std::string& pod, const std::string& message) {
     const Halves name = Cut(Cut(lower, Lower(NameOf(kind)) + " \"").after, "\"");
     if (!name.after.starts_with(" not found") && !name.after.starts_with(" does not exist"))
       continue;
-    return Finding{
+    return Trouble{
         {cause::kMissingObject, pod,
          Format("{} needs the {} \"{}\", which does not exist", who, NameOf(kind), name.before),
          "Create it in the job's namespace, and the job will go on", message}};
   }
   for (const char* marker : {"couldn't find key", "references non-existent", "\" has no key \""}) {
     if (!lower.contains(marker)) continue;
-    return Finding{{cause::kMissingObject, pod,
+    return Trouble{{cause::kMissingObject, pod,
                     Format("{} needs a key that its ConfigMap or Secret lacks", who),
                     "Add the key, and the job will go on", message}};
   }
@@ -74,7 +74,7 @@ Suspicion VersionMismatch(const std::string& pod, const std::string& where, std:
   const auto versions = [](std::string_view side) {
     return Format("Ray {} on Python {}", ValueAfter(side, "Ray: "), ValueAfter(side, "Python: "));
   };
-  return Finding{{cause::kVersionMismatch, pod,
+  return Trouble{{cause::kVersionMismatch, pod,
                   Format("{} has {}, but the head has {}", where, versions(sides.after),
                          versions(sides.before)),
                   "Give every group the same Ray and Python, and do not install others over them",

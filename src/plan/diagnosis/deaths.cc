@@ -12,7 +12,7 @@ namespace {
 
 using Death = StartupDeaths::Run;
 
-Finding OutOfMemory(Evidence& evidence, const Object& pod, const std::string& group,
+Trouble OutOfMemory(Evidence& evidence, const Object& pod, const std::string& group,
                     const Death& death) {
   std::string limit;
   // The pod's own may have come from a LimitRange.
@@ -60,7 +60,7 @@ Suspicion NoRay(const Evidence& evidence, const Death& death) {
                                       {"exec: \"/bin/bash\": stat", "/bin/bash to start Ray in"}}) {
     std::string line = LineWith(death.last_lines, marker, 1);
     if (line.empty()) continue;
-    return Finding{{cause::kRayNotInstalled, death.pod,
+    return Trouble{{cause::kRayNotInstalled, death.pod,
                     Format("Container {} of pod {} has no {}", death.container, death.pod, lacks),
                     remedy, std::move(line)},
                    true};
@@ -101,7 +101,7 @@ Suspicion ExplainRun(Evidence& evidence, const std::string& group, const Death& 
     return std::nullopt;
   if (!is_held_back && evidence.HasLasted(run.last_death, StartupDeaths::kStartUp))
     return std::nullopt;
-  Finding found = ExplainDeath(evidence, pod, group, run);
+  Trouble found = ExplainDeath(evidence, pod, group, run);
   // A sidecar that submits exits as its driver did.
   if (run.container == kSubmitterContainer && found.diagnosis.cause == cause::kUnknown)
     return std::nullopt;
@@ -128,7 +128,7 @@ std::optional<Death> LastDeathOf(const Object& pod, JsonView container_status) {
                .last_lines = std::string(Trim(LastLines(Trim(end["message"].Text()), 20)))};
 }
 
-Finding ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group, Death death) {
+Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group, Death death) {
   if (death.reason == "OOMKilled") return OutOfMemory(evidence, pod, group, death);
   if (death.last_lines.empty() && pod) {
     const bool runs_again = StatusOf(pod, death.container)["state"]["running"].exists();
@@ -148,8 +148,11 @@ Suspicion ExplainStartupDeaths(Evidence& evidence) {
   // Another operator keeps no note of them.
   StartupDeaths deaths(evidence.scene.cluster->object);
   deaths.Observe(evidence.unwell);
+  const std::optional<Loss> loss = LastLoss(evidence.scene.cluster->object, evidence.scene.pods);
   Suspicion best;
   for (const auto& [group, run] : deaths.runs()) {
+    // That is the newer reason why the group lacks a pod.
+    if (loss && loss->group == group && loss->at > run.last_death) continue;
     Suspicion found = ExplainRun(evidence, group, run);
     if (!found) continue;
     // Workers die of a head that does.
@@ -175,12 +178,12 @@ Suspicion ExplainLastLoss(Evidence& evidence, std::string_view group) {
   }
   const std::string quote = Format("{}: {}", loss->reason, loss->message);
   if (loss->refusals > 0) {
-    return Finding{
+    return Trouble{
         {cause::kUnschedulable, loss->pod, Format("Pod {} was turned away by its node", loss->pod),
          "Check that node's capacity and devices, and leave nodeName to the scheduler", quote}};
   }
   const bool is_own_doing = loss->reason == "Evicted";
-  return Finding{{cause::kEvicted, loss->pod, Format("Pod {} was evicted", loss->pod),
+  return Trouble{{cause::kEvicted, loss->pod, Format("Pod {} was evicted", loss->pod),
                   is_own_doing ? "Request as much memory and ephemeral storage as it uses, and "
                                  "keep within its limits"
                                : "If this recurs, give it a higher priority, or nodes that stay",

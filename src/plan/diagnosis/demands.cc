@@ -80,7 +80,7 @@ Json DemandOfEntrypoint(const Object& job) {
   return demand;
 }
 
-Finding Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
+Trouble Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
   const JsonView nodes = evidence.Ask(AskRay(evidence.scene, Topic::kRayNodes));
   Strings asked;
   Strings offered;
@@ -88,6 +88,8 @@ Finding Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
     double most = 0;
     for (const JsonView node : nodes.Items())
       most = std::max(most, node[name].Number().value_or(0));
+    // What a task asks for by default would only distract.
+    if (name == "CPU" && amount.Number() == 1 && most >= 1 && demand.Fields().size() > 1) continue;
     asked.push_back(Format("{} {}", amount.Number().value_or(0), name));
     offered.push_back(Format("{} {}", most, name));
   }
@@ -107,7 +109,7 @@ Suspicion ExplainDemands(Evidence& evidence) {
   if (evidence.driver_status == "PENDING") {
     const Json demand = DemandOfEntrypoint(scene.job);
     if (demand.is_null() || !IsInfeasible(evidence, demand)) return std::nullopt;
-    Finding found = Infeasible(evidence, "The entrypoint", demand);
+    Trouble found = Infeasible(evidence, "The entrypoint", demand);
     // Another's submission need not be what the spec says.
     found.is_hopeless =
         scene.submitter_role() == Submitter::kEngine && evidence.unwell.empty() &&

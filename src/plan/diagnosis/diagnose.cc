@@ -100,12 +100,12 @@ std::string Clip(const std::string& text, bool keep_end) {
 
 }  // namespace
 
-std::string Finding::Headline() const {
+std::string Trouble::Headline() const {
   return diagnosis.remedy.empty() ? diagnosis.summary
                                   : Format("{}. {}", diagnosis.summary, diagnosis.remedy);
 }
 
-std::string Finding::Describe() const {
+std::string Trouble::Describe() const {
   if (diagnosis.evidence.empty()) return Headline();
   return Format("{}. The evidence:\n{}", Headline(), diagnosis.evidence);
 }
@@ -118,7 +118,7 @@ std::string LineWith(std::string_view log, std::string_view marker, int within) 
   return found;
 }
 
-std::optional<Finding> Diagnose(Evidence& evidence) {
+std::optional<Trouble> Diagnose(Evidence& evidence) {
   Suspicion found = Suspect(evidence);
   if (!found) return found;
   Diagnosis& diagnosis = found->diagnosis;

@@ -28,7 +28,7 @@ inline constexpr const char* kSubmitter = "SubmitterCannotStart";
 inline constexpr const char* kUnknown = "Unknown";
 }  // namespace cause
 
-struct Finding {
+struct Trouble {
   // The summary and the remedy, on one line.
   std::string Headline() const;
   // The headline, and below it the evidence.
@@ -41,6 +41,6 @@ struct Finding {
 
 // What is most likely to be holding the job up, or to have failed it, with its secrets hidden.
 // Nothing for a healthy job, or for a driver that failed for reasons of its own.
-std::optional<Finding> Diagnose(Evidence& evidence);
+std::optional<Trouble> Diagnose(Evidence& evidence);
 
 }  // namespace heliostat

@@ -27,17 +27,17 @@ Suspicion ExplainFailedDriver(Evidence& evidence) {
   const std::string_view setup = Cut(parts.before, "runtime_env setup failed").after;
   if (!setup.empty() || !LineWith(log, "ray.exceptions.RuntimeEnvSetupError", 10).empty()) {
     const std::string_view details = Trim(setup.empty() ? log : setup);
-    return Finding{{cause::kRuntimeEnv, "",
+    return Trouble{{cause::kRuntimeEnv, "",
                     "The runtime env could not be set up: " + InstallerError(details),
                     "Correct the runtime env, or see that the pods can reach what it names",
                     std::string(LastLines(details, 10))}};
   }
   if (std::string line = LineWith(log, "Starting Ray client server failed", 3); !line.empty())
     return ClientServerFailed(evidence, head, std::move(line));
-  if (Suspicion found = VersionMismatch("", "The driver", log)) return Finding{found->diagnosis};
+  if (Suspicion found = VersionMismatch("", "The driver", log)) return Trouble{found->diagnosis};
   if (std::string line = LineWith(log, "how to address the out of memory issue", 2);
       !line.empty()) {
-    return Finding{{cause::kOutOfMemory, "", "Ray killed a task because its node ran out of memory",
+    return Trouble{{cause::kOutOfMemory, "", "Ray killed a task because its node ran out of memory",
                     "Raise the group's resources.limits.memory, or run fewer tasks at once",
                     std::move(line)}};
   }

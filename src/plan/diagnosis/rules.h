@@ -9,13 +9,13 @@
 
 namespace heliostat {
 
-using Suspicion = std::optional<Finding>;
+using Suspicion = std::optional<Trouble>;
 
 // Objects that are applied together arrive in any order, and a scheduler takes a moment.
 inline constexpr Duration kSettling = 3s;
 
 // A container that has exited. The cause is kUnknown if its end says no more than that.
-Finding ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group,
+Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group,
                      StartupDeaths::Run death);
 // The latest end of one of a pod's containers, if that was a failure.
 std::optional<StartupDeaths::Run> LastDeathOf(const Object& pod, JsonView container_status);
@@ -38,9 +38,9 @@ Suspicion ExplainFailedDriver(Evidence& evidence);
 Suspicion ExplainDemands(Evidence& evidence);
 
 // Causes that show in more than one way.
-Finding WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
+Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
                           std::string quote);
-Finding ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote);
+Trouble ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote);
 Suspicion MissingObject(const std::string& pod, const std::string& message);
 // `where` is the process that found the mismatch, such as "Pod x".
 Suspicion VersionMismatch(const std::string& pod, const std::string& where, std::string_view log);

@@ -20,7 +20,7 @@ Strings ShortResources(std::string_view message) {
   return names;
 }
 
-Finding Shortage(Evidence& evidence, const Object& pod, JsonView pod_spec, const Strings& names,
+Trouble Shortage(Evidence& evidence, const Object& pod, JsonView pod_spec, const Strings& names,
                  std::string quote) {
   const JsonView largest = evidence.Nodes()["largest"];
   Strings needs;
@@ -63,13 +63,15 @@ Suspicion ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView 
   // Our own queue says all that there is to say.
   if (reason == "WaitingForMemory" || !evidence.HasLasted(pod.created(), kSettling))
     return std::nullopt;
-  // What follows is about the pods that could make way, and repeats the same words.
-  std::string quote(Trim(Cut(scheduled["message"].Text(), "preemption:").before));
+  // The rest is about what could make way, and repeats the same words.
+  std::string quote = scheduled["message"].Text();
+  for (const char* rest : {"preemption:", "no new claims"})
+    quote = std::string(Trim(Cut(quote, rest).before));
   if (reason == "SchedulingGated") {
     Strings gates;
     for (const JsonView gate : pod["spec"]["schedulingGates"].Items())
       gates.push_back(gate["name"].Text());
-    return Finding{
+    return Trouble{
         {cause::kGated, pod.name(),
          Format("Pod {} is held by the scheduling gate {}", pod.name(), Join(gates, " and ")),
          "It waits for the gate's controller, such as a queue; see that one is running",
@@ -77,18 +79,18 @@ Suspicion ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView 
   }
   if (const Strings names = ShortResources(quote); !names.empty())
     return Shortage(evidence, pod, pod_spec, names, std::move(quote));
-  return Finding{{cause::kUnschedulable, pod.name(), Format("Pod {} is not scheduled", pod.name()),
+  return Trouble{{cause::kUnschedulable, pod.name(), Format("Pod {} is not scheduled", pod.name()),
                   RemedyFor(quote), quote}};
 }
 
 Suspicion ExplainRefusal(const std::string& what, const std::string& message) {
   if (message.contains("exceeded quota")) {
-    return Finding{{cause::kQuota, "", what + " does not fit the namespace's quota",
+    return Trouble{{cause::kQuota, "", what + " does not fit the namespace's quota",
                     "It waits for room; end other work, request less, or have the quota raised",
                     message}};
   }
   if (message.contains("failed quota")) {
-    return Finding{{cause::kQuota, "", what + " lacks requests or limits that the quota demands",
+    return Trouble{{cause::kQuota, "", what + " lacks requests or limits that the quota demands",
                     "Set them on every container, or add a LimitRange with defaults", message}};
   }
   if (Suspicion found = MissingObject("", message)) return found;
@@ -96,7 +98,7 @@ Suspicion ExplainRefusal(const std::string& what, const std::string& message) {
       !message.contains("is invalid")) {
     return std::nullopt;
   }
-  return Finding{{cause::kUnknown, "", what + " was refused", "", message}};
+  return Trouble{{cause::kUnknown, "", what + " was refused", "", message}};
 }
 
 }  // namespace heliostat

@@ -20,7 +20,7 @@ std::string PullError(std::string_view message) {
   return std::string(message);
 }
 
-Finding ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
+Trouble ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
   const JsonView waiting = status["state"]["waiting"];
   const std::string reason = waiting["reason"].Text();
   std::string error = PullError(waiting["message"].Text());
@@ -29,7 +29,7 @@ Finding ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
   if (error.contains("no match for platform") || error.contains("no matching manifest for") ||
       error.contains("no image found in manifest list for architecture") ||
       error.contains("no image found in image index for architecture")) {
-    Finding found = WrongArchitecture(
+    Trouble found = WrongArchitecture(
         evidence, pod.name(),
         Format("has the image {}, which is not built for its node's processor", image), error);
     found.is_hopeless = found.is_hopeless && evidence.HasLasted(pod.created(), kRetrying);
@@ -43,7 +43,7 @@ Finding ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
           reason == "InvalidImageName"};
 }
 
-Finding CannotStart(const Object& pod, std::string quote) {
+Trouble CannotStart(const Object& pod, std::string quote) {
   return {{cause::kUnknown, pod.name(), Format("Pod {} cannot start", pod.name()), "",
            std::move(quote)}};
 }
@@ -98,7 +98,7 @@ Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
     const Strings address = Words(Cut(line, " at address ").after);
     quote = "Failed to connect to GCS" + (address.empty() ? "" : " at address " + address.front());
   }
-  return Finding{{cause::kHeadUnreachable, pod.name(),
+  return Trouble{{cause::kHeadUnreachable, pod.name(),
                   Format("Pod {} cannot reach the head, though that is ready", pod.name()),
                   "Check network policies, DNS, and any address or port in rayStartParams",
                   std::move(quote)}};
@@ -129,7 +129,7 @@ Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_
       !evidence.HasLasted(pod.created(), kRetrying)) {
     return std::nullopt;
   }
-  return Finding{{cause::kUnschedulable, pod.name(),
+  return Trouble{{cause::kUnschedulable, pod.name(),
                   Format("Pod {} is not scheduled, and no scheduler has said why", pod.name()),
                   Format("See that the scheduler \"{}\" is running", scheduler), ""}};
 }
@@ -144,7 +144,7 @@ Suspicion ExplainSilentPod(Evidence& evidence, const Object& pod) {
       !evidence.HasLasted(*since, kUndue)) {
     return std::nullopt;
   }
-  return Finding{
+  return Trouble{
       {cause::kUnknown, pod.name(),
        Format("Pod {} has run for over {} and is not ready", pod.name(), FormatDuration(kUndue)),
        "", evidence.LogOf(pod, ray["name"].Text(), false)}};

@@ -25,7 +25,7 @@ Suspicion ExplainPods(Evidence& evidence, const Object& submitter) {
       const auto death = LastDeathOf(pod, status);
       if (!death) continue;
       // The Job's own backoffLimit puts an end to these.
-      return Finding{ExplainDeath(evidence, pod, "", *death).diagnosis};
+      return Trouble{ExplainDeath(evidence, pod, "", *death).diagnosis};
     }
   }
   return std::nullopt;
