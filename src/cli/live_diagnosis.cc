@@ -67,8 +67,7 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
   while (true) {
     Evidence evidence(scene);
     const std::optional<Trouble> found = Diagnose(evidence);
-    if (!evidence.awaits_answers())
-      co_return found ? std::optional(found->diagnosis) : std::nullopt;
+    if (evidence.misses() == 0) co_return found ? std::optional(found->diagnosis) : std::nullopt;
     for (const Question& question : evidence.questions()) {
       if (answers.contains(question)) continue;
       Inquiry inquiry(target.loop(), backend);

@@ -103,10 +103,10 @@ Async<Json> Inquirer::LookUp(Inquiry& inquiry, Question question) {
   if (denied != denied_until_.end() && loop_.Now() < denied->second) co_return Json();
   Result<Json> answer = co_await inquiry.Answer(question);
   if (FailedWith(answer, Code::kDenied) && !IsForRay(question.topic)) {
-    if (denied_until_.empty()) {
-      notice_.Spawn(
-          SayWhatIsDenied(asked_by_.empty() ? right.second : asked_by_.begin()->first.space));
-    }
+    // Nodes have no namespace, so the other rights are tried in that of any job.
+    const bool borrows = right.second.empty() && !asked_by_.empty();
+    if (denied_until_.empty())
+      notice_.Spawn(SayWhatIsDenied(borrows ? asked_by_.begin()->first.space : right.second));
     denied_until_[right] = loop_.Now() + kDeniedPause;
   }
   co_return answer;

@@ -65,7 +65,6 @@ void JobStep::Examine() {
   }
   Evidence evidence(*this);
   trouble_ = Diagnose(evidence);
-  trouble_is_settled_ = !evidence.awaits_answers();
   plan_.questions = evidence.questions();
   if (const std::optional<Time> due = evidence.look_again()) plan_.LookAgainAt(*due);
 }
@@ -85,14 +84,16 @@ void JobStep::ReportTrouble() {
   const Diagnosis& diagnosis = trouble_->diagnosis;
   plan_.diagnosis = diagnosis;
   const std::string headline = trouble_->Headline();
-  if (trouble_is_settled_ || has_failed) plan_.warnings.push_back({diagnosis.cause, headline});
+  if (trouble_->is_settled || has_failed) plan_.warnings.push_back({diagnosis.cause, headline});
 
   if (!has_failed && !driver::HasEnded(next_.driver_status)) {
     // That Ray does not answer matters more than the state of a worker.
     if (!next_.unreachable_since || diagnosis.pod == head.name())
       next_.message = trouble_->Describe();
-  } else if (!next_.message.contains(headline) &&
-             (diagnosis.cause != cause::kUnknown || !next_.message.contains(diagnosis.pod))) {
+  } else if (diagnosis.cause == cause::kUnknown && next_.message.contains(diagnosis.pod)) {
+    if (!HideSecrets(next_.message, job).contains(diagnosis.evidence))
+      next_.message += ". The evidence:\n" + diagnosis.evidence;
+  } else if (!next_.message.contains(headline)) {
     // The verdict stays whole, and may have the evidence already.
     const bool is_quoted = driver_ended() || next_.message.contains(diagnosis.evidence);
     next_.message = Format("{}\n{}", is_quoted ? headline : trouble_->Describe(), next_.message);

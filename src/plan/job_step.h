@@ -35,7 +35,6 @@ class JobStep : protected JobScene {
   void ReportTrouble();
 
   std::optional<Trouble> trouble_;
-  bool trouble_is_settled_ = false;  // No evidence about it is on its way.
   JobStatus next_ = status;
   Plan plan_;
 };

@@ -69,7 +69,7 @@ Suspicion MissingObject(const std::string& pod, const std::string& message) {
 Suspicion VersionMismatch(const std::string& pod, const std::string& where, std::string_view log) {
   constexpr std::string_view kMarker = "RuntimeError: Version mismatch: The cluster was started";
   if (LineWith(log, kMarker, 10).empty() || !log.contains(kMarker)) return std::nullopt;
-  const std::string_view quote = Trim(log.substr(log.rfind(kMarker)));
+  const std::string_view quote = Trim(Cut(log.substr(log.rfind(kMarker)), "\n\n").before);
   const Halves sides = Cut(quote, "This process");
   const auto versions = [](std::string_view side) {
     return Format("Ray {} on Python {}", ValueAfter(side, "Ray: "), ValueAfter(side, "Python: "));

@@ -1,5 +1,8 @@
 #include "plan/diagnosis/diagnose.h"
 
+#include <algorithm>
+#include <array>
+
 #include "api/conditions.h"
 #include "api/labels.h"
 #include "api/pod.h"
@@ -59,6 +62,13 @@ Suspicion ExplainLostHead(Evidence& evidence) {
 
 Suspicion ExplainAnyLoss(Evidence& evidence) { return ExplainLastLoss(evidence, ""); }
 
+// A lost pod explains a failure only if the driver's last words are about one.
+bool MournsALoss(std::string_view message) {
+  return std::ranges::any_of(std::array{"DiedError", "CrashedError", "LostError",
+                                        "UnavailableError", " died", " is dead", "exit code 137"},
+                             [&](const char* marker) { return message.contains(marker); });
+}
+
 Suspicion Suspect(Evidence& evidence) {
   const JobScene& scene = evidence.scene;
   if (evidence.driver_status == driver::kSucceeded) return std::nullopt;
@@ -66,12 +76,15 @@ Suspicion Suspect(Evidence& evidence) {
     if (Suspicion found = ExplainFailedDriver(evidence)) return found;
   }
   if (scene.head_loss()) return ExplainLostHead(evidence);
-  if (evidence.driver_status == driver::kFailed) return ExplainAnyLoss(evidence);
+  if (evidence.driver_status == driver::kFailed)
+    return MournsALoss(evidence.driver_message) ? ExplainAnyLoss(evidence) : std::nullopt;
 
   Suspicion unknown;
   for (const auto rule : {ExplainStartupDeaths, ExplainRefusals, ExplainPendingPods,
                           ExplainSilentPods, ExplainDemands, ExplainAnyLoss, ExplainSubmitter}) {
+    const int64_t misses = evidence.misses();
     Suspicion found = rule(evidence);
+    if (found) found->is_settled = evidence.misses() == misses;
     if (IsKnown(found)) return found;
     if (!unknown) unknown = std::move(found);
   }
@@ -81,7 +94,6 @@ Suspicion Suspect(Evidence& evidence) {
 // A shared cluster is its owner's to mend, and a job may be able to do without some workers.
 bool MayGiveUp(const Evidence& evidence, const Diagnosis& diagnosis) {
   const JobScene& scene = evidence.scene;
-  if (evidence.awaits_answers()) return false;
   if (diagnosis.cause == cause::kSubmitter) return true;
   if (!scene.spec.owns_cluster()) return false;
   if (diagnosis.cause == cause::kInfeasible) return true;
@@ -122,7 +134,7 @@ std::optional<Trouble> Diagnose(Evidence& evidence) {
   Suspicion found = Suspect(evidence);
   if (!found) return found;
   Diagnosis& diagnosis = found->diagnosis;
-  found->is_hopeless = found->is_hopeless && MayGiveUp(evidence, diagnosis);
+  found->is_hopeless = found->is_hopeless && found->is_settled && MayGiveUp(evidence, diagnosis);
   diagnosis.summary = Clip(HideSecrets(diagnosis.summary, evidence.scene.job), false);
   diagnosis.evidence = Clip(HideSecrets(diagnosis.evidence, evidence.scene.job), true);
   return found;

@@ -37,6 +37,7 @@ struct Trouble {
   Diagnosis diagnosis;
   // Neither waiting nor another attempt can help. Never set once a driver runs.
   bool is_hopeless = false;
+  bool is_settled = true;  // Its rule has all the answers that it asked for.
 };
 
 // What is most likely to be holding the job up, or to have failed it, with its secrets hidden.

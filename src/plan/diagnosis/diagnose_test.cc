@@ -154,6 +154,14 @@ TEST_F(Diagnosing, ARunningDriverOutlivesAHopelessWorker) {
   EXPECT_EQ(status().message, "Ray says RUNNING");
 }
 
+TEST_F(Diagnosing, ASharedClusterIsItsOwnersToMend) {
+  Add(Kind::kRayCluster, SampleCluster().json());
+  CreateCluster(SampleJob("rayClusterSpec: null, clusterSelector: {ray.io/cluster: c}"));
+  for (int i = 0; i < 2; ++i) Die(worker(), kNoRay);
+  EXPECT_EQ(Cause(), cause::kRayNotInstalled);
+  EXPECT_EQ(State(), "Initializing");
+}
+
 TEST_F(Diagnosing, AJobThatCanDoWithoutWorkersIsNotFailedForThem) {
   CreateCluster(SampleJob("", {.metadata = "annotations: {heliostat/min-ready-workers: '0'}"}));
   for (int i = 0; i < 2; ++i) Die(worker(), kNoRay);
@@ -174,6 +182,20 @@ TEST_F(Diagnosing, ALossIsToldForAWhileAfterItsPodHasGone) {
   EXPECT_THAT(status().message, HasSubstr(lost + " ran out of memory, with a limit of 2Gi"));
   now_ = plan_.look_again.value();
   EXPECT_EQ(Cause(), "");
+}
+
+TEST_F(Diagnosing, AnEvictionIsBlamedOnlyForAFailureThatSpeaksOfALoss) {
+  StartDriver(SampleJob());
+  Edit(Kind::kPod, worker(), "status: {phase: Failed, reason: Evicted, message: low on memory}");
+  StepCluster();
+  Sweep();
+  EXPECT_EQ(Cause(), cause::kEvicted);
+  RaySays("FAILED");
+  report_.log_pending = true;
+  report_.message = "ZeroDivisionError";
+  EXPECT_EQ(Cause(), "");
+  report_.message = "ray.exceptions.NodeDiedError";
+  EXPECT_EQ(Cause(), cause::kEvicted);
 }
 
 TEST_F(Diagnosing, AHeadKilledForItsMemoryExplainsTheLostDriver) {

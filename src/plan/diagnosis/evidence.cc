@@ -29,7 +29,7 @@ JsonView Evidence::Ask(Question question) {
     if (questions_.size() == kMostQuestions) return {};
     questions_.push_back(std::move(question));
   }
-  awaits_answers_ |= answer == nullptr && scene.world.answers != nullptr;
+  if (answer == nullptr && scene.world.answers) ++misses_;
   return answer == nullptr ? JsonView() : JsonView(*answer);
 }
 

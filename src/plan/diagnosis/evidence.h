@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,7 +29,8 @@ class Evidence {
   Object FindPod(const std::string& name) const;
 
   const std::vector<Question>& questions() const { return questions_; }
-  bool awaits_answers() const { return awaits_answers_; }
+  // How often a rule has asked for what is yet to be looked up.
+  int64_t misses() const { return misses_; }
   std::optional<Time> look_again() const { return look_again_; }
 
   const JobScene& scene;
@@ -39,7 +41,7 @@ class Evidence {
 
  private:
   std::vector<Question> questions_;
-  bool awaits_answers_ = false;
+  int64_t misses_ = 0;
   std::optional<Time> look_again_;
 };
 
