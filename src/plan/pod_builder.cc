@@ -83,6 +83,8 @@ void AddRayVariables(const Cluster& cluster, const GroupSpec& group, const std::
   AddDefaultVariable(container, Variable("RAY_ADDRESS", Format("{}:{}", host, cluster.GcsPort())));
   AddDefaultVariable(container, Variable("RAY_USAGE_STATS_KUBERAY_IN_USE", "1"));
   AddDefaultVariable(container, Variable("RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", "1"));
+  // Otherwise `ray start` exits with the name of the process that died still in its buffer.
+  AddDefaultVariable(container, Variable("PYTHONUNBUFFERED", "1"));
   if (group.is_head) {
     const std::string origin = cluster.object.Label(label::kOriginKind);
     AddVariable(container, Variable("RAY_USAGE_STATS_EXTRA_TAGS",

@@ -16,6 +16,19 @@ constexpr int kLinesKept = 20;
 
 }  // namespace
 
+std::string LastWords(std::string_view log) {
+  std::string words(Trim(LastLines(Trim(log), kLinesKept)));
+  for (size_t at = 0; (at = words.find("\x1b[", at)) != std::string::npos;) {
+    const size_t end = words.find_first_not_of("0123456789;", at + 2);
+    if (end != std::string::npos && words[end] == 'm') {
+      words.erase(at, end + 1 - at);
+    } else {
+      ++at;
+    }
+  }
+  return words;
+}
+
 std::string StartupDeaths::Run::Describe() const {
   const std::string cause = reason.empty() || reason == "Error" ? "" : Format(" ({})", reason);
   const std::string death =
@@ -85,7 +98,7 @@ void StartupDeaths::Count(const Object& pod, const std::string& container, JsonV
                   .container = container,
                   .exit_code = ending["exitCode"].Int().value_or(0),
                   .reason = ending["reason"].Text(),
-                  .last_lines = std::string(Trim(LastLines(ending["message"].Text(), kLinesKept)))};
+                  .last_lines = LastWords(ending["message"].Text())};
 }
 
 Time StartupDeaths::NextTry(const std::string& group) const {

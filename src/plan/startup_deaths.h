@@ -4,10 +4,14 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "api/object.h"
 
 namespace heliostat {
+
+// The last lines of a log, without the colours that Ray prints even into a file.
+std::string LastWords(std::string_view log);
 
 // For each group of a cluster, its current run of containers that died soon after they started.
 // It is kept in an annotation, because the pods themselves get replaced.

@@ -125,7 +125,7 @@ std::optional<Death> LastDeathOf(const Object& pod, JsonView container_status) {
                .container = container_status["name"].Text(),
                .exit_code = end["exitCode"].Int().value_or(0),
                .reason = end["reason"].Text(),
-               .last_lines = std::string(Trim(LastLines(Trim(end["message"].Text()), 20)))};
+               .last_lines = LastWords(end["message"].Text())};
 }
 
 Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group, Death death) {

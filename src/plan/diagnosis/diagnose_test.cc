@@ -78,6 +78,7 @@ INSTANTIATE_TEST_SUITE_P(
          cause::kClientServer, "emulated"},
         // What it survived, what only looks alike, and what fell with something else.
         {"./probe: Exec format error\nKeyError: 'x'", cause::kUnknown, "KeyError"},
+        {"\x1b[31mraylet\x1b[39m died", cause::kUnknown, "\nraylet died"},
         {"bash: xray: command not found", cause::kUnknown},
         {"ModuleNotFoundError: No module named 'ray_utils'", cause::kUnknown},
         {"Python patch version mismatch: The cluster was started with:", cause::kUnknown},

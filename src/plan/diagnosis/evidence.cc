@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/pod.h"
+#include "plan/startup_deaths.h"
 
 namespace heliostat {
 
@@ -43,7 +44,7 @@ std::string Evidence::EventOf(const Object& pod, std::string_view reason) {
 }
 
 std::string Evidence::LogOf(const Object& pod, const std::string& container, bool previous) {
-  return std::string(Trim(Ask({Topic::kLog, pod.key(), container, previous}).Text()));
+  return LastWords(Ask({Topic::kLog, pod.key(), container, previous}).Text());
 }
 
 bool Evidence::HasLasted(Time since, Duration length) {
