@@ -50,7 +50,7 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
     CO_TRY_ASSIGN(objects[Kind::kJob],
                   IfVisible(co_await target.store().Get(Kind::kJob, job.key())));
   }
-  CO_TRY_ASSIGN(const Objects pods, IfVisible(co_await target.PodsOf(cluster)));
+  CO_TRY_ASSIGN(Objects pods, IfVisible(co_await target.PodsOf(cluster)));
 
   std::map<Question, Json> answers;
   const World world{.self = job,

@@ -53,12 +53,12 @@ BUGS = {
     "id stored after the submit": Bug(
         "src/engine/reconciler.cc",
         {
-            "CO_TRY(co_await StoreNotes(self, plan));": """
+            "CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));": """
                 if (!plan.actions.empty() && plan.actions[0].verb == Verb::kSubmit) {
                   co_await Act(self, plan.actions);
                   plan.actions.clear();
                 }
-                CO_TRY(co_await StoreNotes(self, plan));"""
+                CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));"""
         },
         "seeds 1-2000",
         "rays-verdict: a healthy attempt was failed: The cluster already has a job",
