@@ -5,8 +5,8 @@ RAY_VERSION=2.54.0
 
 BUILD_PACKAGES=(
   ccache clang-19 cmake git libboost-json1.81-dev libboost1.81-dev libclang-rt-19-dev libcli11-dev
-  libfmt-dev libgmock-dev libgtest-dev librapidcheck-dev libspdlog-dev libsqlite3-dev libssl-dev
-  libyaml-dev lld-19 ninja-build
+  libdeflate-dev libfmt-dev libgmock-dev libgtest-dev libminizip-dev librapidcheck-dev libspdlog-dev
+  libsqlite3-dev libssl-dev libyaml-dev lld-19 ninja-build zlib1g-dev
 )
 
 as_root() {

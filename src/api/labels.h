@@ -59,6 +59,8 @@ inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
 inline constexpr std::string_view kLastLoss = "heliostat/last-loss";
 inline constexpr std::string_view kAttachesOnly = "heliostat/attaches-only";
 inline constexpr std::string_view kLaunch = "heliostat/launch";
+inline constexpr std::string_view kCode = "heliostat/code";
+inline constexpr std::string_view kCodeDigest = "heliostat/code-digest";
 inline constexpr std::string_view kIsolation = "heliostat/isolation";
 inline constexpr std::string_view kDeleted = "heliostat/deleted";
 

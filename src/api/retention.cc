@@ -5,7 +5,8 @@
 namespace heliostat {
 
 Shape Retention::Schema() {
-  return Shape::Record({{"age", Shape::Any()}, {"size", Shape::Amount()}});
+  return Shape::Record(
+      {{"age", Shape::Any()}, {"size", Shape::Amount()}, {"codeSize", Shape::Amount()}});
 }
 
 Retention Retention::Read(const Field& settings) {
@@ -17,6 +18,8 @@ Retention Retention::Read(const Field& settings) {
   }
   if (const auto size = Quantity::Parse(settings["size"].ScalarText()))
     retention.bytes = size->RoundUp();
+  if (const auto size = Quantity::Parse(settings["codeSize"].ScalarText()))
+    retention.code_bytes = size->RoundUp();
   return retention;
 }
 

@@ -24,6 +24,7 @@ class ApplyCommand : public Subcommand {
     AssignNamespace(set, target_flags_.space, target->space());
     Deployer deployer(*target, launch_flags_);
     CO_TRY(co_await deployer.Prepare(set));
+    CO_TRY(co_await deployer.ShipCode(set));
     JsonArray stored;
     for (const Manifest& manifest : set.manifests) {
       CO_TRY_ASSIGN(const Deployer::Applied applied, co_await deployer.Apply(manifest));

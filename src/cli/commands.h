@@ -19,6 +19,7 @@ SubcommandPtr MakeScale();
 SubcommandPtr MakeDashboard();
 SubcommandPtr MakeCheck();
 SubcommandPtr MakeRender();
+SubcommandPtr MakePack();
 SubcommandPtr MakeOperator();
 SubcommandPtr MakeInstall();
 SubcommandPtr MakeDoctor();

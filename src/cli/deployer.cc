@@ -10,6 +10,7 @@
 #include "base/json_text.h"
 #include "base/merge_patch.h"
 #include "cli/console.h"
+#include "cli/job_code.h"
 #include "cli/manifest_files.h"
 #include "plan/references.h"
 #include "plan/support.h"
@@ -80,6 +81,18 @@ Async<> Deployer::Prepare(ManifestSet& set) {
     }
   }
   set.manifests = std::move(ordered);
+  co_return {};
+}
+
+Async<> Deployer::ShipCode(ManifestSet& set) {
+  for (Manifest& manifest : set.manifests) {
+    if (!ships_code_ || manifest.kind != Kind::kRayJob) continue;
+    // Those of a manifest that came from `get -o yaml` would stand for old code.
+    JsonObject& annotations = MakeObject(At(manifest.object, {"metadata", "annotations"}));
+    annotations.erase(annotation::kCode);
+    annotations.erase(annotation::kCodeDigest);
+    CO_TRY(co_await ShipJobCode(target_, manifest));
+  }
   co_return {};
 }
 

@@ -19,12 +19,17 @@ class Deployer {
 
   Deployer(Target& target, LaunchFlags flags) : target_(target), flags_(std::move(flags)) {}
 
+  // For manifests that name their shipments already.
+  void KeepCode() { ships_code_ = false; }
   // In place of what the flags and this process would give.
   void Reuse(Launch launch) { launch_ = std::move(launch); }
 
   // Finds what would keep the set from running, before anything is created, and says what will be
   // approximated. It also puts the set in the order in which to apply it.
   Async<> Prepare(ManifestSet& set);
+
+  // Of the jobs in a set that has been prepared.
+  Async<> ShipCode(ManifestSet& set);
 
   Async<Object> Create(const Manifest& manifest);
   // As `kubectl apply`: fields that the last applied manifest had, and this one lacks, are removed.
@@ -38,6 +43,7 @@ class Deployer {
   Target& target_;
   LaunchFlags flags_;
   std::optional<Launch> launch_;
+  bool ships_code_ = true;
 };
 
 Key KeyOf(const Manifest& manifest);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/target.h"
+#include "cli/archive_link.h"
 #include "history/attempt_record.h"
 #include "history/driver_logs.h"
 
@@ -19,7 +19,9 @@ class HistoryClient {
     bool has_more = false;
   };
 
-  explicit HistoryClient(Target& target) : target_(target) {}
+  explicit HistoryClient(Target& target)
+      : link_(target, {Words("jobs logs"), Words("jobs")},
+              "history takes the right to list rayjobs") {}
 
   // An empty `space` stands for all.
   Async<Page> Jobs(std::string space, std::string labels, int64_t limit);
@@ -29,11 +31,7 @@ class HistoryClient {
   Async<std::string> ReadLog(AttemptId attempt, int64_t offset);
 
  private:
-  Async<std::string> Get(std::string space, std::string route);
-  Async<> Prove(std::string space);
-
-  Target& target_;
-  std::string proof_;
+  ArchiveLink link_;
 };
 
 }  // namespace heliostat

@@ -30,6 +30,7 @@ class JobRun {
  public:
   Async<int> Run(Target& target, Deployer& deployer, ManifestSet& set, bool detach) {
     CO_TRY(co_await deployer.Prepare(set));
+    CO_TRY(co_await deployer.ShipCode(set));
     CO_TRY(co_await MakeWay(target, set.manifests.back()));
     // On Kubernetes the output is read from the cluster, which must wait for that.
     if (!detach && !target.is_local())

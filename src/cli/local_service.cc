@@ -19,7 +19,7 @@
 #include "local/service_link.h"
 #include "net/socket.h"
 #include "ray/jobs_client.h"
-#include "server/history_routes.h"
+#include "server/own_routes.h"
 
 namespace heliostat {
 namespace {
@@ -34,10 +34,13 @@ class Service {
       : loop_(loop),
         home_(home),
         backend_(backend),
-        history_(loop, home.history(), /*bounds_running=*/false),
+        archive_(loop, home.archive(), /*is_volume=*/false,
+                 [this](const Key& job, auto&&...) {
+                   return JsonObject{{"folder", archive_.code().FolderOf(job.space).native()}};
+                 }),
         engine_(loop, backend,
                 {.settings = LocalSettings(),
-                 .history = &history_,
+                 .archive = &archive_,
                  .find_launch = [this](const Object& job) { return FindLaunch(job); }}),
         api_(loop, backend),
         server_(loop, std::move(listener),
@@ -70,7 +73,7 @@ class Service {
     if (!config) warn(config.error().message);
     config_ = std::move(config).value_or(config_);
     backend_.pods().LimitMemory(config_.memory_bytes);
-    history_.Retain(config_.retention);
+    archive_.Retain(config_.retention);
   }
 
   Json FindLaunch(const Object& job) const {
@@ -91,15 +94,15 @@ class Service {
           !store.Find(Kind::kRayCluster, {key.space, status.cluster_name}).IsControlledBy(job))
         std::ignore = co_await store.Delete(Kind::kRayJob, key, job.uid());
     }
-    while (history_.Prune(0s)) {
-    }
+    co_await archive_.Tidy(engine_.cache(), 0s);
   }
 
   Task<> Handle(Exchange& exchange) {
     const HttpRequest& request = exchange.request();
     if (request.target.starts_with(kOwnRoutes)) {
-      co_return co_await ServeHistory(
-          history_, exchange, [](std::string) -> Async<Rights> { co_return Rights{true, true}; });
+      co_return co_await ServeOwnRoutes(
+          archive_, [this](const Key& job) { return backend_.store().Find(Kind::kRayJob, job); },
+          exchange, [](std::string) -> Async<Rights> { co_return Rights{true, true, true}; });
     }
     if (request.method != "POST" || request.target != ServiceLink::kRetirePath)
       co_return co_await api_.Handle(exchange);
@@ -111,7 +114,7 @@ class Service {
   IoLoop& loop_;
   const Home& home_;
   LocalBackend& backend_;
-  History history_;
+  Archive archive_;
   Engine engine_;
   RestApi api_;
   HttpServer server_;

@@ -28,6 +28,7 @@ constexpr auto kCommands = std::to_array<SubcommandEntry>({
     {"dashboard", "Open Ray's dashboard on a private loopback address", MakeDashboard},
     {"check", "Find the mistakes in manifests, offline", MakeCheck},
     {"render", "Print the objects that manifests would make, offline", MakeRender},
+    {"pack", "Print a folder's digest, and what of it would ship", MakePack},
     {.name = "submit",
      .summary = "Run a command on any Ray cluster, as `ray job submit` does",
      .run = RunSubmitter},

@@ -73,7 +73,8 @@ Result<ManifestSet> ReadManifestFiles(const Strings& paths) {
   return set;
 }
 
-void AddRefusals(ManifestSet& set, const Capabilities& can) {
+void AddRefusals(ManifestSet& set, Capabilities can) {
+  can.shipping = true;
   for (const Manifest& manifest : set.manifests) {
     for (Problem& problem : Refusals(manifest.kind, manifest.object, can)) {
       if (problem.rule.empty()) problem.rule = "CannotRun";

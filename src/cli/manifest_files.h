@@ -25,7 +25,7 @@ class FileArguments {
 Result<ManifestSet> ReadManifestFiles(const Strings& paths);
 
 // Adds to the set's errors what a backend with these capabilities would refuse.
-void AddRefusals(ManifestSet& set, const Capabilities& can);
+void AddRefusals(ManifestSet& set, Capabilities can);
 
 // What is valid but unwise, in each manifest and between them.
 std::vector<Finding> FindWarnings(const ManifestSet& set);

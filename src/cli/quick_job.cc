@@ -16,19 +16,12 @@ void QuickJob::Declare(Flags& flags) {
   flags.Add("--cpus", cpus, "With a command: CPUs for each worker");
   flags.Add("--gpus", gpus, "With a command: GPUs for each worker");
   flags.Add("--image", image, Format("With a command: the image, if not {}", kDefaultImage));
-  flags.Add("--working-dir", working_dir, "With a command: the folder to run in");
   flags.AddTrailing(command);
 }
 
 Result<Json> QuickJob::ToManifest() const {
-  if (!working_dir.empty() && !IsDirectory(working_dir)) {
-    return Fail(Code::kNotFound, "--working-dir {} is not a folder", working_dir);
-  }
   const auto group = [&](std::string_view name, bool does_the_work) {
     Json container = JsonObject{{"name", name}, {"image", image.empty() ? kDefaultImage : image}};
-    if (!working_dir.empty())
-      At(container, {"workingDir"}) =
-          std::filesystem::absolute(working_dir).lexically_normal().native();
     Json spec = JsonObject{{"rayStartParams", JsonObject()}};
     if (!does_the_work || cpus || workers.value_or(0) > 0) {
       At(spec, {"rayStartParams", "num-cpus"}) =

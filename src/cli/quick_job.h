@@ -12,9 +12,7 @@ namespace heliostat {
 // A job that is described by flags instead of a manifest.
 struct QuickJob {
   void Declare(Flags& flags);
-  bool has_flags() const {
-    return workers || cpus || gpus || !image.empty() || !working_dir.empty();
-  }
+  bool has_flags() const { return workers || cpus || gpus || !image.empty(); }
 
   Result<Json> ToManifest() const;
 
@@ -23,7 +21,6 @@ struct QuickJob {
   std::optional<int64_t> cpus;
   std::optional<int64_t> gpus;
   std::string image;
-  std::string working_dir;
 };
 
 }  // namespace heliostat

@@ -34,6 +34,7 @@ class RerunCommand : public RecordedJobCommand {
     ManifestSet set;
     set.Add(std::move(manifest), {});
     Deployer deployer(target, {});
+    deployer.KeepCode();
     if (target.is_local() && !job.Annotation(annotation::kLaunch).empty()) {
       CO_TRY_ASSIGN(const Object secret, co_await FindLaunch(target, job));
       CO_TRY_ASSIGN(Launch launch, Launch::FromSecret(secret));

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/deployer.h"
+#include "cli/job_code.h"
 #include "cli/job_run.h"
 #include "cli/manifest_files.h"
 #include "cli/quick_job.h"
@@ -30,6 +31,7 @@ class RunSubcommand : public Subcommand {
     flags.Add("--name", name_, "The job's name, in place of the manifest's");
     flags.Add("-d,--detach", detach_, "Print the job's name, and return once it is created");
     flags.Add("--dry-run", dry_run_, "Print the manifest instead of running it");
+    flags.Add("--working-dir", working_dir_, "A folder to ship to every node, and to run in");
     quick_.Declare(flags);
     launch_flags_.Declare(flags);
     target_flags_.Declare(flags);
@@ -40,9 +42,9 @@ class RunSubcommand : public Subcommand {
       return Fail(Code::kInvalid, "give either a manifest, or `--` and a command");
     }
     if (!files_.All().empty() && quick_.has_flags()) {
-      return Fail(Code::kInvalid,
-                  "--workers, --cpus, --gpus, --image and --working-dir go with `-- COMMAND`, not "
-                  "with a manifest");
+      return Fail(
+          Code::kInvalid,
+          "--workers, --cpus, --gpus and --image go with `-- COMMAND`, not with a manifest");
     }
     return {};
   }
@@ -56,9 +58,6 @@ class RunSubcommand : public Subcommand {
         PrintDocument(manifest.object, "yaml");
       }
       co_return 0;
-    }
-    if (!quick_.working_dir.empty() && target_flags_.cluster.names_cluster()) {
-      co_return Fail(Code::kInvalid, "--working-dir is not supported on Kubernetes yet");
     }
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
     AssignNamespace(set, target_flags_.space, target->space());
@@ -85,6 +84,7 @@ class RunSubcommand : public Subcommand {
     }
     Json& job = std::ranges::find(set.manifests, Kind::kRayJob, &Manifest::kind)->object;
     TRY(Rename(job, name_));
+    if (!working_dir_.empty()) TRY(SetWorkingDir(job, working_dir_));
     if (AddCleanUp(job))
       Say("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
     return set;
@@ -92,6 +92,7 @@ class RunSubcommand : public Subcommand {
 
   FileArguments files_;
   std::string name_;
+  std::string working_dir_;
   bool detach_ = false;
   bool dry_run_ = false;
   QuickJob quick_;

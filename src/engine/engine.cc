@@ -28,10 +28,10 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
     const auto found = entries_.find({kind, key});
     return found != entries_.end() && found->second.running;
   };
-  if (options_.history != nullptr)
-    recorder_ = std::make_unique<Recorder>(loop, *options_.history, cache_, options_.find_launch);
+  if (options_.archive != nullptr)
+    recorder_ = std::make_unique<Recorder>(loop, *options_.archive, cache_, options_.find_launch);
   shop_ = std::make_unique<Workshop>(
-      loop, backend, cache_, inquirer_, options_.settings, options_.history, recorder_.get(),
+      loop, backend, cache_, inquirer_, options_.settings, options_.archive, recorder_.get(),
       record, [this](Kind kind, const Key& key) { Wake({kind, key}); }, is_in_pass);
   dispatcher_.Spawn(Work());
 }

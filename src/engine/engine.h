@@ -25,7 +25,7 @@ class Engine {
   struct Options {
     Settings settings;
     Strings spaces;              // None for all namespaces.
-    History* history = nullptr;  // Without it, nothing is recorded and no log is copied.
+    Archive* archive = nullptr;  // Without it, there is no history and no shipped code.
     Recorder::LaunchFinder find_launch;
     std::function<void(const Event&)> record;
   };

@@ -16,11 +16,13 @@ Duration PollInterval(Duration age) { return std::clamp<Duration>(age / 50, 100m
 
 }  // namespace
 
-Follower::Follower(EventLoop& loop, Backend& backend, History* history, const Object& job,
+Follower::Follower(EventLoop& loop, Backend& backend, Archive* archive, const Object& job,
                    DriverAddress address, std::function<void()> on_news)
     : loop_(loop),
       backend_(backend),
+      archive_(archive),
       job_(job.key()),
+      job_uid_(job.uid()),
       address_(std::move(address)),
       on_news_(std::move(on_news)),
       report_{.attempt = address_.attempt},
@@ -31,10 +33,10 @@ Follower::Follower(EventLoop& loop, Backend& backend, History* history, const Ob
   }
   dashboard_ = backend.Reach(*address_.dashboard);
   client_.emplace(loop, *dashboard_);
-  if (history != nullptr) {
+  if (archive != nullptr) {
     const AttemptId attempt{job.space(), job.uid(), address_.attempt};
-    log_.emplace(loop, *client_, address_.job_id, history->LogWriter(attempt),
-                 history->logs().Size(attempt));
+    log_.emplace(loop, *client_, address_.job_id, archive->history().LogWriter(attempt),
+                 archive->history().logs().Size(attempt));
   }
   task_.Spawn(Run());
 }
@@ -98,6 +100,13 @@ Async<> Follower::Authenticate() {
 }
 
 Async<> Follower::SendSubmission() {
+  if (!address_.shipment.empty()) {
+    if (archive_ == nullptr)
+      co_return Fail(Code::kInvalid,
+                     "The job has shipped code, but the operator has no volume to keep that on");
+    CO_TRY(co_await archive_->Deliver(job_, job_uid_, address_.attempt, address_.shipment, *client_,
+                                      submission_));
+  }
   // Storing the intent took time, in which the head may have been replaced.
   CO_TRY_ASSIGN(const std::string session, co_await client_->SessionName());
   if (session != submission_session_) co_return Fail(Code::kUnavailable, "Ray has restarted");

@@ -7,7 +7,7 @@
 
 #include "backend/backend.h"
 #include "base/signal.h"
-#include "history/history.h"
+#include "engine/archive.h"
 #include "plan/plan.h"
 #include "ray/job_log.h"
 
@@ -17,8 +17,8 @@ namespace heliostat {
 // nothing else. Requests go one at a time: a report is never older than the last submission.
 class Follower {
  public:
-  // `history` may be null. `on_news` is called when the report or the failure changes.
-  Follower(EventLoop& loop, Backend& backend, History* history, const Object& job,
+  // `archive` may be null. `on_news` is called when the report or the failure changes.
+  Follower(EventLoop& loop, Backend& backend, Archive* archive, const Object& job,
            DriverAddress address, std::function<void()> on_news);
 
   const DriverAddress& address() const { return address_; }
@@ -42,7 +42,9 @@ class Follower {
 
   EventLoop& loop_;
   Backend& backend_;
+  Archive* archive_;
   Key job_;
+  std::string job_uid_;
   DriverAddress address_;
   std::function<void()> on_news_;
   std::unique_ptr<Http> dashboard_;

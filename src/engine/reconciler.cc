@@ -184,7 +184,7 @@ void Reconciler::Follow(const Object& self, const std::optional<DriverAddress>& 
   if (follower_ && follower_->address() == address) return;
   follower_.reset();
   if (!address) return;
-  follower_ = std::make_unique<Follower>(shop_.loop, shop_.backend, shop_.history, self, *address,
+  follower_ = std::make_unique<Follower>(shop_.loop, shop_.backend, shop_.archive, self, *address,
                                          [this] { shop_.wake(kind_, key_); });
 }
 

@@ -26,7 +26,7 @@ struct Workshop {
   Cache& cache;
   Inquirer& inquirer;
   const Settings& settings;
-  History* history;  // These two may be null.
+  Archive* archive;  // These two may be null.
   Recorder* recorder;
   std::function<void(const Event&)> record;
   std::function<void(Kind, const Key&)> wake;

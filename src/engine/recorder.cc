@@ -18,8 +18,12 @@ bool EndsAttempt(const Object& job, const JobStatus& status, const Attempt& atte
 
 }  // namespace
 
-Recorder::Recorder(EventLoop& loop, History& history, const Cache& cache, LaunchFinder find_launch)
-    : loop_(loop), history_(history), cache_(cache), find_launch_(std::move(find_launch)) {
+Recorder::Recorder(EventLoop& loop, Archive& archive, const Cache& cache, LaunchFinder find_launch)
+    : loop_(loop),
+      archive_(archive),
+      history_(archive.history()),
+      cache_(cache),
+      find_launch_(std::move(find_launch)) {
   tidier_.Spawn(KeepTidy());
 }
 
@@ -61,16 +65,13 @@ void Recorder::Observe(const Object& job, const std::optional<Diagnosis>& diagno
 }
 
 Task<> Recorder::KeepTidy() {
-  const auto exists = [this](const Key& key, const std::string& uid) {
-    return cache_.Find(Kind::kRayJob, key).uid() == uid;
-  };
   for (Duration pause = 1s;; pause = 1min) {
     co_await loop_.Sleep(pause);
     if (!cache_.synced()) continue;
-    std::erase_if(open_,
-                  [&](const auto& entry) { return !exists(entry.second.job.key(), entry.first); });
-    history_.CloseOrphans(exists);
-    while (history_.Prune(kGrace)) co_await loop_.Sleep(10ms);
+    std::erase_if(open_, [this](const auto& entry) {
+      return cache_.Find(Kind::kRayJob, entry.second.job.key()).uid() != entry.first;
+    });
+    co_await archive_.Tidy(cache_, kGrace);
   }
 }
 

@@ -4,17 +4,17 @@
 #include <map>
 #include <string>
 
+#include "engine/archive.h"
 #include "engine/cache.h"
-#include "history/history.h"
 
 namespace heliostat {
 
-// Writes what happens to jobs into their history, and keeps that within its retention.
+// Writes what happens to jobs into their history, and keeps the archive within its retention.
 class Recorder {
  public:
   using LaunchFinder = std::function<Json(const Object& job)>;
 
-  Recorder(EventLoop& loop, History& history, const Cache& cache, LaunchFinder find_launch);
+  Recorder(EventLoop& loop, Archive& archive, const Cache& cache, LaunchFinder find_launch);
 
   // `job` is as a pass has stored it.
   void Observe(const Object& job, const std::optional<Diagnosis>& diagnosis);
@@ -23,6 +23,7 @@ class Recorder {
   Task<> KeepTidy();
 
   EventLoop& loop_;
+  Archive& archive_;
   History& history_;
   const Cache& cache_;
   LaunchFinder find_launch_;

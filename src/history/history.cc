@@ -35,14 +35,6 @@ Result<> History::OpenRecords() {
   return {};
 }
 
-void History::Retain(const Retention& retention) {
-  retention_ = retention;
-  std::error_code error;
-  const uintmax_t capacity = std::filesystem::space(folder_, error).capacity;
-  if (bounds_running_ && !error && capacity > 0)
-    retention_.bytes = std::min(retention.bytes, static_cast<int64_t>(capacity / 10 * 8));
-}
-
 void History::Note(const Result<>& outcome) {
   if (!outcome &&
       std::exchange(last_trouble_, outcome.error().message) != outcome.error().message) {

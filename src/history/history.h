@@ -15,14 +15,13 @@ namespace heliostat {
 // once, and what could not be written is lost. Reading reports the trouble.
 class History {
  public:
-  // With `bounds_running` it has a volume to itself, which it never fills: a log that alone
-  // outgrows the retention's size is cut short.
+  // With `bounds_running`, a log that alone outgrows the retention's size is cut short.
   History(EventLoop& loop, const Path& folder, bool bounds_running);
   History(const History&) = delete;
   History& operator=(const History&) = delete;
   ~History() { Flush(); }
 
-  void Retain(const Retention& retention);
+  void Retain(const Retention& retention) { retention_ = retention; }
 
   // It is written within a moment, and before this returns if the attempt has ended.
   void Save(const AttemptRecord& record);

@@ -7,6 +7,7 @@ namespace {
 
 // How long a proof may wait to be shown, and how long it counts after that.
 constexpr Duration kLifetime = 1min;
+constexpr Duration kValidity = 5min;
 
 std::string NameFor(std::string_view secret) { return Hex(Sha256(secret)); }
 
@@ -31,6 +32,11 @@ ProofChecker::ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_
   sweeper_.Spawn(Sweep());
 }
 
+bool ProofChecker::Knows(std::string_view secret) const {
+  const auto found = proved_.find(NameFor(secret));
+  return found != proved_.end() && found->second.expiry >= loop_.Now();
+}
+
 Async<Strings> ProofChecker::Check(std::string secret, std::string target) {
   const Failure unproved =
       Fail(Code::kExpired, "the request has no valid {} for that namespace", kProofHeader);
@@ -53,7 +59,7 @@ Async<ProofChecker::Proved> ProofChecker::Redeem(std::string name) {
   CO_TRY(co_await CheckPolicy());
   const bool is_fresh = loop_.Now() - proof.created() < kLifetime;
   co_return Proved{proof["spec"]["target"].Text(), proof["spec"]["rights"].TextItems(),
-                   is_fresh ? loop_.Now() + kLifetime : Time()};
+                   is_fresh ? loop_.Now() + kValidity : Time()};
 }
 
 // Without the policy, anyone could claim anything.

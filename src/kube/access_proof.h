@@ -23,6 +23,8 @@ class ProofChecker {
  public:
   ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_space);
 
+  // Whether Check has accepted it, not long ago.
+  bool Knows(std::string_view secret) const;
   // The rights that `secret` has proved in `target`. It fails with kExpired if it proves nothing.
   Async<Strings> Check(std::string secret, std::string target);
 

@@ -19,7 +19,7 @@ class Home {
   const Path& config() const { return config_; }
   Path last_good_config() const { return root_ / "last-good-config.yaml"; }
   Path store() const { return root_ / "store.db"; }
-  Path history() const { return root_ / "history"; }
+  Path archive() const { return root_ / "history"; }
   Path pods() const { return root_ / "pods"; }
   Path networks() const { return root_ / "networks"; }
   Path checked_pythons() const { return root_ / "checked"; }

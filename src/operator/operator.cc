@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <list>
@@ -19,14 +18,13 @@
 #include "base/version.h"
 #include "engine/engine.h"
 #include "engine/reconciler.h"
-#include "kube/access_proof.h"
 #include "kube/kube_backend.h"
 #include "kube/leader_election.h"
 #include "net/http_server.h"
 #include "net/socket.h"
 #include "operator/event_recorder.h"
 #include "operator/metrics.h"
-#include "server/history_routes.h"
+#include "operator/volume.h"
 
 namespace heliostat {
 namespace {
@@ -62,15 +60,6 @@ Task<Strings> FindRayServices(ObjectStore& store, Strings spaces) {
   co_return found;
 }
 
-// What the leader keeps on its volume, and the check on those who ask for it.
-struct Archive {
-  Archive(IoLoop& loop, const Path& folder, ObjectStore& store, std::string own_space)
-      : history(loop, folder, /*bounds_running=*/true), proofs(loop, store, std::move(own_space)) {}
-
-  History history;
-  ProofChecker proofs;
-};
-
 class Operator {
  public:
   Operator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
@@ -91,12 +80,16 @@ class Operator {
   Async<> Run() {
     loop_.OnSignals({SIGTERM, SIGINT}, [this](int) { terminated_.Notify(); });
     for (const std::string& address : std::set{options_.metrics_address, options_.probe_address})
-      CO_TRY(Listen(address, &Operator::AnswerProbe));
+      CO_TRY(
+          Listen(address, {.handle = [this](Exchange& exchange) { return AnswerProbe(exchange); },
+                           .max_body_bytes = 0}));
     LogInfo("Heliostat {} started as {}", kVersion, identity_);
     if (options_.history_folder.empty()) {
-      LogInfo("there is no --history-dir, so a job's record and log go with it");
+      LogInfo(
+          "there is no --history-dir, so a job's record and log go with it, and no code can be "
+          "shipped");
     } else {
-      CO_TRY(Listen(options_.history_address, &Operator::AnswerCaller));
+      CO_TRY(Listen(options_.history_address, CallerOptions()));
     }
     std::optional<FileWatch> config_watch;
     if (!flags_.config_file.empty())
@@ -120,14 +113,14 @@ class Operator {
     options_.retention = edited->retention;
     options_.object_metrics = edited->object_metrics;
     if (engine_) engine_->Reconfigure(options_.settings);
-    if (archive_) archive_->history.Retain(options_.retention);
+    if (volume_) volume_->archive().Retain(options_.retention);
     LogInfo("applied {}", flags_.config_file);
     if (const Strings names = options_.NeedingRestart(*edited); !names.empty()) {
       LogWarning("{}: a change to {} needs a restart", flags_.config_file, Join(names, ", "));
     }
   }
 
-  Result<> Listen(const std::string& address, Task<> (Operator::*answer)(Exchange&) const) {
+  Result<> Listen(const std::string& address, HttpServer::Options options) {
     if (address == "0" || address.empty()) return {};
     const size_t colon = address.rfind(':');
     const int64_t port =
@@ -138,26 +131,27 @@ class Operator {
     std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
     TRY_ASSIGN(Fd listener,
                ListenTcp(host == "localhost" ? "127.0.0.1" : host, static_cast<int>(port)));
-    servers_.emplace_back(
-        loop_, std::move(listener),
-        HttpServer::Options{
-            .handle = [this, answer](Exchange& exchange) { return (this->*answer)(exchange); },
-            .max_body_bytes = 0});
+    servers_.emplace_back(loop_, std::move(listener), std::move(options));
     return {};
   }
 
-  Task<> AnswerCaller(Exchange& exchange) const {
-    const std::shared_ptr<Archive> archive = archive_;  // The lead may be lost meanwhile.
-    if (!archive)
-      co_return co_await exchange.Respond(
-          ErrorResponse({Code::kUnavailable, "this replica of the operator does not lead"}));
-    co_await ServeHistory(archive->history, exchange, [&](std::string space) -> Async<Rights> {
-      CO_TRY_ASSIGN(const Strings proved,
-                    co_await archive->proofs.Check(exchange.request().headers.Get(kProofHeader),
-                                                   std::move(space)));
-      co_return Rights{.jobs = std::ranges::count(proved, "jobs") > 0,
-                       .logs = std::ranges::count(proved, "logs") > 0};
-    });
+  HttpServer::Options CallerOptions() const {
+    const HttpResponse standing_by =
+        ErrorResponse({Code::kUnavailable, "this replica of the operator does not lead"});
+    HttpServer::Options options{.max_body_bytes = kLargestRayRequest};
+    options.screen = [this, standing_by](const HttpRequest& request) {
+      return volume_ ? volume_->Screen(request) : standing_by;
+    };
+    options.handle = [this, standing_by](Exchange& exchange) -> Task<> {
+      const std::shared_ptr<OperatorVolume> volume = volume_;  // The lead may be lost meanwhile.
+      const JobFinder find = [this](const Key& key) -> Result<Object> {
+        if (!engine_ || !engine_->cache().synced())
+          return Fail(Code::kUnavailable, "the operator is still starting");
+        return engine_->cache().Find(Kind::kRayJob, key);
+      };
+      co_await (volume ? volume->Answer(find, exchange) : exchange.Respond(standing_by));
+    };
+    return options;
   }
 
   Task<> AnswerProbe(Exchange& exchange) const {
@@ -184,19 +178,19 @@ class Operator {
 
   Task<> Lead() {
     if (!options_.history_folder.empty()) {
-      archive_ =
-          std::make_shared<Archive>(loop_, options_.history_folder, backend_.store(), own_space_);
-      archive_->history.Retain(options_.retention);
+      volume_ = std::make_shared<OperatorVolume>(loop_, options_.history_folder, backend_.store(),
+                                                 own_space_, options_.settings.cluster_domain);
+      volume_->archive().Retain(options_.retention);
     }
     engine_ = std::make_unique<Engine>(
         loop_, backend_,
         Engine::Options{.settings = options_.settings,
                         .spaces = SpacesOf(options_),
-                        .history = archive_ ? &archive_->history : nullptr,
+                        .archive = volume_ ? &volume_->archive() : nullptr,
                         .record = [this](const Event& event) { events_.Record(event); }});
     const Cleanup stop([this] {
       engine_.reset();
-      archive_.reset();
+      volume_.reset();
     });
     for (const std::string& warning :
          co_await FindRayServices(backend_.store(), SpacesOf(options_)))
@@ -215,7 +209,7 @@ class Operator {
   RestStore lease_store_;  // Not rate limited, so that a busy leader keeps its Lease.
   LeaderElection election_;
   EventRecorder events_;
-  std::shared_ptr<Archive> archive_;
+  std::shared_ptr<OperatorVolume> volume_;
   std::unique_ptr<Engine> engine_;
   Signal terminated_;
   std::list<HttpServer> servers_;

@@ -16,6 +16,7 @@ struct DriverAddress {
   int64_t attempt = 0;
   std::string job_id;
   std::optional<Endpoint> dashboard;  // None while the cluster has no running head.
+  std::string shipment;               // The job's code in the store, if it has any.
   std::string token_secret;           // The Secret with Ray's token, if it asks for one.
 };
 

@@ -144,7 +144,9 @@ std::optional<Time> JobScene::log_readers_until() const {
 }
 
 DriverAddress JobScene::driver_address() const {
-  DriverAddress address{.attempt = attempt.number(), .job_id = status.job_id};
+  DriverAddress address{.attempt = attempt.number(),
+                        .job_id = status.job_id,
+                        .shipment = job.Annotation(annotation::kCode)};
   if (cluster) {
     address.dashboard = cluster->DashboardOn(head);
     address.token_secret = cluster->TokenSecretName();

@@ -15,6 +15,7 @@ struct Capabilities {
   bool batch_jobs = true;  // For the submitter, and for cleaning Redis.
   bool autoscaler = true;
   bool external_network = true;  // Ingress, and a Redis that outlives the head.
+  bool shipping = false;         // Local paths will be shipped before the job is created.
   Strings claims;                // Those that can be mounted even without scheduling.
   std::optional<int64_t> max_pods;
   // Set where pods have no memory limits of their own, and share this much.

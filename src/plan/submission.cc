@@ -95,7 +95,8 @@ Submitter WhoSubmits(const Object& job, const Settings& settings) {
   if (mode == SubmissionMode::kHttp || !settings.can.batch_jobs) return Submitter::kEngine;
   const JsonView command = job["spec"]["submitterPodTemplate"]["spec"]["containers"][0]["command"];
   const bool needs_pod = command[0].exists() || ParsesEntrypointTwice(job, settings) ||
-                         NeedsLocalFiles(JsonView(RequestOf(job))["runtime_env"]);
+                         (job.Annotation(annotation::kCode).empty() &&
+                          NeedsLocalFiles(JsonView(RequestOf(job))["runtime_env"]));
   return needs_pod ? Submitter::kPod : Submitter::kEngine;
 }
 

@@ -65,9 +65,13 @@ void RefuseJob(const Field& root, const Capabilities& can) {
   Strings sources = JsonView(env)["py_modules"].TextItems();
   sources.push_back(JsonView(env)["working_dir"].Text());
   for (const std::string& source : sources) {
-    if (source.empty() || source.contains("://")) continue;
+    if (source.empty() || source.contains("://") || can.shipping ||
+        root["metadata"]["annotations"][annotation::kCode].exists())
+      continue;
     spec["runtimeEnvYAML"].Report(
-        "\"{}\" is a local path, and uploading one is not supported yet; give a URI", source);
+        "\"{}\" is a local path; create the job with `heliostat run` or `apply`, which ship it, or "
+        "give a URI",
+        source);
   }
   if (const auto light = ReadLightArguments(spec)) {
     if (!*light)

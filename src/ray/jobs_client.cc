@@ -132,6 +132,22 @@ Async<Json> JobsClient::NodeResources() {
   co_return kinds;
 }
 
+Async<bool> JobsClient::HasPackage(std::string name) {
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("GET", "/api/packages/gcs/" + PercentEncode(name), "", kSubmitLimit));
+  if (!response.ok() && response.status != 404) co_return Refusal(response);
+  co_return response.ok();
+}
+
+Async<> JobsClient::PutPackage(std::string name, std::string bytes) {
+  HttpRequest request{"PUT", "/api/packages/gcs/" + PercentEncode(name), headers_,
+                      std::move(bytes)};
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await WithTimeout(loop_, 30min, dashboard_.Send(std::move(request))));
+  if (!response.ok()) co_return Within("Ray did not take the code", Result<>(Refusal(response)));
+  co_return {};
+}
+
 Async<> JobsClient::ReadLog(const std::string& job_id, const std::string& node_id, bool follow,
                             BodySink sink) {
   HttpRequest request{.target = WithQuery(follow ? "/api/v0/logs/stream" : "/api/v0/logs/file",

@@ -53,6 +53,10 @@ class JobsClient {
   Async<Json> PendingDemands();
   Async<Json> NodeResources();
 
+  // Asking keeps a package for ten minutes, also one that has yet to come.
+  Async<bool> HasPackage(std::string name);
+  Async<> PutPackage(std::string name, std::string bytes);
+
   // Passes the log to `sink` from its first byte. With `follow` it does not end when the job does.
   Async<> ReadLog(const std::string& job_id, const std::string& node_id, bool follow,
                   BodySink sink);

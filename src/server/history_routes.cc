@@ -1,8 +1,6 @@
-#include "server/history_routes.h"
-
 #include "api/selector.h"
 #include "backend/rest.h"
-#include "net/url.h"
+#include "server/call.h"
 
 namespace heliostat {
 namespace {
@@ -45,45 +43,26 @@ Result<Json> ListAttempts(History& history, const Key& job, const std::string& u
   return JsonObject{{"items", std::move(items)}};
 }
 
-Async<HttpResponse> Answer(History& history, const HttpRequest& request,
-                           const std::function<Async<Rights>(std::string)>& rights_in) {
-  const Failure no_route = Fail(Code::kNotFound, "there is no such route");
-  if (request.method != "GET" || !request.target.starts_with(kOwnRoutes)) co_return no_route;
-  CO_TRY_ASSIGN(const RequestTarget target,
-                RequestTarget::Parse(request.target.substr(kOwnRoutes.size())));
-  std::span<const std::string> path = target.segments;
-  std::string space;
-  if (path.size() > 2 && path[0] == "namespaces") space = std::exchange(path, path.subspan(2))[1];
-  const bool wants_log = path.size() == 3 && path[0] == "logs";
-  if (!wants_log && (path.empty() || path.size() > 2 || path[0] != "jobs")) co_return no_route;
-
-  CO_TRY_ASSIGN(const Rights rights, co_await rights_in(space));
-  if (!rights.jobs || (wants_log && !rights.logs)) {
-    co_return Fail(Code::kDenied, "that takes the right to {} in namespace \"{}\"",
-                   rights.jobs ? "get pods/log" : "list rayjobs", space);
-  }
-  if (wants_log) {
-    const int64_t offset =
-        std::max<int64_t>(ParseInt(Lookup(target.query, "offset")).value_or(0), 0);
-    CO_TRY_ASSIGN(
-        std::string piece,
-        history.logs().Read({space, path[1], ParseInt(path[2]).value_or(0)}, offset, kLogPiece));
-    // A proxy rewrites what it takes for a page.
-    co_return HttpResponse{200, {{"Content-Type", "application/octet-stream"}}, std::move(piece)};
-  }
-  CO_TRY_ASSIGN(const Json list,
-                path.size() == 1
-                    ? ListJobs(history, space, target.query)
-                    : ListAttempts(history, {space, path[1]}, Lookup(target.query, "uid"), rights));
-  co_return JsonResponse(200, list);
-}
-
 }  // namespace
 
-Task<> ServeHistory(History& history, Exchange& exchange,
-                    std::function<Async<Rights>(std::string)> rights_in) {
-  Result<HttpResponse> response = co_await Answer(history, exchange.request(), rights_in);
-  co_await exchange.Respond(response ? *std::move(response) : ErrorResponse(response.error()));
+Async<HttpResponse> AnswerAboutHistory(History& history, const Call& call) {
+  const Strings& path = call.path;
+  const bool wants_log = path.size() == 3 && path[0] == "logs";
+  if (call.request.method != "GET" || (!wants_log && (path.size() > 2 || path[0] != "jobs")))
+    co_return NoSuchRoute();
+  CO_TRY_ASSIGN(const Rights rights, co_await call.Require(&Rights::jobs));
+  if (wants_log) {
+    CO_TRY(co_await call.Require(&Rights::logs));
+    const int64_t offset = std::max<int64_t>(ParseInt(call.Parameter("offset")).value_or(0), 0);
+    CO_TRY_ASSIGN(std::string piece,
+                  history.logs().Read({call.space, path[1], ParseInt(path[2]).value_or(0)}, offset,
+                                      kLogPiece));
+    co_return BytesResponse(std::move(piece));
+  }
+  CO_TRY_ASSIGN(const Json list, path.size() == 1 ? ListJobs(history, call.space, call.query)
+                                                  : ListAttempts(history, {call.space, path[1]},
+                                                                 call.Parameter("uid"), rights));
+  co_return JsonResponse(200, list);
 }
 
 }  // namespace heliostat

@@ -6,6 +6,7 @@
 #include "base/encoding.h"
 #include "base/json_text.h"
 #include "base/yaml_reader.h"
+#include "code/shipper.h"
 
 namespace heliostat {
 namespace {
@@ -22,7 +23,7 @@ constexpr auto kFlags = std::to_array<FlagSpec>({
     {"submission-id", "ID", "A job that has it is attached to; or RAY_JOB_SUBMISSION_ID"},
     {"runtime-env", "FILE", "The runtime env, as YAML"},
     {"runtime-env-json", "JSON", "The same, as JSON"},
-    {"working-dir", "URI", "Replaces the runtime env's working_dir"},
+    {"working-dir", "DIR|URI", "Replaces the runtime env's working_dir; a folder is shipped"},
     {"metadata-json", "JSON", "Strings to store with the job"},
     {"entrypoint-num-cpus", "N", "To reserve for the driver"},
     {"entrypoint-num-gpus", "N", "The same"},
@@ -86,29 +87,6 @@ Result<Json> ParseMapping(std::string_view flag, const std::string& text) {
   return value;
 }
 
-// Ray's client reads the package lists that a runtime env names, on the user's machine.
-Result<> InlinePackageFiles(Json& env) {
-  for (const char* installer : {"pip", "uv"}) {
-    if (!JsonView(env)[installer].exists()) continue;
-    const bool is_nested = JsonView(env)[installer]["packages"].exists();
-    Json& packages = is_nested ? At(env, {installer, "packages"}) : At(env, {installer});
-    if (!packages.is_string()) continue;
-    TRY_ASSIGN(const std::string text,
-               Within(installer, ReadFile(JsonView(packages).Text(), kMaxYamlBytes)));
-    JsonArray& lines = packages.emplace_array();
-    for (const std::string& line :
-         Split(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text, '\n')) {
-      if (!Trim(line).empty()) lines.emplace_back(Trim(line));
-    }
-  }
-  const std::string conda = JsonView(env)["conda"].Text();
-  if (conda.ends_with(".yml") || conda.ends_with(".yaml")) {
-    TRY_ASSIGN(YamlDocument document, Within("conda", ReadYamlMapping(conda)));
-    At(env, {"conda"}) = std::move(document.value);
-  }
-  return {};
-}
-
 Result<Json> ReadRuntimeEnv(const StringMap& flags) {
   TRY_ASSIGN(Json env, ParseMapping("runtime-env-json", Lookup(flags, "runtime-env-json")));
   if (const std::string file = Lookup(flags, "runtime-env"); !file.empty()) {
@@ -118,13 +96,6 @@ Result<Json> ReadRuntimeEnv(const StringMap& flags) {
     env = std::move(document.value);
   }
   if (flags.contains("working-dir")) At(env, {"working_dir"}) = Lookup(flags, "working-dir");
-  Strings sources = JsonView(env)["py_modules"].TextItems();
-  sources.push_back(JsonView(env)["working_dir"].Text("://"));
-  for (const std::string& source : sources) {
-    if (!source.contains("://"))
-      return Fail(Code::kInvalid, "\"{}\" is a local path, and only URIs are supported yet",
-                  source);
-  }
   TRY(InlinePackageFiles(env));
   return env;
 }

@@ -118,7 +118,6 @@ TEST_F(ParsingSubmit, SaysWhatIsWrong) {
            {{R"(--headers={"A": "\n"})", "x"}, "--headers: the header A cannot hold a line break"},
            {{"--runtime-env=a", "--runtime-env-json={}", "x"},
             "give --runtime-env or --runtime-env-json, not both"},
-           {{"--working-dir=.", "x"}, "\".\" is a local path, and only URIs are supported yet"},
            {{"echo \xFF"}, "the command is not UTF-8, so Ray cannot be given it unchanged"},
        }) {
     EXPECT_EQ(OutcomeOf(Parse(words)), "Invalid: " + complaint);

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/encoding.h"
 #include "base/exit_codes.h"
 #include "base/process.h"
 #include "base/version.h"
+#include "code/delivery.h"
+#include "code/shipper.h"
 #include "net/dial.h"
 #include "net/http_client.h"
 #include "ray/job_log.h"
@@ -21,6 +24,7 @@ namespace {
 constexpr Duration kQuietOutage = 3s;
 // The same for a job whose driver has not started.
 constexpr Duration kQuietStart = 15s;
+constexpr int kMostUploads = 5;
 
 void Say(std::string_view program, std::string_view text) {
   std::ignore = WriteAll(STDERR_FILENO, Format("{}: {}\n", program, EscapeControls(text)));
@@ -38,7 +42,10 @@ class Submission {
   Async<int> Run() {
     CO_TRY_ASSIGN(const std::string session, co_await AwaitDashboard());
     const bool log_only = options_.request.is_null();
-    if (!log_only) CO_TRY(co_await SubmitOnce(session));
+    if (!log_only) {
+      CO_TRY(co_await ShipCode());
+      CO_TRY(co_await SubmitOnce(session));
+    }
     if (!options_.wait) {
       CO_TRY(WriteAll(STDOUT_FILENO, options_.job_id + "\n"));
       co_return 0;
@@ -85,12 +92,31 @@ class Submission {
     }
   }
 
+  // What has arrived stays, so each try goes on from where the last one broke.
+  Async<> ShipCode() {
+    const JsonView env = JsonView(options_.request)["runtime_env"];
+    if (LocalPathsIn(env).empty()) co_return {};
+    RayDepot depot(ray_);
+    const auto ship = [&]() -> Async<> {
+      CO_TRY_ASSIGN(
+          const Shipment shipment,
+          co_await Ship(env, depot, [this](const std::string& line) { Say(program_, line); }));
+      co_return co_await Deliver(shipment, ray_, {}, Hex(RandomBytes(16)), request_);
+    };
+    for (int tries = 1;; ++tries) {
+      Result<> shipped = co_await ship();
+      if (!FailedWith(shipped, Code::kUnavailable) || tries == kMostUploads) co_return shipped;
+      Say(program_, "resuming the upload: " + shipped.error().message);
+      CO_TRY(co_await AwaitDashboard());
+    }
+  }
+
   // A request whose answer was lost is repeated, but only to the same Ray, which refuses a second
   // job with one id.
   Async<> SubmitOnce(const std::string& session) {
     const Time began = loop_.Now();
     for (bool is_first = true;; is_first = false) {
-      const Result<> sent = co_await ray_.Submit(options_.request);
+      const Result<> sent = co_await ray_.Submit(request_);
       if (sent || FailedWith(sent, Code::kAlreadyExists)) {
         Announce(sent || !is_first);
         co_return {};
@@ -151,6 +177,7 @@ class Submission {
   IoLoop& loop_;
   const SubmitOptions& options_;
   std::string_view program_;
+  Json request_ = options_.request;
   JobsClient ray_;
   JobLog log_;
   bool said_outage_ = false;

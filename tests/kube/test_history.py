@@ -17,18 +17,6 @@ ROUTES = "/api/v1/namespaces/heliostat/services/heliostat-history:http/proxy/hel
 NOWHERE = head(pod={"nodeSelector": {"no-such": "node"}})
 
 
-def token_for(kubectl, *grants):
-    """Of a new account with each of `grants`, a verb and a resource, in kubectl's namespace."""
-    name = f"user-{secrets.token_hex(3)}"
-    kubectl("create", "serviceaccount", name)
-    for number, (verbs, resource) in enumerate(grants):
-        role = f"{name}-{number}"
-        kubectl("create", "role", role, f"--verb={verbs}", f"--resource={resource}")
-        account = f"--serviceaccount={kubectl.namespace}:{name}"
-        kubectl("create", "rolebinding", role, f"--role={role}", account)
-    return {"token": kubectl("create", "token", name).strip()}
-
-
 def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
     cli, cli_as, kubectl, operator
 ):
@@ -44,7 +32,7 @@ def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
 
     everything = [str(number) for number in range(1, 100001)]
     reads = [("get,list", "rayjobs"), ("get", "pods/log")]
-    for reader in (cli, cli_as(token_for(kubectl, *reads))):
+    for reader in (cli, cli_as(kubectl.token_for(*reads))):
         lines = without_banner(reader("logs", "loud").stdout).splitlines()
         assert [line for line in lines if line.isdigit()] == everything
     report = json.loads(cli("why", "loud", "-o", "json").stdout)
@@ -53,13 +41,13 @@ def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
         *("starting", "installing", "running")
     ]
 
-    lister = cli_as(token_for(kubectl, reads[0]))
+    lister = cli_as(kubectl.token_for(reads[0]))
     assert "Failed (deleted)" in lister("get", "jobs", "--all").stdout
     assert "the right to get pods/log" in lister("logs", "loud", code=1).stderr
-    getter = cli_as(token_for(kubectl, ("get", "rayjobs")))
+    getter = cli_as(kubectl.token_for(("get", "rayjobs")))
     assert "the right to list rayjobs" in getter("logs", "loud", code=1).stderr
 
-    stranger = cli_as(token_for(Kubectl("default"), *reads))
+    stranger = cli_as(Kubectl("default").token_for(*reads))
     assert stranger("logs", "loud", code=1).stdout == ""
     assert "not found" in stranger("logs", "loud", "-n", "default", code=1).stderr
 

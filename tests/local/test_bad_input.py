@@ -49,10 +49,11 @@ def test_too_many_pods_are_refused(cli):
     assert "the cluster would have 65 pods, and the limit here is 64" in result.stderr
 
 
-def test_a_local_working_dir_is_refused(cli):
+def test_a_missing_working_dir_is_named(cli):
     result = cli.run(job("x", "true", runtimeEnvYAML="working_dir: ./code"), code=125)
 
-    assert 'spec.runtimeEnvYAML: "./code" is a local path' in result.stderr
+    assert "cannot ship ./code: No such file or directory" in result.stderr
+    assert cli.get("jobs") == []
 
 
 def test_a_missing_config_map_is_refused(cli):

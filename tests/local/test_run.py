@@ -178,8 +178,12 @@ def test_pip_installs_local_wheels_over_an_outbound_connection(cli):
         cli.env["PIP_TRUSTED_HOST"] = "10.77.0.1"
         cli.env["PIP_FIND_LINKS"] = f"http://10.77.0.1:{server.server_port}/"
         script = python("import greeter; print(greeter.WORD.upper())")
+        (cli.folder / "requirements.txt").write_text("greeter\n")
+        (cli.folder / "ballast").write_bytes(bytes(2 << 20))
+        wanted = "-r ${RAY_RUNTIME_ENV_CREATE_WORKING_DIR}/requirements.txt"
+        env = yaml.dump({"pip": [wanted], "working_dir": "."})
         try:
-            result = cli.run(job("pip", script, runtimeEnvYAML=yaml.dump({"pip": ["greeter"]})))
+            result = cli.run(job("pip", f"ls ballast && {script}", runtimeEnvYAML=env))
         finally:
             server.shutdown()
 

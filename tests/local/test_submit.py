@@ -1,6 +1,5 @@
 """The submitter, against a plain Ray cluster that asks for a token."""
 
-import contextlib
 import functools
 import json
 import os
@@ -17,7 +16,7 @@ import pytest
 
 from support.cli import CHECKOUT, PROGRAM, eventually, finish, without_banner
 from support.fault_proxy import FaultProxy, serving
-from support.machine import processes
+from support.machine import end_node, processes
 
 SUBMIT = PROGRAM.with_name("heliostat-submit")
 PORT = 8265
@@ -42,10 +41,7 @@ def cluster():
             submit("--connect-timeout=2m", "--", "true")
             yield
         finally:
-            head.terminate()
-            head.wait()
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(head.pid, signal.SIGKILL)
+            end_node(head)
             eventually(lambda: processes().keys() <= before, patience=60)
 
 

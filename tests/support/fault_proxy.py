@@ -29,14 +29,20 @@ class FaultProxy(ThreadingHTTPServer):
     "close" for an orderly close without one, or "reset".
     """
 
-    def __init__(self, ray_port, submit=(), stream=(), file=()):
+    def __init__(self, ray_port, submit=(), stream=(), file=(), lost_uploads=()):
         super().__init__(("127.0.0.1", 0), Relay)
         self.ray_port = ray_port
+        self.uploads = []  # The size of each.
+        self.lost_uploads = lost_uploads  # Which of them, from 1.
         self.faults = {
             "/api/jobs/": list(submit),
             "/api/v0/logs/stream": list(stream),
             "/api/v0/logs/file": list(file),
         }
+
+    def spoils_upload(self, size):
+        self.uploads.append(size)
+        return len(self.uploads) in self.lost_uploads
 
     def pending(self, route):
         return next(faults for path, faults in self.faults.items() if route in path)
@@ -67,6 +73,12 @@ class Relay(BaseHTTPRequestHandler):
                 self.end("clean")
 
     do_POST = do_GET
+
+    def do_PUT(self):
+        if self.server.spoils_upload(int(self.headers["Content-Length"])):
+            self.close_connection = True
+        else:
+            self.do_GET()
 
     def relay(self, answer, limit):
         self.send_response_only(answer.status)

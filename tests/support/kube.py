@@ -2,6 +2,7 @@
 
 import http.server
 import json
+import secrets
 import subprocess
 import threading
 
@@ -52,6 +53,17 @@ class Kubectl:
 
     def await_job(self, name, state="Complete"):
         return self.await_status("rayjob", name, jobDeploymentStatus=state)
+
+    def token_for(self, *grants):
+        """A kubeconfig's user, with each of `grants`, verbs and a resource, in this namespace."""
+        name = f"user-{secrets.token_hex(3)}"
+        self("create", "serviceaccount", name)
+        for number, (verbs, resource) in enumerate(grants):
+            role = f"{name}-{number}"
+            self("create", "role", role, f"--verb={verbs}", f"--resource={resource}")
+            account = f"--serviceaccount={self.namespace}:{name}"
+            self("create", "rolebinding", role, f"--role={role}", account)
+        return {"token": self("create", "token", name).strip()}
 
     def event_reasons(self):
         return {event["reason"] for event in self.get("events")}

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,14 @@ def processes():
             if words := (folder / "cmdline").read_bytes():
                 found[int(folder.name)] = words.replace(b"\0", b" ").decode(errors="replace")
     return found
+
+
+def end_node(node):
+    """Ends a `ray start --block` that has a session of its own, and what it leaves behind."""
+    node.terminate()
+    node.wait()
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(node.pid, signal.SIGKILL)
 
 
 def listeners():

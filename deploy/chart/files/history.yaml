@@ -48,7 +48,7 @@ objects:
         resourceRules:
           - {apiGroups: [heliostat.internal], apiVersions: ["*"], resources: [accessproofs], operations: [CREATE, UPDATE]}
       validations:
-        - expression: object.spec.rights.all(right, right in ['jobs', 'logs'])
+        - expression: object.spec.rights.all(right, right in ['jobs', 'logs', 'code'])
           message: there is no such right
         - expression: >-
             !('jobs' in object.spec.rights) ||
@@ -59,6 +59,11 @@ objects:
             !('logs' in object.spec.rights) ||
             authorizer.group('').resource('pods').subresource('log').namespace(object.spec.target).check('get').allowed()
           message: you may not get pods/log there
+          reason: Forbidden
+        - expression: >-
+            !('code' in object.spec.rights) ||
+            authorizer.group('ray.io').resource('rayjobs').namespace(object.spec.target).check('create').allowed()
+          message: you may not create rayjobs there
           reason: Forbidden
 
   - apiVersion: admissionregistration.k8s.io/v1
@@ -71,7 +76,7 @@ objects:
     metadata: {name: heliostat-history-caller, namespace: "$NAMESPACE"}
     rules:
       - {apiGroups: [heliostat.internal], resources: [accessproofs], verbs: [create]}
-      - {apiGroups: [""], resources: [services/proxy], resourceNames: ["heliostat-history:http"], verbs: [get]}
+      - {apiGroups: [""], resources: [services/proxy], resourceNames: ["heliostat-history:http"], verbs: [get, create]}
 
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/target.h"
+
+namespace heliostat {
+
+// The way to the history and the code that the local service or the operator keeps. Calls fail with
+// kNotFound where none is kept.
+class ArchiveLink {
+ public:
+  // On Kubernetes it proves the first of `claims` that the caller can, in the namespace of the
+  // first call. `need` says what the last of them takes, as in "history takes the right to list
+  // rayjobs".
+  ArchiveLink(Target& target, std::vector<Strings> claims, std::string need)
+      : target_(target), claims_(std::move(claims)), need_(std::move(need)) {}
+
+  // `route` comes after the namespace, which may be empty. With a `body` it is a POST.
+  Async<std::string> Call(std::string space, std::string route,
+                          std::optional<std::string> body = std::nullopt);
+
+ private:
+  Async<> Prove(std::string space);
+
+  Target& target_;
+  std::vector<Strings> claims_;
+  std::string need_;
+  std::string proof_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,154 @@
+#include "code/code_store.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/encoding.h"
+#include "base/quantity.h"
+
+namespace heliostat {
+namespace {
+
+// For an upload to get to its shipment.
+constexpr Duration kGrace = 1h;
+
+int64_t SizeOf(const Path& file) {
+  std::error_code error;
+  const uintmax_t size = std::filesystem::file_size(file, error);
+  return error ? 0 : static_cast<int64_t>(size);
+}
+
+}  // namespace
+
+Path CodeStore::FolderOf(const std::string& space) const {
+  const bool is_plain =
+      !space.empty() &&
+      space.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
+  return folder_ / "v1" / (is_plain ? space : Hex(Sha256(space)));
+}
+
+Time CodeStore::LastUse(const Path& file) const {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? Time(Seconds(status.st_mtime)) : loop_.Now();
+}
+
+bool CodeStore::Touch(const Path& file) const {
+  const timespec now{.tv_sec = std::chrono::floor<Seconds>(loop_.Now().time_since_epoch()).count()};
+  return utimensat(AT_FDCWD, file.c_str(), std::array{now, now}.data(), 0) == 0;
+}
+
+bool CodeStore::Has(const Id& blob) const { return IsBlobName(blob.second) && Touch(FileOf(blob)); }
+
+Result<> CodeStore::Put(const Id& blob, std::string_view bytes, bool is_shipment) {
+  if (Hex(Sha256(bytes)) != blob.second)
+    return Fail(Code::kInvalid, "blob {} was damaged on its way", blob.second);
+  if (is_shipment) {
+    TRY_ASSIGN(const Shipment shipment, Shipment::Parse(bytes));
+    for (const std::string& name : shipment.Blobs()) {
+      if (!Has({blob.first, name})) return Fail(Code::kInvalid, "the shipment lacks blob {}", name);
+    }
+  }
+  TRY(MakeDirectories(MarkOf(blob).parent_path()));
+  // Records and logs share the disk.
+  std::error_code error;
+  const std::filesystem::space_info disk = std::filesystem::space(folder_, error);
+  if (!error && disk.available <
+                    bytes.size() + std::min<uintmax_t>(disk.capacity / 20, uintmax_t{256} << 20U)) {
+    return Fail(Code::kInternal,
+                "the disk under {} has only {} left; free some, or lower `retention`",
+                folder_.native(), FormatBytes(static_cast<int64_t>(disk.available)));
+  }
+  TRY(ReplaceFile(FileOf(blob), bytes, 0400));
+  Touch(FileOf(blob));
+  if (!is_shipment) return {};
+  TRY(WriteFile(MarkOf(blob), ""));
+  Touch(MarkOf(blob));
+  return {};
+}
+
+Result<std::string> CodeStore::Read(const Id& blob) const {
+  const Path file = FileOf(blob);
+  if (!IsBlobName(blob.second) || !Exists(file))
+    return Fail(Code::kNotFound, "blob {} is missing", blob.second);
+  TRY_ASSIGN(std::string bytes, ReadFile(file));
+  if (Hex(Sha256(bytes)) == blob.second) return bytes;
+  std::ignore = RemoveTree(file);
+  return Fail(Code::kNotFound, "blob {} is damaged", blob.second);
+}
+
+Result<Shipment> CodeStore::ReadShipment(const Id& shipment) const {
+  TRY_ASSIGN(const std::string text, Read(shipment));
+  return Shipment::Parse(text);
+}
+
+Async<Shipment> CodeStore::Load(Id shipment) const {
+  CO_TRY_ASSIGN(Shipment loaded, ReadShipment(shipment));
+  Touch(MarkOf(shipment));
+  // All are read, so that one more upload mends them all.
+  Result<> outcome;
+  for (const std::string& pack : loaded.packs) {
+    if (const Result<std::string> read = Read({shipment.first, pack}); !read && outcome)
+      outcome = Failure(read.error());
+    co_await loop_.Sleep(1ms);
+  }
+  for (Package& package : loaded.packages) {
+    CO_TRY_ASSIGN(package.bytes, Read({shipment.first, package.blob}));
+  }
+  CO_TRY(outcome);
+  co_return loaded;
+}
+
+Task<> CodeStore::Collect(Limits limits, std::set<Id> in_use) const {
+  const Time began = loop_.Now();
+  const Duration grace = std::min(kGrace, limits.age);
+  for (const Id& shipment : in_use) {
+    if (IsBlobName(shipment.second)) Touch(MarkOf(shipment));
+  }
+  const std::vector<Path> spaces = ListDirectory(folder_ / "v1");
+  std::multimap<Time, Id, std::greater<>> by_use;
+  for (const Path& space : spaces) {
+    for (const Path& mark : ListDirectory(space / "shipments"))
+      by_use.emplace(LastUse(mark), Id(space.filename(), mark.filename()));
+  }
+
+  std::set<Path> kept;
+  int64_t bytes = 0;
+  for (const auto& [used, id] : by_use) {
+    Strings blobs = ReadShipment(id).value_or(Shipment()).Blobs();
+    blobs.push_back(id.second);
+    std::erase_if(blobs,
+                  [&](const std::string& name) { return kept.contains(FileOf({id.first, name})); });
+    for (const std::string& name : blobs) bytes += SizeOf(FileOf({id.first, name}));
+    const bool is_due = began - used > limits.age || (bytes > limits.bytes && began - used > grace);
+    if (is_due && !in_use.contains(id) && LastUse(MarkOf(id)) == used) {
+      std::ignore = RemoveTree(MarkOf(id));
+    } else {
+      for (const std::string& name : blobs) kept.insert(FileOf({id.first, name}));
+    }
+    co_await loop_.Sleep(0ms);
+  }
+  for (const Path& space : spaces) {
+    for (const Path& file : ListDirectory(space)) {
+      if (!kept.contains(file) && !IsDirectory(file) && began - LastUse(file) > grace)
+        std::ignore = RemoveTree(file);
+    }
+    co_await loop_.Sleep(0ms);
+  }
+}
+
+Result<std::string> CodeStore::TokenFor(const Id& shipment, const std::string& job_uid) const {
+  const Path file = folder_ / "key";
+  if (ReadFile(file).value_or("").size() != 32) {
+    TRY(MakeDirectories(folder_));
+    TRY(ReplaceFile(file, RandomBytes(32)));
+  }
+  TRY_ASSIGN(const std::string key, ReadFile(file));
+  // Both halves have a fixed length, so one token cannot be extended into another.
+  return Hex(Sha256(key + Sha256(Format("{}/{}/{}", shipment.first, shipment.second, job_uid))));
+}
+
+}  // namespace heliostat

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "base/event_loop.h"
+#include "base/files.h"
+#include "code/shipment.h"
+
+namespace heliostat {
+
+// Blobs on disk, each namespace's apart. A shipment is a blob too, and keeps those that it names.
+class CodeStore {
+ public:
+  using Id = std::pair<std::string, std::string>;  // A namespace, and a blob's name.
+
+  struct Limits {
+    Duration age{};
+    int64_t bytes = 0;
+  };
+
+  CodeStore(EventLoop& loop, Path folder) : loop_(loop), folder_(std::move(folder)) {}
+
+  Path FolderOf(const std::string& space) const;
+
+  // It then stays for an hour at least.
+  bool Has(const Id& blob) const;
+  // Fails with kInvalid unless the name is the hash of `bytes`, or if a shipment lacks a blob.
+  Result<> Put(const Id& blob, std::string_view bytes, bool is_shipment);
+  // Fails with kNotFound, by name, if it is missing or damaged. A damaged one is removed, so that
+  // it will be sent again.
+  Result<std::string> Read(const Id& blob) const;
+  Result<Shipment> ReadShipment(const Id& shipment) const;
+  // With the bytes of its packages, once every blob of it has been checked. That counts as a use.
+  Async<Shipment> Load(Id shipment) const;
+
+  // Drops the shipments that are past `limits`, the least recently used first, but none that is
+  // `in_use`. Then drops the blobs that no shipment names.
+  Task<> Collect(Limits limits, std::set<Id> in_use) const;
+
+  // What lets the pods of one job read the blobs of one shipment.
+  Result<std::string> TokenFor(const Id& shipment, const std::string& job_uid) const;
+
+ private:
+  Path FileOf(const Id& blob) const { return FolderOf(blob.first) / blob.second; }
+  Path MarkOf(const Id& shipment) const {
+    return FolderOf(shipment.first) / "shipments" / shipment.second;
+  }
+  Time LastUse(const Path& file) const;
+  bool Touch(const Path& file) const;
+
+  EventLoop& loop_;
+  Path folder_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,70 @@
+#include "code/delivery.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "base/json_text.h"
+
+namespace heliostat {
+namespace {
+
+std::string ZipName(const std::string& hash) {
+  return Format("_ray_pkg_{}.zip", hash.substr(0, 32));
+}
+
+// Ray knows a wheel by its name alone, so the hash goes in as its build tag.
+std::string WheelName(const std::string& file, const std::string& hash) {
+  Strings parts = Split(file, '-');
+  if (parts.size() == 6) parts.erase(parts.begin() + 2);
+  if (parts.size() == 5) parts.insert(parts.begin() + 2, "0" + hash.substr(0, 16));
+  return Join(parts, "-");
+}
+
+}  // namespace
+
+Async<Strings> RayDepot::Missing(Strings names) {
+  Strings missing;
+  for (std::string& name : names) {
+    CO_TRY_ASSIGN(const bool is_there, co_await ray_.HasPackage(ZipName(name)));
+    if (!is_there) missing.push_back(std::move(name));
+  }
+  co_return missing;
+}
+
+Async<> RayDepot::Put(std::string name, std::string bytes) {
+  return ray_.PutPackage(ZipName(name), std::move(bytes));
+}
+
+Async<> Deliver(const Shipment& shipment, JobsClient& ray, const Json& source,
+                const std::string& occasion, Json& request) {
+  Json& env = At(request, {"runtime_env"});
+  for (const auto& [field, value] : JsonView(shipment.inlined).Fields())
+    At(env, {field}) = value.json();
+  Strings modules = JsonView(env)["py_modules"].TextItems();
+  std::erase_if(modules, [](const std::string& module) { return !module.contains("://"); });
+
+  for (const Package& package : shipment.packages) {
+    // On someone else's cluster, a plain zip is shared among jobs as Ray's own are.
+    const bool is_shared = source.is_null() && !package.is_stub;
+    const std::string hash = is_shared ? package.blob : Hex(Sha256(package.blob + occasion));
+    const std::string name =
+        package.wheel.empty() ? ZipName(hash) : WheelName(package.wheel, package.blob);
+    CO_TRY_ASSIGN(const bool is_there, co_await ray.HasPackage(name));
+    if (!is_there) CO_TRY(co_await ray.PutPackage(name, package.bytes));
+    if (package.is_working_dir) {
+      At(env, {"working_dir"}) = "gcs://" + name;
+    } else {
+      modules.push_back("gcs://" + name);
+    }
+  }
+  if (source.is_null()) {
+    for (const std::string& pack : shipment.packs) modules.push_back("gcs://" + ZipName(pack));
+  } else if (!shipment.packs.empty()) {
+    // Ray would expand a `$` in it.
+    At(env, {"env_vars", "HELIOSTAT_CODE_SOURCE"}) = Base64(WriteJson(source));
+  }
+  if (!modules.empty()) At(env, {"py_modules"}) = ToJson(modules);
+  co_return {};
+}
+
+}  // namespace heliostat

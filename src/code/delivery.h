@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "code/depot.h"
+#include "code/shipment.h"
+#include "ray/jobs_client.h"
+
+namespace heliostat {
+
+// Ray's own store of packages, which is in the head's memory.
+class RayDepot : public Depot {
+ public:
+  explicit RayDepot(JobsClient& ray) : ray_(ray) {}
+
+  Async<Strings> Missing(Strings names) override;
+  Async<> Put(std::string name, std::string bytes) override;
+
+ private:
+  JobsClient& ray_;
+};
+
+// Gives Ray the shipment's packages, and names them in `request` in place of the local paths.
+// `source` tells nodes where the packs are: a folder, or a URL with its headers. If it is null,
+// they are in Ray's own store. `occasion` differs for each job, so that none finds what another has
+// left.
+Async<> Deliver(const Shipment& shipment, JobsClient& ray, const Json& source,
+                const std::string& occasion, Json& request);
+
+}  // namespace heliostat

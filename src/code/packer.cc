@@ -1,0 +1,285 @@
+#include "code/packer.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+#include <unordered_map>
+
+#include "base/encoding.h"
+#include "base/time.h"
+#include "code/binary.h"
+#include "code/parallel.h"
+#include "code/progress_bar.h"
+#include "code/zip.h"
+
+namespace heliostat {
+namespace {
+
+// Ray takes packages fastest at a few MiB, and puts each on PYTHONPATH, which has a limit.
+constexpr int64_t kPackBytes = int64_t{8} << 20U;
+constexpr int64_t kMostFullPacks = 512;
+// Each edit leaves a small pack. Past this many, the smallest are sent again as one.
+constexpr size_t kMostSmallPacks = 24;
+constexpr Duration kRenewal = 2min;
+
+struct Chunk {
+  std::string_view hash;
+  int64_t size = 0;
+  const TreeEntry* entry = nullptr;  // Null for a piece of the listing.
+  int64_t index = 0;                 // Within the one or the other.
+  bool is_placed = false;
+};
+
+// What a pack that was once made holds.
+struct Pack {
+  static Pack Read(std::string_view record) {
+    Pack pack{.name = std::string(TakeText(record))};
+    pack.is_listing = TakeValue<uint8_t>(record) != 0;
+    pack.bytes = TakeValue<int64_t>(record);
+    pack.hashes = TakeText(record);
+    return pack;
+  }
+
+  std::string Record() const {
+    std::string content;
+    AppendText(content, name);
+    AppendValue(content, static_cast<uint8_t>(is_listing));
+    AppendValue(content, bytes);
+    AppendText(content, hashes);
+    return CacheRecord(content);
+  }
+
+  std::string name;
+  bool is_listing = false;
+  int64_t bytes = 0;
+  std::string hashes;
+};
+
+// A snapshot's distinct chunks of one kind, in its order.
+class Chunks {
+ public:
+  Chunks(const Snapshot& snapshot, bool of_listing) : snapshot_(snapshot) {
+    if (of_listing) {
+      for (const std::string& piece : snapshot.listing) listing_hashes_.push_back(Sha256(piece));
+      for (size_t index = 0; index < listing_hashes_.size(); ++index)
+        Add({listing_hashes_[index], std::ssize(snapshot.listing[index]), nullptr,
+             static_cast<int64_t>(index)});
+      return;
+    }
+    for (const TreeEntry& entry : snapshot.tree.entries) {
+      for (int64_t index = 0; index * kChunkBytes < entry.stamp.size; ++index) {
+        Add({std::string_view(entry.hashes)
+                 .substr(static_cast<size_t>(index) * kHashBytes, kHashBytes),
+             std::min(kChunkBytes, entry.stamp.size - (index * kChunkBytes)), &entry, index});
+      }
+    }
+  }
+
+  // Counts the pack's chunks as placed, unless it is mostly of no use.
+  bool Reuse(const Pack& pack) {
+    std::vector<Chunk*> wanted;
+    int64_t bytes = 0;
+    for (size_t at = 0; at < pack.hashes.size(); at += kHashBytes) {
+      const auto found = by_hash_.find(std::string_view(pack.hashes).substr(at, kHashBytes));
+      if (found == by_hash_.end() || all_[found->second].is_placed) continue;
+      bytes += wanted.emplace_back(&all_[found->second])->size;
+    }
+    if (wanted.empty() || bytes < pack.bytes / 4) return false;
+    for (Chunk* chunk : wanted) chunk->is_placed = true;
+    return true;
+  }
+
+  void Reset() {
+    for (Chunk& chunk : all_) chunk.is_placed = false;
+  }
+
+  std::vector<Chunk> Unplaced() const {
+    std::vector<Chunk> rest;
+    std::ranges::copy_if(all_, std::back_inserter(rest),
+                         [](const Chunk& chunk) { return !chunk.is_placed; });
+    return rest;
+  }
+
+  // Each as its hash, its size, and its bytes, which are deflated if they are fewer than that.
+  Result<std::string> Encode(std::span<const Chunk> chunks) const {
+    Strings encoded(chunks.size());
+    TRY(InParallel(chunks.size(), [&](size_t number) -> Result<> {
+      const Chunk& chunk = chunks[number];
+      TRY_ASSIGN(const std::string bytes,
+                 chunk.entry == nullptr ? snapshot_.listing[static_cast<size_t>(chunk.index)]
+                                        : snapshot_.tree.ReadChunk(*chunk.entry, chunk.index));
+      if (Sha256(bytes) != chunk.hash) {
+        std::ignore = RemoveTree(snapshot_.cache.native() + ".stamps");
+        return Fail(Code::kConflict, "{} keeps changing; wait until it rests, or leave it out",
+                    snapshot_.tree.SourceOf(*chunk.entry).native());
+      }
+      const std::string deflated = Deflate(bytes);
+      encoded[number] = chunk.hash;
+      AppendValue(encoded[number], static_cast<uint32_t>(bytes.size()));
+      AppendText(encoded[number], deflated.empty() ? bytes : deflated);
+      return {};
+    }));
+    return Join(encoded, "");
+  }
+
+ private:
+  void Add(const Chunk& chunk) {
+    if (by_hash_.emplace(chunk.hash, all_.size()).second) all_.push_back(chunk);
+  }
+
+  const Snapshot& snapshot_;
+  Strings listing_hashes_;
+  std::vector<Chunk> all_;
+  std::unordered_map<std::string_view, size_t> by_hash_;
+};
+
+class Packer {
+ public:
+  Packer(const Snapshot& snapshot, Depot& depot)
+      : snapshot_(snapshot),
+        depot_(depot),
+        pack_bytes_(std::max(kPackBytes, snapshot.tree.CountBytes() / kMostFullPacks)) {
+    if (!snapshot.cache.empty()) ledger_ = snapshot.cache.native() + ".packs";
+    for (const std::string& record : ReadCache(ledger_)) known_.push_back(Pack::Read(record));
+    std::ranges::reverse(known_);
+    Rewrite(known_);  // Nothing could be read that is appended after a damaged record.
+  }
+
+  Async<Packed> Run() {
+    Packed packed;
+    CO_TRY_ASSIGN(packed.content_packs, co_await Send(/*of_listing=*/false));
+    CO_TRY_ASSIGN(packed.listing_packs, co_await Send(/*of_listing=*/true));
+    packed.sent_bytes = sent_bytes_;
+    // A few that were not used may be of use again, after an undo or at another depot.
+    std::vector<Pack> kept = used_;
+    for (const Pack& pack : known_) {
+      if (kept.size() < (2 * used_.size()) + 8 &&
+          std::ranges::count(kept, pack.name, &Pack::name) == 0)
+        kept.push_back(pack);
+    }
+    if (sent_bytes_ > 0) Rewrite(kept);
+    co_return packed;
+  }
+
+ private:
+  Async<Strings> Send(bool of_listing) {
+    Chunks chunks(snapshot_, of_listing);
+    const size_t first = used_.size();
+    CO_TRY(co_await ReuseKnown(chunks, of_listing));
+
+    const std::vector<Chunk> unplaced = chunks.Unplaced();
+    int64_t total = 0;
+    for (const Chunk& chunk : unplaced) total += chunk.size;
+    ProgressBar bar("sending", total);
+    int64_t done = 0;
+    for (std::span<const Chunk> rest = unplaced; !rest.empty();) {
+      Pack pack{.is_listing = of_listing};
+      size_t count = 0;
+      for (; count < rest.size() && pack.bytes < pack_bytes_; ++count) {
+        pack.bytes += rest[count].size;
+        pack.hashes += rest[count].hash;
+      }
+      std::vector<ZipMember> members(1, {.name = "heliostat.pack", .compress = false});
+      CO_TRY_ASSIGN(members[0].content,
+                    chunks.Encode(std::exchange(rest, rest.subspan(count)).first(count)));
+      CO_TRY_ASSIGN(std::string bytes, Zip(std::exchange(members, {})));
+      done += pack.bytes;
+      CO_TRY(co_await Upload(std::move(pack), std::move(bytes)));
+      bar.Show(done);
+    }
+    co_return NamesOf(std::span(used_).subspan(first));
+  }
+
+  // It chooses, asks the depot about its choice, and chooses again without those that are missing.
+  Async<> ReuseKnown(Chunks& chunks, bool of_listing) {
+    std::set<std::string> rejected;
+    std::set<std::string> confirmed;
+    while (true) {
+      chunks.Reset();
+      std::vector<Pack> chosen;
+      for (const Pack& pack : known_) {
+        if (pack.is_listing == of_listing && !rejected.contains(pack.name) && chunks.Reuse(pack))
+          chosen.push_back(pack);
+      }
+      Strings unknown = NamesOf(chosen);
+      std::erase_if(unknown,
+                    [&](const std::string& name) { return !confirmed.insert(name).second; });
+      CO_TRY_ASSIGN(Strings unwanted, co_await depot_.Missing(std::move(unknown)));
+      if (unwanted.empty()) unwanted = Clutter(chosen);
+      if (unwanted.empty()) {
+        std::ranges::move(chosen, std::back_inserter(used_));
+        co_return {};
+      }
+      rejected.insert(unwanted.begin(), unwanted.end());
+    }
+  }
+
+  static Strings Clutter(std::vector<Pack> packs) {
+    std::erase_if(packs, [](const Pack& pack) { return pack.bytes > kPackBytes / 8; });
+    if (packs.size() <= kMostSmallPacks) return {};
+    std::ranges::sort(packs, {}, &Pack::bytes);
+    return NamesOf(std::span(packs).first(kMostSmallPacks / 2));
+  }
+
+  // The same chunks make the same pack, so even with no ledger an upload resumes.
+  Async<> Upload(Pack pack, std::string bytes) {
+    pack.name = Hex(Sha256(bytes));
+    Strings names = {pack.name};
+    if (WallClock() > renewed_ + kRenewal) {
+      renewed_ = WallClock();
+      std::ranges::move(NamesOf(used_), std::back_inserter(names));
+    }
+    CO_TRY_ASSIGN(const Strings missing, co_await depot_.Missing(std::move(names)));
+    if (std::ranges::count(missing, pack.name) > 0) {
+      sent_bytes_ += std::ssize(bytes);
+      CO_TRY(co_await depot_.Put(pack.name, std::move(bytes)));
+    }
+    if (const Result<Fd> ledger = OpenFile(ledger_, O_WRONLY | O_APPEND))
+      std::ignore = WriteAll(ledger->get(), pack.Record());
+    used_.push_back(std::move(pack));
+    co_return {};
+  }
+
+  // `packs` have the most useful first, and the file has them last.
+  void Rewrite(const std::vector<Pack>& packs) const {
+    std::string records;
+    for (auto pack = packs.rbegin(); pack != packs.rend(); ++pack) records += pack->Record();
+    if (ledger_.empty() || ReadFile(ledger_).value_or("?") == records) return;
+    if (MakeDirectories(ledger_.parent_path())) std::ignore = ReplaceFile(ledger_, records);
+  }
+
+  static Strings NamesOf(std::span<const Pack> packs) {
+    Strings names;
+    for (const Pack& pack : packs) names.push_back(pack.name);
+    return names;
+  }
+
+  const Snapshot& snapshot_;
+  Depot& depot_;
+  int64_t pack_bytes_;
+  Path ledger_;
+  std::vector<Pack> known_;
+  std::vector<Pack> used_;
+  int64_t sent_bytes_ = 0;
+  Time renewed_ = WallClock();
+};
+
+}  // namespace
+
+Async<Packed> SendPacks(const Snapshot& snapshot, Depot& depot) {
+  co_return co_await Packer(snapshot, depot).Run();
+}
+
+Result<std::string> PackWhole(const Snapshot& snapshot) {
+  std::string member;
+  for (const bool of_listing : {true, false}) {
+    const Chunks chunks(snapshot, of_listing);
+    TRY_ASSIGN(const std::string encoded, chunks.Encode(chunks.Unplaced()));
+    member += encoded;
+  }
+  return member;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/time.h"
+
+namespace heliostat {
+
+// One line on standard error, if that is a terminal and the work is not over at once.
+class ProgressBar {
+ public:
+  ProgressBar(std::string activity, int64_t total_bytes);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void Show(int64_t done_bytes);
+
+ private:
+  std::string activity_;
+  int64_t total_bytes_;
+  Time next_drawing_;
+  bool is_drawn_ = false;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,271 @@
+#include "code/selection.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <memory>
+
+#include "base/process.h"
+#include "base/quantity.h"
+#include "code/ignore_rules.h"
+
+namespace heliostat {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kLongestIgnoreFile = size_t{16} << 20U;
+
+Failure Unreadable(const Path& path) {
+  return Fail(Code::kInvalid, "{}", FailFromErrno("read", path.native()).error().message);
+}
+
+// As git does, it follows no link.
+Result<> AddFile(const Path& file, const std::string& folder, const std::string& source,
+                 IgnoreRules& rules) {
+  struct stat status{};
+  if (lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  TRY_ASSIGN(const std::string text, ReadFile(file, kLongestIgnoreFile));
+  rules.Add(text, folder, source);
+  return {};
+}
+
+Result<Strings> NamesIn(const Path& folder) {
+  const std::unique_ptr<DIR, decltype([](DIR* open) { closedir(open); })> listing(
+      opendir(folder.c_str()));
+  if (!listing) return Unreadable(folder);
+  Strings names;
+  for (errno = 0; const dirent* entry = readdir(listing.get()); errno = 0) {
+    if (const std::string_view name = entry->d_name; name != "." && name != "..")
+      names.emplace_back(name);
+  }
+  if (errno != 0) return Unreadable(folder);
+  std::ranges::sort(names);
+  return names;
+}
+
+// Walks one folder. Its entries' paths start with `prefix`.
+class Walk {
+ public:
+  Walk(const Selection& selection, Path root, std::string prefix, Tree& tree)
+      : selection_(selection), root_(std::move(root)), prefix_(std::move(prefix)), tree_(tree) {
+    fixed_[0].Add(Join(selection.default_excludes, "\n"), "", "default");
+    fixed_[1].Add(Join(selection.excludes, "\n"), "", "excludes");
+  }
+
+  Result<> Run() {
+    TRY_ASSIGN(Rules rules, RulesFromAbove());
+    return Enter("", std::move(rules));
+  }
+
+ private:
+  struct Rules {
+    IgnoreRules git;  // About paths that start with `above_`.
+    IgnoreRules ray;
+  };
+
+  // Those of the repository that the folder lies in.
+  Result<Rules> RulesFromAbove() {
+    Rules rules;
+    Path top = root_;
+    while (!Exists(top / ".git") && top.has_relative_path()) top = top.parent_path();
+    if (!selection_.reads_gitignore || top == root_ || !Exists(top / ".git")) return rules;
+    const auto add = [&](const Path& file) {
+      return AddFile(file, above_, file.lexically_relative(root_), rules.git);
+    };
+    TRY(add(top / ".git/info/exclude"));
+    for (const Path& step : root_.lexically_relative(top)) {
+      TRY(add(top / above_ / ".gitignore"));
+      above_ += step.native() + "/";
+    }
+    return rules;
+  }
+
+  // `folder` is empty, or ends in a slash.
+  Result<> Enter(const std::string& folder, Rules rules) {
+    TRY_ASSIGN(const Strings names, NamesIn(root_ / folder));
+    const auto add = [&](const std::string& name, const std::string& place, IgnoreRules& kind) {
+      return AddFile(root_ / folder / name, place, prefix_ + folder + name, kind);
+    };
+    const auto has = [&](const char* name) { return std::ranges::binary_search(names, name); };
+    if (selection_.reads_gitignore && has(".git")) {
+      rules.git = {};
+      TRY(add(".git/info/exclude", above_ + folder, rules.git));
+    }
+    if (selection_.reads_gitignore && has(".gitignore"))
+      TRY(add(".gitignore", above_ + folder, rules.git));
+    if (has(".rayignore")) TRY(add(".rayignore", folder, rules.ray));
+
+    for (const std::string& name : names) {
+      if (std::ssize(tree_.entries) > 2 * selection_.most_files)
+        break;  // Enough to say where they are.
+      TRY(Visit(folder + name, rules));
+    }
+    return {};
+  }
+
+  std::optional<std::string> RuleAgainst(const std::string& path, bool is_folder,
+                                         const Rules& rules) const {
+    if (is_folder && std::ranges::count(selection_.own_folders, root_ / path) > 0)
+      return "Heliostat's own folder";
+    for (const IgnoreRules* kind : {&fixed_[0], &fixed_[1], &rules.ray}) {
+      if (std::optional<std::string> rule = kind->RuleAgainst(path, is_folder)) return rule;
+    }
+    return rules.git.RuleAgainst(above_ + path, is_folder);
+  }
+
+  Result<> Visit(const std::string& path, const Rules& rules) {
+    const std::string source = root_.native() + "/" + path;
+    struct stat status{};
+    if (lstat(source.c_str(), &status) != 0)
+      return errno == ENOENT ? Result<>() : Unreadable(source);
+    const bool is_folder = S_ISDIR(status.st_mode);
+    if (std::optional<std::string> rule = RuleAgainst(path, is_folder, rules)) {
+      tree_.left_out.emplace_back(prefix_ + path + (is_folder ? "/" : ""), *std::move(rule));
+      return {};
+    }
+    if (ToValidUtf8(path) != path)
+      return Fail(Code::kInvalid, "the name of {:?} is not UTF-8; rename it, or leave it out",
+                  source);
+
+    TreeEntry entry{.path = prefix_ + path, .base = static_cast<uint16_t>(tree_.bases.size() - 1)};
+    if (is_folder) {
+      const size_t before = tree_.entries.size();
+      TRY(Enter(path + "/", rules));
+      if (tree_.entries.size() > before) return {};
+      entry.type = TreeEntry::Type::kFolder;
+    } else if (S_ISREG(status.st_mode)) {
+      entry.type =
+          (status.st_mode & S_IXUSR) != 0 ? TreeEntry::Type::kExecutable : TreeEntry::Type::kFile;
+      entry.stamp = Stamp::Of(status);
+    } else if (!S_ISLNK(status.st_mode)) {
+      return Skip(entry.path, "it is a socket, a FIFO or a device");
+    } else if (entry.target = TargetWithin(source); entry.target.empty()) {
+      return Skip(entry.path, "it is a link that leaves the tree");
+    } else if (ToValidUtf8(entry.target) != entry.target) {
+      return Fail(Code::kInvalid, "the target of the link {} is not UTF-8", source);
+    } else {
+      entry.type = TreeEntry::Type::kLink;
+    }
+    tree_.entries.push_back(std::move(entry));
+    return {};
+  }
+
+  Result<> Skip(const std::string& path, const std::string& reason) {
+    tree_.left_out.emplace_back(path, reason);
+    tree_.warnings.push_back(Format("skipping {}: {}", path, reason));
+    return {};
+  }
+
+  // What the link should say once the tree is elsewhere. Empty if it leaves the tree.
+  std::string TargetWithin(const Path& link) const {
+    std::error_code error;
+    const Path target = fs::read_symlink(link, error);
+    const Path end = fs::weakly_canonical(link.parent_path() / target, error);  // A loop has none.
+    if (!error && !IsWithin(end, root_)) return "";
+    const Path from_root =
+        (link.parent_path().lexically_relative(root_) / target).lexically_normal();
+    if (target.is_relative() && !from_root.empty() && *from_root.begin() != "..") return target;
+    // It names the tree by where that is now.
+    const Path named = (link.parent_path() / target).lexically_normal();
+    if (IsWithin(named, root_)) return named.lexically_relative(link.parent_path());
+    return error ? "" : end.lexically_relative(link.parent_path());
+  }
+
+  const Selection& selection_;
+  Path root_;
+  std::string prefix_;
+  Tree& tree_;
+  std::array<IgnoreRules, 2> fixed_;
+  std::string above_;  // The way from the repository's top to the root.
+};
+
+Result<Path> RealPath(const Path& path) {
+  std::error_code error;
+  Path real = fs::canonical(path, error);
+  if (error) return Fail(Code::kNotFound, "cannot ship {}: {}", path.native(), error.message());
+  return real;
+}
+
+Result<Tree> Finish(Tree tree, const Selection& selection) {
+  std::ranges::sort(tree.entries, {}, &TreeEntry::path);
+  const bool has_too_many = tree.CountFiles() > selection.most_files ||
+                            std::ssize(tree.entries) > 2 * selection.most_files;
+  if (!has_too_many && tree.CountBytes() <= selection.most_bytes) return tree;
+  return Fail(
+      Code::kInvalid,
+      "{} is over the limit of {}; leave some of these out with .rayignore or `excludes`:\n{}",
+      tree.label,
+      has_too_many ? Count(selection.most_files, "file") : FormatBytes(selection.most_bytes),
+      Join(tree.LargestFolders(has_too_many), "\n"));
+}
+
+}  // namespace
+
+Path CodeCacheFolder() {
+  if (const Path home = GetEnv("HELIOSTAT_HOME"); IsDirectory(home)) return home / "hashes";
+  if (const Path caches = GetEnv("XDG_CACHE_HOME"); caches.is_absolute())
+    return caches / "heliostat";
+  const Path home = GetEnv("HOME");
+  return home.empty() ? home : home / ".cache/heliostat";
+}
+
+Selection Selection::FromEnvironment(Strings excludes) {
+  StringMap variables = CurrentEnvironment();
+  const auto defaults =
+      variables.emplace("RAY_OVERRIDE_RUNTIME_ENV_DEFAULT_EXCLUDES", ".git,.venv,venv,__pycache__")
+          .first;
+  Selection selection{.excludes = std::move(excludes),
+                      .reads_gitignore = variables["RAY_IGNORE_GITIGNORE"] != "1"};
+  for (const std::string& pattern : Split(defaults->second, ','))
+    selection.default_excludes.emplace_back(Trim(pattern));
+  for (const Path& folder : {CodeCacheFolder(), Path(variables["HELIOSTAT_HOME"]),
+                             Path(variables["HOME"]) / ".local/state/heliostat"}) {
+    std::error_code error;
+    if (!folder.empty())
+      selection.own_folders.push_back(fs::weakly_canonical(fs::absolute(folder, error), error));
+  }
+  return selection;
+}
+
+Result<Tree> SelectFolder(const Path& folder, const Selection& selection) {
+  TRY_ASSIGN(const Path root, RealPath(folder));
+  if (!IsDirectory(root))
+    return Fail(Code::kInvalid, "cannot ship {}: it is not a folder", folder.native());
+  Tree tree{.label = root, .bases = {root}};
+  TRY(Walk(selection, root, "", tree).Run());
+  return Finish(std::move(tree), selection);
+}
+
+Result<Tree> SelectModules(const std::vector<Path>& modules, const Selection& selection) {
+  Tree tree;
+  Strings names;
+  for (const Path& module : modules) {
+    TRY_ASSIGN(const Path real, RealPath(module));
+    Path named = fs::absolute(module).lexically_normal();
+    if (!named.has_filename()) named = named.parent_path();
+    const std::string name = named.filename();
+    if (std::ranges::count(names, name) > 0)
+      return Fail(Code::kInvalid, "py_modules has two modules called {}", name);
+    names.push_back(name);
+    tree.bases.push_back(named.parent_path());
+    struct stat status{};
+    if (IsDirectory(real)) {
+      TRY(Walk(selection, real, name + "/", tree).Run());
+    } else if (stat(real.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+      tree.entries.push_back({.path = name,
+                              .base = static_cast<uint16_t>(tree.bases.size() - 1),
+                              .stamp = Stamp::Of(status)});
+    } else {
+      return Fail(Code::kInvalid, "cannot ship {}: it is neither a folder nor a file",
+                  module.native());
+    }
+  }
+  tree.label = Join(names, ", ");
+  return Finish(std::move(tree), selection);
+}
+
+}  // namespace heliostat

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "base/json.h"
+#include "code/depot.h"
+#include "code/shipment.h"
+
+namespace heliostat {
+
+// Those among a runtime env's `working_dir` and `py_modules`.
+Strings LocalPathsIn(JsonView runtime_env);
+
+// Ray's client reads the package lists that a runtime env names, on the user's machine.
+Result<> InlinePackageFiles(Json& runtime_env);
+
+// Takes a snapshot of each local path, and sends `depot` the packs that it lacks. The packages stay
+// in the result. `say` gets each warning, and a line about each tree.
+Async<Shipment> Ship(JsonView runtime_env, Depot& depot,
+                     std::function<void(const std::string&)> say);
+
+}  // namespace heliostat
