@@ -1,4 +1,4 @@
-"""Submitting a working dir to a plain cluster: with `ray job submit`, and with `heliostat submit`."""
+"""A working dir for a plain cluster: with `ray job submit`, and with `heliostat submit`."""
 
 import itertools
 import json

@@ -48,7 +48,8 @@ def test_namespaces_and_jobs_cannot_reach_each_others_blobs(cli, cli_as, kubectl
         elsewhere = path.replace(os.environ["RAY_CLUSTER_NAMESPACE"], "default")
         other_job = path.replace("job=prober", "job=idle")
         unlisted = source["path"].format(path.partition("shipment=")[2])
-        print("STATUS", status(path), status(path, {}), *map(status, [elsewhere, other_job, unlisted]))
+        others = map(status, [elsewhere, other_job, unlisted])
+        print("STATUS", status(path), status(path, {}), *others)
     """)
     idle = job("idle", "true", suspend=True)
     words = ["--working-dir", project.folder]

@@ -119,7 +119,7 @@ def test_blobs_that_no_job_needs_are_collected(cli):
 
 @pytest.fixture(scope="module")
 def plain_ray():
-    """A head and two workers, started by hand. Each has a folder of its own, as on its own machine."""
+    """A head and two workers, started by hand. Each has a /tmp/ray of its own."""
     before = processes().keys()
     flags = ["--block", "--num-cpus=1", "--object-store-memory=100000000"]
     flags += ["--min-worker-port=0", "--max-worker-port=0"]
