@@ -49,7 +49,19 @@ install_newest_ray() { install_python build/newest-ray "ray[default]"; }
 
 install_test_tools() {
   install_ray
+  install_flyte
   install_python .venv "pytest==8.*" "jax==0.10.2"
+}
+
+install_flyte() {
+  local sources
+  install_python .venv "ray[default]==$RAY_VERSION" kubernetes \
+    {flytekit,flytekitplugins-ray}=="1.16.*" {flyte,flyteplugins-ray}=="2.12.*"
+  sources=$(cat python/*.* python/heliostat/*.py | sha256sum)
+  [[ $(cat .venv/installed-sources 2>/dev/null) != "$sources" ]] || return 0
+  echo "dev: installing python/ into .venv" >&2
+  .venv/bin/pip install --quiet --disable-pip-version-check --force-reinstall ./python
+  echo "$sources" >.venv/installed-sources
 }
 
 # install_cluster_tools [--control-plane]

@@ -1,5 +1,6 @@
 #include "cli/job_run.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "cli/console.h"
 #include "cli/job_watch.h"
 #include "cli/progress.h"
+#include "net/stream.h"
 #include "plan/job_cleanup.h"
 
 namespace heliostat {
@@ -28,7 +30,8 @@ std::optional<Seconds> ClusterLifetime(const Object& job) {
 
 class JobRun {
  public:
-  Async<int> Run(Target& target, Deployer& deployer, ManifestSet& set, bool detach) {
+  Async<int> Run(Target& target, Deployer& deployer, ManifestSet& set, const RunFlags& flags) {
+    const bool detach = flags.detach;
     CO_TRY(co_await deployer.Prepare(set));
     CO_TRY(co_await deployer.ShipCode(set));
     CO_TRY(co_await MakeWay(target, set.manifests.back()));
@@ -38,6 +41,8 @@ class JobRun {
 
     Signal interrupted(target.loop());
     if (!detach) CatchInterrupts(target.loop(), interrupted);
+    TaskGroup lifeline;
+    if (flags.stop_with_stdin) lifeline.Spawn(InterruptAtEndOfInput(target.loop(), interrupted));
     CO_TRY_ASSIGN(const Object job, co_await Deploy(deployer, set));
     if (!detach) co_return co_await Attend(target, job, interrupted);
     Print(job.name() + "\n");
@@ -86,6 +91,12 @@ class JobRun {
     });
   }
 
+  Task<> InterruptAtEndOfInput(IoLoop& loop, Signal& interrupted) {
+    std::ignore = co_await ReadToEnd(*OpenStream(loop, Fd(dup(STDIN_FILENO))), 0);
+    was_interrupted_ = true;
+    interrupted.Notify();
+  }
+
   Task<> StopWhenInterrupted(Target& target, Object job, Signal& interrupted) const {
     while (!was_interrupted_) co_await interrupted.Wait();
     while (FailedWith(co_await RequestStop(target, job), Code::kUnavailable))
@@ -129,8 +140,21 @@ class JobRun {
 
 }  // namespace
 
-Async<int> RunJob(Target& target, Deployer& deployer, ManifestSet set, bool detach) {
-  co_return co_await JobRun().Run(target, deployer, set, detach);
+void RunFlags::Declare(Flags& flags) {
+  flags.Add("--name", name, "The job's name, in place of its own");
+  flags.Add("-d,--detach", detach, "Print the job's name, and return once it is created");
+  flags.Add("--stop-with-stdin", stop_with_stdin,
+            "Stop the job when standard input closes, as a pipe does when its writer dies");
+}
+
+Async<int> RunJob(Target& target, Deployer& deployer, ManifestSet set, RunFlags flags) {
+  struct stat input{};
+  if (flags.stop_with_stdin && (flags.detach || fstat(STDIN_FILENO, &input) != 0 ||
+                                !(S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode)))) {
+    co_return Fail(Code::kInvalid,
+                   "--stop-with-stdin needs a pipe on standard input, and no --detach");
+  }
+  co_return co_await JobRun().Run(target, deployer, set, flags);
 }
 
 Result<> Rename(Json& job, const std::string& name) {

@@ -6,9 +6,17 @@
 
 namespace heliostat {
 
-// Creates the one RayJob in `set` and what lies beside it. With `detach` it prints the job's name.
-// Otherwise it stays with the job to its end, and gives the exit code of its verdict.
-Async<int> RunJob(Target& target, Deployer& deployer, ManifestSet set, bool detach);
+struct RunFlags {
+  void Declare(Flags& flags);
+
+  std::string name;
+  bool detach = false;
+  bool stop_with_stdin = false;
+};
+
+// Creates the one RayJob in `set` and what lies beside it. Unless it detaches, it stays with the
+// job to its end, and gives the exit code of its verdict.
+Async<int> RunJob(Target& target, Deployer& deployer, ManifestSet set, RunFlags flags);
 
 // Gives `job` this name in place of its own, unless `name` is empty.
 Result<> Rename(Json& job, const std::string& name);

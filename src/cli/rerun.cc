@@ -23,14 +23,13 @@ class RerunCommand : public RecordedJobCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--name", name_, "Run a copy with this name, and leave the job as it is");
-    flags.Add("-d,--detach", detach_, "Print the job's name, and return once it is created");
+    run_flags_.Declare(flags);
   }
 
  private:
   Async<int> RunOn(Target& target, Kind /*kind*/, Object job) override {
     Json manifest = ManifestOf(job);
-    CO_TRY(Rename(manifest, name_));
+    CO_TRY(Rename(manifest, run_flags_.name));
     ManifestSet set;
     set.Add(std::move(manifest), {});
     Deployer deployer(target, {});
@@ -40,7 +39,7 @@ class RerunCommand : public RecordedJobCommand {
       CO_TRY_ASSIGN(Launch launch, Launch::FromSecret(secret));
       deployer.Reuse(std::move(launch));
     }
-    co_return co_await RunJob(target, deployer, std::move(set), detach_);
+    co_return co_await RunJob(target, deployer, std::move(set), run_flags_);
   }
 
   Async<Object> FindLaunch(Target& target, const Object& job) {
@@ -50,8 +49,7 @@ class RerunCommand : public RecordedJobCommand {
     co_return Object(attempts.back().launch);
   }
 
-  std::string name_;
-  bool detach_ = false;
+  RunFlags run_flags_;
 };
 
 }  // namespace

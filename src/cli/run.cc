@@ -28,8 +28,7 @@ class RunSubcommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     files_.Declare(flags);
-    flags.Add("--name", name_, "The job's name, in place of the manifest's");
-    flags.Add("-d,--detach", detach_, "Print the job's name, and return once it is created");
+    run_flags_.Declare(flags);
     flags.Add("--dry-run", dry_run_, "Print the manifest instead of running it");
     flags.Add("--working-dir", working_dir_, "A folder to ship to every node, and to run in");
     quick_.Declare(flags);
@@ -62,7 +61,7 @@ class RunSubcommand : public Subcommand {
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
     AssignNamespace(set, target_flags_.space, target->space());
     Deployer deployer(*target, launch_flags_);
-    co_return co_await RunJob(*target, deployer, std::move(set), detach_);
+    co_return co_await RunJob(*target, deployer, std::move(set), run_flags_);
   }
 
  private:
@@ -83,7 +82,7 @@ class RunSubcommand : public Subcommand {
                   jobs);
     }
     Json& job = std::ranges::find(set.manifests, Kind::kRayJob, &Manifest::kind)->object;
-    TRY(Rename(job, name_));
+    TRY(Rename(job, run_flags_.name));
     if (!working_dir_.empty()) TRY(SetWorkingDir(job, working_dir_));
     if (AddCleanUp(job))
       Say("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
@@ -91,9 +90,8 @@ class RunSubcommand : public Subcommand {
   }
 
   FileArguments files_;
-  std::string name_;
+  RunFlags run_flags_;
   std::string working_dir_;
-  bool detach_ = false;
   bool dry_run_ = false;
   QuickJob quick_;
   LaunchFlags launch_flags_;

@@ -1,12 +1,11 @@
 """Code on the operator's volume."""
 
-import re
 
 import pytest
 
 from support.kube import Kubectl
 from support.manifests import cluster_spec, job, python, workers
-from support.trees import Project
+from support.trees import Project, kilobytes_sent
 
 pytestmark = pytest.mark.own_node
 
@@ -20,7 +19,7 @@ def test_a_suspended_job_has_its_code_for_both_attempts(cli, kubectl, megabytes)
     kubectl("delete", "rayjob", "later")
     project.edit("second")
     notice = cli.run(manifest, "--working-dir", project.folder, "--detach").stderr
-    assert float(re.search(r"; sent ([\d.]+) KiB", notice)[1]) < 64
+    assert kilobytes_sent(notice) < 64
     project.edit("too late")
 
     kubectl.patch("rayjob", "later", suspend=False)

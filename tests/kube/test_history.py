@@ -73,7 +73,7 @@ def test_history_is_closed_while_its_policy_is_missing(cli, operator):
 
 def test_why_needs_no_history(cli, kubectl):
     kubectl.apply(job("homeless", "true", cluster_spec(head_group=NOWHERE)))
-    eventually(lambda: "node" in kubectl.status("rayjob", "homeless").get("message", ""))
+    eventually(lambda: "(Unschedulable)" in cli("why", "homeless").stdout)
     cli.env["HELIOSTAT_OPERATOR_NAMESPACE"] = "default"
 
     result = cli("why", "homeless", "-o", "json")

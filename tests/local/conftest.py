@@ -1,5 +1,7 @@
 import contextlib
+import os
 import shutil
+import signal
 import socket
 import tempfile
 from pathlib import Path
@@ -63,8 +65,9 @@ def fresh_cli(isolation, user):
             for kind in ("jobs", "clusters"):
                 cli("delete", kind, "--all")
             print((cli.home / "service.log").read_text())
-            service = cli.home / "service.pid"
-            eventually(lambda: not service.exists())
+            # Quicker than waiting for it to go idle, which test_service.py covers.
+            with contextlib.suppress(ProcessLookupError, TypeError):
+                os.kill(cli.service_pid(), signal.SIGTERM)
         eventually(lambda: processes().keys() <= before, patience=20)
         shutil.rmtree(folder)
 

@@ -19,7 +19,7 @@ from support.cli import CHECKOUT, eventually
 from support.fault_proxy import FaultProxy, serving
 from support.machine import end_node, processes
 from support.manifests import cluster, cluster_spec, job, job_on, python, workers
-from support.trees import Project
+from support.trees import Project, kilobytes_sent
 
 
 def blobs(cli):
@@ -45,7 +45,7 @@ def check_two_workers(cli, megabytes):
 
     notice = cli.run(manifest, "--working-dir", "project", "--detach").stderr
 
-    assert float(re.search(r"; sent ([\d.]+) KiB", notice)[1]) < 64
+    assert kilobytes_sent(notice) < 64
     project.edit("too late")
     cli("resume", "ship")
     cli("wait", "ship")

@@ -14,7 +14,7 @@ import pytest
 
 from support.cli import PROGRAM
 
-CHECKS = ["config", "python", "ray", "processor", "namespaces", "outbound", "disk"]
+CHECKS = ["config", "python", "ray", "processor", "flyte", "namespaces", "outbound", "disk"]
 EXTRAS = ["aiohttp", "aiohttp_cors", "grpc", "opencensus", "prometheus_client"]
 FOREIGN, FOREIGN_NUMBER = ("arm64", 183) if platform.machine() == "x86_64" else ("x86_64", 62)
 

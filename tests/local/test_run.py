@@ -7,7 +7,6 @@ import os
 import pty
 import signal
 import threading
-import zipfile
 
 import pytest
 import yaml
@@ -15,6 +14,7 @@ import yaml
 from support.cli import CASES, CHECKOUT, finish
 from support.machine import exposed_listeners, processes
 from support.manifests import cluster_spec, head, job, python, workers
+from support.wheels import write_wheel
 
 pytestmark = pytest.mark.everywhere
 
@@ -160,17 +160,9 @@ def test_a_cloud_sized_manifest_fits(cli):
     assert "persistentVolumeClaim volume data: an empty folder stands in" in result.stderr
 
 
-def write_wheel(folder):
-    with zipfile.ZipFile(folder / "greeter-1.0-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("greeter.py", "WORD = 'hello from a wheel'\n")
-        info = "greeter-1.0.dist-info"
-        wheel.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\nName: greeter\nVersion: 1.0\n")
-        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        wheel.writestr(f"{info}/RECORD", "")
-
-
+@pytest.mark.slow  # Ray copies the whole virtual environment.
 def test_pip_installs_local_wheels_over_an_outbound_connection(cli):
-    write_wheel(cli.folder)
+    write_wheel(cli.folder, "greeter", "WORD = 'hello from a wheel'")
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=cli.folder)
     with http.server.ThreadingHTTPServer(("10.77.0.1", 0), files) as server:
         threading.Thread(target=server.serve_forever).start()

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 
 CHECK = """
 import hashlib, os, subprocess, sys
@@ -24,6 +25,11 @@ for node in ray.nodes():
         task = ray.remote(num_cpus=0, scheduling_strategy=places(node["NodeID"], False))(look)
         print("WORKER", ray.get(task.remote()))
 """
+
+
+def kilobytes_sent(notices):
+    amount, unit = re.search(r"; sent ([\d.]+) (\w+)", notices).groups()
+    return float(amount) * 1.024 * 1024 ** (["B", "KiB", "MiB", "GiB"].index(unit) - 1)
 
 
 class Project:

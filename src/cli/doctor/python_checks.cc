@@ -21,7 +21,9 @@ sys.path[:] = [folder for folder in sys.path if folder]
 import importlib.util, json, os
 ray = importlib.util.find_spec("ray")
 print(json.dumps({"version": sys.version.split()[0], "program": sys.executable,
-                  "ray": ray and ray.origin and os.path.dirname(ray.origin)}))
+                  "ray": ray and ray.origin and os.path.dirname(ray.origin),
+                  "flyte": [name for name in ("flytekit", "flyte") if importlib.util.find_spec(name)],
+                  "hook": bool(importlib.util.find_spec("heliostat"))}))
 )";
 
 constexpr std::pair<int64_t, int64_t> kFirstWithToken = {2, 52};
@@ -75,6 +77,24 @@ Checkup ExamineProcessor(const Path& python, JsonView description) {
   if (program.processors.empty() && description["program"].exists())
     program = NativeFile::Read(description["program"].Text());
   return JudgeProcessors(MachineProcessor(), program, ray);
+}
+
+Checkup ExamineFlyte(const Path& python, JsonView description) {
+  if (description["flyte"].Items().empty())
+    return {"flyte", Health::kOk, "it is not installed, so needs no hook"};
+  const std::string consequence = "Ray tasks would run in one process, with no workers";
+  if (!description["hook"].IsTrue()) {
+    return {"flyte", Health::kWarning, "Heliostat's Python package is missing, so " + consequence,
+            Format("Run `{} -m pip install` on Heliostat's wheel, or on python/ in its source",
+                   ShellQuote(python.native()))};
+  }
+  const Result<std::string> report = RunForOutput({.argv = {python, "-m", "heliostat"}});
+  if (report) return {"flyte", Health::kOk, std::string(Trim(LastLines(*report, 1)))};
+  const std::string cause(Trim(LastLines(report.error().message, 1)));
+  if (cause == "HELIOSTAT_FLYTE is off")
+    return {"flyte", Health::kWarning, cause + ", so " + consequence, "Unset it"};
+  return {"flyte", Health::kProblem, cause,
+          "Install a Flyte that Heliostat's Python package knows, or a later package"};
 }
 
 Result<Json> Describe(const Path& python) {
@@ -149,7 +169,8 @@ Checkups ExaminePython(const std::string& choice) {
   return {{"python", Health::kOk,
            Format("Python {} at {}", JsonView(*description)["version"].Text(), python->native())},
           ExamineRay(*python),
-          ExamineProcessor(*python, *description)};
+          ExamineProcessor(*python, *description),
+          ExamineFlyte(*python, *description)};
 }
 
 }  // namespace heliostat
