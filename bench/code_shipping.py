@@ -77,7 +77,7 @@ def measure(runs: int, folder: Path) -> None:
         print(f"5,000 files. {title}, median of {runs}:")
         compare(runs, {name: partial(submit, one, tree, edits) for name, one in CLIENTS.items()})
     edit(tree)
-    print(f"  The edit (target 64 KB) {ours(tree)[2]} of packs, and a stub of about 6 KB")
+    print(f"  The edit (target 64 KB) {ours(tree)[2]} of packs")
 
     print("Our time by the number of files, first and then unchanged:")
     for files in (5_001, 20_000, 50_000):

@@ -12,7 +12,6 @@ Json = dict[str, Any]
 PORTS = {"redis": 6379, "head": 10001, "dashboard": 8265}
 NODE_PARAMS = {"node-ip-address": "$MY_POD_IP", "disable-usage-stats": "true"}
 HEAD_PARAMS = {**NODE_PARAMS, "include-dashboard": "true", "dashboard-host": "0.0.0.0"}
-STOP_HOOK = {"preStop": {"exec": {"command": ["/bin/sh", "-c", "ray stop"]}}}
 
 
 @dataclass
@@ -67,10 +66,10 @@ def as_template(k8s_pod: Json, primary: str, name: str) -> Json:
     return {"metadata": k8s_pod.get("metadata") or {}, "spec": spec}
 
 
-def build_group(pod: TaskPod, group: Json, name: str, params: Json, **extras: Any) -> Json:
+def build_group(pod: TaskPod, group: Json, name: str, params: Json, own_env: list[Json]) -> Json:
     ports = [{"name": port, "containerPort": number} for port, number in PORTS.items()]
-    env = [*variables(pod.env), from_field("MY_POD_IP", "status.podIP"), *extras.pop("env", [])]
-    ray = {"name": name, "image": pod.image, "env": env, "ports": ports, **extras}
+    env = [*variables(pod.env), from_field("MY_POD_IP", "status.podIP"), *own_env]
+    ray = {"name": name, "image": pod.image, "env": env, "ports": ports}
     template = overlay(
         {"spec": {"restartPolicy": "Never", "containers": [ray]}},
         as_template(pod.template, pod.primary_container, name),
@@ -91,6 +90,7 @@ def build_group(pod: TaskPod, group: Json, name: str, params: Json, **extras: An
 
 
 def build_workers(pod: TaskPod, group: Json) -> Json:
+    """Without Flyte's `ray stop` hook, which would only add five seconds to each task."""
     replicas = int(group.get("replicas", 0))
     own = {"TYPE": "worker", "RAY_DISABLE_DOCKER_CPU_WARNING": "1"}
     env = [*variables(own), from_field("MY_POD_NAME", "metadata.name")]
@@ -99,7 +99,7 @@ def build_workers(pod: TaskPod, group: Json) -> Json:
         "replicas": replicas,
         "minReplicas": min(int(group.get("minReplicas", 0)), replicas),
         "maxReplicas": max(int(group.get("maxReplicas", 0)), replicas),
-        **build_group(pod, group, "ray-worker", NODE_PARAMS, env=env, lifecycle=STOP_HOOK),
+        **build_group(pod, group, "ray-worker", NODE_PARAMS, env),
     }
 
 
@@ -120,7 +120,7 @@ def name_for(task: str) -> str:
 def build_ray_job(name: str, custom: Json, pod: TaskPod, command: list[str]) -> Json:
     """`custom` is the plugin's own description of the cluster. Clean-up is left to the caller."""
     cluster = custom.get("rayCluster", {})
-    head = build_group(pod, cluster.get("headGroupSpec", {}), "ray-head", HEAD_PARAMS)
+    head = build_group(pod, cluster.get("headGroupSpec", {}), "ray-head", HEAD_PARAMS, [])
     spec = {
         "headGroupSpec": {**head, "serviceType": "NodePort"},
         "workerGroupSpecs": [build_workers(pod, one) for one in cluster.get("workerGroupSpec", [])],

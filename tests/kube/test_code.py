@@ -1,6 +1,5 @@
 """Code on the operator's volume."""
 
-
 import pytest
 
 from support.kube import Kubectl
