@@ -1,12 +1,12 @@
 """`heliostat run` from start to end, each time on a cluster of its own."""
 
 import functools
-import glob
 import http.server
 import os
 import pty
 import signal
 import threading
+from pathlib import Path
 
 import pytest
 import yaml
@@ -35,7 +35,7 @@ def test_two_workers_run_and_leave_nothing_behind(cli):
     assert pod_processes() == []
     assert cli.get("pods") == cli.get("clusters") == []
     assert not os.path.exists("/home/ray")
-    assert glob.glob("/tmp/heliostat-" + "[0-9a-f]" * 12) == []
+    assert not any(link.resolve().is_relative_to(cli.home) for link in Path("/tmp").iterdir())
     assert TWO_WORKERS in cli("logs", "two-workers").stdout
     assert " warning " not in (cli.home / "service.log").read_text()
 
