@@ -16,6 +16,7 @@ bool JobStep::Enter(JobState state, std::string message) {
 }
 
 bool JobStep::Wait(std::string message) {
+  awaited_ = message;
   next_.message = std::move(message);
   return true;
 }
@@ -88,8 +89,9 @@ void JobStep::ReportTrouble() {
 
   if (!has_failed && !driver::HasEnded(next_.driver_status)) {
     // That Ray does not answer matters more than the state of a worker.
-    if (!next_.unreachable_since || diagnosis.pod == head.name())
-      next_.message = trouble_->Describe();
+    if (next_.unreachable_since && diagnosis.pod != head.name()) return;
+    const bool keeps_wait = trouble_->is_past && !awaited_.empty();
+    next_.message = (keeps_wait ? awaited_ + "\n" : "") + trouble_->Describe();
   } else if (diagnosis.cause == cause::kUnknown && next_.message.contains(diagnosis.pod)) {
     if (!HideSecrets(next_.message, job).contains(diagnosis.evidence))
       next_.message += ". The evidence:\n" + diagnosis.evidence;

@@ -35,6 +35,7 @@ class JobStep : protected JobScene {
   void ReportTrouble();
 
   std::optional<Trouble> trouble_;
+  std::string awaited_;  // What this pass has said that the job waits for.
   JobStatus next_ = status;
   Plan plan_;
 };

@@ -60,7 +60,11 @@ Suspicion ExplainLostHead(Evidence& evidence) {
   return ExplainDeath(evidence, head, head.Label(label::kGroup), *death);
 }
 
-Suspicion ExplainAnyLoss(Evidence& evidence) { return ExplainLastLoss(evidence, ""); }
+Suspicion ExplainAnyLoss(Evidence& evidence) {
+  Suspicion loss = ExplainLastLoss(evidence, "");
+  if (loss) loss->is_past = true;
+  return loss;
+}
 
 // A lost pod explains a failure only if the driver's last words are about one.
 bool MournsALoss(std::string_view message) {

@@ -37,6 +37,7 @@ struct Trouble {
   Diagnosis diagnosis;
   // Neither waiting nor another attempt can help. Never set once a driver runs.
   bool is_hopeless = false;
+  bool is_past = false;    // It is over, so it cannot be what the job waits for now.
   bool is_settled = true;  // Its rule has all the answers that it asked for.
 };
 
