@@ -83,6 +83,8 @@ StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path&
       {"RAY_AUTH_MODE", "disabled"},
       // gRPC's own resolver asks the name server about names that /etc/hosts has answered.
       {"GRPC_DNS_RESOLVER", "native"},
+      // Its fork handlers race with its threads, and kill the server that Ray starts for a client.
+      {"GRPC_ENABLE_FORK_SUPPORT", "0"},
       // Ray would start a worker for each CPU that the manifest asks for, used or not.
       {"RAY_enable_worker_prestart", "0"},
       {"RAY_prestart_worker_first_driver", "0"},
