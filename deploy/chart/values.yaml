@@ -20,3 +20,15 @@ env: {}
 resources: {}
 nodeSelector: {}
 tolerations: []
+
+# The routes of KubeRay's API server.
+apiServer:
+  enabled: false
+  # What callers send: `kubernetes` (their own token), `token` (the one in tokenSecret) or `none`.
+  auth: kubernetes
+  # A Secret with the key `token`.
+  tokenSecret: ""
+  # By default RELEASE-api. KubeRay's is kuberay-apiserver-service.
+  serviceName: ""
+  # Further names or addresses that callers use, such as an Ingress's.
+  hosts: []

@@ -86,6 +86,11 @@ std::optional<RestRoute> RestRoute::Parse(const Strings& segments) {
   return route;
 }
 
+bool AsksToWatch(const StringMap& query) {
+  const std::string watch = Lower(Lookup(query, "watch"));
+  return !watch.empty() && watch != "false" && watch != "0";
+}
+
 Json ErrorToStatus(const Error& error) {
   const Spelling& spelling = SpellingOf(error.code);
   return JsonObject{{"kind", "Status"},          {"apiVersion", "v1"},

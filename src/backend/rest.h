@@ -24,6 +24,8 @@ struct RestRoute {
   Strings rest;  // The subresource, and whatever follows it.
 };
 
+bool AsksToWatch(const StringMap& query);
+
 // A `Status` object.
 Json ErrorToStatus(const Error& error);
 Error StatusToError(JsonView status);

@@ -22,6 +22,7 @@ SubcommandPtr MakeRender();
 SubcommandPtr MakePack();
 SubcommandPtr MakeOperator();
 SubcommandPtr MakeInstall();
+SubcommandPtr MakeServe();
 SubcommandPtr MakeDoctor();
 
 }  // namespace heliostat

@@ -28,6 +28,10 @@ class Deployer {
   // approximated. It also puts the set in the order in which to apply it.
   Async<> Prepare(ManifestSet& set);
 
+  // Two steps of that. The first adds to the set's errors, and the second says what is
+  // approximated.
+  Async<> FindMissingReferences(ManifestSet& set);
+  Result<> PrepareLaunch(const ManifestSet& set);
   // Of the jobs in a set that has been prepared.
   Async<> ShipCode(ManifestSet& set);
 
@@ -36,10 +40,6 @@ class Deployer {
   Async<Applied> Apply(const Manifest& manifest);
 
  private:
-  Async<> FindMissingReferences(ManifestSet& set);
-  // It also says what will be approximated.
-  Result<> PrepareLaunch(const ManifestSet& set);
-
   Target& target_;
   LaunchFlags flags_;
   std::optional<Launch> launch_;

@@ -2,8 +2,10 @@
 
 #include <map>
 
+#include "api/labels.h"
 #include "backend/rest.h"
 #include "engine/inquiry.h"
+#include "plan/container.h"
 #include "plan/diagnosis/diagnose.h"
 
 namespace heliostat {
@@ -38,6 +40,16 @@ Result<T> IfVisible(Result<T> found) {
 }
 
 }  // namespace
+
+Async<std::optional<Diagnosis>> DiagnoseCluster(Target& target, const Object& cluster) {
+  Json job = NewObject(Kind::kRayJob, cluster.key());
+  CopyFields(At(job, {"metadata"}), cluster.metadata(), "uid creationTimestamp");
+  At(job, {"spec", "clusterSelector", label::kCluster}) = cluster.name();
+  At(job, {"status"}) = JsonObject{{"jobDeploymentStatus", "Initializing"},
+                                   {"rayClusterName", cluster.name()},
+                                   {"startTime", FormatTime(cluster.created())}};
+  return DiagnoseLive(target, Object(std::move(job)));
+}
 
 Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
   const JobStatus status = JobStatus::Read(job["status"]);

@@ -12,6 +12,7 @@
 #include "base/machine.h"
 #include "base/process.h"
 #include "base/version.h"
+#include "cli/recent_events.h"
 #include "engine/engine.h"
 #include "local/autoscaler_gate.h"
 #include "local/config.h"
@@ -41,7 +42,8 @@ class Service {
         engine_(loop, backend,
                 {.settings = LocalSettings(),
                  .archive = &archive_,
-                 .find_launch = [this](const Object& job) { return FindLaunch(job); }}),
+                 .find_launch = [this](const Object& job) { return FindLaunch(job); },
+                 .record = [this](const Event& event) { events_.Record(event); }}),
         api_(loop, backend),
         server_(loop, std::move(listener),
                 {.handle = [this](Exchange& exchange) { return Handle(exchange); },
@@ -104,6 +106,8 @@ class Service {
           archive_, [this](const Key& job) { return backend_.store().Find(Kind::kRayJob, job); },
           exchange, [](std::string) -> Async<Rights> { co_return Rights{true, true, true}; });
     }
+    if (request.target.starts_with(RecentEvents::kRoutes))
+      co_return co_await exchange.Respond(events_.Answer(request));
     if (request.method != "POST" || request.target != ServiceLink::kRetirePath)
       co_return co_await api_.Handle(exchange);
     LogInfo("making way for a later build");
@@ -114,6 +118,7 @@ class Service {
   IoLoop& loop_;
   const Home& home_;
   LocalBackend& backend_;
+  RecentEvents events_;
   Archive archive_;
   Engine engine_;
   RestApi api_;

@@ -34,6 +34,7 @@ constexpr auto kCommands = std::to_array<SubcommandEntry>({
      .run = RunSubmitter},
     {"operator", "Run the Kubernetes controller", MakeOperator},
     {"install", "Print or apply the operator's manifests", MakeInstall},
+    {"serve", "Serve the REST routes of KubeRay's API server", MakeServe},
     {"doctor", "Find what this machine or a cluster lacks, and how to fix it", MakeDoctor},
 });
 

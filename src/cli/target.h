@@ -47,7 +47,7 @@ class Target {
   const Settings& settings() const { return settings_; }
   bool is_local() const { return is_local_; }
   ApiConnection& connection() { return connection_; }
-  ObjectStore& store() { return store_; }
+  RestStore& store() { return store_; }
 
   Async<Object> Get(Kind kind, const std::string& name) { return store_.Get(kind, {space_, name}); }
   Async<Objects> PodsOf(const Key& cluster);

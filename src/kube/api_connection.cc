@@ -58,7 +58,12 @@ std::unique_ptr<Http> ApiConnection::Under(std::string path) {
 }
 
 Async<StreamPtr> ApiConnection::OpenTunnel(const Endpoint& endpoint, HttpRequest& request) {
-  request.target.insert(0, server_.path_prefix + ProxyPath(endpoint));
+  request.target.insert(0, ProxyPath(endpoint));
+  return OpenTunnel(request);
+}
+
+Async<StreamPtr> ApiConnection::OpenTunnel(HttpRequest& request) {
+  request.target.insert(0, server_.path_prefix);
   request.headers.Set("Host", server_.host);
   CO_TRY(co_await Authorize(request, false));
   co_return co_await server_.dial();

@@ -29,7 +29,9 @@ class ApiConnection : public Http {
   // What is served under `path`, such as a pod's proxy. It must not outlive this.
   std::unique_ptr<Http> Under(std::string path);
   Async<StreamPtr> Dial() const { return server_.dial(); }
-  // Makes `request` one for a pod's port, and opens a connection to send it on.
+  // Readies `request`, and opens a connection of its own to send it on.
+  Async<StreamPtr> OpenTunnel(HttpRequest& request);
+  // The same for a request to a pod's port.
   Async<StreamPtr> OpenTunnel(const Endpoint& endpoint, HttpRequest& request);
 
  private:

@@ -14,7 +14,7 @@ namespace {
 // A little over the API server's own limit.
 constexpr Duration kAnswerLimit = 65s;
 // A page is parsed whole, so it bounds the memory that a list takes.
-constexpr int kPageSize = 100;
+constexpr int64_t kPageSize = 100;
 // The server ends each watch after this, so one that lasts longer has silently broken.
 constexpr Seconds kWatchLength = 60s;
 constexpr Duration kWatchSlack = 10s;
@@ -62,18 +62,27 @@ Async<Object> RestStore::Get(Kind kind, Key key) {
 }
 
 Async<std::string> RestStore::List(Scope scope, std::function<void(Object)> on_object) {
-  std::string next_page;
+  CO_TRY_ASSIGN(Page last,
+                co_await ListPart(std::move(scope), INT64_MAX, "", std::move(on_object)));
+  co_return std::move(last.version);
+}
+
+Async<RestStore::Page> RestStore::ListPart(Scope scope, int64_t limit, std::string from,
+                                           std::function<void(Object)> on_object) {
   while (true) {
-    const StringMap query = {{"limit", std::to_string(kPageSize)}, {"continue", next_page}};
+    const StringMap query = {{"limit", std::to_string(std::min(limit, kPageSize))},
+                             {"continue", from}};
     CO_TRY_ASSIGN(Json page, co_await Call("GET", ScopeTarget(scope, query)));
     for (Json& item : MakeArray(At(page, {"items"}))) {
       // The items of a list of a built-in kind do not say what they are.
       At(item, {"apiVersion"}) = InfoOf(scope.kind).api_version;
       At(item, {"kind"}) = NameOf(scope.kind);
       on_object(Object(std::move(item)));
+      --limit;
     }
-    next_page = JsonView(page)["metadata"]["continue"].Text();
-    if (next_page.empty()) co_return JsonView(page)["metadata"]["resourceVersion"].Text();
+    const JsonView metadata = JsonView(page)["metadata"];
+    from = metadata["continue"].Text();
+    if (from.empty() || limit <= 0) co_return Page{metadata["resourceVersion"].Text(), from};
   }
 }
 

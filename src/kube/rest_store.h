@@ -23,6 +23,14 @@ class RestStore : public ObjectStore {
   Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
   Async<Object> Delete(Kind kind, Key key, std::string uid) override;
 
+  struct Page {
+    std::string version;
+    std::string next;  // Where to go on from. Empty at the end.
+  };
+  // Up to `limit` objects, from the start or from an earlier page's `next`.
+  Async<Page> ListPart(Scope scope, int64_t limit, std::string from,
+                       std::function<void(Object)> on_object);
+
   // As for Backend.
   Async<std::string> ReadLogTail(Key pod, std::string container, bool previous);
   Async<> ListEvents(Key about, std::function<void(JsonView)> on_event);

@@ -25,6 +25,7 @@ class Home {
   Path checked_pythons() const { return root_ / "checked"; }
   Path mount_points() const { return root_ / "mount-points"; }
 
+  Path api_token() const { return root_ / "api-token"; }
   Path socket() const { return root_ / "service.sock"; }
   Path service_pid() const { return root_ / "service.pid"; }
   Path service_build() const { return root_ / "service.build"; }

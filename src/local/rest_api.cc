@@ -62,9 +62,8 @@ Async<> RestApi::Dispatch(Exchange& exchange) {
 
   if (request.method == "GET" && route->key.name.empty()) {
     CO_TRY_ASSIGN(const Scope scope, ReadScope(*route, target.query));
-    const std::string watch = Lower(Lookup(target.query, "watch"));
-    if (watch == "true" || watch == "1") co_return co_await Watch(exchange, scope, target.query);
-    co_return co_await List(exchange, scope);
+    if (AsksToWatch(target.query)) co_return co_await Watch(exchange, scope, target.query);
+    co_return co_await List(exchange, scope, target.query);
   }
   CO_TRY_ASSIGN(const Object object, co_await Apply(request, *route));
   const Json success = JsonObject{{"kind", "Status"}, {"apiVersion", "v1"}, {"status", "Success"}};
@@ -106,17 +105,34 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
   co_return Fail(Code::kInvalid, "{} is not allowed here", method);
 }
 
-Async<> RestApi::List(Exchange& exchange, const Scope& scope) {
+// Pages are no snapshot. Each bears the version of the first, so that a watch from it misses
+// nothing.
+Async<> RestApi::List(Exchange& exchange, const Scope& scope, const StringMap& query) {
+  const std::string from = Lookup(query, "continue");
+  const Strings mark = from.empty() ? Strings(3) : Split(from, '~');  // A version, then a key.
+  if (mark.size() != 3) co_return Fail(Code::kInvalid, "`continue` is not from an earlier page");
+  const int64_t limit = ParseInt(Lookup(query, "limit")).value_or(0);
+
   std::string items;
-  CO_TRY_ASSIGN(const std::string version,
+  Key last{mark[1], mark[2]};
+  int64_t count = 0;
+  bool has_more = false;
+  CO_TRY_ASSIGN(const std::string current,
                 co_await backend_.store().List(scope, [&](const Object& object) {
-                  items += (items.empty() ? "" : ",") + WriteJson(object.json());
+                  if (has_more || object.key() <= last) return;
+                  has_more = limit > 0 && count == limit;
+                  if (has_more) return;
+                  items += (count++ == 0 ? "" : ",") + WriteJson(object.json());
+                  last = object.key();
                 }));
+  const std::string version = from.empty() ? current : mark[0];
+  Json metadata = JsonObject{{"resourceVersion", version}};
+  if (has_more) At(metadata, {"continue"}) = Format("{}~{}~{}", version, last.space, last.name);
+
   const KindInfo& info = InfoOf(scope.kind);
   HttpResponse response = JsonResponse(200, {});
-  response.body = Format(
-      R"({{"apiVersion":"{}","kind":"{}List","metadata":{{"resourceVersion":"{}"}},"items":[{}]}})",
-      info.api_version, info.name, version, items);
+  response.body = Format(R"({{"apiVersion":"{}","kind":"{}List","metadata":{},"items":[{}]}})",
+                         info.api_version, info.name, WriteJson(metadata), items);
   co_await exchange.Respond(std::move(response));
   co_return {};
 }

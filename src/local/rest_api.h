@@ -9,8 +9,8 @@
 namespace heliostat {
 
 // The part of Kubernetes' REST API that our kinds need, over the local backend: get, list, watch,
-// create, replace, patch and delete, and a pod's `log` and `proxy`. A pod's `tunnel` is our own, and
-// carries raw bytes to a port.
+// create, replace, patch and delete, and a pod's `log` and `proxy`. A pod's `tunnel` is our own,
+// and carries raw bytes to a port.
 class RestApi {
  public:
   RestApi(IoLoop& loop, LocalBackend& backend) : loop_(loop), backend_(backend) {}
@@ -20,7 +20,7 @@ class RestApi {
  private:
   // These answer only if they succeed.
   Async<> Dispatch(Exchange& exchange);
-  Async<> List(Exchange& exchange, const Scope& scope);
+  Async<> List(Exchange& exchange, const Scope& scope, const StringMap& query);
   Async<> Watch(Exchange& exchange, const Scope& scope, const StringMap& query);
   Async<Object> Apply(const HttpRequest& request, const RestRoute& route);
   Async<> SendLog(Exchange& exchange, const RestRoute& route, const StringMap& query);

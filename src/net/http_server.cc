@@ -6,8 +6,6 @@
 namespace heliostat {
 namespace {
 
-constexpr Duration kRequestTimeLimit = 120s;
-
 Task<> AwaitClose(Stream& stream) { std::ignore = co_await ReadToEnd(stream, 0); }
 
 Async<> WriteResponse(Stream& stream, HttpResponse response, bool with_body) {
@@ -94,6 +92,10 @@ Task<> HttpServer::Welcome(StreamPtr stream) {
     if (!secured) co_return;
     stream = *std::move(secured);
   }
+  if (connections_.size() > options_.max_connections) {
+    const std::string reason = Format("there are {} connections already", options_.max_connections);
+    co_return co_await Refuse(loop_, *stream, options_.refusal(503, reason));
+  }
   co_await Converse(std::move(stream));
 }
 
@@ -103,8 +105,8 @@ Task<std::optional<Result<std::string>>> HttpServer::ReadBody(HttpReader& reader
     body.emplace(co_await reader.ReadWholeBody(options_.max_body_bytes));
   };
   const auto await_silence = [&]() -> Task<> {
-    for (uint64_t before = UINT64_MAX; before != reader.bytes_read();) {
-      before = reader.bytes_read();
+    for (uint64_t wanted = 0; reader.bytes_read() >= wanted;) {
+      wanted = reader.bytes_read() + options_.least_body_progress;
       co_await loop_.Sleep(options_.body_idle_limit);
     }
   };
@@ -116,9 +118,9 @@ Task<> HttpServer::Converse(StreamPtr stream) {
   HttpReader reader(*stream);
   while (true) {
     Result<HttpRequest> request =
-        co_await WithTimeout(loop_, kRequestTimeLimit, reader.ReadRequestHead());
+        co_await WithTimeout(loop_, options_.head_limit, reader.ReadRequestHead());
     if (FailedWith(request, Code::kInvalid)) {
-      co_await Refuse(loop_, *stream, TextResponse(400, request.error().message));
+      co_await Refuse(loop_, *stream, options_.refusal(400, request.error().message));
     }
     if (!request) co_return;
     if (std::optional<HttpResponse> refusal =
@@ -130,11 +132,11 @@ Task<> HttpServer::Converse(StreamPtr stream) {
     }
     std::optional<Result<std::string>> body = co_await ReadBody(reader);
     if (!body) {
-      co_return co_await Refuse(loop_, *stream, TextResponse(408, "the body stopped arriving"));
+      co_return co_await Refuse(loop_, *stream, options_.refusal(408, "the body stopped arriving"));
     }
     if (!*body) {
       const int status = reader.over_limit() ? 413 : 400;
-      co_return co_await Refuse(loop_, *stream, TextResponse(status, body->error().message));
+      co_return co_await Refuse(loop_, *stream, options_.refusal(status, body->error().message));
     }
     request->body = **std::move(body);
 

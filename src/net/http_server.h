@@ -40,6 +40,8 @@ class Exchange {
   bool reusable_ = false;
 };
 
+HttpResponse TextResponse(int status, std::string text);
+
 // Serves until it is destroyed.
 class HttpServer {
  public:
@@ -47,9 +49,14 @@ class HttpServer {
     std::function<Task<>(Exchange&)> handle;
     // Sees a request before its body is read, and may refuse it with a response.
     std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
+    // Words the server's own refusals.
+    std::function<HttpResponse(int status, std::string reason)> refusal = TextResponse;
+    size_t max_connections = SIZE_MAX;
+    Duration head_limit = 120s;  // It includes the wait between two requests.
     size_t max_body_bytes = size_t{1} << 20U;
-    // A body may take any time, but is refused once a period of this length brings none of it.
+    // A body may take any time, but is refused once a period of this length brings too little.
     Duration body_idle_limit = 30s;
+    uint64_t least_body_progress = 1;
     std::optional<TlsServer> tls;  // Plain HTTP without it.
     Duration handshake_limit = 10s;
   };
@@ -71,7 +78,5 @@ class HttpServer {
   TaskGroup connections_;
   TaskGroup acceptor_;
 };
-
-HttpResponse TextResponse(int status, std::string text);
 
 }  // namespace heliostat

@@ -86,7 +86,9 @@ class Serving : public ::testing::Test {
   int producers_ended_ = 0;
   HttpServer server_{loop_,
                      ListenUnix(folder_ / "socket").value(),
-                     {[this](Exchange& exchange) { return Handle(exchange); }, Screen, kMaxBody}};
+                     {.handle = [this](Exchange& exchange) { return Handle(exchange); },
+                      .screen = Screen,
+                      .max_body_bytes = kMaxBody}};
   HttpClient client_{loop_, [this] { return Dial(); }, "local"};
 };
 

@@ -83,13 +83,30 @@ Async<> JobsClient::Submit(const Json& request) {
   co_return {};
 }
 
-Async<std::optional<RayJobInfo>> JobsClient::Find(const std::string& job_id) {
+Async<Json> JobsClient::Describe(std::string job_id) {
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await Ask("GET", JobPath(job_id), "", kAnswerLimit));
   // A proxy's 404 says nothing about the job.
-  if (response.status == 404 && Trim(response.body).ends_with("does not exist"))
-    co_return std::nullopt;
-  CO_TRY_ASSIGN(const Json body, ReadAnswer(response, "status"));
+  if (response.status == 404 && Trim(response.body).ends_with("does not exist")) co_return Json();
+  co_return ReadAnswer(response, "status");
+}
+
+Async<Json> JobsClient::DescribeAll() {
+  CO_TRY_ASSIGN(const HttpResponse response, co_await Ask("GET", "/api/jobs/", "", kAnswerLimit));
+  if (!response.ok()) co_return Refusal(response);
+  co_return ParseJson(response.body);
+}
+
+Async<> JobsClient::Delete(std::string job_id) {
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("DELETE", JobPath(job_id), "", kAnswerLimit));
+  CO_TRY(ReadAnswer(response, "deleted"));
+  co_return {};
+}
+
+Async<std::optional<RayJobInfo>> JobsClient::Find(const std::string& job_id) {
+  CO_TRY_ASSIGN(const Json body, co_await Describe(job_id));
+  if (body.is_null()) co_return std::nullopt;
   const JsonView job = body;
   co_return RayJobInfo{.status = job["status"].Text(),
                        .message = job["message"].Text(),

@@ -46,6 +46,11 @@ class JobsClient {
   Async<> Submit(const Json& request);
   // Nothing if Ray itself says that it has no such job.
   Async<std::optional<RayJobInfo>> Find(const std::string& job_id);
+  // The same as Ray's own record, which is null for no such job; and a list of all of those.
+  Async<Json> Describe(std::string job_id);
+  Async<Json> DescribeAll();
+  // Forgets a job that has ended.
+  Async<> Delete(std::string job_id);
   // Whether there was a driver to tell. It takes a moment more to end.
   Async<bool> Stop(const std::string& job_id);
 

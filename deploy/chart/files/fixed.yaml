@@ -26,6 +26,18 @@ rules:
 clusterRules:
   - {apiGroups: [""], resources: [nodes], verbs: [list]}
 
+# The API server's, unless its callers bring their own.
+apiRules:
+  - {apiGroups: [ray.io], resources: [rayjobs, rayclusters], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, delete]}
+  # To reach a cluster's head, with its token if it has one.
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [pods/proxy], verbs: [get, create, update, delete]}
+  - {apiGroups: [""], resources: [services, secrets], verbs: [get]}
+  # For a cluster's events and diagnosis.
+  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+
 leaderRules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ray-operator-leader], verbs: [get, update]}

@@ -1,0 +1,167 @@
+#include <csignal>
+
+#include "base/encoding.h"
+#include "base/log.h"
+#include "base/process.h"
+#include "base/signal.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/target_upstream.h"
+#include "gateway/gateway.h"
+#include "kube/credentials.h"
+#include "local/home.h"
+#include "net/socket.h"
+
+namespace heliostat {
+namespace {
+
+Result<std::string> ReadToken(const Path& file) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  TRY_ASSIGN(std::string text, ReadFile(file, size_t{16} << 10U));
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  const Strings words = Words(text);
+  if (words.size() != 1)
+    return Fail(Code::kInvalid, "{} must hold one token, and nothing else", file.native());
+  return words[0];
+}
+
+Result<Path> OwnTokenFile() {
+  TRY_ASSIGN(const Home home, Home::Open());
+  TRY_ASSIGN(const Fd only_one, LockFile(home.start_lock(), Lock::kExclusive));
+  if (!Exists(home.api_token())) TRY(ReplaceFile(home.api_token(), Hex(RandomBytes(32)) + "\n"));
+  return home.api_token();
+}
+
+// Acts for each caller with that caller's token, and with no credentials of its own.
+class Delegate {
+ public:
+  Delegate(IoLoop& loop, ApiServer anonymous) : loop_(loop), anonymous_(std::move(anonymous)) {}
+
+  std::shared_ptr<Upstream> operator()(const std::string& token) {
+    // Each keeps connections open for its caller's next request.
+    constexpr size_t kMostKept = 32;
+    if (const auto found = callers_.find(token); found != callers_.end()) return found->second;
+    if (callers_.size() == kMostKept) callers_.clear();
+    ApiServer server = anonymous_;
+    server.authorization = [token](bool /*renew*/) { return Bearer(token); };
+    return callers_[token] = std::make_shared<TargetUpstream>(
+               std::make_unique<Target>(loop_, std::move(server), "", Settings(), false),
+               LaunchFlags());
+  }
+
+ private:
+  static Async<std::string> Bearer(std::string token) { co_return "Bearer " + token; }
+
+  IoLoop& loop_;
+  ApiServer anonymous_;
+  std::map<std::string, std::shared_ptr<Upstream>> callers_;
+};
+
+class ServeCommand : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--listen", address_,
+              "HOST:PORT, or :PORT for every interface (default 127.0.0.1:8888)");
+    flags.AddChoice(
+        "--auth", auth_, "token kubernetes none",
+        "What callers send: our token (default), their own Kubernetes token, or nothing");
+    flags.Add("--token-file", token_file_, "Holds our token; by default one is made");
+    flags.Add("--allow-host", hosts_, "A name that callers reach this server by");
+    flags.Add("--in-cluster", in_cluster_, "Aim at the cluster that this pod runs in");
+    cluster_flags_.Declare(flags);
+    launch_flags_.Declare(flags);
+  }
+
+  Result<> CheckUsage() override {
+    const size_t colon = address_.rfind(':');
+    port_ = colon == std::string::npos ? -1 : ParseInt(address_.substr(colon + 1)).value_or(-1);
+    if (port_ < 0 || port_ > 65535) return Fail(Code::kInvalid, "--listen takes HOST:PORT");
+    host_ = address_.substr(0, colon);
+    if (host_.starts_with('[') && host_.ends_with(']')) host_ = host_.substr(1, host_.size() - 2);
+    if (host_ == "localhost") host_ = "127.0.0.1";
+
+    if (auth_ != "token" && !token_file_.empty())
+      return Fail(Code::kInvalid, "--token-file goes with --auth token");
+    if (auth_ == "kubernetes" && is_local())
+      return Fail(Code::kInvalid,
+                  "--auth kubernetes needs --context, --kubeconfig or --in-cluster");
+    if (!is_local() && launch_flags_.any())
+      return Fail(Code::kInvalid, "--python, --env and --isolation are for local pods");
+    return {};
+  }
+
+  Async<int> Run(IoLoop& loop) override {
+    CO_TRY_ASSIGN(Gateway::Options options, ChooseOptions(loop));
+    CO_TRY_ASSIGN(Fd listener, ListenTcp(host_, static_cast<int>(port_)));
+    const std::string shown = host_.empty() ? "localhost" : host_;
+    const Url url{.host = shown, .port = LocalPort(listener)};
+    const Gateway gateway(loop, std::move(listener), std::move(options));
+    Signal ended(loop);
+    loop.OnSignals({SIGINT, SIGTERM}, [&](int) { ended.Notify(); });
+    Print(Format("http://{}\n", url.Authority()));
+    co_await ended.Wait();
+    co_return 0;
+  }
+
+ private:
+  bool is_local() const { return !in_cluster_ && !cluster_flags_.names_cluster(); }
+
+  Result<Gateway::Options> ChooseOptions(IoLoop& loop) const {
+    Gateway::Options options;
+    for (const std::string& host : hosts_) options.hosts.push_back(Lower(host));
+    if (auth_ == "kubernetes") {
+      TRY_ASSIGN(const ClusterAccess own, FindCluster());
+      // Such as `kubectl proxy`, which would lend every caller its own credentials.
+      if (!own.server.secure)
+        return Fail(Code::kInvalid, "--auth kubernetes needs an https server");
+      ClusterAccess anonymous{own.server, own.proxy, own.tls};
+      anonymous.tls.certificate = anonymous.tls.key = "";
+      TRY_ASSIGN(ApiServer server, OpenApiServer(loop, std::move(anonymous)));
+      options.auth = Gateway::Auth::kKubernetes;
+      options.upstream_for = Delegate(loop, std::move(server));
+      return options;
+    }
+
+    TRY_ASSIGN(TargetPtr target, OpenTarget(loop));
+    const auto upstream = std::make_shared<TargetUpstream>(std::move(target), launch_flags_);
+    options.upstream_for = [upstream](const std::string& /*token*/) { return upstream; };
+    if (auth_ == "none") {
+      options.auth = Gateway::Auth::kNone;
+      Say("no token is asked for, so whoever reaches this address can run commands");
+      return options;
+    }
+    TRY_ASSIGN(const Path file, token_file_.empty() ? OwnTokenFile() : Path(token_file_));
+    TRY_ASSIGN(options.token, ReadToken(file));
+    Say("the token is in {}", file.native());
+    return options;
+  }
+
+  Result<ClusterAccess> FindCluster() const {
+    if (!in_cluster_) return cluster_flags_.Load();
+    return LoadInCluster(CurrentEnvironment())
+        .value_or(Fail(Code::kInvalid, "--in-cluster works only in a pod"));
+  }
+
+  Result<TargetPtr> OpenTarget(IoLoop& loop) const {
+    if (is_local()) return Target::Open(loop, {});
+    TRY_ASSIGN(ClusterAccess access, FindCluster());
+    TRY_ASSIGN(ApiServer server, OpenApiServer(loop, std::move(access)));
+    return std::make_unique<Target>(loop, std::move(server), "", Settings(), false);
+  }
+
+  std::string address_ = "127.0.0.1:8888";
+  std::string host_;
+  int64_t port_ = 0;
+  std::string auth_ = "token";
+  std::string token_file_;
+  Strings hosts_;
+  bool in_cluster_ = false;
+  ClusterFlags cluster_flags_;
+  LaunchFlags launch_flags_;
+};
+
+}  // namespace
+
+SubcommandPtr MakeServe() { return std::make_unique<ServeCommand>(); }
+
+}  // namespace heliostat

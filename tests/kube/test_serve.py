@@ -1,0 +1,74 @@
+"""The API server, as the chart deploys it."""
+
+import re
+import subprocess
+
+import pytest
+
+from support import manifests
+from support.api_server import Api, head_only, run_data_prep_kit, serving
+from support.cli import CHECKOUT, Cli, eventually
+
+pytestmark = pytest.mark.own_node
+
+
+def deploy(kubectl, *settings):
+    """The address of a server that has rights in the test's namespace alone."""
+    space = kubectl.namespace
+    chart = ["ours", CHECKOUT / "deploy/chart", "-n", space, "-s", "templates/api-server.yaml"]
+    values = ",".join(
+        [
+            f"watchNamespaces={{{space}}}",
+            *(f"apiServer.{one}" for one in ("enabled=true", *settings)),
+        ]
+    )
+    rendered = subprocess.check_output(["helm", "template", *chart, "--set", values], text=True)
+    kubectl("apply", "-f", "-", given=rendered)
+    kubectl("rollout", "status", "deployment/ours-api", "--timeout=120s")
+    (pod,) = kubectl.get("pods", "-l", "app.kubernetes.io/name=heliostat-api")
+    return f"http://{pod['status']['podIP']}:8888"
+
+
+def test_data_prep_kit_runs_unchanged(kubectl):
+    url = deploy(kubectl, "auth=none", "serviceName=kuberay-apiserver-service")
+    # Without this, a race in gRPC often kills the server that Ray starts for a client.
+    output = run_data_prep_kit(url, kubectl.namespace, "GRPC_ENABLE_FORK_SUPPORT=0")
+    assert re.search(r"task ran on prep-worker-group-0-\S+ \['--title=two words'\]", output)
+    log = kubectl("logs", "deployment/ours-api")
+    assert "DELETE" in log
+    assert "warn" not in log.lower()
+    host = f"kuberay-apiserver-service.{kubectl.namespace}.svc.cluster.local:8888"
+    Api(url, namespace=kubectl.namespace)("GET", "clusters", headers={"Host": host})
+
+
+def test_a_cluster_that_cannot_start_says_why(kubectl):
+    kubectl("create", "secret", "generic", "key", "--from-literal=token=sesame")
+    api = Api(deploy(kubectl, "auth=token", "tokenSecret=key"), "sesame", kubectl.namespace)
+    api.create("compute_templates", "vast", cpu=1000, memory=1)
+    api.create("clusters", "stuck", clusterSpec=head_only("vast"))
+
+    def reasons():
+        return {event["reason"] for event in api("GET", "clusters/stuck").get("events", [])}
+
+    eventually(lambda: {"CreatedHeadPod", "Unschedulable"} <= reasons())
+
+
+@pytest.mark.parametrize("place", ["pod", "laptop"])
+def test_callers_have_their_own_rights(kubectl, tmp_path, place):
+    """The laptop's kubeconfig has an administrator's certificate, which callers must not borrow."""
+    space = kubectl.namespace
+    token = kubectl.token_for(("list,watch", "rayclusters"))["token"]
+    kubectl.apply(manifests.cluster("idle", suspend=True))
+    context = kubectl("config", "current-context").strip()
+    with serving(Cli(tmp_path), "--context", context, "--auth", "kubernetes") as own:
+        url = own if place == "laptop" else deploy(kubectl)
+        api = Api(url, token, space)
+        assert api("GET", "clusters") == {"clusters": []}
+        assert api("GET", "jobs", status=403)["code"] == 7
+        assert Api(url, token, "default")("GET", "clusters", status=403)["code"] == 7
+        assert Api(url, "made-up", space)("GET", "clusters", status=401)["code"] == 16
+
+        clusters = f"/apis/ray.io/v1/namespaces/{space}/rayclusters"
+        api("DELETE", f"{clusters}/idle", status=403)
+        with api.send("GET", clusters, params={"watch": "true"}, stream=True) as watch:
+            assert b'"name":"idle"' in next(watch.iter_lines(chunk_size=None))
