@@ -1,4 +1,4 @@
-"""The steps of a data-prep-kit pipeline, through its own client: URL NAMESPACE IMAGE [NAME=VALUE]."""
+"""A data-prep-kit pipeline's steps, through its own client: URL NAMESPACE IMAGE [NAME=VALUE]."""
 
 import shlex
 import sys

@@ -88,3 +88,10 @@ def module_cli(setup, open_checkout):
 def ordinary_cli(open_checkout):
     with fresh_cli("namespaces", NOBODY) as made:
         yield made
+
+
+@pytest.fixture
+def outbound(setup):
+    isolation, user = setup
+    if isolation == "namespaces" and user and not os.stat("/dev/net/tun").st_mode & 0o006:
+        pytest.skip("this machine keeps /dev/net/tun for root")

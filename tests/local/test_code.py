@@ -118,8 +118,11 @@ def test_blobs_that_no_job_needs_are_collected(cli):
 
 
 @pytest.fixture(scope="module")
-def plain_ray():
-    """A head and two workers, started by hand. Each has a /tmp/ray of its own."""
+def plain_ray(module_cli):
+    """A head and two workers, started by hand. Each has a /tmp/ray of its own.
+
+    They must be gone before `module_cli` looks for processes that were left.
+    """
     before = processes().keys()
     flags = ["--block", "--num-cpus=1", "--object-store-memory=100000000"]
     flags += ["--min-worker-port=0", "--max-worker-port=0"]

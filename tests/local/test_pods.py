@@ -1,6 +1,5 @@
 """What a local pod honours of its spec. These pods run plain commands in place of Ray."""
 
-import os
 import socket
 import sys
 import sysconfig
@@ -246,9 +245,8 @@ def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
     assert (container["ready"], container["restartCount"]) == (True, 0)
 
 
+@pytest.mark.usefixtures("outbound")
 def test_a_pod_reaches_a_server_on_the_machine_by_name(cli):
-    if cli.isolation == "namespaces" and cli.user and not os.stat("/dev/net/tun").st_mode & 0o006:
-        pytest.skip("this machine keeps /dev/net/tun for root")
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(60)
         start(

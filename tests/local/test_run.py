@@ -161,6 +161,7 @@ def test_a_cloud_sized_manifest_fits(cli):
 
 
 @pytest.mark.slow  # Ray copies the whole virtual environment.
+@pytest.mark.usefixtures("outbound")
 def test_pip_installs_local_wheels_over_an_outbound_connection(cli):
     write_wheel(cli.folder, "greeter", "WORD = 'hello from a wheel'")
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=cli.folder)
