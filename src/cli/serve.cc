@@ -123,8 +123,8 @@ class ServeCommand : public Subcommand {
     }
 
     TRY_ASSIGN(TargetPtr target, OpenTarget(loop));
-    const auto upstream = std::make_shared<TargetUpstream>(std::move(target), launch_flags_);
-    options.upstream_for = [upstream](const std::string& /*token*/) { return upstream; };
+    auto own = std::make_shared<TargetUpstream>(std::move(target), launch_flags_);
+    options.upstream_for = [own](const std::string& /*token*/) mutable { return own; };
     if (auth_ == "none") {
       options.auth = Gateway::Auth::kNone;
       Say("no token is asked for, so whoever reaches this address can run commands");

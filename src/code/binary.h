@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -25,7 +24,7 @@ void AppendText(std::string& bytes, std::string_view text);
 template <typename T>
 T TakeValue(std::string_view& bytes) {
   T value{};
-  if (bytes.size() >= sizeof(value)) std::memcpy(&value, bytes.data(), sizeof(value));
+  if (bytes.size() >= sizeof(value)) bytes.copy(reinterpret_cast<char*>(&value), sizeof(value));
   bytes.remove_prefix(std::min(bytes.size(), sizeof(value)));
   return value;
 }

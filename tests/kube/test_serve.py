@@ -31,9 +31,10 @@ def deploy(kubectl, *settings):
 
 def test_data_prep_kit_runs_unchanged(kubectl):
     url = deploy(kubectl, "auth=none", "serviceName=kuberay-apiserver-service")
-    # Without this, a race in gRPC often kills the server that Ray starts for a client.
-    output = run_data_prep_kit(url, kubectl.namespace, "GRPC_ENABLE_FORK_SUPPORT=0")
-    assert re.search(r"task ran on prep-worker-group-0-\S+ \['--title=two words'\]", output)
+    # Templates take whole CPUs, so two cores have no room for a worker. Without the variable,
+    # a race in gRPC often kills the server that Ray starts for a client.
+    output = run_data_prep_kit(url, kubectl.namespace, 0, "GRPC_ENABLE_FORK_SUPPORT=0")
+    assert re.search(r"task ran on prep-head-\S+ \['--title=two words'\]", output)
     log = kubectl("logs", "deployment/ours-api")
     assert "DELETE" in log
     assert "warn" not in log.lower()

@@ -25,7 +25,7 @@ def api(cli):
 
 def test_data_prep_kit_runs_unchanged(cli):
     with serving(cli, "--auth", "none") as url:
-        output = run_data_prep_kit(url, "default")
+        output = run_data_prep_kit(url, "default", workers=1)
     assert re.search(r"task ran on prep-worker-group-0-\S+ \['--title=two words'\]", output)
     logs = (cli.folder / "serve.log").read_text() + (cli.home / "service.log").read_text()
     assert "POST /apis/v1/namespaces/default/clusters" in logs

@@ -55,12 +55,12 @@ def head_only(template, **fields):
     return {"headGroupSpec": {**group, **fields}}
 
 
-def run_data_prep_kit(url, namespace, *variables):
+def run_data_prep_kit(url, namespace, workers, *variables):
     """What the pipeline printed."""
     python = CHECKOUT / "build/data-prep-kit/bin/python"
     script = CHECKOUT / "tests/cases/data_prep_pipeline.py"
     result = subprocess.run(
-        [python, script, url, namespace, IMAGE, *variables],
+        [python, script, url, namespace, IMAGE, str(workers), *variables],
         capture_output=True,
         text=True,
         timeout=PATIENCE,
