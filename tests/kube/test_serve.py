@@ -71,5 +71,7 @@ def test_callers_have_their_own_rights(kubectl, tmp_path, place):
 
         clusters = f"/apis/ray.io/v1/namespaces/{space}/rayclusters"
         api("DELETE", f"{clusters}/idle", status=403)
-        with api.send("GET", clusters, params={"watch": "true"}, stream=True) as watch:
+        with api.send(
+            "GET", clusters, params={"watch": "true", "resourceVersion": "0"}, stream=True
+        ) as watch:
             assert b'"name":"idle"' in next(watch.iter_lines(chunk_size=None))
