@@ -17,7 +17,7 @@ ClientRelay::ClientRelay(Target& target, const RayAccess& ray, Fd listener)
 }
 
 std::string ClientRelay::Instructions() const {
-  const std::string address = Format("ray://127.0.0.1:{}", port_);
+  std::string address = Format("ray://127.0.0.1:{}", port_);
   if (ray_.token.empty()) return address;
   return Format("{}\nRAY_AUTH_MODE=token RAY_AUTH_TOKEN={}", address, ShellQuote(ray_.token));
 }
