@@ -50,6 +50,8 @@ Result<> Database::Migrate(std::span<const std::string_view> migrations) {
                 path_.native(), version, migrations.size());
   }
   TRY(RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
+  // In KiB. The system caches the file already.
+  TRY(RunScript("PRAGMA cache_size = -128"));
   for (size_t from = version; from < migrations.size(); ++from) {
     TRY(Transaction([&] {
       return RunScript(Format("{}; PRAGMA user_version = {}", migrations[from], from + 1));

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "backend/rest.h"
+#include "base/json_text.h"
 #include "net/url.h"
 
 namespace heliostat {
 namespace {
 
-constexpr size_t kMostKept = 500;
+constexpr size_t kMostKept = 200;
 
 // `term` is as in "regarding.name=pi", with "=", "==" or "!=".
 bool Satisfies(const Object& event, std::string_view term) {
@@ -25,7 +26,7 @@ bool Satisfies(const Object& event, std::string_view term) {
 
 void RecentEvents::Record(const Event& event) {
   if (events_.size() == kMostKept) events_.pop_front();
-  events_.emplace_back(event.ToObject(WallClock(), "local"));
+  events_.push_back(WriteJson(event.ToObject(WallClock(), "local")));
 }
 
 HttpResponse RecentEvents::Answer(const HttpRequest& request) const {
@@ -41,7 +42,8 @@ Result<Json> RecentEvents::List(const HttpRequest& request) const {
 
   const Strings terms = Split(Lookup(target.query, "fieldSelector"), ',');
   JsonArray items;
-  for (const Object& event : events_) {
+  for (const std::string& text : events_) {
+    const Object event(ParseJson(text).value_or(Json()));
     if (event.space() == route->key.space &&
         std::ranges::all_of(terms, [&](const std::string& term) { return Satisfies(event, term); }))
       items.push_back(event.json());

@@ -18,7 +18,7 @@ class RecentEvents {
  private:
   Result<Json> List(const HttpRequest& request) const;
 
-  std::deque<Object> events_;
+  std::deque<std::string> events_;  // As text, which takes far less memory.
 };
 
 }  // namespace heliostat
