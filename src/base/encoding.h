@@ -16,6 +16,9 @@ std::optional<std::string> DecodeBase64(std::string_view text);
 std::string PercentEncode(std::string_view text);
 std::optional<std::string> PercentDecode(std::string_view text);
 
+// Some editors put one at the start of a file.
+std::string_view WithoutByteOrderMark(std::string_view text);
+
 // The 32 raw bytes of the digest.
 std::string Sha256(std::string_view bytes);
 

@@ -271,8 +271,7 @@ Read<std::vector<YamlDocument>> ReadYaml(std::string_view text) {
   if (text.size() > kMaxYamlBytes) {
     return std::unexpected(YamlError{{}, Format("larger than {} MiB", kMaxYamlBytes >> 20U)});
   }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = WithoutByteOrderMark(text);
   if (text.empty()) return {};
   Reader reader(text);
   auto documents = reader.ReadStream();

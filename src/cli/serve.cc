@@ -1,7 +1,6 @@
 #include <csignal>
 
 #include "base/encoding.h"
-#include "base/log.h"
 #include "base/process.h"
 #include "base/signal.h"
 #include "cli/commands.h"
@@ -10,16 +9,15 @@
 #include "gateway/gateway.h"
 #include "kube/credentials.h"
 #include "local/home.h"
+#include "net/listen_address.h"
 #include "net/socket.h"
 
 namespace heliostat {
 namespace {
 
 Result<std::string> ReadToken(const Path& file) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  TRY_ASSIGN(std::string text, ReadFile(file, size_t{16} << 10U));
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  const Strings words = Words(text);
+  TRY_ASSIGN(const std::string text, ReadFile(file, size_t{16} << 10U));
+  const Strings words = Words(WithoutByteOrderMark(text));
   if (words.size() != 1)
     return Fail(Code::kInvalid, "{} must hold one token, and nothing else", file.native());
   return words[0];
@@ -60,7 +58,7 @@ class Delegate {
 class ServeCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("--listen", address_,
+    flags.Add("--listen", listen_,
               "HOST:PORT, or :PORT for every interface (default 127.0.0.1:8888)");
     flags.AddChoice(
         "--auth", auth_, "token kubernetes none",
@@ -73,12 +71,9 @@ class ServeCommand : public Subcommand {
   }
 
   Result<> CheckUsage() override {
-    const size_t colon = address_.rfind(':');
-    port_ = colon == std::string::npos ? -1 : ParseInt(address_.substr(colon + 1)).value_or(-1);
-    if (port_ < 0 || port_ > 65535) return Fail(Code::kInvalid, "--listen takes HOST:PORT");
-    host_ = address_.substr(0, colon);
-    if (host_.starts_with('[') && host_.ends_with(']')) host_ = host_.substr(1, host_.size() - 2);
-    if (host_ == "localhost") host_ = "127.0.0.1";
+    const std::optional<ListenAddress> parsed = ListenAddress::Parse(listen_);
+    if (!parsed) return Fail(Code::kInvalid, "--listen takes HOST:PORT");
+    address_ = *parsed;
 
     if (auth_ != "token" && !token_file_.empty())
       return Fail(Code::kInvalid, "--token-file goes with --auth token");
@@ -92,8 +87,8 @@ class ServeCommand : public Subcommand {
 
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(Gateway::Options options, ChooseOptions(loop));
-    CO_TRY_ASSIGN(Fd listener, ListenTcp(host_, static_cast<int>(port_)));
-    const std::string shown = host_.empty() ? "localhost" : host_;
+    CO_TRY_ASSIGN(Fd listener, ListenTcp(address_.host, address_.port));
+    const std::string shown = address_.host.empty() ? "localhost" : address_.host;
     const Url url{.host = shown, .port = LocalPort(listener)};
     const Gateway gateway(loop, std::move(listener), std::move(options));
     Signal ended(loop);
@@ -149,9 +144,8 @@ class ServeCommand : public Subcommand {
     return std::make_unique<Target>(loop, std::move(server), "", Settings(), false);
   }
 
-  std::string address_ = "127.0.0.1:8888";
-  std::string host_;
-  int64_t port_ = 0;
+  std::string listen_ = "127.0.0.1:8888";
+  ListenAddress address_;
   std::string auth_ = "token";
   std::string token_file_;
   Strings hosts_;

@@ -1,5 +1,6 @@
 #include "code/ignore_rules.h"
 
+#include "base/encoding.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -20,7 +21,7 @@ std::string_view WithoutTrailingSpaces(std::string_view line) {
 }  // namespace
 
 void IgnoreRules::Add(std::string_view text, const std::string& folder, const std::string& source) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = WithoutByteOrderMark(text);
   File file{folder};
   int number = 0;
   for (const std::string& line : Split(text, '\n')) {

@@ -183,8 +183,7 @@ Result<> InlinePackageFiles(Json& runtime_env) {
     TRY_ASSIGN(const std::string text,
                Within(installer, ReadFile(JsonView(packages).Text(), kMaxYamlBytes)));
     JsonArray& lines = packages.emplace_array();
-    for (const std::string& line :
-         Split(text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text, '\n')) {
+    for (const std::string& line : Split(WithoutByteOrderMark(text), '\n')) {
       if (!Trim(line).empty()) lines.emplace_back(Trim(line));
     }
   }

@@ -21,6 +21,7 @@
 #include "kube/kube_backend.h"
 #include "kube/leader_election.h"
 #include "net/http_server.h"
+#include "net/listen_address.h"
 #include "net/socket.h"
 #include "operator/event_recorder.h"
 #include "operator/metrics.h"
@@ -122,15 +123,9 @@ class Operator {
 
   Result<> Listen(const std::string& address, HttpServer::Options options) {
     if (address == "0" || address.empty()) return {};
-    const size_t colon = address.rfind(':');
-    const int64_t port =
-        colon == std::string::npos ? -1 : ParseInt(address.substr(colon + 1)).value_or(-1);
-    if (port < 0 || port > 65535)
-      return Fail(Code::kInvalid, "\"{}\" is not an address such as :8080", address);
-    std::string host = address.substr(0, colon);
-    std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
-    TRY_ASSIGN(Fd listener,
-               ListenTcp(host == "localhost" ? "127.0.0.1" : host, static_cast<int>(port)));
+    const std::optional<ListenAddress> parsed = ListenAddress::Parse(address);
+    if (!parsed) return Fail(Code::kInvalid, "\"{}\" is not an address such as :8080", address);
+    TRY_ASSIGN(Fd listener, ListenTcp(parsed->host, parsed->port));
     servers_.emplace_back(loop_, std::move(listener), std::move(options));
     return {};
   }

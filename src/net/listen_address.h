@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace heliostat {
+
+// What ListenTcp takes.
+struct ListenAddress {
+  // From HOST:PORT, [HOST]:PORT or :PORT.
+  static std::optional<ListenAddress> Parse(std::string_view text);
+
+  std::string host;  // Empty for every interface.
+  int port = 0;
+};
+
+}  // namespace heliostat
