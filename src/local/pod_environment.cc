@@ -12,6 +12,12 @@ namespace {
 constexpr std::string_view kFastStart =
 #include "embedded/heliostat_fast_start.py.inc"
     ;
+constexpr std::string_view kRelay =
+#include "embedded/heliostat_relay.py.inc"
+    ;
+constexpr std::string_view kSetupWorker =
+#include "embedded/heliostat_setup_worker.py.inc"
+    ;
 
 std::string OwnFolders(const Path& python, const Path& folder) {
   return Format("{}:{}", folder.native(), python.parent_path().native());
@@ -58,6 +64,8 @@ void AddFastStart(const Path& folder, StringMap& variables) {
 Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
   TRY(MakeDirectories(folder / "hook"));
   TRY(ReplaceFile(folder / "hook/heliostat_fast_start.py", kFastStart));
+  TRY(ReplaceFile(folder / "hook/heliostat_relay.py", kRelay));
+  TRY(ReplaceFile(folder / "hook/heliostat_setup_worker.py", kSetupWorker));
   const Path bin = python.parent_path();
   const auto write_script = [&](const char* name, std::string_view arguments) {
     return ReplaceFile(

@@ -40,6 +40,12 @@ def test_output_and_entrypoint_arrive_byte_for_byte(cli):
     assert result.stdout.count(b"\xff") == 1
 
 
+def test_workers_avoid_the_exporter_that_can_kill_them_before_ray_2_55(cli):
+    script = "echo open telemetry: $RAY_enable_open_telemetry"
+
+    assert "open telemetry: 0\n" in cli.run(job_on("shared", "exporter", script)).stdout
+
+
 def test_a_deadline_stops_the_driver(cli):
     script = "trap 'echo told to stop; exit' TERM; sleep 600 & wait"
 
@@ -47,7 +53,7 @@ def test_a_deadline_stops_the_driver(cli):
 
     assert "job late failed (DeadlineExceeded)" in result.stderr
     assert "told to stop\n" in result.stdout
-    assert cli.status("job", "late")["jobStatus"] == "STOPPED"
+    assert cli.status("job", "late")["message"].endswith("and its driver was stopped")
 
 
 def test_stop_ends_a_job_and_a_live_job_is_not_replaced(cli):

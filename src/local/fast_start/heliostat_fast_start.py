@@ -1,12 +1,13 @@
 """Starts a Ray node sooner, by forking its helpers from an interpreter that has imported Ray.
 
 `ray start` calls `hook`, by way of RAY_START_HOOK. The same helpers run with the same arguments;
-drivers and workers are not touched. This leans on private interfaces, so with a Ray that it has not
-been tested on, it does nothing.
+drivers and workers are new interpreters. This leans on private interfaces, so with a Ray that it
+has not been tested on, it forks nothing.
 """
 
 from __future__ import annotations
 
+import functools
 import importlib
 import json
 import logging
@@ -20,6 +21,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import traceback
 from collections.abc import Callable
@@ -28,6 +30,8 @@ from typing import Any
 import ray
 
 TESTED_RAY = {(2, 54), (2, 61)}
+HERE = os.path.dirname(os.path.abspath(__file__))
+AGENT_FLAGS = ("--dashboard_agent_command", "--runtime_env_agent_command")
 
 
 def fork_into(body: Callable[[], object]) -> int:
@@ -80,6 +84,34 @@ def prepare_dashboard() -> None:
     handles.SubprocessModuleHandle.mp_context = multiprocessing.get_context("forkserver")
 
 
+def obey(line: socket.socket) -> None:
+    """Becomes the program that `line` names, with the three standard streams that come with it."""
+    greeting, streams, _, _ = socket.recv_fds(line, 1, 3)
+    if not greeting:
+        return
+    with line.makefile("rb") as rest:
+        order = json.load(rest)
+    command = order["command"]
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    if command[0] != sys.executable:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        os.execve(command[0], command, order["env"])
+    # First, since it finds its way to the title through the old environment.
+    importlib.import_module("ray._raylet").setproctitle(" ".join(command))
+    os.environ.clear()
+    os.environ.update(order["env"])
+    arguments = [word for word in command[1:] if word != "-u"]
+    if arguments[0] == "-m":
+        sys.argv = arguments[1:]
+        runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+    else:
+        sys.argv = arguments
+        sys.path.insert(0, os.path.dirname(arguments[0]))
+        runpy.run_path(arguments[0], run_name="__main__")
+
+
 class Spare:
     """A child that waits to be told which helper to become.
 
@@ -95,30 +127,10 @@ class Spare:
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             if prepare:
                 prepare()
-            greeting, outputs, _, _ = socket.recv_fds(theirs, 1, 2)
-            if greeting:
-                with theirs, theirs.makefile("rb") as rest:
-                    order = json.load(rest)
-                self.become(order["command"], order["env"], outputs)
+            obey(theirs)
 
         self.pid = fork_into(wait)
         theirs.close()
-
-    @staticmethod
-    def become(command: list[str], env: dict[str, str], outputs: list[int]) -> None:
-        for number, output in enumerate(outputs, start=1):
-            os.dup2(output, number)
-            os.close(output)
-        os.environ.clear()
-        os.environ.update(env)
-        importlib.import_module("ray._raylet").setproctitle(" ".join(command))
-        arguments = [word for word in command[1:] if word != "-u"]
-        if arguments[0] == "-m":
-            sys.argv = arguments[1:]
-            runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
-        else:
-            sys.argv = arguments
-            runpy.run_path(arguments[0], run_name="__main__")
 
     def start(
         self, command: list[str], env: dict[str, str], outputs: list[Any]
@@ -127,7 +139,7 @@ class Spare:
         with self.line, open(os.devnull, "wb") as nowhere:
             files = [nowhere if file == subprocess.DEVNULL else file for file in outputs]
             numbers = [file.fileno() if file else own for own, file in enumerate(files, start=1)]
-            socket.send_fds(self.line, [b"!"], numbers)
+            socket.send_fds(self.line, [b"!"], [0, *numbers])
             self.line.sendall(json.dumps({"command": command, "env": env}).encode())
         pid = self.pid
 
@@ -139,6 +151,39 @@ class Spare:
         return Running(command)
 
 
+class Agents:
+    """Spares for a raylet's agents, which insist on being its children.
+
+    So the spare that will become the raylet forks them, and the raylet starts a relay for each.
+    """
+
+    def __init__(self) -> None:
+        rays_own = os.path.join(os.environ.get("RAY_TMPDIR", "/tmp"), "ray")
+        os.makedirs(rays_own, exist_ok=True)
+        folder = tempfile.mkdtemp(dir=rays_own)
+        self.paths = {flag: os.path.join(folder, str(n)) for n, flag in enumerate(AGENT_FLAGS)}
+
+    def fork(self) -> None:
+        for path in self.paths.values():
+            with socket.socket(socket.AF_UNIX) as listener:
+                listener.bind(path)
+                listener.listen()
+                fork_into(functools.partial(self.await_relay, listener))
+
+    @staticmethod
+    def await_relay(listener: socket.socket) -> None:
+        with listener:
+            line, _ = listener.accept()
+        obey(line)
+
+    def relayed(self, argument: str) -> str:
+        flag, _, command = argument.partition("=")
+        if flag not in self.paths:
+            return argument
+        relay = [sys.executable, "-IS", os.path.join(HERE, "heliostat_relay.py"), self.paths[flag]]
+        return f"{flag}={subprocess.list2cmdline(relay)} {command}"
+
+
 def forget_hook() -> None:
     """Takes back what was added to the environment, so that jobs never see it."""
     del os.environ["RAY_START_HOOK"]
@@ -147,9 +192,21 @@ def forget_hook() -> None:
         os.environ["PYTHONPATH"] = rest
 
 
+def avoid_exporter_race() -> None:
+    """Before 2.55, Ray's OpenTelemetry exporter reads the environment on one thread while a new
+    worker changes it on another, which now and then kills the worker. The older exporter does not.
+    """
+    if (switch := "RAY_enable_open_telemetry") not in os.environ:
+        os.environ[switch] = "0"
+        constants: Any = importlib.import_module("ray._private.ray_constants")
+        constants.RAY_ENABLE_OPEN_TELEMETRY = False
+
+
 def hook(params: Any, is_head: bool) -> None:
     forget_hook()
     version = tuple(int(part) for part in ray.__version__.split(".")[:2])
+    if version < (2, 55):
+        avoid_exporter_race()
     if version not in TESTED_RAY or threading.active_count() > 1:
         return
 
@@ -163,16 +220,24 @@ def hook(params: Any, is_head: bool) -> None:
     for name in filter(needed.get, needed):
         prepare = prepare_dashboard if name == "dashboard.py" else None
         spares[name] = Spare(list(spares.values()), prepare)
+    agents = Agents()
+    spares["raylet"] = Spare(list(spares.values()), agents.fork)
+    params.update_if_absent(setup_worker_path=os.path.join(HERE, "heliostat_setup_worker.py"))
 
     services: Any = importlib.import_module("ray._private.services")
     start_slowly = services.ConsolePopen
 
     def start(command: list[str], **options: Any) -> Any:
-        names = spares.keys() & {os.path.basename(word) for word in command[1:3]}
-        if names and command[0] == sys.executable and not (options["cwd"] or options["stdin"]):
+        words = [agents.relayed(word) for word in command]
+        if "ray.util.client.server" in words:
+            # It has no runtime env to be put into, and that step ends in a new interpreter.
+            words = [w for w in words if not w.endswith(("setup_worker.py", "--language=PYTHON"))]
+        telling = words[1:3] if words[0] == sys.executable else words[:1]
+        names = spares.keys() & map(os.path.basename, telling)
+        if names and not (options["cwd"] or options["stdin"]):
             try:
                 outputs = [options["stdout"], options["stderr"]]
-                return spares.pop(names.pop()).start(command, options["env"], outputs)
+                return spares.pop(names.pop()).start(words, options["env"], outputs)
             except OSError:
                 pass  # The spare has died, and has said why.
         return start_slowly(command, **options)

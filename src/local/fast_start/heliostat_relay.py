@@ -1,0 +1,29 @@
+"""What a raylet starts in place of an agent.
+
+Usage: heliostat_relay.py SOCKET COMMAND...
+
+It has the spare process behind SOCKET become the agent, and lasts as long as that does.
+"""
+
+import json
+import os
+import socket
+import sys
+
+
+def main() -> None:
+    path, *command = sys.argv[1:]
+    with socket.socket(socket.AF_UNIX) as line:
+        try:
+            line.connect(path)
+            socket.send_fds(line, [b"!"], [0, 1, 2])
+            line.sendall(json.dumps({"command": command, "env": dict(os.environ)}).encode())
+            line.shutdown(socket.SHUT_WR)
+        except OSError:
+            os.execv(command[0], command)
+        line.recv(1)
+    sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
