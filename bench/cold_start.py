@@ -36,15 +36,23 @@ def main() -> None:
         os.environ.update(HELIOSTAT_HOME=f"{folder}/home", RAY_TMPDIR=folder)
         memory = []
 
-        def with_heliostat() -> float:
+        def start(*flags: str) -> None:
+            run([HELIOSTAT, "run", "--workers=2", *flags, "--", "python", str(driver)])
+
+        def warm() -> float:
+            start("--keep")
+            elapsed = seconds(lambda: start("--keep"))
+            run([HELIOSTAT, "delete", "jobs", "--all"])
+            return elapsed
+
+        def cold() -> float:
             """Until the command returns, which is after the cluster has gone."""
-            command = [HELIOSTAT, "run", "--workers=2", "--", "python", str(driver)]
-            elapsed = seconds(lambda: run(command))
+            elapsed = seconds(start)
             memory.append(peak_megabytes(int(Path(folder, "home/service.pid").read_text())))
             return elapsed
 
         print(f"Local cold start, median of {runs}:")
-        compare(runs, {"by hand": lambda: by_hand(driver), "heliostat run": with_heliostat})
+        compare(runs, {"by hand": lambda: by_hand(driver), "cold": cold, "after --keep": warm})
         print(f"  the service's peak memory: {max(memory):.1f} MB")
 
 

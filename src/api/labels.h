@@ -26,6 +26,9 @@ inline constexpr std::string_view kCreatedBy = "app.kubernetes.io/created-by";
 inline constexpr std::string_view kKubeRay = "kuberay";
 inline constexpr std::string_view kKubeRayOperator = "kuberay-operator";
 
+// On a job that keeps its cluster for the next, and on that cluster.
+inline constexpr std::string_view kShape = "heliostat/shape";
+
 }  // namespace heliostat::label
 
 namespace heliostat::annotation {
@@ -62,13 +65,14 @@ inline constexpr std::string_view kLaunch = "heliostat/launch";
 inline constexpr std::string_view kCode = "heliostat/code";
 inline constexpr std::string_view kCodeDigest = "heliostat/code-digest";
 inline constexpr std::string_view kIsolation = "heliostat/isolation";
+inline constexpr std::string_view kWarmCluster = "heliostat/warm-cluster";
 inline constexpr std::string_view kDeleted = "heliostat/deleted";
 
 // Whether it describes what has happened to one object, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
          key == kExitCode || key == kStop || key == kLogRead || key == kStartupDeaths ||
-         key == kLastLoss || key == kLastApplied || key == kDeleted;
+         key == kLastLoss || key == kLastApplied || key == kDeleted || key == kWarmCluster;
 }
 
 }  // namespace heliostat::annotation

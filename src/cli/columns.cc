@@ -29,8 +29,10 @@ Row JobRow(const Object& job, Time now) {
   const JobStatus status = JobStatus::Read(job["status"]);
   const bool has_run = status.start_time && status.state != JobState::kSuspended &&
                        (status.end_time || job.Annotation(annotation::kDeleted).empty());
+  // Past a deadline, jobStatus keeps its last value.
+  const bool was_stopped = status.driver_end_time && !driver::HasEnded(status.driver_status);
   return {{{"STATE", JobStateWord(job, status.state)},
-           {"DRIVER", status.driver_status},
+           {"DRIVER", was_stopped ? std::string(driver::kStopped) : status.driver_status},
            {"CLUSTER", status.cluster_name},
            {"DURATION",
             has_run ? FormatDuration(status.end_time.value_or(now) - *status.start_time) : ""}},

@@ -101,12 +101,8 @@ Async<> Deployer::FindMissingReferences(ManifestSet& set) {
   for (const Manifest& manifest : set.manifests) existence[{manifest.kind, KeyOf(manifest)}] = true;
   for (const Manifest& manifest : set.manifests) {
     const std::string space = KeyOf(manifest).space;
-    std::vector<std::pair<Kind, Key>> needed;
-    MissingReferences(manifest.kind, manifest.object, [&](Kind kind, const std::string& name) {
-      needed.push_back({kind, {space, name}});
-      return true;
-    });
-    for (const auto& reference : needed) {
+    for (const auto& [kind, name] : References(manifest.kind, manifest.object)) {
+      const std::pair<Kind, Key> reference{kind, {space, name}};
       if (existence.contains(reference)) continue;
       // Not everyone who may start a job may read its Secrets.
       const Result<Object> found = co_await target_.store().Get(reference.first, reference.second);

@@ -23,6 +23,8 @@ class Deployer {
   void KeepCode() { ships_code_ = false; }
   // In place of what the flags and this process would give.
   void Reuse(Launch launch) { launch_ = std::move(launch); }
+  // Set by `Prepare`, if pods are to run on this machine.
+  const std::optional<Launch>& launch() const { return launch_; }
 
   // Finds what would keep the set from running, before anything is created, and says what will be
   // approximated. It also puts the set in the order in which to apply it.

@@ -11,6 +11,7 @@
 #include "cli/console.h"
 #include "cli/job_watch.h"
 #include "cli/progress.h"
+#include "cli/warm_cluster.h"
 #include "net/stream.h"
 #include "plan/job_cleanup.h"
 
@@ -34,16 +35,20 @@ class JobRun {
     const bool detach = flags.detach;
     CO_TRY(co_await deployer.Prepare(set));
     CO_TRY(co_await deployer.ShipCode(set));
-    CO_TRY(co_await MakeWay(target, set.manifests.back()));
+    Manifest& wanted = set.manifests.back();
+    CO_TRY_ASSIGN(const Object old, co_await FindNamesake(target, wanted));
+    CO_TRY(co_await ApplyCompanions(deployer, set));
+    CO_TRY(co_await SeekWarmCluster(target, deployer.launch(), wanted.object, flags.keep));
+    if (old) CO_TRY(co_await Remove(target, old));
     // On Kubernetes the output is read from the cluster, which must wait for that.
     if (!detach && !target.is_local())
-      At(set.manifests.back().object, {"metadata", "annotations", annotation::kLogRead}) = "0";
+      At(wanted.object, {"metadata", "annotations", annotation::kLogRead}) = "0";
 
     Signal interrupted(target.loop());
     if (!detach) CatchInterrupts(target.loop(), interrupted);
     TaskGroup lifeline;
     if (flags.stop_with_stdin) lifeline.Spawn(InterruptAtEndOfInput(target.loop(), interrupted));
-    CO_TRY_ASSIGN(const Object job, co_await Deploy(deployer, set));
+    CO_TRY_ASSIGN(const Object job, co_await deployer.Create(wanted));
     if (!detach) co_return co_await Attend(target, job, interrupted);
     Print(job.name() + "\n");
     co_return 0;
@@ -51,11 +56,11 @@ class JobRun {
 
  private:
   // A finished job of the same name is replaced.
-  static Async<> MakeWay(Target& target, const Manifest& job) {
+  static Async<Object> FindNamesake(Target& target, const Manifest& job) {
     const Key key = KeyOf(job);
-    if (key.name.empty()) co_return {};
+    if (key.name.empty()) co_return Object();
     const Result<Object> old = co_await target.store().Get(Kind::kRayJob, key);
-    if (FailedWith(old, Code::kNotFound)) co_return {};
+    if (FailedWith(old, Code::kNotFound)) co_return Object();
     CO_TRY(old);
     const JobStatus status = JobStatus::Read((*old)["status"]);
     if (!IsFinal(status.state) && !old->is_deleting()) {
@@ -65,19 +70,24 @@ class JobRun {
           "`heliostat stop {0}`, or run a copy with --name",
           key.name);
     }
-    const Result<Object> deleted = co_await target.store().Delete(Kind::kRayJob, key, old->uid());
-    if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
-    co_return co_await target.AwaitGone(Kind::kRayJob, *old);
+    co_return old;
   }
 
-  static Async<Object> Deploy(Deployer& deployer, const ManifestSet& set) {
+  static Async<> Remove(Target& target, Object job) {
+    const Result<Object> deleted =
+        co_await target.store().Delete(Kind::kRayJob, job.key(), job.uid());
+    if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+    co_return co_await target.AwaitGone(Kind::kRayJob, job);
+  }
+
+  static Async<> ApplyCompanions(Deployer& deployer, const ManifestSet& set) {
     for (const Manifest& manifest : std::span(set.manifests).first(set.manifests.size() - 1)) {
       CO_TRY_ASSIGN(const Deployer::Applied applied, co_await deployer.Apply(manifest));
       if (manifest.kind != Kind::kRayCluster) continue;
       Say("cluster {0} outlives the job; `heliostat delete cluster {0}` ends it",
           applied.object.name());
     }
-    co_return co_await deployer.Create(set.manifests.back());
+    co_return {};
   }
 
   void CatchInterrupts(IoLoop& loop, Signal& interrupted) {
@@ -123,11 +133,13 @@ class JobRun {
     const Key cluster{job.space(), status.cluster_name};
     if (cluster.name.empty() || !JobSpec::Read(job["spec"]).owns_cluster()) co_return {};
     const std::optional<Seconds> lifetime = IsFinal(status.state) ? ClusterLifetime(job) : 0s;
-    if (lifetime != 0s && was_interrupted_) {
+    const bool is_kept = !job.Label(label::kShape).empty();
+    if (lifetime != 0s && was_interrupted_ && !is_kept) {
       const Result<Object> deleted = co_await target.store().Delete(Kind::kRayCluster, cluster, "");
       if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
     } else if (lifetime != 0s) {
-      Say("the manifest keeps cluster {0}{1}; `heliostat delete cluster {0}` ends it", cluster.name,
+      Say("{0} keeps cluster {1}{2}; `heliostat delete cluster {1}` ends it",
+          is_kept ? "--keep" : "the manifest", cluster.name,
           lifetime ? " for " + FormatDuration(*lifetime) : "");
       co_return {};
     }
@@ -143,6 +155,7 @@ class JobRun {
 void RunFlags::Declare(Flags& flags) {
   flags.Add("--name", name, "The job's name, in place of its own");
   flags.Add("-d,--detach", detach, "Print the job's name, and return once it is created");
+  flags.Add("--keep", keep, "Keep the cluster for 30 minutes, for the next run of the same shape");
   flags.Add("--stop-with-stdin", stop_with_stdin,
             "Stop the job when standard input closes, as a pipe does when its writer dies");
 }

@@ -11,6 +11,7 @@ struct RunFlags {
 
   std::string name;
   bool detach = false;
+  bool keep = false;
   bool stop_with_stdin = false;
 };
 

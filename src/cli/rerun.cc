@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/job_run.h"
 #include "cli/object_command.h"
+#include "cli/warm_cluster.h"
 
 namespace heliostat {
 namespace {
@@ -30,6 +31,7 @@ class RerunCommand : public RecordedJobCommand {
   Async<int> RunOn(Target& target, Kind /*kind*/, Object job) override {
     Json manifest = ManifestOf(job);
     CO_TRY(Rename(manifest, run_flags_.name));
+    CO_TRY(SetKeeping(manifest, run_flags_.keep));
     ManifestSet set;
     set.Add(std::move(manifest), {});
     Deployer deployer(target, {});

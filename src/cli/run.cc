@@ -9,6 +9,7 @@
 #include "cli/job_run.h"
 #include "cli/manifest_files.h"
 #include "cli/quick_job.h"
+#include "cli/warm_cluster.h"
 
 namespace heliostat {
 namespace {
@@ -84,6 +85,7 @@ class RunSubcommand : public Subcommand {
     Json& job = std::ranges::find(set.manifests, Kind::kRayJob, &Manifest::kind)->object;
     TRY(Rename(job, run_flags_.name));
     if (!working_dir_.empty()) TRY(SetWorkingDir(job, working_dir_));
+    TRY(SetKeeping(job, run_flags_.keep));
     if (AddCleanUp(job))
       Say("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
     return set;

@@ -17,7 +17,12 @@ bool Enters(const Object& job, const Plan& plan, std::initializer_list<JobState>
 
 std::set<Premise> PremisesOfJob(const Object& job, const Plan& plan, const Cache& cache) {
   const std::string cluster = job["status"]["rayClusterName"].Text();
-  if (cluster.empty()) return {};
+  if (cluster.empty()) {
+    // The cache may not have seen the last owner let go of it.
+    const std::string warm = job.Annotation(annotation::kWarmCluster);
+    if (warm.empty() || !Enters(job, plan, {JobState::kInitializing})) return {};
+    return {{Kind::kRayCluster, warm}};
+  }
   if (ClosesAttempt(job, plan) || Enters(job, plan, {JobState::kRetrying, JobState::kFailed})) {
     return {{Kind::kRayCluster, cluster}, {Kind::kPod, ""}, {Kind::kJob, job.name()}};
   }

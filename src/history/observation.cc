@@ -58,8 +58,9 @@ bool Add(AttemptRecord& record, PodDeath death) {
 
 bool ObserveStage(AttemptRecord& record, const Objects& pods, Time now) {
   const JobStatus status = JobStatus::Read(record.job["status"]);
-  // A driver that has an exit code has run, however briefly.
-  const bool has_exited = ParseInt(record.job.Annotation(annotation::kExitCode)).has_value();
+  // A driver that has exited has run, however briefly.
+  const bool has_exited = status.driver_status == driver::kSucceeded ||
+                          ParseInt(record.job.Annotation(annotation::kExitCode)).has_value();
   return record.Reach(has_exited ? Stage::kRunning : StageOf(status, pods), now);
 }
 

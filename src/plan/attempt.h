@@ -29,11 +29,10 @@ class Attempt {
   // The five characters that tell the next attempt's names from all earlier ones.
   std::string NextSuffix(std::string_view purpose) const;
 
-  void Open(Plan& plan, std::string_view session) const;
+  void Open(Plan& plan, const JobStatus& status, std::string_view session) const;
 
  private:
   Object job_;
-  std::string id_;
   bool is_open_ = false;
   int64_t number_ = 0;
   std::string session_;

@@ -55,6 +55,16 @@ TEST_F(ClusterStory, HeadAndWorkersAreCreatedTogetherAndOnce) {
   EXPECT_EQ(StepCluster(), "");
 }
 
+TEST_F(ClusterStory, TotalsFollowTheSpecsGeneration) {
+  Start({.metadata = "generation: 1", .group = "maxReplicas: 3"});
+  Edit(Kind::kRayCluster, "c", "status: {maxWorkerReplicas: 5}");
+  StepCluster();
+  EXPECT_TRUE(Has(cluster()["status"], "maxWorkerReplicas: 5"));
+  Edit(Kind::kRayCluster, "c", "metadata: {generation: 2}");
+  Change({.group = "maxReplicas: 4"});
+  EXPECT_TRUE(Has(cluster()["status"], "maxWorkerReplicas: 4, observedGeneration: 2"));
+}
+
 TEST_F(ClusterStory, WhatPodsRelyOnComesFirst) {
   EXPECT_EQ(Create({.spec = "enableInTreeAutoscaling: true, authOptions: {mode: token}",
                     .head = "enableIngress: true",

@@ -21,7 +21,7 @@ void SetCount(Json& status, std::string_view name, int64_t count) {
   }
 }
 
-void SetWorkerCounts(const ClusterSpec& spec, const Objects& pods, Json& status) {
+void SetWorkerBounds(const ClusterSpec& spec, Json& status) {
   int64_t least = 0;
   int64_t most = 0;
   for (const GroupSpec& group : spec.workers) {
@@ -29,12 +29,15 @@ void SetWorkerCounts(const ClusterSpec& spec, const Objects& pods, Json& status)
     least = std::min(least + (group.min_replicas * group.hosts), kUnlimitedReplicas);
     most = std::min(most + (group.max_replicas * group.hosts), kUnlimitedReplicas);
   }
-  const auto workers_that = [&](bool (*are)(const Object&)) {
-    return std::ranges::count_if(pods, [&](const Object& pod) { return !IsHead(pod) && are(pod); });
-  };
   SetCount(status, "desiredWorkerReplicas", spec.DesiredWorkerPods());
   SetCount(status, "minWorkerReplicas", least);
   SetCount(status, "maxWorkerReplicas", most);
+}
+
+void SetWorkerCounts(const Objects& pods, Json& status) {
+  const auto workers_that = [&](bool (*are)(const Object&)) {
+    return std::ranges::count_if(pods, [&](const Object& pod) { return !IsHead(pod) && are(pod); });
+  };
   SetCount(status, "readyWorkerReplicas", workers_that(IsReady));
   SetCount(status, "availableWorkerReplicas", workers_that(IsRunning));
 }
@@ -154,13 +157,18 @@ Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World
   const Object head = FindHead(pods);
   Json status = before;
   MakeObject(status).erase("reason");
-  SetWorkerCounts(cluster.spec, pods, status);
-  SetResourceTotals(cluster.spec, status);
+  // What follows from the spec alone is worked out once for each version of it.
+  const std::optional<int64_t> generation = cluster.object.metadata()["generation"].Int();
+  if (!generation || generation != JsonView(before)["observedGeneration"].Int()) {
+    SetWorkerBounds(cluster.spec, status);
+    SetResourceTotals(cluster.spec, status);
+    SetCount(status, "observedGeneration", generation.value_or(0));
+  }
+  SetWorkerCounts(pods, status);
   SetAddresses(head, world.find(Kind::kService, cluster.HeadServiceName()), status);
   SetCondition(status, HeadCondition(head), world.now);
   SetReplicaFailure(world.failure, world.now, status);
   SetLifecycle(cluster, pods, world.now, status);
-  SetCount(status, "observedGeneration", cluster.object.metadata()["generation"].Int().value_or(0));
   if (status != before) At(status, {"lastUpdateTime"}) = FormatTime(world.now);
   return status;
 }

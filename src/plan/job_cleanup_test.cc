@@ -102,7 +102,9 @@ TEST_F(JobEnding, TheActiveDeadlineStopsTheDriverAndIsNotRetried) {
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "Running RUNNING");
   End("STOPPED");
-  EXPECT_EQ(State(), "Failed STOPPED DeadlineExceeded");
+  EXPECT_EQ(State(), "Failed RUNNING DeadlineExceeded");
+  EXPECT_TRUE(status().message.ends_with(", and its driver was stopped"));
+  EXPECT_EQ(status().driver_end_time, now_);
 }
 
 TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {

@@ -2,6 +2,7 @@
 
 #include "api/job_status.h"
 #include "api/object.h"
+#include "plan/plan.h"
 #include "plan/settings.h"
 
 namespace heliostat {
@@ -11,5 +12,10 @@ StringMap OriginLabels(const Object& job);
 
 // The RayCluster of the attempt that `status` describes.
 Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings);
+
+// The kept cluster that the job was offered, unless another job has taken it.
+Object WarmClusterFor(const World& world);
+// Of several jobs that try this, one succeeds.
+Action TakeOver(const Object& cluster, const Object& job);
 
 }  // namespace heliostat

@@ -18,6 +18,7 @@ using Answer = DriverReport::Answer;
 
 // Covers the rounding of Kubernetes' timestamps, and clocks that differ a little.
 constexpr Duration kClockSlack = 3s;
+constexpr Duration kLogPatience = 10s;
 constexpr const char* kAwaitingJobId = "Submit a job to the cluster, and put its id in spec.jobId";
 
 // Each step returns whether it settled this pass, so a state reads as its checks in order.
@@ -70,25 +71,35 @@ class JobPlanner : private JobStep {
   }
 
   bool BeginAttempt() {
-    if (const Problems problems = Refusals(Kind::kRayJob, job.view(), settings.can);
+    if (const Problems problems = RefusalsToStart(Kind::kRayJob, job.view(), settings.can);
         !problems.empty()) {
       plan_.warnings.push_back({"InvalidRayJobSpec", Summarize(problems)});
       next_.reason = reason::kValidationFailed;
       return Enter(JobState::kValidationFailed, Summarize(problems));
     }
+    for (const Problem& problem : RefusalsToSubmit(job.view(), settings.can))
+      plan_.warnings.push_back({"InvalidRayJobSpec", problem.ToString()});
     for (const Advice& advice : LintJob(job.view())) {
       if (!ParsesEntrypointTwice(job, settings))
         plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
+    }
+    const Object warm = WarmClusterFor(world);
+    if (warm && !warm.IsControlledBy(job)) {
+      plan_.actions.push_back(TakeOver(warm, job));
+      return world.failure ? Wait(world.failure->error.message) : true;
     }
     // The names are stored before anything bears them, so that a restart cannot make a second set.
     const auto fresh_name = [&](std::string_view purpose) {
       return Format("{}-{}", job.name(), attempt.NextSuffix(purpose));
     };
     next_.cluster_name = spec.owns_cluster() ? fresh_name("cluster") : spec.selected_cluster;
+    if (warm) next_.cluster_name = warm.name();
     if (spec.mode != SubmissionMode::kInteractive) {
       next_.job_id = spec.job_id.empty() ? fresh_name("job") : spec.job_id;
     }
     next_.start_time = world.now;
+    // With the finalizer, which saves a write.
+    if (!status.start_time && !spec.suspend) attempt.Open(plan_, next_, "");
     return Enter(JobState::kInitializing);
   }
 
@@ -97,7 +108,7 @@ class JobPlanner : private JobStep {
     // We open an attempt before we make anything, so whatever exists is another operator's work.
     const bool inherited =
         status.state == JobState::kRunning || submitter_job || (cluster && spec.owns_cluster());
-    attempt.Open(plan_, inherited ? Attempt::kUnknownSession : "");
+    attempt.Open(plan_, status, inherited ? Attempt::kUnknownSession : "");
     return true;
   }
 
@@ -137,9 +148,15 @@ class JobPlanner : private JobStep {
     if (driver::HasEnded(status.driver_status)) return false;
     if (spec.active_deadline && HasPassed(start + *spec.active_deadline)) {
       if (!DriverIsAtRest("activeDeadlineSeconds has passed")) return true;
+      std::string ending = may_have_driver() ? "" : situation;
+      if (next_.driver_status == driver::kStopped) {
+        ending = ", and its driver was stopped";
+        // As under KubeRay, the status says how far the job had come when the deadline struck.
+        if (!status.driver_status.empty()) next_.driver_status = status.driver_status;
+      }
       return FailAttempt(reason::kDeadline,
                          Format("The RayJob has passed the activeDeadlineSeconds of {}{}",
-                                spec.active_deadline->count(), may_have_driver() ? "" : situation));
+                                spec.active_deadline->count(), ending));
     }
     if (status.state != JobState::kRunning && spec.pre_running_deadline &&
         HasPassed(start + *spec.pre_running_deadline)) {
@@ -233,14 +250,25 @@ class JobPlanner : private JobStep {
   bool TakeVerdict() {
     if (!DriverEndedByItself()) return false;
     CopyReport();
-    if (report.exit_code)
+    if (report.exit_code && report.status != driver::kSucceeded)
       plan_.Annotate(job, annotation::kExitCode, std::to_string(*report.exit_code));
-    // The user's own submitter may have more to do.
-    const bool submitter_lingers =
-        submitter_role() == Submitter::kPod && has_submitter() && !submitter_end() &&
-        !HasPassed(report.end_time.value_or(Time()) + settings.submitter_grace);
-    if (submitter_lingers && report.status != driver::kSucceeded) ForbidSubmitterRetries();
-    return report.log_pending || submitter_lingers || Conclude();
+    return AwaitSubmitter() || report.log_pending || Conclude();
+  }
+
+  // The user's own submitter may have more to do. Ours has only the log to finish, which matters to
+  // whoever looks into a failure, and to a sidecar, which goes with the cluster.
+  bool AwaitSubmitter() {
+    if (!has_submitter() || submitter_end()) return false;
+    const Time ended = report.end_time.value_or(Time());
+    if (submitter_role() != Submitter::kPod) {
+      const bool matters =
+          report.status == driver::kFailed || spec.mode == SubmissionMode::kSidecar;
+      // Ray's clock is not ours, so it is believed only if it is close.
+      return matters && ended < world.now + kLogPatience && !HasPassed(ended + kLogPatience);
+    }
+    if (HasPassed(ended + settings.submitter_grace)) return false;
+    if (report.status != driver::kSucceeded) ForbidSubmitterRetries();
+    return true;
   }
 
   // A submitter that exits with the job's failure would only be started again to repeat it.
@@ -332,6 +360,10 @@ class JobPlanner : private JobStep {
   // Repeating the request is safe for as long as it goes to the same Ray, which refuses a second
   // job with the same id.
   void Submit() {
+    if (const Problems problems = RefusalsToSubmit(job.view(), settings.can); !problems.empty()) {
+      FailAttempt(reason::kSubmissionFailed, Summarize(problems));
+      return;
+    }
     if (world.failure && world.failure->verb == Verb::kSubmit) {
       const Error& error = world.failure->error;
       if (error.code == Code::kInvalid) {

@@ -39,10 +39,19 @@ TEST_F(JobStory, NamesAreStoredBeforeAnythingBearsThem) {
   EXPECT_THAT(status().job_id, testing::MatchesRegex("j-[a-z0-9]{5}"));
   EXPECT_THAT(status().cluster_name, testing::MatchesRegex("j-[a-z0-9]{5}"));
   EXPECT_EQ(status().start_time, kStart);
-  EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(StepJob(), "create RayCluster " + status().cluster_name);
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(status().message, "Starting the cluster: 0 of 2 pods ready");
+}
+
+TEST_F(JobStory, AFirstStatusThatWasNeverStoredCostsNoAttempt) {
+  Add(Kind::kRayJob, SampleJob().json());
+  StepJob();
+  const std::string name = status().cluster_name;
+  Edit(Kind::kRayJob, "j", "status: null");
+  StepJob();
+  EXPECT_EQ(status().cluster_name, name);
+  EXPECT_EQ(job().Annotation(annotation::kAttempt), "1");
 }
 
 TEST_F(JobStory, HttpModeRunsToSuccess) {
@@ -104,6 +113,66 @@ TEST_F(JobStory, ASubmitterThatOnlyAttachesCannotFailTheJob) {
   RaySays("SUCCEEDED");
   StepJob();
   EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobStory, AFailureIsDeclaredOnceTheSubmitterHasShownItsLog) {
+  StartDriver(SampleJob("submissionMode: K8sJobMode"));
+  RaySays("FAILED");
+  StepJob();
+  EXPECT_EQ(State(), "Running FAILED");
+  EndSubmitter("Complete");
+  StepJob();
+  EXPECT_EQ(State(), "Failed FAILED AppFailed");
+}
+
+TEST_F(JobStory, ASubmitterThatNeverRunsDelaysAFailureOnlyALittle) {
+  StartDriver(SampleJob("submissionMode: K8sJobMode"));
+  RaySays("FAILED");
+  StepJob();
+  EXPECT_EQ(plan_.look_again, now_ + 10s);
+  now_ += 10s;
+  StepJob();
+  EXPECT_EQ(State(), "Failed FAILED AppFailed");
+}
+
+TEST_F(JobStory, AMissingEntrypointIsWarnedOfAtOnceAndFailsTheSubmission) {
+  Add(Kind::kRayJob, SampleJob("entrypoint: null").json());
+  StepJob();
+  EXPECT_THAT(plan_.warnings.at(0).message, HasSubstr("spec.entrypoint: is required"));
+  ReadyCluster();
+  StepJob();
+  RayLacksJob();
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(State(), "Failed SubmissionFailed");
+  EXPECT_THAT(status().message, HasSubstr("spec.entrypoint: is required"));
+}
+
+TEST_F(JobStory, AKeptClusterIsTakenOverAndThenTreatedAsOurOwn) {
+  Add(Kind::kRayCluster, SampleCluster({.metadata = "labels: {heliostat/shape: x}"}).json());
+  Add(Kind::kRayJob,
+      SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}).json());
+  EXPECT_EQ(StepJob(), "patch RayCluster c");
+  StepJob();
+  EXPECT_EQ(status().cluster_name, "c");
+  EXPECT_TRUE(cluster().IsControlledBy(job()));
+  EXPECT_EQ(cluster().Label(label::kShape), "");
+  StepJob();
+  EXPECT_EQ(job().Annotation(annotation::kAttempt), "1");
+  EXPECT_EQ(job().Annotation(annotation::kRaySession), "");
+}
+
+TEST_F(JobStory, OnlyAKeptClusterThatHasNoOwnerIsTakenOver) {
+  Add(Kind::kRayCluster, SampleCluster().json());
+  Add(Kind::kRayJob,
+      SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}).json());
+  for (const char* metadata :
+       {"{}",
+        "{labels: {heliostat/shape: x}, ownerReferences: [{uid: other, controller: true}]}"}) {
+    Edit(Kind::kRayCluster, "c", Format("metadata: {}", metadata));
+    Edit(Kind::kRayJob, "j", "status: null");
+    EXPECT_EQ(StepJob(), "");
+    EXPECT_THAT(status().cluster_name, testing::StartsWith("j-"));
+  }
 }
 
 TEST_F(JobStory, TheUsersSubmitterSubmitsAndMayFinishItsWork) {

@@ -1,15 +1,14 @@
 #include "plan/references.h"
 
 namespace heliostat {
+namespace {
 
-Problems MissingReferences(Kind kind, JsonView object,
-                           const std::function<bool(Kind, const std::string& name)>& exists) {
+using Visitor = std::function<void(Kind, const Field& name, bool is_optional)>;
+
+Problems VisitReferences(Kind kind, JsonView object, const Visitor& visit) {
   const auto check = [&](Kind wanted, const Field& reference) {
     const Field name = reference[reference["secretName"].exists() ? "secretName" : "name"];
-    if (!name.Text().empty() && !reference["optional"].IsTrue() && !exists(wanted, name.Text())) {
-      name.Report("there is no {} \"{}\"; add it to the manifest, or apply it first",
-                  NameOf(wanted), name.Text());
-    }
+    if (!name.Text().empty()) visit(wanted, name, reference["optional"].IsTrue());
   };
   const auto check_both = [&](const Field& holder, std::string_view suffix) {
     check(Kind::kConfigMap, holder[Format("configMap{}", suffix)]);
@@ -39,6 +38,25 @@ Problems MissingReferences(Kind kind, JsonView object,
     }
   }
   return problems;
+}
+
+}  // namespace
+
+std::set<std::pair<Kind, std::string>> References(Kind kind, JsonView object) {
+  std::set<std::pair<Kind, std::string>> references;
+  VisitReferences(kind, object, [&](Kind wanted, const Field& name, bool /*is_optional*/) {
+    references.emplace(wanted, name.Text());
+  });
+  return references;
+}
+
+Problems MissingReferences(Kind kind, JsonView object,
+                           const std::function<bool(Kind, const std::string& name)>& exists) {
+  return VisitReferences(kind, object, [&](Kind wanted, const Field& name, bool is_optional) {
+    if (is_optional || exists(wanted, name.Text())) return;
+    name.Report("there is no {} \"{}\"; add it to the manifest, or apply it first", NameOf(wanted),
+                name.Text());
+  });
 }
 
 }  // namespace heliostat

@@ -1,15 +1,19 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
+#include <utility>
 
 #include "api/field.h"
 #include "api/kind.h"
 
 namespace heliostat {
 
-// The ConfigMaps and Secrets that the pods of a RayJob or RayCluster cannot start without, and of
-// which `exists` says no.
+// The ConfigMaps and Secrets that the pods of a RayJob or RayCluster read.
+std::set<std::pair<Kind, std::string>> References(Kind kind, JsonView object);
+
+// Those that the pods cannot start without, and of which `exists` says no.
 Problems MissingReferences(Kind kind, JsonView object,
                            const std::function<bool(Kind, const std::string& name)>& exists);
 

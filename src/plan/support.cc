@@ -73,12 +73,8 @@ void RefuseJob(const Field& root, const Capabilities& can) {
         "give a URI",
         source);
   }
-  if (const auto light = ReadLightArguments(spec)) {
-    if (!*light)
-      spec["submitterPodTemplate"]["spec"]["containers"][0]["args"].Check(light->error().message);
-  } else if (Trim(spec["entrypoint"].Text()).empty()) {
-    spec["entrypoint"].Report("is required, unless submissionMode is InteractiveMode");
-  }
+  if (const auto light = ReadLightArguments(spec); light && !*light)
+    spec["submitterPodTemplate"]["spec"]["containers"][0]["args"].Check(light->error().message);
 }
 
 // Field names, gathered under what happens to them.
@@ -180,6 +176,21 @@ void NoteCluster(JsonView spec, JsonView annotations, const Capabilities& can, N
 }  // namespace
 
 Problems Refusals(Kind kind, JsonView object, const Capabilities& can) {
+  const Problems problems = RefusalsToStart(kind, object, can);
+  return problems.empty() && kind == Kind::kRayJob ? RefusalsToSubmit(object, can) : problems;
+}
+
+Problems RefusalsToSubmit(JsonView job, const Capabilities& can) {
+  Problems problems;
+  const Field spec = Field(job, problems)["spec"];
+  if (Trim(spec["entrypoint"].Text()).empty() && !ReadLightArguments(spec) &&
+      WhoSubmits(Object(job.json()), {.can = can}) == Submitter::kEngine) {
+    spec["entrypoint"].Report("is required, unless submissionMode is InteractiveMode");
+  }
+  return problems;
+}
+
+Problems RefusalsToStart(Kind kind, JsonView object, const Capabilities& can) {
   Problems problems = CheckRules(kind, object);
   if (!problems.empty()) return problems;
   const Field root(object, problems);

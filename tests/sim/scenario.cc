@@ -155,7 +155,7 @@ std::vector<Scenario> CleanScenarios() {
       {.name = "deadline",
        .job = Job({kHttp, "activeDeadlineSeconds: 8"}),
        .driver = kLong,
-       .ending = "Failed STOPPED DeadlineExceeded, 1 driver, 1 stopped"},
+       .ending = "Failed RUNNING DeadlineExceeded, 1 driver, 1 stopped"},
       {.name = "delete-on-shared",
        .job = Job({kHttp, kShared}),
        .cluster = SharedCluster(),

@@ -1,0 +1,73 @@
+"""`run --keep`, and the runs that come after it."""
+
+import re
+
+import pytest
+
+from support.cli import eventually
+from support.manifests import cluster_spec, data_object, head, job, job_on, python, workers
+
+# Ray's session lasts as long as the head, and the task needs the worker.
+REPORT = python("""
+    import os, ray
+    ray.init()
+    word = ray.get(ray.remote(resources={"far": 1})(lambda: os.environ["WORD"]).remote())
+    print("REPORT", ray._private.worker._global_node.session_name, word)
+""")
+
+
+def report(result):
+    return re.search(r"^REPORT (\S+) (\S+)$", result.stdout, re.M).groups()
+
+
+def manifest(name, word):
+    container = {"envFrom": [{"configMapRef": {"name": "words", "optional": True}}]}
+    spec = cluster_spec(workers(1, container, resources={"CPU": "1", "far": "1"}))
+    return [data_object("ConfigMap", "words", data={"WORD": word}), job(name, REPORT, spec)]
+
+
+@pytest.mark.everywhere
+def test_a_kept_cluster_serves_runs_of_its_shape_until_one_does_not_keep_it(cli):
+    first = cli.run(manifest("loop", "red"), "--keep")
+    assert "--keep keeps cluster loop-" in first.stderr
+
+    # Replacing the job that made the cluster takes neither the cluster nor its means to grow.
+    assert report(cli.run(manifest("loop", "red"), "--keep")) == report(first)
+    (worker,) = cli.get("pods", "-l", "ray.io/node-type=worker")
+    cli("delete", "pod", worker["metadata"]["name"])
+
+    last = cli.run(manifest("other", "red"))
+    assert report(last) == report(first)
+    assert cli.get("clusters") == cli.get("pods") == []
+
+
+def test_another_shape_gets_another_cluster(cli):
+    def reuses(objects, *flags):
+        result = cli.run(objects, "--detach", *flags)
+        cli("delete", "job", result.stdout.strip())
+        return "reusing cluster" in result.stderr
+
+    def shaped(name, word="red", **container):
+        container["envFrom"] = [{"configMapRef": {"name": "words", "optional": True}}]
+        spec = cluster_spec(head_group=head(container))
+        return [data_object("ConfigMap", "words", data={"WORD": word}), job(name, "exit 3", spec)]
+
+    cli.run(shaped("kept"), "--keep", code=3)
+
+    assert not reuses(shaped("next", word="blue"))
+    assert not reuses(shaped("next", workingDir="/"))
+    assert not reuses(shaped("next"), "--env", "COLOUR=blue")
+    assert reuses(shaped("next"))
+    eventually(lambda: cli.get("clusters") == [])
+
+
+@pytest.mark.parametrize(
+    ("manifest", "field"),
+    [
+        (job("j", "true", jobId="mine"), "jobId"),
+        (job("j", "true", submissionMode="SidecarMode"), "SidecarMode"),
+        (job_on("shared", "j", "true"), "clusterSelector"),
+    ],
+)
+def test_a_cluster_that_no_run_could_reuse_is_not_kept(cli, manifest, field):
+    assert f"--keep cannot be used with {field}" in cli.run(manifest, "--keep", code=125).stderr
