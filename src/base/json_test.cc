@@ -30,6 +30,17 @@ TEST(JsonText, EscapesControlsAndReplacesStrayBytes) {
   EXPECT_EQ(WriteJson("a\xFFz"), "\"a\uFFFDz\"");
 }
 
+TEST(JsonText, EmptiesOnlyTheListsInUnwantedFields) {
+  const auto without_x = [](std::string_view text) {
+    return WriteJson(ParseJsonWithout("x", text).value());
+  };
+  EXPECT_EQ(without_x(R"({"x":[{"a":[1,[2.5]],"x":["\n"]},null],"b":[true]})"),
+            R"({"x":[],"b":[true]})");
+  for (const char* kept : {R"([{"x":"text"},[1]])", R"([{"x":{}},[1]])", R"({"\nx":[1]})"})
+    EXPECT_EQ(without_x(kept), kept);
+  EXPECT_FALSE(ParseJsonWithout("x", R"({"x":[1,]})"));
+}
+
 TEST(JsonText, IndentsAndKeepsTheOrderOfFields) {
   EXPECT_EQ(WriteIndentedJson(FromYaml("{z: [1, {}], a: []}")),
             "{\n  \"z\": [\n    1,\n    {}\n  ],\n  \"a\": []\n}\n");

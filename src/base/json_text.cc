@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/value_stack.hpp>
@@ -29,25 +30,53 @@ struct Builder {
   bool on_document_begin(Status) { return stack.reset(), true; }
   static bool on_document_end(Status) { return true; }
   static bool on_object_begin(Status) { return true; }
-  bool on_object_end(size_t size, Status) { return stack.push_object(size), true; }
-  static bool on_array_begin(Status) { return true; }
-  bool on_array_end(size_t size, Status) { return stack.push_array(size), true; }
-  bool on_key_part(Text text, size_t, Status) { return stack.push_chars(text), true; }
-  bool on_key(Text text, size_t, Status) { return stack.push_key(text), true; }
-  bool on_string_part(Text text, size_t, Status) { return stack.push_chars(text), true; }
-  bool on_string(Text text, size_t, Status) { return stack.push_string(text), true; }
-  static bool on_number_part(Text, Status) { return true; }
-  bool on_int64(int64_t number, Text, Status) { return stack.push_int64(number), true; }
-  bool on_uint64(uint64_t number, Text, Status) { return stack.push_uint64(number), true; }
-  bool on_double(double rough, Text text, Status) {
-    return stack.push_double(ParseDouble(text).value_or(rough)), true;
+  bool on_object_end(size_t size, Status) { return !Keeps() || (stack.push_object(size), true); }
+  bool on_array_begin(Status) {
+    if (std::exchange(follows_unwanted, false) || skipping > 0) ++skipping;
+    return true;
   }
-  bool on_bool(bool value, Status) { return stack.push_bool(value), true; }
-  bool on_null(Status) { return stack.push_null(), true; }
+  bool on_array_end(size_t size, Status) {
+    if (skipping > 0) {
+      size = 0;
+      --skipping;
+    }
+    return !Keeps() || (stack.push_array(size), true);
+  }
+  bool on_key_part(Text text, size_t, Status) { return !Keeps() || (stack.push_chars(text), true); }
+  bool on_key(Text text, size_t size, Status) {
+    if (!Keeps()) return true;
+    follows_unwanted = !unwanted.empty() && size == unwanted.size() && text == unwanted;
+    return stack.push_key(text), true;
+  }
+  bool on_string_part(Text text, size_t, Status) {
+    return !Keeps() || (stack.push_chars(text), true);
+  }
+  bool on_string(Text text, size_t, Status) { return !Keeps() || (stack.push_string(text), true); }
+  static bool on_number_part(Text, Status) { return true; }
+  bool on_int64(int64_t number, Text, Status) {
+    return !Keeps() || (stack.push_int64(number), true);
+  }
+  bool on_uint64(uint64_t number, Text, Status) {
+    return !Keeps() || (stack.push_uint64(number), true);
+  }
+  bool on_double(double rough, Text text, Status) {
+    return !Keeps() || (stack.push_double(ParseDouble(text).value_or(rough)), true);
+  }
+  bool on_bool(bool value, Status) { return !Keeps() || (stack.push_bool(value), true); }
+  bool on_null(Status) { return !Keeps() || (stack.push_null(), true); }
   static bool on_comment_part(Text, Status) { return true; }
   static bool on_comment(Text, Status) { return true; }
 
+  // Asked of each part, after which a list no longer follows the last key.
+  bool Keeps() {
+    follows_unwanted = false;
+    return skipping == 0;
+  }
+
   json::value_stack stack;
+  Text unwanted;
+  bool follows_unwanted = false;
+  int skipping = 0;  // How many lists deep into an unwanted one.
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -131,12 +160,11 @@ class Writer {
   std::string text_;
 };
 
-}  // namespace
-
-Result<Json> TakeJson(std::string_view& text) {
+Result<Json> Take(std::string_view& text, std::string_view unwanted) {
   json::parse_options options;
   options.max_depth = kMaxNesting + kEnvelopeNesting;
   json::basic_parser<Builder> parser(options);
+  parser.handler().unwanted = unwanted;
   json::error_code error;
   const size_t used = parser.write_some(false, text.data(), text.size(), error);
   if (error) return Fail(Code::kInvalid, "bad JSON at byte {}: {}", used, error.message());
@@ -144,8 +172,14 @@ Result<Json> TakeJson(std::string_view& text) {
   return parser.handler().stack.release();
 }
 
-Result<Json> ParseJson(std::string_view text) {
-  auto value = TakeJson(text);
+}  // namespace
+
+Result<Json> TakeJson(std::string_view& text) { return Take(text, ""); }
+
+Result<Json> ParseJson(std::string_view text) { return ParseJsonWithout("", text); }
+
+Result<Json> ParseJsonWithout(std::string_view unwanted, std::string_view text) {
+  auto value = Take(text, unwanted);
   if (value && !text.empty()) return Fail(Code::kInvalid, "bad JSON: text follows the value");
   return value;
 }

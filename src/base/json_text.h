@@ -14,6 +14,8 @@ namespace heliostat {
 inline constexpr int kMaxNesting = 200;
 
 Result<Json> ParseJson(std::string_view text);
+// Any list in a field called `unwanted` comes out empty, and costs next to nothing.
+Result<Json> ParseJsonWithout(std::string_view unwanted, std::string_view text);
 // Parses the first value and removes it, with the white space after it, from `text`.
 Result<Json> TakeJson(std::string_view& text);
 

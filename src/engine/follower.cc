@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/job_status.h"
+#include "base/cleanup.h"
 #include "base/encoding.h"
 #include "base/log.h"
 
@@ -11,16 +12,19 @@ namespace {
 
 using Answer = DriverReport::Answer;
 
-// Ray has no way to wait for a status. A short job is asked about often, and a long one seldom.
-Duration PollInterval(Duration age) { return std::clamp<Duration>(age / 50, 100ms, 1s); }
+// Ray has no way to wait for a status. A young job is asked about often, unless there are many.
+Duration PollInterval(Duration age, int64_t jobs) {
+  return std::clamp<Duration>(std::max<Duration>(age / 50, jobs * 20ms), 100ms, 1s);
+}
 
 }  // namespace
 
-Follower::Follower(EventLoop& loop, Backend& backend, Archive* archive, const Object& job,
-                   DriverAddress address, std::function<void()> on_news)
+Follower::Follower(EventLoop& loop, Backend& backend, Archive* archive, int64_t& polling,
+                   const Object& job, DriverAddress address, std::function<void()> on_news)
     : loop_(loop),
       backend_(backend),
       archive_(archive),
+      polling_(polling),
       job_(job.key()),
       job_uid_(job.uid()),
       address_(std::move(address)),
@@ -63,6 +67,13 @@ void Follower::NoteDriverWasSeen() {
 }
 
 Task<> Follower::Run() {
+  co_await PollToTheEnd();
+  co_await FinishLog();
+}
+
+Task<> Follower::PollToTheEnd() {
+  ++polling_;
+  const Cleanup leave([this] { --polling_; });
   const Time began = loop_.Now();
   while (!driver::HasEnded(report_.status)) {
     if (!submission_.is_null()) {
@@ -85,9 +96,9 @@ Task<> Follower::Run() {
     if (report_.stopping_since && !stop_delivered_ && report_.answer == Answer::kFound) {
       stop_delivered_ = (co_await client_->Stop(address_.job_id)).value_or(false);
     }
-    co_await work_.Wait(PollInterval(loop_.Now() - report_.stopping_since.value_or(began)));
+    const Duration age = loop_.Now() - report_.stopping_since.value_or(began);
+    co_await work_.Wait(PollInterval(age, polling_));
   }
-  co_await FinishLog();
 }
 
 Async<> Follower::Authenticate() {

@@ -17,8 +17,9 @@ namespace heliostat {
 // nothing else. Requests go one at a time: a report is never older than the last submission.
 class Follower {
  public:
-  // `archive` may be null. `on_news` is called when the report or the failure changes.
-  Follower(EventLoop& loop, Backend& backend, Archive* archive, const Object& job,
+  // `archive` may be null. `polling` counts the followers that are asking their Ray, and must
+  // outlive them. `on_news` is called when the report or the failure changes.
+  Follower(EventLoop& loop, Backend& backend, Archive* archive, int64_t& polling, const Object& job,
            DriverAddress address, std::function<void()> on_news);
 
   const DriverAddress& address() const { return address_; }
@@ -34,6 +35,7 @@ class Follower {
 
  private:
   Task<> Run();
+  Task<> PollToTheEnd();
   Async<> Authenticate();
   Async<> SendSubmission();
   Async<DriverReport> Ask();
@@ -43,6 +45,7 @@ class Follower {
   EventLoop& loop_;
   Backend& backend_;
   Archive* archive_;
+  int64_t& polling_;
   Key job_;
   std::string job_uid_;
   DriverAddress address_;

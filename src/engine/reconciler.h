@@ -31,6 +31,7 @@ struct Workshop {
   std::function<void(const Event&)> record;
   std::function<void(Kind, const Key&)> wake;
   std::function<bool(Kind, const Key&)> is_in_pass;
+  mutable int64_t followers_polling = 0;
 };
 
 // Plans for one RayJob or RayCluster, and carries the plans out. It remembers nothing that a

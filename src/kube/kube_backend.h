@@ -21,7 +21,9 @@ class KubeBackend : public Backend, private Http {
 
   // `connection` must outlive it.
   KubeBackend(IoLoop& loop, ApiConnection& connection, Options options)
-      : loop_(loop), connection_(connection), options_(options), store_(loop, *this) {}
+      : loop_(loop), connection_(connection), options_(options), store_(loop, *this) {
+    store_.OmitManagedFields();
+  }
 
   ObjectStore& store() override { return store_; }
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override;

@@ -47,7 +47,7 @@ Async<Json> RestStore::Call(std::string method, std::string target, Json body) {
                    "the cluster has no ray.io CRDs; `heliostat install --apply` adds them");
   }
   if (!response.ok()) co_return Failure(ResponseToError(response));
-  Result<Json> answer = ParseJson(response.body);
+  Result<Json> answer = ParseJsonWithout(unwanted_, response.body);
   if (!answer) co_return Fail(Code::kUnavailable, "the answer is not from a Kubernetes API server");
   co_return answer;
 }
@@ -88,7 +88,7 @@ Async<RestStore::Page> RestStore::ListPart(Scope scope, int64_t limit, std::stri
 
 Async<> RestStore::Watch(Scope scope, std::string since, std::function<void(Change)> on_change) {
   const auto on_line = [&](std::string_view line) -> Result<> {
-    TRY_ASSIGN(Json event, ParseJson(line));
+    TRY_ASSIGN(Json event, ParseJsonWithout(unwanted_, line));
     TRY_ASSIGN(Change change, JsonToChange(std::move(event)));
     on_change(std::move(change));
     return {};

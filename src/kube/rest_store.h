@@ -14,6 +14,9 @@ class RestStore : public ObjectStore {
   // `server` must outlive it.
   RestStore(EventLoop& loop, Http& server) : loop_(loop), server_(server) {}
 
+  // They are half of an object's bytes, and of no use to a controller.
+  void OmitManagedFields() { unwanted_ = "managedFields"; }
+
   Async<Object> Get(Kind kind, Key key) override;
   Async<std::string> List(Scope scope, std::function<void(Object)> on_object) override;
   Async<> Watch(Scope scope, std::string since, std::function<void(Change)> on_change) override;
@@ -41,6 +44,7 @@ class RestStore : public ObjectStore {
 
   EventLoop& loop_;
   Http& server_;
+  std::string_view unwanted_;
 };
 
 }  // namespace heliostat
