@@ -1,94 +1,42 @@
-"""Many RayClusters through a real API server and etcd, with a stand-in for the kubelets."""
+"""Operators under load, on a real API server and etcd, with stand-ins for pods and dashboards."""
 
-import argparse
-import base64
-import concurrent.futures
-import http.client
-import json
+import contextlib
 import os
-import ssl
+import signal
+import statistics
 import subprocess
-import tempfile
+import sys
 import threading
 import time
-import urllib.parse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
-from measure import CHECKOUT, HELIOSTAT, peak_megabytes, run
+from kube_api import CLUSTERS, JOBS, METADATA_ONLY, PODS, ApiServer
+from measure import peak_megabytes, run
+from operators import (
+    TEST_CLUSTER,
+    Figures,
+    Operator,
+    Scenario,
+    Trial,
+    cluster_spec,
+    contest,
+    ray_object,
+)
 
-CLUSTERS = "/apis/ray.io/v1/namespaces/default/rayclusters"
-PODS = "/api/v1/namespaces/default/pods"
-WORKERS = 3
-
-
-class ApiServer:
-    def __init__(self) -> None:
-        config = json.loads(run(["kubectl", "config", "view", "--flatten", "-o", "json"]))
-        cluster, user = config["clusters"][0]["cluster"], config["users"][0]["user"]
-        self.address = urllib.parse.urlsplit(cluster["server"]).netloc
-        authority = base64.b64decode(cluster["certificate-authority-data"]).decode()
-        self.tls = ssl.create_default_context(cadata=authority)
-        with tempfile.NamedTemporaryFile() as identity:
-            for part in ("client-certificate-data", "client-key-data"):
-                identity.write(base64.b64decode(user[part]))
-            identity.flush()
-            self.tls.load_cert_chain(identity.name)
-        self.own = threading.local()
-
-    def connect(self) -> http.client.HTTPSConnection:
-        return http.client.HTTPSConnection(self.address, context=self.tls)
-
-    def send(self, method: str, path: str, body: object) -> None:
-        if not hasattr(self.own, "connection"):
-            self.own.connection = self.connect()
-        kind = "merge-patch+json" if method == "PATCH" else "json"
-        headers = {"Content-Type": f"application/{kind}"}
-        self.own.connection.request(method, path, json.dumps(body), headers)
-        response = self.own.connection.getresponse()
-        answer = response.read()
-        if response.status >= 300:
-            raise SystemExit(f"{method} {path}: {answer[:500]!r}")
-
-    def watch(self, path: str) -> Iterator[Any]:
-        """Every object, and each change to one. A watch that is dropped starts over."""
-        while True:
-            connection = self.connect()
-            connection.request("GET", f"{path}?watch=true")
-            for line in connection.getresponse():
-                yield json.loads(line)["object"]
+WORKERS = 2
+# How long a first pod is waited for, in seconds.
+PATIENCE = 60
 
 
-def ray_cluster(name: str) -> object:
-    resources = {"limits": {"cpu": "1", "memory": "2Gi"}}
-    container = {"name": "ray", "image": "rayproject/ray:2.54.0", "resources": resources}
-    group = {"template": {"spec": {"containers": [container]}}}
-    workers = [{"groupName": "workers", "replicas": WORKERS, **group}]
-    spec = {"rayVersion": "2.54.0", "headGroupSpec": group, "workerGroupSpecs": workers}
-    return {
-        "apiVersion": "ray.io/v1",
-        "kind": "RayCluster",
-        "metadata": {"name": name},
-        "spec": spec,
-    }
+def job(name: str, seconds: int) -> object:
+    """With no submitter pod, which would have KubeRay wait for the Job controller."""
+    fields = {"submissionMode": "HTTPMode", "rayClusterSpec": cluster_spec(WORKERS)}
+    return ray_object("RayJob", name, entrypoint=f"sleep {seconds}", **fields)
 
 
-def play_kubelets(api: ApiServer) -> None:
-    running = {"running": {"startedAt": "2026-01-01T00:00:00Z"}}
-    container = {"name": "ray", "ready": True, "restartCount": 0, "state": running}
-    status = {
-        "phase": "Running",
-        "podIP": "10.244.1.1",
-        "conditions": [{"type": "Ready", "status": "True"}],
-        "containerStatuses": [{**container, "image": "ray", "imageID": "ray"}],
-    }
-    started = set()
-    with concurrent.futures.ThreadPoolExecutor(8) as pool:
-        for pod in api.watch(PODS):
-            if (name := pod["metadata"]["name"]) not in started:
-                started.add(name)
-                pool.submit(api.send, "PATCH", f"{PODS}/{name}/status", {"status": status})
+def cluster(name: str, workers: int) -> object:
+    return ray_object("RayCluster", name, **cluster_spec(workers))
 
 
 def cpu_seconds(pid: int) -> float:
@@ -96,35 +44,135 @@ def cpu_seconds(pid: int) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clusters", type=int, default=1000)
-    count = parser.parse_args().clusters
-    if os.uname().nodename != "test-node":
-        raise SystemExit("this fills a cluster with objects: run it with ./dev bench")
-
-    run(["kubectl", "apply", "-f", str(CHECKOUT / "deploy/crds")])
-    run(["kubectl", "wait", "--for=condition=Established", "crd", "--all"])
-    api = ApiServer()
-    threading.Thread(target=play_kubelets, args=(api,), daemon=True).start()
-    with subprocess.Popen([HELIOSTAT, "operator"], stdout=subprocess.DEVNULL) as operator:
+@contextlib.contextmanager
+def stand_ins() -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen([sys.executable, Path(__file__).with_name("stand_ins.py")]) as process:
         try:
-            began = time.monotonic()
-            for number in range(count):
-                api.send("POST", CLUSTERS, ray_cluster(f"cluster-{number}"))
-            ready = set()
-            for cluster in api.watch(CLUSTERS):
-                if cluster.get("status", {}).get("state") == "ready":
-                    ready.add(cluster["metadata"]["name"])
-                if len(ready) == count:
-                    break
-            print(f"{count} RayClusters of {WORKERS + 1} pods:")
-            print(f"  all ready after {time.monotonic() - began:.0f} s")
-            print(f"  the operator's CPU time: {cpu_seconds(operator.pid):.1f} s")
-            print(f"  the operator's peak memory: {peak_megabytes(operator.pid):.1f} MB")
+            yield process
         finally:
-            operator.terminate()
+            process.kill()
 
+
+def await_jobs(api: ApiServer, count: int, field: str, value: str) -> None:
+    found = set()
+    for seen in api.watch(JOBS):
+        status = seen.get("status", {})
+        if status.get("jobDeploymentStatus") in ("Failed", "ValidationFailed"):
+            raise SystemExit(f"job {seen['metadata']['name']} failed: {status}")
+        if status.get(field) == value:
+            found.add(seen["metadata"]["name"])
+        if len(found) == count:
+            return
+
+
+class FirstPods:
+    """Times objects from their creation to that of their head pod."""
+
+    def __init__(self, api: ApiServer) -> None:
+        self.api = api
+        self.heads: set[str] = set()
+        self.news = threading.Condition()
+        threading.Thread(target=self.watch, daemon=True).start()
+
+    def watch(self) -> None:
+        for pod in self.api.watch(PODS, "ray.io/node-type=head", METADATA_ONLY):
+            with self.news:
+                self.heads.add(pod["metadata"]["name"].partition("-")[0])
+                self.news.notify_all()
+
+    def time(self, path: str, name: str, make: Callable[[str], object]) -> float:
+        began = time.monotonic()
+        self.api.send("POST", path, make(name))
+        with self.news:
+            self.news.wait_for(lambda: name in self.heads, PATIENCE)
+        return time.monotonic() - began
+
+    def figures(self, path: str, make: Callable[[str], object]) -> Figures:
+        times: list[float] = []
+        while len(times) < 5 and sum(times) < PATIENCE:
+            time.sleep(1)
+            times.append(self.time(path, f"late{len(times)}", make))
+        return {"Seconds to a first pod": statistics.median(times), "The slowest": max(times)}
+
+
+def crowd(count: int) -> Trial:
+    def trial(operators: list[Operator]) -> list[Figures]:
+        api = ApiServer()
+        with stand_ins(), operators[0].running() as pid:
+            writes = api.count_writes() + count
+            began = time.monotonic()
+            api.create_all(JOBS, (job(f"job-{number}", 5) for number in range(count)))
+            await_jobs(api, count, "jobDeploymentStatus", "Complete")
+            figures = {
+                "Seconds until all are Complete": time.monotonic() - began,
+                "The operator's CPU seconds": cpu_seconds(pid),
+                "Its peak memory in MB": peak_megabytes(pid),
+                "Writes for each job": (api.count_writes() - writes) / count,
+            }
+            return [figures]
+
+    return trial
+
+
+def hung_dashboards(operators: list[Operator]) -> list[Figures]:
+    api = ApiServer()
+    with stand_ins() as dashboards, operators[0].running():
+        first_pods = FirstPods(api)
+        names = [f"{'job' if number % 10 else 'hung'}-{number}" for number in range(1000)]
+        api.create_all(JOBS, (job(name, 86400) for name in names))
+        await_jobs(api, len(names), "jobStatus", "RUNNING")
+        dashboards.send_signal(signal.SIGUSR1)
+        time.sleep(8)  # So that the probes also meet the time-outs.
+        return [first_pods.figures(JOBS, lambda name: job(name, 5))]
+
+
+def huge_cluster(operators: list[Operator]) -> list[Figures]:
+    api = ApiServer()
+    with stand_ins(), operators[0].running():
+        first_pods = FirstPods(api)
+        first_pods.time(CLUSTERS, "huge", lambda name: cluster(name, 2000))
+        time.sleep(3)  # Until the rate limit's burst is used up.
+        return [first_pods.figures(CLUSTERS, lambda name: cluster(name, WORKERS))]
+
+
+def bystanders(operators: list[Operator]) -> list[Figures]:
+    api = ApiServer()
+
+    def memory(operator: Operator) -> float:
+        with operator.running() as pid:
+            time.sleep(3)
+            return peak_megabytes(pid)
+
+    def named(spec: object) -> Iterator[object]:
+        return ({"metadata": {"name": f"other-{number}"}, "spec": spec} for number in range(10_000))
+
+    with stand_ins():
+        with operators[0].running():
+            api.create_all(JOBS, (job(f"job-{number}", 0) for number in range(100)))
+            await_jobs(api, 100, "jobDeploymentStatus", "Complete")
+        without = [memory(operator) for operator in operators]
+        api.create_all(PODS, named({"containers": [{"name": "app", "image": "app:1"}]}))
+        api.create_all(PODS.replace("pods", "services"), named({"clusterIP": "None"}))
+        beside = [memory(operator) for operator in operators]
+    return [
+        {"MB without them": before, "MB beside them": after}
+        for before, after in zip(without, beside, strict=True)
+    ]
+
+
+def start_control_plane() -> None:
+    """With as little else as can be, since the API server is what two cores run short of."""
+    lean = {"TEST_CLUSTER_CONTROLLERS": "serviceaccount-controller", "GOGC": "400"}
+    run([TEST_CLUSTER, "up", "--control-plane"], env=os.environ | lean)
+
+
+SCENARIOS = {
+    "crowd": Scenario("1,000 RayJobs", crowd(1000)),
+    "hung": Scenario("1,000 running jobs, 100 of whose dashboards hang", hung_dashboards),
+    "huge": Scenario("One cluster scaling to 2,000 pods", huge_cluster),
+    "bystanders": Scenario("100 jobs, and 20,000 other pods and Services", bystanders, alone=False),
+    "throng": Scenario("10,000 RayJobs", crowd(10_000)),
+}
 
 if __name__ == "__main__":
-    main()
+    contest(__doc__, SCENARIOS, start_control_plane)

@@ -67,7 +67,6 @@ install_flyte() {
   echo "$sources" >.venv/installed-sources
 }
 
-# install_cluster_tools [--control-plane]
 install_cluster_tools() {
   local programs=${XDG_CACHE_HOME:-$HOME/.cache}/heliostat/programs
   if [[ ! -x $programs/bin/helm || ! -x $programs/bin/redis-server ]]; then
@@ -77,7 +76,7 @@ install_cluster_tools() {
   fi
   PATH=$PATH:$programs/bin
   echo "dev: installing what the test cluster lacks: Kubernetes, and a Ray image" >&2
-  tools/test-cluster install "$@" >&2
+  tools/test-cluster install >&2
 }
 
 install_lint_tools() {

@@ -1,0 +1,81 @@
+"""A Kubernetes client that is light enough to share two cores with what it measures."""
+
+import base64
+import concurrent.futures
+import http.client
+import json
+import re
+import ssl
+import tempfile
+import threading
+import urllib.parse
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from measure import run
+
+JOBS = "/apis/ray.io/v1/namespaces/default/rayjobs"
+CLUSTERS = "/apis/ray.io/v1/namespaces/default/rayclusters"
+PODS = "/api/v1/namespaces/default/pods"
+NODE_ADDRESS = "10.244.0.1"
+METADATA_ONLY = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
+
+
+class ApiServer:
+    def __init__(self) -> None:
+        config = json.loads(run(["kubectl", "config", "view", "--flatten", "-o", "json"]))
+        cluster, user = config["clusters"][0]["cluster"], config["users"][0]["user"]
+        self.address = urllib.parse.urlsplit(cluster["server"]).netloc
+        authority = base64.b64decode(cluster["certificate-authority-data"]).decode()
+        self.tls = ssl.create_default_context(cadata=authority)
+        with tempfile.NamedTemporaryFile() as identity:
+            for part in ("client-certificate-data", "client-key-data"):
+                identity.write(base64.b64decode(user[part]))
+            identity.flush()
+            self.tls.load_cert_chain(identity.name)
+        self.own = threading.local()
+
+    def connect(self) -> http.client.HTTPSConnection:
+        return http.client.HTTPSConnection(self.address, context=self.tls)
+
+    def send(self, method: str, path: str, body: object) -> None:
+        """An object that has gone meanwhile is no error."""
+        if not hasattr(self.own, "connection"):
+            self.own.connection = self.connect()
+        kind = "merge-patch+json" if method == "PATCH" else "json"
+        headers = {"Content-Type": f"application/{kind}", "Accept": METADATA_ONLY}
+        self.own.connection.request(method, path, json.dumps(body), headers)
+        response = self.own.connection.getresponse()
+        answer = response.read()
+        if response.status >= 300 and (method, response.status) != ("PATCH", 404):
+            raise SystemExit(f"{method} {path}: {answer[:500]!r}")
+
+    def create_all(self, path: str, objects: Iterable[object]) -> None:
+        with concurrent.futures.ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda body: self.send("POST", path, body), objects))
+
+    def watch(self, path: str, labels: str = "", form: str = "application/json") -> Iterator[Any]:
+        """Every object, and each change to one. A watch that is dropped starts over."""
+        query = urllib.parse.urlencode({"watch": "true", "labelSelector": labels})
+        while True:
+            connection = self.connect()
+            try:
+                connection.request("GET", f"{path}?{query}", headers={"Accept": form})
+                for line in connection.getresponse():
+                    if (event := json.loads(line))["type"] != "ERROR":
+                        yield event["object"]
+            finally:
+                connection.close()
+
+    def count_writes(self) -> int:
+        """By the server's own count, refused ones too, but for those of our kubelets."""
+        kinds = {"rayjobs", "rayclusters", "pods", "services", "jobs", "events"}
+        metrics = run(["kubectl", "get", "--raw", "/metrics"])
+        total = 0
+        for text, count in re.findall(r"^apiserver_request_total\{(.*)\} (\S+)", metrics, re.M):
+            labels = dict(re.findall(r'(\w+)="([^"]*)"', text))
+            is_write = labels["verb"] not in ("GET", "LIST", "WATCH")
+            is_kubelets = (labels["resource"], labels["subresource"]) == ("pods", "status")
+            if is_write and labels["resource"] in kinds and not is_kubelets:
+                total += int(float(count))
+        return total

@@ -1,0 +1,56 @@
+"""A job with a head and two workers, on the test cluster's real pods."""
+
+import json
+import time
+
+from kube_api import JOBS, ApiServer
+from measure import CHECKOUT, run
+from operators import TEST_CLUSTER, Figures, Operator, Scenario, cluster_spec, contest, ray_object
+
+# Without limits, so that the pods start as quickly as two cores allow.
+RESOURCES = {"requests": {"cpu": "200m", "memory": "1Gi"}}
+SUBMITTER = "heliostat-submit:bench"
+
+
+def time_job(api: ApiServer, name: str) -> Figures:
+    spec = cluster_spec(2, RESOURCES)
+    manifest = ray_object("RayJob", name, entrypoint="date +EXIT=%s.%N", rayClusterSpec=spec)
+    began = time.time()
+    run(["kubectl", "apply", "-f", "-"], given=json.dumps(manifest))
+    for job in api.watch(JOBS):
+        state = job.get("status", {}).get("jobDeploymentStatus")
+        if state in ("Failed", "ValidationFailed"):
+            raise SystemExit(f"job {name} failed: {job['status']}")
+        if state == "Complete":
+            break
+    complete = time.time()
+    run(["kubectl", "wait", "--for=condition=Complete", f"job/{name}"])
+    exited = float(run(["kubectl", "logs", f"job/{name}"]).rpartition("EXIT=")[2].split()[0])
+    run(["kubectl", "delete", "rayjob", name])
+    run(["kubectl", "delete", "pods", "--all", "--grace-period=1"])
+    return {
+        "Seconds from apply to Complete": complete - began,
+        "Seconds from the driver's exit to Complete": complete - exited,
+    }
+
+
+def trial(operators: list[Operator]) -> list[Figures]:
+    api = ApiServer()
+    figures = []
+    # The first job reads the image from the disk, and does not count.
+    for number, operator in enumerate([operators[0], *operators]):
+        with operator.running():
+            figures.append(time_job(api, f"job-{number}"))
+    return figures[1:]
+
+
+def start_cluster() -> None:
+    run([TEST_CLUSTER, "up"])
+    run(
+        [TEST_CLUSTER, "load-image", str(CHECKOUT / "build/images/heliostat-submit.tar"), SUBMITTER]
+    )
+
+
+if __name__ == "__main__":
+    scenario = Scenario("A head, two workers and a trivial driver", trial, alone=False)
+    contest(__doc__, {"job": scenario}, start_cluster, [f"--submitter-image={SUBMITTER}"])
