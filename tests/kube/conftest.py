@@ -6,7 +6,6 @@ import os
 import secrets
 import socket
 import subprocess
-import threading
 from pathlib import Path
 
 import pytest
@@ -95,8 +94,5 @@ def no_operator(operator):
 
 @pytest.fixture
 def doorman():
-    with Doorman() as server:
-        threading.Thread(target=server.serve_forever).start()
+    with Doorman.serving() as server:
         yield server
-        server.door.set()
-        server.shutdown()

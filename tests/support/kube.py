@@ -1,5 +1,6 @@
 """A real Kubernetes, through kubectl."""
 
+import contextlib
 import http.server
 import json
 import secrets
@@ -85,6 +86,17 @@ class Doorman(http.server.ThreadingHTTPServer):
                 self.end_headers()
 
         super().__init__((NODE_ADDRESS, 0), Handler)
+
+    @classmethod
+    @contextlib.contextmanager
+    def serving(cls):
+        with cls() as server:
+            threading.Thread(target=server.serve_forever).start()
+            try:
+                yield server
+            finally:
+                server.door.set()
+                server.shutdown()
 
     def entrypoint(self, name):
         url = f"http://{NODE_ADDRESS}:{self.server_port}/{name}"

@@ -1,0 +1,72 @@
+"""KubeRay's own operator hands its work to ours, and takes it back.
+
+HELIOSTAT_TEST_KUBERAY names that operator, as a program.
+"""
+
+import contextlib
+import os
+import subprocess
+
+import pytest
+
+from support.cli import CASES, eventually
+from support.kube import Doorman
+from support.manifests import cluster, job, job_on, workers
+
+KUBERAY = os.environ.get("HELIOSTAT_TEST_KUBERAY")
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.own_node,
+    pytest.mark.skipif(not KUBERAY, reason="HELIOSTAT_TEST_KUBERAY names no program"),
+]
+
+
+@contextlib.contextmanager
+def kuberay(kubectl):
+    flags = ["--leader-election-namespace=heliostat", f"--watch-namespace={kubectl.namespace}"]
+    with subprocess.Popen([KUBERAY, *flags]) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
+
+
+def ray_pods(kubectl):
+    """Each one's uid, and how often it has restarted."""
+    return {
+        (pod["metadata"]["uid"], status["restartCount"])
+        for pod in kubectl.get("pods", "-l", "ray.io/cluster")
+        for status in pod["status"]["containerStatuses"]
+    }
+
+
+def test_a_cluster_and_its_jobs_pass_there_and_back(kubectl, operator, no_operator, doorman):
+    kubectl("apply", "-f", CASES / "rayservices.yaml")
+    with Doorman.serving() as early:
+        with kuberay(kubectl):
+            kubectl.apply(cluster("shared", workers(1, minReplicas=0, maxReplicas=1)))
+            kubectl.apply(job_on("shared", "there", early.entrypoint("there")))
+            early.await_arrival("there")
+            kubectl.apply(job("both", doorman.entrypoint("both"), shutdownAfterJobFinishes=False))
+            doorman.await_arrival("both")
+            pods = ray_pods(kubectl)
+
+        operator("scale", "deployment/heliostat", "--replicas=1")
+        kubectl.apply(job_on("shared", "back", doorman.entrypoint("back") + "; exit 3"))
+        doorman.await_arrival("back")
+        early.door.set()
+        assert kubectl.await_job("there")["jobStatus"] == "SUCCEEDED"
+        assert kubectl.get("rayjob", "both")["metadata"]["annotations"]["heliostat/attempt"] == "1"
+        operator("scale", "deployment/heliostat", "--replicas=0")
+        eventually(lambda: not operator.names("pods"))
+
+    with kuberay(kubectl):
+        doorman.door.set()
+        assert kubectl.await_job("both")["jobStatus"] == "SUCCEEDED"
+        assert kubectl.await_job("back", "Failed")["reason"] == "AppFailed"
+        assert len(pods) == 3
+        assert ray_pods(kubectl) == pods
+        assert early.arrivals + doorman.arrivals == ["there", "both", "back"]
+        kubectl("delete", "rayjobs", "--all")
+    kubectl("delete", "-f", CASES / "rayservices.yaml")
