@@ -25,7 +25,7 @@ from operators import (
 )
 
 WORKERS = 2
-# How long a first pod is waited for, in seconds.
+# How long a first pod, or any news of a job, is waited for, in seconds.
 PATIENCE = 60
 
 
@@ -53,16 +53,18 @@ def stand_ins() -> Iterator[subprocess.Popen[bytes]]:
             process.kill()
 
 
-def await_jobs(api: ApiServer, count: int, field: str, value: str) -> None:
+def progress(api: ApiServer, count: int, field: str, value: str) -> Iterator[int]:
+    """How many jobs have yet to get that status, each time that it changes."""
     found = set()
-    for seen in api.watch(JOBS):
-        status = seen.get("status", {})
+    for seen in api.watch(JOBS, patience=PATIENCE):
+        name, status = seen["metadata"]["name"], seen.get("status", {})
         if status.get("jobDeploymentStatus") in ("Failed", "ValidationFailed"):
-            raise SystemExit(f"job {seen['metadata']['name']} failed: {status}")
-        if status.get(field) == value:
-            found.add(seen["metadata"]["name"])
-        if len(found) == count:
-            return
+            raise SystemExit(f"job {name} failed: {status}")
+        if status.get(field) == value and name not in found:
+            found.add(name)
+            yield count - len(found)
+            if len(found) == count:
+                return
 
 
 class FirstPods:
@@ -102,14 +104,14 @@ def crowd(count: int) -> Trial:
             writes = api.count_writes() + count
             began = time.monotonic()
             api.create_all(JOBS, (job(f"job-{number}", 5) for number in range(count)))
-            await_jobs(api, count, "jobDeploymentStatus", "Complete")
-            figures = {
-                "Seconds until all are Complete": time.monotonic() - began,
-                "The operator's CPU seconds": cpu_seconds(pid),
-                "Its peak memory in MB": peak_megabytes(pid),
-                "Writes for each job": (api.count_writes() - writes) / count,
-            }
-            return [figures]
+            for left in progress(api, count, "jobDeploymentStatus", "Complete"):
+                figures = {
+                    "Seconds until the last is Complete": time.monotonic() - began,
+                    "The operator's CPU seconds": cpu_seconds(pid),
+                    "Its peak memory in MB": peak_megabytes(pid),
+                    "Jobs that never end": left,
+                }
+            return [figures | {"Writes for each job": (api.count_writes() - writes) / count}]
 
     return trial
 
@@ -120,10 +122,12 @@ def hung_dashboards(operators: list[Operator]) -> list[Figures]:
         first_pods = FirstPods(api)
         names = [f"{'job' if number % 10 else 'hung'}-{number}" for number in range(1000)]
         api.create_all(JOBS, (job(name, 86400) for name in names))
-        await_jobs(api, len(names), "jobStatus", "RUNNING")
+        stuck = min(progress(api, len(names), "jobStatus", "RUNNING"))
         dashboards.send_signal(signal.SIGUSR1)
         time.sleep(8)  # So that the probes also meet the time-outs.
-        return [first_pods.figures(JOBS, lambda name: job(name, 5))]
+        return [
+            first_pods.figures(JOBS, lambda name: job(name, 5)) | {"Jobs that never run": stuck}
+        ]
 
 
 def huge_cluster(operators: list[Operator]) -> list[Figures]:
@@ -149,7 +153,7 @@ def bystanders(operators: list[Operator]) -> list[Figures]:
     with stand_ins():
         with operators[0].running():
             api.create_all(JOBS, (job(f"job-{number}", 0) for number in range(100)))
-            await_jobs(api, 100, "jobDeploymentStatus", "Complete")
+            list(progress(api, 100, "jobDeploymentStatus", "Complete"))
         without = [memory(operator) for operator in operators]
         api.create_all(PODS, named({"containers": [{"name": "app", "image": "app:1"}]}))
         api.create_all(PODS.replace("pods", "services"), named({"clusterIP": "None"}))

@@ -8,6 +8,7 @@ import re
 import ssl
 import tempfile
 import threading
+import time
 import urllib.parse
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -35,13 +36,15 @@ class ApiServer:
             self.tls.load_cert_chain(identity.name)
         self.own = threading.local()
 
-    def connect(self) -> http.client.HTTPSConnection:
-        return http.client.HTTPSConnection(self.address, context=self.tls)
+    def connect(self, patience: float | None = None) -> http.client.HTTPSConnection:
+        return http.client.HTTPSConnection(self.address, context=self.tls, timeout=patience)
 
     def send(self, method: str, path: str, body: object) -> None:
         """An object that has gone meanwhile is no error."""
-        if not hasattr(self.own, "connection"):
+        # The server closes a connection that idles.
+        if time.monotonic() > getattr(self.own, "fresh_until", 0):
             self.own.connection = self.connect()
+        self.own.fresh_until = time.monotonic() + 30
         kind = "merge-patch+json" if method == "PATCH" else "json"
         headers = {"Content-Type": f"application/{kind}", "Accept": METADATA_ONLY}
         self.own.connection.request(method, path, json.dumps(body), headers)
@@ -54,16 +57,24 @@ class ApiServer:
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
             list(pool.map(lambda body: self.send("POST", path, body), objects))
 
-    def watch(self, path: str, labels: str = "", form: str = "application/json") -> Iterator[Any]:
-        """Every object, and each change to one. A watch that is dropped starts over."""
+    def watch(
+        self,
+        path: str,
+        labels: str = "",
+        form: str = "application/json",
+        patience: float | None = None,
+    ) -> Iterator[Any]:
+        """Every object, and each change, until none comes for `patience` seconds."""
         query = urllib.parse.urlencode({"watch": "true", "labelSelector": labels})
         while True:
-            connection = self.connect()
+            connection = self.connect(patience)
             try:
                 connection.request("GET", f"{path}?{query}", headers={"Accept": form})
                 for line in connection.getresponse():
                     if (event := json.loads(line))["type"] != "ERROR":
                         yield event["object"]
+            except TimeoutError:
+                return
             finally:
                 connection.close()
 

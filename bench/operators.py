@@ -133,5 +133,10 @@ def contest(
     for name in arguments.only or scenarios:
         print(f"{scenarios[name].title}, median of {arguments.runs}:", flush=True)
         sittings = [[turn] for turn in turns] if scenarios[name].alone else [turns]
-        results = [on_new_cluster(name, sitting, start_cluster) for sitting in sittings]
-        report(turns, [row for rows in results for row in rows])
+        results = []
+        for sitting in sittings:
+            rows = on_new_cluster(name, sitting, start_cluster)
+            for operator, row in zip(sitting, rows, strict=True):
+                print(f"{operator.name}:", *(f"{x:.2f}" for x in row.values()), file=sys.stderr)
+            results += rows
+        report(turns, results)
