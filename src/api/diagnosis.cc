@@ -1,5 +1,7 @@
 #include "api/diagnosis.h"
 
+#include "base/format.h"
+
 namespace heliostat {
 
 std::optional<Diagnosis> Diagnosis::FromJson(JsonView stored) {
@@ -14,6 +16,14 @@ Json Diagnosis::ToJson() const {
                     {"summary", summary},
                     {"remedy", remedy},
                     {"evidence", evidence}};
+}
+
+std::string Diagnosis::Headline() const {
+  return remedy.empty() ? summary : Format("{}. {}", summary, remedy);
+}
+
+std::string Diagnosis::Describe() const {
+  return evidence.empty() ? Headline() : Format("{}. The evidence:\n{}", Headline(), evidence);
 }
 
 }  // namespace heliostat

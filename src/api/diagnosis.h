@@ -15,6 +15,11 @@ struct Diagnosis {
   static std::optional<Diagnosis> FromJson(JsonView stored);
   Json ToJson() const;
 
+  // The summary and the remedy, on one line.
+  std::string Headline() const;
+  // The headline, and below it the evidence.
+  std::string Describe() const;
+
   std::string cause;     // One word, such as "WrongArchitecture". Never renamed.
   std::string pod;       // Empty if no one pod is to blame.
   std::string summary;   // One sentence, which names the pod.

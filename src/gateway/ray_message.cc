@@ -138,16 +138,13 @@ Json FromEvent(JsonView event) {
 }
 
 Json FromDiagnosis(const Diagnosis& diagnosis, const Object& cluster, Time now) {
-  std::string text = diagnosis.summary;
-  if (!diagnosis.remedy.empty()) text += ". " + diagnosis.remedy;
-  if (!diagnosis.evidence.empty()) text += "\n" + diagnosis.evidence;
   return FromEvent(
       Json(JsonObject{{"metadata", JsonObject{{"name", cluster.name() + ".diagnosis"}}},
                       {"regarding", JsonObject{{"name", cluster.name()}}},
                       {"eventTime", FormatTime(now)},
                       {"type", "Warning"},
                       {"reason", diagnosis.cause},
-                      {"note", text}}));
+                      {"note", diagnosis.Describe()}}));
 }
 
 }  // namespace heliostat

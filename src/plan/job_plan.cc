@@ -2,9 +2,9 @@
 
 #include "api/labels.h"
 #include "api/pod.h"
+#include "plan/driver_steps.h"
 #include "plan/job_cleanup.h"
 #include "plan/job_cluster.h"
-#include "plan/job_step.h"
 #include "plan/lint.h"
 #include "plan/services.h"
 #include "plan/submitter_pod.h"
@@ -14,17 +14,12 @@
 namespace heliostat {
 namespace {
 
-using Answer = DriverReport::Answer;
-
-// Covers the rounding of Kubernetes' timestamps, and clocks that differ a little.
-constexpr Duration kClockSlack = 3s;
-constexpr Duration kLogPatience = 10s;
 constexpr const char* kAwaitingJobId = "Submit a job to the cluster, and put its id in spec.jobId";
 
 // Each step returns whether it settled this pass, so a state reads as its checks in order.
-class JobPlanner : private JobStep {
+class JobPlanner : private DriverSteps {
  public:
-  using JobStep::JobStep;
+  using DriverSteps::DriverSteps;
 
   Plan Run() && {
     if (ShouldFollow()) plan_.follow = driver_address();
@@ -221,184 +216,11 @@ class JobPlanner : private JobStep {
     return Enter(JobState::kRunning);
   }
 
-  void CopyReport() {
-    next_.driver_status = report.status;
-    next_.message = report.message;
-    next_.driver_start_time = report.start_time;
-    next_.driver_end_time = report.end_time;
-    next_.unreachable_since.reset();
-  }
-
-  // Whether its end is Ray's verdict, rather than the echo of a stop that we had a reason for.
-  bool DriverEndedByItself() const {
-    if (!driver_ended()) return false;
-    if (report.status == driver::kSucceeded || driver::HasEnded(status.driver_status)) return true;
-    if (report.status == driver::kStopped && WorkerCrashLoop()) return false;
-    if (report.status == driver::kFailed && head.is_deleting() && head_loss()) return false;
-    if (!spec.active_deadline || !status.start_time) return true;
-    const Time deadline = *status.start_time + *spec.active_deadline;
-    return world.now < deadline ||
-           (report.status == driver::kFailed && report.end_time.value_or(world.now) < deadline);
-  }
-
-  std::optional<std::string> WorkerCrashLoop() const {
-    if (!cluster || !spec.owns_cluster()) return std::nullopt;
-    return DescribeCrashLoop(*cluster, pods, world.now, /*spare_partial=*/true);
-  }
-
-  // The verdict is stored at once, so that it outlives a head that dies while we wait.
-  bool TakeVerdict() {
-    if (!DriverEndedByItself()) return false;
-    CopyReport();
-    if (report.exit_code && report.status != driver::kSucceeded)
-      plan_.Annotate(job, annotation::kExitCode, std::to_string(*report.exit_code));
-    return AwaitSubmitter() || report.log_pending || Conclude();
-  }
-
-  // The user's own submitter may have more to do. Ours has only the log to finish, which matters to
-  // whoever looks into a failure, and to a sidecar, which goes with the cluster.
-  bool AwaitSubmitter() {
-    if (!has_submitter() || submitter_end()) return false;
-    const Time ended = report.end_time.value_or(Time());
-    if (submitter_role() != Submitter::kPod) {
-      const bool matters =
-          report.status == driver::kFailed || spec.mode == SubmissionMode::kSidecar;
-      // Ray's clock is not ours, so it is believed only if it is close.
-      return matters && ended < world.now + kLogPatience && !HasPassed(ended + kLogPatience);
-    }
-    if (HasPassed(ended + settings.submitter_grace)) return false;
-    if (report.status != driver::kSucceeded) ForbidSubmitterRetries();
-    return true;
-  }
-
-  // A submitter that exits with the job's failure would only be started again to repeat it.
-  void ForbidSubmitterRetries() {
-    if (submitter_job["spec"]["backoffLimit"].Int().value_or(0) == 0) return;
-    Json patch;
-    At(patch, {"spec", "backoffLimit"}) = 0;
-    plan_.actions.push_back(Action::Patch(Kind::kJob, submitter_job, std::move(patch),
-                                          "RayJobSubmitter", "the job has failed"));
-  }
-
-  bool LoseDriver(const std::string& cause) {
-    if (driver::HasEnded(status.driver_status)) return Conclude();
-    next_.driver_status = driver::kFailed;
-    std::string message = Format("The head was lost, and the driver with it: {}", cause);
-    const bool is_free = job.Annotation(annotation::kFreeEvictions) == "true" &&
-                         head_was_evicted() && spec.owns_cluster() &&
-                         spec.mode != SubmissionMode::kInteractive && !stop_requested();
-    return is_free ? Enter(JobState::kRetrying, std::move(message))
-                   : FailAttempt(reason::kAppFailed, std::move(message));
-  }
-
-  bool LoseHead() {
-    const std::optional<std::string> cause = head_loss();
-    return cause && LoseDriver(*cause);
-  }
-
-  bool LoseWorkers() {
-    std::optional<std::string> deaths = WorkerCrashLoop();
-    if (!deaths || driver::HasEnded(status.driver_status)) return false;
-    return !DriverIsAtRest("its workers keep dying") ||
-           FailAttempt(reason::kAppFailed, *std::move(deaths));
-  }
-
   bool FollowDriver() {
     if (!cluster && !may_have_driver()) return ObtainCluster();
-    switch (report.answer) {
-      case Answer::kNoneYet: break;
-      case Answer::kUnreachable: EndureSilence(report.message); break;
-      case Answer::kUnknownJob: AwaitSubmission(); break;
-      case Answer::kFound:
-        if (!driver_found()) {
-          return FailAttempt(reason::kSubmissionFailed,
-                             Format("The cluster already has a job with the id \"{}\"; change "
-                                    "spec.jobId, or leave it out",
-                                    status.job_id));
-        }
-        CopyReport();
-        RememberHead();
-        break;
-    }
+    HeedReport();
     if (next_.state == JobState::kRunning) KeepCompanions();
     return true;
-  }
-
-  void RememberHead() {
-    if (attempt.head().empty()) plan_.Annotate(job, annotation::kHeadInstance, HeadInstance(head));
-  }
-
-  void EndureSilence(const std::string& cause) {
-    if (driver::HasEnded(status.driver_status)) {
-      Conclude();
-      return;
-    }
-    next_.unreachable_since = status.unreachable_since.value_or(world.now);
-    if (HasPassed(*next_.unreachable_since + settings.status_check_timeout)) {
-      FailAttempt(reason::kStatusCheckTimeout,
-                  Format("Ray has not answered for {}: {}",
-                         FormatDuration(settings.status_check_timeout), cause));
-    } else {
-      Wait(Format("Waiting for Ray's dashboard: {}", cause));
-    }
-  }
-
-  void AwaitSubmission() {
-    const std::string& intended = attempt.session();
-    const bool ray_is_new =
-        !intended.empty() && intended != Attempt::kUnknownSession && intended != report.session;
-    if (!status.driver_status.empty() || ray_is_new) {
-      LoseDriver("Ray no longer knows the job");
-    } else if (submitter_role() == Submitter::kEngine) {
-      Submit();
-    } else {
-      next_.unreachable_since.reset();
-      AwaitOthersSubmission();
-    }
-  }
-
-  // Repeating the request is safe for as long as it goes to the same Ray, which refuses a second
-  // job with the same id.
-  void Submit() {
-    if (const Problems problems = RefusalsToSubmit(job.view(), settings.can); !problems.empty()) {
-      FailAttempt(reason::kSubmissionFailed, Summarize(problems));
-      return;
-    }
-    if (world.failure && world.failure->verb == Verb::kSubmit) {
-      const Error& error = world.failure->error;
-      if (error.code == Code::kInvalid) {
-        FailAttempt(reason::kSubmissionFailed, error.message);
-        return;
-      }
-      EndureSilence(error.message);
-      if (next_.state != JobState::kRunning) return;
-    }
-    if (head.is_deleting() || HeadInstance(head).empty()) return;
-    plan_.Annotate(job, annotation::kRaySession, report.session);
-    RememberHead();
-    plan_.actions.push_back({.verb = Verb::kSubmit,
-                             .body = BuildSubmission(job, status.job_id),
-                             .subject = "Driver",
-                             .reason = "the cluster is ready"});
-  }
-
-  void AwaitOthersSubmission() {
-    RememberHead();
-    const std::optional<SubmitterEnd> end = submitter_end();
-    if (!end) {
-      Wait(Format("Waiting for {} to submit a job with the id \"{}\"",
-                  submitter_role() == Submitter::kUser ? "you" : "the submitter", status.job_id));
-    } else if (report.asked_at < end->at + kClockSlack) {
-      plan_.LookAgainAt(world.now + 1s);
-    } else if (end->failed) {
-      FailAttempt(reason::kSubmissionFailed, Format("The submitter failed: {}", end->message));
-    } else {
-      next_.driver_status = driver::kFailed;
-      FailAttempt(reason::kAppFailed,
-                  Format("The submitter ended, but Ray has no job with the id \"{}\"; submit with "
-                         "--submission-id $RAY_JOB_SUBMISSION_ID",
-                         status.job_id));
-    }
   }
 
   // They come after the submission, so that a refusal of either cannot hold the driver up.

@@ -76,7 +76,7 @@ bool JobStep::GiveUp() {
   const bool is_submitters = trouble_->diagnosis.cause == cause::kSubmitter;
   next_.reason = is_submitters ? reason::kSubmissionFailed : reason::kAppFailed;
   ++next_.failed;
-  return Enter(JobState::kFailed, trouble_->Describe());
+  return Enter(JobState::kFailed, trouble_->diagnosis.Describe());
 }
 
 void JobStep::ReportTrouble() {
@@ -84,21 +84,22 @@ void JobStep::ReportTrouble() {
   if (!trouble_ || (next_.state != status.state && !has_failed)) return;
   const Diagnosis& diagnosis = trouble_->diagnosis;
   plan_.diagnosis = diagnosis;
-  const std::string headline = trouble_->Headline();
+  const std::string headline = trouble_->diagnosis.Headline();
   if (trouble_->is_settled || has_failed) plan_.warnings.push_back({diagnosis.cause, headline});
 
   if (!has_failed && !driver::HasEnded(next_.driver_status)) {
     // That Ray does not answer matters more than the state of a worker.
     if (next_.unreachable_since && diagnosis.pod != head.name()) return;
     const bool keeps_wait = trouble_->is_past && !awaited_.empty();
-    next_.message = (keeps_wait ? awaited_ + "\n" : "") + trouble_->Describe();
+    next_.message = (keeps_wait ? awaited_ + "\n" : "") + trouble_->diagnosis.Describe();
   } else if (diagnosis.cause == cause::kUnknown && next_.message.contains(diagnosis.pod)) {
     if (!HideSecrets(next_.message, job).contains(diagnosis.evidence))
       next_.message += ". The evidence:\n" + diagnosis.evidence;
   } else if (!next_.message.contains(headline)) {
     // The verdict stays whole, and may have the evidence already.
     const bool is_quoted = driver_ended() || next_.message.contains(diagnosis.evidence);
-    next_.message = Format("{}\n{}", is_quoted ? headline : trouble_->Describe(), next_.message);
+    next_.message =
+        Format("{}\n{}", is_quoted ? headline : trouble_->diagnosis.Describe(), next_.message);
   }
 }
 

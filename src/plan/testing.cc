@@ -6,7 +6,7 @@
 #include "api/labels.h"
 #include "base/json_text.h"
 #include "base/merge_patch.h"
-#include "base/yaml_reader.h"
+#include "base/testing.h"
 #include "plan/cluster.h"
 #include "plan/cluster_plan.h"
 #include "plan/job_plan.h"
@@ -58,12 +58,7 @@ Json SampleSpec(const Sketch& sketch) {
 
 }  // namespace
 
-Json Yaml(std::string_view fields) {
-  auto documents = ReadYaml(Format("{{{}}}", fields));
-  if (documents) return std::move(documents->front().value);
-  ADD_FAILURE() << documents.error().message << " in " << fields;
-  return JsonObject();
-}
+Json Yaml(std::string_view fields) { return FromYaml(Format("{{{}}}", fields)); }
 
 testing::AssertionResult Has(JsonView actual, std::string_view fields) {
   const std::string mismatch = FirstMismatch(actual, Yaml(fields), "");

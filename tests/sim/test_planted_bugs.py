@@ -27,15 +27,15 @@ class Bug:
 
 BUGS = {
     "resubmit on 404": Bug(
-        "src/plan/job_plan.cc",
+        "src/plan/driver_steps.cc",
         {"if (!status.driver_status.empty() || ray_is_new) {": "if (ray_is_new && false) {"},
         "seeds 1-2000",
         "one-driver: a second driver started",
     ),
     "verdict from the submitter": Bug(
-        "src/plan/job_plan.cc",
+        "src/plan/driver_steps.cc",
         {
-            "bool TakeVerdict() {": """bool TakeVerdict() {
+            "TakeVerdict() {": """TakeVerdict() {
                 if (const auto end = submitter_end()) {
                   next_.driver_status = end->failed ? driver::kFailed : driver::kSucceeded;
                   return Conclude();

@@ -116,16 +116,6 @@ std::string Clip(const std::string& text, bool keep_end) {
 
 }  // namespace
 
-std::string Trouble::Headline() const {
-  return diagnosis.remedy.empty() ? diagnosis.summary
-                                  : Format("{}. {}", diagnosis.summary, diagnosis.remedy);
-}
-
-std::string Trouble::Describe() const {
-  if (diagnosis.evidence.empty()) return Headline();
-  return Format("{}. The evidence:\n{}", Headline(), diagnosis.evidence);
-}
-
 std::string LineWith(std::string_view log, std::string_view marker, int within) {
   std::string found;
   for (const std::string& line : Split(LastLines(Trim(log), within), '\n')) {

@@ -29,11 +29,6 @@ inline constexpr const char* kUnknown = "Unknown";
 }  // namespace cause
 
 struct Trouble {
-  // The summary and the remedy, on one line.
-  std::string Headline() const;
-  // The headline, and below it the evidence.
-  std::string Describe() const;
-
   Diagnosis diagnosis;
   // Neither waiting nor another attempt can help. Never set once a driver runs.
   bool is_hopeless = false;
