@@ -65,7 +65,8 @@ def main() -> int:
     settings = output_of(TIDY, "--version") + Path(".clang-tidy").read_text()
     settings += Path("cmake/Toolchain.cmake").read_text()
     commands = json.loads((arguments.build / "compile_commands.json").read_text())
-    sources = sorted({Path(command["file"]).relative_to(Path.cwd()) for command in commands})
+    compiled = {Path(command["file"]).relative_to(Path.cwd()) for command in commands}
+    sources = sorted(source for source in compiled if not source.is_relative_to(arguments.build))
     stamps = {source: stamp_for(source, settings) for source in sources}
     due = in_order_of_need([source for source in sources if not stamps[source].exists()])
     deadline = time.monotonic() + arguments.minutes * 60

@@ -4,6 +4,9 @@
 
 namespace heliostat {
 
+// In the order of `heliostat --help`.
+std::span<const SubcommandEntry> Commands();
+
 SubcommandPtr MakeRun();
 SubcommandPtr MakeApply();
 SubcommandPtr MakeGet();
@@ -23,6 +26,7 @@ SubcommandPtr MakePack();
 SubcommandPtr MakeOperator();
 SubcommandPtr MakeInstall();
 SubcommandPtr MakeServe();
+SubcommandPtr MakeSetup();
 SubcommandPtr MakeDoctor();
 
 }  // namespace heliostat

@@ -5,10 +5,10 @@
 namespace heliostat {
 
 void ObjectCommand::Declare(Flags& flags) {
-  std::string help = "A " + NounFor(kinds_.front());
+  std::string help = Format("A {}'s name", NounFor(kinds_.front()));
   for (size_t other = 1; other < kinds_.size(); ++other)
     help += Format(", or {}/NAME", NounFor(kinds_[other]));
-  flags.Add("NAME", words_, help);
+  flags.Add(kinds_.front() == Kind::kRayJob ? "JOB" : "CLUSTER", words_, help);
   target_flags_.Declare(flags);
 }
 

@@ -1,12 +1,13 @@
 #include "cli/quick_job.h"
 
 #include "api/object.h"
+#include "base/version.h"
 #include "plan/container.h"
 
 namespace heliostat {
 namespace {
 
-constexpr std::string_view kDefaultImage = "rayproject/ray:2.54.0";
+std::string DefaultImage() { return Format("rayproject/ray:{}", kDefaultRayVersion); }
 
 }  // namespace
 
@@ -15,13 +16,13 @@ void QuickJob::Declare(Flags& flags) {
             "With a command: how many workers; with none, the head does the work");
   flags.Add("--cpus", cpus, "With a command: CPUs for each worker");
   flags.Add("--gpus", gpus, "With a command: GPUs for each worker");
-  flags.Add("--image", image, Format("With a command: the image, if not {}", kDefaultImage));
+  flags.Add("--image", image, Format("With a command: the image, if not {}", DefaultImage()));
   flags.AddTrailing(command);
 }
 
 Result<Json> QuickJob::ToManifest() const {
   const auto group = [&](std::string_view name, bool does_the_work) {
-    Json container = JsonObject{{"name", name}, {"image", image.empty() ? kDefaultImage : image}};
+    Json container = JsonObject{{"name", name}, {"image", image.empty() ? DefaultImage() : image}};
     Json spec = JsonObject{{"rayStartParams", JsonObject()}};
     if (!does_the_work || cpus || workers.value_or(0) > 0) {
       At(spec, {"rayStartParams", "num-cpus"}) =

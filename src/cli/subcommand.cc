@@ -8,7 +8,6 @@
 #include <CLI/Formatter.hpp>
 
 #include "api/field.h"
-#include "base/version.h"
 #include "cli/console.h"
 
 namespace heliostat {
@@ -17,10 +16,15 @@ namespace {
 class ParsedFlags : public Flags {
  public:
   explicit ParsedFlags(const SubcommandEntry& entry)
-      : app_(std::string(entry.summary), Format("heliostat {}", entry.name)) {}
+      : usage_{.command = Format("heliostat {}", entry.name),
+               .arguments = std::string(entry.arguments),
+               .summary = std::string(entry.summary)} {}
+
+  const Usage& usage() const { return usage_; }
 
   void Add(const std::string& names, bool& value, const std::string& help) override {
-    last_ = app_.add_flag(names, value, help);
+    Describe(names, "", help);
+    last_ = app_.add_flag(names, value);
   }
 
   void Add(const std::string& names, std::string& value, const std::string& help) override {
@@ -31,14 +35,12 @@ class ParsedFlags : public Flags {
   }
 
   void Add(const std::string& names, Strings& values, const std::string& help) override {
-    last_ = app_.add_option(
-        names,
-        [&values](const Strings& texts) {
-          values = texts;
-          return true;
-        },
-        help);
-    last_->type_name("TEXT")->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    Describe(names, "TEXT", help);
+    last_ = app_.add_option(names, [&values](const Strings& texts) {
+      values = texts;
+      return true;
+    });
+    last_->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     if (!names.starts_with('-')) last_->expected(0, -1)->allow_extra_args();
   }
 
@@ -81,7 +83,7 @@ class ParsedFlags : public Flags {
     try {
       app_.parse(words);
     } catch (const CLI::CallForHelp&) {
-      Print(app_.help());
+      Print(usage_.Help());
       return false;
     } catch (const CLI::ParseError& error) {
       return Fail(Code::kInvalid, "{}", complaint_.empty() ? error.what() : complaint_);
@@ -90,6 +92,10 @@ class ParsedFlags : public Flags {
   }
 
  private:
+  void Describe(const std::string& names, const std::string& type, const std::string& help) {
+    usage_.parameters.push_back({Split(names, ','), names.starts_with('-') ? type : "", help});
+  }
+
   void AddText(const std::string& names, const std::string& help, const std::string& type,
                const std::function<bool(const std::string&)>& take) {
     const auto convert = [this, names, type, take](const Strings& texts) {
@@ -97,10 +103,12 @@ class ParsedFlags : public Flags {
       complaint_ = Format("{} takes {}, not \"{}\"", Split(names, ',').back(), type, texts.back());
       return false;
     };
-    last_ = app_.add_option(names, convert, help)->type_name(type);
+    Describe(names, type, help);
+    last_ = app_.add_option(names, convert);
     if (names.starts_with('-')) last_->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   }
 
+  Usage usage_;
   CLI::App app_;
   CLI::Option* last_ = nullptr;
   Strings* trailing_ = nullptr;
@@ -111,8 +119,8 @@ std::string Overview(std::span<const SubcommandEntry> entries) {
   std::string text =
       "Heliostat runs Ray jobs, on this machine or on Kubernetes.\n\nUsage: heliostat COMMAND "
       "[ARG...]\n\n";
-  for (const SubcommandEntry& entry : entries)
-    text += Format("  {:<11}{}\n", entry.name, entry.summary);
+  for (const Usage& usage : DescribeAll(entries))
+    text += Format("  {:<11}{}\n", Cut(usage.command, " ").after, usage.summary);
   return text + "\n`heliostat COMMAND --help` lists a command's flags.\n";
 }
 
@@ -135,21 +143,36 @@ int Run(const SubcommandEntry& entry, Strings words) {
   return code.value_or(entry.failure_code);
 }
 
-// As with kubectl, the flags that choose a target may come before the command.
-void MoveCommandToFront(Strings& words) {
-  static const Strings kTargetFlags = Words("-n --namespace --context --kubeconfig");
-  size_t position = 0;
-  while (position < words.size()) {
-    const Halves flag = Cut(words[position], "=");
-    if (std::ranges::count(kTargetFlags, flag.before) == 0) break;
-    position += flag.found ? 1 : 2;
+}  // namespace
+
+std::vector<Usage> DescribeAll(std::span<const SubcommandEntry> entries) {
+  std::vector<Usage> all;
+  for (const SubcommandEntry& entry : entries) {
+    ParsedFlags flags(entry);
+    if (entry.describe != nullptr) {
+      all.push_back(entry.describe(flags.usage().command));
+      continue;
+    }
+    const SubcommandPtr command = entry.make();
+    command->Declare(flags);
+    all.push_back(flags.usage());
   }
+  return all;
+}
+
+bool IsTargetFlag(std::string_view word) {
+  static const Strings kTargetFlags = Words("-n --namespace --context --kubeconfig");
+  return std::ranges::count(kTargetFlags, Cut(word, "=").before) > 0;
+}
+
+void MoveCommandToFront(Strings& words) {
+  size_t position = 0;
+  while (position < words.size() && IsTargetFlag(words[position]))
+    position += words[position].contains('=') ? 1 : 2;
   if (position >= words.size()) return;
   const auto command = words.begin() + static_cast<ptrdiff_t>(position);
   std::rotate(words.begin(), command, command + 1);
 }
-
-}  // namespace
 
 int Dispatch(std::span<const SubcommandEntry> entries, Strings words) {
   if (words.empty()) {
@@ -162,7 +185,7 @@ int Dispatch(std::span<const SubcommandEntry> entries, Strings words) {
   if (name == "help" || name == "-h" || name == "--help")
     return Print(Overview(entries)) ? 0 : kExitFailure;
   if (name == "version" || name == "--version")
-    return Print(Format("heliostat {}\n", kVersion)) ? 0 : kExitFailure;
+    return Print(VersionLine("heliostat")) ? 0 : kExitFailure;
   const auto entry = std::ranges::find(entries, name, &SubcommandEntry::name);
   if (entry != entries.end()) return Run(*entry, Strings(words.begin() + 1, words.end()));
   Strings names;

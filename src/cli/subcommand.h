@@ -7,8 +7,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/exit_codes.h"
+#include "base/usage.h"
 #include "net/io_loop.h"
 
 namespace heliostat {
@@ -59,12 +61,21 @@ using SubcommandPtr = std::unique_ptr<Subcommand>;
 
 struct SubcommandEntry {
   std::string_view name;
+  std::string_view arguments;
   std::string_view summary;
   SubcommandPtr (*make)();
   int failure_code = kExitFailure;
-  // In place of `make`, for a command that parses its own arguments.
+  // In place of all but the name, for a command that parses its own arguments.
   int (*run)(std::string_view program, const Strings& words) = nullptr;
+  Usage (*describe)(std::string_view program) = nullptr;
 };
+
+std::vector<Usage> DescribeAll(std::span<const SubcommandEntry> entries);
+
+// With or without its "=VALUE".
+bool IsTargetFlag(std::string_view word);
+// As with kubectl, the flags that choose a target may come before the command.
+void MoveCommandToFront(Strings& words);
 
 // Runs the subcommand that `words` name, and gives the exit code.
 int Dispatch(std::span<const SubcommandEntry> entries, Strings words);

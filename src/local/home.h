@@ -22,6 +22,7 @@ class Home {
   Path archive() const { return root_ / "history"; }
   Path pods() const { return root_ / "pods"; }
   Path networks() const { return root_ / "networks"; }
+  Path own_python() const { return root_ / "python"; }  // What `heliostat setup` makes.
   Path checked_pythons() const { return root_ / "checked"; }
   Path mount_points() const { return root_ / "mount-points"; }
 

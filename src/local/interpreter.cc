@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "local/home.h"
 
 namespace heliostat {
 namespace {
@@ -36,10 +37,11 @@ Result<Path> LocatePython(std::string choice) {
   if (choice.empty()) choice = GetEnv("HELIOSTAT_PYTHON");
   if (choice.empty()) {
     if (const auto ray = FindProgram("ray", GetEnv("PATH"))) return InterpreterOf(*ray);
-    return Fail(
-        Code::kNotFound,
-        "there is no `ray` on PATH. Install it with `pip install \"ray[default]\"`, or name "
-        "a Python that has it with --python or HELIOSTAT_PYTHON");
+    if (const Result<Home> home = Home::Open(); home && Exists(home->own_python() / "bin/ray"))
+      return home->own_python() / "bin/python";
+    return Fail(Code::kNotFound,
+                "there is no `ray` on PATH. Run `heliostat setup` to install it, or name a Python "
+                "that has it with --python or HELIOSTAT_PYTHON");
   }
   if (IsDirectory(choice) && Exists(Path(choice) / "bin/python"))
     return Path(choice) / "bin/python";

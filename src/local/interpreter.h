@@ -9,7 +9,8 @@
 namespace heliostat {
 
 // `choice` is an interpreter, a virtual environment or a name on PATH. If it is empty:
-// HELIOSTAT_PYTHON, or else the owner of `ray` on PATH. The result is absolute.
+// HELIOSTAT_PYTHON, or else the owner of `ray` on PATH, or else that of `heliostat setup`. The
+// result is absolute.
 Result<Path> FindPython(std::string choice);
 
 // Gives Ray's version. Fails, with the remedy, if `python` has no working Ray. Passes are noted in

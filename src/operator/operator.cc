@@ -84,7 +84,7 @@ class Operator {
       CO_TRY(
           Listen(address, {.handle = [this](Exchange& exchange) { return AnswerProbe(exchange); },
                            .max_body_bytes = 0}));
-    LogInfo("Heliostat {} started as {}", kVersion, identity_);
+    LogInfo("Heliostat {} (commit {}) started as {}", kVersion, Commit(), identity_);
     if (options_.history_folder.empty()) {
       LogInfo(
           "there is no --history-dir, so a job's record and log go with it, and no code can be "

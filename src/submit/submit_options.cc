@@ -177,16 +177,17 @@ Result<Headers> ReadHeaders(const StringMap& flags, const StringMap& environment
 
 }  // namespace
 
-std::string SubmitOptions::Help(std::string_view program) {
-  std::string text = Format(
-      "Runs a command on a Ray cluster, prints its output, and exits with its verdict.\n\n"
-      "Usage: {} [FLAG...] -- COMMAND...\n\n",
-      program);
+Usage SubmitOptions::Describe(std::string_view program) {
+  Usage usage{.command = std::string(program),
+              .arguments = "-- COMMAND...",
+              .summary = "Run a command on any Ray cluster, as `ray job submit` does",
+              .footer = "The token comes from RAY_AUTH_TOKEN or RAY_AUTH_TOKEN_PATH."};
   for (const FlagSpec& flag : kFlags) {
-    if (!flag.help.empty())
-      text += Format("  {:<34}{}\n", Format("--{} {}", flag.name, flag.value), flag.help);
+    if (flag.help.empty()) continue;
+    usage.parameters.push_back(
+        {{Format("--{}", flag.name)}, std::string(flag.value), std::string(flag.help)});
   }
-  return text + "\nThe token comes from RAY_AUTH_TOKEN or RAY_AUTH_TOKEN_PATH.\n";
+  return usage;
 }
 
 Result<SubmitOptions> SubmitOptions::Parse(const Strings& words, const StringMap& environment,

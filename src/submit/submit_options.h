@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/json.h"
+#include "base/usage.h"
 #include "net/http.h"
 #include "net/tls.h"
 #include "net/url.h"
@@ -14,7 +15,7 @@ struct SubmitOptions {
   // As KubeRay's submitter, the words of the command are joined unquoted.
   static Result<SubmitOptions> Parse(const Strings& words, const StringMap& environment,
                                      bool as_kuberay);
-  static std::string Help(std::string_view program);
+  static Usage Describe(std::string_view program);
 
   Url address;
   TlsOptions tls;

@@ -8,7 +8,6 @@
 #include "base/encoding.h"
 #include "base/exit_codes.h"
 #include "base/process.h"
-#include "base/version.h"
 #include "code/delivery.h"
 #include "code/shipper.h"
 #include "net/dial.h"
@@ -212,8 +211,8 @@ Result<int> Submit(const SubmitOptions& options, std::string_view program) {
 int RunSubmitter(std::string_view program, const Strings& words) {
   const std::string first = words.empty() ? "" : words.front();
   if (first == "-h" || first == "--help" || first == "--version") {
-    const std::string text = first == "--version" ? Format("heliostat-submit {}\n", kVersion)
-                                                  : SubmitOptions::Help(program);
+    const std::string text = first == "--version" ? VersionLine("heliostat-submit")
+                                                  : SubmitOptions::Describe(program).Help();
     return WriteAll(STDOUT_FILENO, text) ? 0 : kExitFailure;
   }
   const Result<SubmitOptions> options =

@@ -147,8 +147,7 @@ Checkup ExamineConfig(const Home& home) {
 
 Checkups ExaminePython(const std::string& choice) {
   const std::string fix =
-      "Run `python3 -m venv ENV` and `ENV/bin/pip install \"ray[default]\"`, and name ENV with\n"
-      "--python or HELIOSTAT_PYTHON";
+      "Run `heliostat setup`, or name a Python that has Ray with --python or HELIOSTAT_PYTHON";
   const Result<Path> python = FindPython(choice);
   if (!python) {
     return {

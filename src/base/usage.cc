@@ -1,0 +1,43 @@
+#include "base/usage.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/version.h"
+
+namespace heliostat {
+namespace {
+
+// A longer heading gets a line of its own.
+constexpr size_t kWidestHeading = 32;
+
+}  // namespace
+
+std::string Usage::Parameter::Heading() const {
+  return Join(names, ", ") + (value.empty() ? "" : " ") + value;
+}
+
+std::string Usage::Synopsis() const {
+  return std::string(Trim(Format("{} [FLAG...] {}", command, arguments)));
+}
+
+std::string Usage::Help() const {
+  size_t width = 0;
+  for (const Parameter& parameter : parameters) {
+    if (const size_t own = parameter.Heading().size(); own <= kWidestHeading)
+      width = std::max(width, own);
+  }
+  std::string text = Format("{}.\n\nUsage: {}\n\n", summary, Synopsis());
+  for (const Parameter& parameter : parameters) {
+    std::string heading = parameter.Heading();
+    if (heading.size() > width) text += Format("  {}\n", std::exchange(heading, ""));
+    text += Format("  {:<{}}  {}\n", heading, width, parameter.help);
+  }
+  return footer.empty() ? text : Format("{}\n{}\n", text, footer);
+}
+
+std::string VersionLine(std::string_view program) {
+  return Format("{} {} (commit {})\n", program, kVersion, Commit());
+}
+
+}  // namespace heliostat
