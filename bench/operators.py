@@ -71,7 +71,7 @@ def ray_object(kind: str, name: str, **spec: object) -> object:
 def prepare_cluster() -> None:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    services = CHECKOUT / "tests/cases/rayservices.yaml"
+    services = CHECKOUT / "tests/kube/rayservices.yaml"
     run(["kubectl", "apply", "-f", str(CHECKOUT / "deploy/crds"), "-f", str(services)])
     run(["kubectl", "wait", "--for=condition=Established", "crd", "--all"])
 

@@ -1,6 +1,7 @@
 #include "base/usage.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/format.h"
 #include "base/version.h"

@@ -9,11 +9,12 @@ import subprocess
 
 import pytest
 
-from support.cli import CASES, eventually
+from support.cli import CHECKOUT, eventually
 from support.kube import Doorman
 from support.manifests import cluster, job, job_on, workers
 
 KUBERAY = os.environ.get("HELIOSTAT_TEST_KUBERAY")
+RAY_SERVICES = CHECKOUT / "tests/kube/rayservices.yaml"
 
 pytestmark = [
     pytest.mark.slow,
@@ -42,7 +43,7 @@ def ray_pods(kubectl):
 
 
 def test_a_cluster_and_its_jobs_pass_there_and_back(kubectl, operator, no_operator, doorman):
-    kubectl("apply", "-f", CASES / "rayservices.yaml")
+    kubectl("apply", "-f", RAY_SERVICES)
     with Doorman.serving() as early:
         with kuberay(kubectl):
             kubectl.apply(cluster("shared", workers(1, minReplicas=0, maxReplicas=1)))
@@ -69,4 +70,4 @@ def test_a_cluster_and_its_jobs_pass_there_and_back(kubectl, operator, no_operat
         assert ray_pods(kubectl) == pods
         assert early.arrivals + doorman.arrivals == ["there", "both", "back"]
         kubectl("delete", "rayjobs", "--all")
-    kubectl("delete", "-f", CASES / "rayservices.yaml")
+    kubectl("delete", "-f", RAY_SERVICES)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.cli import CASES, eventually
+from support.cli import CASES, CHECKOUT, eventually, readme_commands
 from support.manifests import cluster_spec, job, workers
 
 TWO_WORKERS = "RESULT primes=9592 hosts=2 greeting=hello\n"
@@ -34,6 +34,12 @@ def test_two_workers_through_run(cli):
     assert result.stdout.count(TWO_WORKERS) == 1
     assert not cli.home.exists()
     eventually(lambda: cli.get("clusters") == [])
+
+
+def test_the_readmes_command(cli):
+    [words] = [words for words in readme_commands() if "--context" in words]
+
+    assert "pi is about 3.14" in cli(*words[: words.index("--context")], cwd=CHECKOUT).stdout
 
 
 @pytest.mark.own_node

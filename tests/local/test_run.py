@@ -58,10 +58,6 @@ def test_two_workers_run_on_the_newest_ray(cli):
     assert TWO_WORKERS in result.stdout
 
 
-def test_the_example_runs(cli):
-    assert "pi is about 3.14" in cli("run", CHECKOUT / "examples/pi.yaml").stdout
-
-
 def test_a_failing_drivers_code_comes_back_and_a_second_run_replaces_it(cli):
     failed = cli.run(job("once", "echo about to fail; exit 7"), code=7)
     assert "about to fail\n" in failed.stdout

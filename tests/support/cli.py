@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import time
 from pathlib import Path
@@ -30,6 +31,12 @@ def without_banner(output):
     if isinstance(output, bytes):
         return re.sub(banner.encode(), b"", output)
     return re.sub(banner, "", output)
+
+
+def readme_commands():
+    """The words after `heliostat` in each command that the README shows."""
+    lines = re.findall("^heliostat (.*)", (CHECKOUT / "README.md").read_text(), re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
 
 
 class Cli:

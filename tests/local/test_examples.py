@@ -1,0 +1,45 @@
+"""The examples, and the commands in the README."""
+
+import re
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+
+from support.cli import CHECKOUT, readme_commands
+
+EXAMPLES = CHECKOUT / "examples"
+
+
+def test_the_readmes_local_commands(cli):
+    shutil.copytree(EXAMPLES, cli.folder / "examples")
+    commands = [words for words in readme_commands() if "--context" not in words]
+
+    printed = {shlex.join(words): cli(*words).stdout for words in commands}
+
+    assert "pi is about 3.14" in printed["run examples/pi.yaml"]
+    assert "Job pi succeeded" in printed["why pi"]
+    [counted] = [text for command, text in printed.items() if "word_count.py" in command]
+    sources = Path(sysconfig.get_path("stdlib"), "json").glob("*.py")
+    words = re.findall("[a-z]+", " ".join(path.read_text() for path in sources).lower())
+    commonest = max(set(words), key=words.count)
+    assert f"{words.count(commonest):6} {commonest}\n" in counted
+
+
+def test_training_resumes_after_a_suspension_and_a_lost_head(cli):
+    cli.configure(claims={"checkpoints": str(cli.folder / "checkpoints")})
+    cli("run", "-d", "job.yaml", cwd=EXAMPLES / "training")
+
+    cli.await_output("training", "saved step 10")
+    cli("suspend", "training")
+    cli("resume", "training")
+    cli.await_output("training", "attempt 2 starts")
+    [head] = cli.get("pods", "-l", "ray.io/node-type=head")
+    cli("delete", "pod", head["metadata"]["name"])
+    cli("wait", "training")
+
+    first, second, third = (cli("logs", "training", "--attempt", n).stdout for n in (1, 2, 3))
+    suspended_at = int(re.findall(r"saved step (\d+)", first)[-1])
+    assert f"attempt 2 starts at step {suspended_at}\n" in second
+    assert int(re.search(r"attempt 3 starts at step (\d+)", third)[1]) >= suspended_at
+    assert "y = 3.000x + 1.000\n" in third
