@@ -1,6 +1,7 @@
 """A job with a head and two workers, on the test cluster's real pods."""
 
 import json
+import re
 import time
 
 from kube_api import JOBS, ApiServer
@@ -12,10 +13,15 @@ RESOURCES = {"requests": {"cpu": "200m", "memory": "1Gi"}}
 SUBMITTER = "heliostat-submit:bench"
 
 
+def now() -> float:
+    return time.clock_gettime(time.CLOCK_BOOTTIME)
+
+
 def time_job(api: ApiServer, name: str) -> Figures:
     spec = cluster_spec(2, RESOURCES)
-    manifest = ray_object("RayJob", name, entrypoint="date +EXIT=%s.%N", rayClusterSpec=spec)
-    began = time.time()
+    # The driver's one act is to print the time, on the clock that `now` reads.
+    manifest = ray_object("RayJob", name, entrypoint="cat /proc/uptime", rayClusterSpec=spec)
+    began = now()
     run(["kubectl", "apply", "-f", "-"], given=json.dumps(manifest))
     for job in api.watch(JOBS):
         state = job.get("status", {}).get("jobDeploymentStatus")
@@ -23,9 +29,11 @@ def time_job(api: ApiServer, name: str) -> Figures:
             raise SystemExit(f"job {name} failed: {job['status']}")
         if state == "Complete":
             break
-    complete = time.time()
+    complete = now()
     run(["kubectl", "wait", "--for=condition=Complete", f"job/{name}"])
-    exited = float(run(["kubectl", "logs", f"job/{name}"]).rpartition("EXIT=")[2].split()[0])
+    exited = float(
+        re.findall(r"^([\d.]+) [\d.]+$", run(["kubectl", "logs", f"job/{name}"]), re.M)[0]
+    )
     run(["kubectl", "delete", "rayjob", name])
     run(["kubectl", "delete", "pods", "--all", "--grace-period=1"])
     return {
