@@ -50,7 +50,7 @@ install_newest_ray() { install_python build/newest-ray "ray[default]"; }
 install_test_tools() {
   install_ray
   install_flyte
-  install_python .venv "pytest==8.*" "jax==0.10.2"
+  install_python .venv "pytest==8.*" "jax==0.10.2" "ray[data]==$RAY_VERSION"
   # Each pins packages that .venv has in other versions.
   install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"
   install_python build/schemathesis "schemathesis==4.32.*"
