@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from support.cli import CHECKOUT, Cli, eventually
+from support.fault_proxy import serving
 from support.kube import Doorman, Kubectl
 
 
@@ -94,5 +95,5 @@ def no_operator(operator):
 
 @pytest.fixture
 def doorman():
-    with Doorman.serving() as server:
+    with serving(Doorman()) as server:
         yield server

@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 from support.cli import CHECKOUT, eventually
+from support.fault_proxy import serving
 from support.kube import Doorman
 from support.manifests import cluster, job, job_on, workers
 
@@ -44,7 +45,7 @@ def ray_pods(kubectl):
 
 def test_a_cluster_and_its_jobs_pass_there_and_back(kubectl, operator, no_operator, doorman):
     kubectl("apply", "-f", RAY_SERVICES)
-    with Doorman.serving() as early:
+    with serving(Doorman()) as early:
         with kuberay(kubectl):
             kubectl.apply(cluster("shared", workers(1, minReplicas=0, maxReplicas=1)))
             kubectl.apply(job_on("shared", "there", early.entrypoint("there")))

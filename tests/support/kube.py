@@ -1,6 +1,5 @@
 """A real Kubernetes, through kubectl."""
 
-import contextlib
 import http.server
 import json
 import secrets
@@ -87,16 +86,9 @@ class Doorman(http.server.ThreadingHTTPServer):
 
         super().__init__((NODE_ADDRESS, 0), Handler)
 
-    @classmethod
-    @contextlib.contextmanager
-    def serving(cls):
-        with cls() as server:
-            threading.Thread(target=server.serve_forever).start()
-            try:
-                yield server
-            finally:
-                server.door.set()
-                server.shutdown()
+    def server_close(self):
+        self.door.set()
+        super().server_close()
 
     def entrypoint(self, name):
         url = f"http://{NODE_ADDRESS}:{self.server_port}/{name}"
