@@ -1,6 +1,5 @@
 include(GNUInstallDirs)
 
-# A cross build writes them under CMAKE_CROSSCOMPILING_EMULATOR.
 set(pages "${CMAKE_BINARY_DIR}/man1")
 add_custom_command(OUTPUT "${pages}/heliostat.1" DEPENDS heliostat
   COMMAND heliostat internal man-pages "${pages}" COMMENT "Writing the man pages" VERBATIM)
