@@ -89,6 +89,9 @@ Result<pid_t> Spawn(const Command& command) {
   const Strings variables = Assignments(command.environment.value_or(CurrentEnvironment()));
   pid_t child = 0;
   const std::string& program = command.program.empty() ? command.argv[0] : command.program;
+  // posix_spawn need not say that a program is missing, and under an emulator it does not.
+  if (program.contains('/') && access(program.c_str(), X_OK) != 0)
+    return FailFromErrno("start", command.argv[0]);
   errno = posix_spawnp(&child, program.c_str(), &settings.actions, &settings.attributes,
                        ExecArray(command.argv).data(), ExecArray(variables).data());
   if (errno != 0) return FailFromErrno("start", command.argv[0]);
