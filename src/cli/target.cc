@@ -15,6 +15,13 @@ Async<StreamPtr> DialService(IoLoop& loop, std::shared_ptr<ServiceLink> link) {
   co_return OpenStream(loop, std::move(socket));
 }
 
+// A service that is dying still takes connections, and only a read can be repeated on the next.
+Async<StreamPtr> DialAfterARead(IoLoop& loop, std::shared_ptr<ServiceLink> link) {
+  HttpClient client(loop, [&] { return DialService(loop, link); }, "localhost");
+  CO_TRY(co_await client.Send({.target = "/version"}));
+  co_return co_await DialService(loop, link);
+}
+
 }  // namespace
 
 void ClusterFlags::Declare(Flags& flags) {
@@ -45,7 +52,10 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
   TRY_ASSIGN(const Home home, Home::Open());
   TRY_ASSIGN(ServiceLink opened, ServiceLink::Open(home));
   const auto link = std::make_shared<ServiceLink>(std::move(opened));
-  ApiServer server{.dial = [&loop, link] { return DialService(loop, link); }, .host = "localhost"};
+  const auto dial = [&loop, link, is_first = true]() mutable {
+    return std::exchange(is_first, false) ? DialAfterARead(loop, link) : DialService(loop, link);
+  };
+  ApiServer server{.dial = dial, .host = "localhost"};
   return std::make_unique<Target>(loop, std::move(server), space, LocalSettings(), true);
 }
 

@@ -10,6 +10,8 @@ constexpr size_t kMaxAnswerBytes = size_t{256} << 20U;
 constexpr size_t kMaxIdleConnections = 32;
 // Shorter than the time after which servers and load balancers commonly hang up.
 constexpr Duration kMaxIdleTime = 30s;
+// A server that is dying drops the connection in use, and may still take one more.
+constexpr int kMostTries = 3;
 
 }  // namespace
 
@@ -57,14 +59,17 @@ Async<HttpResponse> HttpClient::Send(HttpRequest request, BodySink sink) {
   }
   CO_TRY_ASSIGN(const std::string text, Serialize(request));
 
-  Result<HttpResponse> response;
   std::unique_ptr<Connection> connection = TakeIdle();
-  if (connection) response = co_await connection->Ask(text);
-  // The server may have closed an idle connection just now. Only a GET is safe to repeat.
-  if (!connection || (!response && request.method == "GET")) {
-    CO_TRY_ASSIGN(StreamPtr stream, co_await dialer_());
-    connection = std::make_unique<Connection>(std::move(stream));
+  Result<HttpResponse> response;
+  for (int tries = 1;; ++tries) {
+    if (!connection) {
+      CO_TRY_ASSIGN(StreamPtr stream, co_await dialer_());
+      connection = std::make_unique<Connection>(std::move(stream));
+    }
     response = co_await connection->Ask(text);
+    // Only a GET is safe to repeat.
+    if (response || request.method != "GET" || tries == kMostTries) break;
+    connection.reset();
   }
   if (!response) co_return Fail(Code::kUnavailable, "{}", response.error().message);
 

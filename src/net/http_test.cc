@@ -195,7 +195,7 @@ TEST_F(ScriptedServer, CannotSendHeadersWithoutEnd) {
   Strings pieces(2000, Repeated("a", 60) + "\r\nX:");
   pieces.front() = "HTTP/1.1 200 OK\r\nX:";
   NextConnectionSays(pieces);
-  EXPECT_EQ(Ask(), "Unavailable: malformed HTTP: header limit exceeded");
+  EXPECT_EQ(Ask("POST"), "Unavailable: malformed HTTP: header limit exceeded");
 }
 
 TEST_F(ScriptedServer, SendsNoBodyForHead) {
@@ -208,6 +208,13 @@ TEST_F(ScriptedServer, OnlyAGetIsRepeatedWhenAnIdleConnectionDies) {
   EXPECT_EQ(Ask("GET"), "200 first");
   EXPECT_EQ(Ask("GET"), "200 second");
   EXPECT_EQ(Ask("POST"), "Unavailable: the connection closed early");
+}
+
+TEST_F(ScriptedServer, AGetIsTriedOnThreeConnections) {
+  for (int count = 0; count < 5; ++count) NextConnectionSays({});
+  NextConnectionSays({Ok("sixth")});
+  EXPECT_EQ(Ask(), "Unavailable: the connection closed early");
+  EXPECT_EQ(Ask(), "200 sixth");
 }
 
 TEST_F(ScriptedServer, AConnectionIsDroppedWhenLongIdleOrOutOfStep) {

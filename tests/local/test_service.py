@@ -1,6 +1,7 @@
 """The background service and its store."""
 
 import contextlib
+import json
 import os
 import random
 import shutil
@@ -32,6 +33,24 @@ def test_a_job_outlives_ten_kills_of_the_service(cli):
     lines = [line for line in finish(follower).stdout.splitlines() if line.startswith("line")]
     assert lines == [f"line {number}" for number in range(1, 61)]
     assert (cli.folder / "starts").read_text() == "x\n"
+
+
+@pytest.mark.parametrize("first_request", ["read", "write"])
+def test_a_command_that_reaches_a_dying_service_starts_another(cli, first_request):
+    cli.apply(data_object("ConfigMap", "old"))
+    dying = cli.service_pid()
+    os.kill(dying, signal.SIGSTOP)
+    name = {"name": "held"} if first_request == "read" else {"generateName": "held-"}
+    manifest = cli.folder / "job.json"
+    manifest.write_text(json.dumps({**job("held", "true", suspend=True), "metadata": name}))
+
+    command = cli.start("apply", "-f", manifest)
+    # The listener, and a connection that it has not taken.
+    eventually(lambda: Path("/proc/net/unix").read_text().count(f"{cli.home}/service.sock") > 1)
+    os.kill(dying, signal.SIGKILL)
+
+    finish(command)
+    assert len(cli.get("jobs")) == 1
 
 
 def test_commands_that_race_get_one_private_service(cli):
