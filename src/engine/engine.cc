@@ -16,7 +16,7 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
       options_(std::move(options)),
       cache_(loop, backend.store(), options_.spaces, options_.settings.can,
              [this](Kind kind, const Key& key) { Wake({kind, key}); }),
-      inquirer_(loop, backend, [this](const Key& job) { Wake({Kind::kRayJob, job}); }),
+      inquirer_(loop, backend, pace_, [this](const Key& job) { Wake({Kind::kRayJob, job}); }),
       queue_changed_(loop) {
   const auto record = [this](const Event& event) {
     WriteLog(event.is_warning ? Severity::kWarning : Severity::kInfo,
@@ -31,7 +31,7 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
   if (options_.archive != nullptr)
     recorder_ = std::make_unique<Recorder>(loop, *options_.archive, cache_, options_.find_launch);
   shop_ = std::make_unique<Workshop>(
-      loop, backend, cache_, inquirer_, options_.settings, options_.archive, recorder_.get(),
+      loop, backend, cache_, inquirer_, pace_, options_.settings, options_.archive, recorder_.get(),
       record, [this](Kind kind, const Key& key) { Wake({kind, key}); }, is_in_pass);
   dispatcher_.Spawn(Work());
 }
@@ -46,7 +46,7 @@ void Engine::Reconfigure(Settings settings) {
 void Engine::Wake(const Subject& subject) {
   Entry& entry = entries_[subject];
   if (std::exchange(entry.due, true) || entry.running) return;
-  queue_.push_back(subject);
+  queue_.push_back({subject, loop_.Now()});
   queue_changed_.Notify();
 }
 
@@ -54,10 +54,11 @@ Task<> Engine::Work() {
   while (true) {
     // Those queued by these passes wait for the loop's next turn.
     for (size_t count = queue_.size(); count > 0 && passes_running_ < kMostPasses; --count) {
-      Subject subject = std::move(queue_.front());
+      Subject subject = std::move(queue_.front().subject);
       queue_.pop_front();
       passes_.Spawn(RunPass(std::move(subject)));
     }
+    pace_.backlog = queue_.empty() ? 0ms : loop_.Now() - queue_.front().since;
     const bool can_go_on = !queue_.empty() && passes_running_ < kMostPasses;
     co_await queue_changed_.Wait(can_go_on ? std::optional(0ms) : std::nullopt);
   }
@@ -82,7 +83,7 @@ Task<> Engine::RunPass(Subject subject) {
 
   entry.timer = {};
   if (entry.due) {
-    queue_.push_back(subject);
+    queue_.push_back({subject, loop_.Now()});
   } else if (look_again) {
     entry.timer =
         loop_.After(std::max(*look_again - loop_.Now(), 1ms), [this, subject] { Wake(subject); });

@@ -52,6 +52,11 @@ class Engine {
     Timer timer;
   };
 
+  struct Waiting {
+    Subject subject;
+    Time since;
+  };
+
   void Wake(const Subject& subject);
   Task<> Work();
   Task<> RunPass(Subject subject);
@@ -59,11 +64,12 @@ class Engine {
   EventLoop& loop_;
   Options options_;
   Cache cache_;
+  Pace pace_;
   Inquirer inquirer_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Workshop> shop_;
   std::map<Subject, Entry> entries_;
-  std::deque<Subject> queue_;
+  std::deque<Waiting> queue_;
   size_t passes_running_ = 0;
   Signal queue_changed_;
   TaskGroup passes_;

@@ -1,7 +1,5 @@
 #include "engine/follower.h"
 
-#include <algorithm>
-
 #include "api/job_status.h"
 #include "base/cleanup.h"
 #include "base/encoding.h"
@@ -12,19 +10,14 @@ namespace {
 
 using Answer = DriverReport::Answer;
 
-// Ray has no way to wait for a status. A young job is asked about often, unless there are many.
-Duration PollInterval(Duration age, int64_t jobs) {
-  return std::clamp<Duration>(std::max<Duration>(age / 50, jobs * 20ms), 100ms, 1s);
-}
-
 }  // namespace
 
-Follower::Follower(EventLoop& loop, Backend& backend, Archive* archive, int64_t& polling,
+Follower::Follower(EventLoop& loop, Backend& backend, Archive* archive, Pace& pace,
                    const Object& job, DriverAddress address, std::function<void()> on_news)
     : loop_(loop),
       backend_(backend),
       archive_(archive),
-      polling_(polling),
+      pace_(pace),
       job_(job.key()),
       job_uid_(job.uid()),
       address_(std::move(address)),
@@ -72,8 +65,8 @@ Task<> Follower::Run() {
 }
 
 Task<> Follower::PollToTheEnd() {
-  ++polling_;
-  const Cleanup leave([this] { --polling_; });
+  ++pace_.drivers_polled;
+  const Cleanup leave([this] { --pace_.drivers_polled; });
   const Time began = loop_.Now();
   while (!driver::HasEnded(report_.status)) {
     if (!submission_.is_null()) {
@@ -97,7 +90,7 @@ Task<> Follower::PollToTheEnd() {
       stop_delivered_ = (co_await client_->Stop(address_.job_id)).value_or(false);
     }
     const Duration age = loop_.Now() - report_.stopping_since.value_or(began);
-    co_await work_.Wait(PollInterval(age, polling_));
+    co_await work_.Wait(pace_.PollInterval(age));
   }
 }
 

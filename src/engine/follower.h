@@ -8,6 +8,7 @@
 #include "backend/backend.h"
 #include "base/signal.h"
 #include "engine/archive.h"
+#include "engine/pace.h"
 #include "plan/plan.h"
 #include "ray/job_log.h"
 
@@ -17,9 +18,8 @@ namespace heliostat {
 // nothing else. Requests go one at a time: a report is never older than the last submission.
 class Follower {
  public:
-  // `archive` may be null. `polling` counts the followers that are asking their Ray, and must
-  // outlive them. `on_news` is called when the report or the failure changes.
-  Follower(EventLoop& loop, Backend& backend, Archive* archive, int64_t& polling, const Object& job,
+  // `archive` may be null. `on_news` is called when the report or the failure changes.
+  Follower(EventLoop& loop, Backend& backend, Archive* archive, Pace& pace, const Object& job,
            DriverAddress address, std::function<void()> on_news);
 
   const DriverAddress& address() const { return address_; }
@@ -45,7 +45,7 @@ class Follower {
   EventLoop& loop_;
   Backend& backend_;
   Archive* archive_;
-  int64_t& polling_;
+  Pace& pace_;
   Key job_;
   std::string job_uid_;
   DriverAddress address_;

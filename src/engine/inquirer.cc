@@ -66,7 +66,7 @@ Task<> Inquirer::Pursue(Entry& entry) {
   const Topic topic = entry.question.topic;
   Inquiry inquiry(loop_, backend_);
   // Every running job asks this one, and a short job is spared it.
-  if (topic == Topic::kRayDemands) co_await loop_.Sleep(ShortestPause(topic));
+  if (topic == Topic::kRayDemands) co_await loop_.Sleep(pace_.AtLeast(ShortestPause(topic)));
   for (int64_t failures = 0; !entry.askers.empty();) {
     co_await AwaitTurn(entry);
     if (entry.askers.empty()) break;
@@ -80,7 +80,7 @@ Task<> Inquirer::Pursue(Entry& entry) {
       }
     }
     ++entry.repeats;
-    co_await loop_.Sleep(ShortestPause(topic));
+    co_await loop_.Sleep(pace_.AtLeast(ShortestPause(topic)));
     if (entry.repeats > 0) co_await entry.has_new_asker.Wait(FurtherPause(topic, entry.repeats));
   }
 }

@@ -9,6 +9,7 @@
 
 #include "base/signal.h"
 #include "engine/inquiry.h"
+#include "engine/pace.h"
 
 namespace heliostat {
 
@@ -17,8 +18,9 @@ namespace heliostat {
 class Inquirer {
  public:
   // `on_news` gets each job that has a new answer.
-  Inquirer(EventLoop& loop, Backend& backend, std::function<void(const Key&)> on_news)
-      : loop_(loop), backend_(backend), on_news_(std::move(on_news)) {}
+  Inquirer(EventLoop& loop, Backend& backend, const Pace& pace,
+           std::function<void(const Key&)> on_news)
+      : loop_(loop), backend_(backend), pace_(pace), on_news_(std::move(on_news)) {}
 
   // These take the place of the job's earlier questions.
   void Ask(const Key& job, const std::vector<Question>& questions);
@@ -45,6 +47,7 @@ class Inquirer {
 
   EventLoop& loop_;
   Backend& backend_;
+  const Pace& pace_;
   std::function<void(const Key&)> on_news_;
   // Repeats queue apart, so that many stuck jobs do not delay a new one's answer.
   Time next_first_turn_;

@@ -27,7 +27,8 @@ class Inquiring : public testing::Test, public Backend {
   Result<std::string> log_ = "words";
   int lookups_ = 0;
   int wakes_ = 0;
-  Inquirer inquirer_{loop_, *this, [this](const Key& /*job*/) { ++wakes_; }};
+  Pace pace_;
+  Inquirer inquirer_{loop_, *this, pace_, [this](const Key& /*job*/) { ++wakes_; }};
 };
 
 TEST_F(Inquiring, AThousandJobsShareOneListOfEvents) {
@@ -35,6 +36,13 @@ TEST_F(Inquiring, AThousandJobsShareOneListOfEvents) {
   Pass(10s);
   EXPECT_LE(lookups_, 5);
   EXPECT_EQ(wakes_, 1000);
+}
+
+TEST_F(Inquiring, NothingIsAskedMuchSoonerThanAPassCouldReadIt) {
+  pace_.backlog = 100s;
+  inquirer_.Ask(Nth(0), {{Topic::kEvents, {.space = "ns"}}});
+  Pass(90s);
+  EXPECT_EQ(lookups_, 2);
 }
 
 TEST_F(Inquiring, AThousandQuestionsAreAskedAtABoundedRateAndNotOnceDropped) {

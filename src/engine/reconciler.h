@@ -25,13 +25,13 @@ struct Workshop {
   Backend& backend;
   Cache& cache;
   Inquirer& inquirer;
+  Pace& pace;
   const Settings& settings;
   Archive* archive;  // These two may be null.
   Recorder* recorder;
   std::function<void(const Event&)> record;
   std::function<void(Kind, const Key&)> wake;
   std::function<bool(Kind, const Key&)> is_in_pass;
-  mutable int64_t followers_polling = 0;
 };
 
 // Plans for one RayJob or RayCluster, and carries the plans out. It remembers nothing that a

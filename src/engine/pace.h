@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/time.h"
+
+namespace heliostat {
+
+// How often to ask for news, of which Ray sends none by itself.
+struct Pace {
+  int64_t drivers_polled = 0;
+  // How long the object that is next in the queue has waited for its pass.
+  Duration backlog{};
+
+  // News is of no use before a pass can read it. Asking regardless would make each job's cost grow
+  // with the number of jobs.
+  Duration AtLeast(Duration pause) const {
+    return std::max(pause, std::min<Duration>(backlog / 2, 1min));
+  }
+
+  // A young driver is asked about often, unless there are many.
+  Duration PollInterval(Duration age) const {
+    return AtLeast(
+        std::clamp<Duration>(std::max<Duration>(age / 50, drivers_polled * 20ms), 100ms, 1s));
+  }
+};
+
+}  // namespace heliostat
