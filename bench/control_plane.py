@@ -49,6 +49,8 @@ def stand_ins() -> Iterator[subprocess.Popen[bytes]]:
     with subprocess.Popen([sys.executable, Path(__file__).with_name("stand_ins.py")]) as process:
         try:
             yield process
+            if process.poll() is not None:
+                raise SystemExit("the stand-ins failed")
         finally:
             process.kill()
 

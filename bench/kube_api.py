@@ -41,15 +41,16 @@ class ApiServer:
 
     def send(self, method: str, path: str, body: object) -> None:
         """An object that has gone meanwhile is no error."""
-        # The server closes a connection that idles.
+        # The server closes a connection that idles, and one that has failed is of no use.
         if time.monotonic() > getattr(self.own, "fresh_until", 0):
             self.own.connection = self.connect()
-        self.own.fresh_until = time.monotonic() + 30
+        self.own.fresh_until = 0
         kind = "merge-patch+json" if method == "PATCH" else "json"
         headers = {"Content-Type": f"application/{kind}", "Accept": METADATA_ONLY}
         self.own.connection.request(method, path, json.dumps(body), headers)
         response = self.own.connection.getresponse()
         answer = response.read()
+        self.own.fresh_until = time.monotonic() + 30
         if response.status >= 300 and (method, response.status) != ("PATCH", 404):
             raise SystemExit(f"{method} {path}: {answer[:500]!r}")
 
@@ -65,16 +66,23 @@ class ApiServer:
         patience: float | None = None,
     ) -> Iterator[Any]:
         """Every object, and each change, until none comes for `patience` seconds."""
-        query = urllib.parse.urlencode({"watch": "true", "labelSelector": labels})
+        query = {"watch": "true", "labelSelector": labels, "resourceVersion": ""}
         while True:
             connection = self.connect(patience)
             try:
-                connection.request("GET", f"{path}?{query}", headers={"Accept": form})
+                target = f"{path}?{urllib.parse.urlencode(query)}"
+                connection.request("GET", target, headers={"Accept": form})
                 for line in connection.getresponse():
-                    if (event := json.loads(line))["type"] != "ERROR":
-                        yield event["object"]
+                    event = json.loads(line)
+                    if event.get("type", "ERROR") == "ERROR":
+                        query["resourceVersion"] = ""
+                        break
+                    query["resourceVersion"] = event["object"]["metadata"]["resourceVersion"]
+                    yield event["object"]
             except TimeoutError:
                 return
+            except (OSError, http.client.HTTPException, ValueError):
+                continue  # The server cuts off a watcher that falls behind.
             finally:
                 connection.close()
 

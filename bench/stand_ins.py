@@ -8,6 +8,7 @@ import asyncio
 import concurrent.futures
 import contextlib
 import json
+import os
 import signal
 import socket
 import threading
@@ -26,12 +27,21 @@ def play_kubelets(api: ApiServer) -> None:
         "conditions": [{"type": "Ready", "status": "True"}],
         "containerStatuses": [{**container, "image": "ray", "imageID": "ray"}],
     }
+
+    def start(name: str) -> None:
+        """Until it works: a pod that stayed pending would count against the operator."""
+        while True:
+            try:
+                return api.send("PATCH", f"{PODS}/{name}/status", {"status": status})
+            except (Exception, SystemExit):
+                time.sleep(1)
+
     started = set()
     with concurrent.futures.ThreadPoolExecutor(8) as pool:
         for pod in api.watch(PODS, "ray.io/cluster", METADATA_ONLY):
             if (name := pod["metadata"]["name"]) not in started:
                 started.add(name)
-                pool.submit(api.send, "PATCH", f"{PODS}/{name}/status", {"status": status})
+                pool.submit(start, name)
 
 
 def play_name_server() -> None:
@@ -89,6 +99,7 @@ class Dashboards:
 
 
 async def main() -> None:
+    threading.excepthook = lambda _: os._exit(1)
     threading.Thread(target=play_kubelets, args=(ApiServer(),), daemon=True).start()
     threading.Thread(target=play_name_server, daemon=True).start()
     dashboards = Dashboards()
