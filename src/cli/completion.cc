@@ -30,7 +30,7 @@ Strings Choices(const Usage::Parameter* flag, const std::string& prefix) {
   return choices;
 }
 
-Strings ObjectNames(const std::string& kind, Strings target, const AskSelf& ask) {
+Strings NamesOfObjects(const std::string& kind, Strings target, const AskSelf& ask) {
   target.insert(target.begin(), {"get", kind, "--output=name"});
   Strings names = Words(ask(target));
   for (std::string& name : names) name = std::string(Cut(name, "/").after);
@@ -59,11 +59,11 @@ Strings Candidates(const Usage& usage, const Strings& earlier, const std::string
   }
   if (usage.arguments.starts_with("KIND")) {
     if (positionals.empty()) return {"jobs", "clusters", "pods"};
-    return ObjectNames(positionals.front(), target, ask);
+    return NamesOfObjects(positionals.front(), target, ask);
   }
   if (!positionals.empty()) return {};
-  if (usage.arguments.starts_with("JOB")) return ObjectNames("jobs", target, ask);
-  if (usage.arguments.starts_with("CLUSTER")) return ObjectNames("clusters", target, ask);
+  if (usage.arguments.starts_with("JOB")) return NamesOfObjects("jobs", target, ask);
+  if (usage.arguments.starts_with("CLUSTER")) return NamesOfObjects("clusters", target, ask);
   return {};
 }
 
