@@ -28,6 +28,7 @@ def test_two_workers_through_kubectl(kubectl, operator, cli):
     assert {entry["level"] for entry in ours} == {"info"}
 
 
+@pytest.mark.slow
 def test_two_workers_through_run(cli):
     result = cli("run", CASES / "two-workers.yaml")
 

@@ -117,6 +117,7 @@ def test_an_annotation_restores_double_parsing(kubectl):
     assert "\none\ntwo\n" in submitter_log(kubectl, "twice")
 
 
+@pytest.mark.slow
 def test_rays_autoscaler_goes_up_and_down(cli, kubectl):
     script = python("""
         import ray, socket
@@ -167,6 +168,7 @@ def test_the_standby_finishes_what_the_leader_began(kubectl, operator, doorman):
     assert doorman.arrivals == ["handed-over"]
 
 
+@pytest.mark.slow
 @pytest.mark.own_node
 def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
     command = cli.start("run", "-")

@@ -12,11 +12,12 @@ from support.cli import CHECKOUT, Cli, eventually
 from support.machine import let_everyone_reach, processes
 
 NOBODY = 65534
+SLOW = pytest.mark.slow
 SETUPS = [
-    ("namespaces", None, "root", []),
-    ("namespaces", NOBODY, "user", [pytest.mark.slow]),
-    ("none", None, "root", [pytest.mark.slow]),
-    ("none", NOBODY, "user", []),
+    ("namespaces", None, "root"),
+    ("none", NOBODY, "user"),
+    ("namespaces", NOBODY, "user"),
+    ("none", None, "root"),
 ]
 
 
@@ -26,17 +27,21 @@ def pytest_sessionstart():
 
 
 def pytest_generate_tests(metafunc):
-    """Tests marked `everywhere` run in each isolation, as root and as an ordinary user."""
+    """Tests marked `everywhere` run in each isolation, as root and as an ordinary user.
+
+    All but the first `quick` of those runs count as slow.
+    """
     mark = metafunc.definition.get_closest_marker("everywhere")
     if not mark:
         return
     isolations = mark.args or ("namespaces", "none")
-    setups = [
-        pytest.param((isolation, user), id=f"{isolation}-{name}", marks=marks)
-        for isolation, user, name, marks in SETUPS
-        if isolation in isolations
+    setups = [setup for setup in SETUPS if setup[0] in isolations]
+    quick = mark.kwargs.get("quick", 1)
+    params = [
+        pytest.param((isolation, user), id=f"{isolation}-{name}", marks=[SLOW] * (index >= quick))
+        for index, (isolation, user, name) in enumerate(setups)
     ]
-    metafunc.parametrize("setup", setups, indirect=True, scope="module")
+    metafunc.parametrize("setup", params, indirect=True, scope="module")
 
 
 @pytest.fixture(scope="module")

@@ -6,6 +6,8 @@ import shutil
 import sysconfig
 from pathlib import Path
 
+import pytest
+
 from support.cli import CHECKOUT, readme_commands
 
 EXAMPLES = CHECKOUT / "examples"
@@ -26,6 +28,7 @@ def test_the_readmes_local_commands(cli):
     assert f"{words.count(commonest):6} {commonest}\n" in counted
 
 
+@pytest.mark.slow
 def test_training_resumes_after_a_suspension_and_a_lost_head(cli):
     cli.configure(claims={"checkpoints": str(cli.folder / "checkpoints")})
     cli("run", "-d", "job.yaml", cwd=EXAMPLES / "training")

@@ -52,6 +52,7 @@ def assert_ran_on_shipped_copy(output, group, words="running"):
     )
 
 
+@pytest.mark.slow
 def test_a_cached_task_with_a_pip_env_runs_on_its_worker_once(cli, project):
     write_wheel(cli.folder, "humanize", "def intcomma(number): return f'{number:,}'")
     cli.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(cli.folder)}
@@ -88,6 +89,7 @@ def test_flyte_2_runs_its_task_on_a_worker(cli, project):
     assert cli.get("clusters") == []
 
 
+@pytest.mark.slow
 def test_files_pass_through_a_dynamic_and_a_map(cli, project):
     (project / "in put.txt").write_text("abc")
     write(
@@ -128,6 +130,7 @@ def test_files_pass_through_a_dynamic_and_a_map(cli, project):
     assert result[2] != result[3]
 
 
+@pytest.mark.slow
 def test_only_a_recoverable_error_is_retried_and_a_timeout_holds(cli, project):
     write(
         project,
@@ -155,6 +158,7 @@ def test_only_a_recoverable_error_is_retried_and_a_timeout_holds(cli, project):
     assert "DeadlineExceeded" in call(cli, "pyflyte", "run", "flow.py", "slow", code=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_no_cluster_survives_the_launcher(cli, project, number):
     write(project, "@on_ray()\ndef endless():\n    print('begun', flush=True); time.sleep(600)")

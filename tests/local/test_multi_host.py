@@ -27,6 +27,7 @@ def test_the_hosts_of_a_slice_meet_by_name(cli):
     assert "[warning" not in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.everywhere
 def test_jax_sums_across_two_hosts(cli):
     assert "hosts=2 sum=3\n" in cli("run", CHECKOUT / "examples/jax-two-hosts.yaml").stdout

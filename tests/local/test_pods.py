@@ -11,7 +11,7 @@ from support.cli import eventually
 from support.machine import processes
 from support.manifests import cluster, data_object, head, workers
 
-pytestmark = pytest.mark.everywhere
+pytestmark = pytest.mark.everywhere(quick=2)
 
 # Workers start once this port is open.
 PASS_FOR_GCS = "python -m http.server $RAY_PORT >/dev/null 2>&1 &"

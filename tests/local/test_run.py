@@ -25,6 +25,7 @@ def pod_processes():
     return [words for words in processes().values() if "/ray" in words or "ray::" in words]
 
 
+@pytest.mark.everywhere(quick=2)
 def test_two_workers_run_and_leave_nothing_behind(cli):
     result = cli("run", CASES / "two-workers.yaml")
 
@@ -40,6 +41,7 @@ def test_two_workers_run_and_leave_nothing_behind(cli):
     assert " warning " not in (cli.home / "service.log").read_text()
 
 
+@pytest.mark.slow
 def test_two_copies_run_at_once(cli):
     copies = [
         cli.start("run", CASES / "two-workers.yaml", "--name", name) for name in ("left", "right")
@@ -83,6 +85,7 @@ def test_a_retry_runs_on_a_new_cluster(cli):
     assert (status["failed"], status["succeeded"]) == (1, 1)
 
 
+@pytest.mark.everywhere(quick=2)
 def test_suspend_stops_the_driver_and_resume_starts_another(cli):
     script = "trap 'touch saved; exit' TERM; [ -e saved ] && echo from the checkpoint && exit; "
     cli.run(job("paused", script + "echo $((6 * 7)); sleep 600 & wait"), "--detach")
@@ -133,6 +136,7 @@ def test_a_worker_that_keeps_dying_ends_the_job_with_its_last_lines(cli):
     assert "exited with code 9. Its last lines:\nno ray start for me" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_cloud_sized_manifest_fits(cli):
     limits = {"cpu": "96", "memory": "40Gi", "google.com/tpu": "4", "nvidia.com/gpu": "8"}
     pod = {

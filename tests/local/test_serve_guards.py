@@ -102,6 +102,7 @@ def test_too_many_connections(api):
     assert 'heliostat_api_replies_total{code="503"}' in Api(api.url).send("GET", "/metrics").text
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_nothing_undocumented(api, tmp_path):
     # So that requests get past the first checks, and no watch waits for an hour.
     (tmp_path / "schemathesis.toml").write_text(

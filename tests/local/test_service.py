@@ -113,7 +113,7 @@ def test_a_later_build_takes_over_a_running_job(cli):
     assert (cli.folder / "starts").read_text() == "x\n"
 
 
-@pytest.mark.everywhere
+@pytest.mark.everywhere(quick=2)
 def test_after_a_reboot_the_lost_attempt_is_retried_and_reused_ids_are_left_alone(cli):
     before = processes().keys()
     script = "echo attempt $HELIOSTAT_ATTEMPT; [ $HELIOSTAT_ATTEMPT = 2 ] || sleep 600"
