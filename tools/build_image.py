@@ -1,17 +1,18 @@
-"""Writes the operator's and the submitter's images as OCI archives, each of one static program."""
+"""Writes the operator's and the submitter's images as OCI archives, for one processor or more."""
 
 import argparse
 import gzip
 import hashlib
 import io
 import json
-import platform
 import subprocess
 import tarfile
 from pathlib import Path
 
 # Each program, and the name under which KubeRay's manifests call it.
 ALIASES = {"heliostat": "manager", "heliostat-submit": "submitter"}
+# By the code in an ELF header.
+PROCESSORS = {62: "amd64", 183: "arm64"}
 MEDIA = "application/vnd.oci.image"
 
 
@@ -34,43 +35,61 @@ def digest(content: bytes) -> str:
     return "sha256:" + hashlib.sha256(content).hexdigest()
 
 
-def build_image(program: Path, tag: str) -> bytes:
-    files = {"oci-layout": b'{"imageLayoutVersion": "1.0.0"}'}
+class Layout:
+    """The files of an OCI archive."""
 
-    def add_blob(kind: str, content: bytes) -> dict[str, object]:
-        files["blobs/" + digest(content).replace(":", "/")] = content
+    def __init__(self) -> None:
+        self.files = {"oci-layout": b'{"imageLayoutVersion": "1.0.0"}'}
+
+    def add(self, kind: str, content: bytes) -> dict[str, object]:
+        self.files["blobs/" + digest(content).replace(":", "/")] = content
         return {"mediaType": f"{MEDIA}.{kind}", "digest": digest(content), "size": len(content)}
 
-    layer = pack({program.name: program.read_bytes()}, 0o755, {ALIASES[program.name]: program.name})
-    config = {
-        "os": "linux",
-        "architecture": {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()],
-        "config": {"User": "65532:65532", "Entrypoint": [f"/{program.name}"]},
-        "rootfs": {"type": "layers", "diff_ids": [digest(layer)]},
-    }
-    manifest = {
-        "schemaVersion": 2,
-        "mediaType": f"{MEDIA}.manifest.v1+json",
-        "config": add_blob("config.v1+json", json.dumps(config).encode()),
-        "layers": [add_blob("layer.v1.tar+gzip", gzip.compress(layer, mtime=0))],
-    }
-    entry = add_blob("manifest.v1+json", json.dumps(manifest).encode())
+    def add_document(self, kind: str, **fields: object) -> dict[str, object]:
+        document = {"schemaVersion": 2, "mediaType": f"{MEDIA}.{kind}", **fields}
+        return self.add(kind, json.dumps(document).encode())
+
+    def add_image(self, program: Path) -> dict[str, object]:
+        """One with nothing but that static program."""
+        code = program.read_bytes()
+        layer = pack({program.name: code}, 0o755, {ALIASES[program.name]: program.name})
+        processor = PROCESSORS[int.from_bytes(code[18:20], "little")]
+        platform = {"os": "linux", "architecture": processor}
+        config = {
+            **platform,
+            "config": {"User": "65532:65532", "Entrypoint": [f"/{program.name}"]},
+            "rootfs": {"type": "layers", "diff_ids": [digest(layer)]},
+        }
+        entry = self.add_document(
+            "manifest.v1+json",
+            config=self.add("config.v1+json", json.dumps(config).encode()),
+            layers=[self.add("layer.v1.tar+gzip", gzip.compress(layer, mtime=0))],
+        )
+        return {**entry, "platform": platform}
+
+
+def build_archive(programs: list[Path], tag: str) -> bytes:
+    layout = Layout()
+    images = [layout.add_image(program) for program in programs]
+    entry = layout.add_document("index.v1+json", manifests=images) if images[1:] else images[0]
     entry["annotations"] = {"org.opencontainers.image.ref.name": tag}
-    files["index.json"] = json.dumps({"schemaVersion": 2, "manifests": [entry]}).encode()
-    return pack(files, 0o644)
+    layout.files["index.json"] = json.dumps({"schemaVersion": 2, "manifests": [entry]}).encode()
+    return pack(layout.files, 0o644)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", type=Path, help="the folder with the built programs")
-    parser.add_argument("output", type=Path, help="the folder to write to")
+    parser.add_argument(
+        "folders", type=Path, nargs="+", help="each processor's programs, this machine's first"
+    )
+    parser.add_argument("--output", type=Path, required=True, help="the folder to write to")
     arguments = parser.parse_args()
     arguments.output.mkdir(parents=True, exist_ok=True)
     for name in ALIASES:
-        program = arguments.programs / name
-        version = subprocess.check_output([program, "--version"], text=True).split()[1]
+        programs = [folder / name for folder in arguments.folders]
+        version = subprocess.check_output([programs[0], "--version"], text=True).split()[1]
         archive = arguments.output / f"{name}.tar"
-        archive.write_bytes(build_image(program, version))
+        archive.write_bytes(build_archive(programs, version))
         print(f"{archive}: {name}:{version}, {archive.stat().st_size / 1e6:.1f} MB")
 
 

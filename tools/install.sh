@@ -3,11 +3,13 @@
 
 RAY_VERSION=2.54.0
 
-BUILD_PACKAGES=(
-  ccache clang-19 cmake git libboost-json1.81-dev libboost1.81-dev libclang-rt-19-dev libcli11-dev
-  libdeflate-dev libfmt-dev libgmock-dev libgtest-dev libminizip-dev librapidcheck-dev libspdlog-dev
-  libsqlite3-dev libssl-dev libyaml-dev lld-19 ninja-build zlib1g-dev
+# What is compiled for each processor.
+LIBRARY_PACKAGES=(
+  libboost-json1.81-dev libboost1.81-dev libcli11-dev libdeflate-dev libfmt-dev libgmock-dev
+  libgtest-dev libminizip-dev librapidcheck-dev libspdlog-dev libsqlite3-dev libssl-dev libyaml-dev
+  zlib1g-dev
 )
+BUILD_PACKAGES=(ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build "${LIBRARY_PACKAGES[@]}")
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -45,15 +47,18 @@ install_ray() {
   install_python .venv "ray[default]==$RAY_VERSION"
 }
 
-install_newest_ray() { install_python build/newest-ray "ray[default]"; }
-
 install_test_tools() {
   install_ray
   install_flyte
-  install_python .venv "pytest==8.*" "jax==0.10.2" "ray[data]==$RAY_VERSION"
-  # Each pins packages that .venv has in other versions.
+  install_python .venv "pytest==8.*" "ray[data]==$RAY_VERSION"
+  # It pins packages that .venv has in other versions.
   install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"
+}
+
+install_slow_test_tools() {
+  install_python .venv "jax==0.10.2"
   install_python build/schemathesis "schemathesis==4.32.*"
+  install_python build/newest-ray "ray[default]"
 }
 
 install_flyte() {
@@ -67,7 +72,7 @@ install_flyte() {
   echo "$sources" >.venv/installed-sources
 }
 
-install_cluster_tools() {
+install_helm_and_redis() {
   local programs=${XDG_CACHE_HOME:-$HOME/.cache}/heliostat/programs
   if [[ ! -x $programs/bin/helm || ! -x $programs/bin/redis-server ]]; then
     echo "dev: installing helm and redis-server into $programs" >&2
@@ -75,8 +80,33 @@ install_cluster_tools() {
       kubernetes-helm redis-server >&2
   fi
   PATH=$PATH:$programs/bin
+}
+
+install_cluster_tools() {
+  install_helm_and_redis
   echo "dev: installing what the test cluster lacks: Kubernetes, and a Ray image" >&2
   tools/test-cluster install >&2
+}
+
+# The arm64 libraries are only unpacked, by an apt with a state of its own, so the system is unchanged.
+install_cross_tools() {
+  local root=$PWD/build/sysroot-arm64 deb
+  local packages=(libstdc++-12-dev "${LIBRARY_PACKAGES[@]}")
+  local apt=(
+    apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Debug::NoLocking=1
+    -o APT::Sandbox::User="$(id -un)" -o Dir::State="$root/apt" -o Dir::Cache="$root/apt"
+    -o Dir::State::status=/dev/null
+  )
+  install_packages qemu-user-static
+  [[ $(cat "$root/installed" 2>/dev/null) != "${packages[*]}" ]] || return 0
+  echo "dev: unpacking Debian's arm64 libraries into $root" >&2
+  rm -rf "$root"
+  mkdir -p "$root"/apt/{lists,archives}/partial
+  "${apt[@]}" update
+  "${apt[@]}" install --download-only --no-install-recommends "${packages[@]}"
+  for deb in "$root"/apt/archives/*.deb; do dpkg-deb --extract "$deb" "$root"; done
+  rm -rf "$root/apt"
+  echo "${packages[*]}" >"$root/installed"
 }
 
 install_lint_tools() {

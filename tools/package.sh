@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What ./dev package writes to dist/. The same commit gives the same archives.
+
+# The Debian packages whose code is linked into the programs.
+LINKED_PACKAGES=(
+  libboost1.81-dev libc6 libcli11-dev libdeflate-dev libfmt-dev libminizip-dev libspdlog-dev
+  libsqlite3-dev libssl-dev libstdc++-12-dev libyaml-dev zlib1g-dev
+)
+
+# archive FILE TAR_ARGUMENT...
+archive() {
+  tar --create --sort=name --mtime="@$SOURCE_DATE_EPOCH" --owner=0 --group=0 --numeric-owner \
+    --mode=u=rwX,go=rX "${@:2}" | gzip -9n >"$1"
+}
+
+# package_programs PRESET ARCHITECTURE VERSION
+package_programs() {
+  local root=build/$1/staged name
+  local docs=$root/usr/share/doc/heliostat
+  rm -rf "$root"
+  cmake --install "build/$1" --prefix "$root/usr" >/dev/null
+  for name in "${LINKED_PACKAGES[@]}"; do
+    install -Dm644 "/usr/share/doc/$name/copyright" "$docs/third-party/${name%-dev}"
+  done
+  archive "dist/heliostat-$3-linux-$2.tar.gz" -C "$root/usr" bin share
+
+  # Where and how Debian wants these.
+  mv "$root"/usr/share/zsh/{site-functions,vendor-completions}
+  mv "$docs"/{LICENSE,copyright}
+  gzip -9n "$root"/usr/share/man/man1/*
+  mkdir "$root/DEBIAN"
+  cat >"$root/DEBIAN/control" <<END
+Package: heliostat
+Version: $3
+Architecture: $2
+Maintainer: The Heliostat project
+Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
+Depends: python3-venv
+Recommends: bubblewrap, iproute2, slirp4netns
+Section: science
+Priority: optional
+Description: control plane for Ray jobs
+ Runs one KubeRay manifest unchanged on this machine, with no containers, and
+ on Kubernetes.
+END
+  chmod -R u=rwX,go=rX "$root"
+  dpkg-deb --root-owner-group --build "$root" "dist/heliostat_$3_$2.deb" >/dev/null
+}
+
+# package_the_rest VERSION PROGRAM_FOLDER...
+package_the_rest() {
+  local name
+  python3 tools/build_image.py --output dist "${@:2}" >/dev/null
+  for name in heliostat heliostat-submit; do mv "dist/$name.tar" "dist/$name-$1.oci.tar"; done
+  archive "dist/heliostat-$1.tgz" --dereference --transform='s/^chart/heliostat/' -C deploy chart
+  .venv/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist ./python
+  (cd dist && sha256sum -- heliostat* >SHA256SUMS)
+}
