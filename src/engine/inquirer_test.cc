@@ -38,10 +38,10 @@ TEST_F(Inquiring, AThousandJobsShareOneListOfEvents) {
   EXPECT_EQ(wakes_, 1000);
 }
 
-TEST_F(Inquiring, NothingIsAskedMuchSoonerThanAPassCouldReadIt) {
-  pace_.backlog = 100s;
+TEST_F(Inquiring, ALongQueueSlowsTheLookups) {
+  pace_.backlog = 250s;
   inquirer_.Ask(Nth(0), {{Topic::kEvents, {.space = "ns"}}});
-  Pass(90s);
+  Pass(45s);
   EXPECT_EQ(lookups_, 2);
 }
 

@@ -13,10 +13,10 @@ struct Pace {
   // How long the object that is next in the queue has waited for its pass.
   Duration backlog{};
 
-  // News is of no use before a pass can read it. Asking regardless would make each job's cost grow
-  // with the number of jobs.
+  // Asking at a fixed rate would make each job's cost grow with the number of jobs. News has to
+  // wait for a pass anyway, so this adds little to its delay.
   Duration AtLeast(Duration pause) const {
-    return std::max(pause, std::min<Duration>(backlog / 2, 1min));
+    return std::max(pause, std::min<Duration>(backlog / 10, 30s));
   }
 
   // A young driver is asked about often, unless there are many.
