@@ -59,7 +59,7 @@ def in_order_of_need(sources: list[Path]) -> list[Path]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with compile_commands.json")
-    parser.add_argument("--minutes", type=float, default=6, help="start no file after this long")
+    parser.add_argument("--minutes", type=float, default=4, help="start no file after this long")
     arguments = parser.parse_args()
 
     settings = output_of(TIDY, "--version") + Path(".clang-tidy").read_text()
