@@ -71,7 +71,7 @@ def flyte_job(version):
     return ray_object("RayJob", "a4kq7vx9mzt2bl5hdc8w-n0-0", spec)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_it_succeeds_through_words_that_flyte_knows(cli, kubectl, version):
     manifest = flyte_job(version)
     name = manifest["metadata"]["name"]

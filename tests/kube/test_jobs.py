@@ -48,6 +48,7 @@ def test_the_hosts_of_a_slice_find_each_other(cli):
     assert "RESULT ids=0,1 peers=2 sum=3\n" in cli("run", CASES / "multi-host.yaml").stdout
 
 
+@pytest.mark.slow
 def test_a_sidecar_job_is_retried_on_a_new_cluster(cli, kubectl):
     script = "echo attempt $HELIOSTAT_ATTEMPT; [ $HELIOSTAT_ATTEMPT = 2 ]"
     manifest = job("again", script, submissionMode="SidecarMode", backoffLimit=1)
@@ -82,6 +83,7 @@ def test_a_job_is_built_from_the_spec_that_admits_it_and_can_be_suspended(cli, k
     assert kubectl.names("rayclusters,jobs") == set()
 
 
+@pytest.mark.slow
 def test_deletion_rules_apply_in_turn(kubectl):
     def rule(policy, seconds):
         return {"policy": policy, "condition": {"jobStatus": "SUCCEEDED", "ttlSeconds": seconds}}

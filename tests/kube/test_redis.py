@@ -24,6 +24,7 @@ def redis_server():
         server.terminate()
 
 
+@pytest.mark.slow
 @pytest.mark.own_node
 def test_an_actor_outlives_the_head_and_deletion_cleans_redis(redis_server, cli, kubectl):
     options = {"redisAddress": f"{NODE_ADDRESS}:{PORT}", "redisPassword": {"value": PASSWORD}}

@@ -29,6 +29,7 @@ def deploy(kubectl, *settings):
     return f"http://{pod['status']['podIP']}:8888"
 
 
+@pytest.mark.slow
 def test_data_prep_kit_runs_unchanged(kubectl):
     url = deploy(kubectl, "auth=none", "serviceName=kuberay-apiserver-service")
     # Templates take whole CPUs, so two cores have no room for a worker. Without the variable,
