@@ -57,16 +57,20 @@ def stand_ins() -> Iterator[subprocess.Popen[bytes]]:
 
 def progress(api: ApiServer, count: int, field: str, value: str) -> Iterator[int]:
     """How many jobs have yet to get that status, each time that it changes."""
-    found = set()
+    found, others = set(), {}
     for seen in api.watch(JOBS, patience=PATIENCE):
         name, status = seen["metadata"]["name"], seen.get("status", {})
         if status.get("jobDeploymentStatus") in ("Failed", "ValidationFailed"):
             raise SystemExit(f"job {name} failed: {status}")
-        if status.get(field) == value and name not in found:
+        if status.get(field) != value:
+            others[name] = status.get("jobDeploymentStatus"), status.get("message")
+        elif name not in found:
             found.add(name)
             yield count - len(found)
             if len(found) == count:
                 return
+    for name in sorted(others.keys() - found)[:5]:
+        print(f"{name} got no further than", *others[name], file=sys.stderr)
 
 
 class FirstPods:

@@ -82,9 +82,8 @@ def on_new_cluster(
     try:
         start()
         order = json.dumps([scenario, [vars(operator) for operator in turns]])
-        figures: list[Figures] = json.loads(
-            run([TEST_CLUSTER, "exec", sys.executable, sys.argv[0]], given=order)
-        )
+        command = [TEST_CLUSTER, "exec", sys.executable, sys.argv[0]]
+        figures: list[Figures] = json.loads(subprocess.check_output(command, input=order.encode()))
         return figures
     finally:
         run([TEST_CLUSTER, "down"])
