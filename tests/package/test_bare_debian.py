@@ -1,6 +1,8 @@
 """On a Debian 12 that has nothing but apt, so that nothing installed here hides a missing step."""
 
+import contextlib
 import os
+import secrets
 import shutil
 import ssl
 
@@ -9,6 +11,7 @@ import pytest
 from support.cli import CHECKOUT
 from support.release import DIST, OFFLINE, VERSION, attempt, shell
 
+IN_CLONE = f"cd '{CHECKOUT}';"
 # Not chroot, in which the kernel refuses user namespaces.
 ENTER = """mount --rbind "$0" "$0" && cd "$0" && mount -t proc proc proc
     for folder in dev sys; do mount --rbind /$folder $folder; done
@@ -50,11 +53,32 @@ def pristine(tmp_path_factory):
     shutil.rmtree(root)
 
 
+@contextlib.contextmanager
+def copy_of(pristine):
+    root = pristine.with_name("debian-" + secrets.token_hex(3))
+    shell("cp", "--archive", pristine, root)
+    try:
+        yield Debian(root)
+    finally:
+        shutil.rmtree(root)
+
+
 @pytest.fixture
-def debian(pristine, tmp_path):
-    shell("cp", "--archive", pristine, tmp_path / "root")
-    yield Debian(tmp_path / "root")
-    shutil.rmtree(tmp_path / "root")
+def debian(pristine):
+    with copy_of(pristine) as made:
+        yield made
+
+
+@pytest.fixture(scope="module")
+def cloned(pristine):
+    """With a clone in which ./dev demo has installed and built all that it needs."""
+    with copy_of(pristine) as debian:
+        # At the same path, so that the compiler's cache serves it.
+        shell("git", "clone", f"file://{CHECKOUT}", f"{debian.root}{CHECKOUT}")
+        # It has the network, and stops short of Ray for want of this context.
+        stopped = attempt(*debian.command(f"{IN_CLONE} HELIOSTAT_CONTEXT=none ./dev demo"))
+        assert stopped.returncode == 125, stopped.stderr[-5000:]
+        yield debian
 
 
 def test_the_deb_runs_the_main_job_for_an_ordinary_user(debian):
@@ -69,14 +93,20 @@ def test_the_deb_runs_the_main_job_for_an_ordinary_user(debian):
     assert "pi is about 3.14" in debian(f"/opt/offline sh -c '{run}'")
 
 
-def test_the_readmes_two_commands_work_in_a_clone(debian):
-    # At the same path, so that the compiler's cache serves it.
-    shell("git", "clone", f"file://{CHECKOUT}", f"{debian.root}{CHECKOUT}")
-    inside = f"cd '{CHECKOUT}';"
+def test_the_readmes_demo_works_in_a_clone(cloned):
+    assert "pi is about 3.14" in cloned(f"{IN_CLONE} tools/offline ./dev demo")
 
-    # It installs and builds with the network, and stops short of Ray for want of this context.
-    stopped = attempt(*debian.command(f"{inside} HELIOSTAT_CONTEXT=none ./dev demo"))
-    assert stopped.returncode == 125, stopped.stderr[-5000:]
 
-    assert "pi is about 3.14" in debian(f"{inside} tools/offline ./dev demo")
-    print(debian(f"{inside} ./dev test"))
+def test_the_readmes_test_command_passes_in_a_clone(cloned):
+    print(cloned(f"{IN_CLONE} ./dev test"))
+
+
+def test_what_a_clone_installs_runs_the_main_job_without_it(cloned):
+    shutil.copy(OFFLINE, cloned.root / "opt")
+    cloned(f"{IN_CLONE} cmake --install build/release --prefix /opt/heliostat")
+    away = f"mount -t tmpfs hidden '{CHECKOUT}'; cd /opt/heliostat;"
+
+    cloned(f"{away} bin/heliostat setup")
+    run = "/opt/offline bin/heliostat run share/doc/heliostat/examples/pi.yaml"
+
+    assert "pi is about 3.14" in cloned(f"{away} {run}")
