@@ -104,7 +104,8 @@ def test_the_readmes_test_command_passes_in_a_clone(cloned):
 def test_what_a_clone_installs_runs_the_main_job_without_it(cloned):
     shutil.copy(OFFLINE, cloned.root / "opt")
     cloned(f"{IN_CLONE} cmake --install build/release --prefix /opt/heliostat")
-    away = f"mount -t tmpfs hidden '{CHECKOUT}'; cd /opt/heliostat;"
+    # tools/offline has a HOME of its own.
+    away = f"mount -t tmpfs hidden '{CHECKOUT}'; cd /opt/heliostat; export HELIOSTAT_HOME=/opt/own;"
 
     cloned(f"{away} bin/heliostat setup")
     run = "/opt/offline bin/heliostat run share/doc/heliostat/examples/pi.yaml"
