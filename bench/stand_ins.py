@@ -13,6 +13,7 @@ import signal
 import socket
 import threading
 import time
+import traceback
 from typing import Any
 
 from kube_api import METADATA_ONLY, NODE_ADDRESS, PODS, ApiServer
@@ -98,8 +99,13 @@ class Dashboards:
                 )
 
 
+def die(failure: threading.ExceptHookArgs) -> None:
+    traceback.print_exception(failure.exc_value)
+    os._exit(1)
+
+
 async def main() -> None:
-    threading.excepthook = lambda _: os._exit(1)
+    threading.excepthook = die
     threading.Thread(target=play_kubelets, args=(ApiServer(),), daemon=True).start()
     threading.Thread(target=play_name_server, daemon=True).start()
     dashboards = Dashboards()
