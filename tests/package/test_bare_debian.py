@@ -98,7 +98,7 @@ def test_the_readmes_demo_works_in_a_clone(cloned):
 
 
 def test_the_readmes_test_command_passes_in_a_clone(cloned):
-    print(cloned(f"{IN_CLONE} ./dev test"))
+    assert " passed" in cloned(f"{IN_CLONE} ./dev test")
 
 
 def test_what_a_clone_installs_runs_the_main_job_without_it(cloned):
