@@ -42,7 +42,7 @@ def test_recreate_replaces_pods_when_the_template_changes(kubectl):
     manifest["spec"]["headGroupSpec"]["enableIngress"] = True
     kubectl.apply(manifest)
     first = await_pods(kubectl, 2)
-    assert kubectl.names("ingresses") == {"edited-head-ingress"}
+    eventually(lambda: kubectl.names("ingresses") == {"edited-head-ingress"})
 
     manifest["spec"]["workerGroupSpecs"][0]["replicas"] = 2
     kubectl.apply(manifest)
@@ -53,17 +53,14 @@ def test_recreate_replaces_pods_when_the_template_changes(kubectl):
     await_pods(kubectl, 3, unlike=first)
 
 
-def test_a_stuck_job_says_why_and_goes_on_when_it_can(kubectl):
+def test_a_stuck_job_says_why_and_goes_on_when_it_can(cli, kubectl):
     kubectl("create", "quota", "none", "--hard=pods=0")
     eventually(lambda: kubectl.status("quota", "none"))
     kubectl.apply(job("stuck", "true", cluster_spec(head_group=head(pod=NOWHERE))))
 
-    def await_message(text):
-        eventually(lambda: text in kubectl.status("rayjob", "stuck").get("message", ""))
-
-    await_message("exceeded quota")
+    cli.await_message("stuck", "exceeded quota")
     kubectl("delete", "quota", "none")
-    await_message("is not scheduled")
+    cli.await_message("stuck", "is not scheduled")
 
 
 def test_an_object_that_we_cannot_run_disturbs_no_other(kubectl):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support.cli import PROGRAM, eventually, without_banner
+from support.cli import PROGRAM, eventually
 from support.kube import Kubectl
 from support.manifests import cluster, cluster_spec, head, job
 
@@ -33,7 +33,7 @@ def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
     everything = [str(number) for number in range(1, 100001)]
     reads = [("get,list", "rayjobs"), ("get", "pods/log")]
     for reader in (cli, cli_as(kubectl.token_for(*reads))):
-        lines = without_banner(reader("logs", "loud").stdout).splitlines()
+        lines = reader("logs", "loud").stdout.splitlines()
         assert [line for line in lines if line.isdigit()] == everything
     report = json.loads(cli("why", "loud", "-o", "json").stdout)
     assert (report["exists"], report["exitCode"]) == (False, 3)

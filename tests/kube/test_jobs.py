@@ -18,11 +18,12 @@ def test_two_workers_through_kubectl(kubectl, operator, cli):
     assert (status["jobStatus"], status["succeeded"]) == ("SUCCEEDED", 1)
     assert status["rayClusterStatus"]["state"] == "ready"
     eventually(lambda: not kubectl.names("rayclusters"))
-    assert kubectl.status("job", "two-workers")["succeeded"] == 1
+    assert eventually(lambda: kubectl.status("job", "two-workers").get("succeeded")) == 1
     (submitter,) = kubectl.get("pods", "-l", "job-name=two-workers")
     assert submitter["spec"]["containers"][0]["image"].startswith("heliostat-submit:")
     assert TWO_WORKERS in cli("logs", "two-workers").stdout
-    assert {"CreatedRayCluster", "CreatedHeadPod", "DeletedRayCluster"} <= kubectl.event_reasons()
+    expected = {"CreatedRayCluster", "CreatedHeadPod", "DeletedRayCluster"}
+    eventually(lambda: expected <= kubectl.event_reasons())
     log = operator("logs", "-l", "app.kubernetes.io/name=heliostat", "--tail=-1").splitlines()
     ours = [json.loads(line) for line in log if kubectl.namespace in line]
     assert {entry["level"] for entry in ours} == {"info"}

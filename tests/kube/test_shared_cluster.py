@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from support.cli import PROGRAM, eventually, finish, without_banner
+from support.cli import PROGRAM, eventually, finish
 from support.machine import processes
 from support.manifests import IMAGE, cluster, job_on, python, workers
 
@@ -35,7 +35,7 @@ def submitter_log(kubectl, name):
     (pod,) = kubectl.names(
         "pods", "-l", f"job-name={name}", "--field-selector=status.phase=Succeeded"
     )
-    return without_banner(kubectl("logs", pod))
+    return kubectl("logs", pod)
 
 
 @pytest.mark.parametrize("mode", ["HTTPMode", "K8sJobMode"])
@@ -44,7 +44,7 @@ def test_the_entrypoint_runs_wholly_on_the_cluster(cli, kubectl, mode):
     env = "env_vars: {LITERAL: 'a  \"b\" $NOT_SET'}"
     manifest = job_on("shared", mode.lower(), entrypoint, submissionMode=mode, runtimeEnvYAML=env)
 
-    assert '\nshared $(X) *\na  "b" $NOT_SET\n' in without_banner(cli.run(manifest, code=3).stdout)
+    assert '\nshared $(X) *\na  "b" $NOT_SET\n' in cli.run(manifest, code=3).stdout
     if mode == "K8sJobMode":
         assert "\nshared $(X) *\n" in submitter_log(kubectl, "k8sjobmode")
         assert "failed" not in kubectl.status("job", "k8sjobmode")
@@ -185,7 +185,7 @@ def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
     finally:
         os.kill(server, signal.SIGCONT)
 
-    assert "\nbefore\nafter\n" in without_banner(finish(command).stdout)
+    assert "\nbefore\nafter\n" in finish(command).stdout
     assert doorman.arrivals == ["outage"]
     assert not any(
         pod["status"]["containerStatuses"][0]["restartCount"] for pod in operator.get("pods")

@@ -190,10 +190,9 @@ def test_a_small_tree_is_a_plain_zip_and_a_chmod_counts(module_cli):
         submit(module_cli, proxy, *words, "before", "--", "./é.sh", code=126)
         (folder / "é.sh").chmod(0o755)
 
-        assert (
-            "42\nempty\né.sh\n" in submit(module_cli, proxy, *words, "after", "--", "./é.sh").stdout
-        )
+        result = submit(module_cli, proxy, *words, "after", "--", "./é.sh")
 
+    assert "42\nempty\né.sh\n" in result.stdout
     assert list(ask("/api/jobs/after")["runtime_env"]) == ["working_dir"]
 
 

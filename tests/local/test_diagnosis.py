@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import CASES, eventually
+from support.cli import CASES
 from support.manifests import cluster_spec, head, job, python, workers
 
 
@@ -28,11 +28,6 @@ def foreign_program(folder):
 
 def diagnosis(cli, name):
     return json.loads(cli("why", name, "-o", "json").stdout)
-
-
-def await_message(cli, name, text):
-    eventually(lambda: text in cli.status("job", name).get("message", ""), patience=120)
-    return cli.status("job", name)
 
 
 def test_hopeless_causes_fail_the_job_with_no_retry(cli):
@@ -70,12 +65,12 @@ def test_a_task_that_fits_no_group_is_named_while_its_driver_runs_on(cli):
     """)
     cli.run(job("greedy", driver), "--detach")
 
-    status = await_message(cli, "greedy", "asks for 4 TPU on one node, which no group offers")
+    status = cli.await_message("greedy", "asks for 4 TPU on one node, which no group offers")
 
     assert status["jobStatus"] == "RUNNING"
     assert diagnosis(cli, "greedy")["cause"] == "InfeasibleResources"
     (cli.folder / "cancel").touch()
-    await_message(cli, "greedy", "Job is currently running")
+    cli.await_message("greedy", "Job is currently running")
     (cli.folder / "end").touch()
     cli("wait", "greedy", code=3)
     assert diagnosis(cli, "greedy")["cause"] == ""
@@ -128,7 +123,7 @@ def test_a_worker_that_looks_for_the_head_in_the_wrong_place(cli):
     lost["rayStartParams"]["address"] = "$FQ_RAY_IP:6380"
     cli.run(job("astray", "true", cluster_spec(lost)), "--detach")
 
-    status = await_message(cli, "astray", "cannot reach the head")
+    status = cli.await_message("astray", "cannot reach the head")
 
     assert ":6380" in status["message"]
     assert status["jobDeploymentStatus"] == "Initializing"
@@ -139,6 +134,6 @@ def test_a_client_server_whose_port_is_taken(cli):
     squatter = {"command": ["(python -m http.server 10001 &)"]}
     cli.run(job("client", "sleep 600", cluster_spec(head_group=head(squatter))), "--detach")
 
-    await_message(cli, "client", "The Ray Client server in pod client-")
+    cli.await_message("client", "The Ray Client server in pod client-")
 
     assert diagnosis(cli, "client")["cause"] == "ClientServerFailed"

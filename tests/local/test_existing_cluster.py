@@ -10,7 +10,7 @@ import urllib.parse
 
 import pytest
 
-from support.cli import eventually, finish, without_banner
+from support.cli import eventually, finish
 from support.manifests import cluster, job_on, python, workers
 
 pytestmark = pytest.mark.everywhere
@@ -36,8 +36,14 @@ def test_output_and_entrypoint_arrive_byte_for_byte(cli):
 
     result = finish(cli.start("run", "-", text=False), given=json.dumps(manifest).encode())
 
-    assert b'a\r\n\xff\0a  "b" it\'s done' in without_banner(result.stdout)
+    assert b'a\r\n\xff\0a  "b" it\'s done' in result.stdout
     assert result.stdout.count(b"\xff") == 1
+
+
+def test_an_entrypoint_may_span_lines(cli):
+    cli.run(job_on("shared", "lines", "cat >lines <<END\none\n$((1 + 1))\nEND\nexit 6\n"), code=6)
+
+    assert (cli.folder / "lines").read_text() == "one\n2\n"
 
 
 def test_workers_avoid_the_exporter_that_can_kill_them_before_ray_2_55(cli):
@@ -47,12 +53,14 @@ def test_workers_avoid_the_exporter_that_can_kill_them_before_ray_2_55(cli):
 
 
 def test_a_deadline_stops_the_driver(cli):
-    script = "trap 'echo told to stop; exit' TERM; sleep 600 & wait"
+    script = "trap 'echo told to stop; exit' TERM; echo $((6 * 7)); sleep 600 & wait"
+    cli.apply(job_on("shared", "late", script))
+    cli.await_output("late", "\n42\n")
 
-    result = cli.run(job_on("shared", "late", script, activeDeadlineSeconds=8), code=130)
+    cli.apply(job_on("shared", "late", script, activeDeadlineSeconds=1))
 
-    assert "job late failed (DeadlineExceeded)" in result.stderr
-    assert "told to stop\n" in result.stdout
+    assert "job late failed (DeadlineExceeded)" in cli("wait", "late", code=130).stderr
+    assert "told to stop\n" in cli("logs", "late").stdout
     assert cli.status("job", "late")["message"].endswith("and its driver was stopped")
 
 
@@ -82,7 +90,7 @@ def test_a_job_that_deletes_itself_still_gives_its_verdict_and_output(cli):
     strategy = {"onSuccess": {"policy": "DeleteSelf"}, "onFailure": {"policy": "DeleteSelf"}}
     manifest = job_on("shared", "fleeting", "seq 50000; exit 4", deletionStrategy=strategy)
 
-    assert "\n49999\n50000\n" in without_banner(cli.run(manifest, code=4).stdout)
+    assert "\n49999\n50000\n" in cli.run(manifest, code=4).stdout
 
 
 def test_a_missing_cluster_is_named(cli):

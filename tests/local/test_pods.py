@@ -27,7 +27,12 @@ def start(cli, head_group, *worker_groups, beside=(), **fields):
     manifest = cluster("plain", *worker_groups, head_group=head_group, **fields)
     manifest["metadata"]["annotations"] = {"ray.io/overwrite-container-cmd": "true"}
     cli.notices = cli.apply([manifest, *beside]).stderr
-    return eventually(lambda: cli.get("pods", "-l", "ray.io/node-type=head"))[0]["metadata"]["name"]
+    return await_pod(cli, "head")
+
+
+def await_pod(cli, node_type):
+    (pod,) = eventually(lambda: cli.get("pods", "-l", f"ray.io/node-type={node_type}"))
+    return pod["metadata"]["name"]
 
 
 def output(cli, pod, *flags):
@@ -63,7 +68,7 @@ def test_variables_come_from_fields_objects_and_each_other(cli):
     pod = start(cli, head(container), beside=beside)
 
     lines = output(cli, pod)
-    address = cli.status("pod", pod)["podIP"]
+    address = eventually(lambda: cli.status("pod", pod).get("podIP"))
     both = "open-red-$(WORD)-$(UNSET)"
     assert lines == [address, "headgroup", "2048", "unset", both, "open", "unset"]
 
@@ -127,7 +132,7 @@ def test_pods_find_each_other_by_name_and_see_only_their_own_processes(cli):
 
     start(cli, head(server), workers(1, client))
 
-    worker = cli.get("pods", "-l", "ray.io/node-type=worker")[0]["metadata"]["name"]
+    worker = await_pod(cli, "worker")
     lines = [line.strip() for line in output(cli, worker)]
     assert lines == [worker, "200", "unreachable 169.254.169.254"]
 
@@ -213,7 +218,7 @@ def test_an_image_maps_to_a_python_and_a_folder(cli):
 
     head_pod = start(cli, head(plain), workers(1, trainer), rayVersion="2.9")
 
-    worker = cli.get("pods", "-l", "ray.io/node-type=worker")[0]["metadata"]["name"]
+    worker = await_pod(cli, "worker")
     assert output(cli, head_pod) == [sys.prefix]
     assert f"image acme/trainer:7: {other}/bin/python stands in" in cli.notices
     assert f"rayVersion: 2.9 is asked for, but {other}/bin/python has Ray 2.54.0" in cli.notices

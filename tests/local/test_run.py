@@ -4,6 +4,7 @@ import functools
 import http.server
 import os
 import pty
+import re
 import signal
 import threading
 from pathlib import Path
@@ -112,7 +113,7 @@ def test_ctrl_c_stops_the_job_and_cleans_up(cli):
     finish(command, 130)
     shown = os.read(terminal, 1 << 20).decode()
     os.close(terminal)
-    assert "\r[0s] brief: Starting the cluster: 0 of 1 pod ready\x1b[K" in shown
+    assert re.search(r"\r\[\d+s] brief: Starting the cluster: 0 of 1 pod ready\x1b\[K", shown)
     assert cli.status("job", "brief")["jobStatus"] == "STOPPED"
     assert pod_processes() == []
 

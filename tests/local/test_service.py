@@ -105,7 +105,7 @@ def test_a_later_build_takes_over_a_running_job(cli):
     cli("get", "jobs", executable=later)
 
     new = cli.service_pid()
-    assert old not in processes()
+    eventually(lambda: old not in processes())
     assert os.readlink(f"/proc/{new}/exe") == str(later)
     (cli.folder / "go").touch()
     cli("wait", "kept")

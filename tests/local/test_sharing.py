@@ -28,8 +28,8 @@ def test_a_job_waits_its_turn_for_memory_and_one_alone_always_starts(cli):
     cli.run(job("second", "true"), "--detach")
     cli.run(job("third", "true"), "--detach")
 
-    eventually(lambda: "behind job second" in cli.status("job", "third").get("message", ""))
-    assert "likely to use 1 GiB beside job first" in cli.status("job", "second")["message"]
+    cli.await_message("third", "behind job second")
+    cli.await_message("second", "likely to use 1 GiB beside job first")
 
     cli.configure(memory="2Gi")
 

@@ -77,10 +77,9 @@ def address(server, scheme="http"):
 
 
 def output(result):
-    """The driver's own lines: Ray adds some to the log."""
-    rays = (b"Running entrypoint", b"Runtime env is setting up")
-    lines = result.stdout.splitlines()
-    return [line.decode() for line in lines if not any(mark in line for mark in rays)]
+    """The driver's own lines: Ray adds one to the log."""
+    lines = result.stdout.decode().splitlines()
+    return [line for line in lines if "Runtime env is setting up" not in line]
 
 
 def complaint(result):
@@ -132,9 +131,7 @@ def test_one_driver_and_an_exact_log_through_every_fault(tmp_path):
         assert process.wait(60) == 0, process.stderr.read()
 
     printed = (tmp_path / "out").read_bytes()
-    # Ray's line may land anywhere in the driver's first output.
-    drivers = printed.replace(f"Running entrypoint for job exact: {driver}\n".encode(), b"")
-    is_exact = printed == rays_log("exact") and drivers.endswith(first + last)
+    is_exact = printed == rays_log("exact") and without_banner(printed).endswith(first + last)
     assert is_exact
     assert (tmp_path / "starts").read_text() == "start\n"
     assert proxy.pending("jobs") == proxy.pending("file") == []
@@ -306,7 +303,7 @@ def test_a_head_that_has_forgotten_the_job(tmp_path):
 def test_a_long_log_is_exact_across_the_switch_to_the_agent():
     count = 5_000_000
 
-    printed = without_banner(submit("--", "seq", count).stdout)
+    printed = submit("--", "seq", count).stdout
 
     assert printed.endswith(b"".join(b"%d\n" % (number + 1) for number in range(count)))
     assert printed.count(b"\n1\n2\n3\n") == 1

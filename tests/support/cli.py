@@ -26,7 +26,7 @@ def eventually(probe, patience=PATIENCE):
 
 
 def without_banner(output):
-    """Ray's own line about the entrypoint, which may land anywhere in a driver's first output."""
+    """Ray writes this line after it starts the driver, so it may land anywhere, even mid-word."""
     banner = "Running entrypoint for job .*\n"
     if isinstance(output, bytes):
         return re.sub(banner.encode(), b"", output)
@@ -86,15 +86,25 @@ class Cli:
         except FileNotFoundError:
             return None
 
+    def await_message(self, job, text):
+        """The job's status when its message has the text."""
+
+        def probe():
+            status = self.status("job", job)
+            return text in status.get("message", "") and status
+
+        return eventually(probe)
+
     def await_output(self, job, text):
         eventually(lambda: text in self("logs", job).stdout)
 
 
 def finish(process, code=0, given=None):
+    """Checks any code, and gives the output less Ray's banner, so that no test can trip on it."""
     try:
         out, err = process.communicate(given, timeout=PATIENCE)
     except subprocess.TimeoutExpired:
         process.kill()
         out, err = process.communicate()
     assert code in (None, process.returncode), f"{out[-3000:]}\n{err}"
-    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+    return subprocess.CompletedProcess(process.args, process.returncode, without_banner(out), err)

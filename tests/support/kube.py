@@ -8,7 +8,7 @@ import threading
 
 import yaml
 
-from support.cli import eventually
+from support.cli import eventually, without_banner
 
 NODE_ADDRESS = "10.244.0.1"
 
@@ -21,7 +21,7 @@ class Kubectl:
         command = ["kubectl", "-n", self.namespace, *map(str, words)]
         result = subprocess.run(command, input=given, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
-        return result.stdout
+        return without_banner(result.stdout) if words[0] == "logs" else result.stdout
 
     def apply(self, *objects):
         self("apply", "-f", "-", given=yaml.safe_dump_all(objects))

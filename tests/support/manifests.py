@@ -7,7 +7,8 @@ IMAGE = "rayproject/ray:2.54.0"
 
 
 def python(source):
-    return f"python -c {shlex.quote(textwrap.dedent(source))}"
+    """On one line, which is as much of an entrypoint as `without_banner` removes."""
+    return shlex.join(["python", "-c", f"exec({textwrap.dedent(source)!r})"])
 
 
 def group(name, container=None, pod=None, **fields):
