@@ -77,7 +77,9 @@ class ApiServer:
                     if event.get("type", "ERROR") == "ERROR":
                         query["resourceVersion"] = ""
                         break
-                    query["resourceVersion"] = event["object"]["metadata"]["resourceVersion"]
+                    # The objects that exist come first, in no order, so none is a place to resume.
+                    if query["resourceVersion"] or event["type"] != "ADDED":
+                        query["resourceVersion"] = event["object"]["metadata"]["resourceVersion"]
                     yield event["object"]
             except TimeoutError:
                 return
