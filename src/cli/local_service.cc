@@ -158,7 +158,6 @@ Settings LocalSettings() {
   return {.can = {.images = false,
                   .scheduling = false,
                   .batch_jobs = false,
-
                   .external_network = false,
                   .max_pods = kMaxLocalPods,
                   .shared_memory_bytes = UsableMemory()}};

@@ -94,6 +94,7 @@ def test_slow_clients_hold_up_nobody(api):
 
 
 def test_too_many_connections(api):
+    eventually(lambda: "heliostat_api_connections 1\n" in api.send("GET", "/metrics").text)
     with contextlib.ExitStack() as stack:
         connections = [stack.enter_context(connect(api)) for _ in range(401)]
         message = "there are 400 connections already"

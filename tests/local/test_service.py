@@ -113,6 +113,12 @@ def test_a_later_build_takes_over_a_running_job(cli):
     assert (cli.folder / "starts").read_text() == "x\n"
 
 
+def send(number, pids):
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
 @pytest.mark.everywhere(quick=2)
 def test_after_a_reboot_the_lost_attempt_is_retried_and_reused_ids_are_left_alone(cli):
     before = processes().keys()
@@ -120,11 +126,11 @@ def test_after_a_reboot_the_lost_attempt_is_retried_and_reused_ids_are_left_alon
     cli.run(job("phoenix", script, backoffLimit=1), "--detach")
     cli.await_output("phoenix", "\nattempt 1\n")
 
-    ours = sorted(processes().keys() - before)
-    for number in (signal.SIGSTOP, signal.SIGKILL):
-        for pid in ours:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, number)
+    ours = []
+    while running := processes().keys() - before - set(ours):
+        send(signal.SIGSTOP, running)
+        ours = sorted([*ours, *running])
+    send(signal.SIGKILL, ours)
     eventually(lambda: not any(Path(f"/proc/{pid}").exists() for pid in ours))
     bystanders = []
     for pid in ours:
