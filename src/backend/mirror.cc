@@ -44,7 +44,10 @@ Task<> Mirror::KeepCurrent() {
     } else {
       outcome = co_await store_.Watch(scope_, std::to_string(position_),
                                       [this](const Change& change) { Apply(change); });
-      must_list = FailedWith(outcome, Code::kExpired);
+      must_list = FailedWith(outcome, Code::kExpired) ||
+                  std::ranges::any_of(buried_, [this](const auto& entry) {
+                    return IsInDoubt(entry.second);
+                  });
     }
     if (!outcome && !FailedWith(outcome, Code::kExpired) && hooks_.on_sync) hooks_.on_sync(outcome);
     // Whatever ends at once, even without an error, must not be repeated in a tight loop.
@@ -55,6 +58,7 @@ Task<> Mirror::KeepCurrent() {
 
 Async<> Mirror::Relist() {
   std::map<Key, Object> listed;
+  const Time began = loop_.Now();
   CO_TRY_ASSIGN(const std::string version, co_await store_.List(scope_, [&](const Object& object) {
     const Object known = Find(object.key());
     const bool same = known && known.version() == object.version() && known.uid() == object.uid();
@@ -67,7 +71,8 @@ Async<> Mirror::Relist() {
     const auto& [key, grave] = entry;
     const auto found = listed.find(key);
     const bool is_listed = found != listed.end() && found->second.uid() == grave.uid;
-    return rewound || (grave.version <= position_ && !is_listed);
+    const bool list_decides = IsInDoubt(grave) && grave.dug < began;
+    return rewound || list_decides || (grave.version <= position_ && !is_listed);
   });
   std::vector<Key> vanished;
   for (const auto& [key, object] : objects_) {
@@ -106,7 +111,7 @@ void Mirror::NoteGone(const Object& object) {
   const bool is_yet_to_come =
       filter_.Admits(object) && VersionOf(object) > std::max(position_, VersionOf(known));
   if (IsBuried(object) || (!is_known && !is_yet_to_come)) return;
-  buried_[object.key()] = {object.uid(), VersionOf(object)};
+  buried_[object.key()] = {object.uid(), VersionOf(object), loop_.Now()};
   Erase(object.key());
 }
 

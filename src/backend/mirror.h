@@ -44,6 +44,7 @@ class Mirror {
   struct Grave {
     std::string uid;
     int64_t version = 0;  // Whatever had its name up to this version is gone too.
+    Time dug;
   };
 
   Task<> KeepCurrent();
@@ -53,6 +54,8 @@ class Mirror {
   void Put(const Object& trimmed);
   void Erase(const Key& key);
   bool IsBuried(const Object& object) const;
+  // The watch should have confirmed it by now, so whatever said that it was gone may have erred.
+  bool IsInDoubt(const Grave& grave) const { return loop_.Now() - grave.dug > 1min; }
   Object Trim(const Object& object) const { return hooks_.trim ? hooks_.trim(object) : object; }
 
   EventLoop& loop_;

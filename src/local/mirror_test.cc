@@ -191,6 +191,14 @@ TEST_F(Mirroring, ALateWatchDoesNotShowWhatWasDeletedUnseen) {
   EXPECT_EQ(ToldOnCatchingUp(), "");
 }
 
+TEST_F(Mirroring, WhatWasWronglySaidToBeGoneComesBack) {
+  const Object a = Create("a");
+  EXPECT_EQ(Told(), "a@1 ok");
+  mirror_.NoteGone(a);
+  EXPECT_EQ(Told(), "-a");
+  EXPECT_EQ(Told(10min), "a@1 ok");
+}
+
 TEST_F(Mirroring, ALateDeletionSparesTheSuccessor) {
   const Object a = Create("a");
   StartLagging("a@1 ok");
