@@ -56,6 +56,7 @@ inline constexpr std::string_view kAttemptId = "heliostat/attempt-id";
 inline constexpr std::string_view kRaySession = "heliostat/ray-session";
 inline constexpr std::string_view kHeadInstance = "heliostat/head-instance";
 inline constexpr std::string_view kExitCode = "heliostat/exit-code";
+inline constexpr std::string_view kGivenUp = "heliostat/given-up";
 inline constexpr std::string_view kStop = "heliostat/stop";
 inline constexpr std::string_view kLogRead = "heliostat/log-read";
 inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
@@ -71,7 +72,7 @@ inline constexpr std::string_view kDeleted = "heliostat/deleted";
 // Whether it describes what has happened to one object, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
-         key == kExitCode || key == kStop || key == kLogRead || key == kStartupDeaths ||
+         key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead || key == kStartupDeaths ||
          key == kLastLoss || key == kLastApplied || key == kDeleted || key == kWarmCluster;
 }
 

@@ -28,6 +28,7 @@ Attempt::Attempt(const Object& job, const JobStatus& status) : job_(job) {
   if (!is_open_) return;
   session_ = job.Annotation(annotation::kRaySession);
   head_ = job.Annotation(annotation::kHeadInstance);
+  failure_ = job.Annotation(annotation::kGivenUp);
 }
 
 std::string Attempt::NextSuffix(std::string_view purpose) const {
@@ -40,6 +41,7 @@ void Attempt::Open(Plan& plan, const JobStatus& status, std::string_view session
   plan.Annotate(job_, annotation::kRaySession, session);
   plan.Annotate(job_, annotation::kHeadInstance, "");
   plan.Annotate(job_, annotation::kExitCode, "");
+  plan.Annotate(job_, annotation::kGivenUp, "");
 }
 
 std::string HeadInstance(const Object& head) {

@@ -25,6 +25,8 @@ class Attempt {
   const std::string& session() const { return session_; }
   // The head that the driver depends on. Empty until there may be a driver.
   const std::string& head() const { return head_; }
+  // What we set out to stop the driver for. Empty unless the attempt was given up.
+  const std::string& failure() const { return failure_; }
 
   // The five characters that tell the next attempt's names from all earlier ones.
   std::string NextSuffix(std::string_view purpose) const;
@@ -37,6 +39,7 @@ class Attempt {
   int64_t number_ = 0;
   std::string session_;
   std::string head_;
+  std::string failure_;
 };
 
 // Changes whenever the head's Ray container is started anew. Empty if it is not running.

@@ -98,8 +98,21 @@ class ClusterPlanner {
         plan_.actions.push_back(std::move(action));
       } else if (action.kind == Kind::kIngress && existing.IsControlledBy(cluster_.object)) {
         UpdateIngress(existing, wanted);
+      } else if (action.kind == Kind::kService) {
+        AwaitAnothersService(existing);
       }
     }
+  }
+
+  // One with no owner is the user's, and stands in for ours.
+  void AwaitAnothersService(const Object& service) {
+    const Owner owner = service.controller();
+    if (owner.uid.empty() || (owner.kind == "RayCluster" && owner.name == cluster_.name)) return;
+    plan_.warnings.push_back(
+        {"ServiceNameTaken", Format("Service {} belongs to {} {}, and so does not lead to this "
+                                    "cluster; rename one of the two",
+                                    service.name(), owner.kind, owner.name)});
+    plan_.LookAgainAt(world_.now + kUnwatchedWait);
   }
 
   void UpdateIngress(const Object& ingress, JsonView wanted) {

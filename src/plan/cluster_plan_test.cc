@@ -55,6 +55,19 @@ TEST_F(ClusterStory, HeadAndWorkersAreCreatedTogetherAndOnce) {
   EXPECT_EQ(StepCluster(), "");
 }
 
+TEST_F(ClusterStory, AServiceNameThatAnotherHasIsWarnedOfAndAwaited) {
+  Add(Kind::kService, Yaml(R"(metadata: {name: c-head-svc,
+    ownerReferences: [{kind: RayJob, name: c, uid: other, controller: true}]})"));
+  Create();
+  EXPECT_EQ(plan_.warnings.at(0).message,
+            "Service c-head-svc belongs to RayJob c, and so does not lead to this cluster; rename "
+            "one of the two");
+  EXPECT_EQ(plan_.look_again, now_ + 5s);
+  Delete(Kind::kService, "c-head-svc");
+  Sweep();
+  EXPECT_EQ(StepCluster(), "create Service c-head-svc");
+}
+
 TEST_F(ClusterStory, TotalsFollowTheSpecsGeneration) {
   Start({.metadata = "generation: 1", .group = "maxReplicas: 3"});
   Edit(Kind::kRayCluster, "c", "status: {maxWorkerReplicas: 5}");

@@ -28,7 +28,8 @@ void DriverSteps::CopyReport() {
 bool DriverSteps::DriverEndedByItself() const {
   if (!driver_ended()) return false;
   if (report.status == driver::kSucceeded || driver::HasEnded(status.driver_status)) return true;
-  if (report.status == driver::kStopped && WorkerCrashLoop()) return false;
+  if (report.status == driver::kStopped && (!attempt.failure().empty() || WorkerCrashLoop()))
+    return false;
   if (report.status == driver::kFailed && head.is_deleting() && head_loss()) return false;
   if (!spec.active_deadline || !status.start_time) return true;
   const Time deadline = *status.start_time + *spec.active_deadline;
@@ -93,7 +94,7 @@ bool DriverSteps::LoseHead() {
 bool DriverSteps::LoseWorkers() {
   std::optional<std::string> deaths = WorkerCrashLoop();
   if (!deaths || driver::HasEnded(status.driver_status)) return false;
-  return !DriverIsAtRest("its workers keep dying") ||
+  return !DriverIsGivenUp("its workers keep dying", *deaths) ||
          FailAttempt(reason::kAppFailed, *std::move(deaths));
 }
 

@@ -83,6 +83,19 @@ TEST_F(JobEnding, AnOverdueTeardownNamesThePodAndKeepsTheCause) {
                    Pods().front().name()));
 }
 
+TEST_F(JobEnding, AMessageWithAHiddenWordIsNotSaidAgain) {
+  StartDriver(SampleJob("backoffLimit: 1, runtimeEnvYAML: 'env_vars: {A: finalizers}'"));
+  End("FAILED");
+  StepJob();
+  Sweep();
+  now_ += 45s;
+  StepJob();
+  const std::string first = status().message;
+  EXPECT_THAT(first, testing::EndsWith("its ***. Ray says FAILED"));
+  StepJob();
+  EXPECT_EQ(status().message, first);
+}
+
 TEST_F(JobEnding, AReportOnTheLastAttemptSaysNothingOfThisOne) {
   StartDriver(SampleJob("backoffLimit: 1, jobId: mine"));
   End("FAILED");
@@ -167,6 +180,21 @@ TEST_F(JobEnding, WorkersThatKeepDyingStopTheDriver) {
   EXPECT_EQ(StepJob(), "stop the driver");
   End("STOPPED");
   EXPECT_EQ(State(), "Failed STOPPED AppFailed");
+}
+
+TEST_F(JobEnding, AWorkerThatRecoversTooLateDoesNotMakeTheStopAVerdict) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  CrashWorkerFiveTimes();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  MakeAllReady();
+  End("STOPPED");
+  EXPECT_EQ(State(), "Retrying STOPPED AppFailed");
+  EXPECT_THAT(status().message, testing::HasSubstr("Group g died at start-up 5 times in a row"));
+
+  FinishTearDown();
+  StartDriver();
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(job().Annotation(annotation::kGivenUp), "");
 }
 
 TEST_F(JobEnding, AGroupWithAReadyWorkerIsLetBe) {

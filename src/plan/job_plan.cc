@@ -40,7 +40,7 @@ class JobPlanner : private DriverSteps {
         break;
       case JobState::kRunning:
         OpenAttempt() || TakeVerdict() || LoseHead() || Suspend() || Stop() || MissDeadline() ||
-            LoseWorkers() || GiveUp() || FollowDriver();
+            LoseWorkers() || GiveUp() || FinishGivingUp() || FollowDriver();
         break;
       case JobState::kSuspending:
         FinishDespiteSuspension() || TearDown(JobState::kSuspended);
@@ -75,12 +75,14 @@ class JobPlanner : private DriverSteps {
     for (const Problem& problem : RefusalsToSubmit(job.view(), settings.can))
       plan_.warnings.push_back({"InvalidRayJobSpec", problem.ToString()});
     for (const Advice& advice : LintJob(job.view())) {
-      if (!ParsesEntrypointTwice(job, settings))
+      if (advice.rule != kEscapedEntrypoint || !ParsesEntrypointTwice(job, settings))
         plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
     }
     const Object warm = WarmClusterFor(world);
     if (warm && !warm.IsControlledBy(job)) {
       plan_.actions.push_back(TakeOver(warm, job));
+      // No change to the cluster wakes a job whose status does not name it.
+      if (!world.failure) plan_.LookAgainAt(world.now + 100ms);
       return world.failure ? Wait(world.failure->error.message) : true;
     }
     // The names are stored before anything bears them, so that a restart cannot make a second set.
@@ -200,17 +202,24 @@ class JobPlanner : private DriverSteps {
   // One that only shows the log never holds the job up.
   bool CreateSubmitter() {
     if (!NeedsSubmitterJob(job, settings.can) || submitter_job || !cluster) return false;
-    if (!world.find(Kind::kJob, job.name())) {
+    const bool name_is_taken = static_cast<bool>(world.find(Kind::kJob, job.name()));
+    if (!name_is_taken) {
       plan_.actions.push_back(Action::Create(Kind::kJob,
                                              BuildSubmitterJob(job, status.job_id, *cluster),
                                              "RayJobSubmitter", "the mode is K8sJobMode"));
     }
     if (submitter_role() == Submitter::kEngine) return false;
+    if (name_is_taken) {
+      plan_.LookAgainAt(world.now + kUnwatchedWait);
+      return Wait(Format("Waiting for another Job called {} to go; the submitter needs that name",
+                         job.name()));
+    }
     return Wait(world.failure ? world.failure->error.message
                               : Format("Waiting to create the submitter Job {}", job.name()));
   }
 
   bool AwaitJobId() {
+    if (!cluster) return ObtainCluster();
     if (spec.job_id.empty()) return Wait(kAwaitingJobId);
     next_.job_id = spec.job_id;
     return Enter(JobState::kRunning);
@@ -272,7 +281,7 @@ class JobPlanner : private DriverSteps {
     if (owns_cluster || submitter_job || (spec.owns_cluster() && !pods.empty())) {
       const std::string delay =
           DescribeTeardown(owns_cluster ? cluster->object : Object(), pods, world.now, plan_);
-      return delay.empty() || status.message.contains(delay) ||
+      return delay.empty() || HasSaid(delay) ||
              Wait(status.message.empty() ? delay : delay + ". " + status.message);
     }
     next_ = {.state = then,

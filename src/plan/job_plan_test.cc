@@ -152,6 +152,7 @@ TEST_F(JobStory, AKeptClusterIsTakenOverAndThenTreatedAsOurOwn) {
   Add(Kind::kRayJob,
       SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}).json());
   EXPECT_EQ(StepJob(), "patch RayCluster c");
+  EXPECT_EQ(plan_.look_again, now_ + 100ms);
   StepJob();
   EXPECT_EQ(status().cluster_name, "c");
   EXPECT_TRUE(cluster().IsControlledBy(job()));
@@ -244,6 +245,34 @@ TEST_F(JobStory, InteractiveModeWaitsForTheUser) {
   StepJob();
   EXPECT_EQ(State(), "Complete SUCCEEDED");
   EXPECT_EQ(submissions_, 0);
+}
+
+TEST_F(JobStory, AClusterThatIsLostWhileTheUserIsAwaitedIsMadeAgain) {
+  ReadyCluster(SampleJob("submissionMode: InteractiveMode, entrypoint: null"));
+  StepJob();
+  ASSERT_EQ(State(), "Waiting");
+  Delete(Kind::kRayCluster, status().cluster_name);
+  Sweep();
+  EXPECT_EQ(StepJob(), "create RayCluster " + status().cluster_name);
+}
+
+TEST_F(JobStory, AnotherJobWithTheSubmittersNameIsPointedOut) {
+  Add(Kind::kJob, Yaml("metadata: {name: j}"));
+  ReadyCluster(SampleJob(kOwnSubmitter));
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(status().message,
+            "Waiting for another Job called j to go; the submitter needs that name");
+  EXPECT_EQ(plan_.look_again, now_ + 5s);
+}
+
+TEST_F(JobStory, DoubleParsingSilencesOnlyTheWarningOfEscapes) {
+  settings_.parse_entrypoint_twice = true;
+  Add(Kind::kRayJob, SampleJob(R"(submissionMode: K8sJobMode, entrypoint: 'a \&\& b',
+                                  runtimeEnvYAML: 'workingDir: x')")
+                         .json());
+  StepJob();
+  ASSERT_EQ(plan_.warnings.size(), 1U);
+  EXPECT_EQ(plan_.warnings[0].reason, "UnknownRuntimeEnvKey");
 }
 
 TEST_F(JobStory, InSidecarModeTheEngineSubmits) {

@@ -1,5 +1,7 @@
 #include "plan/job_step.h"
 
+#include "api/labels.h"
+
 namespace heliostat {
 namespace {
 
@@ -35,6 +37,10 @@ bool JobStep::Conclude() {
   return Enter(JobState::kComplete, next_.message);
 }
 
+bool JobStep::HasSaid(const std::string& text) const {
+  return HideSecrets(next_.message, job).contains(HideSecrets(text, job));
+}
+
 bool JobStep::HasPassed(Time deadline) {
   if (world.now < deadline) plan_.LookAgainAt(deadline);
   return world.now >= deadline;
@@ -59,6 +65,13 @@ bool JobStep::DriverIsAtRest(std::string why) {
   return false;
 }
 
+bool JobStep::DriverIsGivenUp(std::string why, const std::string& failure) {
+  if (DriverIsAtRest(std::move(why))) return true;
+  if (attempt.failure().empty())
+    plan_.Annotate(job, annotation::kGivenUp, HideSecrets(failure, job));
+  return false;
+}
+
 void JobStep::Examine() {
   if (status.state != JobState::kInitializing && status.state != JobState::kWaiting &&
       status.state != JobState::kRunning) {
@@ -72,11 +85,17 @@ void JobStep::Examine() {
 
 bool JobStep::GiveUp() {
   if (!trouble_ || !trouble_->is_hopeless) return false;
-  if (!DriverIsAtRest("it can never start")) return true;
+  if (!DriverIsGivenUp("it can never start", trouble_->diagnosis.Describe())) return true;
   const bool is_submitters = trouble_->diagnosis.cause == cause::kSubmitter;
   next_.reason = is_submitters ? reason::kSubmissionFailed : reason::kAppFailed;
   ++next_.failed;
   return Enter(JobState::kFailed, trouble_->diagnosis.Describe());
+}
+
+bool JobStep::FinishGivingUp() {
+  if (attempt.failure().empty() || driver::HasEnded(status.driver_status)) return false;
+  return !DriverIsAtRest("the attempt was given up") ||
+         FailAttempt(reason::kAppFailed, attempt.failure());
 }
 
 void JobStep::ReportTrouble() {
@@ -92,12 +111,12 @@ void JobStep::ReportTrouble() {
     if (next_.unreachable_since && diagnosis.pod != head.name()) return;
     const bool keeps_wait = trouble_->is_past && !awaited_.empty();
     next_.message = (keeps_wait ? awaited_ + "\n" : "") + trouble_->diagnosis.Describe();
-  } else if (diagnosis.cause == cause::kUnknown && next_.message.contains(diagnosis.pod)) {
-    if (!HideSecrets(next_.message, job).contains(diagnosis.evidence))
+  } else if (diagnosis.cause == cause::kUnknown && HasSaid(diagnosis.pod)) {
+    if (!HasSaid(diagnosis.evidence))
       next_.message += ". The evidence:\n" + diagnosis.evidence;
-  } else if (!next_.message.contains(headline)) {
+  } else if (!HasSaid(headline)) {
     // The verdict stays whole, and may have the evidence already.
-    const bool is_quoted = driver_ended() || next_.message.contains(diagnosis.evidence);
+    const bool is_quoted = driver_ended() || HasSaid(diagnosis.evidence);
     next_.message =
         Format("{}\n{}", is_quoted ? headline : trouble_->diagnosis.Describe(), next_.message);
   }

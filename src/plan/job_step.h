@@ -22,15 +22,21 @@ class JobStep : protected JobScene {
   // Ends the attempt as `next_.driver_status` says.
   bool Conclude();
 
+  // Whether the message has `text`, though either may have had its secrets hidden.
+  bool HasSaid(const std::string& text) const;
   // If it has not, the plan looks again then.
   bool HasPassed(Time deadline);
   // Stops the driver, and says whether it has ended and its log is safe, or is past waiting for.
   bool DriverIsAtRest(std::string why);
+  // The same, for a failure. That is recorded first, since it may pass while the driver stops.
+  bool DriverIsGivenUp(std::string why, const std::string& failure);
 
   // Sets `trouble_`, and asks for the evidence that is lacking.
   void Examine();
   // Ends an attempt whose trouble is hopeless, and the job with it.
   bool GiveUp();
+  // Fails an attempt whose driver was stopped for a failure that no longer shows.
+  bool FinishGivingUp();
   // Puts the trouble, if any, in the message that the pass has come to, and in an event.
   void ReportTrouble();
 

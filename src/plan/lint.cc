@@ -42,7 +42,7 @@ class Review {
 
   void ApplyJobRules() {
     if (object_["metadata"]["annotations"][annotation::kEntrypointParsing].Text().empty()) {
-      lint::CheckEscapes(spec().Under("EscapedEntrypoint"));
+      lint::CheckEscapes(spec().Under(kEscapedEntrypoint));
     }
     Apply(kJobRules, spec());
   }

@@ -16,6 +16,9 @@ struct Advice {
   Problem problem;
 };
 
+// The one rule that does not hold where the entrypoint is parsed twice.
+inline constexpr std::string_view kEscapedEntrypoint = "EscapedEntrypoint";
+
 // What is worth an event, and cheap enough for every pass. About the object's own fields: for a
 // RayJob, not those of its cluster.
 std::vector<Advice> LintJob(JsonView job);

@@ -67,6 +67,9 @@ struct Plan {
   std::optional<Time> look_again;  // Even if nothing changes.
 };
 
+// How soon to look again at what is another's, since only its owner is told when it changes.
+inline constexpr Duration kUnwatchedWait = 5s;
+
 // What a planner knows. Any of it may be out of date.
 struct World {
   Object self;

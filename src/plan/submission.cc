@@ -121,6 +121,10 @@ std::string HideSecrets(std::string text, const Object& job) {
   constexpr std::string_view kMask = "***";
   Strings secrets;
   GatherSecrets("", JsonView(RequestOf(job))["runtime_env"], secrets);
+  // Hiding a part of the job's name would spoil the names of its pods, and keep nothing secret.
+  std::erase_if(secrets, [&](const std::string& secret) {
+    return job.name().contains(secret) || job.space().contains(secret);
+  });
   std::ranges::sort(secrets, std::greater(), &std::string::size);
   for (const std::string& secret : secrets) {
     for (size_t at = text.find(secret); at != std::string::npos;

@@ -299,6 +299,9 @@ TEST(JobSecrets, AreHiddenWhereverRayQuotesThem) {
   const Object light = K8sJob(
       OnlyASubmitter(R"(args: [--runtime-env-json, '{"env_vars":{"KEY":"abcd"}}', --, ls])"));
   EXPECT_EQ(HideSecrets("abcd", light), "***");
+  const Object named =
+      K8sJob("runtimeEnvYAML: 'env_vars: {RUN: fine-tune}'", {.metadata = "name: fine-tune-7"});
+  EXPECT_EQ(HideSecrets("pod fine-tune-7-head", named), "pod fine-tune-7-head");
 }
 
 TEST(JobStopGrace, ReachesRayInWholeSeconds) {
