@@ -2,7 +2,6 @@
 
 #include "api/labels.h"
 #include "api/pod.h"
-#include "base/encoding.h"
 #include "local/launch.h"
 #include "plan/cluster.h"
 
@@ -19,7 +18,7 @@ Async<RayAccess> FindRay(Target& target, Object cluster) {
   if (const std::string name = view.TokenSecretName(); !name.empty()) {
     CO_TRY_ASSIGN(const Object secret,
                   co_await target.store().Get(Kind::kSecret, {cluster.space(), name}));
-    access.token = Trim(DecodeBase64(secret["data"]["auth_token"].Text()).value_or(""));
+    access.token = TokenIn(secret);
   } else if (target.is_local() &&
              IsolationNamed(cluster.Annotation(annotation::kIsolation)) == Isolation::kNone) {
     CO_TRY_ASSIGN(const Object secret,

@@ -2,8 +2,8 @@
 
 #include "api/job_status.h"
 #include "base/cleanup.h"
-#include "base/encoding.h"
 #include "base/log.h"
+#include "plan/cluster.h"
 
 namespace heliostat {
 namespace {
@@ -98,7 +98,7 @@ Async<> Follower::Authenticate() {
   if (authenticated_ || address_.token_secret.empty()) co_return {};
   CO_TRY_ASSIGN(const Object secret,
                 co_await backend_.store().Get(Kind::kSecret, {job_.space, address_.token_secret}));
-  client_->UseToken(DecodeBase64(secret["data"]["auth_token"].Text()).value_or(""));
+  client_->UseToken(TokenIn(secret));
   authenticated_ = true;
   co_return {};
 }

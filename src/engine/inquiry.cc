@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "base/encoding.h"
 #include "base/signal.h"
 #include "engine/trim.h"
+#include "plan/cluster.h"
 #include "plan/resources.h"
 
 namespace heliostat {
@@ -105,7 +105,7 @@ Async<Json> Inquiry::AskRay(const Question& question) {
       CO_TRY_ASSIGN(
           const Object secret,
           co_await backend_.store().Get(Kind::kSecret, {question.about.space, ray.token_secret}));
-      client_->UseToken(DecodeBase64(secret["data"]["auth_token"].Text()).value_or(""));
+      client_->UseToken(TokenIn(secret));
     }
   }
   co_return co_await (question.topic == Topic::kRayDemands ? client_->PendingDemands()

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/merge_patch.h"
 #include "engine/trim.h"
+#include "plan/cluster.h"
 #include "plan/cluster_plan.h"
 #include "plan/job_plan.h"
 
@@ -310,7 +311,7 @@ Async<Object> Reconciler::Write(Action& action) {
   if (action.verb == Verb::kPatch)
     return store.Patch(action.kind, action.target.key(), std::move(action.body));
   if (action.kind == Kind::kSecret)
-    At(action.body, {"data", "auth_token"}) = Base64(Base64(RandomBytes(32)));
+    At(action.body, {"data", kTokenKey}) = Base64(Base64(RandomBytes(32)));
   return store.Create(action.kind, std::move(action.body));
 }
 

@@ -7,6 +7,9 @@
 
 namespace heliostat {
 
+// KubeRay's, so that its operator and ours never act at once.
+inline constexpr const char* kOperatorLease = "ray-operator-leader";
+
 // One contender for a Lease, by the rules and the timing of Go's client, so that KubeRay's operator
 // can be another.
 class LeaderElection {

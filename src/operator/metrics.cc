@@ -6,6 +6,7 @@
 #include "api/conditions.h"
 #include "api/job_status.h"
 #include "api/labels.h"
+#include "kube/leader_election.h"
 
 namespace heliostat {
 namespace {
@@ -97,7 +98,7 @@ std::string RenderMetrics(const Engine* engine, const KubeBackend& backend, bool
   Exposition out;
   AddProcess(out);
   out.Begin("leader_election_master_status", "Whether this replica leads.");
-  out.Add({{"name", "ray-operator-leader"}}, engine != nullptr ? 1 : 0);
+  out.Add({{"name", kOperatorLease}}, engine != nullptr ? 1 : 0);
   out.Begin("rest_client_requests_total",
             "Requests to the API server, without those for the Lease.");
   for (const auto& [request, count] : backend.requests()) {

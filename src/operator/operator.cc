@@ -73,7 +73,7 @@ class Operator {
         lease_store_(loop, connection),
         election_(loop, lease_store_,
                   {options.lease_namespace.empty() ? own_space_ : options.lease_namespace,
-                   "ray-operator-leader"},
+                   kOperatorLease},
                   identity_),
         events_(loop, backend_.store(), identity_),
         terminated_(loop) {}

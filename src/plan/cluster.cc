@@ -5,6 +5,7 @@
 
 #include "api/labels.h"
 #include "api/pod.h"
+#include "base/encoding.h"
 #include "base/format.h"
 
 namespace heliostat {
@@ -91,6 +92,10 @@ std::optional<Endpoint> Cluster::DashboardOn(const Object& head) const {
   std::string address = head["status"]["podIP"].Text();
   if (address.empty() || !IsRunning(head)) return std::nullopt;
   return Endpoint{head.key(), std::move(address), DashboardPort(), HeadServiceName()};
+}
+
+std::string TokenIn(const Object& secret) {
+  return std::string(Trim(DecodeBase64(secret["data"][kTokenKey].Text()).value_or("")));
 }
 
 std::string NameTail(std::string_view name, size_t limit) {

@@ -44,6 +44,10 @@ struct Cluster {
   ClusterSpec spec;
 };
 
+// The key of Ray's token in its Secret.
+inline constexpr std::string_view kTokenKey = "auth_token";
+std::string TokenIn(const Object& secret);
+
 // The last `limit` characters of a name, starting with a letter.
 std::string NameTail(std::string_view name, size_t limit);
 std::string Identifier(std::string_view owner_name, std::string_view node_type);

@@ -1,6 +1,7 @@
 #include "plan/container.h"
 
 #include "base/format.h"
+#include "plan/cluster.h"
 
 namespace heliostat {
 
@@ -44,7 +45,7 @@ void AddTokenVariables(Json& container, std::string_view secret_name) {
   AddDefaultVariable(container, Variable("RAY_AUTH_MODE", "token"));
   Json token = JsonObject{{"name", "RAY_AUTH_TOKEN"}};
   At(token, {"valueFrom", "secretKeyRef"}) =
-      JsonObject{{"name", secret_name}, {"key", "auth_token"}};
+      JsonObject{{"name", secret_name}, {"key", kTokenKey}};
   AddDefaultVariable(container, std::move(token));
 }
 

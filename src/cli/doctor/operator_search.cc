@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "kube/leader_election.h"
+
 namespace heliostat {
 namespace {
 
-constexpr const char* kLeaseName = "ray-operator-leader";
 constexpr const char* kOperatorLabels =
     "app.kubernetes.io/name in (heliostat,kuberay,kuberay-operator)";
 // A leader renews every 2 s. Seeing it do so needs no trust in its clock, or in ours.
@@ -90,7 +91,7 @@ Checkup JudgeAlive(const FoundOperator& found, const std::string& space) {
 }  // namespace
 
 Task<OperatorSearch> OperatorSearch::Run(Target& target) {
-  const Sighting leases = co_await LookFor(target, {.kind = Kind::kLease, .name = kLeaseName});
+  const Sighting leases = co_await LookFor(target, {.kind = Kind::kLease, .name = kOperatorLease});
   const Time deadline = target.loop().Now() + kRenewalLimit;
   const Sighting deployments =
       co_await LookFor(target, {.kind = Kind::kDeployment, .labels = kOperatorLabels});
@@ -159,7 +160,7 @@ Checkup OperatorSearch::Judge(const std::string& space) const {
                    space)};
   }
   return {"operator", Health::kProblem,
-          Format("none was found for {}: nobody renews a Lease {}", space, kLeaseName),
+          Format("none was found for {}: nobody renews a Lease {}", space, kOperatorLease),
           "Install one with `heliostat install --apply`, or the chart.\n"
           "One that runs outside the cluster with leader election off cannot be seen"};
 }
