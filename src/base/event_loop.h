@@ -43,8 +43,10 @@ class EventLoop {
   EventLoop& operator=(const EventLoop&) = delete;
   virtual ~EventLoop() = default;
 
-  // The wall clock, for timestamps. Timers use a clock that never steps.
+  // The wall clock, for timestamps.
   virtual Time Now() const = 0;
+  // The clock of timers, which never steps.
+  virtual Duration Uptime() const = 0;
 
   // Never calls `callback` before returning. Callbacks due together run in the order asked.
   [[nodiscard]] Timer After(Duration delay, std::function<void()> callback);
@@ -60,7 +62,6 @@ class EventLoop {
   }
 
  protected:
-  virtual Duration Uptime() const = 0;
   // Handles input and output, waiting at most `limit` for some.
   virtual void Poll(std::optional<Duration> limit) = 0;
 

@@ -10,10 +10,9 @@ class VirtualLoop : public EventLoop {
   static constexpr Time kStart{Seconds(1'800'000'000)};
 
   Time Now() const override { return kStart + uptime_; }
-
- private:
   Duration Uptime() const override { return uptime_; }
 
+ private:
   void Poll(std::optional<Duration> limit) override {
     CHECK(limit.has_value());  // Otherwise every task waits for another.
     uptime_ += *limit;

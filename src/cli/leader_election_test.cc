@@ -27,6 +27,13 @@ class DistantStore : public LocalStore {
   EventLoop& clock_;
 };
 
+class SettableLoop : public VirtualLoop {
+ public:
+  Time Now() const override { return VirtualLoop::Now() + offset; }
+
+  Duration offset{};
+};
+
 class Electing : public ::testing::Test {
  protected:
   struct Contender {
@@ -54,7 +61,7 @@ class Electing : public ::testing::Test {
   }
 
   std::string LeaderAfter(Duration time) {
-    for (const Time end = loop_.Now() + time; loop_.Now() < end;) {
+    for (const Duration end = loop_.Uptime() + time; loop_.Uptime() < end;) {
       loop_.Run(loop_.Sleep(10ms));
       EXPECT_FALSE(a_.leads && b_.leads);
     }
@@ -62,7 +69,7 @@ class Electing : public ::testing::Test {
   }
 
   Key key_{"system", "leader"};
-  VirtualLoop loop_;
+  SettableLoop loop_;
   DistantStore store_{loop_};
   Contender a_{{loop_, store_, key_, "a"}};
   Contender b_{{loop_, store_, key_, "b"}};
@@ -94,6 +101,14 @@ TEST_F(Electing, ALeaderThatCannotRenewStopsBeforeAnotherMayStart) {
   store_.delay = 10ms;
   EXPECT_EQ(LeaderAfter(3s), "");
   EXPECT_EQ(LeaderAfter(20s), "b");
+}
+
+TEST_F(Electing, SettingTheClockChangesNothing) {
+  loop_.offset = 1h;
+  EXPECT_EQ(LeaderAfter(20s), "a");
+  loop_.offset = -1h;
+  store_.delay = 1h;
+  EXPECT_EQ(LeaderAfter(10s), "");
 }
 
 TEST_F(Electing, ALeaderStopsWhenItSeesAnotherHolder) {

@@ -16,16 +16,17 @@ constexpr Duration kStandbyInterval = 1s;
 
 Async<bool> LeaderElection::Claim() {
   const Time now = loop_.Now();
+  const Duration began = loop_.Uptime();
   const Result<Object> found = co_await store_.Get(Kind::kLease, key_);
   if (!FailedWith(found, Code::kNotFound)) CO_TRY(found);
   const Object current = found.value_or(Object());
   if (current["spec"].json() != seen_) {
     seen_ = current["spec"].json();
-    seen_at_ = loop_.Now();
+    seen_at_ = loop_.Uptime();
   }
   const std::string holder = current["spec"]["holderIdentity"].Text();
   const Seconds length(current["spec"]["leaseDurationSeconds"].Int().value_or(0));
-  if (!holder.empty() && holder != identity_ && now < seen_at_ + length) co_return false;
+  if (!holder.empty() && holder != identity_ && began < seen_at_ + length) co_return false;
 
   Json lease = current ? current.json() : NewObject(Kind::kLease, key_);
   JsonObject& spec = MakeObject(At(lease, {"spec"}));
@@ -41,7 +42,7 @@ Async<bool> LeaderElection::Claim() {
   if (FailedWith(stored, Code::kConflict) || FailedWith(stored, Code::kAlreadyExists))
     co_return false;
   CO_TRY(stored);
-  claimed_at_ = now;
+  claimed_at_ = began;
   co_return true;
 }
 
@@ -59,7 +60,7 @@ Task<> LeaderElection::Acquire() {
 }
 
 Task<> LeaderElection::Hold() {
-  const auto time_left = [this] { return claimed_at_ + kRenewLimit - loop_.Now(); };
+  const auto time_left = [this] { return claimed_at_.value_or(-kRenewLimit) + kRenewLimit - loop_.Uptime(); };
   while (time_left() > kRenewInterval) {
     co_await loop_.Sleep(kRenewInterval);
     const bool renewed = co_await TryClaim(time_left());
@@ -79,7 +80,7 @@ Task<> LeaderElection::Release() {
     co_return {};
   };
   // A renewal that was under way may get there first.
-  for (int tries = 0; tries < 2 && claimed_at_ != Time(); ++tries) {
+  for (int tries = 0; tries < 2 && claimed_at_; ++tries) {
     if (!FailedWith(co_await WithTimeout(loop_, kRenewInterval, release()), Code::kConflict)) break;
   }
 }

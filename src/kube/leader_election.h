@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "backend/object_store.h"
@@ -32,10 +33,10 @@ class LeaderElection {
   ObjectStore& store_;
   Key key_;
   std::string identity_;
-  // Another's claim runs out by our clock, counted from when we saw it change.
+  // Another's claim runs out by our uptime, counted from when we saw it change.
   Json seen_;
-  Time seen_at_;
-  Time claimed_at_;
+  Duration seen_at_{};
+  std::optional<Duration> claimed_at_;
   std::string last_complaint_;
 };
 

@@ -20,6 +20,7 @@ class IoLoop : public EventLoop {
   ~IoLoop() override;
 
   Time Now() const override { return WallClock(); }
+  Duration Uptime() const override;
 
   // From now on `handler` runs, on the loop, for each of these signals.
   void OnSignals(std::initializer_list<int> numbers, std::function<void(int)> handler);
@@ -31,7 +32,6 @@ class IoLoop : public EventLoop {
   friend class Descriptor;
   struct State;
 
-  Duration Uptime() const override;
   void Poll(std::optional<Duration> limit) override;
 
   std::unique_ptr<State> state_;
