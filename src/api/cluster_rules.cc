@@ -26,8 +26,19 @@ void Forbid(const Field& field, std::string_view why) {
   if (field.exists()) field.Under("ConflictingFields").Report("{}", why);
 }
 
-void CheckGroup(const Field& group) {
-  CheckPodRules(group["template"]["spec"]);
+// What the pod builder adds, and a sidecar may therefore mount.
+Strings AddedVolumes(const Field& group, bool runs_autoscaler) {
+  const JsonView mounts = group["template"]["spec"]["containers"][0]["volumeMounts"];
+  const auto is_free = [&](const char* path) { return !mounts.Find("mountPath", path).exists(); };
+  Strings volumes;
+  if (is_free("/dev/shm") && !group["rayStartParams"]["plasma-directory"].exists())
+    volumes.emplace_back("shared-mem");
+  if (is_free("/tmp/ray") && runs_autoscaler) volumes.emplace_back("ray-logs");
+  return volumes;
+}
+
+void CheckGroup(const Field& group, bool runs_autoscaler) {
+  CheckPodRules(group["template"]["spec"], AddedVolumes(group, runs_autoscaler));
   CheckLabels(group["template"]["metadata"]["labels"]);
   CheckLabels(group["labels"]);
   const Field params = group["rayStartParams"];
@@ -44,7 +55,7 @@ void CheckGroup(const Field& group) {
 void CheckWorkerGroups(const Field& groups, const ClusterSpec& cluster) {
   std::set<std::string> names;
   for (const Field& group : groups.Children()) {
-    CheckGroup(group);
+    CheckGroup(group, /*runs_autoscaler=*/false);
     const Field name = group["groupName"].Under("InvalidName");
     if (name.Text().empty()) name.Report("must not be empty");
     if (!name.Text().empty() && CheckDnsName(Lower(name.Text()))) {
@@ -127,7 +138,7 @@ void CheckFaultTolerance(const Field& spec, const Field& annotations, const Clus
 
 void CheckClusterRules(const Field& spec, const Field& metadata) {
   const ClusterSpec cluster = ClusterSpec::Read(spec, metadata["annotations"]);
-  CheckGroup(spec["headGroupSpec"]);
+  CheckGroup(spec["headGroupSpec"], cluster.autoscaling);
   CheckWorkerGroups(spec["workerGroupSpecs"], cluster);
   CheckAutoscaler(spec, cluster);
   CheckFaultTolerance(spec, metadata["annotations"], cluster);

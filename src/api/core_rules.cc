@@ -58,7 +58,7 @@ void CheckLabels(const Field& labels) {
   }
 }
 
-void CheckPodRules(const Field& pod_spec) {
+void CheckPodRules(const Field& pod_spec, const Strings& added_volumes) {
   std::set<std::string> volumes;
   for (const Field& volume : pod_spec["volumes"].Children()) {
     CheckUniqueName(volume["name"], volumes);
@@ -68,6 +68,7 @@ void CheckPodRules(const Field& pod_spec) {
       }
     }
   }
+  volumes.insert(added_volumes.begin(), added_volumes.end());
   if (pod_spec["containers"].Items().empty()) {
     pod_spec["containers"].Report("needs at least one container");
   }

@@ -6,7 +6,8 @@
 namespace heliostat {
 
 void CheckLabels(const Field& labels);
-void CheckPodRules(const Field& pod_spec);
+// For a template, `added_volumes` are those that only its pods will have.
+void CheckPodRules(const Field& pod_spec, const Strings& added_volumes = {});
 // The two maps of a ConfigMap or Secret.
 void CheckDataRules(const Field& text, const Field& base64);
 

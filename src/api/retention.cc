@@ -11,7 +11,9 @@ Shape Retention::Schema() {
 
 Retention Retention::Read(const Field& settings) {
   Retention retention;
-  if (const std::optional<Duration> age = ParseDuration(settings["age"].Text())) {
+  // A bare "30" would be seconds, and empty the history of someone who meant days.
+  const std::string written = settings["age"].Text();
+  if (const std::optional<Duration> age = ParseDuration(written); age && !ParseDouble(written)) {
     retention.age = *age;
   } else if (settings["age"].exists()) {
     settings["age"].Report("must be a time with its unit, such as 30d or 12h");

@@ -230,6 +230,11 @@ TEST(Validate, Pods) {
           {ray("volumeMounts: [{name: date, mountPath: /d}]"),
            "containers[0].volumeMounts[0].name: the pod has no volume \"date\"; did you mean "
            "\"data\"?"},
+          {ray("volumeMounts: [{name: shared-mem, mountPath: /d}]"), ""},
+          {ray("volumeMounts: [{name: shared-mem, mountPath: /dev/shm}]"),
+           "containers[0].volumeMounts[0].name: the pod has no volume \"shared-mem\""},
+          {ray("volumeMounts: [{name: ray-logs, mountPath: /d}]"),
+           "containers[0].volumeMounts[0].name: the pod has no volume \"ray-logs\""},
           {ray("volumeMounts: [&m {name: data, mountPath: /d}, *m]"),
            "containers[0].volumeMounts[1].mountPath: is mounted twice"},
           {ray("volumeMounts: [{name: data, mountPath: /d, subPath: a/../..}]"),

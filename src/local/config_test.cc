@@ -34,8 +34,10 @@ TEST_F(ConfigTest, IsReadAsPeopleSaveIt) {
 TEST_F(ConfigTest, AMistakeIsPointedAt) {
   EXPECT_THAT(OutcomeOf(Load("claims: {}\nretension: {}")),
               testing::HasSubstr("config.yaml:2:1: retension: unknown field"));
-  EXPECT_THAT(OutcomeOf(Load("retention: {age: 30}")),
-              testing::HasSubstr("retention.age: must be a time with its unit"));
+  for (const char* text : {"retention: {age: 30}", "retention: {age: '30'}"}) {
+    EXPECT_THAT(OutcomeOf(Load(text)),
+                testing::HasSubstr("retention.age: must be a time with its unit"));
+  }
 }
 
 TEST_F(ConfigTest, ABadEditKeepsTheLastGoodSettings) {

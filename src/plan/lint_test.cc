@@ -169,6 +169,8 @@ TEST(Lint, RuntimeEnvsAreReadAsRayWill) {
        "YAML reads env_vars.A as 493, and Ray refuses all but text; put it in quotes"},
       {"env_vars: {A: no}", kValue,
        "YAML reads env_vars.A as false, and Ray refuses all but text; put it in quotes"},
+      {R"(env_vars: {N: "4"})", kValue,
+       "YAML reads a name in env_vars, such as N or ON, as false; put it in quotes"},
       {"env_vars: {A: }", kValue,
        "YAML reads env_vars.A as null, and Ray refuses all but text; put it in quotes"},
   };

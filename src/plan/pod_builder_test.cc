@@ -61,6 +61,7 @@ TEST(RayStart, FlagsFollowFromTheSpec) {
   constexpr std::string_view kTpus = "resources: {limits: {google.com/tpu: 4}}";
   const std::pair<Sketch, std::string_view> cases[] = {
       {{.head = "rayStartParams: {a: 'True', b: 'FALSE', c: $X}"}, "--a --c=$X"},
+      {{.head = "rayStartParams: {a: null, b: ''}"}, "--b="},
       {{.head = "rayStartParams: {include-dashboard: 'false', log-color: 'true'}"},
        "--include-dashboard=false --log-color=true"},
       {{.ray = "resources: {limits: {cpu: 1500m, memory: 1Ki}, requests: {cpu: 1}}"},

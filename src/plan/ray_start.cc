@@ -87,7 +87,10 @@ std::optional<Json> UnquoteResources(std::string_view text) {
 }
 
 StringMap RayStartParams(const Cluster& cluster, const GroupSpec& group) {
-  StringMap params = group.fields["rayStartParams"].TextFields();
+  const JsonView given = group.fields["rayStartParams"];
+  StringMap params = given.TextFields();
+  // Kubernetes drops a null before any operator sees it.
+  std::erase_if(params, [&](const auto& param) { return !given[param.first].exists(); });
   AddGroupFields(group, params);
   AddContainerResources(group.ray_container(), params);
   params["block"] = "true";

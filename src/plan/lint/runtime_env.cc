@@ -53,6 +53,10 @@ void CheckRuntimeEnvKeys(const Field& spec) {
 void CheckRuntimeEnvValues(const Field& spec) {
   const Json env = RuntimeEnvOf(spec);
   for (const auto& [name, value] : JsonView(env)["env_vars"].Fields()) {
+    if (name == "true" || name == "false") {
+      spec["runtimeEnvYAML"].Report(
+          "YAML reads a name in env_vars, such as N or ON, as {}; put it in quotes", name);
+    }
     const Json& json = value.json();
     if (json.is_string()) continue;
     std::string read_as = json.is_array() ? "a list" : "a mapping";
