@@ -81,7 +81,11 @@ class DeleteCommand : public Subcommand {
     std::string cluster =
         kind == Kind::kRayCluster ? object.name() : object["status"]["rayClusterName"].Text();
     if (cluster.empty() || object["spec"]["clusterSelector"].exists()) co_return {};
-    co_return co_await target.AwaitNoPods({object.space(), std::move(cluster)});
+    const Key key{object.space(), std::move(cluster)};
+    // One that was kept warm may have passed to another job.
+    const Result<Object> left = co_await target.store().Get(Kind::kRayCluster, key);
+    if (left && !left->is_deleting() && !left->IsControlledBy(object)) co_return {};
+    co_return co_await target.AwaitNoPods(key);
   }
 
   Strings words_;

@@ -39,7 +39,7 @@ class StoredOutput : public DriverOutput {
 // From Ray itself, through the API server.
 class LiveOutput : public DriverOutput {
  public:
-  explicit LiveOutput(Target& target) : target_(target) {}
+  LiveOutput(Target& target, Reader reader) : target_(target), reader_(reader) {}
 
   Async<> CatchUp(const Object& job, bool is_last) override {
     if (CurrentAttempt(job) != attempt_) {
@@ -61,7 +61,7 @@ class LiveOutput : public DriverOutput {
       outcome = co_await ReadSubmitter(job, outcome.error());
     if (!outcome && status.driver_start_time)
       Say("cannot read all of the output: {}", outcome.error().message);
-    if (!job.Annotation(annotation::kLogRead).empty()) co_await ReleaseCluster(job);
+    if (reader_ == Reader::kCreator) co_await ReleaseCluster(job);
     co_return {};
   }
 
@@ -119,6 +119,7 @@ class LiveOutput : public DriverOutput {
   }
 
   Target& target_;
+  Reader reader_;
   std::unique_ptr<Link> link_;
   Time next_look_;
   bool is_done_ = false;
@@ -126,12 +127,12 @@ class LiveOutput : public DriverOutput {
 
 }  // namespace
 
-std::unique_ptr<DriverOutput> DriverOutput::For(Target& target, const Object& job) {
+std::unique_ptr<DriverOutput> DriverOutput::For(Target& target, const Object& job, Reader reader) {
   std::unique_ptr<DriverOutput> output;
   if (target.is_local()) {
     output = std::make_unique<StoredOutput>(target);
   } else {
-    output = std::make_unique<LiveOutput>(target);
+    output = std::make_unique<LiveOutput>(target, reader);
   }
   output->attempt_ = CurrentAttempt(job);
   return output;

@@ -10,8 +10,11 @@ namespace heliostat {
 // Prints a job's output to standard output, each attempt's after the last one's.
 class DriverOutput {
  public:
+  // On Kubernetes a job's cluster waits for the command that created it to read the output.
+  enum class Reader : uint8_t { kCreator, kOnlooker };
+
   // Begins with the attempt that `job` is at. `target` must outlive the result.
-  static std::unique_ptr<DriverOutput> For(Target& target, const Object& job);
+  static std::unique_ptr<DriverOutput> For(Target& target, const Object& job, Reader reader);
 
   DriverOutput() = default;
   DriverOutput(const DriverOutput&) = delete;

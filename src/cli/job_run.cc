@@ -93,7 +93,8 @@ class JobRun {
   void CatchInterrupts(IoLoop& loop, Signal& interrupted) {
     loop.OnSignals({SIGINT, SIGTERM}, [this, &interrupted](int) {
       if (std::exchange(was_interrupted_, true)) {
-        Say("leaving; the job is being stopped in the background");
+        Say("leaving; {}", stop_is_stored_ ? "the job is being stopped in the background"
+                                           : "the job may still run, and `heliostat stop` ends it");
         _exit(kExitStopped);
       }
       Say("stopping the job; press Ctrl-C again to leave at once");
@@ -107,17 +108,22 @@ class JobRun {
     interrupted.Notify();
   }
 
-  Task<> StopWhenInterrupted(Target& target, Object job, Signal& interrupted) const {
+  Task<> StopWhenInterrupted(Target& target, Object job, Signal& interrupted) {
     while (!was_interrupted_) co_await interrupted.Wait();
-    while (FailedWith(co_await RequestStop(target, job), Code::kUnavailable))
+    Result<> asked = co_await RequestStop(target, job);
+    if (!asked) Say("cannot stop the job: {}", asked.error().message);
+    while (FailedWith(asked, Code::kUnavailable)) {
       co_await target.loop().Sleep(1s);
+      asked = co_await RequestStop(target, job);
+    }
+    stop_is_stored_ = asked.has_value();
   }
 
-  Async<int> Attend(Target& target, Object job, Signal& interrupted) const {
+  Async<int> Attend(Target& target, Object job, Signal& interrupted) {
     const Time began = target.loop().Now();
     TaskGroup stopper;
     stopper.Spawn(StopWhenInterrupted(target, job, interrupted));
-    const std::unique_ptr<DriverOutput> output = DriverOutput::For(target, job);
+    const std::unique_ptr<DriverOutput> output = DriverOutput::For(target, job, DriverOutput::Reader::kCreator);
     const JobWatch watch{.output = output.get(), .shows_progress = true};
     CO_TRY_ASSIGN(job, co_await watch.Follow(target, job));
     const int code = ExitCodeFor(job);
@@ -148,6 +154,7 @@ class JobRun {
   }
 
   bool was_interrupted_ = false;
+  bool stop_is_stored_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "cli/object_command.h"
 
+#include "api/job_spec.h"
 #include "cli/history_client.h"
 
 namespace heliostat {
@@ -57,7 +58,10 @@ Async<Object> ClusterOf(Target& target, Kind kind, Object object) {
   const std::string name = object["status"]["rayClusterName"].Text();
   if (!name.empty()) {
     Result<Object> cluster = co_await target.Get(Kind::kRayCluster, name);
-    if (!FailedWith(cluster, Code::kNotFound)) co_return cluster;
+    // One that was kept warm may have passed to another job.
+    const bool has_passed_on = cluster && JobSpec::Read(object["spec"]).owns_cluster() &&
+                               !cluster->IsControlledBy(object);
+    if (!has_passed_on && !FailedWith(cluster, Code::kNotFound)) co_return cluster;
   }
   co_return Fail(Code::kNotFound, "job {} has no cluster; it is {}", object.name(),
                  object["status"]["jobDeploymentStatus"].Text("new"));

@@ -50,6 +50,23 @@ def test_the_entrypoint_runs_wholly_on_the_cluster(cli, kubectl, mode):
         assert "failed" not in kubectl.status("job", "k8sjobmode")
 
 
+def test_a_look_at_the_log_does_not_stand_for_the_runs_own_reading(cli):
+    command = cli.start("run", "--name", "watched", "-f", "-")
+    command.stdin.write(json.dumps(job_on("shared", "watched", "echo ready; sleep 600")))
+    command.stdin.close()
+    command.stdin = None
+    assert any("ready" in line for line in iter(command.stdout.readline, ""))
+
+    def read():
+        return cli.get("job", "watched")["metadata"]["annotations"]["heliostat/log-read"]
+
+    cli.await_output("watched", "ready")
+    assert read() == "0"
+    command.send_signal(signal.SIGINT)
+    finish(command, 130)
+    assert read() == "1"
+
+
 def test_ray_refuses_a_caller_without_the_token(kubectl):
     proxy = f"/api/v1/namespaces/{kubectl.namespace}/services/shared-head-svc:dashboard/proxy"
 

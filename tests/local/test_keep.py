@@ -41,6 +41,18 @@ def test_a_kept_cluster_serves_runs_of_its_shape_until_one_does_not_keep_it(cli)
     assert cli.get("clusters") == cli.get("pods") == []
 
 
+def test_a_job_whose_cluster_has_passed_on_leaves_it_alone(cli):
+    cli.run(job("first", "true"), "--keep")
+    assert "reusing cluster" in cli.run(job("second", "sleep 600"), "--detach").stderr
+    eventually(lambda: cli.status("job", "second").get("jobStatus") == "RUNNING")
+
+    assert "job first has no cluster" in cli("dashboard", "first", code=1).stderr
+    cli("delete", "job", "first")
+
+    assert cli.status("job", "second")["jobStatus"] == "RUNNING"
+    assert len(cli.get("pods")) == 1
+
+
 def test_another_shape_gets_another_cluster(cli):
     def reuses(objects, *flags):
         result = cli.run(objects, "--detach", *flags)
