@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 
 #include "base/files.h"
 #include "base/json_text.h"
@@ -13,6 +14,7 @@ namespace heliostat {
 namespace {
 
 bool live_line_is_shown = false;
+bool has_lost_output = false;
 
 void ClearLiveLine() {
   if (std::exchange(live_line_is_shown, false)) std::ignore = WriteAll(STDERR_FILENO, "\r\x1b[K");
@@ -22,8 +24,13 @@ void ClearLiveLine() {
 
 bool Print(std::string_view bytes) {
   if (!bytes.empty()) ClearLiveLine();
-  return WriteAll(STDOUT_FILENO, bytes).has_value();
+  const Result<> written = WriteAll(STDOUT_FILENO, bytes);
+  if (!written && errno != EPIPE && !std::exchange(has_lost_output, true))
+    Say("standard output: {}", written.error().message);
+  return written.has_value();
 }
+
+bool HasLostOutput() { return has_lost_output; }
 
 void PrintDocument(const Json& value, std::string_view format) {
   Print(format == "json" ? Format("{}\n", Trim(WriteIndentedJson(value))) : WriteYaml(value));

@@ -12,6 +12,8 @@ namespace heliostat {
 
 // To standard output, byte for byte. False once nobody reads it.
 bool Print(std::string_view bytes);
+// Whether that failed, and said so, for a cause other than a reader that had seen enough.
+bool HasLostOutput();
 // `format` is "json" or "yaml".
 void PrintDocument(const Json& value, std::string_view format);
 // In aligned columns.

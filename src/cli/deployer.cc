@@ -174,6 +174,8 @@ Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
     live = co_await target_.store().Get(manifest.kind, key);
   }
   CO_TRY(live);
+  if (flags_.any() && MakesPods(manifest))
+    Say("{} exists, so it keeps its own --python, --env and --isolation", key.name);
   Json patch = WantedObject(manifest);
   AddRemovals(ParseJson(live->Annotation(annotation::kLastApplied)).value_or(Json()), patch);
   CO_TRY_ASSIGN(Object patched,

@@ -33,7 +33,7 @@ class GetCommand : public Subcommand {
     if (with_history_ ? named_.kind != Kind::kRayJob || !named_.names.empty()
                       : limit_.has_value()) {
       return Fail(Code::kInvalid,
-                  "--all and --limit go together, as in `get jobs --all --limit 500`");
+                  "--all is for `get jobs` with no name, and --limit needs --all");
     }
     return {};
   }

@@ -52,12 +52,14 @@ class RunSubcommand : public Subcommand {
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(ManifestSet set, ReadJob());
     if (dry_run_) {
+      if (const std::string& space = target_flags_.space; !space.empty())
+        AssignNamespace(set, space, space);
       CO_TRY(ReportFindings(set));
       for (const Manifest& manifest : set.manifests) {
         if (&manifest != &set.manifests.front()) Print("---\n");
         PrintDocument(manifest.object, "yaml");
       }
-      co_return 0;
+      co_return HasLostOutput() ? kExitFailure : 0;
     }
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
     AssignNamespace(set, target_flags_.space, target->space());

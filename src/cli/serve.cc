@@ -138,7 +138,7 @@ class ServeCommand : public Subcommand {
   }
 
   Result<TargetPtr> OpenTarget(IoLoop& loop) const {
-    if (is_local()) return Target::Open(loop, {});
+    if (is_local()) return Target::Open(loop, {.cluster = cluster_flags_});
     TRY_ASSIGN(ClusterAccess access, FindCluster());
     TRY_ASSIGN(ApiServer server, OpenApiServer(loop, std::move(access)));
     return std::make_unique<Target>(loop, std::move(server), "", Settings(), false);

@@ -140,6 +140,8 @@ int Run(const SubcommandEntry& entry, Strings words) {
   IoLoop loop;
   const Result<int> code = loop.Run(command->Run(loop));
   if (!code && !code.error().message.empty()) Say("{}", code.error().message);
+  // A job's verdict stands, whatever became of its output.
+  if (HasLostOutput() && entry.failure_code == kExitFailure) return kExitFailure;
   return code.value_or(entry.failure_code);
 }
 

@@ -1,12 +1,13 @@
 """Mistakes are reported before anything starts."""
 
 import json
+import os
 
 import pytest
 import yaml
 
 from support.cli import CASES
-from support.manifests import cluster_spec, data_object, head, job, workers
+from support.manifests import cluster, cluster_spec, data_object, head, job, workers
 
 TWO_WORKERS = (CASES / "two-workers.yaml").read_text()
 
@@ -88,6 +89,7 @@ def test_a_broken_ray_is_named_with_the_fix(cli):
         (["run"], "give either a manifest"),
         (["get", "jbos"], 'did you mean "jobs"?'),
         (["get", "jobs", "-o", "xml"], "--output takes json|yaml|wide|name"),
+        (["get", "pods", "--all"], "--all is for `get jobs`"),
         (["scale", "x", "--replicas", "-1"], "--replicas"),
         (["logs", "../x"], "none of jobs"),
     ],
@@ -129,3 +131,38 @@ def test_the_manifest_of_a_command_is_valid(cli):
 
     cli("check", "-", given=manifest)
     assert yaml.safe_load(manifest)["spec"]["entrypoint"].startswith("python -c 'print(")
+
+
+def test_a_dry_run_takes_the_namespace(cli):
+    manifest = cli("run", "--dry-run", "-n", "team", "--", "true").stdout
+
+    assert yaml.safe_load(manifest)["metadata"]["namespace"] == "team"
+
+
+def test_launch_flags_that_come_too_late_are_pointed_out(cli):
+    idle, notice = cluster("idle", suspend=True), "idle exists, so it keeps its own --python"
+
+    assert notice not in cli("apply", "-f", "-", "--env", "A=1", given=idle).stderr
+    assert notice in cli("apply", "-f", "-", "--env", "A=2", given=idle).stderr
+    assert notice not in cli.apply(idle).stderr
+
+
+@pytest.mark.parametrize(
+    "words", [["render", CASES / "two-workers.yaml"], ["run", "--dry-run", "--", "true"]]
+)
+def test_output_that_cannot_be_written_is_a_failure(cli, words):
+    with open("/dev/full", "w") as full, cli.start(*words, stdout=full) as command:
+        said = command.stderr.read()
+
+    assert command.returncode == 1
+    assert said.count("standard output: cannot write: No space left on device") == 1
+
+
+def test_a_reader_that_has_left_is_no_failure(cli):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with cli.start("render", CASES / "two-workers.yaml", stdout=writer) as command:
+        os.close(writer)
+        assert "cannot write" not in command.stderr.read()
+
+    assert command.returncode == 0
