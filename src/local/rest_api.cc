@@ -78,6 +78,8 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
   if (method == "GET") co_return co_await store.Get(route.kind, route.key);
   CO_TRY_ASSIGN(Json body, ParseJson(request.body.empty() ? "{}" : request.body));
   if (method == "DELETE" && route.rest.empty()) {
+    if (!JsonView(body)["dryRun"].Items().empty())
+      co_return Fail(Code::kInvalid, "there is no dry run on the local backend");
     co_return co_await store.Delete(route.kind, route.key,
                                     JsonView(body)["preconditions"]["uid"].Text());
   }

@@ -174,5 +174,7 @@ def test_v2_takes_yaml_and_only_reaches_ray(api):
     assert post("small", params={"dryRun": "All"}) == 422
     assert api("GET", f"{RAY}/rayclusters")["items"] == []
     assert post("small") == 201
+    api("DELETE", f"{RAY}/rayclusters/idle", {"dryRun": ["All"]}, status=422)
+    assert "deletionTimestamp" not in api("GET", f"{RAY}/rayclusters/idle")["metadata"]
     api("GET", "/api/v1/namespaces/default/secrets", status=404)
     api("GET", f"{RAY}/..%2F..%2F..%2F..%2F..%2Fapi%2Fv1%2Fsecrets", status=404)
