@@ -15,7 +15,8 @@ constexpr int64_t kFormatVersion = 1;
 
 bool IsInherited(const std::string& name) {
   static const Strings kNames = Words(
-      "PATH HOME USER LOGNAME LANG LANGUAGE TZ SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE");
+      "PATH HOME USER LOGNAME LANG LANGUAGE TZ SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE "
+      "CUDA_VISIBLE_DEVICES");
   // These would aim a pod at another cluster, or make pods share one folder.
   static const Strings kMisleading = Words(
       "RAY_ADDRESS RAY_API_SERVER_ADDRESS RAY_TMPDIR RAY_AUTH_MODE RAY_AUTH_TOKEN "

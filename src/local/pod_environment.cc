@@ -19,6 +19,8 @@ constexpr std::string_view kSetupWorker =
 #include "embedded/heliostat_setup_worker.py.inc"
     ;
 
+constexpr std::string_view kStartHook = "heliostat_fast_start.hook";
+
 std::string OwnFolders(const Path& python, const Path& folder) {
   return Format("{}:{}", folder.native(), python.parent_path().native());
 }
@@ -54,12 +56,25 @@ void AddFastStart(const Path& folder, StringMap& variables) {
     if (own->second.empty()) variables.erase(own);
     return;
   }
-  variables["RAY_START_HOOK"] = "heliostat_fast_start.hook";
+  variables["RAY_START_HOOK"] = kStartHook;
   std::string& path = variables["PYTHONPATH"];
   path += (path.empty() ? "" : ":") + (folder / "hook").native();
 }
 
 }  // namespace
+
+Result<> WriteRayScript(const Path& folder, const Strings& command) {
+  // A container's command may set PYTHONPATH afresh before its `ray start`.
+  constexpr std::string_view kScript = R"(#!/bin/sh
+if [ "$RAY_START_HOOK" = {0} ]; then
+  case :$PYTHONPATH: in *:{1}:*) ;; *) export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{1} ;; esac
+fi
+exec {2} "$@"
+)";
+  return ReplaceFile(
+      folder / "ray",
+      Format(kScript, kStartHook, ShellQuote((folder / "hook").native()), ShellJoin(command)), 0700);
+}
 
 Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
   TRY(MakeDirectories(folder / "hook"));
@@ -67,15 +82,11 @@ Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
   TRY(ReplaceFile(folder / "hook/heliostat_relay.py", kRelay));
   TRY(ReplaceFile(folder / "hook/heliostat_setup_worker.py", kSetupWorker));
   const Path bin = python.parent_path();
-  const auto write_script = [&](const char* name, std::string_view arguments) {
-    return ReplaceFile(
-        folder / name,
-        Format("#!/bin/sh\nexec {} {}\"$@\"\n", ShellQuote(python.native()), arguments), 0700);
-  };
+  const std::string script = Format("#!/bin/sh\nexec {} \"$@\"\n", ShellQuote(python.native()));
   for (const char* name : {"python", "python3"}) {
-    if (!AreOneFile(bin / name, python)) TRY(write_script(name, ""));
+    if (!AreOneFile(bin / name, python)) TRY(ReplaceFile(folder / name, script, 0700));
   }
-  if (!Exists(bin / "ray")) TRY(write_script("ray", "-m ray.scripts.scripts "));
+  TRY(WriteRayScript(folder, Exists(bin / "ray") ? Strings{bin / "ray"} : Strings{python, "-m", "ray.scripts.scripts"}));
   // /etc/profile sets PATH afresh, and bash reads this after it.
   const std::string folders = ShellQuote(OwnFolders(python, folder));
   return ReplaceFile(folder / "bash_env",

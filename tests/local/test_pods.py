@@ -237,6 +237,14 @@ def test_gpus_are_shared_out_among_pods(cli):
     assert sorted(seen) == ["[4,5]", "[6,7]", "[]"]
 
 
+def test_gpus_that_the_user_hides_stay_hidden(cli):
+    cli.env["CUDA_VISIBLE_DEVICES"] = ""
+
+    pod = start(cli, head(script('echo "[${CUDA_VISIBLE_DEVICES-unset}]"')))
+
+    assert output(cli, pod) == ["[]"]
+
+
 def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
     command = f"ray stop; {sys.prefix}/bin/ray stop; $(echo ray) stop"
     hook = {"lifecycle": {"preStop": {"exec": {"command": ["/bin/sh", "-c", command]}}}}

@@ -118,6 +118,13 @@ def test_ctrl_c_stops_the_job_and_cleans_up(cli):
     assert pod_processes() == []
 
 
+@pytest.mark.everywhere(quick=2)
+def test_a_command_may_set_pythonpath_before_ray_starts(cli):
+    spec = cluster_spec(head_group=head({"command": ["export PYTHONPATH=/mine"]}))
+
+    assert "[/mine]\n" in cli.run(job("pathed", 'echo "[$PYTHONPATH]"', spec)).stdout
+
+
 def test_a_lost_head_fails_the_attempt_and_is_named(cli):
     cli.run(job("headless", "echo started >>starts; cat starts; sleep 600"), "--detach")
     cli.await_output("headless", "\nstarted\n")

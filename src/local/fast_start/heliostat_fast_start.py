@@ -187,9 +187,9 @@ class Agents:
 def forget_hook() -> None:
     """Takes back what was added to the environment, so that jobs never see it."""
     del os.environ["RAY_START_HOOK"]
-    rest = os.environ.pop("PYTHONPATH").rpartition(os.pathsep)[0]
-    if rest:
-        os.environ["PYTHONPATH"] = rest
+    folders = os.environ.pop("PYTHONPATH").split(os.pathsep)
+    if rest := [folder for folder in folders if os.path.abspath(folder) != HERE]:
+        os.environ["PYTHONPATH"] = os.pathsep.join(rest)
 
 
 def avoid_exporter_race() -> None:

@@ -157,12 +157,10 @@ Result<> LoopbackPod::Confine(const Path& python, const Path& stand_in, const st
   const Path script = stand_in / "hook/heliostat_loopback.py";
   TRY(ReplaceFile(script, kRayShim));
   const int ports = loopback_.cluster_ports;
-  TRY(ReplaceFile(
-      stand_in / "ray",
-      Format("#!/bin/sh\nexec {} {} {}/ray {} {} {} {} \"$@\"\n", ShellQuote(python.native()),
-             ShellQuote(script.native()), loopback_.alias.native(), loopback_.own_ports,
-             ports + kGcs, ports + kDashboard, ports + kClient),
-      0700));
+  Strings command = {python, script, loopback_.alias / "ray"};
+  for (const int port : {loopback_.own_ports, ports + kGcs, ports + kDashboard, ports + kClient})
+    command.push_back(std::to_string(port));
+  TRY(WriteRayScript(stand_in, command));
   Overlay(environment, {{"RAY_TMPDIR", loopback_.alias},
                         // Without this, Ray swaps the loopback address for the LAN's.
                         {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0"},
