@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <memory>
 
 #include "base/process.h"
 #include "base/quantity.h"
+#include "base/user_folders.h"
 #include "code/ignore_rules.h"
 
 namespace heliostat {
@@ -18,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kLongestIgnoreFile = size_t{16} << 20U;
+constexpr const char* kExcludeFile = ".git/info/exclude";
 
 Failure Unreadable(const Path& path) {
   return Fail(Code::kInvalid, "{}", FailFromErrno("read", path.native()).error().message);
@@ -31,6 +34,18 @@ Result<> AddFile(const Path& file, const std::string& folder, const std::string&
   TRY_ASSIGN(const std::string text, ReadFile(file, kLongestIgnoreFile));
   rules.Add(text, folder, source);
   return {};
+}
+
+// In a worktree or a submodule, `.git` is a file that names the repository's folder.
+Path ExcludeFileOf(const Path& top) {
+  const auto first_line = [](const Path& file) -> std::string {
+    std::error_code error;
+    if (!fs::is_regular_file(file, error)) return "";
+    return std::string(Trim(Cut(ReadFile(file, PATH_MAX).value_or(""), "\n").before));
+  };
+  const std::string link = first_line(top / ".git");
+  const Path own = top / (link.empty() ? ".git" : Cut(link, "gitdir: ").after);
+  return own / first_line(own / "commondir") / "info/exclude";
 }
 
 Result<Strings> NamesIn(const Path& folder) {
@@ -73,12 +88,10 @@ class Walk {
     Path top = root_;
     while (!Exists(top / ".git") && top.has_relative_path()) top = top.parent_path();
     if (!selection_.reads_gitignore || top == root_ || !Exists(top / ".git")) return rules;
-    const auto add = [&](const Path& file) {
-      return AddFile(file, above_, file.lexically_relative(root_), rules.git);
-    };
-    TRY(add(top / ".git/info/exclude"));
+    TRY(AddFile(ExcludeFileOf(top), "", (top / kExcludeFile).lexically_relative(root_), rules.git));
     for (const Path& step : root_.lexically_relative(top)) {
-      TRY(add(top / above_ / ".gitignore"));
+      const Path file = top / above_ / ".gitignore";
+      TRY(AddFile(file, above_, file.lexically_relative(root_), rules.git));
       above_ += step.native() + "/";
     }
     return rules;
@@ -93,7 +106,7 @@ class Walk {
     const auto has = [&](const char* name) { return std::ranges::binary_search(names, name); };
     if (selection_.reads_gitignore && has(".git")) {
       rules.git = {};
-      TRY(add(".git/info/exclude", above_ + folder, rules.git));
+      TRY(AddFile(ExcludeFileOf(root_ / folder), above_ + folder, prefix_ + folder + kExcludeFile, rules.git));
     }
     if (selection_.reads_gitignore && has(".gitignore"))
       TRY(add(".gitignore", above_ + folder, rules.git));
@@ -207,10 +220,7 @@ Result<Tree> Finish(Tree tree, const Selection& selection) {
 
 Path CodeCacheFolder() {
   if (const Path home = GetEnv("HELIOSTAT_HOME"); IsDirectory(home)) return home / "hashes";
-  if (const Path caches = GetEnv("XDG_CACHE_HOME"); caches.is_absolute())
-    return caches / "heliostat";
-  const Path home = GetEnv("HOME");
-  return home.empty() ? home : home / ".cache/heliostat";
+  return UserCacheFolder();
 }
 
 Selection Selection::FromEnvironment(Strings excludes) {
@@ -223,7 +233,7 @@ Selection Selection::FromEnvironment(Strings excludes) {
   for (const std::string& pattern : Split(defaults->second, ','))
     selection.default_excludes.emplace_back(Trim(pattern));
   for (const Path& folder : {CodeCacheFolder(), Path(variables["HELIOSTAT_HOME"]),
-                             Path(variables["HOME"]) / ".local/state/heliostat"}) {
+                             UserStateFolder()}) {
     std::error_code error;
     if (!folder.empty())
       selection.own_folders.push_back(fs::weakly_canonical(fs::absolute(folder, error), error));

@@ -149,6 +149,27 @@ def test_links_stay_links_and_oddities_are_skipped_with_a_warning(cli, tree):
     assert warned == {*leaving, "fifo", "socket", "lib/.gitignore"}
 
 
+def test_a_worktree_follows_its_repositorys_excludes(cli, tree):
+    git = ["git", "-C", tree, "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for words in ("init", "add .", "commit -m first", "worktree add ../second"):
+        subprocess.run([*git, *words.split()], check=True, capture_output=True)
+    write(tree, {".git/info/exclude": "*.key\n"})
+    second = cli.folder / "second"
+    write(second, {"lib/private.key": ""})
+
+    assert [entry["path"] for entry in pack(cli, second)["entries"]] == ["lib/a.py", "main.py"]
+    assert [entry["path"] for entry in pack(cli, second / "lib")["entries"]] == ["a.py"]
+
+
+def test_our_own_state_never_ships(cli, tree):
+    cli.env["XDG_STATE_HOME"] = str(tree / "state")
+    write(tree, {"state/heliostat/api-token": "", "state/other": ""})
+
+    shipped = [entry["path"] for entry in pack(cli, tree)["entries"]]
+
+    assert shipped == ["lib/a.py", "main.py", "state/other"]
+
+
 def test_a_file_that_cannot_be_shipped_is_named(ordinary_cli):
     cli = ordinary_cli
     tree = cli.folder / "tree"
