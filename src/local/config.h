@@ -20,7 +20,7 @@ struct ImageRule {
   Path directory;
 };
 
-// The user's settings for local mode, which docs/local.md describes.
+// The user's settings for local mode, which docs/configuration.md describes.
 struct LocalConfig {
   // A missing file has no settings.
   static Result<LocalConfig> Load(const Path& path);
