@@ -156,6 +156,11 @@ std::string ShellQuote(std::string_view word) {
   return "'" + Join(Split(word, '\''), R"('\'')") + "'";
 }
 
+std::string ShellJoin(Strings words) {
+  for (std::string& word : words) word = ShellQuote(word);
+  return Join(words, " ");
+}
+
 std::optional<std::string> NearMiss(std::string_view word,
                                     std::span<const std::string> candidates) {
   const std::string lower = Lower(word);

@@ -47,6 +47,7 @@ std::string Count(int64_t count, std::string_view noun);
 
 // One word for a POSIX shell, quoted only where needed.
 std::string ShellQuote(std::string_view word);
+std::string ShellJoin(Strings words);
 
 // The candidate that `word` most likely misspells, if any is close.
 std::optional<std::string> NearMiss(std::string_view word, std::span<const std::string> candidates);

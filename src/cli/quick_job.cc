@@ -37,12 +37,11 @@ Result<Json> QuickJob::ToManifest() const {
   };
 
   // One word is a shell command, as an entrypoint is. Several are a program and its arguments.
-  Strings words = command;
-  for (std::string& word : words) word = command.size() > 1 ? ShellQuote(word) : word;
+  const std::string entrypoint = command.size() == 1 ? command[0] : ShellJoin(command);
   Json job = NewObject(Kind::kRayJob, {});
   At(job, {"metadata", "generateName"}) = "run-";
   At(job, {"spec"}) =
-      JsonObject{{"entrypoint", Join(words, " ")}, {"shutdownAfterJobFinishes", true}};
+      JsonObject{{"entrypoint", entrypoint}, {"shutdownAfterJobFinishes", true}};
   Json& cluster = At(job, {"spec", "rayClusterSpec"});
   const int64_t count = workers.value_or(0);
   At(cluster, {"headGroupSpec"}) = group("ray-head", count == 0);

@@ -7,6 +7,7 @@
 #include "base/encoding.h"
 #include "local/addresses.h"
 #include "local/loopback/translation.h"
+#include "local/pod_environment.h"
 #include "local/pod_values.h"
 
 namespace heliostat {
