@@ -72,8 +72,9 @@ inline constexpr std::string_view kDeleted = "heliostat/deleted";
 // Whether it describes what has happened to one object, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
-         key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead || key == kStartupDeaths ||
-         key == kLastLoss || key == kLastApplied || key == kDeleted || key == kWarmCluster;
+         key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead ||
+         key == kStartupDeaths || key == kLastLoss || key == kLastApplied || key == kDeleted ||
+         key == kWarmCluster;
 }
 
 }  // namespace heliostat::annotation

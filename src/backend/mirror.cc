@@ -45,9 +45,8 @@ Task<> Mirror::KeepCurrent() {
       outcome = co_await store_.Watch(scope_, std::to_string(position_),
                                       [this](const Change& change) { Apply(change); });
       must_list = FailedWith(outcome, Code::kExpired) ||
-                  std::ranges::any_of(buried_, [this](const auto& entry) {
-                    return IsInDoubt(entry.second);
-                  });
+                  std::ranges::any_of(
+                      buried_, [this](const auto& entry) { return IsInDoubt(entry.second); });
     }
     if (!outcome && !FailedWith(outcome, Code::kExpired) && hooks_.on_sync) hooks_.on_sync(outcome);
     // Whatever ends at once, even without an error, must not be repeated in a tight loop.

@@ -22,8 +22,9 @@ Code CodeOfErrno(int number) {
 
 Failure FailFromErrno(std::string_view attempted, std::string_view subject) {
   const int number = errno;
-  Failure failure = Fail(CodeOfErrno(number), "cannot {}{}{}: {}", attempted, subject.empty() ? "" : " ",
-              subject, std::generic_category().message(number));
+  Failure failure =
+      Fail(CodeOfErrno(number), "cannot {}{}{}: {}", attempted, subject.empty() ? "" : " ", subject,
+           std::generic_category().message(number));
   errno = number;  // For callers that tell causes apart.
   return failure;
 }

@@ -32,8 +32,7 @@ class GetCommand : public Subcommand {
     }
     if (with_history_ ? named_.kind != Kind::kRayJob || !named_.names.empty()
                       : limit_.has_value()) {
-      return Fail(Code::kInvalid,
-                  "--all is for `get jobs` with no name, and --limit needs --all");
+      return Fail(Code::kInvalid, "--all is for `get jobs` with no name, and --limit needs --all");
     }
     return {};
   }

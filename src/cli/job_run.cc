@@ -123,7 +123,8 @@ class JobRun {
     const Time began = target.loop().Now();
     TaskGroup stopper;
     stopper.Spawn(StopWhenInterrupted(target, job, interrupted));
-    const std::unique_ptr<DriverOutput> output = DriverOutput::For(target, job, DriverOutput::Reader::kCreator);
+    const std::unique_ptr<DriverOutput> output =
+        DriverOutput::For(target, job, DriverOutput::Reader::kCreator);
     const JobWatch watch{.output = output.get(), .shows_progress = true};
     CO_TRY_ASSIGN(job, co_await watch.Follow(target, job));
     const int code = ExitCodeFor(job);

@@ -37,7 +37,8 @@ class LogsCommand : public RecordedJobCommand {
       if (was_kept || is_only_in_history) co_return 0;
     }
 
-    const std::unique_ptr<DriverOutput> output = DriverOutput::For(target, object, DriverOutput::Reader::kOnlooker);
+    const std::unique_ptr<DriverOutput> output =
+        DriverOutput::For(target, object, DriverOutput::Reader::kOnlooker);
     const JobWatch watch{
         .output = output.get(), .ends_with_reader = true, .until = [this](const JobStatus& status) {
           return !follow_ || (attempt_ && status.state == JobState::kRetrying);

@@ -59,8 +59,8 @@ Async<Object> ClusterOf(Target& target, Kind kind, Object object) {
   if (!name.empty()) {
     Result<Object> cluster = co_await target.Get(Kind::kRayCluster, name);
     // One that was kept warm may have passed to another job.
-    const bool has_passed_on = cluster && JobSpec::Read(object["spec"]).owns_cluster() &&
-                               !cluster->IsControlledBy(object);
+    const bool has_passed_on =
+        cluster && JobSpec::Read(object["spec"]).owns_cluster() && !cluster->IsControlledBy(object);
     if (!has_passed_on && !FailedWith(cluster, Code::kNotFound)) co_return cluster;
   }
   co_return Fail(Code::kNotFound, "job {} has no cluster; it is {}", object.name(),

@@ -40,8 +40,7 @@ Result<Json> QuickJob::ToManifest() const {
   const std::string entrypoint = command.size() == 1 ? command[0] : ShellJoin(command);
   Json job = NewObject(Kind::kRayJob, {});
   At(job, {"metadata", "generateName"}) = "run-";
-  At(job, {"spec"}) =
-      JsonObject{{"entrypoint", entrypoint}, {"shutdownAfterJobFinishes", true}};
+  At(job, {"spec"}) = JsonObject{{"entrypoint", entrypoint}, {"shutdownAfterJobFinishes", true}};
   Json& cluster = At(job, {"spec", "rayClusterSpec"});
   const int64_t count = workers.value_or(0);
   At(cluster, {"headGroupSpec"}) = group("ray-head", count == 0);

@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <climits>
 #include <memory>
+
+#include <climits>
 
 #include "base/process.h"
 #include "base/quantity.h"
@@ -106,7 +107,8 @@ class Walk {
     const auto has = [&](const char* name) { return std::ranges::binary_search(names, name); };
     if (selection_.reads_gitignore && has(".git")) {
       rules.git = {};
-      TRY(AddFile(ExcludeFileOf(root_ / folder), above_ + folder, prefix_ + folder + kExcludeFile, rules.git));
+      TRY(AddFile(ExcludeFileOf(root_ / folder), above_ + folder, prefix_ + folder + kExcludeFile,
+                  rules.git));
     }
     if (selection_.reads_gitignore && has(".gitignore"))
       TRY(add(".gitignore", above_ + folder, rules.git));
@@ -232,8 +234,8 @@ Selection Selection::FromEnvironment(Strings excludes) {
                       .reads_gitignore = variables["RAY_IGNORE_GITIGNORE"] != "1"};
   for (const std::string& pattern : Split(defaults->second, ','))
     selection.default_excludes.emplace_back(Trim(pattern));
-  for (const Path& folder : {CodeCacheFolder(), Path(variables["HELIOSTAT_HOME"]),
-                             UserStateFolder()}) {
+  for (const Path& folder :
+       {CodeCacheFolder(), Path(variables["HELIOSTAT_HOME"]), UserStateFolder()}) {
     std::error_code error;
     if (!folder.empty())
       selection.own_folders.push_back(fs::weakly_canonical(fs::absolute(folder, error), error));

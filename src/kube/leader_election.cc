@@ -60,7 +60,9 @@ Task<> LeaderElection::Acquire() {
 }
 
 Task<> LeaderElection::Hold() {
-  const auto time_left = [this] { return claimed_at_.value_or(-kRenewLimit) + kRenewLimit - loop_.Uptime(); };
+  const auto time_left = [this] {
+    return claimed_at_.value_or(-kRenewLimit) + kRenewLimit - loop_.Uptime();
+  };
   while (time_left() > kRenewInterval) {
     co_await loop_.Sleep(kRenewInterval);
     const bool renewed = co_await TryClaim(time_left());

@@ -73,7 +73,8 @@ exec {2} "$@"
 )";
   return ReplaceFile(
       folder / "ray",
-      Format(kScript, kStartHook, ShellQuote((folder / "hook").native()), ShellJoin(command)), 0700);
+      Format(kScript, kStartHook, ShellQuote((folder / "hook").native()), ShellJoin(command)),
+      0700);
 }
 
 Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
@@ -86,7 +87,8 @@ Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
   for (const char* name : {"python", "python3"}) {
     if (!AreOneFile(bin / name, python)) TRY(ReplaceFile(folder / name, script, 0700));
   }
-  TRY(WriteRayScript(folder, Exists(bin / "ray") ? Strings{bin / "ray"} : Strings{python, "-m", "ray.scripts.scripts"}));
+  TRY(WriteRayScript(folder, Exists(bin / "ray") ? Strings{bin / "ray"}
+                                                 : Strings{python, "-m", "ray.scripts.scripts"}));
   // /etc/profile sets PATH afresh, and bash reads this after it.
   const std::string folders = ShellQuote(OwnFolders(python, folder));
   return ReplaceFile(folder / "bash_env",

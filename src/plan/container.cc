@@ -44,8 +44,7 @@ void AddTokenVariables(Json& container, std::string_view secret_name) {
   if (secret_name.empty()) return;
   AddDefaultVariable(container, Variable("RAY_AUTH_MODE", "token"));
   Json token = JsonObject{{"name", "RAY_AUTH_TOKEN"}};
-  At(token, {"valueFrom", "secretKeyRef"}) =
-      JsonObject{{"name", secret_name}, {"key", kTokenKey}};
+  At(token, {"valueFrom", "secretKeyRef"}) = JsonObject{{"name", secret_name}, {"key", kTokenKey}};
   AddDefaultVariable(container, std::move(token));
 }
 

@@ -112,8 +112,7 @@ void JobStep::ReportTrouble() {
     const bool keeps_wait = trouble_->is_past && !awaited_.empty();
     next_.message = (keeps_wait ? awaited_ + "\n" : "") + trouble_->diagnosis.Describe();
   } else if (diagnosis.cause == cause::kUnknown && HasSaid(diagnosis.pod)) {
-    if (!HasSaid(diagnosis.evidence))
-      next_.message += ". The evidence:\n" + diagnosis.evidence;
+    if (!HasSaid(diagnosis.evidence)) next_.message += ". The evidence:\n" + diagnosis.evidence;
   } else if (!HasSaid(headline)) {
     // The verdict stays whole, and may have the evidence already.
     const bool is_quoted = driver_ended() || HasSaid(diagnosis.evidence);

@@ -104,7 +104,8 @@ Result<Json> BuildRequest(Arguments arguments, const std::string& job_id, bool a
   if (arguments.command.empty()) return Fail(Code::kInvalid, "give the command to run after `--`");
   // One word is a shell command. Several are a program and its arguments.
   const bool is_quoted = !as_kuberay && arguments.command.size() > 1;
-  const std::string entrypoint = is_quoted ? ShellJoin(arguments.command) : Join(arguments.command, " ");
+  const std::string entrypoint =
+      is_quoted ? ShellJoin(arguments.command) : Join(arguments.command, " ");
   if (ToValidUtf8(entrypoint) != entrypoint)
     return Fail(Code::kInvalid, "the command is not UTF-8, so Ray cannot be given it unchanged");
   JsonObject request{{"entrypoint", entrypoint}, {"submission_id", job_id}};
