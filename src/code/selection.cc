@@ -207,6 +207,11 @@ Result<Path> RealPath(const Path& path) {
 
 Result<Tree> Finish(Tree tree, const Selection& selection) {
   std::ranges::sort(tree.entries, {}, &TreeEntry::path);
+  if (tree.CountFiles() == 0 && !tree.left_out.empty()) {
+    const auto& [path, rule] = tree.left_out.back();
+    tree.warnings.push_back(
+        Format("no file of {} ships; {} is left out by {}", tree.label, path, rule));
+  }
   const bool has_too_many = tree.CountFiles() > selection.most_files ||
                             std::ssize(tree.entries) > 2 * selection.most_files;
   if (!has_too_many && tree.CountBytes() <= selection.most_bytes) return tree;

@@ -161,6 +161,15 @@ def test_a_worktree_follows_its_repositorys_excludes(cli, tree):
     assert [entry["path"] for entry in pack(cli, second / "lib")["entries"]] == ["a.py"]
 
 
+def test_a_folder_of_which_nothing_ships_draws_a_warning(cli, tree):
+    assert cli("pack", tree).stderr.count("no file of") == 0
+    write(tree, {".gitignore": "*\n"})
+
+    assert (
+        f"no file of {tree} ships; main.py is left out by .gitignore:1" in cli("pack", tree).stderr
+    )
+
+
 def test_our_own_state_never_ships(cli, tree):
     cli.env["XDG_STATE_HOME"] = str(tree / "state")
     write(tree, {"state/heliostat/api-token": "", "state/other": ""})
