@@ -25,9 +25,10 @@ def eventually(probe, patience=PATIENCE):
     return value
 
 
-def without_banner(output):
+def without_banner(output, is_json=False):
     """Ray writes this line after it starts the driver, so it may land anywhere, even mid-word."""
-    banner = "Running entrypoint for job .*\n"
+    rest_of_line = r'(?:[^"\\]|\\[^n])*(?:\\n)?' if is_json else ".*\n"
+    banner = "Running entrypoint for job " + rest_of_line
     if isinstance(output, bytes):
         return re.sub(banner.encode(), b"", output)
     return re.sub(banner, "", output)
@@ -107,4 +108,5 @@ def finish(process, code=0, given=None):
         process.kill()
         out, err = process.communicate()
     assert code in (None, process.returncode), f"{out[-3000:]}\n{err}"
-    return subprocess.CompletedProcess(process.args, process.returncode, without_banner(out), err)
+    out = without_banner(out, is_json="json" in process.args)
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
