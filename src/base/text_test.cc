@@ -91,6 +91,8 @@ TEST(Timestamps, AreRfc3339) {
   EXPECT_EQ(ParseTime("2027-01-15T08:00:00Z"), time);
   EXPECT_EQ(ParseTime("2027-01-15T08:00:00.250000Z"), time + 250ms);
   EXPECT_EQ(ParseTime("2027-01-15T02:30:00-05:30"), time);
+  for (const char* seconds : {"005", "00560542050420405600.2", "00.5.5"})
+    EXPECT_EQ(ParseTime(Format("2027-01-15T08:00:{}Z", seconds)), std::nullopt) << seconds;
   for (const char* text : {"", "2027-01-15", "2027-01-15T08:00:00", "2027-01-15T08:00:00Zx"}) {
     EXPECT_EQ(ParseTime(text), std::nullopt) << text;
   }

@@ -59,11 +59,12 @@ std::optional<Time> ParseTime(std::string_view text) {
   const char* after_seconds = strptime(terminated.c_str(), "%Y-%m-%dT%H:%M:%S", &fields);
   if (after_seconds == nullptr) return std::nullopt;
   std::string_view rest = after_seconds;
-  const double fraction = ParseDouble(TakeWhile(rest, ".0123456789")).value_or(0);
+  const std::optional<double> fraction =
+      rest.starts_with('.') ? ParseDouble(TakeWhile(rest, ".0123456789")) : 0.0;
   const std::optional<Duration> zone = ParseZone(rest);
-  if (!zone) return std::nullopt;
+  if (!fraction || !zone) return std::nullopt;
   return Time(Seconds(timegm(&fields))) - *zone +
-         std::chrono::round<Duration>(std::chrono::duration<double>(fraction));
+         std::chrono::round<Duration>(std::chrono::duration<double>(*fraction));
 }
 
 std::string FormatDuration(Duration duration) {
