@@ -122,9 +122,12 @@ def test_volumes_appear_at_their_paths_and_the_users_files_at_theirs(cli):
 
 @pytest.mark.everywhere("namespaces")
 def test_pods_find_each_other_by_name_and_see_only_their_own_processes(cli):
-    server = script("touch /tmp/ray/head; python -m http.server 6379 -d /tmp/ray >/dev/null 2>&1 &")
+    serve = "python -X pod=head -m http.server 6379 -d /tmp/ray"
+    server = script(f"touch /tmp/ray/head; {serve} >/dev/null 2>&1 &")
+    # A probe's process may end between the listing and the reading, hence --no-messages.
     client = script(
-        """hostname; ls /tmp/ray; grep -l 'http[.]server 6379' /proc/[0-9]*/cmdline
+        """: pod=worker; hostname; ls /tmp/ray
+        grep --no-messages -ahoE 'pod=[a-z]+' /proc/[0-9]*/cmdline | sort -u
         url=http://plain-head-svc:6379/head
         python -c "import urllib.request as web; print(web.urlopen('$url').status)"
         ip route show type unreachable"""
@@ -134,7 +137,7 @@ def test_pods_find_each_other_by_name_and_see_only_their_own_processes(cli):
 
     worker = await_pod(cli, "worker")
     lines = [line.strip() for line in output(cli, worker)]
-    assert lines == [worker, "200", "unreachable 169.254.169.254"]
+    assert lines == [worker, "pod=worker", "200", "unreachable 169.254.169.254"]
 
 
 def test_hooks_and_sidecars_run_in_order(cli):

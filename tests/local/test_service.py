@@ -1,6 +1,7 @@
 """The background service and its store."""
 
 import contextlib
+import fcntl
 import json
 import os
 import random
@@ -16,6 +17,15 @@ import pytest
 from support.cli import CHECKOUT, PROGRAM, eventually, finish
 from support.machine import processes
 from support.manifests import data_object, job, job_on
+
+
+@pytest.fixture
+def lasting_service(cli):
+    """Keeps the service from going idle between a test's steps, as a running command does."""
+    cli.home.mkdir(exist_ok=True)
+    with (cli.home / "clients.lock").open("a") as presence:
+        fcntl.flock(presence, fcntl.LOCK_SH)
+        yield
 
 
 @pytest.mark.everywhere
@@ -35,6 +45,7 @@ def test_a_job_outlives_ten_kills_of_the_service(cli):
     assert (cli.folder / "starts").read_text() == "x\n"
 
 
+@pytest.mark.usefixtures("lasting_service")
 @pytest.mark.parametrize("first_request", ["read", "write"])
 def test_a_command_that_reaches_a_dying_service_starts_another(cli, first_request):
     cli.apply(data_object("ConfigMap", "old"))
@@ -85,6 +96,7 @@ def test_a_damaged_store_is_named_and_left_alone(cli):
     assert cli("get", "configmaps", "-o", "name").stdout == "configmap/kept\n"
 
 
+@pytest.mark.usefixtures("lasting_service")
 def test_the_service_keeps_the_contract_of_an_api_server(cli):
     cli.apply(data_object("ConfigMap", "first"))
     env = {"CONTRACT_STORE": str(cli.home / "service.sock")}
@@ -161,7 +173,9 @@ def small_disk(cli):
 
 @pytest.mark.usefixtures("small_disk")
 @pytest.mark.parametrize("service_is_up", [True, False])
-def test_a_full_disk_is_named_and_earlier_records_stay_whole(cli, service_is_up):
+def test_a_full_disk_is_named_and_earlier_records_stay_whole(cli, request, service_is_up):
+    if service_is_up:
+        request.getfixturevalue("lasting_service")
     cli.apply(data_object("ConfigMap", "kept", data={"word": "whole"}))
     if not service_is_up:
         eventually(lambda: not cli.service_pid())
