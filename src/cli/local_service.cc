@@ -130,10 +130,6 @@ class Service {
 };
 
 Result<> Serve(const Home& home, Fd& start_report) {
-  if (chdir("/") != 0) return FailFromErrno("leave the current folder");
-  umask(077);
-  signal(SIGCHLD, SIG_IGN);  // Supervisors are followed by their sockets, and need no reaping.
-  TRY_ASSIGN(const Fd only_one, LockFile(home.service_lock(), Lock::kExclusive));
   IoLoop loop;
   TRY_ASSIGN(const auto backend, LocalBackend::Open(loop, home));
   // On a full disk it must still start, so that jobs can be read and deleted.
@@ -148,7 +144,16 @@ Result<> Serve(const Home& home, Fd& start_report) {
 
   const Fd commands_wait = loop.Run(service.Run());
   TRY(RemoveTree(home.socket()));
-  TRY(RemoveTree(home.service_build()));
+  return RemoveTree(home.service_build());
+}
+
+Result<> ServeAlone(const Home& home, Fd& start_report) {
+  if (chdir("/") != 0) return FailFromErrno("leave the current folder");
+  umask(077);
+  signal(SIGCHLD, SIG_IGN);  // Supervisors are followed by their sockets, and need no reaping.
+  TRY_ASSIGN(const Fd only_one, LockFile(home.service_lock(), Lock::kExclusive));
+  TRY(Serve(home, start_report));
+  // Last, since closing a database writes to it.
   return RemoveTree(home.service_pid());
 }
 
@@ -167,7 +172,7 @@ Result<> RunLocalService(const Home& home) {
   // Whoever waits for the end of a pipe that the first command had must not wait for us.
   CloseDescriptorsFrom(ServiceLink::kStartReport + 1);
   Fd start_report(ServiceLink::kStartReport);
-  Result<> outcome = Serve(home, start_report);
+  Result<> outcome = ServeAlone(home, start_report);
   if (!outcome && start_report.valid())
     std::ignore = WriteAll(start_report.get(), outcome.error().message);
   return outcome;

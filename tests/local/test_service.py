@@ -19,12 +19,18 @@ from support.machine import processes
 from support.manifests import data_object, job, job_on
 
 
-@pytest.fixture
-def lasting_service(cli):
+@contextlib.contextmanager
+def presence(cli):
     """Keeps the service from going idle between a test's steps, as a running command does."""
     cli.home.mkdir(exist_ok=True)
-    with (cli.home / "clients.lock").open("a") as presence:
-        fcntl.flock(presence, fcntl.LOCK_SH)
+    with (cli.home / "clients.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        yield
+
+
+@pytest.fixture
+def lasting_service(cli):
+    with presence(cli):
         yield
 
 
@@ -80,6 +86,19 @@ def test_a_long_home_that_is_not_ascii_works(cli):
     cli.env["HELIOSTAT_HOME"] = str(cli.home)
 
     assert "\n42\n" in cli("run", "--", "echo $((6 * 7))").stdout
+
+
+def test_the_store_is_closed_once_the_pid_file_has_gone(cli):
+    journal = cli.home / "store.db-wal"
+    with presence(cli):
+        cli.apply(data_object("ConfigMap", "kept"))
+        assert journal.exists()
+
+    deadline = time.monotonic() + 60
+    while cli.service_pid():  # No pause, in which it could close the store unseen.
+        assert time.monotonic() < deadline
+
+    assert not journal.exists()
 
 
 def test_a_damaged_store_is_named_and_left_alone(cli):
@@ -197,14 +216,17 @@ def test_retention_removes_ended_jobs_and_their_logs(cli):
     cli.run(job("loud", "seq 100000"))
     cli.run(job_on("absent", "quiet", "true", preRunningDeadlineSeconds=1), code=125)
 
-    cli.configure(retention={"size": "100Ki"})
+    def retain(**limits):
+        cli.configure(retention=limits)
+        cli("get", "jobs")  # The service applies them as it leaves, so one must be up.
+        eventually(lambda: not cli.service_pid())
 
-    eventually(lambda: not cli.service_pid())
+    retain(size="100Ki")
+
     assert list(cli.home.rglob("[0-9].log")) == []
     cli("delete", "job", "loud")
     assert cli("get", "jobs", "--all", "-o", "name").stdout == "job/quiet\n"
 
-    cli.configure(retention={"age": "1s"})
+    retain(age="1s")
 
-    eventually(lambda: not cli.service_pid())
     assert cli.get("jobs", "--all") == []
