@@ -1,4 +1,4 @@
-# Every preset can compile the targets, so that clang-tidy sees them. Only `sanitize` links them.
+# Every preset can compile the targets, so that clang-tidy sees them. Only `fuzz` links them.
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL fuzzers.cc)
 target_link_libraries(fuzz_targets PUBLIC local plan)
 target_precompile_headers(fuzz_targets REUSE_FROM precompiled)
