@@ -1,6 +1,6 @@
 // libFuzzer targets for our parsers. FUZZ_TARGET names the one to run, and its folder in seeds/:
 //
-//   FUZZ_TARGET=yaml build/sanitize/bin/fuzzers NEW_CORPUS_FOLDER tests/fuzz/seeds/yaml
+//   FUZZ_TARGET=yaml build/fuzz/bin/fuzzers NEW_CORPUS_FOLDER tests/fuzz/seeds/yaml
 
 #include <cstdint>
 #include <cstdio>

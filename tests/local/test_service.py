@@ -94,9 +94,8 @@ def test_the_store_is_closed_once_the_pid_file_has_gone(cli):
         cli.apply(data_object("ConfigMap", "kept"))
         assert journal.exists()
 
-    deadline = time.monotonic() + 60
-    while cli.service_pid():  # No pause, in which it could close the store unseen.
-        assert time.monotonic() < deadline
+    # In a pause it could close the store unseen.
+    eventually(lambda: not cli.service_pid(), patience=60, pause=0)
 
     assert not journal.exists()
 

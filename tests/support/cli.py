@@ -16,12 +16,12 @@ CASES = CHECKOUT / "tests/cases"
 PATIENCE = int(os.environ.get("HELIOSTAT_TEST_PATIENCE", "240"))
 
 
-def eventually(probe, patience=PATIENCE):
+def eventually(probe, patience=PATIENCE, pause=0.2):
     """The first true value that `probe` gives."""
     deadline = time.monotonic() + patience
     while not (value := probe()):
         assert time.monotonic() < deadline, f"still {value!r} after {patience} s"
-        time.sleep(0.2)
+        time.sleep(pause)
     return value
 
 
