@@ -29,8 +29,6 @@ std::optional<std::string> DescribeStuckPod(const Object& pod) {
 // Empty unless one of `objects` was deleted long ago.
 std::string DescribeOverdue(const Objects& objects, std::string_view purpose, Time now,
                             Plan& plan) {
-  // Past a pod's deletionTimestamp, which Kubernetes sets to the end of its grace period.
-  constexpr Duration kOverdue = 45s;
   for (const Object& object : objects) {
     const std::optional<Time> due = object.metadata()["deletionTimestamp"].Timestamp();
     if (!due) continue;

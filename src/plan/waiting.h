@@ -8,6 +8,10 @@
 
 namespace heliostat {
 
+// How long an object may outlast its deletionTimestamp before the job's message names it.
+// Kubernetes sets a pod's deletionTimestamp to the end of its grace period.
+inline constexpr Duration kOverdue = 45s;
+
 // What keeps a cluster from being ready, for a person.
 std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, Plan& plan);
 

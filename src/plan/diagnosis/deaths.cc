@@ -6,6 +6,7 @@
 #include "plan/diagnosis/rules.h"
 #include "plan/last_loss.h"
 #include "plan/submitter_pod.h"
+#include "plan/waiting.h"
 
 namespace heliostat {
 namespace {
@@ -93,6 +94,13 @@ JsonView StatusOf(const Object& pod, const std::string& container) {
   return {};
 }
 
+bool HasOverduePod(Evidence& evidence) {
+  return std::ranges::any_of(evidence.scene.pods, [&](const Object& pod) {
+    const std::optional<Time> due = pod.metadata()["deletionTimestamp"].Timestamp();
+    return due && evidence.HasLasted(*due, kOverdue);
+  });
+}
+
 Suspicion ExplainRun(Evidence& evidence, const std::string& group, const Death& run) {
   const Object pod = evidence.FindPod(run.pod);
   const JsonView state = StatusOf(pod, run.container)["state"];
@@ -110,6 +118,8 @@ Suspicion ExplainRun(Evidence& evidence, const std::string& group, const Death& 
   };
   found.is_hopeless =
       found.is_hopeless && run.count >= 2 && std::ranges::none_of(evidence.scene.pods, serves);
+  // The death of a deleted pod must not hide that the job now waits for a pod to go.
+  found.is_past = (!pod || pod.is_deleting()) && HasOverduePod(evidence);
   return found;
 }
 

@@ -185,6 +185,22 @@ TEST_F(Diagnosing, ALossIsToldForAWhileAfterItsPodHasGone) {
   EXPECT_EQ(Cause(), "");
 }
 
+TEST_F(Diagnosing, ADeathDoesNotHideThatItsPodWillNotGo) {
+  CreateCluster(SampleJob());
+  const std::string dead = worker();
+  Die(dead, "KeyError");
+  Hold(dead, "CrashLoopBackOff", "back-off 10s");
+  Delete(Kind::kPod, dead);
+  StepJob();
+  EXPECT_THAT(status().message, testing::StartsWith("Container ray of pod " + dead));
+  for (const Duration wait : {45s, 3600s}) {
+    now_ += wait;
+    StepJob();
+    EXPECT_THAT(status().message, testing::StartsWith("Waiting for " + dead + " to go"));
+    EXPECT_THAT(status().message, testing::EndsWith("KeyError"));
+  }
+}
+
 TEST_F(Diagnosing, AnEvictionIsBlamedOnlyForAFailureThatSpeaksOfALoss) {
   StartDriver(SampleJob());
   Edit(Kind::kPod, worker(), "status: {phase: Failed, reason: Evicted, message: low on memory}");
