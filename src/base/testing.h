@@ -7,8 +7,12 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/time.h"
 
 namespace heliostat {
+
+// How long a test waits for real input or output. It is meant for a hang.
+inline constexpr Duration kTestPatience = 60s;
 
 // The one document in `text`, which must be valid.
 Json FromYaml(std::string_view text);

@@ -39,6 +39,7 @@ TEST_F(CodeStoreTest, TakesOnlyWhatMatchesItsName) {
 
 TEST_F(CodeStoreTest, NamespacesShareNothing) {
   const std::string name = Put("a").second;
+  ASSERT_TRUE(store_.Put({"other", Hex(Sha256("b"))}, "b", false));
   EXPECT_TRUE(store_.Has({"ns", name}));
   EXPECT_FALSE(store_.Has({"other", name}));
   EXPECT_FALSE(store_.Has({"other/../ns", name}));

@@ -49,6 +49,7 @@ TEST_F(Inquiring, AThousandQuestionsAreAskedAtABoundedRateAndNotOnceDropped) {
   for (int i = 0; i < 1000; ++i) inquirer_.Ask(Nth(i), {{Topic::kLog, Nth(i)}});
   Pass(10s);
   EXPECT_LE(lookups_, 200);
+  ASSERT_NE(inquirer_.Find({Topic::kLog, Nth(0)}), nullptr);
   for (int i = 0; i < 1000; ++i) inquirer_.Ask(Nth(i), {});
   lookups_ = 0;
   Pass(10min);

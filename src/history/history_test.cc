@@ -107,6 +107,7 @@ TEST_F(HistoryTest, LogsThatLostTheirRecordsStayUntilTheyAge) {
 
 TEST_F(HistoryTest, ANameCannotLeaveTheFolder) {
   Record("a", 1, true, 10);
+  Record("b", 1, true, 10, "other");
   EXPECT_EQ(history_->logs().Read({"other", "../ns/a", 1}, 0, 10), "");
   EXPECT_EQ(history_->logs().Read({"ns", "a", 1}, 8, 10), "xx");
 }

@@ -17,8 +17,26 @@ using ::testing::AllOf;
 using ::testing::EndsWith;
 using ::testing::StartsWith;
 
-// Only so that a broken test ends.
-constexpr Duration kPatience = 60s;
+// The real loop, on a clock that leaves out any time for which the machine stalls.
+class SteadyLoop : public IoLoop {
+ public:
+  SteadyLoop() { Tick(); }
+
+  Duration Uptime() const override {
+    const Duration real = IoLoop::Uptime();
+    return uptime_ += std::min<Duration>(real - std::exchange(last_real_, real), 10ms);
+  }
+
+ private:
+  // The clock is read often, so that a long wait is not taken for a stall.
+  void Tick() {
+    tick_ = After(2ms, [this] { Tick(); });
+  }
+
+  Timer tick_;
+  mutable Duration last_real_ = IoLoop::Uptime();
+  mutable Duration uptime_ = 0ms;
+};
 
 class Serving : public ::testing::Test {
  protected:
@@ -59,7 +77,7 @@ class Serving : public ::testing::Test {
 
   std::string Ask(HttpRequest request) {
     const auto response =
-        loop_.Run(WithTimeout(loop_, kPatience, client_.Send(std::move(request))));
+        loop_.Run(WithTimeout(loop_, kTestPatience, client_.Send(std::move(request))));
     return response ? Format("{} {}", response->status, response->body) : OutcomeOf(response);
   }
 
@@ -70,16 +88,17 @@ class Serving : public ::testing::Test {
     const StreamPtr stream = OpenStream(loop_, std::move(socket));
     EXPECT_EQ(OutcomeOf(loop_.Run(stream->Write(bytes))), "ok");
     shutdown(number, SHUT_WR);
-    return loop_.Run(WithTimeout(loop_, kPatience, ReadToEnd(*stream, SIZE_MAX))).value();
+    return loop_.Run(WithTimeout(loop_, kTestPatience, ReadToEnd(*stream, SIZE_MAX))).value();
   }
 
   void RunUntil(const std::function<bool()>& done) {
-    const Time deadline = loop_.Now() + kPatience;
+    const Time deadline = loop_.Now() + kTestPatience;
     while (!done() && loop_.Now() < deadline) loop_.Run(loop_.Sleep(1ms));
+    ASSERT_TRUE(done());
   }
 
   ScratchFolder folder_;
-  IoLoop loop_;
+  SteadyLoop loop_;
   Signal release_{loop_};
   Strings handled_;
   int dials_ = 0;
@@ -167,7 +186,7 @@ TEST_F(Serving, WaitsForASlowBodyButNotForOneThatHasStopped) {
       std::ignore = loop_.Run(stream->Write("x"));
       loop_.Run(loop_.Sleep(10ms));
     }
-    return loop_.Run(WithTimeout(loop_, kPatience, stream->Read())).value();
+    return loop_.Run(WithTimeout(loop_, kTestPatience, stream->Read())).value();
   };
   EXPECT_THAT(trickle(50), StartsWith("HTTP/1.1 200 "));
   EXPECT_THAT(trickle(3), AllOf(StartsWith("HTTP/1.1 408 "), EndsWith("stopped arriving")));

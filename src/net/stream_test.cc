@@ -102,7 +102,8 @@ TEST(RunCommand, CancellingEndsTheChild) {
   IoLoop loop;
   Pipe held = OpenPipe().value();
   const Command command{.argv = {"sleep", "600"}, .descriptors = {{3, held.writer.get()}}};
-  EXPECT_FALSE(loop.Run(WithTimeout(loop, 1ms, RunCommand(loop, command))));
+  EXPECT_EQ(OutcomeOf(loop.Run(WithTimeout(loop, 1ms, RunCommand(loop, command)))),
+            "Unavailable: no answer in 0s");
   held.writer = Fd();
   const StreamPtr stream = OpenStream(loop, std::move(held.reader));
   EXPECT_EQ(loop.Run(WithTimeout(loop, 60s, stream->Read())).value_or("still open"), "");

@@ -13,12 +13,9 @@ namespace {
 
 using ::testing::StartsWith;
 
-// Only so that a broken test ends.
-constexpr Duration kPatience = 60s;
-
 class ServingTls : public ::testing::Test {
  protected:
-  void Serve(Duration handshake_limit = 2 * kPatience) {
+  void Serve(Duration handshake_limit = 2 * kTestPatience) {
     Fd listener = ListenTcp("127.0.0.1", 0).value();
     port_ = LocalPort(listener);
     const auto echo = [](Exchange& exchange) {
@@ -42,12 +39,12 @@ class ServingTls : public ::testing::Test {
                    const std::string& host = "127.0.0.1") {
     HttpClient client(loop_, [&] { return Dial(authority, host); }, host);
     const auto response = loop_.Run(WithTimeout(
-        loop_, kPatience, client.Send({.method = "POST", .target = "/", .body = text})));
+        loop_, kTestPatience, client.Send({.method = "POST", .target = "/", .body = text})));
     return response ? response->body : OutcomeOf(response);
   }
 
   bool IsClosedByServer(Stream& stream) {
-    return loop_.Run(WithTimeout(loop_, kPatience, ReadToEnd(stream, 0))).has_value();
+    return loop_.Run(WithTimeout(loop_, kTestPatience, ReadToEnd(stream, 0))).has_value();
   }
 
   const TlsIdentity identity_ = MakeSelfSignedIdentity("127.0.0.1").value();

@@ -27,7 +27,7 @@ class ParsingSubmit : public ::testing::Test {
   }
 
   ScratchFolder folder_;
-  StringMap environment_;
+  StringMap environment_{{"HOME", folder_.path()}};
   bool as_kuberay_ = false;
 };
 
@@ -75,8 +75,8 @@ TEST_F(ParsingSubmit, TheMostSpecificAddressWins) {
 }
 
 TEST_F(ParsingSubmit, CredentialsBecomeHeaders) {
-  environment_ = {{"RAY_AUTH_TOKEN_PATH", File("token", "filed\r\n")},
-                  {"RAY_JOB_HEADERS", R"({"Team": "a"})"}};
+  environment_["RAY_AUTH_TOKEN_PATH"] = File("token", "filed\r\n");
+  environment_["RAY_JOB_HEADERS"] = R"({"Team": "a"})";
   EXPECT_EQ(With({}).headers.Get("X-Ray-Authorization"), "Bearer filed");
   EXPECT_EQ(With({}).headers.Get("Team"), "a");
   environment_["RAY_AUTH_TOKEN"] = "given";
