@@ -40,7 +40,7 @@ S WorkerGroup() {
       .Requiring("groupName template");
 }
 
-S ClusterSpec() {
+S ClusterSpecShape() {
   const S autoscaler = S::Record({{"version", S::OneOf("v1 v2")},
                                   {"upscalingMode", S::OneOf("Default Aggressive Conservative")},
                                   {"idleTimeoutSeconds", S::Integer()},
@@ -86,7 +86,7 @@ S DeletionStrategy() {
       {{"onSuccess", outcome}, {"onFailure", outcome}, {"deletionRules", S::ListOf(rule)}});
 }
 
-S JobSpec() {
+S JobSpecShape() {
   return S::Record({{"entrypoint", S::Text()},
                     {"runtimeEnvYAML", S::Text()},
                     {"metadata", S::MapOf(S::Text())},
@@ -95,7 +95,7 @@ S JobSpec() {
                     {"entrypointNumGpus", S::Number()},
                     {"entrypointResources", S::Text()},
                     {"submissionMode", S::Text().Defaulting("K8sJobMode")},
-                    {"rayClusterSpec", ClusterSpec()},
+                    {"rayClusterSpec", ClusterSpecShape()},
                     {"clusterSelector", S::MapOf(S::Text())},
                     {"submitterPodTemplate", PodTemplateShape().Opaque()},
                     {"submitterConfig", S::Record({{"backoffLimit", S::Integer()}})},
@@ -112,11 +112,13 @@ S JobSpec() {
 }  // namespace
 
 Shape RayJobShape() {
-  return ObjectShape({{"spec", JobSpec()}, {"status", S::Record({}).Open()}}).Requiring("spec");
+  return ObjectShape({{"spec", JobSpecShape()}, {"status", S::Record({}).Open()}})
+      .Requiring("spec");
 }
 
 Shape RayClusterShape() {
-  return ObjectShape({{"spec", ClusterSpec()}, {"status", S::Record({}).Open()}}).Requiring("spec");
+  return ObjectShape({{"spec", ClusterSpecShape()}, {"status", S::Record({}).Open()}})
+      .Requiring("spec");
 }
 
 }  // namespace heliostat

@@ -80,9 +80,9 @@ struct Builder {
 };
 // NOLINTEND(readability-identifier-naming)
 
-class Writer {
+class JsonWriter {
  public:
-  explicit Writer(bool indented) : indented_(indented) {}
+  explicit JsonWriter(bool indented) : indented_(indented) {}
 
   std::string Write(const Json& value) && {
     Value(value);
@@ -184,8 +184,8 @@ Result<Json> ParseJsonWithout(std::string_view unwanted, std::string_view text) 
   return value;
 }
 
-std::string WriteJson(const Json& value) { return Writer(false).Write(value); }
+std::string WriteJson(const Json& value) { return JsonWriter(false).Write(value); }
 
-std::string WriteIndentedJson(const Json& value) { return Writer(true).Write(value) + "\n"; }
+std::string WriteIndentedJson(const Json& value) { return JsonWriter(true).Write(value) + "\n"; }
 
 }  // namespace heliostat

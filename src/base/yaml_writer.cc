@@ -26,17 +26,17 @@ yaml_scalar_style_t StyleFor(std::string_view text) {
   return like_date ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
 }
 
-class Writer {
+class YamlWriter {
  public:
-  Writer() {
+  YamlWriter() {
     CHECK(yaml_emitter_initialize(&emitter_) == 1);
     yaml_emitter_set_unicode(&emitter_, 1);
     yaml_emitter_set_width(&emitter_, -1);
     yaml_emitter_set_output(&emitter_, Append, &text_);
   }
-  Writer(const Writer&) = delete;
-  Writer& operator=(const Writer&) = delete;
-  ~Writer() { yaml_emitter_delete(&emitter_); }
+  YamlWriter(const YamlWriter&) = delete;
+  YamlWriter& operator=(const YamlWriter&) = delete;
+  ~YamlWriter() { yaml_emitter_delete(&emitter_); }
 
   std::string Write(const Json& value) {
     Emit(yaml_stream_start_event_initialize(&event_, YAML_UTF8_ENCODING));
@@ -93,6 +93,6 @@ class Writer {
 
 }  // namespace
 
-std::string WriteYaml(const Json& value) { return Writer().Write(value); }
+std::string WriteYaml(const Json& value) { return YamlWriter().Write(value); }
 
 }  // namespace heliostat

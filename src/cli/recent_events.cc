@@ -9,7 +9,7 @@
 namespace heliostat {
 namespace {
 
-constexpr size_t kMostKept = 200;
+constexpr size_t kMostEvents = 200;
 
 // `term` is as in "regarding.name=pi", with "=", "==" or "!=".
 bool Satisfies(const Object& event, std::string_view term) {
@@ -25,7 +25,7 @@ bool Satisfies(const Object& event, std::string_view term) {
 }  // namespace
 
 void RecentEvents::Record(const Event& event) {
-  if (events_.size() == kMostKept) events_.pop_front();
+  if (events_.size() == kMostEvents) events_.pop_front();
   events_.push_back(WriteJson(event.ToObject(WallClock(), "local")));
 }
 

@@ -37,9 +37,9 @@ class Delegate {
 
   std::shared_ptr<Upstream> operator()(const std::string& token) {
     // Each keeps connections open for its caller's next request.
-    constexpr size_t kMostKept = 32;
+    constexpr size_t kMostCallers = 32;
     if (const auto found = callers_.find(token); found != callers_.end()) return found->second;
-    if (callers_.size() == kMostKept) callers_.clear();
+    if (callers_.size() == kMostCallers) callers_.clear();
     ApiServer server = anonymous_;
     server.authorization = [token](bool /*renew*/) { return Bearer(token); };
     return callers_[token] = std::make_shared<TargetUpstream>(

@@ -12,7 +12,7 @@
 namespace heliostat {
 namespace {
 
-constexpr int kMostTries = 4;
+constexpr int kMostSnapshotTries = 4;
 
 // An edit in the same tick of the file system's clock would leave the stamp as it is.
 bool HasSettled(const Stamp& stamp, Time now) {
@@ -122,7 +122,7 @@ Result<Snapshot> Snapshot::Take(const std::function<Result<Tree>()>& select,
                                 const Path& cache_folder) {
   for (int tries = 1;; ++tries) {
     Result<Snapshot> snapshot = TryOnce(select, cache_folder);
-    if (!FailedWith(snapshot, Code::kConflict) || tries == kMostTries) return snapshot;
+    if (!FailedWith(snapshot, Code::kConflict) || tries == kMostSnapshotTries) return snapshot;
     std::this_thread::sleep_for(100ms);
   }
 }

@@ -38,7 +38,7 @@ Json BuildSidecar(const Cluster& cluster) {
   return sidecar;
 }
 
-Json Rule(const std::string& group, const std::string& resource, std::string_view verbs) {
+Json PolicyRule(const std::string& group, const std::string& resource, std::string_view verbs) {
   return JsonObject{{"apiGroups", ToJson(Strings{group})},
                     {"resources", ToJson(Strings{resource})},
                     {"verbs", ToJson(Words(verbs))}};
@@ -72,9 +72,9 @@ std::vector<Action> AutoscalerRights(const Cluster& cluster) {
     return cluster.NewChild(kind, cluster.ShortName(), cluster.ChildLabels());
   };
   Json role = child(Kind::kRole);
-  Append(role, "rules", Rule("", "pods", "get list watch patch"));
-  Append(role, "rules", Rule("", "pods/resize", "patch"));
-  Append(role, "rules", Rule("ray.io", "rayclusters", "get patch"));
+  Append(role, "rules", PolicyRule("", "pods", "get list watch patch"));
+  Append(role, "rules", PolicyRule("", "pods/resize", "patch"));
+  Append(role, "rules", PolicyRule("ray.io", "rayclusters", "get patch"));
 
   Json binding = child(Kind::kRoleBinding);
   Append(binding, "subjects",

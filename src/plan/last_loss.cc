@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kLongestMessage = 500;
 // Longer than the longest pause before a pod is replaced.
-constexpr Duration kLongestGap = 3min;
+constexpr Duration kLongestReplacementGap = 3min;
 
 std::optional<Loss> Noted(const Object& cluster) {
   const std::string text = cluster.Annotation(annotation::kLastLoss);
@@ -81,7 +81,7 @@ std::optional<Loss> LastLoss(const Object& cluster, const Objects& pods) {
     const bool outranks = last && loss->at == last->at && IsHead(pod) && last->pod != loss->pod &&
                           last->group != loss->group;
     if (last && loss->at <= last->at && !outranks) continue;
-    if (loss->refusals > 0 && noted && loss->at - noted->at < kLongestGap)
+    if (loss->refusals > 0 && noted && loss->at - noted->at < kLongestReplacementGap)
       loss->refusals += noted->refusals;
     last = std::move(loss);
   }

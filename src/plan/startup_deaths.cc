@@ -11,7 +11,7 @@ namespace heliostat {
 namespace {
 
 // Longer than the kubelet ever waits before a restart.
-constexpr Duration kLongestGap = 6min;
+constexpr Duration kLongestRestartGap = 6min;
 constexpr int kLinesKept = 20;
 
 }  // namespace
@@ -92,7 +92,7 @@ void StartupDeaths::Count(const Object& pod, const std::string& container, JsonV
   const auto found = runs_.find(group);
   const Run before = found == runs_.end() ? Run() : found->second;
   if (started <= before.last_death || *died - started >= kStartUp) return;
-  runs_[group] = {.count = started - before.last_death > kLongestGap ? 1 : before.count + 1,
+  runs_[group] = {.count = started - before.last_death > kLongestRestartGap ? 1 : before.count + 1,
                   .last_death = *died,
                   .pod = pod.name(),
                   .container = container,

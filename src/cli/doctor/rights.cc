@@ -18,10 +18,10 @@ struct Right {
   std::string name;
 };
 
-using Rights = std::vector<Right>;
+using RightList = std::vector<Right>;
 
-Rights RightsOfCommands(const std::string& space) {
-  Rights rights = {
+RightList RightsOfCommands(const std::string& space) {
+  RightList rights = {
       // `run` replaces a finished job, and patches one to stop it or to release its cluster.
       {"ray.io", "rayjobs", Words("get list watch create patch delete")},
       {"ray.io", "rayclusters", {"get"}},
@@ -46,10 +46,10 @@ std::string OperatorUseOf(const std::string& resource, JsonView rule, const Foun
   return resource.ends_with("/finalizers") ? "clusters that check owner references" : "";
 }
 
-Rights RightsOfOperator(const FoundOperator& found, const std::string& space) {
+RightList RightsOfOperator(const FoundOperator& found, const std::string& space) {
   Installation installation{.space = found.lease_space, .with_crds = false};
   if (!found.watched || !found.watched->empty()) installation.watched_spaces = {space};
-  Rights rights;
+  RightList rights;
   for (const auto& [kind, json] : installation.Objects()) {
     const Object role(json);
     for (const JsonView rule : role["rules"].Items()) {
@@ -65,7 +65,7 @@ Rights RightsOfOperator(const FoundOperator& found, const std::string& space) {
 }
 
 // Those of `rights` that `subject` lacks. With no subject, the caller.
-Async<Rights> FindMissing(Target& target, Rights rights, Json subject) {
+Async<RightList> FindMissing(Target& target, RightList rights, Json subject) {
   const std::string kind = subject.is_null() ? "SelfSubjectAccessReview" : "SubjectAccessReview";
   const std::string path = Format("/apis/authorization.k8s.io/v1/{}s", Lower(kind));
   Json review =
@@ -84,13 +84,13 @@ Async<Rights> FindMissing(Target& target, Rights rights, Json subject) {
   co_return rights;
 }
 
-Health HealthWithout(const Rights& missing) {
+Health HealthWithout(const RightList& missing) {
   const bool is_vital =
       std::ranges::any_of(missing, [](const Right& right) { return right.only_for.empty(); });
   return is_vital ? Health::kProblem : Health::kWarning;
 }
 
-std::string Describe(const Rights& rights) {
+std::string Describe(const RightList& rights) {
   Strings pieces;
   for (const Right& right : rights) {
     pieces.push_back(Format("{} {}{}", Join(right.verbs, ", "), right.resource,
@@ -103,7 +103,7 @@ std::string Describe(const Rights& rights) {
 
 Task<Checkup> ExamineOwnRights(Target& target) {
   const std::string& space = target.space();
-  const Result<Rights> missing = co_await FindMissing(target, RightsOfCommands(space), nullptr);
+  const Result<RightList> missing = co_await FindMissing(target, RightsOfCommands(space), nullptr);
   if (!missing) {
     co_return {"rights", Health::kWarning, "not checked: " + missing.error().message,
                "See that the kubeconfig has your credentials, and try again"};
@@ -138,7 +138,7 @@ Task<Checkup> ExamineOperatorRights(Target& target, const FoundOperator& found) 
   Json subject = JsonObject{{"user", Format("system:serviceaccount:{}:{}", home, found.account)}};
   At(subject, {"groups"}) = ToJson(
       Strings{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + home});
-  const Result<Rights> missing =
+  const Result<RightList> missing =
       co_await FindMissing(target, RightsOfOperator(found, target.space()), std::move(subject));
   if (!missing) {
     co_return {check, Health::kWarning,
