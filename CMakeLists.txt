@@ -6,6 +6,8 @@ set(HELIOSTAT_BIN "${CMAKE_BINARY_DIR}/bin" CACHE PATH "Where the programs go")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Precompiled.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Folder.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Simulator.cmake)

@@ -1,9 +1,3 @@
-add_library(precompiled OBJECT cmake/precompiled.cc)
-target_precompile_headers(precompiled PRIVATE cmake/precompiled.h)
-add_library(precompiled_for_tests OBJECT cmake/precompiled.cc)
-target_precompile_headers(precompiled_for_tests PRIVATE cmake/precompiled.h <gmock/gmock.h>)
-target_link_libraries(precompiled_for_tests PRIVATE GTest::gmock)
-
 # Makes a library of src/NAME, and a library of the tests beside it (*_test.cc, and the helpers in
 # testing*.cc). Its include path holds a link to that one folder, so that an include of a folder
 # outside USES does not compile. *_linux.cc are for Linux, and *_posix.cc for every other system.
@@ -27,13 +21,15 @@ function(heliostat_folder name)
     list(FILTER tests EXCLUDE REGEX "_linux_test\\.cc$")
   endif()
 
-  add_library(${name} STATIC ${sources})
+  list(TRANSFORM arg_NO_PCH PREPEND "${folder}/" OUTPUT_VARIABLE without_pch)
+  list(REMOVE_ITEM sources ${without_pch})
+  set_source_files_properties(${without_pch} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+  add_library(${name} STATIC ${without_pch})
+  heliostat_sources(${name} ${sources})
   target_include_directories(${name} PUBLIC "${include_root}")
   target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
   target_precompile_headers(${name} REUSE_FROM precompiled)
-  foreach(source IN LISTS arg_NO_PCH)
-    set_source_files_properties("${folder}/${source}" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-  endforeach()
 
   # Compiled but never linked, so that they cannot rot.
   if(LINUX AND stand_ins)
@@ -49,7 +45,8 @@ endfunction()
 
 # Adds these tests of the library NAME to `unit_tests`.
 function(heliostat_tests name)
-  add_library(${name}_tests OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  add_library(${name}_tests OBJECT EXCLUDE_FROM_ALL)
+  heliostat_sources(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PUBLIC ${name} GTest::gmock)
   target_precompile_headers(${name}_tests REUSE_FROM precompiled_for_tests)
   set_property(GLOBAL APPEND PROPERTY heliostat_tests ${name}_tests)
@@ -66,7 +63,11 @@ function(heliostat_program name main folder)
 endfunction()
 
 function(heliostat_unit_tests)
+  add_library(test_main OBJECT EXCLUDE_FROM_ALL tests/gtest_main.cc)
+  target_link_libraries(test_main PUBLIC GTest::gmock)
+  target_precompile_headers(test_main REUSE_FROM precompiled_for_tests)
+
   get_property(tests GLOBAL PROPERTY heliostat_tests)
   add_executable(unit_tests EXCLUDE_FROM_ALL)
-  target_link_libraries(unit_tests PRIVATE ${tests} GTest::gmock_main)
+  target_link_libraries(unit_tests PRIVATE ${tests} test_main)
 endfunction()

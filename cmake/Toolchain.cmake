@@ -18,11 +18,3 @@ if(LINUX)
 elseif(APPLE)
   add_link_options(-Wl,-dead_strip)
 endif()
-
-find_program(CCACHE ccache)
-if(CCACHE)
-  # These settings let ccache serve files that use the precompiled header.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1
-    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
-  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
-endif()

@@ -1,5 +1,5 @@
-// What the engine assumes of Ray. CONTRACT_RAY is the address of a real dashboard to hold to it;
-// by default it is the simulator's model.
+// What the engine assumes of Ray. CONTRACT_RAY says what is held to it: the address of a dashboard,
+// or "model" for the simulator's.
 #include <gmock/gmock.h>
 
 #include "base/encoding.h"
@@ -30,7 +30,10 @@ class ModelDashboard : public Http {
 class RayContract : public testing::Test {
  protected:
   RayContract() {
-    if (const std::string address = GetEnv("CONTRACT_RAY"); !address.empty()) {
+    const std::string address = GetEnv("CONTRACT_RAY");
+    CHECK(!address.empty() && "set CONTRACT_RAY");
+    RecordProperty("server", address);
+    if (address != "model") {
       const Url url = Url::Parse(address).value();
       loop_ = &real_loop_;
       dashboard_ = std::make_unique<HttpClient>(

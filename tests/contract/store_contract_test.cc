@@ -1,5 +1,5 @@
 // What the engine assumes of an API server. CONTRACT_STORE chooses which one is held to it:
-// "kubernetes" for that of KUBECONFIG, the path of the local service's socket, or by default the
+// "kubernetes" for that of KUBECONFIG, the path of the local service's socket, or "model" for the
 // store that the simulator runs on.
 #include <gmock/gmock.h>
 
@@ -32,7 +32,9 @@ class StoreContract : public testing::Test {
  protected:
   StoreContract() {
     const std::string choice = GetEnv("CONTRACT_STORE");
-    if (choice.empty()) {
+    CHECK(!choice.empty() && "set CONTRACT_STORE");
+    RecordProperty("server", choice);
+    if (choice == "model") {
       store_ = std::make_unique<LocalStore>(loop_, LocalStore::Options());
       return;
     }

@@ -51,9 +51,11 @@ class Operators::Process : public Backend {
       : all_(all),
         wire_(all.stage_, all.traffic_, std::move(name), [this] { all_.Kill(this); }),
         store_(all.stage_, wire_, all.referee_),
-        engine_(
-            all.stage_.loop, *this,
-            {.settings = {.status_check_timeout = kStatusCheckTimeout, .submitter_grace = 20s}}) {}
+        engine_(all.stage_.loop, *this,
+                {.settings = {.status_check_timeout = kStatusCheckTimeout, .submitter_grace = 20s},
+                 .record = [&all](const Event& event) {
+                   if (event.is_warning) all.traffic_.warnings.push_back(event.message);
+                 }}) {}
 
   ObjectStore& store() override { return store_; }
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {

@@ -43,6 +43,8 @@ class Simulation {
             .writes = operators_.traffic().writes,
             .faults = operators_.traffic().faults + std::ssize(stage_.scenario.steps),
             .drivers = std::ssize(ray_.drivers()),
+            .missed_cues = missed_cues_,
+            .warnings = operators_.traffic().warnings,
             .trace = stage_.trace()};
   }
 
@@ -51,6 +53,7 @@ class Simulation {
     for (const Step& step : stage_.scenario.steps) {
       const Time limit = stage_.now() + kCuePatience;
       while (!HasCome(step.cue) && stage_.now() < limit) co_await stage_.loop.Sleep(20ms);
+      if (!HasCome(step.cue)) ++missed_cues_;
       co_await stage_.loop.Sleep(step.delay);
       if (first_workers_.empty()) first_workers_ = Pods(/*heads=*/false);
       stage_.Trace("MISHAP {}", kMishapNames.at(std::to_underlying(step.mishap)));
@@ -183,6 +186,7 @@ class Simulation {
   User user_{stage_, ray_};
   Operators operators_{stage_, ray_, referee_};
   Objects first_workers_;  // Those that the first mishap found.
+  int64_t missed_cues_ = 0;
 };
 
 }  // namespace

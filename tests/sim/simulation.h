@@ -14,6 +14,8 @@ struct Outcome {
   int64_t writes = 0;
   int64_t faults = 0;  // Of writes, and mishaps.
   int64_t drivers = 0;
+  int64_t missed_cues = 0;  // Steps that went ahead though their cue never came.
+  Strings warnings;         // The messages of the operator's Warning events.
   std::string trace;
 };
 

@@ -30,20 +30,27 @@ class Simulator : public testing::Test {
   }
 
   testing::AssertionResult Holds(uint64_t timings = 1) {
+    bool was_staged = false;
     for (scenario_.seed = 0; scenario_.seed < timings; ++scenario_.seed) {
-      if (!Simulate(scenario_).violation) continue;
-      return testing::AssertionFailure() << Simulate(scenario_, /*tracing=*/true).trace;
+      const Outcome outcome = Simulate(scenario_);
+      if (outcome.violation) return testing::AssertionFailure() << Trace();
+      was_staged |= outcome.missed_cues == 0;
     }
+    if (!was_staged) return testing::AssertionFailure() << "every run missed a cue:\n" << Trace();
     return testing::AssertionSuccess();
   }
 
   testing::AssertionResult HoldsAtEveryWrite(WriteFault fault) {
-    for (int64_t write = Simulate(scenario_).writes; write > 0; --write) {
+    const Outcome clean = Simulate(scenario_);
+    if (clean.violation || clean.writes == 0) return testing::AssertionFailure() << Trace();
+    for (int64_t write = clean.writes; write > 0; --write) {
       scenario_.aimed = {write, fault};
       if (testing::AssertionResult result = Holds(); !result) return result;
     }
     return testing::AssertionSuccess();
   }
+
+  std::string Trace() const { return Simulate(scenario_, /*tracing=*/true).trace; }
 
   Scenario scenario_;
 };
@@ -56,6 +63,17 @@ TEST_F(Simulator, ASeedReplaysExactly) {
     EXPECT_EQ(Simulate(RandomScenario(seed)).writes, traced.writes);
     EXPECT_NE(std::exchange(last, traced.trace), traced.trace);
   }
+}
+
+// A real machine may be slow enough to deserve a warning, so this is not asserted end to end.
+TEST_F(Simulator, AHealthyJobDrawsNoWarningAndAStuckOneDoes) {
+  for (const char* name : {"http", "k8s-job", "sidecar", "interactive", "own-submitter"}) {
+    Take(name);
+    EXPECT_EQ(Simulate(scenario_).warnings, Strings()) << name;
+  }
+  Take("http", {{kNone, kCurse}});
+  scenario_.curse = Curse::kNoNodes;
+  EXPECT_THAT(Simulate(scenario_).warnings, testing::Contains(testing::HasSubstr("not scheduled")));
 }
 
 TEST_F(Simulator, ACrashBetweenTwoCreatesLeavesNoPartialReplica) {
@@ -98,7 +116,8 @@ TEST_F(Simulator, SuspensionWaitsForPodsThatAreStillBeingMade) {
 
 TEST_F(Simulator, SuspensionFindsAClusterWhoseCreationWentUnanswered) {
   Take("http", {{kNone, kStallWatch, 1ms, Kind::kRayCluster}, {kNone, kSuspend, 30ms}});
-  scenario_.aimed = {4, WriteFault::kLoseReply};
+  scenario_.aimed = {3, WriteFault::kLoseReply};
+  ASSERT_THAT(Trace(), testing::ContainsRegex("create RayCluster +FAULT lose-reply"));
   EXPECT_TRUE(Holds(5));
 }
 
@@ -121,11 +140,15 @@ TEST_F(Simulator, AStaleLeaderDoesNotMakeADeletedClusterAgain) {
   At(scenario_.job, {"metadata", "annotations", "heliostat/free-evictions"}) = "true";
   scenario_.weather = {.latency = 10ms, .watch_lag = 1500ms, .pod_start = 20ms, .pod_stop = 20ms};
   EXPECT_TRUE(Holds(60));
-  EXPECT_FALSE(Simulate(RandomScenario(41322)).violation);
 }
 
 TEST_F(Simulator, AClusterDeletedBetweenTwoReadsIsNoEviction) {
-  EXPECT_FALSE(Simulate(RandomScenario(76996)).violation);
+  // The driver fails, and the cluster is deleted while the operator checks that it may say so.
+  Take("http", {{kDriverRuns, kDeleteCluster, 650ms}});
+  At(scenario_.job, {"metadata", "annotations", "heliostat/free-evictions"}) = "true";
+  scenario_.driver = {.length = 500ms, .failures = 1};
+  scenario_.weather = {.latency = 50ms, .watch_lag = 1500ms, .pod_start = 20ms, .pod_stop = 5s};
+  EXPECT_TRUE(Holds(40));
 }
 
 TEST_F(Simulator, TwoLeadersAgreeOnOneHead) {

@@ -1,4 +1,4 @@
-"""The simulator must catch each of these bugs. Needs a release build of the target `simulate`.
+"""The simulator must catch each of these bugs. Run this with `./dev test --full sim`.
 
 Production code has no switches for them: each is planted in a copy of one source file, whose object
 is linked ahead of the libraries.
@@ -29,7 +29,7 @@ BUGS = {
     "resubmit on 404": Bug(
         "src/plan/driver_steps.cc",
         {"if (!status.driver_status.empty() || ray_is_new) {": "if (ray_is_new && false) {"},
-        "seeds 1-2000",
+        "simulate seeds 1-2000",
         "one-driver: a second driver started",
     ),
     "verdict from the submitter": Bug(
@@ -41,13 +41,13 @@ BUGS = {
                   return Conclude();
                 }"""
         },
-        "replay broken-submitter",
+        "simulate replay broken-submitter",
         "rays-verdict: ",
     ),
     "overlapping retry": Bug(
         "src/plan/job_plan.cc",
         {" || (spec.owns_cluster() && !pods.empty())": ""},
-        "replay retry",
+        "simulate replay retry",
         "no-overlap: pod ",
     ),
     "id stored after the submit": Bug(
@@ -60,7 +60,7 @@ BUGS = {
                 }
                 CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));"""
         },
-        "seeds 1-2000",
+        "simulate seeds 1-2000",
         "rays-verdict: a healthy attempt was failed: The cluster already has a job",
     ),
     "scale-down from a stale cache": Bug(
@@ -73,8 +73,21 @@ BUGS = {
                 if (kind_ == Kind::kRayCluster) MakeObject(patch).erase("metadata");
                 co_return co_await Absorb(self, store.PatchStatus(""",
         },
-        "seeds 1-2000",
+        "simulate seeds 1-2000",
         "only-surplus: ",
+    ),
+    # These two races are so rare that simulation_test.cc has to stage them.
+    "a cluster made from a stale job": Bug(
+        "src/engine/premises.cc",
+        {"any_of(plan.actions, makes_cluster))": "any_of(plan.actions, makes_cluster) && false)"},
+        "simulation_tests --gtest_filter=*.AStaleLeaderDoesNotMakeADeletedClusterAgain",
+        "attempt-limit: attempt 2 began",
+    ),
+    "reads kept across a change of verdict": Bug(
+        "src/engine/reconciler.cc",
+        {"!= VerdictOf(plan)) confirmed": "!= VerdictOf(plan) && false) confirmed"},
+        "simulation_tests --gtest_filter=*.AClusterDeletedBetweenTwoReadsIsNoEviction",
+        "attempt-limit: attempt 2 began",
     ),
 }
 
@@ -105,18 +118,18 @@ def compile_with(bug: Bug, folder: Path) -> Path:
     return output
 
 
-def simulator_with(bug: Bug, folder: Path) -> Path:
-    program = folder / "simulate"
-    linker, *arguments = with_option(command_for("simulate"), "-o", program)
+def link_with(bug: Bug, target: str, folder: Path) -> Path:
+    program = folder / target
+    linker, *arguments = with_option(command_for(target), "-o", program)
     subprocess.run([linker, compile_with(bug, folder), *arguments], cwd=BUILD, check=True)
     return program
 
 
 @pytest.mark.parametrize("name", BUGS)
 def test_the_simulator_catches(name: str, tmp_path: Path) -> None:
-    assert (BUILD / "simulate").exists(), "run: cmake --build --preset release --target simulate"
     bug = BUGS[name]
-    command = [str(simulator_with(bug, tmp_path)), *bug.command.split()]
+    target, *arguments = bug.command.split()
+    command = [link_with(bug, target, tmp_path), *arguments]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 1, result.stdout + result.stderr
     assert bug.violation in result.stdout

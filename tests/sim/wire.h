@@ -12,7 +12,8 @@ namespace heliostat::sim {
 struct Traffic {
   int64_t writes = 0;
   int64_t faults = 0;
-  Time last_write;  // Those that a quota refuses do not count.
+  Strings warnings;  // The messages of their Warning events.
+  Time last_write;   // Those that a quota refuses do not count.
   std::map<Kind, Time> stalled_until;
 };
 
