@@ -1,93 +1,103 @@
-"""Runs clang-tidy on every C++ file that has not passed as it now stands.
+"""Runs clang-tidy on every C++ file, and fails if there is one that it cannot check.
 
-A pass is remembered by a digest of the file, of our headers that it includes, and of the settings.
-If more is due than fits the time allowed, the files that the last commits changed go first, and
-the rest take turns from one commit to the next.
+The build folder's compile commands are unity batches, one for each target, so that the headers that
+a target's files share are parsed and checked once. A batch that has passed is checked again only
+when its command, the settings or any file that it includes has changed.
 """
 
 import argparse
-import concurrent.futures
 import functools
 import hashlib
 import json
 import os
-import re
 import subprocess
 import sys
-import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 TIDY = "clang-tidy-19"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "heliostat/tidy"
 
 
-def output_of(*command: str) -> str:
-    return subprocess.run(command, capture_output=True, text=True).stdout
+@dataclass(frozen=True)
+class Batch:
+    source: Path
+    command: str
+    files: list[Path]  # The source, and all that it includes.
+
+
+def output_of(*command: str | Path) -> str:
+    return subprocess.check_output(command, text=True)
 
 
 @functools.cache
-def includes_of(path: Path) -> list[Path]:
-    names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
-    found = (Path(root, name) for name in names for root in ("src", "tests"))
-    return [header for header in found if header.exists()]
+def real_path(name: str) -> Path:
+    return Path(name).resolve()
 
 
-def with_headers(source: Path) -> list[Path]:
-    files = [source]
-    for file in files:
-        files.extend(header for header in includes_of(file) if header not in files)
-    return files
+@functools.cache
+def digest_of(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
-def stamp_for(source: Path, settings: str) -> Path:
-    digest = hashlib.sha256(settings.encode())
-    for file in with_headers(source):
-        digest.update(f"{file}\0".encode() + file.read_bytes())
-    return CACHE / digest.hexdigest()
+def read_batches(build: Path) -> list[Batch]:
+    database = build / "compile_commands.json"
+    commands = {entry["file"]: entry["command"] for entry in json.loads(database.read_text())}
+    scan = ["clang-scan-deps-19", "-format=experimental-full", f"-compilation-database={database}"]
+    return [
+        Batch(
+            real_path(unit["input-file"]),
+            commands[unit["input-file"]],
+            [real_path(name) for name in unit["file-deps"]],
+        )
+        for scanned in json.loads(output_of(*scan))["translation-units"]
+        for unit in scanned["commands"]
+    ]
 
 
-def in_order_of_need(sources: list[Path]) -> list[Path]:
-    changed = set(output_of("git", "diff", "--name-only", "HEAD~10").split())
-    commit = output_of("git", "rev-parse", "HEAD")
-
-    def need(source: Path) -> tuple[bool, bytes]:
-        return str(source) not in changed, hashlib.sha256(f"{commit}{source}".encode()).digest()
-
-    return sorted(sources, key=need)
+def stamp_of(batch: Batch, settings: str) -> Path:
+    """The file that exists if the batch has passed as it now stands, in any checkout."""
+    facts = [settings, batch.command, *(f"{file} {digest_of(file)}" for file in batch.files)]
+    text = "\n".join(facts).replace(str(Path.cwd()), "")
+    return CACHE / hashlib.sha256(text.encode()).hexdigest()
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with compile_commands.json")
-    parser.add_argument("--minutes", type=float, default=4, help="start no file after this long")
+    parser.add_argument("files", type=Path, nargs="+", help="the files that must be checked")
     arguments = parser.parse_args()
 
-    settings = output_of(TIDY, "--version") + Path(".clang-tidy").read_text()
-    settings += Path("cmake/Toolchain.cmake").read_text()
-    commands = json.loads((arguments.build / "compile_commands.json").read_text())
-    compiled = {Path(command["file"]).relative_to(Path.cwd()) for command in commands}
-    sources = sorted(source for source in compiled if not source.is_relative_to(arguments.build))
-    stamps = {source: stamp_for(source, settings) for source in sources}
-    due = in_order_of_need([source for source in sources if not stamps[source].exists()])
-    deadline = time.monotonic() + arguments.minutes * 60
+    batches = read_batches(arguments.build)
+    covered = {file for batch in batches for file in batch.files}
+    if unchecked := [file for file in arguments.files if file.resolve() not in covered]:
+        for file in unchecked:
+            print(f"{file}: clang-tidy cannot check this file, because no target compiles it")
+        return 1
+
+    # The version's other lines name the processor.
+    version = next(line for line in output_of(TIDY, "--version").splitlines() if "version" in line)
+    settings = version + Path(".clang-tidy").read_text()
+    due = [batch for batch in batches if not stamp_of(batch, settings).exists()]
     CACHE.mkdir(parents=True, exist_ok=True)
 
-    def check(source: Path) -> str:
-        if time.monotonic() > deadline:
-            return "left for another run"
-        command = [TIDY, "--quiet", "-p", arguments.build, source]
-        result = subprocess.run(command, capture_output=True, text=True)
+    def passes(batch: Batch) -> bool:
+        command = [TIDY, "--quiet", "--config-file=.clang-tidy", "-p", arguments.build]
+        result = subprocess.run([*command, batch.source], capture_output=True, text=True)
         if result.returncode:
             print(result.stdout or result.stderr, flush=True)
-            return "failed"
-        stamps[source].touch()
-        return "passed"
+            return False
+        stamp_of(batch, settings).touch()
+        return True
 
-    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = list(pool.map(check, due))
-    counts = [f"{outcomes.count(outcome)} {outcome}" for outcome in sorted(set(outcomes))]
-    print("clang-tidy:", ", ".join([f"{len(sources) - len(due)} passed before", *counts]))
-    return int("failed" in outcomes)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failures = list(pool.map(passes, due)).count(False)
+    print(
+        f"clang-tidy: {len(arguments.files)} files in {len(batches)} batches, of which "
+        f"{len(batches) - len(due)} had passed before and {failures} failed"
+    )
+    return int(failures > 0)
 
 
 if __name__ == "__main__":
