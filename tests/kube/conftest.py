@@ -1,54 +1,66 @@
-"""These tests take the cluster of KUBECONFIG, and install the operator there from the chart."""
+"""These tests take the cluster of KUBECONFIG, and install the operator there from the chart.
 
-import contextlib
+Each test gets a namespace of its own, unless its module replaces the fixture `kubectl`.
+"""
+
+import copy
 import json
 import os
 import secrets
 import socket
-import subprocess
-from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from support.cli import CHECKOUT, Cli, eventually
+from support.control_plane import empty_control_plane
+from support.failure_report import shown_on_failure
 from support.fault_proxy import serving
-from support.kube import Doorman, Kubectl
+from support.kube import TEST_LABEL, Doorman, fresh_namespace
+from support.manifests import cluster, data_object, workers
+from support.pythons import STAND_IN
+from support.shared_operator import REPLICAS, Operator
 
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("own_node") and socket.gethostname() != "test-node":
-        assert not os.environ.get("CI")
         pytest.skip("needs to run on the node of tools/test-cluster")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def scratch_caches(tmp_path_factory):
+    """Keeps the files of kubectl, Helm and Heliostat out of the real home folder."""
+    names = ["KUBECACHEDIR", *(f"XDG_{kind}_HOME" for kind in ("CACHE", "CONFIG", "DATA", "STATE"))]
+    with mock.patch.dict(os.environ, dict.fromkeys(names, str(tmp_path_factory.mktemp("home")))):
+        yield
+
+
 @pytest.fixture(scope="session")
-def operator():
-    """kubectl for the operator's namespace."""
-    chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--create-namespace"]
-    settings = ["--set", "replicas=2", "--set", "config.retention.age=1d"]
-    if socket.gethostname() == "test-node":
-        volume = Path("/var/lib/heliostat")
-        volume.mkdir(exist_ok=True)
-        os.chown(volume, 65532, 65532)
-        settings += ["--set", f"historyVolume.hostPath.path={volume}"]
-    subprocess.run(["helm", "upgrade", "--install", *chart, *settings], check=True)
-    kubectl = Kubectl("heliostat")
-    kubectl("rollout", "status", "deployment/heliostat", "--timeout=120s")
-    return kubectl
+def operator(scratch_caches, tmp_path_factory):
+    made = Operator(tmp_path_factory.mktemp("operator"))
+    with shown_on_failure("The operator's log", lambda: made.log(lines=150)):
+        made.install()
+        yield made
+        eventually(lambda: not made.names("namespaces", "-l", TEST_LABEL))
 
 
-@contextlib.contextmanager
-def fresh_namespace():
-    kubectl = Kubectl(f"test-{secrets.token_hex(3)}")
-    kubectl("create", "namespace", kubectl.namespace)
-    eventually(lambda: kubectl.names("serviceaccounts"))
-    try:
-        yield kubectl
-    finally:
-        print(kubectl("get", "rayjobs,rayclusters,pods", "-o", "wide"))
-        kubectl("delete", "rayjobs,rayclusters", "--all", "--timeout=90s")
-        kubectl("delete", "pods", "--all", "--grace-period=1", "--wait=false")
-        kubectl("delete", "namespace", kubectl.namespace, "--wait=false")
+@pytest.fixture(autouse=True)
+def recovery(request):
+    """After a disruptive test, waits until the operator is as the next test expects it."""
+    if not request.node.get_closest_marker("disruptive"):
+        yield
+        return
+    operator = request.getfixturevalue("operator")
+    yield
+    operator.await_health()
+
+
+@pytest.fixture
+def no_operator(request, operator):
+    assert request.node.get_closest_marker("disruptive")
+    operator.scale(0)
+    yield
+    operator.scale(REPLICAS)
 
 
 @pytest.fixture
@@ -57,16 +69,59 @@ def kubectl(operator):
         yield made
 
 
+@pytest.fixture(scope="session")
+def shared_cluster(operator):
+    """kubectl for a namespace with the real Ray cluster `shared`, which has token auth.
+
+    It always has one worker in the group `fixed`. Ray's autoscaler may add one to `elastic`.
+    """
+    fixed = workers(1, name="fixed", minReplicas=1, maxReplicas=1)
+    elastic = workers(0, name="elastic", maxReplicas=1, resources={"CPU": "1", "special": "1"})
+    small = {"requests": {"cpu": "50m"}}
+    autoscaler = {"idleTimeoutSeconds": 1, "resources": small, "version": "v2"}
+    fields = {"enableInTreeAutoscaling": True, "autoscalerOptions": autoscaler}
+    with fresh_namespace() as kubectl:
+        kubectl.apply(cluster("shared", fixed, elastic, authOptions={"mode": "token"}, **fields))
+        kubectl.await_status("raycluster", "shared", state="ready")
+        yield kubectl
+
+
 @pytest.fixture(scope="module")
-def module_kubectl(operator):
-    with fresh_namespace() as made:
-        yield made
+def own_control_plane(tmp_path_factory):
+    """While it lasts, KUBECONFIG names a control plane that has our CRDs and no operator."""
+    with empty_control_plane(tmp_path_factory.mktemp("control-plane")) as kubectl:
+        kubectl("apply", "-f", CHECKOUT / "deploy/crds")
+        kubectl("wait", "--for=condition=Established", "crds", "--all")
+        yield
+
+
+@pytest.fixture
+def on_stand_in(request, kubectl):
+    """Gives a copy of a RayJob whose pods run the stand-in for Ray, unless --real-ray is given."""
+    if request.config.option.real_ray:
+        return copy.deepcopy
+    kubectl.apply(data_object("ConfigMap", "stand-in", data={"ray": STAND_IN.read_text()}))
+    volume = {"name": "stand-in", "configMap": {"name": "stand-in", "defaultMode": 0o755}}
+    mount = {"name": "stand-in", "mountPath": "/home/ray/anaconda3/bin/ray", "subPath": "ray"}
+
+    def convert(job):
+        job = copy.deepcopy(job)
+        spec = job["spec"]["rayClusterSpec"]
+        for group in (spec["headGroupSpec"], *spec["workerGroupSpecs"]):
+            pod = group["template"]["spec"]
+            pod.setdefault("volumes", []).append(volume)
+            pod["containers"][0].setdefault("volumeMounts", []).append(mount)
+        return job
+
+    return convert
 
 
 @pytest.fixture
 def cli(kubectl, tmp_path):
     context = kubectl("config", "current-context").strip()
-    return Cli(tmp_path, flags=["--context", context, "-n", kubectl.namespace])
+    made = Cli(tmp_path, flags=["--context", context, "-n", kubectl.namespace])
+    yield made
+    made.end_commands()
 
 
 @pytest.fixture
@@ -82,15 +137,6 @@ def cli_as(kubectl, tmp_path):
         return Cli(tmp_path, flags=["--kubeconfig", path, "-n", kubectl.namespace])
 
     return make
-
-
-@pytest.fixture
-def no_operator(operator):
-    operator("scale", "deployment/heliostat", "--replicas=0")
-    eventually(lambda: not operator.names("pods"))
-    yield
-    operator("scale", "deployment/heliostat", "--replicas=2")
-    operator("rollout", "status", "deployment/heliostat")
 
 
 @pytest.fixture

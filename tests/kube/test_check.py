@@ -42,6 +42,7 @@ def test_groups_that_fit_no_node_are_named(cli, kubectl):
     assert picky["field"] == "spec.workerGroupSpecs[2].template.spec.nodeSelector.pool"
 
 
+@pytest.mark.disruptive
 def test_a_taint_needs_a_toleration(cli, kubectl):
     manifest = cluster("x", workers(1, pod={"tolerations": [{"key": "team", "value": "ml"}]}))
     kubectl("taint", "nodes", "--all", "team=ml:NoSchedule")

@@ -3,13 +3,30 @@
 import pytest
 
 from support.kube import Kubectl
-from support.manifests import cluster_spec, job, python, workers
+from support.manifests import cluster_spec, job, job_on, python, workers
 from support.trees import Project, kilobytes_sent
 
 pytestmark = pytest.mark.own_node
 
 
-@pytest.mark.parametrize("megabytes", [20, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.fixture
+def kubectl(shared_cluster):
+    return shared_cluster
+
+
+def test_a_snapshot_reaches_a_worker_and_an_edit_sends_only_itself(cli):
+    project = Project(cli.folder / "project", 20)
+    cli.run(job_on("shared", "ship", "true"), "--working-dir", project.folder)
+    project.edit("second")
+
+    result = cli.run(job_on("shared", "edited", "python check.py"), "--working-dir", project.folder)
+
+    assert kilobytes_sent(result.stderr) < 64
+    project.assert_seen(result.stdout, "second", workers=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("megabytes", [20, 600])
 def test_a_suspended_job_has_its_code_for_both_attempts(cli, kubectl, megabytes):
     project = Project(cli.folder / "project", megabytes)
     script = "python check.py && [ $HELIOSTAT_ATTEMPT = 2 ]"
@@ -26,6 +43,7 @@ def test_a_suspended_job_has_its_code_for_both_attempts(cli, kubectl, megabytes)
     assert kubectl.await_job("later")["failed"] == 1
     for attempt in (1, 2):
         project.assert_seen(cli("logs", "later", "--attempt", attempt).stdout, "second", workers=2)
+    kubectl("delete", "rayjob", "later")
 
 
 def test_namespaces_and_jobs_cannot_reach_each_others_blobs(cli, cli_as, kubectl):
@@ -53,7 +71,8 @@ def test_namespaces_and_jobs_cannot_reach_each_others_blobs(cli, cli_as, kubectl
     words = ["--working-dir", project.folder]
     cli.run(idle, *words, "--detach")
 
-    assert "STATUS 200 403 403 403 403\n" in cli.run(job("prober", script), *words).stdout
+    prober = job_on("shared", "prober", script)
+    assert "STATUS 200 403 403 403 403\n" in cli.run(prober, *words).stdout
 
     home = Kubectl("default")
     stranger = cli_as(home.token_for(("create,get", "rayjobs")))

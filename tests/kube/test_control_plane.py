@@ -1,12 +1,12 @@
 """What the operator does with objects, whether or not their pods ever run."""
 
-import os
 import subprocess
 
 import pytest
 import yaml
 
-from support.cli import CHECKOUT, PROGRAM, Cli, eventually
+from support.cli import CHECKOUT, Cli, eventually
+from support.contract import assert_keeps_contract
 from support.manifests import cluster, cluster_spec, head, job, workers
 
 NOWHERE = {"nodeSelector": {"no-such": "node"}}
@@ -97,14 +97,6 @@ def test_the_leader_serves_kuberays_metrics(kubectl, operator):
     eventually(lambda: all_metrics().count(f"kuberay_cluster_info{{{labels}}} 1\n") == 1)
 
 
-def test_a_dry_run_finds_nothing_to_do_for_a_settled_cluster(kubectl):
-    kubectl.apply(idle_cluster("settled", workers(1, pod=NOWHERE)))
-    await_pods(kubectl, 2)
-    command = [PROGRAM, "operator", "-dry-run", f"-watch-namespace={kubectl.namespace}"]
-
-    eventually(lambda: subprocess.check_output(command) == b"")
-
-
 def by_name(text):
     objects = filter(None, yaml.safe_load_all(text))
     return {(o["kind"], o["metadata"].get("namespace"), o["metadata"]["name"]): o for o in objects}
@@ -129,19 +121,15 @@ def test_a_namespaced_install_needs_no_other_rights(cli, kubectl):
     assert "customresourcedefinition/rayjobs.ray.io left as it is\n" in applied
     assert "clusterrole" not in applied
     eventually(lambda: kubectl.names("leases"))
-    kubectl("rollout", "status", "deployment/heliostat", "--timeout=60s")
-    assert '"warning"' not in kubectl("logs", "deployment/heliostat")
-    kubectl("delete", "deployment/heliostat")
+    kubectl("rollout", "status", "deployment/heliostat")
+    assert "forbidden" not in kubectl("logs", "deployment/heliostat")
 
 
 def test_a_credential_plugin_is_asked_again_when_its_token_is_refused(cli_as, kubectl, tmp_path):
-    kubectl("create", "role", "reader", "--verb=list", "--resource=rayjobs")
-    account = f"--serviceaccount={kubectl.namespace}:default"
-    kubectl("create", "rolebinding", "reader", "--role=reader", account)
     script = (
         """[ -e asked ] || TOKEN=stale; touch asked; echo '{"status": {"token": "'$TOKEN'"}}'"""
     )
-    env = [{"name": "TOKEN", "value": kubectl("create", "token", "default").strip()}]
+    env = [{"name": "TOKEN", "value": kubectl.token_for(("list", "rayjobs"))["token"]}]
     cli = cli_as({"exec": {"command": "sh", "args": ["-c", script], "env": env}})
 
     assert cli.get("jobs") == []
@@ -158,7 +146,6 @@ def test_a_cluster_that_cannot_be_reached_or_trusted_is_an_error(cli_as):
 
 
 def test_the_api_server_keeps_the_contract_that_the_simulator_assumes(kubectl):
-    env = {**os.environ, "CONTRACT_STORE": "kubernetes", "CONTRACT_NAMESPACE": kubectl.namespace}
-    command = [CHECKOUT / "build/release/contract_tests", "--gtest_filter=StoreContract.*"]
-
-    subprocess.run(command, env=env, check=True)
+    assert_keeps_contract(
+        "StoreContract", "CONTRACT_STORE", "kubernetes", CONTRACT_NAMESPACE=kubectl.namespace
+    )

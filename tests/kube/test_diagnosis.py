@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from support.cli import eventually
+from support.cli import PATIENCE, eventually
 from support.manifests import IMAGE, cluster_spec, data_object, head, job, python, workers
 
 READY = {"exec": {"command": ["true"]}, "periodSeconds": 1}
@@ -75,7 +75,7 @@ def await_messages(kubectl, wanted):
             if name in wanted.keys() - seen.keys() and wanted[name] in status.get("message", ""):
                 seen[name] = status
                 print(f"{name} after {time.monotonic() - began:.1f} s: {status['message']}")
-        if time.monotonic() - began > 100:
+        if time.monotonic() - began > PATIENCE - 10:
             pytest.fail(str({n: kubectl.status("rayjob", n) for n in wanted.keys() - seen.keys()}))
         return seen.keys() == wanted.keys()
 
@@ -130,14 +130,15 @@ def test_what_keeps_a_pod_waiting_is_named_and_fails_nothing(kubectl, cli):
     for name, (_, _, cause, _) in cases.items():
         assert_event(kubectl, name, cause)
         assert cause_of(cli, name) == cause
+    kubectl.apply(data_object("ConfigMap", "late"))
+
+    # Meanwhile the kubelet backs off and tries again, which must change no message.
     time.sleep(15)
-    for name, before in seen.items():
+    for name in cases.keys() - {"mount"}:
         status = kubectl.status("rayjob", name)
         assert status["jobDeploymentStatus"] == "Initializing"
-        assert status["message"] == before["message"]
-        assert len(warnings(kubectl, name)) == 1
-
-    kubectl.apply(data_object("ConfigMap", "late"))
+        assert status["message"] == seen[name]["message"]
+        assert [event["reason"] for event in warnings(kubectl, name)].count(cases[name][2]) == 1
     await_messages(kubectl, {"mount": "Starting the cluster"})
 
 
@@ -164,7 +165,6 @@ def test_what_kills_a_pod_is_named_and_the_hopeless_fail_with_no_retry(kubectl, 
             "limit of 32Mi",
         ),
     }
-    began = time.monotonic()
     kubectl.apply(
         *(headed(name, *case[:2], backoffLimit=2) for name, case in hopeless.items()),
         headed("odd", shell("echo the moon is wrong; exit 7")),
@@ -177,25 +177,24 @@ def test_what_kills_a_pod_is_named_and_the_hopeless_fail_with_no_retry(kubectl, 
     for name, (_, _, cause, _) in hopeless.items():
         assert kubectl.await_job(name, "Failed")["failed"] == 1
         assert_event(kubectl, name, cause)
-    print(f"all had failed after {time.monotonic() - began:.1f} s")
 
 
 @pytest.mark.own_node
-def test_a_running_job_is_told_of_its_troubles_and_goes_on(kubectl, cli, doorman):
+def test_a_running_job_is_told_of_its_troubles_and_goes_on(kubectl, cli, doorman, on_stand_in):
     worker = idle(readinessProbe=READY)
     worker["resources"] = {**SMALL, "limits": {"memory": "32Mi"}}
     worker["command"][2] = "trap exit TERM; until [ -e /tmp/eat ]; do sleep 0.2; done; "
     worker["command"][2] += "exec tail /dev/zero # ray start"
     spec = cluster_spec(workers(1, worker))
-    kubectl.apply(job("sturdy", doorman.entrypoint("sturdy"), spec))
+    kubectl.apply(on_stand_in(job("sturdy", doorman.entrypoint("sturdy"), spec)))
     doorman.await_arrival("sturdy")
-    assert (warnings(kubectl, "sturdy"), cause_of(cli, "sturdy")) == ([], "")
+    eventually(lambda: cause_of(cli, "sturdy") == "")
 
     (pod,) = kubectl.names("pods", "-l", "ray.io/node-type=worker")
     kubectl("exec", pod, "-c", "ray-worker", "--", "touch", "/tmp/eat")
     await_messages(kubectl, {"sturdy": f"pod {pod} ran out of memory, with a limit of 32Mi"})
 
-    time.sleep(1)
+    time.sleep(1)  # Kubernetes keeps times in whole seconds, and the later loss is the one told.
     eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}}
     path = f"/api/v1/namespaces/{kubectl.namespace}/pods/{pod}/eviction"
     kubectl("create", "--raw", path, "-f", "-", given=json.dumps(eviction))
@@ -282,7 +281,7 @@ def test_why_needs_nothing_that_only_our_operator_leaves(kubectl, cli):
         kubectl("patch", "rayjob", "theirs", "--subresource=status", "--type=merge", "-p", patch)
 
     set_status(jobDeploymentStatus="Initializing", rayClusterName="theirs")
-    eventually(lambda: cause_of(cli, "theirs") == "WrongArchitecture", patience=40)
+    eventually(lambda: cause_of(cli, "theirs") == "WrongArchitecture")
 
     kubectl("delete", "raycluster", "theirs")
     message = "runtime_env setup failed: ...\n    ERROR: No matching distribution found for x"
@@ -291,6 +290,7 @@ def test_why_needs_nothing_that_only_our_operator_leaves(kubectl, cli):
 
 
 @pytest.mark.slow
+@pytest.mark.disruptive
 def test_without_the_rights_rules_use_what_is_left_and_one_notice_says_so(kubectl, operator):
     def set_rules(rules):
         patch = json.dumps({"rules": rules})
@@ -307,10 +307,9 @@ def test_without_the_rights_rules_use_what_is_left_and_one_notice_says_so(kubect
         )
         await_messages(kubectl, {"vast": "640 cpu", "mute": "code 7", "via-bash": "processor"})
         kubectl.await_job("via-bash", "Failed")
-        log = operator("logs", "-l", "app.kubernetes.io/name=heliostat", "--tail=-1")
+        log = operator.log()
         assert log.count("diagnosis has less to go on") == 1
         assert "may not get pods/log, list events, list nodes" in log
     finally:
         set_rules(rules)
-        operator("rollout", "restart", "deployment/heliostat")
-        operator("rollout", "status", "deployment/heliostat", "--timeout=120s")
+        operator("delete", "pods", "--all")

@@ -1,4 +1,4 @@
-"""What `doctor` says of clusters that really lack something. A control plane is enough."""
+"""What `doctor` says of clusters that really lack something. No pod needs to run."""
 
 import contextlib
 import json
@@ -8,7 +8,8 @@ import pytest
 import yaml
 
 from support.cli import CHECKOUT, PROGRAM, Cli, eventually
-from support.kube import Kubectl
+from support.control_plane import empty_control_plane
+from support.kube import fresh_namespace
 
 pytestmark = pytest.mark.own_node
 
@@ -24,21 +25,10 @@ COMMAND_RULES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def operator():
-    """In place of the shared operator, which stands down so that each test can have its own."""
-    shared = Kubectl("heliostat")
-    if "rayjobs.ray.io" not in shared.names("crds"):
-        shared("apply", "-f", CHECKOUT / "deploy/crds")
-        shared("wait", "--for=condition=Established", "crds", "--all")
-    if not shared.names("deployments"):
-        yield
-        return
-    shared("scale", "deployment/heliostat", "--replicas=0")
-    eventually(lambda: not shared.names("pods"))
-    yield
-    shared("scale", "deployment/heliostat", "--replicas=2")
-    shared("rollout", "status", "deployment/heliostat")
+@pytest.fixture
+def kubectl(own_control_plane):
+    with fresh_namespace() as made:
+        yield made
 
 
 def doctor(cli, *words, code=0):
@@ -65,8 +55,7 @@ def installed(cli, kubectl):
     """An operator for this namespace, whose pod never starts. Gives the pod's name."""
     cli("install", "--apply", "--watch-namespace", kubectl.namespace, "--image", "no/heliostat:0")
     (pod,) = eventually(lambda: kubectl.names("pods"))
-    yield pod
-    kubectl("delete", "deployments", "--all")
+    return pod
 
 
 @contextlib.contextmanager
@@ -128,23 +117,17 @@ def test_a_server_that_does_not_answer_or_does_not_know_us(kubectl, tmp_path):
     assert "Log in" in doctor(cli, code=1)["server"]["fix"]
 
 
-def test_crds_that_are_not_served_hide_no_other_check(cli, kubectl):
-    def serve(plural, served):
-        patch = [{"op": "replace", "path": "/spec/versions/0/served", "value": served}]
-        kubectl("patch", "crd", f"{plural}.ray.io", "--type=json", "-p", json.dumps(patch))
-        eventually(lambda: (plural in kubectl("api-resources", "--api-group=ray.io")) == served)
+def test_missing_crds_hide_no_other_check(tmp_path):
+    with empty_control_plane(tmp_path) as kubectl:
+        cli = Cli(tmp_path, flags=["--kubeconfig", tmp_path / "kubeconfig"])
 
-    try:
-        serve("rayjobs", False)
-        assert doctor(cli, code=1)["crds"]["message"] == "ray.io/v1 has no RayJob"
-        serve("rayclusters", False)
         found = doctor(cli, code=1)
-    finally:
-        serve("rayjobs", True)
-        serve("rayclusters", True)
 
-    assert found["crds"]["message"] == "ray.io/v1 has no RayJob and no RayCluster"
-    assert unwell(found) == {"crds": "problem", "operator": "problem"}
+        assert found["crds"]["message"] == "ray.io/v1 has no RayJob and no RayCluster"
+        assert unwell(found) == {"crds": "problem", "operator": "problem"}
+
+        kubectl("apply", "-f", CHECKOUT / "deploy/crds/rayclusters.yaml")
+        eventually(lambda: doctor(cli, code=1)["crds"]["message"] == "ray.io/v1 has no RayJob")
 
 
 def test_no_operator(cli):
@@ -174,6 +157,7 @@ def test_an_operator_that_lacks_a_right(cli, kubectl, running):
         next(rule for rule in role["rules"] if resource in rule["resources"])["verbs"].remove(verb)
         role["rules"] = [rule for rule in role["rules"] if rule["verbs"]]
         kubectl("replace", "-f", "-", given=json.dumps(role))
+        kubectl.await_right("heliostat", verb, resource, granted=False)
 
     revoke("events", "create")
     assert unwell(doctor(cli)) == {"operator-rights": "warning"}
@@ -195,6 +179,7 @@ def test_a_user_with_few_rights_is_told_which_to_ask_for(kubectl, running, tmp_p
         kubectl.apply({**header, "metadata": {"name": "user"}, "rules": [*COMMAND_RULES, *rules]})
 
     grant()
+    kubectl.await_right("default", "list", "pods")
     found = doctor(cli, code=1)
     assert unwell(found) == {"operator": "warning", "rights": "problem"}
     assert "you may not get pods/proxy;" in found["rights"]["message"]
@@ -203,6 +188,7 @@ def test_a_user_with_few_rights_is_told_which_to_ask_for(kubectl, running, tmp_p
     grant(
         *advised, {"apiGroups": ["coordination.k8s.io"], "resources": ["leases"], "verbs": ["get"]}
     )
+    kubectl.await_right("default", "get", "leases")
     found = doctor(cli)
     assert unwell(found) == {"operator-rights": "warning"}
     assert found["operator"]["message"].startswith("Heliostat's operator")

@@ -75,15 +75,19 @@ def flyte_job(version):
 def test_it_succeeds_through_words_that_flyte_knows(cli, kubectl, version):
     manifest = flyte_job(version)
     name = manifest["metadata"]["name"]
-    route = f"/apis/ray.io/v1/namespaces/{kubectl.namespace}/rayjobs?watch=1&resourceVersion=0"
+    jobs = f"/apis/ray.io/v1/namespaces/{kubectl.namespace}/rayjobs"
+    before = json.loads(kubectl("get", "--raw", jobs))["metadata"]["resourceVersion"]
+    route = f"{jobs}?watch=1&resourceVersion={before}"
     with subprocess.Popen(["kubectl", "get", "--raw", route], stdout=subprocess.PIPE) as watch:
-        kubectl.apply(manifest)
-        status = kubectl.await_job(name)
-        words = set()
-        while "Complete" not in words:
-            seen = json.loads(watch.stdout.readline())["object"].get("status", {})
-            words.add(seen.get("jobDeploymentStatus", ""))
-        watch.terminate()
+        try:
+            kubectl.apply(manifest)
+            status = kubectl.await_job(name)
+            words = set()
+            while "Complete" not in words:
+                seen = json.loads(watch.stdout.readline())["object"].get("status", {})
+                words.add(seen.get("jobDeploymentStatus", ""))
+        finally:
+            watch.terminate()
 
     assert {"Initializing", "Running"} <= words <= KNOWN_TO_FLYTE
     assert status["jobStatus"] == "SUCCEEDED"

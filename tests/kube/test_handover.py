@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from support.cli import CHECKOUT, eventually
+from support.cli import CHECKOUT
 from support.fault_proxy import serving
 from support.kube import Doorman
 from support.manifests import cluster, job, job_on, workers
@@ -19,6 +19,7 @@ RAY_SERVICES = CHECKOUT / "tests/kube/rayservices.yaml"
 
 pytestmark = [
     pytest.mark.slow,
+    pytest.mark.disruptive,
     pytest.mark.own_node,
     pytest.mark.skipif(not KUBERAY, reason="HELIOSTAT_TEST_KUBERAY names no program"),
 ]
@@ -54,14 +55,13 @@ def test_a_cluster_and_its_jobs_pass_there_and_back(kubectl, operator, no_operat
             doorman.await_arrival("both")
             pods = ray_pods(kubectl)
 
-        operator("scale", "deployment/heliostat", "--replicas=1")
+        operator.scale(1)
         kubectl.apply(job_on("shared", "back", doorman.entrypoint("back") + "; exit 3"))
         doorman.await_arrival("back")
         early.door.set()
         assert kubectl.await_job("there")["jobStatus"] == "SUCCEEDED"
         assert kubectl.get("rayjob", "both")["metadata"]["annotations"]["heliostat/attempt"] == "1"
-        operator("scale", "deployment/heliostat", "--replicas=0")
-        eventually(lambda: not operator.names("pods"))
+        operator.scale(0)
 
     with kuberay(kubectl):
         doorman.door.set()

@@ -1,15 +1,12 @@
-"""What the operator keeps on its volume, who may read it, and its config file."""
+"""What the operator keeps on its volume, and who may read it."""
 
 import json
-import os
-import secrets
-import subprocess
 
 import pytest
 
-from support.cli import PROGRAM, eventually
+from support.cli import eventually
 from support.kube import Kubectl
-from support.manifests import cluster, cluster_spec, head, job
+from support.manifests import cluster_spec, head, job
 
 pytestmark = pytest.mark.own_node
 
@@ -17,18 +14,18 @@ ROUTES = "/api/v1/namespaces/heliostat/services/heliostat-history:http/proxy/hel
 NOWHERE = head(pod={"nodeSelector": {"no-such": "node"}})
 
 
+@pytest.mark.disruptive
 def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
-    cli, cli_as, kubectl, operator
+    cli, cli_as, kubectl, operator, on_stand_in
 ):
     fields = {"submissionMode": "HTTPMode", "ttlSecondsAfterFinished": 0}
-    kubectl.apply(job("loud", "seq 100000; exit 3", **fields))
+    kubectl.apply(on_stand_in(job("loud", "seq 100000; exit 3", **fields)))
     kubectl.await_job("loud", "Failed")
     uid = kubectl.get("rayjob", "loud")["metadata"]["uid"]
     eventually(lambda: not kubectl.names("rayclusters"))
     kubectl("delete", "rayjob", "loud")
     operator("delete", "pods", "--all")
-    operator("rollout", "status", "deployment/heliostat")
-    eventually(lambda: cli("get", "jobs", "--all", code=None).returncode == 0)
+    operator.await_health()
 
     everything = [str(number) for number in range(1, 100001)]
     reads = [("get,list", "rayjobs"), ("get", "pods/log")]
@@ -53,13 +50,14 @@ def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
 
     def ask_with_no_proof():
         route = f"{ROUTES}/namespaces/{kubectl.namespace}/logs/{uid}/1"
-        answer = subprocess.run(["kubectl", "get", "--raw", route], capture_output=True)
-        assert answer.stdout == b""
-        return b"no valid X-Heliostat-Proof" in answer.stderr
+        answer = kubectl.attempt("get", "--raw", route)
+        assert answer.stdout == ""
+        return "no valid X-Heliostat-Proof" in answer.stderr
 
     eventually(ask_with_no_proof)  # The standby may answer first.
 
 
+@pytest.mark.disruptive
 def test_history_is_closed_while_its_policy_is_missing(cli, operator):
     binding = operator.get("validatingadmissionpolicybinding", "heliostat-access-proofs")
     del binding["metadata"]["resourceVersion"], binding["metadata"]["uid"]
@@ -68,7 +66,6 @@ def test_history_is_closed_while_its_policy_is_missing(cli, operator):
         eventually(lambda: "is not in force" in cli("get", "jobs", "--all", code=None).stderr)
     finally:
         operator("create", "-f", "-", given=json.dumps(binding))
-    eventually(lambda: cli("get", "jobs", "--all", code=None).returncode == 0)
 
 
 def test_why_needs_no_history(cli, kubectl):
@@ -82,38 +79,3 @@ def test_why_needs_no_history(cli, kubectl):
     report = json.loads(result.stdout)
     assert report["cause"] == "Unschedulable"
     assert [span["stage"] for span in report["timeline"]] == ["queued", "scheduling"]
-
-
-def test_the_config_file_applies_as_the_operator_runs(kubectl, tmp_path, no_operator):
-    def publish(text):
-        """As the kubelet does it."""
-        version = tmp_path / secrets.token_hex(4)
-        version.mkdir()
-        (version / "config.yaml").write_text(text)
-        (tmp_path / "next").symlink_to(version)
-        os.replace(tmp_path / "next", tmp_path / "data")
-
-    def label_of_new_pod(name):
-        kubectl.apply(cluster(name, head_group=NOWHERE))
-        (pod,) = eventually(lambda: kubectl.get("pods", "-l", f"ray.io/cluster={name}"))
-        return pod["metadata"]["labels"]["edit"]
-
-    publish("defaultPodLabels: {edit: first}")
-    (tmp_path / "config.yaml").symlink_to("data/config.yaml")
-    flags = ["--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"]
-    command = [PROGRAM, "operator", *flags, f"--config={tmp_path}/config.yaml"]
-    log = tmp_path / "log"
-    with log.open("w") as out, subprocess.Popen(command, stdout=out) as running:
-        try:
-            assert label_of_new_pod("one") == "first"
-
-            publish("defaultPodLabels: {edit: second}\nqps: 7")
-            eventually(lambda: "a change to qps needs a restart" in log.read_text())
-            assert label_of_new_pod("two") == "second"
-
-            publish("defaultPodLables: {edit: third}")
-            eventually(lambda: "config.yaml:1:1: defaultPodLables" in log.read_text())
-            assert "keeping the last good settings" in log.read_text()
-            assert label_of_new_pod("three") == "second"
-        finally:
-            running.terminate()

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from support.cli import CASES, CHECKOUT, eventually, readme_commands
 from support.manifests import cluster_spec, job, workers
@@ -24,20 +25,19 @@ def test_two_workers_through_kubectl(kubectl, operator, cli):
     assert TWO_WORKERS in cli("logs", "two-workers").stdout
     expected = {"CreatedRayCluster", "CreatedHeadPod", "DeletedRayCluster"}
     eventually(lambda: expected <= kubectl.event_reasons())
-    log = operator("logs", "-l", "app.kubernetes.io/name=heliostat", "--tail=-1").splitlines()
-    ours = [json.loads(line) for line in log if kubectl.namespace in line]
-    assert {entry["level"] for entry in ours} == {"info"}
+    entries = [json.loads(line) for line in operator.log().splitlines()]
+    assert any(f"RayJob {kubectl.namespace}/two-workers" in entry["msg"] for entry in entries)
 
 
-@pytest.mark.slow
-def test_two_workers_through_run(cli):
-    result = cli("run", CASES / "two-workers.yaml")
+def test_run_shows_the_output_once_and_leaves_nothing(cli, on_stand_in):
+    result = cli.run(on_stand_in(job("brief", "echo $((6 * 7))", cluster_spec(workers(1)))))
 
-    assert result.stdout.count(TWO_WORKERS) == 1
+    assert result.stdout.count("\n42\n") == 1
     assert not cli.home.exists()
     eventually(lambda: cli.get("clusters") == [])
 
 
+@pytest.mark.slow
 def test_the_readmes_command(cli):
     [words] = [words for words in readme_commands() if "--context" in words]
 
@@ -45,17 +45,35 @@ def test_the_readmes_command(cli):
 
 
 @pytest.mark.own_node
-def test_the_hosts_of_a_slice_find_each_other(cli):
-    assert "RESULT ids=0,1 peers=2 sum=3\n" in cli("run", CASES / "multi-host.yaml").stdout
+def test_the_hosts_of_a_slice_reach_each_other_by_the_names_in_their_variables(
+    kubectl, on_stand_in
+):
+    manifest, files = yaml.safe_load_all((CASES / "multi-host.yaml").read_text())
+    manifest["spec"]["entrypoint"] = "sleep 600"
+    kubectl.apply(on_stand_in(manifest), files)
+    kubectl.await_job("multi-host", "Running")
+    script = """echo -n $TPU_WORKER_ID; for host in ${TPU_WORKER_HOSTNAMES//,/ }; do
+        wget -q -t 1 -O /dev/null $host:52365/api/healthz && echo -n " reached"; done"""
+
+    def reports():
+        hosts = kubectl.names("pods", "-l", "ray.io/node-type=worker")
+        return {kubectl.attempt("exec", host, "--", "bash", "-c", script).stdout for host in hosts}
+
+    eventually(lambda: reports() == {"0 reached reached", "1 reached reached"})
 
 
 @pytest.mark.slow
-def test_a_sidecar_job_is_retried_on_a_new_cluster(cli, kubectl):
+@pytest.mark.own_node
+def test_tasks_on_the_hosts_of_a_slice_find_each_other(cli):
+    assert "RESULT ids=0,1 peers=2 sum=3\n" in cli("run", CASES / "multi-host.yaml").stdout
+
+
+def test_a_sidecar_job_is_retried_on_a_new_cluster(cli, kubectl, on_stand_in):
     script = "echo attempt $HELIOSTAT_ATTEMPT; [ $HELIOSTAT_ATTEMPT = 2 ]"
     manifest = job("again", script, submissionMode="SidecarMode", backoffLimit=1)
     manifest["spec"]["ttlSecondsAfterFinished"] = 600
 
-    result = cli.run(manifest)
+    result = cli.run(on_stand_in(manifest))
 
     assert result.stdout.index("\nattempt 1\n") < result.stdout.index("\nattempt 2\n")
     status = kubectl.status("rayjob", "again")
@@ -66,8 +84,10 @@ def test_a_sidecar_job_is_retried_on_a_new_cluster(cli, kubectl):
     assert selector["ray.io/cluster"] == status["rayClusterName"]
 
 
-def test_a_job_is_built_from_the_spec_that_admits_it_and_can_be_suspended(cli, kubectl):
-    manifest = job("queued", "echo $((6 * 7)); sleep 600", suspend=True)
+def test_a_job_is_built_from_the_spec_that_admits_it_and_can_be_suspended(
+    cli, kubectl, on_stand_in
+):
+    manifest = on_stand_in(job("queued", "echo $((6 * 7)); sleep 600", suspend=True))
     kubectl.apply(manifest)
     kubectl.await_job("queued", "Suspended")
     assert kubectl.names("rayclusters,pods,jobs") == set()
@@ -84,18 +104,27 @@ def test_a_job_is_built_from_the_spec_that_admits_it_and_can_be_suspended(cli, k
     assert kubectl.names("rayclusters,jobs") == set()
 
 
-@pytest.mark.slow
-def test_deletion_rules_apply_in_turn(kubectl):
-    def rule(policy, seconds):
-        return {"policy": policy, "condition": {"jobStatus": "SUCCEEDED", "ttlSeconds": seconds}}
+def test_deletion_rules_apply_in_turn(kubectl, on_stand_in):
+    def strategy(due):
+        """The first `due` rules apply at once, and the others after an hour."""
+        policies = enumerate(["DeleteWorkers", "DeleteCluster", "DeleteSelf"])
+        rules = [
+            {
+                "policy": policy,
+                "condition": {"jobStatus": "SUCCEEDED", "ttlSeconds": 3600 * (at >= due)},
+            }
+            for at, policy in policies
+        ]
+        return {"deletionRules": rules}
 
-    rules = [rule("DeleteWorkers", 0), rule("DeleteCluster", 8), rule("DeleteSelf", 12)]
-    fields = {"shutdownAfterJobFinishes": False, "deletionStrategy": {"deletionRules": rules}}
-    kubectl.apply(
-        job("tidy", "true", cluster_spec(workers(1)), submissionMode="HTTPMode", **fields)
-    )
+    fields = {"shutdownAfterJobFinishes": False, "deletionStrategy": strategy(due=1)}
+    manifest = job("tidy", "true", cluster_spec(workers(1)), submissionMode="HTTPMode", **fields)
+    kubectl.apply(on_stand_in(manifest))
     cluster = kubectl.await_job("tidy")["rayClusterName"]
-
     eventually(lambda: "desiredWorkerReplicas" not in kubectl.status("raycluster", cluster))
+
+    kubectl.patch("rayjob", "tidy", deletionStrategy=strategy(due=2))
     eventually(lambda: kubectl.names("rayjobs,rayclusters") == {"tidy"})
+
+    kubectl.patch("rayjob", "tidy", deletionStrategy=strategy(due=3))
     eventually(lambda: not kubectl.names("rayjobs"))

@@ -9,20 +9,14 @@ import time
 
 import pytest
 
-from support.cli import PROGRAM, eventually, finish
-from support.machine import processes
-from support.manifests import IMAGE, cluster, job_on, python, workers
+from support.cli import PROGRAM, await_line, eventually, finish
+from support.control_plane import first_api_server
+from support.manifests import IMAGE, job_on, python
 
 
-@pytest.fixture(scope="module")
-def kubectl(module_kubectl):
-    group = workers(0, maxReplicas=1, resources={"CPU": "1", "special": "1"})
-    small = {"requests": {"cpu": "50m"}}
-    autoscaler = {"idleTimeoutSeconds": 1, "resources": small, "version": "v2"}
-    fields = {"enableInTreeAutoscaling": True, "autoscalerOptions": autoscaler}
-    module_kubectl.apply(cluster("shared", group, authOptions={"mode": "token"}, **fields))
-    module_kubectl.await_status("raycluster", "shared", state="ready")
-    return module_kubectl
+@pytest.fixture
+def kubectl(shared_cluster):
+    return shared_cluster
 
 
 def template(**container):
@@ -51,11 +45,8 @@ def test_the_entrypoint_runs_wholly_on_the_cluster(cli, kubectl, mode):
 
 
 def test_a_look_at_the_log_does_not_stand_for_the_runs_own_reading(cli):
-    command = cli.start("run", "--name", "watched", "-f", "-")
-    command.stdin.write(json.dumps(job_on("shared", "watched", "echo ready; sleep 600")))
-    command.stdin.close()
-    command.stdin = None
-    assert any("ready" in line for line in iter(command.stdout.readline, ""))
+    command = cli.start_run(job_on("shared", "watched", "echo ready; sleep 600"))
+    await_line(command.stdout, "ready")
 
     def read():
         return cli.get("job", "watched")["metadata"]["annotations"]["heliostat/log-read"]
@@ -70,8 +61,11 @@ def test_a_look_at_the_log_does_not_stand_for_the_runs_own_reading(cli):
 def test_ray_refuses_a_caller_without_the_token(kubectl):
     proxy = f"/api/v1/namespaces/{kubectl.namespace}/services/shared-head-svc:dashboard/proxy"
 
-    with pytest.raises(AssertionError, match=r"logged in|Unauthorized"):
-        kubectl("get", "--raw", f"{proxy}/api/version")
+    refused = kubectl.attempt("get", "--raw", f"{proxy}/api/version")
+
+    assert "provide credentials" in refused.stderr
+    # Ray leaves this route open, so the refusal was not the API server's.
+    assert kubectl("get", "--raw", f"{proxy}/api/gcs_healthz") == "success"
 
 
 def test_interactive_mode_with_submit_through_the_dashboard(cli, kubectl):
@@ -144,8 +138,8 @@ def test_rays_autoscaler_goes_up_and_down(cli, kubectl):
 
     result = cli.run(job_on("shared", "hungry", script, submissionMode="HTTPMode"))
 
-    assert "\nON shared-workers-worker-" in result.stdout
-    eventually(lambda: not kubectl.names("pods", "-l", "ray.io/node-type=worker"))
+    assert "\nON shared-elastic-worker-" in result.stdout
+    eventually(lambda: not kubectl.names("pods", "-l", "ray.io/group=elastic"))
 
 
 @pytest.mark.slow  # Kubernetes waits longer before each new pod.
@@ -167,33 +161,28 @@ def test_evicting_the_submitter_five_times_starts_one_driver(kubectl, doorman):
     assert doorman.arrivals == ["evicted"]
 
 
-def leader(operator):
-    return operator.get("lease", "ray-operator-leader")["spec"]["holderIdentity"].split("_")[0]
-
-
 @pytest.mark.own_node
+@pytest.mark.disruptive
 def test_the_standby_finishes_what_the_leader_began(kubectl, operator, doorman):
     kubectl.apply(job_on("shared", "handed-over", doorman.entrypoint("handed-over")))
     doorman.await_arrival("handed-over")
-    first = leader(operator)
+    first = operator.leader()
 
     operator("delete", "pod", first)
     doorman.door.set()
 
     assert kubectl.await_job("handed-over")["jobStatus"] == "SUCCEEDED"
-    assert leader(operator) not in ("", first)
+    assert operator.leader() not in ("", first)
     assert doorman.arrivals == ["handed-over"]
 
 
 @pytest.mark.slow
 @pytest.mark.own_node
+@pytest.mark.disruptive
 def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
-    command = cli.start("run", "-")
-    command.stdin.write(json.dumps(job_on("shared", "outage", doorman.entrypoint("outage"))))
-    command.stdin.close()
-    command.stdin = None
+    command = cli.start_run(job_on("shared", "outage", doorman.entrypoint("outage")))
     doorman.await_arrival("outage")
-    (server,) = [pid for pid, words in processes().items() if words.startswith("kube-apiserver")]
+    server = first_api_server()
 
     os.kill(server, signal.SIGSTOP)
     try:
@@ -211,6 +200,7 @@ def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
 
 @pytest.mark.slow
 @pytest.mark.own_node
+@pytest.mark.disruptive
 def test_twenty_kills_of_the_operator_start_no_driver_twice(kubectl, doorman, no_operator):
     flags = ["--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"]
     command = [PROGRAM, "operator", *flags, "--use-kubernetes-proxy"]

@@ -1,15 +1,23 @@
+"""Each test gets a user with a home of their own.
+
+Its pods run the stand-in for Ray, unless the test is marked `real_ray` or --real-ray is given.
+"""
+
 import contextlib
 import os
 import shutil
-import signal
 import socket
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from support.cli import CHECKOUT, Cli, eventually
-from support.machine import let_everyone_reach, processes
+from support.cli import CHECKOUT
+from support.failure_report import shown_on_failure
+from support.local_cli import LocalCli
+from support.machine import leaving_no_process, let_everyone_reach
+from support.pythons import install_stand_in
 
 NOBODY = 65534
 SLOW = pytest.mark.slow
@@ -50,48 +58,63 @@ def setup(request):
 
 
 @pytest.fixture(scope="session")
-def open_checkout(tmp_path_factory):
+def stand_in_python():
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        yield install_stand_in(Path(folder))
+
+
+@pytest.fixture(scope="session")
+def new_user(stand_in_python, tmp_path_factory):
+    """Gives the commands of a user who has no home folder yet, and must leave no process behind."""
     let_everyone_reach(CHECKOUT, tmp_path_factory.mktemp("stash"))
 
-
-@contextlib.contextmanager
-def fresh_cli(isolation, user):
-    """A user with a home of their own, who must leave no process behind."""
-    folder = Path(tempfile.mkdtemp())
-    if user:
-        shutil.chown(folder, user, user)
-    before = processes().keys()
-    cli = Cli(folder, user=user, HOME=str(folder), HELIOSTAT_ISOLATION=isolation)
-    cli.isolation = isolation
-    try:
-        yield cli
-    finally:
-        if (cli.home / "service.log").exists():
-            for kind in ("jobs", "clusters"):
-                cli("delete", kind, "--all")
-            print((cli.home / "service.log").read_text())
-            # Quicker than waiting for it to go idle, which test_service.py covers.
-            with contextlib.suppress(ProcessLookupError, TypeError):
-                os.kill(cli.service_pid(), signal.SIGTERM)
-        eventually(lambda: processes().keys() <= before, patience=20)
+    @contextlib.contextmanager
+    def make(request, isolation, user):
+        is_real = request.node.get_closest_marker("real_ray") or request.config.option.real_ray
+        folder = Path(tempfile.mkdtemp())
+        if user:
+            shutil.chown(folder, user, user)
+        cli = LocalCli(
+            folder, isolation, user, Path(sys.executable) if is_real else stand_in_python
+        )
+        with (
+            shown_on_failure("The logs of the service and its pods", cli.logs),
+            leaving_no_process(),
+        ):
+            try:
+                yield cli
+            finally:
+                cli.shut_down()
         shutil.rmtree(folder)
+
+    return make
 
 
 @pytest.fixture
-def cli(setup, open_checkout):
-    with fresh_cli(*setup) as made:
+def first_use_cli(request, setup, new_user):
+    """For tests of what happens before the home folder exists. The service is not kept."""
+    with new_user(request, *setup) as made:
         yield made
+
+
+@pytest.fixture
+def cli(first_use_cli):
+    first_use_cli.keep_service()
+    return first_use_cli
 
 
 @pytest.fixture(scope="module")
-def module_cli(setup, open_checkout):
-    with fresh_cli(*setup) as made:
+def module_cli(request, setup, new_user):
+    with new_user(request, *setup) as made:
+        made.keep_service()
         yield made
 
 
 @pytest.fixture
-def ordinary_cli(open_checkout):
-    with fresh_cli("namespaces", NOBODY) as made:
+def ordinary_cli(request, new_user):
+    with new_user(request, "namespaces", NOBODY) as made:
+        made.keep_service()
         yield made
 
 

@@ -12,7 +12,8 @@ from support.manifests import cluster, cluster_spec, data_object, head, job, wor
 TWO_WORKERS = (CASES / "two-workers.yaml").read_text()
 
 
-def test_a_misspelt_field_is_placed_and_corrected(cli):
+def test_a_misspelt_field_is_placed_and_corrected(first_use_cli):
+    cli = first_use_cli
     (cli.folder / "job.yaml").write_text(TWO_WORKERS.replace("minReplicas", "minReplica"))
     expected = (
         "job.yaml:31:9: spec.rayClusterSpec.workerGroupSpecs[0].minReplica: "

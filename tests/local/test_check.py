@@ -120,7 +120,12 @@ def test_a_files_own_config_map_wins_over_a_namesake(cli):
 def test_run_does_not_warn_of_the_clean_up_that_it_adds(cli):
     manifest = job("x", "true", shutdownAfterJobFinishes=None)
 
-    assert "warning" not in cli.run(manifest, "--dry-run").stderr
+    assert "ClusterLeftRunning" in cli("check", "-", given=manifest).stderr
+
+    result = cli.run(manifest, "--dry-run")
+
+    assert "ClusterLeftRunning" not in result.stderr
+    assert yaml.safe_load(result.stdout)["spec"]["shutdownAfterJobFinishes"] is True
 
 
 def test_a_cluster_that_cannot_be_asked_hides_no_other_finding(cli):

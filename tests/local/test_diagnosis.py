@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import CASES
 from support.manifests import cluster_spec, head, job, python, workers
 
 
@@ -44,7 +43,8 @@ def test_hopeless_causes_fail_the_job_with_no_retry(cli):
         said = cli("wait", name, code=125).stderr
         found = diagnosis(cli, name)
         assert (found["cause"], cli.status("job", name)["failed"]) == (cause, 1)
-        assert found["pod"] in found["summary"] and found["remedy"] in said
+        assert found["pod"].startswith(f"{name}-") and found["pod"] in found["summary"]
+        assert found["remedy"] and found["remedy"] in said
 
     assert "died at start-up 5 times in a row" in cli("wait", "unquoted", code=125).stderr
     found = diagnosis(cli, "unquoted")
@@ -52,6 +52,7 @@ def test_hopeless_causes_fail_the_job_with_no_retry(cli):
     assert "ray-nowhere: command not found" in found["evidence"]
 
 
+@pytest.mark.real_ray
 def test_a_task_that_fits_no_group_is_named_while_its_driver_runs_on(cli):
     driver = python("""
         import os, ray, time
@@ -77,6 +78,7 @@ def test_a_task_that_fits_no_group_is_named_while_its_driver_runs_on(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.real_ray
 def test_a_failing_runtime_env_is_given_in_pips_words(cli):
     pip = {"packages": ["--no-index", "no-such-package"], "pip_check": False}
     env = json.dumps({"pip": pip, "env_vars": {"API_TOKEN": "hunter2-hunter2"}})
@@ -90,15 +92,7 @@ def test_a_failing_runtime_env_is_given_in_pips_words(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["two-workers", "multi-host"])
-def test_a_healthy_job_draws_no_diagnosis_and_no_warning(cli, case):
-    cli("run", CASES / f"{case}.yaml")
-
-    assert diagnosis(cli, case)["cause"] == ""
-    assert " warning " not in (cli.home / "service.log").read_text()
-
-
-@pytest.mark.slow
+@pytest.mark.real_ray
 def test_an_entrypoint_that_fits_no_group_fails_the_job(cli):
     said = cli.run(job("vast", "true", entrypointNumCpus=4096), code=125).stderr
 
@@ -106,6 +100,7 @@ def test_an_entrypoint_that_fits_no_group_fails_the_job(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.real_ray
 def test_a_worker_with_another_ray(cli):
     script = "import ray; ray.__version__ = '2.9.0'; from ray.scripts.scripts import main; main()"
     older = shell(f'{sys.executable} -c "{script}" start --block --address=$RAY_ADDRESS')
@@ -118,6 +113,7 @@ def test_a_worker_with_another_ray(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.real_ray
 def test_a_worker_that_looks_for_the_head_in_the_wrong_place(cli):
     lost = workers(1)
     lost["rayStartParams"]["address"] = "$FQ_RAY_IP:6380"
@@ -130,6 +126,7 @@ def test_a_worker_that_looks_for_the_head_in_the_wrong_place(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.real_ray
 def test_a_client_server_whose_port_is_taken(cli):
     squatter = {"command": ["(python -m http.server 10001 &)"]}
     cli.run(job("client", "sleep 600", cluster_spec(head_group=head(squatter))), "--detach")

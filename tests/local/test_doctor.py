@@ -7,16 +7,24 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
 
 from support.cli import PROGRAM
+from support.pythons import make_environment
+
+pytestmark = pytest.mark.real_ray
 
 CHECKS = ["config", "python", "ray", "processor", "flyte", "namespaces", "outbound", "disk"]
-EXTRAS = ["aiohttp", "aiohttp_cors", "grpc", "opencensus", "prometheus_client"]
 FOREIGN, FOREIGN_NUMBER = ("arm64", 183) if platform.machine() == "x86_64" else ("x86_64", 62)
+
+
+@pytest.fixture
+def cli(first_use_cli):
+    """The Python is the one that owns `ray` on PATH, as on a machine that nobody has set up."""
+    del first_use_cli.env["HELIOSTAT_PYTHON"]
+    return first_use_cli
 
 
 def by_check(text):
@@ -42,18 +50,6 @@ def problems(found):
     return {check for check, item in found.items() if item["status"] == "problem"}
 
 
-def environment(folder, ray=None, extras=EXTRAS):
-    """A virtual environment, with a stand-in for that version of Ray. Gives Ray's folder."""
-    venv.create(folder, symlinks=True)
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
-    if ray:
-        for name in extras:
-            (packages / f"{name}.py").touch()
-        (packages / "ray").mkdir()
-        (packages / "ray/__init__.py").write_text(f"__version__ = {ray!r}\n")
-    return packages / "ray"
-
-
 def write_foreign_program(path):
     program = bytearray(Path(shutil.which("true")).read_bytes())
     program[18:20] = FOREIGN_NUMBER.to_bytes(2, "little")
@@ -73,7 +69,7 @@ def test_a_healthy_machine_passes_and_nothing_is_started(cli):
 
 
 def test_a_python_with_no_ray_gets_its_fix_on_the_next_line(cli, tmp_path):
-    environment(tmp_path)
+    make_environment(tmp_path)
     cli.env["PYTHONPATH"] = sysconfig.get_path("purelib")  # Pods do not inherit it.
 
     lines = cli("doctor", "--python", tmp_path, code=1).stdout.splitlines()
@@ -92,7 +88,7 @@ def test_a_missing_python_hides_no_other_check(cli):
 
 
 def test_ray_needs_its_extras(cli, tmp_path):
-    environment(tmp_path, "2.54.0", extras=[])
+    make_environment(tmp_path, "2.54.0", extras=[])
 
     found = doctor(cli, "--python", tmp_path, code=1)
 
@@ -105,7 +101,7 @@ def test_ray_needs_its_extras(cli, tmp_path):
     [("2.9.3", "warning"), ("2.51.1", "warning"), ("2.52.0", "ok"), ("3.0.0.dev0", "ok")],
 )
 def test_a_ray_with_no_token_is_a_warning(cli, tmp_path, version, status):
-    environment(tmp_path, version)
+    make_environment(tmp_path, version)
 
     ray = doctor(cli, "--python", tmp_path)["ray"]
 
@@ -122,7 +118,7 @@ def test_a_python_for_another_processor(cli, tmp_path):
 
 
 def test_a_ray_for_another_processor_is_seen_through_a_shim(cli, tmp_path):
-    write_foreign_program(environment(tmp_path, "2.54.0") / "core/src/ray/gcs/gcs_server")
+    write_foreign_program(make_environment(tmp_path, "2.54.0") / "core/src/ray/gcs/gcs_server")
     shim = tmp_path / "shim"
     shim.write_text(f'#!/bin/sh\nexec {tmp_path}/bin/python "$@"\n')
     shim.chmod(0o755)
@@ -202,7 +198,7 @@ def test_a_missing_tun_device_is_not_blamed_on_a_package(cli):
 
 
 def test_the_config_file_and_all_that_it_names(cli, tmp_path):
-    environment(tmp_path / "bare")
+    make_environment(tmp_path / "bare")
     file = cli.home / "config.yaml"
     cli.home.mkdir()
 

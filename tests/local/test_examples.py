@@ -10,6 +10,8 @@ import pytest
 
 from support.cli import CHECKOUT, readme_commands
 
+pytestmark = pytest.mark.real_ray
+
 EXAMPLES = CHECKOUT / "examples"
 
 

@@ -1,5 +1,6 @@
 """Jobs and commands on one long-lived cluster."""
 
+import asyncio
 import http.client
 import json
 import shlex
@@ -8,12 +9,14 @@ import subprocess
 import sys
 import urllib.parse
 
+import aiohttp
 import pytest
 
-from support.cli import eventually, finish
+from support.api_server import Api, serving
+from support.cli import eventually, finish, without_banner
 from support.manifests import cluster, job_on, python, workers
 
-pytestmark = pytest.mark.everywhere
+pytestmark = [pytest.mark.everywhere, pytest.mark.real_ray]
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +30,8 @@ def cli(module_cli):
 
 def test_the_cluster_outlives_its_jobs(cli):
     assert cli.status("job", "first")["jobStatus"] == "SUCCEEDED"
-    assert cli("get", "clusters").stdout.splitlines()[1].split()[:3] == ["shared", "ready", "1/1"]
+    row = ["shared", "ready", "1/1"]
+    eventually(lambda: cli("get", "clusters").stdout.splitlines()[1].split()[:3] == row)
 
 
 def test_output_and_entrypoint_arrive_byte_for_byte(cli):
@@ -152,6 +156,22 @@ def test_interactive_mode_follows_the_job_that_the_user_submits(cli, dashboard):
 
     cli("wait", "by-hand", code=5)
     assert "mine\n" in cli("logs", "by-hand").stdout
+
+
+async def read_websocket(url, headers):
+    async with aiohttp.ClientSession(headers=headers) as session, session.ws_connect(url) as socket:
+        return "".join([message.data async for message in socket])
+
+
+def test_the_api_server_relays_the_dashboards_websocket(cli):
+    cli.run(job_on("shared", "tailed", "echo $((6 * 7))", jobId="tailed"))
+    proxy = "/api/v1/namespaces/default/services/http:shared-head-svc:dashboard/proxy"
+
+    with serving(cli) as url:
+        api = Api(url, (cli.home / "api-token").read_text().strip())
+        tail = read_websocket(f"{url}{proxy}/api/jobs/tailed/logs/tail", api.headers)
+
+        assert "\n42\n" in without_banner(asyncio.run(tail))
 
 
 def test_ray_client_reaches_the_cluster(cli):

@@ -8,12 +8,14 @@ import signal
 import subprocess
 import sys
 import textwrap
-import venv
 
 import pytest
 
-from support.cli import CHECKOUT, PROGRAM, eventually, finish
+from support.cli import CHECKOUT, PROGRAM, await_line, eventually, finish
+from support.pythons import make_environment
 from support.wheels import write_wheel
+
+pytestmark = pytest.mark.real_ray
 
 PRELUDE = """
 import os, pathlib, time
@@ -163,7 +165,7 @@ def test_only_a_recoverable_error_is_retried_and_a_timeout_holds(cli, project):
 def test_no_cluster_survives_the_launcher(cli, project, number):
     write(project, "@on_ray()\ndef endless():\n    print('begun', flush=True); time.sleep(600)")
     launcher = start(cli, "pyflyte", "run", "flow.py", "endless")
-    assert "begun\n" in iter(launcher.stdout.readline, "")
+    await_line(launcher.stdout, "begun")
 
     os.killpg(launcher.pid, number)
 
@@ -204,8 +206,7 @@ def test_doctor_says_whether_the_hook_is_active(cli):
         return next((one["status"], one["message"]) for one in checks if one["check"] == "flyte")
 
     bare = cli.folder / "bare"
-    venv.create(bare, symlinks=True)
-    (next(bare.glob("lib/*/site-packages")) / "flytekit.py").touch()
+    make_environment(bare).with_name("flytekit.py").touch()
 
     assert finding("--python", sys.executable) == (
         "ok",

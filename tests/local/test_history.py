@@ -2,7 +2,6 @@
 
 import json
 
-from support.cli import eventually
 from support.manifests import cluster_spec, job, workers
 
 
@@ -10,7 +9,7 @@ def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
     script = r"echo try $HELIOSTAT_ATTEMPT $WORD | tee -a tries; printf '\033[2J'; exit 4"
     cli.run(job("twice", script, backoffLimit=1), "--env", "WORD=kept", code=4)
     cli("delete", "job", "twice")
-    eventually(lambda: not cli.service_pid())
+    cli.await_service_exit()
 
     assert "try 1 kept\n" in cli("logs", "twice", "--attempt", 1).stdout
     assert "try 2 kept\n" in cli("logs", "twice").stdout
@@ -20,7 +19,6 @@ def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
         *("twice", "Failed", "(deleted)")
     ]
     text = cli("why", "twice").stdout
-    print(text)
     assert text.startswith("Attempt 2 of job twice failed (AppFailed) with exit code 4.\n")
     assert "\x1b" not in text
     first = json.loads(cli("why", "twice", "--attempt", 1, "-o", "json").stdout)

@@ -5,7 +5,16 @@ import re
 import pytest
 
 from support.cli import eventually
-from support.manifests import cluster_spec, data_object, head, job, job_on, python, workers
+from support.manifests import (
+    cluster_spec,
+    data_object,
+    head,
+    is_ready,
+    job,
+    job_on,
+    python,
+    workers,
+)
 
 # Ray's session lasts as long as the head, and the task needs the worker.
 REPORT = python("""
@@ -26,18 +35,39 @@ def manifest(name, word):
     return [data_object("ConfigMap", "words", data={"WORD": word}), job(name, REPORT, spec)]
 
 
+@pytest.mark.slow
+@pytest.mark.real_ray
+@pytest.mark.everywhere
+def test_later_runs_get_the_same_ray_and_its_workers(cli):
+    first = cli.run(manifest("loop", "red"), "--keep")
+
+    assert report(cli.run(manifest("loop", "red"), "--keep")) == report(first)
+    assert report(cli.run(manifest("other", "red"))) == report(first)
+
+
 @pytest.mark.everywhere
 def test_a_kept_cluster_serves_runs_of_its_shape_until_one_does_not_keep_it(cli):
-    first = cli.run(manifest("loop", "red"), "--keep")
-    assert "--keep keeps cluster loop-" in first.stderr
+    def run(name, *flags):
+        return cli.run(
+            job(name, "echo $RAY_CLUSTER_NAME >>clusters", cluster_spec(workers(1))), *flags
+        )
+
+    def ready_workers():
+        pods = cli.get("pods", "-l", "ray.io/node-type=worker")
+        return {pod["metadata"]["name"] for pod in pods if is_ready(pod)}
+
+    assert "--keep keeps cluster loop-" in run("loop", "--keep").stderr
+    (worker,) = ready_workers()
 
     # Replacing the job that made the cluster takes neither the cluster nor its means to grow.
-    assert report(cli.run(manifest("loop", "red"), "--keep")) == report(first)
-    (worker,) = cli.get("pods", "-l", "ray.io/node-type=worker")
-    cli("delete", "pod", worker["metadata"]["name"])
+    run("loop", "--keep")
+    assert ready_workers() == {worker}
+    cli("delete", "pod", worker)
+    eventually(lambda: ready_workers() - {worker})
 
-    last = cli.run(manifest("other", "red"))
-    assert report(last) == report(first)
+    run("other")
+    first, second, third = (cli.folder / "clusters").read_text().split()
+    assert first == second == third
     assert cli.get("clusters") == cli.get("pods") == []
 
 

@@ -20,15 +20,17 @@ def tpu_group(topology, replicas, **fields):
 
 
 @pytest.mark.everywhere
+@pytest.mark.real_ray
 def test_the_hosts_of_a_slice_meet_by_name(cli):
     result = cli("run", CASES / "multi-host.yaml")
 
     assert "RESULT ids=0,1 peers=2 sum=3\n" in result.stdout
-    assert "[warning" not in result.stderr
+    assert json.loads(cli("why", "multi-host", "-o", "json").stdout)["cause"] == ""
 
 
 @pytest.mark.slow
 @pytest.mark.everywhere
+@pytest.mark.real_ray
 def test_jax_sums_across_two_hosts(cli):
     assert "hosts=2 sum=3\n" in cli("run", CHECKOUT / "examples/jax-two-hosts.yaml").stdout
 

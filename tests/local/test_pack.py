@@ -57,14 +57,12 @@ def test_the_digest_follows_content_links_and_the_executable_bit_alone(cli, tree
 
 def test_an_unchanged_file_is_not_read_again_and_a_damaged_cache_is_harmless(cli, tree):
     def last_read():
-        os.utime(tree / "lib", (0, 0))
         return (tree / "main.py").stat().st_atime_ns
 
     subprocess.run(["mount", "-t", "tmpfs", "-o", "strictatime", "tmpfs", tree], check=True)
     try:
         write(tree, {"main.py": "print(1)\n", "lib/a.py": ""})
         time.sleep(0.1)
-        cli.home.mkdir()
         first, before = cli("pack", tree).stdout, last_read()
         time.sleep(0.1)
 

@@ -2,14 +2,13 @@
 
 import socket
 import sys
-import sysconfig
-import venv
 
 import pytest
 
-from support.cli import eventually
+from support.cli import PATIENCE, eventually
 from support.machine import processes
 from support.manifests import cluster, data_object, head, workers
+from support.pythons import make_environment
 
 pytestmark = pytest.mark.everywhere(quick=2)
 
@@ -211,8 +210,7 @@ def test_a_claim_is_a_folder_that_outlives_the_pod(cli):
 
 def test_an_image_maps_to_a_python_and_a_folder(cli):
     other = cli.folder / "other"
-    venv.create(other, symlinks=True)
-    (next(other.glob("lib/*/site-packages")) / "ray.pth").write_text(sysconfig.get_path("purelib"))
+    make_environment(other, "2.54.0")
     (cli.folder / "src").mkdir()
     (cli.folder / "src/main.py").write_text("import sys; print(sys.prefix)")
     cli.configure(images=[{"match": "*/trainer:*", "python": "~/other", "workingDir": "~/src"}])
@@ -222,7 +220,7 @@ def test_an_image_maps_to_a_python_and_a_folder(cli):
     head_pod = start(cli, head(plain), workers(1, trainer), rayVersion="2.9")
 
     worker = await_pod(cli, "worker")
-    assert output(cli, head_pod) == [sys.prefix]
+    assert output(cli, head_pod) == [str(cli.python.parents[1])]
     assert f"image acme/trainer:7: {other}/bin/python stands in" in cli.notices
     assert f"rayVersion: 2.9 is asked for, but {other}/bin/python has Ray 2.54.0" in cli.notices
     assert output(cli, worker) == [str(other)]
@@ -248,8 +246,10 @@ def test_gpus_that_the_user_hides_stay_hidden(cli):
     assert output(cli, pod) == ["[]"]
 
 
+@pytest.mark.slow
+@pytest.mark.real_ray
 def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
-    command = f"ray stop; {sys.prefix}/bin/ray stop; $(echo ray) stop"
+    command = f"ray stop; {sys.prefix}/bin/ray stop; $(echo ray) stop; touch hooked"
     hook = {"lifecycle": {"preStop": {"exec": {"command": ["/bin/sh", "-c", command]}}}}
     cli.apply(cluster("hooked", workers(1, hook)))
     eventually(lambda: cli.status("cluster", "hooked").get("state") == "ready")
@@ -257,6 +257,7 @@ def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
     cli("scale", "hooked", "--replicas", 0)
 
     (survivor,) = eventually(lambda: len(pods := cli.get("pods")) == 1 and pods)
+    assert (cli.folder / "hooked").exists()
     (container,) = survivor["status"]["containerStatuses"]
     assert (container["ready"], container["restartCount"]) == (True, 0)
 
@@ -264,7 +265,7 @@ def test_ray_stop_in_a_hook_touches_only_its_own_pod(cli):
 @pytest.mark.usefixtures("outbound")
 def test_a_pod_reaches_a_server_on_the_machine_by_name(cli):
     with socket.create_server(("127.0.0.1", 0)) as server:
-        server.settimeout(60)
+        server.settimeout(PATIENCE)
         start(
             cli,
             head(script(f"echo hello >/dev/tcp/host.heliostat.internal/{server.getsockname()[1]}")),

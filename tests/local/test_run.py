@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import json
 import os
 import pty
 import re
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support.cli import CASES, CHECKOUT, finish
+from support.cli import CASES, CHECKOUT, await_line, await_text, finish
 from support.machine import exposed_listeners, processes
 from support.manifests import cluster_spec, head, job, python, workers
 from support.wheels import write_wheel
@@ -20,41 +21,67 @@ from support.wheels import write_wheel
 pytestmark = pytest.mark.everywhere
 
 TWO_WORKERS = "RESULT primes=9592 hosts=2 greeting=hello\n"
+READY_ON_GO = {"readinessProbe": {"exec": {"command": ["test", "-e", "go"]}, "periodSeconds": 1}}
 
 
 def pod_processes():
     return [words for words in processes().values() if "/ray" in words or "ray::" in words]
 
 
-@pytest.mark.everywhere(quick=2)
+@pytest.mark.real_ray
 def test_two_workers_run_and_leave_nothing_behind(cli):
+    had_the_mount_point = os.path.exists("/home/ray")
+
     result = cli("run", CASES / "two-workers.yaml")
 
     assert TWO_WORKERS in result.stdout
     assert "image: your Python environment stands in" in result.stderr
-    assert "Starting the cluster: 0 of 3 pods ready" in result.stderr
     assert "heliostat:" not in result.stdout
     assert pod_processes() == []
     assert cli.get("pods") == cli.get("clusters") == []
-    assert not os.path.exists("/home/ray")
+    assert os.path.exists("/home/ray") == had_the_mount_point
     assert not any(link.resolve().is_relative_to(cli.home) for link in Path("/tmp").iterdir())
     assert TWO_WORKERS in cli("logs", "two-workers").stdout
-    assert " warning " not in (cli.home / "service.log").read_text()
+    assert json.loads(cli("why", "two-workers", "-o", "json").stdout)["cause"] == ""
 
 
-@pytest.mark.slow
+@pytest.mark.everywhere(quick=2)
+def test_run_counts_the_ready_pods_while_it_waits(cli):
+    command = cli.start_run(job("gated", "true", cluster_spec(workers(2, READY_ON_GO))))
+
+    await_text(command.stderr, "Starting the cluster: 1 of 3 pods ready")
+
+    (cli.folder / "go").touch()
+    finish(command)
+    assert pod_processes() == []
+    assert not any(link.resolve().is_relative_to(cli.home) for link in Path("/tmp").iterdir())
+
+
+def test_on_a_terminal_the_count_is_redrawn_in_place(cli):
+    terminal, screen = pty.openpty()
+    spec = cluster_spec(head_group=head(READY_ON_GO))
+    cli.start_run(job("gated", "true", spec), stderr=screen)
+    os.close(screen)
+
+    with open(terminal, "rb", buffering=0) as shown:
+        seen = b""
+        while not re.search(
+            rb"\r\[\d+s] gated: Starting the cluster: 0 of 1 pod ready\x1b\[K", seen
+        ):
+            seen += shown.read(4096)
+
+
 def test_two_copies_run_at_once(cli):
-    copies = [
-        cli.start("run", CASES / "two-workers.yaml", "--name", name) for name in ("left", "right")
-    ]
+    """Each driver ends only once the other has started."""
+    script = "touch $RAY_CLUSTER_NAME.up; until [ $(ls *.up | wc -l) = 2 ]; do sleep 0.1; done"
+    spec = cluster_spec(workers(1))
 
-    for copy in copies:
-        assert TWO_WORKERS in finish(copy).stdout
-    left, right = (cli.status("job", name) for name in ("left", "right"))
-    assert max(left["startTime"], right["startTime"]) < min(left["endTime"], right["endTime"])
+    for copy in [cli.start_run(job(name, script, spec)) for name in ("left", "right")]:
+        finish(copy)
 
 
 @pytest.mark.slow
+@pytest.mark.real_ray
 def test_two_workers_run_on_the_newest_ray(cli):
     result = cli("run", CASES / "two-workers.yaml", "--python", CHECKOUT / "build/newest-ray")
 
@@ -91,6 +118,7 @@ def test_suspend_stops_the_driver_and_resume_starts_another(cli):
     script = "trap 'touch saved; exit' TERM; [ -e saved ] && echo from the checkpoint && exit; "
     cli.run(job("paused", script + "echo $((6 * 7)); sleep 600 & wait"), "--detach")
     cli.await_output("paused", "\n42\n")
+    assert pod_processes() != []
     assert exposed_listeners() == []
 
     cli("suspend", "paused")
@@ -103,17 +131,12 @@ def test_suspend_stops_the_driver_and_resume_starts_another(cli):
 
 
 def test_ctrl_c_stops_the_job_and_cleans_up(cli):
-    terminal, screen = pty.openpty()
-    command = cli.start("run", "--name", "brief", "--", "echo ready && sleep 600", stderr=screen)
-    os.close(screen)
-    assert "ready\n" in iter(command.stdout.readline, "")
+    command = cli.start("run", "--name", "brief", "--", "echo ready && sleep 600")
+    await_line(command.stdout, "ready")
 
     command.send_signal(signal.SIGINT)
 
     finish(command, 130)
-    shown = os.read(terminal, 1 << 20).decode()
-    os.close(terminal)
-    assert re.search(r"\r\[\d+s] brief: Starting the cluster: 0 of 1 pod ready\x1b\[K", shown)
     assert cli.status("job", "brief")["jobStatus"] == "STOPPED"
     assert pod_processes() == []
 
@@ -145,6 +168,7 @@ def test_a_worker_that_keeps_dying_ends_the_job_with_its_last_lines(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.real_ray
 def test_a_cloud_sized_manifest_fits(cli):
     limits = {"cpu": "96", "memory": "40Gi", "google.com/tpu": "4", "nvidia.com/gpu": "8"}
     pod = {
@@ -170,6 +194,7 @@ def test_a_cloud_sized_manifest_fits(cli):
 
 @pytest.mark.slow  # Ray copies the whole virtual environment.
 @pytest.mark.usefixtures("outbound")
+@pytest.mark.real_ray
 def test_pip_installs_local_wheels_over_an_outbound_connection(cli):
     write_wheel(cli.folder, "greeter", "WORD = 'hello from a wheel'")
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=cli.folder)

@@ -1,7 +1,6 @@
 """The background service and its store."""
 
 import contextlib
-import fcntl
 import json
 import os
 import random
@@ -14,44 +13,34 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import CHECKOUT, PROGRAM, eventually, finish
+from support.cli import PROGRAM, eventually, finish
+from support.contract import assert_keeps_contract
 from support.machine import processes
 from support.manifests import data_object, job, job_on
 
 
-@contextlib.contextmanager
-def presence(cli):
-    """Keeps the service from going idle between a test's steps, as a running command does."""
-    cli.home.mkdir(exist_ok=True)
-    with (cli.home / "clients.lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_SH)
-        yield
-
-
-@pytest.fixture
-def lasting_service(cli):
-    with presence(cli):
-        yield
-
-
 @pytest.mark.everywhere
 def test_a_job_outlives_ten_kills_of_the_service(cli):
-    script = "echo x >>starts; for n in $(seq 60); do echo line $n; sleep 0.1; done"
-    cli.run(job("sturdy", script), "--detach")
+    lines_until_go = "while echo line $((n += 1)); [ ! -e go ]; do sleep 0.05; done"
+    cli.run(job("sturdy", f"echo x >>starts; {lines_until_go}; echo $n >count"), "--detach")
     follower = cli.start("logs", "-f", "sturdy")
 
-    for _ in range(10):
-        time.sleep(random.uniform(0, 2))
+    # Half of the kills come while the cluster starts, and half while the driver runs.
+    for kill in range(10):
+        if kill == 5:
+            eventually((cli.folder / "starts").exists)
+        time.sleep(random.uniform(0, 0.5))
         cli("get", "jobs")
         os.kill(cli.service_pid(), signal.SIGKILL)
+    (cli.folder / "go").touch()
 
     cli("wait", "sturdy")
     lines = [line for line in finish(follower).stdout.splitlines() if line.startswith("line")]
-    assert lines == [f"line {number}" for number in range(1, 61)]
+    count = int((cli.folder / "count").read_text())
+    assert lines == [f"line {number + 1}" for number in range(count)]
     assert (cli.folder / "starts").read_text() == "x\n"
 
 
-@pytest.mark.usefixtures("lasting_service")
 @pytest.mark.parametrize("first_request", ["read", "write"])
 def test_a_command_that_reaches_a_dying_service_starts_another(cli, first_request):
     cli.apply(data_object("ConfigMap", "old"))
@@ -71,7 +60,7 @@ def test_a_command_that_reaches_a_dying_service_starts_another(cli, first_reques
 
 
 def test_commands_that_race_get_one_private_service(cli):
-    cli.home.mkdir(mode=0o755)
+    cli.home.chmod(0o755)
 
     for command in [cli.start("get", "jobs") for _ in range(8)]:
         finish(command)
@@ -81,28 +70,28 @@ def test_commands_that_race_get_one_private_service(cli):
 
 
 @pytest.mark.everywhere
-def test_a_long_home_that_is_not_ascii_works(cli):
-    cli.home = cli.folder / ("längé 目录 " * 12)
-    cli.env["HELIOSTAT_HOME"] = str(cli.home)
+def test_the_first_command_makes_a_long_home_that_is_not_ascii(first_use_cli):
+    cli = first_use_cli
+    cli.env["HELIOSTAT_HOME"] = str(cli.folder / ("längé 目录 " * 12))
 
     assert "\n42\n" in cli("run", "--", "echo $((6 * 7))").stdout
+    assert (cli.home / "store.db").exists()
 
 
 def test_the_store_is_closed_once_the_pid_file_has_gone(cli):
     journal = cli.home / "store.db-wal"
-    with presence(cli):
-        cli.apply(data_object("ConfigMap", "kept"))
-        assert journal.exists()
+    cli.apply(data_object("ConfigMap", "kept"))
+    assert journal.exists()
 
     # In a pause it could close the store unseen.
-    eventually(lambda: not cli.service_pid(), patience=60, pause=0)
+    cli.await_service_exit(pause=0)
 
     assert not journal.exists()
 
 
 def test_a_damaged_store_is_named_and_left_alone(cli):
     cli.apply(data_object("ConfigMap", "kept"))
-    eventually(lambda: not cli.service_pid())
+    cli.await_service_exit()
     store = cli.home / "store.db"
     whole = store.read_bytes()
     store.write_bytes(b"damage" * 1000)
@@ -114,13 +103,10 @@ def test_a_damaged_store_is_named_and_left_alone(cli):
     assert cli("get", "configmaps", "-o", "name").stdout == "configmap/kept\n"
 
 
-@pytest.mark.usefixtures("lasting_service")
 def test_the_service_keeps_the_contract_of_an_api_server(cli):
     cli.apply(data_object("ConfigMap", "first"))
-    env = {"CONTRACT_STORE": str(cli.home / "service.sock")}
-    command = [CHECKOUT / "build/release/contract_tests", "--gtest_filter=StoreContract.*"]
 
-    subprocess.run(command, env=env, check=True)
+    assert_keeps_contract("StoreContract", "CONTRACT_STORE", str(cli.home / "service.sock"))
 
 
 def test_a_later_build_takes_over_a_running_job(cli):
@@ -181,22 +167,22 @@ def test_after_a_reboot_the_lost_attempt_is_retried_and_reused_ids_are_left_alon
 
 
 @pytest.fixture
-def small_disk(cli):
-    cli.home.mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", cli.home], check=True)
-    yield
-    eventually(lambda: not any("internal service" in words for words in processes().values()))
-    subprocess.run(["umount", cli.home], check=True)
+def small_disk(first_use_cli):
+    home = first_use_cli.home
+    home.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", home], check=True)
+    first_use_cli.keep_service()
+    yield first_use_cli
+    first_use_cli.await_service_exit()
+    subprocess.run(["umount", "--lazy", home], check=True)
 
 
-@pytest.mark.usefixtures("small_disk")
 @pytest.mark.parametrize("service_is_up", [True, False])
-def test_a_full_disk_is_named_and_earlier_records_stay_whole(cli, request, service_is_up):
-    if service_is_up:
-        request.getfixturevalue("lasting_service")
+def test_a_full_disk_is_named_and_earlier_records_stay_whole(small_disk, service_is_up):
+    cli = small_disk
     cli.apply(data_object("ConfigMap", "kept", data={"word": "whole"}))
     if not service_is_up:
-        eventually(lambda: not cli.service_pid())
+        cli.await_service_exit()
     with contextlib.suppress(OSError), open(cli.home / "ballast", "wb", buffering=0) as ballast:
         while ballast.write(bytes(4096)):
             pass
@@ -218,7 +204,9 @@ def test_retention_removes_ended_jobs_and_their_logs(cli):
     def retain(**limits):
         cli.configure(retention=limits)
         cli("get", "jobs")  # The service applies them as it leaves, so one must be up.
-        eventually(lambda: not cli.service_pid())
+        cli.await_service_exit()
+
+    assert list(cli.home.rglob("[0-9].log")) != []
 
     retain(size="100Ki")
 

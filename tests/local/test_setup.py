@@ -4,14 +4,14 @@ import shutil
 
 import pytest
 
+from support.pythons import EXTRAS
 from support.wheels import write_wheel
-
-NEEDED = ["aiohttp", "aiohttp_cors", "grpc", "opencensus", "prometheus_client"]
 
 
 @pytest.fixture
 def bare(cli):
     """With no Ray on PATH, and an index of one folder."""
+    del cli.env["HELIOSTAT_PYTHON"]
     cli.env.update(PATH="/usr/bin:/bin", PIP_NO_INDEX="1", PIP_FIND_LINKS=str(cli.folder))
     assert not shutil.which("ray", path=cli.env["PATH"])
     return cli
@@ -30,9 +30,9 @@ def test_it_says_what_failed_and_a_second_try_carries_on(bare):
     assert "Run `heliostat setup`" in bare("run", "--", "true", code=125).stderr
 
     write_wheel(bare.folder, "ray", "__version__ = '1.0'")
-    for name in NEEDED:
+    for name in EXTRAS:
         write_wheel(bare.folder, name, "")
-    done = bare("setup", "--ray", "1.0", *NEEDED)
+    done = bare("setup", "--ray", "1.0", *EXTRAS)
 
     assert "Ray 1.0 is ready" in done.stderr
     assert done.stdout == f"{bare.home}/python/bin/python\n"

@@ -39,6 +39,7 @@ def test_a_job_waits_its_turn_for_memory_and_one_alone_always_starts(cli):
 
 
 @pytest.mark.everywhere("none")
+@pytest.mark.real_ray
 def test_with_no_isolation_every_listener_is_on_loopback_and_jobs_need_the_token(cli):
     script = python("""
         import pathlib, ray, time
@@ -64,8 +65,10 @@ def test_with_no_isolation_every_listener_is_on_loopback_and_jobs_need_the_token
             return None
 
     assert exposed_listeners() == []
-    answers = [answer(line) for line in listeners()]
-    assert 401 in answers
+    with ThreadPoolExecutor(64) as pool:
+        answers = eventually(
+            lambda: 401 in (found := list(pool.map(answer, listeners()))) and found
+        )
     assert not any(b"submission_id" in body for body in answers if isinstance(body, bytes))
     (cli.folder / "go").touch()
     cli("wait", "quiet")
@@ -108,6 +111,7 @@ def test_ray_client_is_only_for_its_own_user_where_there_is_no_token(cli):
 
 @pytest.mark.everywhere("namespaces")
 @pytest.mark.parametrize("ray", [".venv", pytest.param("build/newest-ray", marks=pytest.mark.slow)])
+@pytest.mark.real_ray
 def test_the_autoscaler_adds_workers_under_load_and_removes_idle_ones(cli, ray):
     script = python("""
         import ray, time
@@ -143,9 +147,8 @@ def test_the_autoscaler_adds_workers_under_load_and_removes_idle_ones(cli, ray):
 @pytest.mark.slow
 @pytest.mark.parametrize("isolation", ["namespaces", "none"])
 def test_fifty_jobs_leak_nothing(cli, isolation):
-    cli.run(job("anchor", "true", suspend=True), "--detach")
-    anchor = cli.start("wait", "anchor")  # It keeps one service up throughout.
-    service = Path(f"/proc/{eventually(cli.service_pid)}")
+    cli("get", "jobs")
+    service = Path(f"/proc/{cli.service_pid()}")
 
     def run_jobs(numbers):
         def run(number):
@@ -178,5 +181,3 @@ def test_fifty_jobs_leak_nothing(cli, isolation):
     print(f"service: {memory_before} kB after 12 jobs, {kilobytes()} kB after 50")
     assert held() == before
     assert kilobytes() < memory_before * 1.1
-    cli("delete", "job", "anchor")
-    finish(anchor, 125)

@@ -73,7 +73,6 @@ def debian(pristine):
 def cloned(pristine):
     """With a clone in which ./dev demo has installed and built all that it needs."""
     with copy_of(pristine) as debian:
-        # At the same path, so that the compiler's cache serves it.
         shell("git", "clone", f"file://{CHECKOUT}", f"{debian.root}{CHECKOUT}")
         # It has the network, and stops short of Ray for want of this context.
         stopped = attempt(*debian.command(f"{IN_CLONE} HELIOSTAT_CONTEXT=none ./dev demo"))

@@ -6,6 +6,7 @@ import subprocess
 import requests
 
 from support.cli import CHECKOUT, PATIENCE
+from support.failure_report import last_lines, shown_on_failure
 from support.manifests import IMAGE
 
 
@@ -37,16 +38,18 @@ class Api:
 @contextlib.contextmanager
 def serving(cli, *words):
     """Gives the server's address. Its log is `serve.log` in the folder of `cli`."""
-    with (cli.folder / "serve.log").open("w") as log:
+    path = cli.folder / "serve.log"
+    with path.open("w") as log:
         server = cli.start("serve", "--listen", "127.0.0.1:0", *words, stderr=log)
-    try:
-        url = server.stdout.readline().strip()
-        assert url, (cli.folder / "serve.log").read_text()
-        yield url
-        assert server.poll() is None
-    finally:
-        server.terminate()
-        server.communicate()
+    with shown_on_failure("The API server's log", lambda: last_lines(path)):
+        try:
+            url = server.stdout.readline().strip()
+            assert url
+            yield url
+            assert server.poll() is None
+        finally:
+            server.terminate()
+            server.communicate()
 
 
 def head_only(template, **fields):

@@ -13,25 +13,64 @@ import yaml
 CHECKOUT = Path(__file__).resolve().parents[2]
 PROGRAM = CHECKOUT / "build/bin/heliostat"
 CASES = CHECKOUT / "tests/cases"
+# How many seconds any one wait may take. It is meant for a hang, and not for a busy machine.
 PATIENCE = int(os.environ.get("HELIOSTAT_TEST_PATIENCE", "240"))
 
 
-def eventually(probe, patience=PATIENCE, pause=0.2):
+def eventually(probe, pause=0.1):
     """The first true value that `probe` gives."""
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + PATIENCE
     while not (value := probe()):
-        assert time.monotonic() < deadline, f"still {value!r} after {patience} s"
+        assert time.monotonic() < deadline, f"still {value!r} after {PATIENCE} s"
         time.sleep(pause)
     return value
 
 
 def without_banner(output, is_json=False):
-    """Ray writes this line after it starts the driver, so it may land anywhere, even mid-word."""
+    """Removes the line in which Ray quotes the entrypoint.
+
+    Ray writes it after it starts the driver, so it may land anywhere, even inside a word. Left in,
+    it would also satisfy a test that looks for a word of the entrypoint in the driver's output.
+    """
     rest_of_line = r'(?:[^"\\]|\\[^n])*(?:\\n)?' if is_json else ".*\n"
     banner = "Running entrypoint for job " + rest_of_line
     if isinstance(output, bytes):
         return re.sub(banner.encode(), b"", output)
     return re.sub(banner, "", output)
+
+
+def await_line(stream, line):
+    """Reads a running command's output as far as this whole line, and returns what it has read."""
+    seen = line[:0]
+    while line not in without_banner(seen).splitlines():
+        more = stream.readline()
+        assert more, f"the output ended with no line {line!r}: {seen!r}"
+        seen += more
+    return seen
+
+
+def await_text(stream, text):
+    """Reads a running command's notices as far as the first line that has `text`."""
+    seen = ""
+    while text not in seen:
+        more = stream.readline()
+        assert more, f"the output ended with no {text!r}: {seen!r}"
+        seen += more
+    return seen
+
+
+def finish(process, code=0, given=None):
+    """Waits for the exit code `code`, or any if it is None. The output is without Ray's banner."""
+    try:
+        out, err = process.communicate(given, timeout=PATIENCE)
+    except subprocess.TimeoutExpired as late:
+        process.kill()
+        process.wait()
+        said = b"\n".join([(late.stdout or b"")[-3000:], late.stderr or b""])
+        raise AssertionError(f"{late}\n{said.decode(errors='replace')}") from None
+    assert code in (None, process.returncode), f"{(out or '')[-3000:]}\n{err}"
+    out = out and without_banner(out, is_json="json" in process.args)
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
 
 def readme_commands():
@@ -41,20 +80,40 @@ def readme_commands():
 
 
 class Cli:
+    """Runs commands in `folder`, with all of the program's own files below it."""
+
     def __init__(self, folder, *, user=None, flags=(), **variables):
         self.folder = folder
-        self.home = folder / "home"
         self.user = user
         self.flags = list(flags)
-        self.env = {**os.environ, "HELIOSTAT_HOME": str(self.home), **variables}
+        self.env = {**os.environ, "HELIOSTAT_HOME": str(folder / "home"), **variables}
+        self._started = []
+
+    @property
+    def home(self):
+        return Path(self.env["HELIOSTAT_HOME"])
 
     def start(self, *words, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         identity = {"user": self.user, "group": self.user, "extra_groups": []} if self.user else {}
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [PROGRAM, *self.flags, *map(str, words)],
             **{"env": self.env, "cwd": self.folder, "text": True, **pipes, **identity, **options},
         )
+        self._started.append(process)
+        return process
+
+    def start_run(self, manifest, *words, **options):
+        """Starts `run`, and does not wait for it."""
+        path = self.folder / f"{manifest['metadata']['name']}.json"
+        path.write_text(json.dumps(manifest))
+        return self.start("run", path, *words, **options)
+
+    def end_commands(self):
+        """Kills the commands that a failed test has left running."""
+        while self._started:
+            with self._started.pop() as process:
+                process.kill()
 
     def __call__(self, *words, given=None, code=0, **options):
         """Runs a command, with the objects or text `given` as its input, and checks any code."""
@@ -75,18 +134,6 @@ class Cli:
     def status(self, kind, name):
         return self.get(kind, name).get("status", {})
 
-    def configure(self, **settings):
-        self.home.mkdir(exist_ok=True)
-        if self.user:
-            os.chown(self.home, self.user, self.user)
-        (self.home / "config.yaml").write_text(yaml.safe_dump(settings))
-
-    def service_pid(self):
-        try:
-            return int((self.home / "service.pid").read_text())
-        except FileNotFoundError:
-            return None
-
     def await_message(self, job, text):
         """The job's status when its message has the text."""
 
@@ -98,15 +145,3 @@ class Cli:
 
     def await_output(self, job, text):
         eventually(lambda: text in self("logs", job).stdout)
-
-
-def finish(process, code=0, given=None):
-    """Checks any code, and gives the output less Ray's banner, so that no test can trip on it."""
-    try:
-        out, err = process.communicate(given, timeout=PATIENCE)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        out, err = process.communicate()
-    assert code in (None, process.returncode), f"{out[-3000:]}\n{err}"
-    out = without_banner(out, is_json="json" in process.args)
-    return subprocess.CompletedProcess(process.args, process.returncode, out, err)

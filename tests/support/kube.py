@@ -1,25 +1,34 @@
 """A real Kubernetes, through kubectl."""
 
+import contextlib
 import http.server
 import json
+import os
 import secrets
 import subprocess
 import threading
 
 import yaml
 
-from support.cli import eventually, without_banner
+from support.cli import PATIENCE, eventually, without_banner
+from support.failure_report import shown_on_failure
 
 NODE_ADDRESS = "10.244.0.1"
+TEST_LABEL = "heliostat/test"
 
 
 class Kubectl:
     def __init__(self, namespace):
         self.namespace = namespace
+        self._env = dict(os.environ)  # It stays with its cluster when KUBECONFIG changes.
+
+    def attempt(self, *words, given=None):
+        command = ["kubectl", "-n", self.namespace, *map(str, words)]
+        options = {"env": self._env, "capture_output": True, "text": True, "timeout": PATIENCE}
+        return subprocess.run(command, input=given, **options)
 
     def __call__(self, *words, given=None):
-        command = ["kubectl", "-n", self.namespace, *map(str, words)]
-        result = subprocess.run(command, input=given, capture_output=True, text=True)
+        result = self.attempt(*words, given=given)
         assert result.returncode == 0, result.stderr
         return without_banner(result.stdout) if words[0] == "logs" else result.stdout
 
@@ -63,10 +72,44 @@ class Kubectl:
             self("create", "role", role, f"--verb={verbs}", f"--resource={resource}")
             account = f"--serviceaccount={self.namespace}:{name}"
             self("create", "rolebinding", role, f"--role={role}", account)
+            self.await_right(name, verbs.split(",")[0], resource)
         return {"token": self("create", "token", name).strip()}
+
+    def await_right(self, account, verb, resource, granted=True):
+        """The API server's authorizer learns of a changed Role a moment after the change."""
+        kind, _, part = resource.partition("/")
+        who = f"--as=system:serviceaccount:{self.namespace}:{account}"
+        question = ["auth", "can-i", verb, kind, f"--subresource={part}", who]
+        eventually(lambda: self.attempt(*question).stdout.startswith("yes" if granted else "no"))
 
     def event_reasons(self):
         return {event["reason"] for event in self.get("events")}
+
+    def overview(self):
+        objects = self.attempt("get", "rayjobs,rayclusters,pods", "-o", "wide")
+        return objects.stdout + self.attempt("get", "events", "--sort-by=.lastTimestamp").stdout
+
+
+@contextlib.contextmanager
+def fresh_namespace():
+    """Gives kubectl for a new namespace, and afterwards waits until all its pods have gone."""
+    kubectl = Kubectl(f"test-{secrets.token_hex(3)}")
+    metadata = {"name": kubectl.namespace, "labels": {TEST_LABEL: "true"}}
+    kubectl.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata})
+    eventually(lambda: kubectl.names("serviceaccounts"))
+
+    def has_no_pods():
+        kubectl("delete", "pods", "--all", "--grace-period=1")
+        return not kubectl.names("pods")
+
+    with shown_on_failure(f"The namespace {kubectl.namespace}", kubectl.overview):
+        try:
+            yield kubectl
+        finally:
+            kubectl("delete", "rayjobs,rayclusters,jobs,deployments", "--all")
+            eventually(has_no_pods)
+            # The fixture `operator` waits for the empty namespaces, which take some seconds each.
+            kubectl("delete", "namespace", kubectl.namespace, "--wait=false")
 
 
 class Doorman(http.server.ThreadingHTTPServer):

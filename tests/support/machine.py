@@ -6,6 +6,8 @@ import signal
 import subprocess
 from pathlib import Path
 
+from support.cli import eventually
+
 
 def processes():
     """Each live process's command line, by id."""
@@ -17,12 +19,25 @@ def processes():
     return found
 
 
-def end_node(node):
-    """Ends a `ray start --block` that has a session of its own, and what it leaves behind."""
-    node.terminate()
-    node.wait()
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(node.pid, signal.SIGKILL)
+@contextlib.contextmanager
+def leaving_no_process():
+    """Waits at the end until every process that started meanwhile has gone.
+
+    Any that stay fail the test, and are then killed, so that they cannot fail another.
+    """
+    before = processes().keys()
+
+    def left():
+        return {pid: words for pid, words in processes().items() if pid not in before}
+
+    try:
+        yield
+        eventually(lambda: not left())
+    finally:
+        for pid, words in left().items():
+            print(f"Process {pid} was left behind: {words}")
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
 
 
 def listeners():

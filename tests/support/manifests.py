@@ -54,3 +54,10 @@ def job_on(cluster_name, name, entrypoint, **fields):
 
 def data_object(kind, name, **fields):
     return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, **fields}
+
+
+def is_ready(pod):
+    if "deletionTimestamp" in pod["metadata"]:
+        return False
+    conditions = pod.get("status", {}).get("conditions", [])
+    return any((each["type"], each["status"]) == ("Ready", "True") for each in conditions)

@@ -2,78 +2,20 @@
 
 import functools
 import json
-import os
 import shlex
 import signal
 import socket
 import ssl
 import subprocess
-import tempfile
-import urllib.request
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from support.cli import CHECKOUT, PROGRAM, eventually, finish, without_banner
+from support.cli import PATIENCE, PROGRAM, await_line, eventually, finish, without_banner
 from support.fault_proxy import FaultProxy, serving
-from support.machine import end_node, processes
+from support.plain_ray import PORT, SUBMIT, Dashboard, address, start, submit
 
-SUBMIT = PROGRAM.with_name("heliostat-submit")
-PORT = 8265
-TOKEN = "0123456789abcdef"
-AUTH = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": TOKEN}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def cluster():
-    before = processes().keys()
-    with tempfile.TemporaryDirectory() as folder:
-        flags = ["--num-cpus=1", "--object-store-memory=100000000", f"--temp-dir={folder}"]
-        head = subprocess.Popen(
-            ["ray", "start", "--head", "--block", *flags],
-            env={**os.environ, **AUTH},
-            start_new_session=True,
-        )
-        try:
-            eventually(lambda: head.poll() is not None or status("none") == "unknown")
-            assert head.poll() is None
-            # The dashboard answers well before the agent that runs jobs is up.
-            submit("--connect-timeout=2m", "--", "true")
-            yield
-        finally:
-            end_node(head)
-            eventually(lambda: processes().keys() <= before, patience=60)
-
-
-def ask(method, path):
-    headers = {"Authorization": f"Bearer {TOKEN}"}
-    url = f"http://127.0.0.1:{PORT}/api/jobs/{path}"
-    with urllib.request.urlopen(urllib.request.Request(url, None, headers, method=method)) as reply:
-        return json.load(reply)
-
-
-def status(job):
-    try:
-        return ask("GET", job)["status"]
-    except OSError as error:
-        return "unknown" if getattr(error, "code", None) == 404 else "unreachable"
-
-
-def start(*words, program=(SUBMIT,), stdout=subprocess.PIPE, **variables):
-    return subprocess.Popen(
-        [*program, *map(str, words)],
-        env={**os.environ, **AUTH, **variables},
-        stdout=stdout,
-        stderr=subprocess.PIPE,
-    )
-
-
-def submit(*words, code=0, **options):
-    return finish(start(*words, **options), code)
-
-
-def address(server, scheme="http"):
-    return f"--address={scheme}://127.0.0.1:{server.server_port}"
+ray = Dashboard()
 
 
 def output(result):
@@ -92,18 +34,7 @@ def awaiting(path):
     return f"until [ -e {path} ]; do sleep 0.05; done"
 
 
-def rays_log(job):
-    (folder,) = {
-        word.partition("=")[2]
-        for line in processes().values()
-        for word in line.split()
-        if word.startswith("--log-dir=")
-    }
-    with open(f"{folder}/job-driver-{job}.log", "rb") as log:
-        return log.read()
-
-
-def test_one_driver_and_an_exact_log_through_every_fault(tmp_path):
+def test_one_driver_and_an_exact_log_through_every_fault(tmp_path, nodes):
     first = b"bad \xff\xfe\0\nbar\r50%\r\n" + b"0123456789" * 1_000_000 + b"\nhalf \xe2\x82"
     last = b"\xac\n" + bytes(range(256)) * 4000 + b"no final newline"
     (tmp_path / "first").write_bytes(first)
@@ -128,10 +59,11 @@ def test_one_driver_and_an_exact_log_through_every_fault(tmp_path):
         process = start(address(proxy), "--submission-id=exact", "--", driver, stdout=out)
         eventually(lambda: process.poll() is not None or len(proxy.pending("stream")) <= 1000)
         (tmp_path / "go").touch()
-        assert process.wait(60) == 0, process.stderr.read()
+        assert process.wait(PATIENCE) == 0, process.stderr.read()
 
     printed = (tmp_path / "out").read_bytes()
-    is_exact = printed == rays_log("exact") and without_banner(printed).endswith(first + last)
+    (rays_log,) = nodes[0].glob("session_2*/logs/job-driver-exact.log")
+    is_exact = printed == rays_log.read_bytes() and without_banner(printed).endswith(first + last)
     assert is_exact
     assert (tmp_path / "starts").read_text() == "start\n"
     assert proxy.pending("jobs") == proxy.pending("file") == []
@@ -168,12 +100,12 @@ def test_a_job_outlives_its_submitters_and_a_stopped_one_gives_130():
     assert submit("--no-wait", *command).stdout == b"long\n"
     evicted, attached = start(*command), start(*command)
     for process in (evicted, attached):
-        assert b"up\n" in iter(process.stdout.readline, b"")
+        await_line(process.stdout, b"up")
 
     evicted.terminate()
     finish(evicted, 143)
-    assert status("long") == "RUNNING"
-    ask("POST", "long/stop")
+    assert ray.status("long") == "RUNNING"
+    ray("POST", "/api/jobs/long/stop")
 
     assert b"was stopped" in finish(attached, 130).stderr
     assert output(finish(watcher)) == ["up"]
@@ -209,7 +141,7 @@ def test_the_runtime_env_arrives_unchanged(tmp_path, form):
     result = submit(*flags, '--metadata-json={"a": "b"}', f"--submission-id={form}", "printenv B")
 
     assert output(result) == ["1.0"]
-    job = ask("GET", form)
+    job = ray("GET", f"/api/jobs/{form}")
     assert (job["runtime_env"], job["metadata"]) == (env, {"a": "b"})
 
 
@@ -241,7 +173,7 @@ def test_tls_is_verified_as_asked(tmp_path):
             [at.replace("127.0.0.1", "localhost"), trusting],
         ):
             assert "is not trusted" in complaint(submit(*flags, *job, code=125))
-        assert status("tls") == "unknown"
+        assert ray.status("tls") == "unknown"
         for choice in (trusting, "--verify=false"):
             assert output(submit(at, choice, *job)) == [str(n + 1) for n in range(20000)]
 
@@ -287,17 +219,17 @@ def test_a_port_that_is_closed_or_speaks_no_http():
 
 def test_a_head_that_has_forgotten_the_job(tmp_path):
     process = start("--submission-id=lost", "--", f"echo up; {awaiting(tmp_path / 'go')}")
-    assert b"up\n" in iter(process.stdout.readline, b"")
+    await_line(process.stdout, b"up")
     process.send_signal(signal.SIGSTOP)
     (tmp_path / "go").touch()
-    eventually(lambda: status("lost") == "SUCCEEDED")
-    ask("DELETE", "lost")
+    eventually(lambda: ray.status("lost") == "SUCCEEDED")
+    ray("DELETE", "/api/jobs/lost")
     process.send_signal(signal.SIGCONT)
 
     last_line = finish(process, 125).stderr.splitlines()[-1]
 
     assert last_line == b"heliostat-submit: job lost is lost: Ray no longer knows it"
-    assert status("lost") == "unknown"
+    assert ray.status("lost") == "unknown"
 
 
 def test_a_long_log_is_exact_across_the_switch_to_the_agent():
@@ -307,10 +239,3 @@ def test_a_long_log_is_exact_across_the_switch_to_the_agent():
 
     assert printed.endswith(b"".join(b"%d\n" % (number + 1) for number in range(count)))
     assert printed.count(b"\n1\n2\n3\n") == 1
-
-
-def test_ray_keeps_the_contract_that_the_simulator_assumes():
-    env = {"CONTRACT_RAY": f"127.0.0.1:{PORT}", **AUTH}
-    command = [CHECKOUT / "build/release/contract_tests", "--gtest_filter=RayContract.*"]
-
-    subprocess.run(command, env=env, check=True)

@@ -1,0 +1,76 @@
+"""`heliostat operator` as a process, on a control plane that has no other operator."""
+
+import contextlib
+import os
+import secrets
+
+import pytest
+
+from support.cli import PROGRAM, Cli, eventually
+from support.control_plane import daemon
+from support.kube import fresh_namespace
+from support.manifests import cluster, workers
+
+pytestmark = pytest.mark.own_node
+
+
+@pytest.fixture
+def kubectl(own_control_plane):
+    with fresh_namespace() as made:
+        yield made
+
+
+@contextlib.contextmanager
+def running_operator(folder, *flags):
+    """Gives the path of its log."""
+    alone = ["--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"]
+    with daemon([PROGRAM, "operator", *alone, *flags], folder / "log"):
+        yield folder / "log"
+
+
+def test_a_dry_run_lists_what_the_operator_would_do_and_writes_nothing(cli, kubectl):
+    def dry_run():
+        return Cli(cli.folder)("operator", "-dry-run", f"-watch-namespace={kubectl.namespace}")
+
+    kubectl.apply(cluster("new", workers(2)))
+    before = kubectl.get("rayclusters,pods,services")
+
+    lines = dry_run().stdout.splitlines()
+
+    subject = f"RayCluster {kubectl.namespace}/new: "
+    assert sum(line.startswith(f"{subject}create Pod") for line in lines) == 3, lines
+    assert sum(line.startswith(f"{subject}create Service") for line in lines) == 1, lines
+    assert kubectl.get("rayclusters,pods,services") == before
+
+    with running_operator(cli.folder):
+        eventually(lambda: "nothing would change" in dry_run().stderr)
+    assert len(kubectl.names("pods")) == 3
+
+
+def test_the_config_file_applies_as_the_operator_runs(kubectl, tmp_path):
+    def publish(text):
+        """As the kubelet does it."""
+        version = tmp_path / secrets.token_hex(4)
+        version.mkdir()
+        (version / "config.yaml").write_text(text)
+        (tmp_path / "next").symlink_to(version)
+        os.replace(tmp_path / "next", tmp_path / "data")
+
+    def label_of_new_pod(name):
+        kubectl.apply(cluster(name))
+        (pod,) = eventually(lambda: kubectl.get("pods", "-l", f"ray.io/cluster={name}"))
+        return pod["metadata"]["labels"]["edit"]
+
+    publish("defaultPodLabels: {edit: first}")
+    (tmp_path / "config.yaml").symlink_to("data/config.yaml")
+    with running_operator(tmp_path, f"--config={tmp_path}/config.yaml") as log:
+        assert label_of_new_pod("one") == "first"
+
+        publish("defaultPodLabels: {edit: second}\nqps: 7")
+        eventually(lambda: "a change to qps needs a restart" in log.read_text())
+        assert label_of_new_pod("two") == "second"
+
+        publish("defaultPodLables: {edit: third}")
+        eventually(lambda: "config.yaml:1:1: defaultPodLables" in log.read_text())
+        assert "keeping the last good settings" in log.read_text()
+        assert label_of_new_pod("three") == "second"

@@ -1,0 +1,1 @@
+"""Tests that share one real Ray cluster, which was started by hand and asks for a token."""

@@ -1,0 +1,63 @@
+"""The operator that the tests share, which the chart installs with a leader and a standby."""
+
+import os
+import socket
+import subprocess
+from pathlib import Path
+
+from support.cli import CHECKOUT, Cli, eventually
+from support.kube import Kubectl
+from support.manifests import is_ready
+
+REPLICAS = 2
+
+
+class Operator(Kubectl):
+    """It is also kubectl for the operator's namespace."""
+
+    def __init__(self, folder):
+        super().__init__("heliostat")
+        self._has_history = socket.gethostname() == "test-node"
+        context = self("config", "current-context").strip()
+        self._cli = Cli(folder, flags=["--context", context, "-n", "default"])
+
+    def install(self):
+        chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--create-namespace"]
+        settings = ["--set", f"replicas={REPLICAS}", "--set", "config.retention.age=1d"]
+        if self._has_history:
+            volume = Path("/var/lib/heliostat")
+            volume.mkdir(exist_ok=True)
+            os.chown(volume, 65532, 65532)
+            settings += ["--set", f"historyVolume.hostPath.path={volume}"]
+        subprocess.run(["helm", "upgrade", "--install", *chart, *settings], check=True)
+        self.await_health()
+
+    def scale(self, replicas):
+        self("scale", "deployment/heliostat", f"--replicas={replicas}")
+        eventually(lambda: len(self.names("pods")) == replicas)
+
+    def leader(self):
+        """The name of the pod that holds the Lease, or an empty string."""
+        holders = [lease["spec"].get("holderIdentity", "") for lease in self.get("leases")]
+        return "".join(holders).split("_")[0]
+
+    def await_health(self):
+        """Waits until every replica is ready, one of them leads, and that one serves history."""
+
+        def is_healthy():
+            pods = {pod["metadata"]["name"]: pod for pod in self.get("pods")}
+            return (
+                len(pods) == REPLICAS
+                and self.leader() in pods
+                and all(map(is_ready, pods.values()))
+            )
+
+        eventually(is_healthy)
+        if self._has_history:
+            eventually(lambda: self._cli("get", "jobs", "--all", code=None).returncode == 0)
+
+    def log(self, lines=-1):
+        """The last `lines` of each replica, or else all of them."""
+        return self.attempt(
+            "logs", "-l", "app.kubernetes.io/name=heliostat", f"--tail={lines}"
+        ).stdout
