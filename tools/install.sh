@@ -9,14 +9,30 @@ LIBRARY_PACKAGES=(
   libgtest-dev libminizip-dev librapidcheck-dev libspdlog-dev libsqlite3-dev libssl-dev libyaml-dev
   zlib1g-dev
 )
-BUILD_PACKAGES=(ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build "${LIBRARY_PACKAGES[@]}")
+
+# This is where its installer puts it, so a new shell is not needed.
+PATH=$PATH:$HOME/.local/bin
+NO_MICROMAMBA="micromamba is missing; install it with: bash <(curl -L https://micro.mamba.pm/install.sh)"
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+can_be_root() { ((EUID == 0)) || command -v sudo >/dev/null; }
+
+# Runs a command as root, with this PATH and the variables that configure the tests.
+privileged() {
+  local name variables=("PATH=$PATH:/usr/sbin")
+  for name in "${!HELIOSTAT_TEST_@}" "${!TEST_CLUSTER_@}"; do variables+=("$name=${!name}"); done
+  as_root env "${variables[@]}" "$@"
+}
+
 install_packages() {
   local name missing=()
+  if ! command -v apt-get >/dev/null; then
+    echo "dev: this system has no apt, so ./dev cannot install $*; run it in Debian 12" >&2
+    return 1
+  fi
   for name in "$@"; do
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
   done
@@ -42,15 +58,24 @@ install_python() {
   printf '%s\n' "${missing[@]}" >>"$venv/installed"
 }
 
+install_build_tools() {
+  install_packages ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build "${LIBRARY_PACKAGES[@]}"
+}
+
+install_tidy() { install_packages clang-tidy-19 clang-tools-19; }
+
 install_ray() {
   install_packages bubblewrap iproute2 slirp4netns
   install_python .venv "ray[default]==$RAY_VERSION"
 }
 
+install_pytest() { install_python .venv "pytest==8.*" "pytest-timeout==2.*" "PyYAML==6.*"; }
+
 install_test_tools() {
   install_ray
   install_flyte
-  install_python .venv "pytest==8.*" "ray[data]==$RAY_VERSION"
+  install_pytest
+  install_python .venv "ray[data]==$RAY_VERSION"
   # It pins packages that .venv has in other versions.
   install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"
 }
@@ -75,6 +100,7 @@ install_flyte() {
 install_helm_and_redis() {
   local programs=${XDG_CACHE_HOME:-$HOME/.cache}/heliostat/programs
   if [[ ! -x $programs/bin/helm || ! -x $programs/bin/redis-server ]]; then
+    command -v micromamba >/dev/null || { echo "dev: $NO_MICROMAMBA" >&2; return 1; }
     echo "dev: installing helm and redis-server into $programs" >&2
     micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$programs" \
       kubernetes-helm redis-server >&2
@@ -85,7 +111,7 @@ install_helm_and_redis() {
 install_cluster_tools() {
   install_helm_and_redis
   echo "dev: installing what the test cluster lacks: Kubernetes, and a Ray image" >&2
-  tools/test-cluster install >&2
+  privileged tools/test-cluster install >&2
 }
 
 # The arm64 libraries are only unpacked, by an apt with a state of its own, so the system is unchanged.
@@ -110,6 +136,7 @@ install_cross_tools() {
 }
 
 install_lint_tools() {
-  install_packages "${BUILD_PACKAGES[@]}" clang-format-19 clang-tidy-19 shellcheck
-  install_python .venv "ruff==0.14.*" "mypy==1.18.*" "types-PyYAML==6.*"
+  install_packages clang-format-19 git shellcheck
+  # mypy reads the types of the last two.
+  install_python .venv "ruff==0.14.*" "mypy==1.18.*" "types-PyYAML==6.*" "aiohttp==3.*"
 }
