@@ -11,6 +11,9 @@ import pytest
 from support.cli import CHECKOUT
 from support.release import DIST, OFFLINE, VERSION, attempt, shell
 
+# A test here may build the whole project, and run its tests.
+pytestmark = pytest.mark.timeout(3600)
+
 IN_CLONE = f"cd '{CHECKOUT}';"
 # Not chroot, in which the kernel refuses user namespaces.
 ENTER = """mount --rbind "$0" "$0" && cd "$0" && mount -t proc proc proc
