@@ -24,6 +24,26 @@ def redis_server():
         server.terminate()
 
 
+def replace_head(kubectl):
+    """Deletes the head pod, and waits until the worker's raylet knows the new head.
+
+    Ray asks a random raylet to place each job's supervisor on the head, and fails the job if that
+    raylet has not yet reconnected. A task, by contrast, waits until its raylet knows the node.
+    """
+    kubectl("delete", "pod", "-l", "ray.io/node-type=head")
+    (head,) = eventually(lambda: kubectl.names("pods", "-l", "ray.io/node-type=head"))
+    kubectl("wait", "--for=condition=Ready", "--timeout=-1s", "pod", head)
+    address = kubectl.status("pod", head)["podIP"]
+    (worker,) = kubectl.names("pods", "-l", "ray.io/node-type=worker")
+    task_on_head = f"""
+import ray
+
+ray.init("{address}:6379")
+ray.get(ray.remote(num_cpus=0, resources={{"node:{address}": 0.01}})(lambda: None).remote())
+"""
+    kubectl("exec", worker, "--", "python", "-c", task_on_head)
+
+
 @pytest.mark.slow
 @pytest.mark.own_node
 def test_an_actor_outlives_the_head_and_deletion_cleans_redis(redis_server, cli, kubectl):
@@ -47,7 +67,7 @@ def test_an_actor_outlives_the_head_and_deletion_cleans_redis(redis_server, cli,
     """)
     assert "COUNT 1\n" in cli.run(job_on("lasting", "before", script)).stdout
 
-    kubectl("delete", "pod", "-l", "ray.io/node-type=head")
+    replace_head(kubectl)
 
     assert "COUNT 2\n" in cli.run(job_on("lasting", "after", script)).stdout
     assert redis("dbsize") != "0"
