@@ -30,18 +30,26 @@ std::optional<std::string> DescribeStuckPod(const Object& pod) {
 std::string DescribeOverdue(const Objects& objects, std::string_view purpose, Time now,
                             Plan& plan) {
   for (const Object& object : objects) {
-    const std::optional<Time> due = object.metadata()["deletionTimestamp"].Timestamp();
+    const std::optional<Time> due = DeletionOverdueAt(object);
     if (!due) continue;
-    if (now >= *due + kOverdue) {
+    if (now >= *due) {
       return Format("Waiting for {} to go, so that {}; check its node and its finalizers",
                     object.name(), purpose);
     }
-    plan.LookAgainAt(*due + kOverdue);
+    plan.LookAgainAt(*due);
   }
   return "";
 }
 
 }  // namespace
+
+std::optional<Time> DeletionOverdueAt(const Object& object) {
+  // Kubernetes sets a pod's deletionTimestamp to the end of its grace period.
+  constexpr Duration kOverdue = 45s;
+  const std::optional<Time> deletion = object.metadata()["deletionTimestamp"].Timestamp();
+  if (!deletion) return std::nullopt;
+  return *deletion + kOverdue;
+}
 
 std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, Plan& plan) {
   const JsonView status = cluster.object["status"];

@@ -8,9 +8,9 @@
 
 namespace heliostat {
 
-// How long an object may outlast its deletionTimestamp before the job's message names it.
-// Kubernetes sets a pod's deletionTimestamp to the end of its grace period.
-inline constexpr Duration kOverdue = 45s;
+// Returns the time from which a deleted object counts as stuck, and the job's message names it.
+// Returns nothing if the object is not being deleted.
+std::optional<Time> DeletionOverdueAt(const Object& object);
 
 // What keeps a cluster from being ready, for a person.
 std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, Plan& plan);

@@ -7,7 +7,6 @@ import copy
 import json
 import os
 import secrets
-import socket
 from unittest import mock
 
 import pytest
@@ -16,14 +15,14 @@ from support.cli import CHECKOUT, Cli, eventually
 from support.control_plane import empty_control_plane
 from support.failure_report import shown_on_failure
 from support.fault_proxy import serving
-from support.kube import TEST_LABEL, Doorman, fresh_namespace
+from support.kube import ON_TEST_NODE, TEST_LABEL, Doorman, fresh_namespace
 from support.manifests import cluster, data_object, workers
 from support.pythons import STAND_IN
 from support.shared_operator import REPLICAS, Operator
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("own_node") and socket.gethostname() != "test-node":
+    if item.get_closest_marker("own_node") and not ON_TEST_NODE:
         pytest.skip("needs to run on the node of tools/test-cluster")
 
 

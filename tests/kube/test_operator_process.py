@@ -6,9 +6,9 @@ import secrets
 
 import pytest
 
-from support.cli import PROGRAM, Cli, eventually
+from support.cli import Cli, eventually
 from support.control_plane import daemon
-from support.kube import fresh_namespace
+from support.kube import OPERATOR_COMMAND, fresh_namespace
 from support.manifests import cluster, workers
 
 pytestmark = pytest.mark.own_node
@@ -23,8 +23,7 @@ def kubectl(own_control_plane):
 @contextlib.contextmanager
 def running_operator(folder, *flags):
     """Gives the path of its log."""
-    alone = ["--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"]
-    with daemon([PROGRAM, "operator", *alone, *flags], folder / "log"):
+    with daemon([*OPERATOR_COMMAND, *flags], folder / "log"):
         yield folder / "log"
 
 

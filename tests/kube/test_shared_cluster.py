@@ -11,6 +11,7 @@ import pytest
 
 from support.cli import PROGRAM, await_line, eventually, finish
 from support.control_plane import first_api_server
+from support.kube import OPERATOR_COMMAND
 from support.manifests import IMAGE, job_on, python
 
 
@@ -202,8 +203,7 @@ def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
 @pytest.mark.own_node
 @pytest.mark.disruptive
 def test_twenty_kills_of_the_operator_start_no_driver_twice(kubectl, doorman, no_operator):
-    flags = ["--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"]
-    command = [PROGRAM, "operator", *flags, "--use-kubernetes-proxy"]
+    command = [*OPERATOR_COMMAND, "--use-kubernetes-proxy"]
     names = [f"batch-{number}" for number in range(20)]
     doorman.door.set()
 

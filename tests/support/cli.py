@@ -39,24 +39,22 @@ def without_banner(output, is_json=False):
     return re.sub(banner, "", output)
 
 
-def await_line(stream, line):
-    """Reads a running command's output as far as this whole line, and returns what it has read."""
-    seen = line[:0]
-    while line not in without_banner(seen).splitlines():
+def _read_until(stream, wanted, candidates):
+    seen = wanted[:0]
+    while wanted not in candidates(seen):
         more = stream.readline()
-        assert more, f"the output ended with no line {line!r}: {seen!r}"
+        assert more, f"the output ended with no {wanted!r}: {seen!r}"
         seen += more
-    return seen
+
+
+def await_line(stream, line):
+    """Reads a running command's output until this whole line has come."""
+    _read_until(stream, line, lambda seen: without_banner(seen).splitlines())
 
 
 def await_text(stream, text):
-    """Reads a running command's notices as far as the first line that has `text`."""
-    seen = ""
-    while text not in seen:
-        more = stream.readline()
-        assert more, f"the output ended with no {text!r}: {seen!r}"
-        seen += more
-    return seen
+    """Reads a running command's output until a line that contains `text` has come."""
+    _read_until(stream, text, lambda seen: seen)
 
 
 def finish(process, code=0, given=None):

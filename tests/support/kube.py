@@ -5,16 +5,26 @@ import http.server
 import json
 import os
 import secrets
+import socket
 import subprocess
 import threading
 
 import yaml
 
-from support.cli import PATIENCE, eventually, without_banner
+from support.cli import PATIENCE, PROGRAM, eventually, without_banner
 from support.failure_report import shown_on_failure
 
 NODE_ADDRESS = "10.244.0.1"
+ON_TEST_NODE = socket.gethostname() == "test-node"
 TEST_LABEL = "heliostat/test"
+# The command that runs an operator outside a pod, with no Lease and no open port.
+OPERATOR_COMMAND = [
+    PROGRAM,
+    "operator",
+    "--enable-leader-election=false",
+    "--metrics-addr=0",
+    "--health-probe-bind-address=0",
+]
 
 
 class Kubectl:

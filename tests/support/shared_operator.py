@@ -1,12 +1,11 @@
 """The operator that the tests share, which the chart installs with a leader and a standby."""
 
 import os
-import socket
 import subprocess
 from pathlib import Path
 
 from support.cli import CHECKOUT, Cli, eventually
-from support.kube import Kubectl
+from support.kube import ON_TEST_NODE, Kubectl
 from support.manifests import is_ready
 
 REPLICAS = 2
@@ -17,14 +16,13 @@ class Operator(Kubectl):
 
     def __init__(self, folder):
         super().__init__("heliostat")
-        self._has_history = socket.gethostname() == "test-node"
         context = self("config", "current-context").strip()
         self._cli = Cli(folder, flags=["--context", context, "-n", "default"])
 
     def install(self):
         chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--create-namespace"]
         settings = ["--set", f"replicas={REPLICAS}", "--set", "config.retention.age=1d"]
-        if self._has_history:
+        if ON_TEST_NODE:  # History needs a volume, and only this node's folders are ours to use.
             volume = Path("/var/lib/heliostat")
             volume.mkdir(exist_ok=True)
             os.chown(volume, 65532, 65532)
@@ -53,7 +51,7 @@ class Operator(Kubectl):
             )
 
         eventually(is_healthy)
-        if self._has_history:
+        if ON_TEST_NODE:
             eventually(lambda: self._cli("get", "jobs", "--all", code=None).returncode == 0)
 
     def log(self, lines=-1):

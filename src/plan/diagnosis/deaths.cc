@@ -96,8 +96,8 @@ JsonView StatusOf(const Object& pod, const std::string& container) {
 
 bool HasOverduePod(Evidence& evidence) {
   return std::ranges::any_of(evidence.scene.pods, [&](const Object& pod) {
-    const std::optional<Time> due = pod.metadata()["deletionTimestamp"].Timestamp();
-    return due && evidence.HasLasted(*due, kOverdue);
+    const std::optional<Time> due = DeletionOverdueAt(pod);
+    return due && evidence.HasLasted(*due, 0s);
   });
 }
 

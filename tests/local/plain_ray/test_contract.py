@@ -8,11 +8,11 @@ import pytest
 
 from support.cli import await_line, eventually, without_banner
 from support.contract import assert_keeps_contract
-from support.plain_ray import AUTH, TOKEN, Dashboard, ray_node
+from support.plain_ray import AUTH, PORT, TOKEN, Dashboard, ray_node
 
 PORTS = {
     "port": 6379,
-    "dashboard-port": 8265,
+    "dashboard-port": PORT,
     "ray-client-server-port": 10001,
     "dashboard-agent-listen-port": 52365,
 }
