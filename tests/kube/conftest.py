@@ -23,6 +23,7 @@ from support.shared_operator import REPLICAS, Operator
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("own_node") and not ON_TEST_NODE:
+        assert not os.environ.get("CI"), "in CI, the tests must run on the test cluster's node"
         pytest.skip("needs to run on the node of tools/test-cluster")
 
 
