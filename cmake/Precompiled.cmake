@@ -13,9 +13,9 @@ target_link_libraries(precompiled_for_tests PRIVATE GTest::gmock)
 
 # With these settings, ccache serves one checkout from what another has compiled.
 #
-# A precompiled header holds its checkout's path. So each checkout compiles its own, which is why the
-# launcher is set after those two targets, and ccache leaves that file out of its hash. It still
-# hashes every header that went into the file.
+# A precompiled header contains its checkout's path, so each checkout must compile its own. The
+# launcher is therefore set after the two targets above. ccache leaves the precompiled headers out
+# of its hash, but still hashes every header that went into them.
 find_program(CCACHE ccache)
 if(CCACHE)
   set(pch_files "CMakeFiles/precompiled.dir/cmake_pch.hxx.pch")

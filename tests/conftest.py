@@ -8,13 +8,13 @@ import pytest
 
 from support import failure_report
 
-# pyproject.toml has the limit of the other tests.
+# The time limit of a slow test. pyproject.toml sets the limit of all other tests.
 SLOW_TEST_SECONDS = 3600
 
 
 def pytest_addoption(parser):
     parser.addoption("--jitter", action="store_true", help="pause processes at random")
-    parser.addoption("--real-ray", action="store_true", help="use real Ray for the stand-in")
+    parser.addoption("--real-ray", action="store_true", help="use real Ray, not the stand-in")
 
 
 def pytest_collection_modifyitems(items):

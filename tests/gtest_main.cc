@@ -10,7 +10,7 @@
 
 namespace {
 
-// The process is killed by SIGALRM when a test takes longer. It is meant for a hang.
+// SIGALRM kills the process when one test takes longer than this.
 constexpr unsigned kSecondsPerTest = 600;
 
 class Listener : public testing::EmptyTestEventListener {

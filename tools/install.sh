@@ -10,7 +10,7 @@ LIBRARY_PACKAGES=(
   zlib1g-dev
 )
 
-# This is where its installer puts it, so a new shell is not needed.
+# micromamba's installer puts it in this folder, which is on PATH only in a new shell.
 PATH=$PATH:$HOME/.local/bin
 NO_MICROMAMBA="micromamba is missing; install it with: bash <(curl -L https://micro.mamba.pm/install.sh)"
 
@@ -137,6 +137,6 @@ install_cross_tools() {
 
 install_lint_tools() {
   install_packages clang-format-19 git shellcheck
-  # mypy reads the types of the last two.
+  # mypy needs types-PyYAML and aiohttp for their type annotations.
   install_python .venv "ruff==0.14.*" "mypy==1.18.*" "types-PyYAML==6.*" "aiohttp==3.*"
 }

@@ -17,7 +17,7 @@ lint_with_tidy() {
   install_build_tools
   install_tidy
   cmake --preset lint >/dev/null
-  cmake --build build/lint --target commit >/dev/null  # It writes a source file.
+  cmake --build build/lint --target commit >/dev/null  # This target generates a source file.
   .venv/bin/python tools/tidy.py build/lint "$@"
 }
 

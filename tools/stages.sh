@@ -19,7 +19,7 @@ end_stage() {
   current_stage=
 }
 
-# For a trap on EXIT, so that it is also printed when a stage fails.
+# Call this from a trap on EXIT, so that the times are also printed when a stage fails.
 print_stage_times() {
   [[ -z $current_stage ]] || end_stage " (FAILED)"
   printf '%s\n' "" "${stage_times[@]}" "$(printf '%5d s  in all' $SECONDS)" >&2

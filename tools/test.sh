@@ -7,20 +7,20 @@ has_test_cluster=false
 # Every runner adds a line to this file for each test that it skips.
 export HELIOSTAT_TEST_SKIPPED_FILE=$PWD/build/skipped-tests
 
-# skip_suite REASON: in CI this is a failure.
+# skip_suite REASON: records that a suite cannot run here, and fails in CI.
 skip_suite() {
   echo "$1" >>"$HELIOSTAT_TEST_SKIPPED_FILE"
   [[ -z ${CI:-} ]]
 }
 
-# with_pytest CMD ARG...: runs pytest by way of CMD. That may make it root, so it writes no cache.
+# with_pytest CMD ARG...: runs pytest through CMD. Caches are off, because CMD may run it as root.
 with_pytest() {
   "$1" "$PWD/.venv/bin/python" -B -m pytest -p no:cacheprovider "${pytest_selection[@]}" "${@:2}"
 }
 
 in_test_cluster() { privileged tools/test-cluster exec "$@"; }
 
-# Its node passes for a host of a TPU slice.
+# The cluster's node gets the labels of a host in a GKE TPU slice.
 start_test_cluster() {
   local gke=cloud.google.com/gke name
   has_test_cluster=true

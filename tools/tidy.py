@@ -76,7 +76,7 @@ def main() -> int:
             print(f"{file}: clang-tidy cannot check this file, because no target compiles it")
         return 1
 
-    # The version's other lines name the processor.
+    # The other lines of --version name this machine's processor, which does not affect a result.
     version = next(line for line in output_of(TIDY, "--version").splitlines() if "version" in line)
     settings = version + Path(".clang-tidy").read_text()
     due = [batch for batch in batches if not stamp_of(batch, settings).exists()]

@@ -11,8 +11,8 @@
 
 namespace heliostat {
 
-// How long a test waits for real input or output. It is meant for a hang.
-inline constexpr Duration kTestPatience = 60s;
+// How long a test waits for real input or output. Only a test that hangs should reach this limit.
+inline constexpr Duration kTestTimeout = 60s;
 
 // The one document in `text`, which must be valid.
 Json FromYaml(std::string_view text);

@@ -17,10 +17,11 @@ using ::testing::AllOf;
 using ::testing::EndsWith;
 using ::testing::StartsWith;
 
-// The real loop, on a clock that leaves out any time for which the machine stalls.
-class SteadyLoop : public IoLoop {
+// An IoLoop whose clock advances at most 10 ms between readings, so that a stall of the machine
+// cannot trigger a timeout.
+class LoopWithoutStalls : public IoLoop {
  public:
-  SteadyLoop() { Tick(); }
+  LoopWithoutStalls() { Tick(); }
 
   Duration Uptime() const override {
     const Duration real = IoLoop::Uptime();
@@ -28,7 +29,7 @@ class SteadyLoop : public IoLoop {
   }
 
  private:
-  // The clock is read often, so that a long wait is not taken for a stall.
+  // This timer makes the loop read its clock often, so that the clock keeps up during a long wait.
   void Tick() {
     tick_ = After(2ms, [this] { Tick(); });
   }
@@ -77,7 +78,7 @@ class Serving : public ::testing::Test {
 
   std::string Ask(HttpRequest request) {
     const auto response =
-        loop_.Run(WithTimeout(loop_, kTestPatience, client_.Send(std::move(request))));
+        loop_.Run(WithTimeout(loop_, kTestTimeout, client_.Send(std::move(request))));
     return response ? Format("{} {}", response->status, response->body) : OutcomeOf(response);
   }
 
@@ -88,17 +89,17 @@ class Serving : public ::testing::Test {
     const StreamPtr stream = OpenStream(loop_, std::move(socket));
     EXPECT_EQ(OutcomeOf(loop_.Run(stream->Write(bytes))), "ok");
     shutdown(number, SHUT_WR);
-    return loop_.Run(WithTimeout(loop_, kTestPatience, ReadToEnd(*stream, SIZE_MAX))).value();
+    return loop_.Run(WithTimeout(loop_, kTestTimeout, ReadToEnd(*stream, SIZE_MAX))).value();
   }
 
   void RunUntil(const std::function<bool()>& done) {
-    const Time deadline = loop_.Now() + kTestPatience;
+    const Time deadline = loop_.Now() + kTestTimeout;
     while (!done() && loop_.Now() < deadline) loop_.Run(loop_.Sleep(1ms));
     ASSERT_TRUE(done());
   }
 
   ScratchFolder folder_;
-  SteadyLoop loop_;
+  LoopWithoutStalls loop_;
   Signal release_{loop_};
   Strings handled_;
   int dials_ = 0;
@@ -186,7 +187,7 @@ TEST_F(Serving, WaitsForASlowBodyButNotForOneThatHasStopped) {
       std::ignore = loop_.Run(stream->Write("x"));
       loop_.Run(loop_.Sleep(10ms));
     }
-    return loop_.Run(WithTimeout(loop_, kTestPatience, stream->Read())).value();
+    return loop_.Run(WithTimeout(loop_, kTestTimeout, stream->Read())).value();
   };
   EXPECT_THAT(trickle(50), StartsWith("HTTP/1.1 200 "));
   EXPECT_THAT(trickle(3), AllOf(StartsWith("HTTP/1.1 408 "), EndsWith("stopped arriving")));

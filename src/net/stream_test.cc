@@ -106,7 +106,7 @@ TEST(RunCommand, CancellingEndsTheChild) {
             "Unavailable: no answer in 0s");
   held.writer = Fd();
   const StreamPtr stream = OpenStream(loop, std::move(held.reader));
-  EXPECT_EQ(loop.Run(WithTimeout(loop, kTestPatience, stream->Read())).value_or("still open"), "");
+  EXPECT_EQ(loop.Run(WithTimeout(loop, kTestTimeout, stream->Read())).value_or("still open"), "");
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ using ::testing::StartsWith;
 
 class ServingTls : public ::testing::Test {
  protected:
-  void Serve(Duration handshake_limit = 2 * kTestPatience) {
+  void Serve(Duration handshake_limit = 2 * kTestTimeout) {
     Fd listener = ListenTcp("127.0.0.1", 0).value();
     port_ = LocalPort(listener);
     const auto echo = [](Exchange& exchange) {
@@ -39,12 +39,12 @@ class ServingTls : public ::testing::Test {
                    const std::string& host = "127.0.0.1") {
     HttpClient client(loop_, [&] { return Dial(authority, host); }, host);
     const auto response = loop_.Run(WithTimeout(
-        loop_, kTestPatience, client.Send({.method = "POST", .target = "/", .body = text})));
+        loop_, kTestTimeout, client.Send({.method = "POST", .target = "/", .body = text})));
     return response ? response->body : OutcomeOf(response);
   }
 
   bool IsClosedByServer(Stream& stream) {
-    return loop_.Run(WithTimeout(loop_, kTestPatience, ReadToEnd(stream, 0))).has_value();
+    return loop_.Run(WithTimeout(loop_, kTestTimeout, ReadToEnd(stream, 0))).has_value();
   }
 
   const TlsIdentity identity_ = MakeSelfSignedIdentity("127.0.0.1").value();

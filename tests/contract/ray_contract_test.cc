@@ -1,5 +1,5 @@
-// What the engine assumes of Ray. CONTRACT_RAY says what is held to it: the address of a dashboard,
-// or "model" for the simulator's.
+// What the engine assumes of Ray. CONTRACT_RAY selects the Ray to test: the address of a dashboard,
+// or "model" for the simulator's model of Ray.
 #include <gmock/gmock.h>
 
 #include "base/encoding.h"

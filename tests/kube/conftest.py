@@ -45,8 +45,8 @@ def operator(scratch_caches, tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def recovery(request):
-    """After a disruptive test, waits until the operator is as the next test expects it."""
+def healthy_operator_afterwards(request):
+    """After a disruptive test, waits until the operator is healthy again."""
     if not request.node.get_closest_marker("disruptive"):
         yield
         return

@@ -194,7 +194,7 @@ def test_a_running_job_is_told_of_its_troubles_and_goes_on(kubectl, cli, doorman
     kubectl("exec", pod, "-c", "ray-worker", "--", "touch", "/tmp/eat")
     await_messages(kubectl, {"sturdy": f"pod {pod} ran out of memory, with a limit of 32Mi"})
 
-    time.sleep(1)  # Kubernetes keeps times in whole seconds, and the later loss is the one told.
+    time.sleep(1)  # Timestamps are whole seconds, and the message names only the latest loss.
     eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}}
     path = f"/api/v1/namespaces/{kubectl.namespace}/pods/{pod}/eviction"
     kubectl("create", "--raw", path, "-f", "-", given=json.dumps(eviction))

@@ -157,7 +157,7 @@ def test_an_operator_that_lacks_a_right(cli, kubectl, running):
         next(rule for rule in role["rules"] if resource in rule["resources"])["verbs"].remove(verb)
         role["rules"] = [rule for rule in role["rules"] if rule["verbs"]]
         kubectl("replace", "-f", "-", given=json.dumps(role))
-        kubectl.await_right("heliostat", verb, resource, granted=False)
+        kubectl.await_permission("heliostat", verb, resource, granted=False)
 
     revoke("events", "create")
     assert unwell(doctor(cli)) == {"operator-rights": "warning"}
@@ -179,7 +179,7 @@ def test_a_user_with_few_rights_is_told_which_to_ask_for(kubectl, running, tmp_p
         kubectl.apply({**header, "metadata": {"name": "user"}, "rules": [*COMMAND_RULES, *rules]})
 
     grant()
-    kubectl.await_right("default", "list", "pods")
+    kubectl.await_permission("default", "list", "pods")
     found = doctor(cli, code=1)
     assert unwell(found) == {"operator": "warning", "rights": "problem"}
     assert "you may not get pods/proxy;" in found["rights"]["message"]
@@ -188,7 +188,7 @@ def test_a_user_with_few_rights_is_told_which_to_ask_for(kubectl, running, tmp_p
     grant(
         *advised, {"apiGroups": ["coordination.k8s.io"], "resources": ["leases"], "verbs": ["get"]}
     )
-    kubectl.await_right("default", "get", "leases")
+    kubectl.await_permission("default", "get", "leases")
     found = doctor(cli)
     assert unwell(found) == {"operator-rights": "warning"}
     assert found["operator"]["message"].startswith("Heliostat's operator")

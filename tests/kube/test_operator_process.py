@@ -22,7 +22,7 @@ def kubectl(own_control_plane):
 
 @contextlib.contextmanager
 def running_operator(folder, *flags):
-    """Gives the path of its log."""
+    """Runs an operator, and yields the path of its log."""
     with daemon([*OPERATOR_COMMAND, *flags], folder / "log"):
         yield folder / "log"
 
@@ -48,7 +48,7 @@ def test_a_dry_run_lists_what_the_operator_would_do_and_writes_nothing(cli, kube
 
 def test_the_config_file_applies_as_the_operator_runs(kubectl, tmp_path):
     def publish(text):
-        """As the kubelet does it."""
+        """Replaces the file in the way that the kubelet updates a mounted ConfigMap."""
         version = tmp_path / secrets.token_hex(4)
         version.mkdir()
         (version / "config.yaml").write_text(text)

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from support.cli import PROGRAM, await_line, eventually, finish
-from support.control_plane import first_api_server
+from support.control_plane import main_api_server_pid
 from support.kube import OPERATOR_COMMAND
 from support.manifests import IMAGE, job_on, python
 
@@ -183,7 +183,7 @@ def test_the_standby_finishes_what_the_leader_began(kubectl, operator, doorman):
 def test_a_job_outlasts_an_outage_of_the_api_server(cli, operator, doorman):
     command = cli.start_run(job_on("shared", "outage", doorman.entrypoint("outage")))
     doorman.await_arrival("outage")
-    server = first_api_server()
+    server = main_api_server_pid()
 
     os.kill(server, signal.SIGSTOP)
     try:

@@ -66,7 +66,7 @@ def stand_in_python():
 
 @pytest.fixture(scope="session")
 def new_user(stand_in_python, tmp_path_factory):
-    """Gives the commands of a user who has no home folder yet, and must leave no process behind."""
+    """Makes a LocalCli with no Heliostat home folder yet. A process left behind fails the test."""
     let_everyone_reach(CHECKOUT, tmp_path_factory.mktemp("stash"))
 
     @contextlib.contextmanager

@@ -30,13 +30,14 @@ class Simulator : public testing::Test {
   }
 
   testing::AssertionResult Holds(uint64_t timings = 1) {
-    bool was_staged = false;
+    bool met_every_cue = false;
     for (scenario_.seed = 0; scenario_.seed < timings; ++scenario_.seed) {
       const Outcome outcome = Simulate(scenario_);
       if (outcome.violation) return testing::AssertionFailure() << Trace();
-      was_staged |= outcome.missed_cues == 0;
+      met_every_cue |= outcome.missed_cues == 0;
     }
-    if (!was_staged) return testing::AssertionFailure() << "every run missed a cue:\n" << Trace();
+    if (!met_every_cue)
+      return testing::AssertionFailure() << "every run missed a cue:\n" << Trace();
     return testing::AssertionSuccess();
   }
 

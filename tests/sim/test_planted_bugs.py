@@ -76,7 +76,7 @@ BUGS = {
         "simulate seeds 1-2000",
         "only-surplus: ",
     ),
-    # These two races are so rare that simulation_test.cc has to stage them.
+    # These two races are so rare that simulation_test.cc has to set them up.
     "a cluster made from a stale job": Bug(
         "src/engine/premises.cc",
         {"any_of(plan.actions, makes_cluster))": "any_of(plan.actions, makes_cluster) && false)"},

@@ -12,7 +12,7 @@ namespace heliostat::sim {
 struct Traffic {
   int64_t writes = 0;
   int64_t faults = 0;
-  Strings warnings;  // The messages of their Warning events.
+  Strings warnings;  // The messages of the operator's Warning events.
   Time last_write;   // Those that a quota refuses do not count.
   std::map<Kind, Time> stalled_until;
 };

@@ -13,7 +13,7 @@ import yaml
 CHECKOUT = Path(__file__).resolve().parents[2]
 PROGRAM = CHECKOUT / "build/bin/heliostat"
 CASES = CHECKOUT / "tests/cases"
-# How many seconds any one wait may take. It is meant for a hang, and not for a busy machine.
+# How many seconds any one wait may take. Only a test that hangs should reach this limit.
 PATIENCE = int(os.environ.get("HELIOSTAT_TEST_PATIENCE", "240"))
 
 

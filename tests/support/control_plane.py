@@ -20,7 +20,7 @@ from support.machine import processes
 CONTROLLERS = "deployment,garbagecollector,namespace,replicaset,serviceaccount"
 
 
-def first_api_server():
+def main_api_server_pid():
     """The process id of the test cluster's own API server."""
     return min(pid for pid, words in processes().items() if words.startswith("kube-apiserver"))
 
@@ -43,14 +43,14 @@ def daemon(command, log):
 
 @contextlib.contextmanager
 def empty_control_plane(folder):
-    """Points KUBECONFIG at it while it runs, and gives kubectl for its default namespace."""
+    """Starts a control plane, points KUBECONFIG at it, and yields kubectl for it."""
     port = free_port()
     config = json.loads(Kubectl("default")("config", "view", "--flatten", "-o", "json"))
     config["clusters"][0]["cluster"]["server"] = f"https://{NODE_ADDRESS}:{port}"
     kubeconfig = folder / "kubeconfig"
     kubeconfig.write_text(json.dumps(config))
-    # Of a repeated flag, the last counts.
-    api_server = Path(f"/proc/{first_api_server()}/cmdline").read_text().split("\0")[:-1]
+    # Reuse the main API server's command line. When a flag is repeated, its last value wins.
+    api_server = Path(f"/proc/{main_api_server_pid()}/cmdline").read_text().split("\0")[:-1]
     api_server += [f"--secure-port={port}", f"--etcd-prefix=/{secrets.token_hex(4)}"]
     controllers = ["kube-controller-manager", f"--kubeconfig={kubeconfig}", "--secure-port=0"]
     controllers += ["--leader-elect=false", f"--controllers={CONTROLLERS}"]

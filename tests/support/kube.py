@@ -30,7 +30,7 @@ OPERATOR_COMMAND = [
 class Kubectl:
     def __init__(self, namespace):
         self.namespace = namespace
-        self._env = dict(os.environ)  # It stays with its cluster when KUBECONFIG changes.
+        self._env = dict(os.environ)  # A later change to KUBECONFIG must not affect this object.
 
     def attempt(self, *words, given=None):
         command = ["kubectl", "-n", self.namespace, *map(str, words)]
@@ -82,10 +82,10 @@ class Kubectl:
             self("create", "role", role, f"--verb={verbs}", f"--resource={resource}")
             account = f"--serviceaccount={self.namespace}:{name}"
             self("create", "rolebinding", role, f"--role={role}", account)
-            self.await_right(name, verbs.split(",")[0], resource)
+            self.await_permission(name, verbs.split(",")[0], resource)
         return {"token": self("create", "token", name).strip()}
 
-    def await_right(self, account, verb, resource, granted=True):
+    def await_permission(self, account, verb, resource, granted=True):
         """The API server's authorizer learns of a changed Role a moment after the change."""
         kind, _, part = resource.partition("/")
         who = f"--as=system:serviceaccount:{self.namespace}:{account}"

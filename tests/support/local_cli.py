@@ -1,4 +1,4 @@
-"""Commands that are aimed at this machine, and the background service that they start."""
+"""Runs commands against the local target, and controls the background service that they start."""
 
 import contextlib
 import fcntl
@@ -20,7 +20,7 @@ class LocalCli(Cli):
         self._locks = contextlib.ExitStack()
 
     def keep_service(self):
-        """Makes the home folder, and takes the lock by which a running command keeps the service.
+        """Makes the home folder, and holds the lock that keeps the service running.
 
         Otherwise the service would exit whenever a test pauses for 2 s.
         """

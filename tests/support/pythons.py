@@ -12,7 +12,7 @@ STAND_IN = Path(ray_stand_in.__file__)
 
 
 def make_environment(folder, ray=None, extras=EXTRAS):
-    """Its Ray is an empty package of the version `ray`, if any. Returns that package's folder."""
+    """Makes a venv, with an empty Ray of version `ray` if given. Returns the folder for Ray."""
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
     if ray:

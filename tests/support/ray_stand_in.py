@@ -3,7 +3,7 @@
 
 A node answers its health check, and a head also runs entrypoints through the part of Ray's Jobs API
 that Heliostat uses. It runs no tasks or actors, and it refuses whatever it does not imitate.
-tests/local/plain_ray/test_contract.py holds it to real Ray.
+tests/local/standalone_ray/test_contract.py checks that it behaves as real Ray does.
 
 It is one file that needs only the standard library, so that a pod can mount it from a ConfigMap.
 """

@@ -12,7 +12,7 @@ REPLICAS = 2
 
 
 class Operator(Kubectl):
-    """It is also kubectl for the operator's namespace."""
+    """Manages the shared operator. Calling this object runs kubectl in its namespace."""
 
     def __init__(self, folder):
         super().__init__("heliostat")

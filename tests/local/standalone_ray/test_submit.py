@@ -13,7 +13,7 @@ import pytest
 
 from support.cli import PATIENCE, PROGRAM, await_line, eventually, finish, without_banner
 from support.fault_proxy import FaultProxy, serving
-from support.plain_ray import PORT, SUBMIT, Dashboard, address, start, submit
+from support.standalone_ray import PORT, SUBMIT, Dashboard, address, start, submit
 
 ray = Dashboard()
 

@@ -1,4 +1,4 @@
-"""A Ray that is started by hand, and the submitter that is aimed at it."""
+"""Starts Ray with `ray start`, outside Heliostat, and submits jobs to it."""
 
 import contextlib
 import json
@@ -17,7 +17,7 @@ AUTH = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": TOKEN}
 
 @contextlib.contextmanager
 def ray_node(ray, flags, log):
-    """Runs `start` of the command `ray`, and afterwards ends it with all that it leaves behind."""
+    """Runs `ray start` with the given `ray` command, and afterwards kills all its processes."""
     small = ["--num-cpus=1", "--object-store-memory=100000000"]
     any_ports = ["--min-worker-port=0", "--max-worker-port=0"]
     # Before Ray 2.55, a race in the OpenTelemetry exporter now and then kills a new worker.

@@ -8,7 +8,7 @@ import pytest
 from support.cli import eventually
 from support.failure_report import last_lines, shown_on_failure
 from support.machine import leaving_no_process
-from support.plain_ray import Dashboard, ray_node, submit
+from support.standalone_ray import Dashboard, ray_node, submit
 
 # Nodes that share /tmp/ray delete each other's copies of a job's code.
 WITH_OWN_FOLDER = ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /tmp/ray && exec "$@"']
@@ -16,7 +16,7 @@ WITH_OWN_FOLDER = ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /tmp/ray
 
 @pytest.fixture(scope="package", autouse=True)
 def nodes():
-    """A head and two workers. Gives the folder that is /tmp/ray to each, the head's first."""
+    """Starts a head and two workers. Yields each node's own /tmp/ray, the head's first."""
     dashboard = Dashboard()
     os.makedirs("/tmp/ray", exist_ok=True)
     with contextlib.ExitStack() as stack:

@@ -8,7 +8,7 @@ import pytest
 
 from support.cli import await_line, eventually, without_banner
 from support.contract import assert_keeps_contract
-from support.plain_ray import AUTH, PORT, TOKEN, Dashboard, ray_node
+from support.standalone_ray import AUTH, PORT, TOKEN, Dashboard, ray_node
 
 PORTS = {
     "port": 6379,
@@ -82,13 +82,13 @@ def test_the_dashboard_wants_the_token_in_either_header(ray, headers, status):
 
 
 def test_the_dashboard_says_when_it_will_close_the_connection(ray):
-    """The local service's proxy asks for that, and its callers would otherwise use it again."""
+    """The local proxy relays this header. Without it, clients would reuse a closed connection."""
     headers = {"Authorization": f"Bearer {TOKEN}", "Connection": "close"}
 
     assert ray.open("GET", "/api/version", headers=headers).headers["Connection"] == "close"
 
 
-def test_a_shell_runs_the_entrypoint_and_the_log_has_both_streams_after_a_line_of_rays(ray):
+def test_a_shell_runs_the_entrypoint_and_the_log_has_stdout_and_stderr(ray):
     script = r"printf '%s \377\n' $WORD; echo $RAY_AUTH_MODE >&2"
     fields = {"runtime_env": {"env_vars": {"WORD": "hello"}}, "metadata": {"a": "b"}}
 

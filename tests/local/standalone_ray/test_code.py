@@ -1,4 +1,4 @@
-"""Code that `heliostat submit` ships to a Ray that is not ours."""
+"""Code that `heliostat submit` ships to a Ray cluster that Heliostat did not start."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import pytest
 
 from support.cli import Cli
 from support.fault_proxy import FaultProxy, serving
-from support.plain_ray import AUTH, PORT, Dashboard, address
+from support.standalone_ray import AUTH, PORT, Dashboard, address
 from support.trees import Project
 
 ray = Dashboard()
