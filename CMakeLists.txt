@@ -31,6 +31,8 @@ heliostat_folder(submit USES code)
 heliostat_folder(gateway USES kube plan ray)
 heliostat_folder(cli USES gateway local operator submit)
 
+heliostat_embed(api src/api/kubernetes_types.yaml)
+heliostat_embed(code src/code/heliostat_outputs.py)
 heliostat_embed(code src/code/heliostat_site.py)
 heliostat_embed(code src/code/heliostat_unpack.py)
 heliostat_embed(gateway src/gateway/openapi.yaml)

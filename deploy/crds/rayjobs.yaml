@@ -196,10 +196,19 @@ spec:
                       idleTimeoutSeconds:
                         type: integer
                         format: int32
+                      args:
+                        type: array
+                        items:
+                          type: string
+                      command:
+                        type: array
+                        items:
+                          type: string
                       env:
                         type: array
                         items:
                           type: object
+                          x-kubernetes-preserve-unknown-fields: true
                           required:
                           - name
                           properties:
@@ -213,53 +222,116 @@ spec:
                               properties:
                                 configMapKeyRef:
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
                                   - name
                                   - key
                                   properties:
-                                    name:
-                                      type: string
                                     key:
                                       type: string
-                                    optional:
-                                      type: boolean
-                                secretKeyRef:
-                                  type: object
-                                  required:
-                                  - name
-                                  - key
-                                  properties:
                                     name:
-                                      type: string
-                                    key:
                                       type: string
                                     optional:
                                       type: boolean
                                 fieldRef:
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
                                   - fieldPath
                                   properties:
+                                    apiVersion:
+                                      type: string
                                     fieldPath:
                                       type: string
-                                    apiVersion:
-                                      x-kubernetes-preserve-unknown-fields: true
+                                fileKeyRef:
+                                  type: object
+                                  x-kubernetes-preserve-unknown-fields: true
+                                  required:
+                                  - key
+                                  - path
+                                  - volumeName
+                                  properties:
+                                    key:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                                    path:
+                                      type: string
+                                    volumeName:
+                                      type: string
                                 resourceFieldRef:
                                   type: object
+                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
                                   - resource
                                   properties:
-                                    resource:
+                                    containerName:
                                       type: string
                                     divisor:
                                       x-kubernetes-preserve-unknown-fields: true
-                                    containerName:
-                                      x-kubernetes-preserve-unknown-fields: true
-                                fileKeyRef:
+                                    resource:
+                                      type: string
+                                secretKeyRef:
+                                  type: object
                                   x-kubernetes-preserve-unknown-fields: true
+                                  required:
+                                  - name
+                                  - key
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                    optional:
+                                      type: boolean
+                      envFrom:
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            configMapRef:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              required:
+                              - name
+                              properties:
+                                name:
+                                  type: string
+                                optional:
+                                  type: boolean
+                            prefix:
+                              type: string
+                            secretRef:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              required:
+                              - name
+                              properties:
+                                name:
+                                  type: string
+                                optional:
+                                  type: boolean
+                      image:
+                        type: string
+                      imagePullPolicy:
+                        type: string
                       resources:
                         type: object
+                        x-kubernetes-preserve-unknown-fields: true
                         properties:
+                          claims:
+                            type: array
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                              required:
+                              - name
+                              properties:
+                                name:
+                                  type: string
+                                request:
+                                  type: string
                           limits:
                             type: object
                             additionalProperties:
@@ -268,22 +340,32 @@ spec:
                             type: object
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
-                          claims:
-                            x-kubernetes-preserve-unknown-fields: true
-                      args:
-                        x-kubernetes-preserve-unknown-fields: true
-                      command:
-                        x-kubernetes-preserve-unknown-fields: true
-                      envFrom:
-                        x-kubernetes-preserve-unknown-fields: true
-                      image:
-                        x-kubernetes-preserve-unknown-fields: true
-                      imagePullPolicy:
-                        x-kubernetes-preserve-unknown-fields: true
                       securityContext:
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       volumeMounts:
-                        x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          required:
+                          - mountPath
+                          - name
+                          properties:
+                            mountPath:
+                              type: string
+                            mountPropagation:
+                              type: string
+                            name:
+                              type: string
+                            readOnly:
+                              type: boolean
+                            recursiveReadOnly:
+                              type: string
+                            subPath:
+                              type: string
+                            subPathExpr:
+                              type: string
                   headServiceAnnotations:
                     type: object
                     additionalProperties:

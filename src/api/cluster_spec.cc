@@ -60,12 +60,13 @@ int64_t ClusterSpec::DesiredWorkerPods() const {
 }
 
 bool ClusterSpec::RayIsAtLeast(int major, int minor) const {
-  const Strings parts = Split(fields["rayVersion"].Text(), '.');
-  if (parts.size() < 2) return false;
-  const std::optional<int64_t> its_major = ParseInt(parts[0]);
-  const std::optional<int64_t> its_minor = ParseInt(parts[1]);
-  return its_major && its_minor &&
-         (*its_major > major || (*its_major == major && *its_minor >= minor));
+  return RayVersion::Parse(fields["rayVersion"].Text()) >= RayVersion{major, minor};
+}
+
+std::optional<RayVersion> ClusterSpec::RayVersionOf(const GroupSpec& group) const {
+  const std::string image = group.ray_container()["image"].Text();
+  const std::string_view tag = Cut(Cut(image, "rayproject/ray").after, ":").after;
+  return RayVersion::Parse(tag.empty() ? fields["rayVersion"].Text() : tag);
 }
 
 bool IsManagedElsewhere(JsonView spec) {

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/json.h"
+#include "base/ray_version.h"
 
 namespace heliostat {
 
@@ -42,6 +44,8 @@ struct ClusterSpec {
   int64_t DesiredWorkerPods() const;
   // False if `rayVersion` is absent or is no version.
   bool RayIsAtLeast(int major, int minor) const;
+  // By the tag if the group runs one of Ray's own images, and otherwise by `rayVersion`.
+  std::optional<RayVersion> RayVersionOf(const GroupSpec& group) const;
 
   JsonView fields;
   GroupSpec head;

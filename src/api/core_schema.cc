@@ -1,165 +1,65 @@
 #include "api/core_schema.h"
 
+#include "base/yaml_reader.h"
+
 namespace heliostat {
 namespace {
 
 using S = Shape;
 
-S TextList() { return S::ListOf(S::Text()); }
+constexpr std::string_view kKubernetesTypes =
+#include "embedded/kubernetes_types.yaml.inc"
+    ;
 
-S Reference() {
-  return S::Record({{"name", S::Text()}, {"optional", S::Boolean()}}).Requiring("name");
+// The API server requires these too, though its OpenAPI document does not say so.
+std::string AlsoRequiredIn(std::string_view type) {
+  static const StringMap kFields = {
+      {"ConfigMapEnvSource", "name"},      {"ConfigMapKeySelector", "name"},
+      {"ConfigMapVolumeSource", "name"},   {"ExecAction", "command"},
+      {"SecretEnvSource", "name"},         {"SecretKeySelector", "name"},
+      {"SecretVolumeSource", "secretName"}};
+  return Lookup(kFields, type);
 }
 
-S KeyReference() {
-  return S::Record({{"name", S::Text()}, {"key", S::Text()}, {"optional", S::Boolean()}})
-      .Requiring("name key");
+// Other fields with a fixed set of values gain new ones with new versions of Kubernetes.
+std::string ChoicesOf(std::string_view field) {
+  static const StringMap kChoices = {{"imagePullPolicy", "Always IfNotPresent Never"},
+                                     {"PodSpec.restartPolicy", "Always OnFailure Never"}};
+  return Lookup(kChoices, field);
 }
 
-S::Members Handlers() {
-  return {
-      {"exec", S::Record({{"command", TextList()}}).Requiring("command")},
-      {"httpGet",
-       S::Record({{"path", S::Text()}}).Also("host httpHeaders port scheme").Requiring("port")},
-      {"tcpSocket", S::Record({}).Also("host port").Requiring("port")},
-  };
-}
-
-S Probe() {
-  S::Members members = Handlers();
-  for (std::string& name :
-       Words("initialDelaySeconds periodSeconds timeoutSeconds failureThreshold "
-             "successThreshold terminationGracePeriodSeconds")) {
-    members.emplace_back(std::move(name), S::Integer());
+S RecordShape(std::string_view type) {
+  static const Json kTypes = ReadYaml(kKubernetesTypes).value().front().value;
+  CHECK(JsonView(kTypes)[type].exists());
+  S::Members members;
+  std::string required = AlsoRequiredIn(type);
+  for (const auto& [key, field_type] : JsonView(kTypes)[type].Fields()) {
+    const std::string name(Cut(key, "!").before);
+    if (key.ends_with('!')) required += " " + name;
+    const std::string choices = ChoicesOf(name) + ChoicesOf(Format("{}.{}", type, name));
+    members.emplace_back(name, choices.empty() ? CoreShape(field_type.Text()) : S::OneOf(choices));
   }
-  return S::Record(std::move(members)).Also("grpc").Open();
-}
-
-S Container() {
-  const S hook = S::Record(Handlers()).Also("sleep").Open();
-  const S port = S::Record({{"name", S::Text()}, {"containerPort", S::Integer()}})
-                     .Also("hostIP hostPort protocol")
-                     .Requiring("containerPort");
-  const S mount = S::Record({{"name", S::Text()},
-                             {"mountPath", S::Text()},
-                             {"subPath", S::Text()},
-                             {"subPathExpr", S::Text()},
-                             {"readOnly", S::Boolean()}})
-                      .Also("mountPropagation recursiveReadOnly")
-                      .Requiring("name mountPath")
-                      .Open();
-  const S env_source =
-      S::Record({{"prefix", S::Text()}, {"configMapRef", Reference()}, {"secretRef", Reference()}});
-  return S::Record(
-             {{"name", S::Text()},
-              {"image", S::Text()},
-              {"imagePullPolicy", S::OneOf("Always IfNotPresent Never")},
-              {"command", TextList()},
-              {"args", TextList()},
-              {"workingDir", S::Text()},
-              {"env", EnvShape()},
-              {"envFrom", S::ListOf(env_source)},
-              {"ports", S::ListOf(port)},
-              {"resources", ResourcesShape()},
-              {"volumeMounts", S::ListOf(mount)},
-              {"livenessProbe", Probe()},
-              {"readinessProbe", Probe()},
-              {"startupProbe", Probe()},
-              {"lifecycle",
-               S::Record({{"postStart", hook}, {"preStop", hook}}).Also("stopSignal").Open()}})
-      .Also(
-          "resizePolicy restartPolicy restartPolicyRules securityContext stdin stdinOnce "
-          "terminationMessagePath terminationMessagePolicy tty volumeDevices")
-      .Requiring("name")
-      .Open();
-}
-
-S Volume() {
-  const S items =
-      S::ListOf(S::Record({{"key", S::Text()}, {"path", S::Text()}, {"mode", S::Integer()}})
-                    .Requiring("key path"));
-  const auto files_named_by = [&](const char* name) {
-    return S::Record({{name, S::Text()},
-                      {"items", items},
-                      {"defaultMode", S::Integer()},
-                      {"optional", S::Boolean()}})
-        .Requiring(name);
-  };
-  return S::Record(
-             {{"name", S::Text()},
-              {"configMap", files_named_by("name")},
-              {"secret", files_named_by("secretName")},
-              {"emptyDir", S::Record({{"medium", S::Text()}, {"sizeLimit", S::Amount()}})},
-              {"hostPath", S::Record({{"path", S::Text()}, {"type", S::Text()}}).Requiring("path")},
-              {"persistentVolumeClaim",
-               S::Record({{"claimName", S::Text()}}).Also("readOnly").Requiring("claimName")}})
-      .Also(
-          "awsElasticBlockStore azureDisk azureFile cephfs cinder csi downwardAPI ephemeral fc "
-          "flexVolume flocker gcePersistentDisk gitRepo glusterfs image iscsi nfs "
-          "photonPersistentDisk portworxVolume projected quobyte rbd scaleIO storageos "
-          "vsphereVolume")
-      .Requiring("name")
-      .Open();
-}
-
-S PodSpec() {
-  return S::Record({{"containers", S::ListOf(Container())},
-                    {"initContainers", S::ListOf(Container())},
-                    {"volumes", S::ListOf(Volume())},
-                    {"restartPolicy", S::OneOf("Always OnFailure Never")},
-                    {"nodeSelector", S::MapOf(S::Text())},
-                    {"hostname", S::Text()},
-                    {"subdomain", S::Text()},
-                    {"terminationGracePeriodSeconds", S::Integer()}})
-      .Also(
-          "activeDeadlineSeconds affinity automountServiceAccountToken dnsConfig dnsPolicy "
-          "enableServiceLinks ephemeralContainers hostAliases hostIPC hostNetwork hostPID "
-          "hostUsers hostnameOverride imagePullSecrets nodeName os overhead preemptionPolicy "
-          "priority priorityClassName readinessGates resourceClaims resources runtimeClassName "
-          "schedulerName schedulingGates schedulingGroup securityContext serviceAccount "
-          "serviceAccountName setHostnameAsFQDN shareProcessNamespace tolerations "
-          "topologySpreadConstraints")
-      .Open();
+  S record = S::Record(std::move(members)).Requiring(required);
+  const bool may_grow = type != "ObjectMeta" && type != "PodTemplateSpec";
+  return may_grow ? std::move(record).Open() : record;
 }
 
 }  // namespace
 
-Shape MetadataShape() {
-  return S::Record({{"name", S::Text()},
-                    {"generateName", S::Text()},
-                    {"namespace", S::Text()},
-                    {"labels", S::MapOf(S::Text())},
-                    {"annotations", S::MapOf(S::Text())},
-                    {"finalizers", TextList()}})
-      .Also(
-          "creationTimestamp deletionGracePeriodSeconds deletionTimestamp generation "
-          "managedFields ownerReferences resourceVersion selfLink uid");
+Shape CoreShape(std::string_view type) {
+  if (type.starts_with("list of ")) return S::ListOf(CoreShape(Cut(type, " of ").after));
+  if (type.starts_with("map of ")) return S::MapOf(CoreShape(Cut(type, " of ").after));
+  if (type == "string") return S::Text();
+  if (type == "boolean") return S::Boolean();
+  if (type == "int32") return S::Integer();
+  if (type == "int64") return S::LongInteger();
+  if (type == "quantity") return S::Amount();
+  if (type == "port") return S::Port();
+  return type == "any" ? S::Any() : RecordShape(type);
 }
-
-Shape EnvShape() {
-  const S source =
-      S::Record({{"configMapKeyRef", KeyReference()},
-                 {"secretKeyRef", KeyReference()},
-                 {"fieldRef",
-                  S::Record({{"fieldPath", S::Text()}}).Also("apiVersion").Requiring("fieldPath")},
-                 {"resourceFieldRef", S::Record({{"resource", S::Text()}, {"divisor", S::Amount()}})
-                                          .Also("containerName")
-                                          .Requiring("resource")}})
-          .Also("fileKeyRef")
-          .Open();
-  return S::ListOf(S::Record({{"name", S::Text()}, {"value", S::Text()}, {"valueFrom", source}})
-                       .Requiring("name"));
-}
-
-Shape ResourcesShape() {
-  return S::Record({{"limits", S::MapOf(S::Amount())}, {"requests", S::MapOf(S::Amount())}})
-      .Also("claims");
-}
-
-Shape PodTemplateShape() { return S::Record({{"metadata", MetadataShape()}, {"spec", PodSpec()}}); }
 
 Shape ObjectShape(Shape::Members members) {
-  members.emplace_back("metadata", MetadataShape());
+  members.emplace_back("metadata", CoreShape("ObjectMeta"));
   return S::Record(std::move(members)).Also("apiVersion kind");
 }
 

@@ -1,14 +1,15 @@
-// The shapes of Kubernetes' own types, as deep as we read them.
+// The shapes of Kubernetes' own types.
 #pragma once
+
+#include <string_view>
 
 #include "api/shape.h"
 
 namespace heliostat {
 
-Shape MetadataShape();
-Shape EnvShape();
-Shape ResourcesShape();
-Shape PodTemplateShape();
+// A type of kubernetes_types.yaml, spelt as a field's type is there: "list of EnvVar".
+Shape CoreShape(std::string_view type);
+
 Shape ConfigMapShape();
 Shape SecretShape();
 

@@ -59,6 +59,9 @@ inline constexpr std::string_view kExitCode = "heliostat/exit-code";
 inline constexpr std::string_view kGivenUp = "heliostat/given-up";
 inline constexpr std::string_view kStop = "heliostat/stop";
 inline constexpr std::string_view kLogRead = "heliostat/log-read";
+inline constexpr std::string_view kIncompleteLog = "heliostat/incomplete-log";
+inline constexpr std::string_view kKeepUntil = "heliostat/keep-until";
+inline constexpr std::string_view kAppliedFields = "heliostat/applied-fields";
 inline constexpr std::string_view kStartupDeaths = "heliostat/startup-deaths";
 inline constexpr std::string_view kLastLoss = "heliostat/last-loss";
 inline constexpr std::string_view kAttachesOnly = "heliostat/attaches-only";
@@ -74,7 +77,7 @@ inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
          key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead ||
          key == kStartupDeaths || key == kLastLoss || key == kLastApplied || key == kDeleted ||
-         key == kWarmCluster;
+         key == kWarmCluster || key == kIncompleteLog || key == kKeepUntil || key == kAppliedFields;
 }
 
 }  // namespace heliostat::annotation

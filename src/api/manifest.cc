@@ -65,8 +65,7 @@ std::string Origin::Describe(const Problem& problem) const {
 void ManifestSet::Read(const std::string& file, std::string_view text) {
   auto documents = ReadYaml(text);
   if (!documents) {
-    const auto place =
-        std::make_shared<SourceMap>(SourceMap{.position = documents.error().position});
+    const auto place = std::make_shared<SourceMap>(documents.error().position);
     errors.push_back(
         {Origin(file, place), {.message = documents.error().message, .rule = "InvalidYaml"}});
     return;
@@ -78,6 +77,7 @@ void ManifestSet::Read(const std::string& file, std::string_view text) {
 }
 
 void ManifestSet::Add(Json object, const Origin& origin) {
+  if (errors.size() >= kMostErrors) return;
   const JsonView view = object;
   const std::string name = view["kind"].Text();
   if (name.ends_with("List") && view["items"].json().is_array()) {
@@ -90,6 +90,7 @@ void ManifestSet::Add(Json object, const Origin& origin) {
   Problems problems = CheckType(view);
   const std::optional<Kind> kind = KindNamed(name);
   if (problems.empty() && (!kind || std::ranges::count(KindsThatWeRun(), name) == 0)) {
+    has_skipped_ray_object |= view["apiVersion"].Text().starts_with("ray.io/");
     skipped.push_back({origin,
                        {.message = Format("skipping {} \"{}\": only {} are read", name,
                                           view["metadata"]["name"].Text(),

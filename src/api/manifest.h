@@ -48,6 +48,9 @@ struct Finding {
 };
 
 struct ManifestSet {
+  // Once there are this many, further objects are not read.
+  static constexpr size_t kMostErrors = 1000;
+
   // Adds what `text` holds: YAML documents or JSON, with `List`s opened.
   void Read(const std::string& file, std::string_view text);
   void Add(Json object, const Origin& origin);
@@ -55,6 +58,7 @@ struct ManifestSet {
   std::vector<Manifest> manifests;  // The valid RayJobs, RayClusters, ConfigMaps and Secrets.
   std::vector<Finding> skipped;     // Objects of other kinds.
   std::vector<Finding> errors;
+  bool has_skipped_ray_object = false;
 };
 
 }  // namespace heliostat

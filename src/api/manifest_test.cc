@@ -64,8 +64,27 @@ TEST(Manifests, PointAtEachMistake) {
        "15:7: " + group + R"(.groupname: unknown field; did you mean "groupName"?)"},
       {"groupName: small", "numOfHosts: 1", "15:7: " + group + ".groupName: is required"},
       {"replicas: 2", "replicas: '2'",
-       "16:7: " + group + R"(.replicas: must be a whole number up to 2147483647, not "2")"},
+       "16:7: " + group +
+           R"(.replicas: must be a whole number up to 2147483647, not "2"; remove the quotes)"},
       {"env:", "evn:", "21:13: " + worker + R"(.evn: unknown field; did you mean "env"?)"},
+      {"env:", "nodeSelector:",
+       "21:13: " + worker + ".nodeSelector: unknown field; it belongs one level up"},
+      {"env:", "limits:",
+       "21:13: " + worker + R"(.limits: unknown field; it belongs under "resources")"},
+      {"env:", "securityContext: {runAsUser: root}\n            env:",
+       "21:31: " + worker + R"(.securityContext.runAsUser: must be a whole number, not "root")"},
+      {"env:", "command: ['']\n            env:",
+       "21:23: " + worker + ".command[0]: is empty; name a program, or leave `command` out"},
+      {"replicas: 2", "replicas: -1", "16:7: " + group + ".replicas: must not be negative"},
+      {"replicas: 2", "rayStartParams: {object-store-memory: 2Gi}",
+       "16:24: " + group +
+           ".rayStartParams.object-store-memory: must be a whole number with no unit, or `ray "
+           "start` refuses it; write \"2147483648\""},
+      {"python train.py", R"("a\0b")",
+       "6:3: spec.entrypoint: has a NUL character, which no command or variable can hold"},
+      {"  rayClusterSpec", "\trayClusterSpec", "7:1: this line is indented with a tab; use spaces"},
+      {"apiVersion", "```yaml\napiVersion",
+       "1:1: this line is a Markdown code fence; remove both fences"},
       {"\"yes\"", "yes",
        "22:29: " + worker + ".env[0].value: must be text, not true; put it in quotes"},
       {"gpu: 1", "gpu: 1GB",
@@ -126,6 +145,25 @@ TEST(Manifests, StopRepeatingOneMistake) {
   set.Read("a",
            "{apiVersion: v1, kind: Secret, metadata: {finalizers: [" + Repeated("1,", 999) + "]}}");
   EXPECT_EQ(set.errors.size(), Field::kMaxProblems);
+}
+
+TEST(Manifests, NameANoBreakSpaceWhereverItStandsForASpace) {
+  for (const auto& [original, replacement] : StringMap{{"  name: train", "\u00A0\u00A0name: train"},
+                                                       {"kind: RayJob", "kind:\u00A0RayJob"},
+                                                       {"replicas: 2", "replicas: 2\u00A0"},
+                                                       {"- name: ray", "-\u00A0name: ray"}}) {
+    EXPECT_THAT(ReportWith(original, replacement), testing::HasSubstr("no-break space (U+00A0)"))
+        << original;
+  }
+  EXPECT_EQ(ReportWith("train.py", "10\u00A0km.py"), "ray.io/v1 RayJob train");
+}
+
+TEST(Manifests, TakeStartParamsThatTheShellOrPythonMakeNumbersOf) {
+  for (const std::string_view value : {"$((1 << 30))", "1_000_000_000", R"("100000000")"}) {
+    EXPECT_EQ(
+        ReportWith("replicas: 2", Format("rayStartParams: {{object-store-memory: '{}'}}", value)),
+        "ray.io/v1 RayJob train");
+  }
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "api/pod.h"
 
+#include <algorithm>
+
 #include "api/conditions.h"
 #include "api/labels.h"
 #include "base/format.h"
@@ -51,6 +53,12 @@ std::vector<JsonView> AllContainerStatuses(const Object& pod) {
 JsonView RayContainerStatus(const Object& pod) {
   return pod["status"]["containerStatuses"].Find("name",
                                                  pod["spec"]["containers"][0]["name"].Text());
+}
+
+bool OutlivesPod(std::string_view volume_type) {
+  static const Strings kOthers = Words(
+      "name configMap secret emptyDir hostPath downwardAPI projected ephemeral gitRepo image");
+  return std::ranges::count(kOthers, volume_type) == 0;
 }
 
 std::optional<int> ResolvePort(JsonView port, JsonView container) {

@@ -23,6 +23,9 @@ std::vector<JsonView> AllContainers(JsonView pod_spec);
 std::vector<JsonView> AllContainerStatuses(const Object& pod);
 JsonView RayContainerStatus(const Object& pod);
 
+// Whether a volume of this type, such as "nfs", needs a driver and keeps its files after the pod.
+bool OutlivesPod(std::string_view volume_type);
+
 // A port given as a number, or by the name that `container` declares for it.
 std::optional<int> ResolvePort(JsonView port, JsonView container);
 

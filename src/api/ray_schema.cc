@@ -10,7 +10,7 @@ using S = Shape;
 S ManagedBy() { return S::OneOf("ray.io/kuberay-operator kueue.x-k8s.io/multikueue"); }
 
 S Group(S::Members members) {
-  members.emplace_back("template", PodTemplateShape().Opaque());
+  members.emplace_back("template", CoreShape("PodTemplateSpec").Opaque());
   members.emplace_back("rayStartParams", S::MapOf(S::Text()));
   members.emplace_back("resources", S::MapOf(S::Text()));
   members.emplace_back("labels", S::MapOf(S::Text()));
@@ -20,8 +20,9 @@ S Group(S::Members members) {
 S HeadGroup() {
   return Group({{"serviceType", S::Text()},
                 {"enableIngress", S::Boolean()},
-                {"headService", S::Record({{"metadata", MetadataShape()}})
-                                    .Also("apiVersion kind spec status")
+                {"headService", S::Record({{"metadata", CoreShape("ObjectMeta")},
+                                           {"spec", CoreShape("ServiceSpec")}})
+                                    .Also("apiVersion kind status")
                                     .Opaque()},
                 {"ingressOptions", S::Record({}).Also("host path pathType tls")}})
       .Requiring("template");
@@ -44,11 +45,15 @@ S ClusterSpecShape() {
   const S autoscaler = S::Record({{"version", S::OneOf("v1 v2")},
                                   {"upscalingMode", S::OneOf("Default Aggressive Conservative")},
                                   {"idleTimeoutSeconds", S::Integer()},
-                                  {"env", EnvShape()},
-                                  {"resources", ResourcesShape()}})
-                           .Also(
-                               "args command envFrom image imagePullPolicy securityContext "
-                               "volumeMounts");
+                                  {"args", CoreShape("list of string")},
+                                  {"command", CoreShape("list of string")},
+                                  {"env", CoreShape("list of EnvVar")},
+                                  {"envFrom", CoreShape("list of EnvFromSource")},
+                                  {"image", S::Text()},
+                                  {"imagePullPolicy", S::Text()},
+                                  {"resources", CoreShape("ResourceRequirements")},
+                                  {"securityContext", CoreShape("SecurityContext").Opaque()},
+                                  {"volumeMounts", CoreShape("list of VolumeMount")}});
   const S credential = S::Record({{"value", S::Text()}}).Also("valueFrom");
   return S::Record(
              {{"headGroupSpec", HeadGroup()},
@@ -97,7 +102,7 @@ S JobSpecShape() {
                     {"submissionMode", S::Text().Defaulting("K8sJobMode")},
                     {"rayClusterSpec", ClusterSpecShape()},
                     {"clusterSelector", S::MapOf(S::Text())},
-                    {"submitterPodTemplate", PodTemplateShape().Opaque()},
+                    {"submitterPodTemplate", CoreShape("PodTemplateSpec").Opaque()},
                     {"submitterConfig", S::Record({{"backoffLimit", S::Integer()}})},
                     {"backoffLimit", S::Integer().Defaulting(0)},
                     {"activeDeadlineSeconds", S::Integer()},

@@ -5,8 +5,10 @@
 namespace heliostat {
 
 Shape Retention::Schema() {
-  return Shape::Record(
-      {{"age", Shape::Any()}, {"size", Shape::Amount()}, {"codeSize", Shape::Amount()}});
+  return Shape::Record({{"age", Shape::Any()},
+                        {"size", Shape::Amount()},
+                        {"codeSize", Shape::Amount()},
+                        {"outputSize", Shape::Amount()}});
 }
 
 Retention Retention::Read(const Field& settings) {
@@ -18,10 +20,11 @@ Retention Retention::Read(const Field& settings) {
   } else if (settings["age"].exists()) {
     settings["age"].Report("must be a time with its unit, such as 30d or 12h");
   }
-  if (const auto size = Quantity::Parse(settings["size"].ScalarText()))
-    retention.bytes = size->RoundUp();
-  if (const auto size = Quantity::Parse(settings["codeSize"].ScalarText()))
-    retention.code_bytes = size->RoundUp();
+  for (const auto& [name, bytes] :
+       {std::pair("size", &retention.bytes), std::pair("codeSize", &retention.code_bytes),
+        std::pair("outputSize", &retention.output_bytes)}) {
+    if (const auto size = Quantity::Parse(settings[name].ScalarText())) *bytes = size->RoundUp();
+  }
   return retention;
 }
 

@@ -9,13 +9,15 @@ namespace heliostat {
 
 // How much is kept about jobs that have ended. The oldest go first.
 struct Retention {
-  // As both configuration files spell it: `{age: 30d, size: 5Gi, codeSize: 20Gi}`.
+  // As both configuration files spell it: `{age: 30d, size: 5Gi, codeSize: 20Gi, outputSize:
+  // 20Gi}`.
   static Shape Schema();
   static Retention Read(const Field& settings);
 
   Duration age = std::chrono::days(30);
   int64_t bytes = int64_t{5} << 30U;
   int64_t code_bytes = int64_t{20} << 30U;
+  int64_t output_bytes = int64_t{20} << 30U;
 };
 
 }  // namespace heliostat

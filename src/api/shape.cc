@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/quantity.h"
+#include "base/yaml_scalar.h"
 
 namespace heliostat {
 namespace {
@@ -97,10 +98,11 @@ void Shape::FillDefaults(Json& value) const {
 
 Json Shape::ToOpenApi() const {
   constexpr std::string_view kKeepsAll = "x-kubernetes-preserve-unknown-fields";
-  if (type_ == Type::kAny || type_ == Type::kQuantity) return JsonObject{{kKeepsAll, true}};
+  if (type_ == Type::kAny || type_ == Type::kQuantity || type_ == Type::kPort)
+    return JsonObject{{kKeepsAll, true}};
   // In the order of the enumeration.
-  constexpr std::array kNames = {"", "string", "integer", "number", "boolean",
-                                 "", "array",  "object",  "object"};
+  constexpr std::array kNames = {"",        "string", "integer", "integer", "",      "number",
+                                 "boolean", "",       "array",   "object",  "object"};
   Json schema = JsonObject{{"type", kNames.at(std::to_underlying(type_))}};
   if (opaque_ || open_) At(schema, {kKeepsAll}) = true;
   if (opaque_) return schema;
@@ -122,6 +124,8 @@ std::string_view Shape::Mismatch(JsonView value) const {
     case Type::kAny: return "";
     case Type::kText: return json.is_string() ? "" : "text";
     case Type::kInteger: return FitsInt32(value) ? "" : "a whole number up to 2147483647";
+    case Type::kLongInteger: return value.Int() ? "" : "a whole number";
+    case Type::kPort: return json.is_string() || FitsInt32(value) ? "" : "a port's number or name";
     case Type::kNumber: return json.is_number() ? "" : "a number";
     case Type::kBoolean: return json.is_bool() ? "" : "true or false";
     case Type::kQuantity:
@@ -133,19 +137,21 @@ std::string_view Shape::Mismatch(JsonView value) const {
   return "";
 }
 
-void Shape::Check(const Field& value) const {
+void Shape::Check(const Field& value, const Shape* outer) const {
   if (!value.exists()) return;
   if (const std::string_view expected = Mismatch(value); !expected.empty()) {
     const bool lacks_quotes = type_ == Type::kText && value.json().is_primitive();
+    const Json unquoted = ResolvePlainScalar(value.Text()).value_or(Json());
+    std::string_view remedy = lacks_quotes ? "; put it in quotes" : "";
+    if (!unquoted.is_null() && Mismatch(unquoted).empty()) remedy = "; remove the quotes";
     value.Under(lacks_quotes ? "UnquotedValue" : "WrongType")
-        .Report("must be {}, not {}{}", expected, Describe(value),
-                lacks_quotes ? "; put it in quotes" : "");
+        .Report("must be {}, not {}{}", expected, Describe(value), remedy);
   } else if (type_ == Type::kRecord) {
-    CheckMembers(value);
+    CheckMembers(value, outer);
   } else if (type_ == Type::kList || type_ == Type::kMap) {
     for (const Field& item : value.Children()) {
       if (type_ == Type::kList && !item.exists()) item.Report("must not be empty");
-      shapes_.front().Check(item);
+      shapes_.front().Check(item, outer);
     }
   } else if (!names_.empty() && std::ranges::count(names_, value.Text()) == 0) {
     value.Report("must be one of {}, not {}{}", Join(names_, ", "), Describe(value),
@@ -153,13 +159,44 @@ void Shape::Check(const Field& value) const {
   }
 }
 
-void Shape::CheckMembers(const Field& record) const {
+const Shape* Shape::Member(std::string_view name) const {
+  if (type_ == Type::kList) return shapes_.front().Member(name);
+  const auto known = std::ranges::find(names_, name);
+  return type_ != Type::kRecord || known == names_.end() ? nullptr
+                                                         : &shapes_[known - names_.begin()];
+}
+
+std::string Shape::RightPlaceOf(const std::string& name, const Shape* outer) const {
+  if (outer != nullptr && outer->Member(name) != nullptr) return "one level up";
+  for (size_t index = 0; index < names_.size(); ++index) {
+    if (shapes_[index].Member(name) != nullptr) return Format("under \"{}\"", names_[index]);
+  }
+  return "";
+}
+
+void Shape::ReportUnknownFields(const Field& value) const {
+  if (type_ == Type::kList) {
+    for (const Field& item : value.Children()) shapes_.front().ReportUnknownFields(item);
+  }
+  if (type_ != Type::kRecord) return;
+  for (const auto& [name, field] : value.Fields()) {
+    if (const Shape* member = Member(name); member == nullptr) {
+      value[name].Report("is unknown to Kubernetes 1.34, and is dropped unless yours is newer{}",
+                         Suggestion(name, names_));
+    } else if (member != nullptr && field.json().is_structured()) {
+      member->ReportUnknownFields(value[name]);
+    }
+  }
+}
+
+void Shape::CheckMembers(const Field& record, const Shape* outer) const {
   Strings missing = required_;
   std::erase_if(missing, [&](const std::string& name) { return record[name].exists(); });
   for (const Field& member : record.Children()) {
-    const auto known = std::ranges::find(names_, member.step());
-    if (known != names_.end()) {
-      shapes_[known - names_.begin()].Check(member);
+    if (const Shape* known = Member(member.step())) {
+      known->Check(member, this);
+    } else if (const std::string place = RightPlaceOf(member.step(), outer); !place.empty()) {
+      member.Under("UnknownField").Report("unknown field; it belongs {}", place);
     } else if (const std::optional<std::string> meant = NearMiss(member.step(), names_)) {
       member.Under("UnknownField").Report("unknown field{}", Suggestion(member.step(), names_));
       std::erase(missing, *meant);  // One mistake, one message.

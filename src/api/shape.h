@@ -19,6 +19,9 @@ class Shape {
   static Shape Any() { return Shape(Type::kAny); }
   static Shape Text() { return Shape(Type::kText); }
   static Shape Integer() { return Shape(Type::kInteger); }
+  static Shape LongInteger() { return Shape(Type::kLongInteger); }
+  // A number or a name.
+  static Shape Port() { return Shape(Type::kPort); }
   static Shape Number() { return Shape(Type::kNumber); }
   static Shape Boolean() { return Shape(Type::kBoolean); }
   static Shape Amount() { return Shape(Type::kQuantity); }
@@ -31,7 +34,7 @@ class Shape {
   // These change a record. Also adds fields of any shape.
   Shape Also(std::string_view names) &&;
   Shape Requiring(std::string_view names) &&;
-  // Lets unknown fields through, unless they look like a misspelling of a known one.
+  // Lets unknown fields through, unless they look like a known one that is misspelt or misplaced.
   Shape Open() &&;
 
   // The API server fills this in where the field is absent.
@@ -39,7 +42,9 @@ class Shape {
   // The API server is to keep whatever is there, and check nothing.
   Shape Opaque() &&;
 
-  void Check(const Field& value) const;
+  void Check(const Field& value) const { Check(value, nullptr); }
+  // Reports each unknown field within `value`, also those that Check lets through.
+  void ReportUnknownFields(const Field& value) const;
   void FillDefaults(Json& value) const;
   // As a CustomResourceDefinition has it.
   Json ToOpenApi() const;
@@ -49,6 +54,8 @@ class Shape {
     kAny,
     kText,
     kInteger,
+    kLongInteger,
+    kPort,
     kNumber,
     kBoolean,
     kQuantity,
@@ -61,7 +68,12 @@ class Shape {
 
   // What the value should have been, if it is of another type.
   std::string_view Mismatch(JsonView value) const;
-  void CheckMembers(const Field& record) const;
+  // `outer` is the record that holds the value, if there is one.
+  void Check(const Field& value, const Shape* outer) const;
+  void CheckMembers(const Field& record, const Shape* outer) const;
+  // For a field that this record lacks: where it belongs, if that is one level up or down.
+  std::string RightPlaceOf(const std::string& name, const Shape* outer) const;
+  const Shape* Member(std::string_view name) const;
 
   Type type_;
   Strings names_;              // A text's choices, or a record's fields.

@@ -6,6 +6,7 @@
 #include "api/job_rules.h"
 #include "api/labels.h"
 #include "api/ray_schema.h"
+#include "api/strict_rules.h"
 #include "base/encoding.h"
 
 namespace heliostat {
@@ -75,7 +76,10 @@ Problems Validate(Kind kind, JsonView object) {
   Problems problems;
   ShapeOf(kind).Check(Field(object, problems).Under(kGeneralRule));
   // Rules applied to misspelt fields would only add noise.
-  return problems.empty() ? CheckRules(kind, object) : problems;
+  if (!problems.empty()) return problems;
+  problems = CheckRules(kind, object);
+  CheckStrictRules(kind, Field(object, problems).Under(kGeneralRule));
+  return problems;
 }
 
 Problems CheckRules(Kind kind, JsonView object) {

@@ -82,7 +82,7 @@ TEST(Validate, JobLimitsAndSubmission) {
           {"activeDeadlineSeconds: 0", "activeDeadlineSeconds: must be at least 1"},
           {"entrypointNumGpus: -0.5", "entrypointNumGpus: must be at least 0"},
           {"entrypoint: [a]", "entrypoint: must be text, not a list"},
-          {"suspend: 'true'", "suspend: must be true or false, not \"true\""},
+          {"suspend: 'true'", "suspend: must be true or false, not \"true\"; remove the quotes"},
           {"submissionMode: HttpMode",
            "submissionMode: must be one of K8sJobMode, HTTPMode, InteractiveMode, SidecarMode, not "
            "\"HttpMode\"; did you mean \"HTTPMode\"?"},

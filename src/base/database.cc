@@ -7,6 +7,8 @@
 namespace heliostat {
 namespace {
 
+constexpr std::string_view kStartAfresh = "; move the file away to start afresh";
+
 std::string_view AdviceFor(sqlite3* connection) {
   constexpr std::string_view kFreeSpace = "; free some space on that disk";
   switch (sqlite3_errcode(connection)) {
@@ -18,7 +20,7 @@ std::string_view AdviceFor(sqlite3* connection) {
       return cause == ENOSPC || cause == EDQUOT ? kFreeSpace : "";
     }
     case SQLITE_CORRUPT:
-    case SQLITE_NOTADB: return "; move the file away to start afresh";
+    case SQLITE_NOTADB: return kStartAfresh;
     default: return "";
   }
 }
@@ -28,6 +30,24 @@ std::string_view AdviceFor(sqlite3* connection) {
 void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close(connection); }
 
 Result<Database> Database::Open(const Path& path, std::span<const std::string_view> migrations) {
+  // SQLite takes a file that is shorter than its header for a new database, and drops its journal.
+  // So a new one gets its name only once it is whole.
+  constexpr int64_t kHeaderBytes = 100;
+  if (!Exists(path)) {
+    const Path draft = Path(path) += ".new";
+    for (const Path& stale : {draft, Path(draft) += "-wal", Path(path) += "-wal"})
+      TRY(RemoveTree(stale));
+    TRY(OpenOrCreate(draft, migrations));
+    if (rename(draft.c_str(), path.c_str()) != 0) return FailFromErrno("create", path.native());
+  } else if (FileSize(path) < kHeaderBytes) {
+    return Fail(Code::kUnavailable, "{} has been cut to {}{}", path.native(),
+                Count(FileSize(path), "byte"), kStartAfresh);
+  }
+  return OpenOrCreate(path, migrations);
+}
+
+Result<Database> Database::OpenOrCreate(const Path& path,
+                                        std::span<const std::string_view> migrations) {
   Database database;
   database.path_ = path;
   sqlite3* connection = nullptr;
@@ -50,6 +70,8 @@ Result<> Database::Migrate(std::span<const std::string_view> migrations) {
                 path_.native(), version, migrations.size());
   }
   TRY(RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
+  // A deleted row may have held a secret.
+  TRY(RunScript("PRAGMA secure_delete = ON"));
   // In KiB. The system caches the file already.
   TRY(RunScript("PRAGMA cache_size = -128"));
   for (size_t from = version; from < migrations.size(); ++from) {

@@ -23,7 +23,7 @@ class Database {
   using Value = std::variant<int64_t, std::string_view>;
 
   // `migrations[n]` is the SQL that takes version n to n + 1, and a new file has version 0.
-  // A file from a later release is refused and left as it is.
+  // A file from a later release, or a damaged one, is refused and left as it is.
   static Result<Database> Open(const Path& path, std::span<const std::string_view> migrations);
 
   // Runs one statement with `values` for its ? marks. Returns the rows, each column as text.
@@ -37,6 +37,8 @@ class Database {
     void operator()(sqlite3* connection) const;
   };
 
+  static Result<Database> OpenOrCreate(const Path& path,
+                                       std::span<const std::string_view> migrations);
   Result<> Migrate(std::span<const std::string_view> migrations);
   Result<> RunScript(const std::string& sql);
   Failure LastFailure() const;

@@ -158,6 +158,23 @@ Result<> RemoveTree(const Path& path) {
   return {};
 }
 
+int64_t FileSize(const Path& path) {
+  std::error_code error;
+  const uintmax_t size = fs::file_size(path, error);
+  return error ? 0 : static_cast<int64_t>(size);
+}
+
+Result<> CheckRoom(const Path& folder, int64_t bytes) {
+  constexpr uintmax_t kLargestReserve = uintmax_t{256} << 20U;
+  std::error_code error;
+  const fs::space_info disk = fs::space(folder, error);
+  const uintmax_t reserve = std::min(disk.capacity / 20, kLargestReserve);
+  if (error || disk.available >= static_cast<uintmax_t>(bytes) + reserve) return {};
+  return Fail(Code::kInternal,
+              "the disk under {} is too full; free some space, or lower `retention`",
+              folder.native());
+}
+
 std::string GetEnv(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;

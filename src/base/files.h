@@ -73,6 +73,12 @@ Result<> MakeDirectories(const Path& path, mode_t mode = 0700);
 // Also removes what a program made read-only. Follows no link.
 Result<> RemoveTree(const Path& path);
 
+// 0 if there is no such file.
+int64_t FileSize(const Path& path);
+// Fails if `bytes` more would leave the disk under `folder` nearly full. The rest of that disk is
+// for databases and for running pods.
+Result<> CheckRoom(const Path& folder, int64_t bytes);
+
 // The empty string if the variable is not set.
 std::string GetEnv(const char* name);
 

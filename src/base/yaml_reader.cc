@@ -32,9 +32,44 @@ Position PositionOfByte(std::string_view text, size_t offset) {
           static_cast<int>(before.size() - (before.rfind('\n') + 1)) + 1};
 }
 
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+constexpr std::string_view kNoBreakSpaceAdvice =
+    "this line has a no-break space (U+00A0), as text copied from a web page may; replace it with "
+    "a "
+    "plain space";
+
+// Whether one stands where YAML would take a plain space for indentation or a separator.
+bool HasStrayNoBreakSpace(std::string_view text) {
+  return text.starts_with(kNoBreakSpace) || text.ends_with(kNoBreakSpace) ||
+         text.contains(":\u00A0") || text.starts_with("-\u00A0");
+}
+
+// libyaml's errors name the token that it did not expect. These causes are easier to act on. Each
+// makes libyaml stop on its own line, or on the next that is not blank.
+YamlError WithPlainCause(std::string_view text, YamlError error) {
+  std::optional<YamlError> nearest;
+  for (int number = 1; number <= error.position.line && !text.empty(); ++number) {
+    const Halves halves = Cut(text, "\n");
+    text = halves.after;
+    const std::string_view line = Trim(halves.before);
+    const size_t tab = halves.before.find('\t');
+    const bool is_last = number == error.position.line;
+    if (is_last && line.starts_with("```"))
+      return {{number, 1}, "this line is a Markdown code fence; remove both fences"};
+    if (is_last && tab < halves.before.find_first_not_of(" \t-"))
+      return {{number, static_cast<int>(tab) + 1}, "this line is indented with a tab; use spaces"};
+    if (HasStrayNoBreakSpace(line)) {
+      nearest = {{number, 1}, std::string(kNoBreakSpaceAdvice)};
+    } else if (!is_last && !line.empty()) {
+      nearest.reset();
+    }
+  }
+  return nearest.value_or(std::move(error));
+}
+
 struct Node {
   Json value;
-  SourceMap source;
+  Position position;
   size_t bytes = kBytesPerValue;  // With aliases expanded.
   int height = 0;
 
@@ -64,9 +99,10 @@ class Reader {
       if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
       anchors_.clear();
       Node root;
-      if (!Advance() || !ReadNode(0, root)) break;
-      if (!root.value.is_null())
-        documents.push_back({std::move(root.value), std::move(root.source)});
+      if (!Advance()) break;
+      source_ = SourceMap(PositionOf(event_.start_mark));
+      if (!ReadNode(0, root)) break;
+      if (!root.value.is_null()) documents.push_back({std::move(root.value), std::move(source_)});
     }
     if (error_) return std::unexpected(*error_);
     return documents;
@@ -99,7 +135,7 @@ class Reader {
   }
 
   bool ReadNode(int depth, Node& node) {
-    node.source.position = PositionOf(event_.start_mark);
+    node.position = PositionOf(event_.start_mark);
     const std::string anchor(Anchor());
     if (event_.type == YAML_ALIAS_EVENT) return ReadAlias(depth, anchor, node);
     if (event_.type == YAML_SCALAR_EVENT) {
@@ -115,6 +151,15 @@ class Reader {
     return ChargeCopy(node);
   }
 
+  bool ReadChild(std::string_view step, Position position, int depth, Node& child) {
+    if (++values_ > kMaxYamlValues)
+      return Refuse(position, Format("has more than {} values", kMaxYamlValues));
+    const size_t opened = source_.Open(step, position);
+    const bool is_read = ReadNode(depth + 1, child);
+    source_.Close(opened);
+    return is_read;
+  }
+
   std::string_view Anchor() const {
     switch (event_.type) {
       case YAML_ALIAS_EVENT: return View(event_.data.alias.anchor);
@@ -125,20 +170,20 @@ class Reader {
   }
 
   bool RefuseNesting(const Node& node) {
-    return Refuse(node.source.position, Format("nested more than {} levels deep", kMaxNesting));
+    return Refuse(node.position, Format("nested more than {} levels deep", kMaxNesting));
   }
 
   bool ChargeCopy(const Node& node) {
     copied_bytes_ += node.bytes;
     return copied_bytes_ <= kMaxYamlBytes ||
-           Refuse(node.source.position,
+           Refuse(node.position,
                   Format("anchors and aliases expand to more than {} MiB", kMaxYamlBytes >> 20U));
   }
 
   bool ReadAlias(int depth, const std::string& anchor, Node& node) {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) {
-      return Refuse(node.source.position, Format("no anchor &{} comes before this alias", anchor));
+      return Refuse(node.position, Format("no anchor &{} comes before this alias", anchor));
     }
     node.bytes = found->second.bytes;
     node.height = found->second.height;
@@ -153,13 +198,15 @@ class Reader {
     const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
     const std::string_view tag = Cut(View(scalar.tag), "tag:yaml.org,2002:").after;
     node.bytes += text.size();
+    if (scalar.plain_implicit == 1 && HasStrayNoBreakSpace(text))
+      return Refuse(node.position, std::string(kNoBreakSpaceAdvice));
     if (tag == "binary") {
       const auto bytes = DecodeBase64(Join(Words(text), ""));
-      if (!bytes) return Refuse(node.source.position, "this !!binary value is not base64");
+      if (!bytes) return Refuse(node.position, "this !!binary value is not base64");
       node.value = *bytes;
     } else if (scalar.plain_implicit == 1 || (!tag.empty() && tag != "str")) {
       auto value = ResolvePlainScalar(text);
-      if (!value) return Refuse(node.source.position, value.error().message);
+      if (!value) return Refuse(node.position, value.error().message);
       node.value = *std::move(value);
     } else {
       node.value = text;
@@ -173,10 +220,9 @@ class Reader {
     while (Advance()) {
       if (event_.type == YAML_SEQUENCE_END_EVENT) return true;
       Node item;
-      if (!ReadNode(depth + 1, item)) return false;
+      if (!ReadChild(std::to_string(items.size()), PositionOf(event_.start_mark), depth, item))
+        return false;
       node.Include(item);
-      item.source.step = std::to_string(items.size());
-      node.source.children.push_back(std::move(item.source));
       items.push_back(std::move(item.value));
     }
     return false;
@@ -195,7 +241,9 @@ class Reader {
       const bool plain = event_.type == YAML_SCALAR_EVENT && event_.data.scalar.plain_implicit == 1;
       Node key;
       Node value;
-      if (!ReadNode(depth + 1, key) || !Advance() || !ReadNode(depth + 1, value)) return false;
+      if (!ReadNode(depth + 1, key) || !Advance() ||
+          !ReadChild(JsonView(key.value).ScalarText(), key.position, depth, value))
+        return false;
       node.Include(key);
       node.Include(value);
       const bool ok =
@@ -207,15 +255,13 @@ class Reader {
 
   bool AddField(const Node& key, Node value, Node& mapping) {
     if (key.value.is_structured() || key.value.is_null()) {
-      return Refuse(key.source.position,
+      return Refuse(key.position,
                     "a key must be text (is this a template whose {{ }} was not filled in?)");
     }
     const std::string name = JsonView(key.value).ScalarText();
     if (!mapping.value.get_object().emplace(name, std::move(value.value)).second) {
-      return Refuse(key.source.position, Format("the key \"{}\" is repeated", name));
+      return Refuse(key.position, Format("the key \"{}\" is repeated", name));
     }
-    mapping.source.children.push_back(
-        {name, key.source.position, std::move(value.source.children)});
     return true;
   }
 
@@ -224,7 +270,7 @@ class Reader {
     const JsonView value = from.value;
     for (const JsonView mapping : value.json().is_array() ? value.Items() : std::vector{value}) {
       if (!mapping.json().is_object()) {
-        return Refuse(from.source.position, "<< takes a mapping or a list of mappings");
+        return Refuse(from.position, "<< takes a mapping or a list of mappings");
       }
       for (const auto& field : mapping.json().get_object()) merged.insert(field);
     }
@@ -235,6 +281,8 @@ class Reader {
   yaml_parser_t parser_{};
   yaml_event_t event_{};
   std::map<std::string, Node> anchors_;
+  SourceMap source_;
+  size_t values_ = 0;
   size_t copied_bytes_ = 0;
   std::optional<YamlError> error_;
 };
@@ -261,12 +309,6 @@ std::optional<std::vector<YamlDocument>> ReadJsonStream(std::string_view text) {
 
 }  // namespace
 
-Position SourceMap::Locate(std::span<const std::string> path) const {
-  if (path.empty()) return position;
-  const auto child = std::ranges::find(children, path.front(), &SourceMap::step);
-  return child == children.end() ? position : child->Locate(path.subspan(1));
-}
-
 Read<std::vector<YamlDocument>> ReadYaml(std::string_view text) {
   if (text.size() > kMaxYamlBytes) {
     return std::unexpected(YamlError{{}, Format("larger than {} MiB", kMaxYamlBytes >> 20U)});
@@ -277,6 +319,7 @@ Read<std::vector<YamlDocument>> ReadYaml(std::string_view text) {
   auto documents = reader.ReadStream();
   if (!documents && !reader.could_not_parse()) return documents;
   auto json = ReadJsonStream(text);
+  if (!json && !documents) return std::unexpected(WithPlainCause(text, documents.error()));
   if (!json) return documents;
   if (documents && !documents->empty()) json->front().source = std::move(documents->front().source);
   return *std::move(json);

@@ -113,9 +113,7 @@ TEST(ReadYaml, SaysWhatIsWrongAndWhere) {
       {"a: {{ b }}", "1:5: a key must be text (is this a template whose {{ }} was not filled in?)"},
       {"a: b: c", "1:5: mapping values are not allowed in this context"},
       {"a: 1\nb: \xFF", "2:4: this is not UTF-8 text: invalid leading UTF-8 octet"},
-      {"a:\n\tb: 1",
-       "2:1: found character that cannot start any token while scanning for the next token "
-       "(from line 2)"},
+      {"a:\n\tb: 1", "2:1: this line is indented with a tab; use spaces"},
   });
 }
 

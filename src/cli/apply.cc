@@ -22,6 +22,7 @@ class ApplyCommand : public Subcommand {
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_));
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
     AssignNamespace(set, target_flags_.space, target->space());
+    RefuseIfAllSkipped(set);
     Deployer deployer(*target, launch_flags_);
     CO_TRY(co_await deployer.Prepare(set));
     CO_TRY(co_await deployer.ShipCode(set));

@@ -47,6 +47,8 @@ class CheckCommand : public Subcommand {
     AssignNamespace(set_, space, space.empty() ? "default" : space);
     AddRefusals(set_, Capabilities());
     warnings_ = FindWarnings(set_);
+    if (std::optional<Finding> finding = FindAllSkipped(set_))
+      warnings_.push_back(*std::move(finding));
     for (const Manifest& manifest : set_.manifests) {
       Warn(manifest, LintCleanUp(manifest.kind, manifest.object));
     }

@@ -14,6 +14,8 @@ std::span<const SubcommandEntry> Commands() {
       {"apply", "-f FILE", "Create or update the objects in a manifest", MakeApply},
       {"get", "KIND [NAME...]", "List jobs, clusters or pods", MakeGet},
       {"logs", "JOB | pod/NAME", "Print a driver's output, or a pod's", MakeLogs},
+      {"outputs", "JOB", "List or copy the files that a job wrote in its shipped folder",
+       MakeOutputs},
       {"wait", "JOB", "Wait for a job, and exit with its verdict", MakeWait, kExitNoVerdict},
       {"why", "JOB", "Explain a job's state or its end, also after it is deleted", MakeWhy},
       {"rerun", "JOB", "Run a past job again, and exit with its verdict", MakeRerun,

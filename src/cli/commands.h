@@ -11,6 +11,7 @@ SubcommandPtr MakeRun();
 SubcommandPtr MakeApply();
 SubcommandPtr MakeGet();
 SubcommandPtr MakeLogs();
+SubcommandPtr MakeOutputs();
 SubcommandPtr MakeWait();
 SubcommandPtr MakeWhy();
 SubcommandPtr MakeRerun();

@@ -14,6 +14,9 @@ namespace heliostat {
 bool Print(std::string_view bytes);
 // Whether that failed, and said so, for a cause other than a reader that had seen enough.
 bool HasLostOutput();
+// Once this signal has come, a reader that does not read is waited for one second in all, so that
+// the event loop gets to handle the signal. The signal must have its handler already.
+void StopWaitingForReadersOn(int signal_number);
 // `format` is "json" or "yaml".
 void PrintDocument(const Json& value, std::string_view format);
 // In aligned columns.
@@ -35,5 +38,18 @@ void ShowLiveLine(std::string_view text);
 
 // A `List` object.
 Json ListOf(JsonArray items);
+
+// Prints what PrintDocument would for a `List`, and holds one item at a time.
+class ListPrinter {
+ public:
+  explicit ListPrinter(std::string format) : format_(std::move(format)) {}
+
+  void Add(const Json& item);
+  void Finish();
+
+ private:
+  std::string format_;
+  bool has_items_ = false;
+};
 
 }  // namespace heliostat

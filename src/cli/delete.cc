@@ -72,6 +72,7 @@ class DeleteCommand : public Subcommand {
       set.errors.push_back(
           {manifest.origin, {{"metadata", "generateName"}, "does not say which object to delete"}});
     }
+    RefuseIfAllSkipped(set);
     CO_TRY(ReportFindings(set));
     co_return chosen;
   }

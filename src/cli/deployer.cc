@@ -22,10 +22,32 @@ bool MakesPods(const Manifest& manifest) {
   return OwnClusterSpec(manifest.kind, manifest.object).exists();
 }
 
-// The manifest without what only a server writes, since it may have come from `get -o yaml`.
-Json WantedObject(const Manifest& manifest) {
+// The same field names, with a zero for each value that is no mapping.
+Json FieldNamesOf(JsonView value) {
+  Json names = 0;
+  for (const auto& [name, field] : value.Fields()) At(names, {name}) = FieldNamesOf(field);
+  return names;
+}
+
+// Notes which fields are being applied, so that a later apply can remove them. An object that is
+// too large for kubectl's annotation gets ours, which has the names alone.
+Result<> RecordAppliedFields(Json& object) {
   // Kubernetes allows an object 256 KiB of annotations.
   constexpr size_t kLongestRecord = size_t{200} << 10U;
+  std::string record = WriteJson(object);
+  const bool is_large = record.size() > kLongestRecord;
+  if (is_large) record = WriteJson(FieldNamesOf(object));
+  if (record.size() > kLongestRecord) {
+    return Fail(Code::kInvalid, "the keys of {} take over 200 KiB; split it into several objects",
+                JsonView(object)["metadata"]["name"].Text());
+  }
+  At(object, {"metadata", "annotations",
+              is_large ? annotation::kAppliedFields : annotation::kLastApplied}) = record;
+  return {};
+}
+
+// The manifest without what only a server writes, since it may have come from `get -o yaml`.
+Result<Json> WantedObject(const Manifest& manifest) {
   Json object = manifest.object;
   MakeObject(object).erase("status");
   Json& metadata = At(object, {"metadata"});
@@ -36,12 +58,11 @@ Json WantedObject(const Manifest& manifest) {
   }
   JsonObject& annotations = MakeObject(At(metadata, {"annotations"}));
   annotations.erase(annotation::kLastApplied);
+  annotations.erase(annotation::kAppliedFields);
   annotations.erase(annotation::kLaunch);
   annotations.erase(annotation::kIsolation);
   if (manifest.kind == Kind::kSecret) ApplyDefaults(manifest.kind, object);
-  if (const std::string record = WriteJson(object); record.size() <= kLongestRecord) {
-    At(object, {"metadata", "annotations", annotation::kLastApplied}) = record;
-  }
+  TRY(RecordAppliedFields(object));
   return object;
 }
 
@@ -68,9 +89,10 @@ Async<> Deployer::Prepare(ManifestSet& set) {
   if (set.errors.empty()) CO_TRY(co_await FindMissingReferences(set));
   CO_TRY(ReportFindings(set));
   if (!target_.is_local() && flags_.any()) {
-    co_return Fail(Code::kInvalid,
-                   "--python, --env and --isolation are for local pods; on Kubernetes, use the "
-                   "image and `env`");
+    co_return Fail(
+        Code::kInvalid,
+        "--python, --env, --env-file and --isolation are for local pods; on Kubernetes, use the "
+        "image and `env`");
   }
   CO_TRY(PrepareLaunch(set));
 
@@ -141,7 +163,7 @@ Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
 
 Async<Object> Deployer::Create(const Manifest& manifest) {
   ObjectStore& store = target_.store();
-  Json object = WantedObject(manifest);
+  CO_TRY_ASSIGN(Json object, WantedObject(manifest));
   if (!launch_ || !MakesPods(manifest))
     co_return co_await store.Create(manifest.kind, std::move(object));
 
@@ -176,8 +198,12 @@ Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
   CO_TRY(live);
   if (flags_.any() && MakesPods(manifest))
     Say("{} exists, so it keeps its own --python, --env and --isolation", key.name);
-  Json patch = WantedObject(manifest);
-  AddRemovals(ParseJson(live->Annotation(annotation::kLastApplied)).value_or(Json()), patch);
+  CO_TRY_ASSIGN(Json patch, WantedObject(manifest));
+  for (const std::string_view record : {annotation::kLastApplied, annotation::kAppliedFields}) {
+    AddRemovals(ParseJson(live->Annotation(record)).value_or(Json()), patch);
+    // The record that this apply does not write becomes null, and so is removed.
+    At(patch, {"metadata", "annotations", record});
+  }
   CO_TRY_ASSIGN(Object patched,
                 co_await target_.store().Patch(manifest.kind, key, std::move(patch)));
   const bool is_same = patched.version() == live->version();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/labels.h"
+#include "backend/agent_endpoint.h"
 #include "backend/rest.h"
 #include "cli/console.h"
 #include "cli/history_client.h"
@@ -13,6 +14,10 @@
 
 namespace heliostat {
 namespace {
+
+void SayIncomplete(const Object& job, std::string_view cause) {
+  Say("the log of job {} is incomplete: {}", job.name(), cause);
+}
 
 // From the copy that the local service keeps.
 class StoredOutput : public DriverOutput {
@@ -25,7 +30,12 @@ class StoredOutput : public DriverOutput {
                     co_await history_.ReadLog({job.space(), job.uid(), attempt_}, printed_));
       Emit(piece);
       if (!piece.empty()) continue;
-      if (attempt_ >= CurrentAttempt(job)) break;
+      if (attempt_ >= CurrentAttempt(job)) {
+        const std::string cause = job.Annotation(annotation::kIncompleteLog);
+        if (std::exchange(said_, cause) != cause) SayIfLogIsIncomplete(job);
+        break;
+      }
+      said_.clear();
       ++attempt_;
       printed_ = 0;
     }
@@ -34,6 +44,7 @@ class StoredOutput : public DriverOutput {
 
  private:
   HistoryClient history_;
+  std::string said_;  // Why this attempt's log is incomplete, as last said.
 };
 
 // From Ray itself, through the API server.
@@ -43,13 +54,16 @@ class LiveOutput : public DriverOutput {
 
   Async<> CatchUp(const Object& job, bool is_last) override {
     if (CurrentAttempt(job) != attempt_) {
+      if (link_ && !is_done_)
+        SayIncomplete(job, "the cluster went before its last lines were read");
       attempt_ = CurrentAttempt(job);
       printed_ = 0;
       is_done_ = false;
       link_.reset();
     }
     const JobStatus status = JobStatus::Read(job["status"]);
-    const bool must_finish = is_last || driver::HasEnded(status.driver_status);
+    const bool must_finish =
+        is_last || driver::HasEnded(status.driver_status) || status.state == JobState::kRetrying;
     if (is_done_ || status.driver_status.empty() ||
         (!must_finish && target_.loop().Now() < next_look_))
       co_return {};
@@ -57,10 +71,16 @@ class LiveOutput : public DriverOutput {
     const bool is_lost = !outcome && !FailedWith(outcome, Code::kUnavailable);
     if (!must_finish && !is_lost) co_return {};
     is_done_ = true;
-    if (!outcome && !has_begun() && IsFinal(status.state))
-      outcome = co_await ReadSubmitter(job, outcome.error());
-    if (!outcome && status.driver_start_time)
-      Say("cannot read all of the output: {}", outcome.error().message);
+    if (!outcome) {
+      link_.reset();
+      const bool is_read = co_await ReadHistory(job) ||
+                           (!has_begun() && IsFinal(status.state) && co_await ReadSubmitter(job));
+      if (is_read) {
+        SayIfLogIsIncomplete(job);
+      } else if (status.driver_start_time) {
+        SayIncomplete(job, outcome.error().message);
+      }
+    }
     if (reader_ == Reader::kCreator) co_await ReleaseCluster(job);
     co_return {};
   }
@@ -70,7 +90,6 @@ class LiveOutput : public DriverOutput {
     std::unique_ptr<Http> dashboard;
     std::optional<JobsClient> ray;
     std::optional<JobLog> log;
-    std::string node_id;
   };
 
   Async<> Read(const Object& job, const JobStatus& status, bool to_the_end) {
@@ -85,24 +104,48 @@ class LiveOutput : public DriverOutput {
       if (!access.token.empty()) link_->ray->UseToken(access.token);
       link_->log.emplace(target_.loop(), *link_->ray, status.job_id, Printer());
     }
-    if (link_->node_id.empty()) {
-      CO_TRY_ASSIGN(const std::optional<RayJobInfo> info, co_await link_->ray->Find(status.job_id));
-      if (!info) co_return Fail(Code::kNotFound, "Ray no longer knows the job");
-      link_->node_id = info->node_id;
-    }
-    if (to_the_end) co_return co_await link_->log->Finish(link_->node_id);
-    link_->log->Follow(link_->node_id);
+    if (!link_->log->has_node()) CO_TRY(co_await FindDriver(job, status));
+    if (to_the_end) co_return co_await link_->log->Finish();
     co_return {};
   }
 
-  // Its pod outlives the cluster.
-  Async<> ReadSubmitter(const Object& job, Error otherwise) {
+  Async<> FindDriver(const Object& job, const JobStatus& status) {
+    CO_TRY_ASSIGN(const std::optional<RayJobInfo> info, co_await link_->ray->Find(status.job_id));
+    if (!info) co_return Fail(Code::kNotFound, "Ray no longer knows the job");
+    if (info->node_id.empty()) co_return {};
+    CO_TRY_ASSIGN(const Objects pods, co_await target_.PodsOf({job.space(), status.cluster_name}));
+    const std::optional<Endpoint> agent = AgentEndpoint(pods, info->agent_address);
+    link_->log->Follow(info->node_id,
+                       agent ? target_.connection().Under(ProxyPath(*agent)) : nullptr);
+    co_return {};
+  }
+
+  // Prints the rest from the operator's copy. Gives false unless that has all that was printed,
+  // and is not being written any more.
+  Task<bool> ReadHistory(const Object& job) {
+    const JobState state = JobStatus::Read(job["status"]).state;
+    if (state == JobState::kRunning) co_return false;
+    HistoryClient history(target_);
+    const AttemptId attempt{job.space(), job.uid(), attempt_};
+    if ((co_await history.ReadLog(attempt, std::max<int64_t>(printed_ - 1, 0)))
+            .value_or("")
+            .empty())
+      co_return false;
+    while (true) {
+      const Result<std::string> piece = co_await history.ReadLog(attempt, printed_);
+      if (!piece || piece->empty()) co_return piece.has_value();
+      Emit(*piece);
+    }
+  }
+
+  // Its pod outlives the cluster. Gives whether its log could be read.
+  Task<bool> ReadSubmitter(const Object& job) {
     const Scope scope{Kind::kPod, job.space(),
                       Format("job-name={},{}=RayJob", job.name(), label::kOriginKind)};
-    CO_TRY_ASSIGN(const Objects pods, co_await target_.store().ListAll(scope));
-    if (pods.empty()) co_return Failure(std::move(otherwise));
-    co_return co_await ReadPodLog(target_, *std::ranges::max_element(pods, {}, &Object::created),
-                                  "", false, Printer());
+    const Objects pods = (co_await target_.store().ListAll(scope)).value_or(Objects());
+    if (pods.empty()) co_return false;
+    const Object& last = *std::ranges::max_element(pods, {}, &Object::created);
+    co_return (co_await ReadPodLog(target_, last, "", false, Printer())).has_value();
   }
 
   Task<> ReleaseCluster(const Object& job) {
@@ -143,8 +186,20 @@ void DriverOutput::Emit(std::string_view bytes) {
   printed_ += std::ssize(bytes);
 }
 
+void SayIfLogIsIncomplete(const Object& job) {
+  const std::string cause = job.Annotation(annotation::kIncompleteLog);
+  if (!cause.empty()) SayIncomplete(job, cause);
+}
+
 int64_t CurrentAttempt(const Object& job) {
   return std::max<int64_t>(Attempt(job, JobStatus::Read(job["status"])).number(), 1);
+}
+
+Result<int64_t> ChooseAttempt(const Object& job, std::optional<int64_t> asked) {
+  const int64_t last = CurrentAttempt(job);
+  if (asked && (*asked < 1 || *asked > last))
+    return Fail(Code::kNotFound, "job {} has had {}", job.name(), Count(last, "attempt"));
+  return asked.value_or(last);
 }
 
 Async<> ReadPodLog(Target& target, const Object& pod, std::string container, bool follow,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "cli/target.h"
 
@@ -39,8 +40,13 @@ class DriverOutput {
   bool has_reader_ = true;
 };
 
+// Says so if history lacks a part of the log of the attempt that `job` is at.
+void SayIfLogIsIncomplete(const Object& job);
+
 // Counts from 1, also for a job that has not begun.
 int64_t CurrentAttempt(const Object& job);
+// The attempt that the user asked for, if the job has had it, or else the current one.
+Result<int64_t> ChooseAttempt(const Object& job, std::optional<int64_t> asked);
 
 // Of a container, or of the first if `container` is empty.
 Async<> ReadPodLog(Target& target, const Object& pod, std::string container, bool follow,

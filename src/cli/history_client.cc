@@ -5,6 +5,13 @@
 #include "net/url.h"
 
 namespace heliostat {
+namespace {
+
+std::string OutputsRoute(const AttemptId& attempt) {
+  return Format("/outputs/{}/{}", PercentEncode(attempt.job_uid), attempt.number);
+}
+
+}  // namespace
 
 Async<HistoryClient::Page> HistoryClient::Jobs(std::string space, std::string labels,
                                                int64_t limit) {
@@ -32,6 +39,23 @@ Async<std::vector<AttemptRecord>> HistoryClient::Attempts(Key job, std::string u
 Async<std::string> HistoryClient::ReadLog(AttemptId attempt, int64_t offset) {
   return link_.Call(attempt.space, Format("/logs/{}/{}?offset={}", PercentEncode(attempt.job_uid),
                                           attempt.number, offset));
+}
+
+Async<std::optional<Outputs>> HistoryClient::ListOutputs(AttemptId attempt) {
+  CO_TRY_ASSIGN(const std::string body, co_await link_.Call(attempt.space, OutputsRoute(attempt)));
+  CO_TRY_ASSIGN(const Json list, ParseJson(body));
+  if (!JsonView(list)["items"].exists()) co_return std::nullopt;
+  Outputs outputs;
+  for (const JsonView node : JsonView(list)["items"].Items())
+    outputs.push_back(NodeOutputs::FromJson(node));
+  co_return outputs;
+}
+
+Async<std::string> HistoryClient::ReadOutput(AttemptId attempt, std::string node, std::string path,
+                                             int64_t offset) {
+  return link_.Call(attempt.space,
+                    WithQuery(Format("{}/{}", OutputsRoute(attempt), PercentEncode(node)),
+                              {{"path", path}, {"offset", std::to_string(offset)}}));
 }
 
 }  // namespace heliostat

@@ -7,6 +7,7 @@
 #include "cli/archive_link.h"
 #include "history/attempt_record.h"
 #include "history/driver_logs.h"
+#include "history/outputs.h"
 
 namespace heliostat {
 
@@ -29,6 +30,12 @@ class HistoryClient {
   Async<std::vector<AttemptRecord>> Attempts(Key job, std::string uid);
   // The next piece, which is empty at the end.
   Async<std::string> ReadLog(AttemptId attempt, int64_t offset);
+  // Nothing if the attempt wrote no files, or they are past retention. No nodes if none has
+  // reported.
+  Async<std::optional<Outputs>> ListOutputs(AttemptId attempt);
+  // The next piece, which is empty at the end.
+  Async<std::string> ReadOutput(AttemptId attempt, std::string node, std::string path,
+                                int64_t offset);
 
  private:
   ArchiveLink link_;

@@ -80,8 +80,8 @@ Async<> ShipJobCode(Target& target, Manifest& job) {
   Json inlined = env;
   CO_TRY(InlinePackageFiles(inlined));
   StoreDepot depot(target, original.space());
-  CO_TRY_ASSIGN(Shipment shipment,
-                co_await Ship(inlined, depot, [](const std::string& line) { Say("{}", line); }));
+  CO_TRY_ASSIGN(Shipment shipment, co_await Ship(inlined, depot, /*collects_outputs=*/true,
+                                                 [](const std::string& line) { Say("{}", line); }));
   for (const auto& [field, value] : JsonView(inlined).Fields()) {
     if (value.json() != JsonView(env)[field].json()) At(shipment.inlined, {field}) = value.json();
   }

@@ -10,6 +10,8 @@
 #include "base/signal.h"
 #include "cli/console.h"
 #include "cli/job_watch.h"
+#include "cli/object_command.h"
+#include "cli/output_notices.h"
 #include "cli/progress.h"
 #include "cli/warm_cluster.h"
 #include "net/stream.h"
@@ -70,6 +72,14 @@ class JobRun {
           "`heliostat stop {0}`, or run a copy with --name",
           key.name);
     }
+    if (KeepsPodsForFiles(*old, target.loop().Now()) &&
+        co_await ClusterOf(target, Kind::kRayJob, *old)) {
+      co_return Fail(
+          Code::kAlreadyExists,
+          "the pods of job {0} hold files that history could not take. Fetch them with "
+          "`heliostat outputs {0} --to DIR`, or give them up with `heliostat delete job {0}`",
+          key.name);
+    }
     co_return old;
   }
 
@@ -100,6 +110,7 @@ class JobRun {
       Say("stopping the job; press Ctrl-C again to leave at once");
       interrupted.Notify();
     });
+    for (const int number : {SIGINT, SIGTERM}) StopWaitingForReadersOn(number);
   }
 
   Task<> InterruptAtEndOfInput(IoLoop& loop, Signal& interrupted) {
@@ -130,6 +141,7 @@ class JobRun {
     const int code = ExitCodeFor(job);
     Say("{}{}", DescribeVerdict(job, output->has_begun()),
         code == 0 ? " in " + FormatDuration(target.loop().Now() - began) : "");
+    co_await SayWhatJobWrote(target, job);
     if (const Result<> cleaned = co_await CleanUp(target, job); !cleaned)
       Say("{}", cleaned.error().message);
     co_return code;
@@ -138,7 +150,9 @@ class JobRun {
   Async<> CleanUp(Target& target, Object job) const {
     const JobStatus status = JobStatus::Read(job["status"]);
     const Key cluster{job.space(), status.cluster_name};
-    if (cluster.name.empty() || !JobSpec::Read(job["spec"]).owns_cluster()) co_return {};
+    if (cluster.name.empty() || !JobSpec::Read(job["spec"]).owns_cluster() ||
+        KeepsPodsForFiles(job, target.loop().Now()))
+      co_return {};
     const std::optional<Seconds> lifetime = IsFinal(status.state) ? ClusterLifetime(job) : 0s;
     const bool is_kept = !job.Label(label::kShape).empty();
     if (lifetime != 0s && was_interrupted_ && !is_kept) {

@@ -85,6 +85,7 @@ Async<Object> JobWatch::Follow(Target& target, Object job) const {
         output != nullptr ? co_await output->CatchUp(job, is_over) : Result<>();
     if (!FailedWith(printed, Code::kUnavailable)) CO_TRY(printed);
     if (printed && (is_over || (ends_with_reader && !output->has_reader()))) co_return job;
+    target.SayIfDiskIsFull();
     if (shows_progress) progress.Show(job, output != nullptr && output->has_begun(), loop.Now());
 
     const std::optional<Object> next =

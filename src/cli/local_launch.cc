@@ -116,9 +116,17 @@ void NoteGpus(const std::vector<ClusterSpec>& clusters, const Strings& gpus, Str
 
 void LaunchFlags::Declare(Flags& flags) {
   flags.Add("--python", python, "The Python that stands in for the image of local pods");
-  flags.Add("-e,--env", variables, "NAME or NAME=VALUE, to set in every local pod");
+  env.Declare(flags, "to set in every local pod");
   flags.AddChoice("--isolation", isolation, "namespaces none",
                   "Of local pods, if not the best that this machine has; or HELIOSTAT_ISOLATION");
+}
+
+Result<Launch> LaunchFlags::Capture() const {
+  TRY_ASSIGN(Launch launch, Launch::Capture());
+  TRY_ASSIGN(EnvFlags::Variables given, env.Read());
+  launch.overrides = std::move(given.values);
+  launch.secret_names.merge(given.secret_names);
+  return launch;
 }
 
 Result<Launch> Recheck(Launch launch, const ManifestSet& set, Strings& notes) {
@@ -135,7 +143,7 @@ Result<Launch> ChooseLaunch(const LaunchFlags& flags, const ManifestSet& set, St
   TRY_ASSIGN(const Home home, Home::Open());
   TRY_ASSIGN(LocalConfig config, LocalConfig::LoadOrLastGood(
                                      home, [](const std::string& warning) { Say("{}", warning); }));
-  TRY_ASSIGN(Launch launch, Launch::Capture(flags.variables));
+  TRY_ASSIGN(Launch launch, flags.Capture());
   launch.images = std::move(config.images);
   launch.claims = std::move(config.claims);
   TRY(ChoosePythons(flags.python, clusters, launch));

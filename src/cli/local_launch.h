@@ -3,6 +3,7 @@
 #include <string>
 
 #include "api/manifest.h"
+#include "cli/env_flags.h"
 #include "cli/subcommand.h"
 #include "local/launch.h"
 
@@ -10,10 +11,12 @@ namespace heliostat {
 
 struct LaunchFlags {
   void Declare(Flags& flags);
-  bool any() const { return !python.empty() || !variables.empty() || !isolation.empty(); }
+  // What these flags add to this process's folder, umask and variables.
+  Result<Launch> Capture() const;
+  bool any() const { return !python.empty() || env.any() || !isolation.empty(); }
 
   std::string python;
-  Strings variables;
+  EnvFlags env;
   std::string isolation;
 };
 

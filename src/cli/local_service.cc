@@ -16,6 +16,7 @@
 #include "engine/engine.h"
 #include "local/autoscaler_gate.h"
 #include "local/config.h"
+#include "local/launch.h"
 #include "local/rest_api.h"
 #include "local/service_link.h"
 #include "net/socket.h"
@@ -36,9 +37,7 @@ class Service {
         home_(home),
         backend_(backend),
         archive_(loop, home.archive(), /*is_volume=*/false,
-                 [this](const Key& job, auto&&...) {
-                   return JsonObject{{"folder", archive_.code().FolderOf(job.space).native()}};
-                 }),
+                 [this](const Key&, const AttemptId& attempt, auto&&) { return Locate(attempt); }),
         engine_(loop, backend,
                 {.settings = LocalSettings(),
                  .archive = &archive_,
@@ -78,23 +77,37 @@ class Service {
     archive_.Retain(config_.retention);
   }
 
-  Json FindLaunch(const Object& job) const {
-    const Object secret =
-        backend_.store().Find(Kind::kSecret, {job.space(), job.Annotation(annotation::kLaunch)});
-    return secret ? JsonObject{{"data", secret["data"].json()}} : Json();
+  Result<StoreAccess> Locate(const AttemptId& attempt) {
+    TRY_ASSIGN(Json poll, DescribeNodePoll(archive_.code(), attempt));
+    At(poll, {"socket"}) = home_.socket().native();
+    const Path packs = archive_.code().FolderOf(attempt.space);
+    return StoreAccess{.code = JsonObject{{"folder", packs.native()}}, .outputs = std::move(poll)};
   }
 
-  // Nothing else ever deletes a job that has ended. One that still has a cluster stays.
+  // The data of the job's launch Secret, without the values that may be secret.
+  Json FindLaunch(const Object& job) const {
+    const Result<Launch> launch = Launch::FromSecret(
+        backend_.store().Find(Kind::kSecret, {job.space(), job.Annotation(annotation::kLaunch)}));
+    if (!launch) return nullptr;
+    return JsonObject{{"data", JsonView(launch->WithoutSecrets().ToSecret({}))["data"].json()}};
+  }
+
+  // Nothing else ever deletes a job that has ended. One that still has a cluster stays whole.
   Task<> ApplyRetention() {
     LocalStore& store = backend_.store();
     for (const auto& [key, job] : std::map(store.All(Kind::kRayJob))) {
       const JobStatus status = JobStatus::Read(job["status"]);
-      const bool is_old =
-          IsFinal(status.state) &&
-          loop_.Now() - status.end_time.value_or(job.created()) > config_.retention.age;
-      if (is_old &&
-          !store.Find(Kind::kRayCluster, {key.space, status.cluster_name}).IsControlledBy(job))
+      if (!IsFinal(status.state) ||
+          store.Find(Kind::kRayCluster, {key.space, status.cluster_name}).IsControlledBy(job)) {
+        continue;
+      }
+      if (loop_.Now() - status.end_time.value_or(job.created()) > config_.retention.age) {
         std::ignore = co_await store.Delete(Kind::kRayJob, key, job.uid());
+      } else if (Json launch = FindLaunch(job); !launch.is_null()) {
+        // No pod will need the job's secret values again.
+        std::ignore = co_await store.Patch(
+            Kind::kSecret, {key.space, job.Annotation(annotation::kLaunch)}, std::move(launch));
+      }
     }
     co_await archive_.Tidy(engine_.cache(), 0s);
   }
@@ -103,8 +116,9 @@ class Service {
     const HttpRequest& request = exchange.request();
     if (request.target.starts_with(kOwnRoutes)) {
       co_return co_await ServeOwnRoutes(
-          archive_, [this](const Key& job) { return backend_.store().Find(Kind::kRayJob, job); },
-          exchange, [](std::string) -> Async<Rights> { co_return Rights{true, true, true}; });
+          loop_, archive_,
+          [this](const Key& job) { return backend_.store().Find(Kind::kRayJob, job); }, exchange,
+          [](std::string) -> Async<Rights> { co_return Rights{true, true, true}; });
     }
     if (request.target.starts_with(RecentEvents::kRoutes))
       co_return co_await exchange.Respond(events_.Answer(request));

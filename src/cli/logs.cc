@@ -22,9 +22,7 @@ class LogsCommand : public RecordedJobCommand {
   Async<int> RunOn(Target& target, Kind kind, Object object) override {
     if (kind == Kind::kPod) co_return co_await PrintPodLog(target, object);
     const int64_t last = CurrentAttempt(object);
-    const int64_t attempt = attempt_.value_or(last);
-    if (attempt < 1 || attempt > last)
-      co_return Fail(Code::kNotFound, "job {} has had {}", object.name(), Count(last, "attempt"));
+    CO_TRY_ASSIGN(const int64_t attempt, ChooseAttempt(object, attempt_));
     const JobState state = JobStatus::Read(object["status"]).state;
     const bool is_only_in_history = attempt < last || !job_exists();
     if (is_only_in_history || IsFinal(state) || (state == JobState::kSuspended && !follow_)) {
@@ -34,7 +32,10 @@ class LogsCommand : public RecordedJobCommand {
       if (!was_kept && is_only_in_history)
         Say("attempt {} of job {} printed nothing, or its log is past retention", attempt,
             object.name());
-      if (was_kept || is_only_in_history) co_return 0;
+      if (was_kept || is_only_in_history) {
+        SayIfLogIsIncomplete(attempt == last ? object : co_await JobAsOf(target, object, attempt));
+        co_return 0;
+      }
     }
 
     const std::unique_ptr<DriverOutput> output =
@@ -48,6 +49,15 @@ class LogsCommand : public RecordedJobCommand {
       Say("job {} has no output: {}", job.name(),
           job["status"]["message"].Text("it has not started"));
     co_return 0;
+  }
+
+  // Gives no object if history has no record of that attempt.
+  Task<Object> JobAsOf(Target& target, const Object& job, int64_t attempt) {
+    for (const AttemptRecord& record :
+         (co_await AttemptsOf(target, job)).value_or(std::vector<AttemptRecord>())) {
+      if (record.number == attempt) co_return record.job;
+    }
+    co_return Object();
   }
 
   // Gives whether there was any. Unless history `is_needed`, its absence is no failure.

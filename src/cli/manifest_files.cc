@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "cli/console.h"
 #include "plan/lint.h"
@@ -71,6 +73,21 @@ Result<ManifestSet> ReadManifestFiles(const Strings& paths) {
     return Fail(Code::kInvalid, "there are no objects in {}", Join(paths, ", "));
   }
   return set;
+}
+
+std::optional<Finding> FindAllSkipped(const ManifestSet& set) {
+  const bool has_work = set.has_skipped_ray_object ? !std::ranges::all_of(set.manifests, IsData)
+                                                   : !set.manifests.empty();
+  if (has_work || set.skipped.empty() || !set.errors.empty()) return std::nullopt;
+  return Finding{{},
+                 {.message = Format("every {} was skipped, since its kind is not supported",
+                                    set.has_skipped_ray_object ? "Ray object" : "object"),
+                  .rule = "AllSkipped"}};
+}
+
+void RefuseIfAllSkipped(ManifestSet& set) {
+  if (std::optional<Finding> finding = FindAllSkipped(set))
+    set.errors.push_back(*std::move(finding));
 }
 
 void AddRefusals(ManifestSet& set, Capabilities can) {

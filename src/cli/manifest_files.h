@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,11 @@ class FileArguments {
 
 // Reads files, the manifests in folders, and for "-" standard input.
 Result<ManifestSet> ReadManifestFiles(const Strings& paths);
+
+// A finding if every Ray object in the files was skipped, or every object of any kind.
+std::optional<Finding> FindAllSkipped(const ManifestSet& set);
+// Adds that finding to the set's errors.
+void RefuseIfAllSkipped(ManifestSet& set);
 
 // Adds to the set's errors what a backend with these capabilities would refuse.
 void AddRefusals(ManifestSet& set, Capabilities can);

@@ -15,7 +15,7 @@ void PrintList(const Tree& tree) {
     text += entry.type == TreeEntry::Type::kFolder ? "/\n" : "\n";
   }
   if (!tree.left_out.empty()) text += "\nLeft out:\n";
-  for (const auto& [path, rule] : tree.left_out) text += Format("  {}  ({})\n", path, rule);
+  for (const auto& [path, rule, cause] : tree.left_out) text += Format("  {}  ({})\n", path, rule);
   text += Format("\nLargest folders:\n{}\n\n{}, {}\n", Join(tree.LargestFolders(), "\n"),
                  Count(tree.CountFiles(), "file"), FormatBytes(tree.CountBytes()));
   Print(EscapeControls(text));
@@ -34,7 +34,7 @@ Json Describe(const Snapshot& snapshot) {
     entries.push_back(std::move(described));
   }
   JsonArray left_out;
-  for (const auto& [path, rule] : snapshot.tree.left_out)
+  for (const auto& [path, rule, cause] : snapshot.tree.left_out)
     left_out.push_back(JsonObject{{"path", path}, {"rule", rule}});
   return JsonObject{{"digest", snapshot.digest},
                     {"entries", std::move(entries)},

@@ -21,6 +21,7 @@ void QuickJob::Declare(Flags& flags) {
 }
 
 Result<Json> QuickJob::ToManifest() const {
+  if (Trim(command.front()).empty()) return Fail(Code::kInvalid, "the command after `--` is empty");
   const auto group = [&](std::string_view name, bool does_the_work) {
     Json container = JsonObject{{"name", name}, {"image", image.empty() ? DefaultImage() : image}};
     Json spec = JsonObject{{"rayStartParams", JsonObject()}};

@@ -31,14 +31,15 @@ class RenderCommand : public Subcommand {
     const std::string& space = target_flags_.space;
     AssignNamespace(set, space, space.empty() ? "default" : space);
     AddRefusals(set, settings.can);
+    RefuseIfAllSkipped(set);
     CO_TRY(ReportFindings(set));
-    JsonArray items;
+    ListPrinter list(format_);
     for (const Manifest& manifest : set.manifests) {
-      items.push_back(manifest.object);
-      for (Json& child : RenderChildren(manifest.kind, manifest.object, settings))
-        items.push_back(std::move(child));
+      list.Add(manifest.object);
+      RenderChildren(manifest.kind, manifest.object, settings,
+                     [&](const Json& child) { list.Add(child); });
     }
-    PrintDocument(ListOf(std::move(items)), format_);
+    list.Finish();
     co_return 0;
   }
 

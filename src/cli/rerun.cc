@@ -1,8 +1,16 @@
+#include <algorithm>
+#include <set>
+
+#include "api/job_spec.h"
 #include "api/labels.h"
+#include "api/secret_variables.h"
+#include "base/process.h"
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/job_run.h"
 #include "cli/object_command.h"
 #include "cli/warm_cluster.h"
+#include "code/shipper.h"
 
 namespace heliostat {
 namespace {
@@ -18,6 +26,18 @@ Json ManifestOf(const Object& job) {
   return manifest;
 }
 
+void SayIfCodeMayDiffer(const Object& job, const std::optional<Launch>& launch) {
+  const Json env = ParseRuntimeEnv(job["spec"]["runtimeEnvYAML"].Text()).value_or(JsonObject());
+  const std::string folder = JsonView(env)["working_dir"].Text();
+  const bool has_snapshot = !job.Annotation(annotation::kCode).empty() &&
+                            std::ranges::count(LocalPathsIn(env), folder) > 0;
+  if (has_snapshot) return;
+  const std::string place = launch ? launch->directory.native() : "its pods";
+  Say("job {} shipped no working dir, so it runs the code that is in {} now; `run --working-dir` "
+      "keeps a snapshot",
+      job.name(), folder.empty() ? place : folder);
+}
+
 class RerunCommand : public RecordedJobCommand {
  public:
   RerunCommand() : RecordedJobCommand({Kind::kRayJob}) {}
@@ -25,6 +45,7 @@ class RerunCommand : public RecordedJobCommand {
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
     run_flags_.Declare(flags);
+    env_.Declare(flags, "for a value that history does not keep");
   }
 
  private:
@@ -32,16 +53,39 @@ class RerunCommand : public RecordedJobCommand {
     Json manifest = ManifestOf(job);
     CO_TRY(Rename(manifest, run_flags_.name));
     CO_TRY(SetKeeping(manifest, run_flags_.keep));
+    std::optional<Launch> launch;
+    if (target.is_local() && !job.Annotation(annotation::kLaunch).empty()) {
+      CO_TRY_ASSIGN(const Object secret, co_await FindLaunch(target, job));
+      CO_TRY_ASSIGN(launch, Launch::FromSecret(secret));
+    }
+    CO_TRY(RestoreSecrets(manifest, launch));
+    SayIfCodeMayDiffer(job, launch);
     ManifestSet set;
     set.Add(std::move(manifest), {});
     Deployer deployer(target, {});
     deployer.KeepCode();
-    if (target.is_local() && !job.Annotation(annotation::kLaunch).empty()) {
-      CO_TRY_ASSIGN(const Object secret, co_await FindLaunch(target, job));
-      CO_TRY_ASSIGN(Launch launch, Launch::FromSecret(secret));
-      deployer.Reuse(std::move(launch));
-    }
+    if (launch) deployer.Reuse(*std::move(launch));
     co_return co_await RunJob(target, deployer, std::move(set), run_flags_);
+  }
+
+  Result<> RestoreSecrets(Json& manifest, std::optional<Launch>& launch) const {
+    TRY_ASSIGN(const EnvFlags::Variables given, env_.Read());
+    StringMap variables = CurrentEnvironment();
+    Overlay(variables, given.values);
+    std::set<std::string> missing;
+    for (const Strings& names : {RestoreSecretValues(manifest, variables),
+                                 launch ? launch->RestoreSecrets(variables) : Strings()}) {
+      missing.insert(names.begin(), names.end());
+    }
+    if (launch) {
+      Overlay(launch->overrides, given.values);
+      launch->secret_names.insert(given.secret_names.begin(), given.secret_names.end());
+    }
+    if (missing.empty()) return {};
+    return Fail(Code::kNotFound,
+                "the job needs {}, which history does not keep; set each in your environment, or "
+                "pass --env or --env-file",
+                Join(Strings(missing.begin(), missing.end()), ", "));
   }
 
   Async<Object> FindLaunch(Target& target, const Object& job) {
@@ -52,6 +96,7 @@ class RerunCommand : public RecordedJobCommand {
   }
 
   RunFlags run_flags_;
+  EnvFlags env_;
 };
 
 }  // namespace

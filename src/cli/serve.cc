@@ -43,7 +43,7 @@ class Delegate {
     ApiServer server = anonymous_;
     server.authorization = [token](bool /*renew*/) { return Bearer(token); };
     return callers_[token] = std::make_shared<TargetUpstream>(
-               std::make_unique<Target>(loop_, std::move(server), "", Settings(), false),
+               std::make_unique<Target>(loop_, std::move(server), "", Settings(), Path()),
                LaunchFlags());
   }
 
@@ -141,7 +141,7 @@ class ServeCommand : public Subcommand {
     if (is_local()) return Target::Open(loop, {.cluster = cluster_flags_});
     TRY_ASSIGN(ClusterAccess access, FindCluster());
     TRY_ASSIGN(ApiServer server, OpenApiServer(loop, std::move(access)));
-    return std::make_unique<Target>(loop, std::move(server), "", Settings(), false);
+    return std::make_unique<Target>(loop, std::move(server), "", Settings(), Path());
   }
 
   std::string listen_ = "127.0.0.1:8888";

@@ -140,8 +140,7 @@ int Run(const SubcommandEntry& entry, Strings words) {
   IoLoop loop;
   const Result<int> code = loop.Run(command->Run(loop));
   if (!code && !code.error().message.empty()) Say("{}", code.error().message);
-  // A job's verdict stands, whatever became of its output.
-  if (HasLostOutput() && entry.failure_code == kExitFailure) return kExitFailure;
+  if (code == 0 && HasLostOutput()) return entry.failure_code;
   return code.value_or(entry.failure_code);
 }
 

@@ -3,6 +3,7 @@
 #include "api/labels.h"
 #include "api/name_rules.h"
 #include "base/process.h"
+#include "cli/console.h"
 #include "cli/local_service.h"
 #include "kube/credentials.h"
 #include "local/service_link.h"
@@ -47,7 +48,7 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
     TRY_ASSIGN(const ClusterAccess access, flags.cluster.Load());
     TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
     return std::make_unique<Target>(loop, std::move(server),
-                                    flags.space.empty() ? access.space : space, Settings(), false);
+                                    flags.space.empty() ? access.space : space, Settings(), Path());
   }
   TRY_ASSIGN(const Home home, Home::Open());
   TRY_ASSIGN(ServiceLink opened, ServiceLink::Open(home));
@@ -56,7 +57,23 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
     return std::exchange(is_first, false) ? DialAfterARead(loop, link) : DialService(loop, link);
   };
   ApiServer server{.dial = dial, .host = "localhost"};
-  return std::make_unique<Target>(loop, std::move(server), space, LocalSettings(), true);
+  Settings settings = LocalSettings();
+  settings.can.volume_folder = home.volumes(space);
+  auto target = std::make_unique<Target>(loop, std::move(server), space, settings, home.root());
+  target->SayIfDiskIsFull();
+  return target;
+}
+
+void Target::SayIfDiskIsFull() {
+  constexpr uintmax_t kLeastUsableBytes = uintmax_t{256} << 10U;
+  std::error_code error;
+  if (!is_local() || std::filesystem::space(local_folder_, error).available >= kLeastUsableBytes ||
+      std::exchange(said_disk_is_full_, true)) {
+    return;
+  }
+  Say("the disk under {} is full, so jobs cannot start or write their logs. Free some space; "
+      "`heliostat stop` and `delete` still work, and free what a job's pods hold",
+      local_folder_.native());
 }
 
 Async<Objects> Target::PodsOf(const Key& cluster) {
@@ -69,7 +86,7 @@ Async<> Target::AwaitGone(Kind kind, Object object) {
     const Result<Object> found = co_await store_.Get(kind, object.key());
     if (FailedWith(found, Code::kNotFound) || (found && found->uid() != object.uid())) co_return {};
     CO_TRY(found);
-    co_await loop_.Sleep(Backoff(tries, 10ms, is_local_ ? 50ms : 500ms));
+    co_await loop_.Sleep(Backoff(tries, 10ms, is_local() ? 50ms : 500ms));
   }
 }
 

@@ -34,20 +34,24 @@ class Target {
   // Nothing is started or contacted until it is used.
   static Result<std::unique_ptr<Target>> Open(IoLoop& loop, const TargetFlags& flags);
 
-  Target(IoLoop& loop, ApiServer server, std::string space, Settings settings, bool is_local)
+  // `local_folder` is where local mode keeps its state, and is empty for Kubernetes.
+  Target(IoLoop& loop, ApiServer server, std::string space, Settings settings, Path local_folder)
       : loop_(loop),
         space_(std::move(space)),
         settings_(std::move(settings)),
-        is_local_(is_local),
+        local_folder_(std::move(local_folder)),
         connection_(loop, std::move(server)),
         store_(loop, connection_) {}
 
   IoLoop& loop() const { return loop_; }
   const std::string& space() const { return space_; }
   const Settings& settings() const { return settings_; }
-  bool is_local() const { return is_local_; }
+  bool is_local() const { return !local_folder_.empty(); }
   ApiConnection& connection() { return connection_; }
   RestStore& store() { return store_; }
+
+  // Says so, once, if the disk under local mode's folder is full.
+  void SayIfDiskIsFull();
 
   Async<Object> Get(Kind kind, const std::string& name) { return store_.Get(kind, {space_, name}); }
   Async<Objects> PodsOf(const Key& cluster);
@@ -59,7 +63,8 @@ class Target {
   IoLoop& loop_;
   std::string space_;
   Settings settings_;
-  bool is_local_;
+  Path local_folder_;
+  bool said_disk_is_full_ = false;
   ApiConnection connection_;
   RestStore store_;
 };

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/job_watch.h"
 #include "cli/object_command.h"
+#include "cli/output_notices.h"
 #include "cli/progress.h"
 
 namespace heliostat {
@@ -30,6 +31,7 @@ class WaitCommand : public ObjectCommand {
     }
     CO_TRY(ended);
     Say("{}", DescribeVerdict(*ended, false));
+    co_await SayWhatJobWrote(target, *ended);
     co_return ExitCodeFor(*ended);
   }
 

@@ -8,19 +8,12 @@
 #include <map>
 
 #include "base/encoding.h"
-#include "base/quantity.h"
 
 namespace heliostat {
 namespace {
 
 // For an upload to get to its shipment.
 constexpr Duration kGrace = 1h;
-
-int64_t SizeOf(const Path& file) {
-  std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(file, error);
-  return error ? 0 : static_cast<int64_t>(size);
-}
 
 }  // namespace
 
@@ -53,15 +46,7 @@ Result<> CodeStore::Put(const Id& blob, std::string_view bytes, bool is_shipment
     }
   }
   TRY(MakeDirectories(MarkOf(blob).parent_path()));
-  // Records and logs share the disk.
-  std::error_code error;
-  const std::filesystem::space_info disk = std::filesystem::space(folder_, error);
-  if (!error && disk.available <
-                    bytes.size() + std::min<uintmax_t>(disk.capacity / 20, uintmax_t{256} << 20U)) {
-    return Fail(Code::kInternal,
-                "the disk under {} has only {} left; free some, or lower `retention`",
-                folder_.native(), FormatBytes(static_cast<int64_t>(disk.available)));
-  }
+  TRY(CheckRoom(folder_, std::ssize(bytes)));
   TRY(ReplaceFile(FileOf(blob), bytes, 0400));
   Touch(FileOf(blob));
   if (!is_shipment) return {};
@@ -122,7 +107,7 @@ Task<> CodeStore::Collect(Limits limits, std::set<Id> in_use) const {
     blobs.push_back(id.second);
     std::erase_if(blobs,
                   [&](const std::string& name) { return kept.contains(FileOf({id.first, name})); });
-    for (const std::string& name : blobs) bytes += SizeOf(FileOf({id.first, name}));
+    for (const std::string& name : blobs) bytes += FileSize(FileOf({id.first, name}));
     const bool is_due = began - used > limits.age || (bytes > limits.bytes && began - used > grace);
     if (is_due && !in_use.contains(id) && LastUse(MarkOf(id)) == used) {
       std::ignore = RemoveTree(MarkOf(id));

@@ -35,7 +35,7 @@ Async<> RayDepot::Put(std::string name, std::string bytes) {
   return ray_.PutPackage(ZipName(name), std::move(bytes));
 }
 
-Async<> Deliver(const Shipment& shipment, JobsClient& ray, const Json& source,
+Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& access,
                 const std::string& occasion, Json& request) {
   Json& env = At(request, {"runtime_env"});
   for (const auto& [field, value] : JsonView(shipment.inlined).Fields())
@@ -45,7 +45,7 @@ Async<> Deliver(const Shipment& shipment, JobsClient& ray, const Json& source,
 
   for (const Package& package : shipment.packages) {
     // On someone else's cluster, a plain zip is shared among jobs as Ray's own are.
-    const bool is_shared = source.is_null() && !package.is_stub;
+    const bool is_shared = access.code.is_null() && !package.is_stub;
     const std::string hash = is_shared ? package.blob : Hex(Sha256(package.blob + occasion));
     const std::string name =
         package.wheel.empty() ? ZipName(hash) : WheelName(package.wheel, package.blob);
@@ -57,12 +57,16 @@ Async<> Deliver(const Shipment& shipment, JobsClient& ray, const Json& source,
       modules.push_back("gcs://" + name);
     }
   }
-  if (source.is_null()) {
+  // In base64, since Ray would expand a `$`.
+  const auto set_variable = [&](std::string_view name, const Json& value) {
+    At(env, {"env_vars", name}) = Base64(WriteJson(value));
+  };
+  if (access.code.is_null()) {
     for (const std::string& pack : shipment.packs) modules.push_back("gcs://" + ZipName(pack));
   } else if (!shipment.packs.empty()) {
-    // Ray would expand a `$` in it.
-    At(env, {"env_vars", "HELIOSTAT_CODE_SOURCE"}) = Base64(WriteJson(source));
+    set_variable("HELIOSTAT_CODE_SOURCE", access.code);
   }
+  if (!access.outputs.is_null()) set_variable("HELIOSTAT_OUTPUTS", access.outputs);
   if (!modules.empty()) At(env, {"py_modules"}) = ToJson(modules);
   co_return {};
 }

@@ -20,11 +20,17 @@ class RayDepot : public Depot {
   JobsClient& ray_;
 };
 
+// How a job's nodes reach Heliostat's store.
+struct StoreAccess {
+  // Where the packs are: a folder, or a URL with its headers. If it is null, Ray's store has them.
+  Json code;
+  // The URL and headers with which a node offers its outputs. If it is null, they stay there.
+  Json outputs;
+};
+
 // Gives Ray the shipment's packages, and names them in `request` in place of the local paths.
-// `source` tells nodes where the packs are: a folder, or a URL with its headers. If it is null,
-// they are in Ray's own store. `occasion` differs for each job, so that none finds what another has
-// left.
-Async<> Deliver(const Shipment& shipment, JobsClient& ray, const Json& source,
+// `occasion` differs for each job, so that none finds what another has left.
+Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& access,
                 const std::string& occasion, Json& request);
 
 }  // namespace heliostat

@@ -1,7 +1,7 @@
-"""Heliostat put this here, as sitecustomize.py, to unpack the shipped code beside it.
+"""Heliostat put this here, as sitecustomize.py, to unpack the shipped code and to keep its outputs.
 
-Ray has this folder on the PYTHONPATH of each worker, so the first one on a node unpacks the tree
-before anything can want it. A sitecustomize.py of the tree's own, or of Python's, runs afterwards.
+Ray has this folder on the PYTHONPATH of each worker, so the first one on a node does both before
+the job's own code runs. A sitecustomize.py of the tree's own, or of Python's, runs afterwards.
 """
 
 import fcntl
@@ -21,15 +21,21 @@ def _start() -> None:
     state = os.path.join(folder, ".heliostat")
     # Held until this process ends. It keeps the tree from being cleared away to make room.
     fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
-    if not os.path.exists(os.path.join(state, "ready")):
-        # A shipped json.py must not stand in for Python's.
-        paths, shipped = list(sys.path), os.environ.get("PYTHONPATH", "").split(os.pathsep)
-        sys.path[:] = [path for path in paths if path not in shipped]
-        try:
-            _run(os.path.join(state, "unpack.py"))["unpack"](folder, paths)  # type: ignore[operator]
-        finally:
-            sys.path[:] = paths
-            sys.path_importer_cache.pop(folder, None)
+
+    def is_due(script: str, done_mark: str) -> bool:
+        return os.path.exists(f"{state}/{script}") and not os.path.exists(f"{state}/{done_mark}")
+
+    # A shipped json.py must not stand in for Python's.
+    paths, shipped = list(sys.path), os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    sys.path[:] = [path for path in paths if path not in shipped]
+    try:
+        if is_due("unpack.py", "ready"):
+            _run(f"{state}/unpack.py")["unpack"](folder, paths)  # type: ignore[operator]
+        if is_due("outputs.py", "started") and "HELIOSTAT_OUTPUTS" in os.environ:
+            _run(f"{state}/outputs.py")["start"](folder)  # type: ignore[operator]
+    finally:
+        sys.path[:] = paths
+        sys.path_importer_cache.pop(folder, None)
 
     later = sys.path[sys.path.index(folder) + 1 :] if folder in sys.path else []
     hooks = [

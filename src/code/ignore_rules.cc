@@ -41,18 +41,29 @@ void IgnoreRules::Add(std::string_view text, const std::string& folder, const st
   if (!file.rules.empty()) files_.push_back(std::make_shared<const File>(std::move(file)));
 }
 
-std::optional<std::string> IgnoreRules::RuleAgainst(std::string_view path, bool is_folder) const {
+const IgnoreRules::Rule* IgnoreRules::LastMatch(std::string_view path, bool is_folder,
+                                                bool with_negated) const {
   const std::string_view name = path.substr(path.rfind('/') + 1);
   for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
     const std::string_view within = path.substr((*file)->folder.size());
     for (auto rule = (*file)->rules.rbegin(); rule != (*file)->rules.rend(); ++rule) {
-      if ((rule->wants_folder && !is_folder) ||
+      if ((rule->wants_folder && !is_folder) || (rule->is_negated && !with_negated) ||
           !rule->glob.Matches(rule->is_anchored ? within : name))
         continue;
-      return rule->is_negated ? std::nullopt : std::optional(rule->description);
+      return &*rule;
     }
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::optional<std::string> IgnoreRules::RuleAgainst(std::string_view path, bool is_folder) const {
+  const Rule* rule = LastMatch(path, is_folder, /*with_negated=*/true);
+  return rule == nullptr || rule->is_negated ? std::nullopt : std::optional(rule->description);
+}
+
+bool IgnoreRules::AsksFor(std::string_view path, bool is_folder) const {
+  return LastMatch(path, is_folder, /*with_negated=*/true) != nullptr &&
+         LastMatch(path, is_folder, /*with_negated=*/false) == nullptr;
 }
 
 }  // namespace heliostat

@@ -20,6 +20,9 @@ class IgnoreRules {
 
   // "SOURCE:LINE: PATTERN", if `path` is to be left out. It does not ask about the folders above.
   std::optional<std::string> RuleAgainst(std::string_view path, bool is_folder) const;
+  // Whether a `!` rule names `path` and no rule of these leaves it out. Such a rule undoes nothing
+  // here, so it can only mean that the path is wanted whatever other kinds of rule say.
+  bool AsksFor(std::string_view path, bool is_folder) const;
 
  private:
   struct Rule {
@@ -33,6 +36,9 @@ class IgnoreRules {
     std::string folder;
     std::vector<Rule> rules;
   };
+
+  // The last rule that matches, of all or of those that leave out.
+  const Rule* LastMatch(std::string_view path, bool is_folder, bool with_negated) const;
 
   std::vector<std::shared_ptr<const File>> files_;
 };

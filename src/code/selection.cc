@@ -7,13 +7,16 @@
 #include <array>
 #include <cerrno>
 #include <memory>
+#include <tuple>
 
 #include <climits>
 
 #include "base/process.h"
 #include "base/quantity.h"
 #include "base/user_folders.h"
+#include "code/credential_files.h"
 #include "code/ignore_rules.h"
+#include "code/tracked_files.h"
 
 namespace heliostat {
 namespace {
@@ -81,6 +84,10 @@ class Walk {
   struct Rules {
     IgnoreRules git;  // About paths that start with `above_`.
     IgnoreRules ray;
+    std::shared_ptr<TrackedFiles> tracked;  // Null outside a repository.
+    // Set in a folder that git ignores, and that is entered only for its tracked files.
+    std::optional<std::string> ignored_by;
+    bool is_asked_for = false;  // .rayignore brings this folder back, whatever git says.
   };
 
   // Those of the repository that the folder lies in.
@@ -89,6 +96,7 @@ class Walk {
     Path top = root_;
     while (!Exists(top / ".git") && top.has_relative_path()) top = top.parent_path();
     if (!selection_.reads_gitignore || top == root_ || !Exists(top / ".git")) return rules;
+    rules.tracked = TrackedFilesOf(top, "");
     TRY(AddFile(ExcludeFileOf(top), "", (top / kExcludeFile).lexically_relative(root_), rules.git));
     for (const Path& step : root_.lexically_relative(top)) {
       const Path file = top / above_ / ".gitignore";
@@ -107,6 +115,8 @@ class Walk {
     const auto has = [&](const char* name) { return std::ranges::binary_search(names, name); };
     if (selection_.reads_gitignore && has(".git")) {
       rules.git = {};
+      rules.ignored_by.reset();
+      rules.tracked = TrackedFilesOf(root_ / folder, folder);
       TRY(AddFile(ExcludeFileOf(root_ / folder), above_ + folder, prefix_ + folder + kExcludeFile,
                   rules.git));
     }
@@ -122,14 +132,30 @@ class Walk {
     return {};
   }
 
-  std::optional<std::string> RuleAgainst(const std::string& path, bool is_folder,
-                                         const Rules& rules) const {
+  // A repository with no index tracks nothing yet.
+  std::shared_ptr<TrackedFiles> TrackedFilesOf(const Path& top, const std::string& folder) const {
+    if (IsDirectory(top / ".git") && !Exists(top / ".git/index")) return nullptr;
+    return std::make_shared<TrackedFiles>(root_ / folder, folder);
+  }
+
+  std::optional<std::string> OwnRuleAgainst(const std::string& path, bool is_folder,
+                                            const Rules& rules) const {
     if (is_folder && std::ranges::count(selection_.own_folders, root_ / path) > 0)
       return "Heliostat's own folder";
     for (const IgnoreRules* kind : {&fixed_[0], &fixed_[1], &rules.ray}) {
       if (std::optional<std::string> rule = kind->RuleAgainst(path, is_folder)) return rule;
     }
-    return rules.git.RuleAgainst(above_ + path, is_folder);
+    return std::nullopt;
+  }
+
+  bool IsTracked(const std::string& path, bool is_folder, const Rules& rules) {
+    const Result<bool> is_tracked = rules.tracked ? rules.tracked->Has(path, is_folder) : false;
+    if (!is_tracked) {
+      tree_.warnings.push_back(Format(
+          "git cannot list the tracked files, so those that .gitignore matches stay behind: {}",
+          is_tracked.error().message));
+    }
+    return is_tracked.value_or(false);
   }
 
   Result<> Visit(const std::string& path, const Rules& rules) {
@@ -138,16 +164,38 @@ class Walk {
     if (lstat(source.c_str(), &status) != 0)
       return errno == ENOENT ? Result<>() : Unreadable(source);
     const bool is_folder = S_ISDIR(status.st_mode);
-    if (std::optional<std::string> rule = RuleAgainst(path, is_folder, rules)) {
-      tree_.left_out.emplace_back(prefix_ + path + (is_folder ? "/" : ""), *std::move(rule));
-      return {};
-    }
+    const auto leave_out = [&](std::string rule, Omission::Cause cause) {
+      tree_.left_out.push_back({prefix_ + path + (is_folder ? "/" : ""), std::move(rule), cause});
+      return Result<>();
+    };
+    if (std::optional<std::string> rule = OwnRuleAgainst(path, is_folder, rules))
+      return leave_out(*std::move(rule), Omission::Cause::kOther);
+    const bool is_asked_for = rules.ray.AsksFor(path, is_folder);
+    if (!is_asked_for && HoldsCredentials(path, source, status))
+      return leave_out("it may hold credentials", Omission::Cause::kCredentials);
+    std::optional<std::string> ignored_by;
+    if (!is_asked_for && !rules.is_asked_for)
+      ignored_by =
+          rules.ignored_by ? rules.ignored_by : rules.git.RuleAgainst(above_ + path, is_folder);
+    if (ignored_by && !IsTracked(path, is_folder, rules))
+      return leave_out(*std::move(ignored_by), Omission::Cause::kGit);
+    if (!is_folder) return Add(path, source, status, rules);
+
+    Rules inside = rules;
+    inside.ignored_by = std::move(ignored_by);
+    inside.is_asked_for = rules.is_asked_for || is_asked_for;
+    return Add(path, source, status, inside);
+  }
+
+  // For a folder, `rules` are those that hold inside it.
+  Result<> Add(const std::string& path, const std::string& source, const struct stat& status,
+               const Rules& rules) {
     if (ToValidUtf8(path) != path)
       return Fail(Code::kInvalid, "the name of {:?} is not UTF-8; rename it, or leave it out",
                   source);
 
     TreeEntry entry{.path = prefix_ + path, .base = static_cast<uint16_t>(tree_.bases.size() - 1)};
-    if (is_folder) {
+    if (S_ISDIR(status.st_mode)) {
       const size_t before = tree_.entries.size();
       TRY(Enter(path + "/", rules));
       if (tree_.entries.size() > before) return {};
@@ -170,7 +218,7 @@ class Walk {
   }
 
   Result<> Skip(const std::string& path, const std::string& reason) {
-    tree_.left_out.emplace_back(path, reason);
+    tree_.left_out.push_back({path, reason});
     tree_.warnings.push_back(Format("skipping {}: {}", path, reason));
     return {};
   }
@@ -205,10 +253,31 @@ Result<Path> RealPath(const Path& path) {
   return real;
 }
 
+// Names the first few that were left out for this cause. Folders come first, and hidden ones last.
+void WarnOfOmissions(Tree& tree, Omission::Cause cause, std::string_view why) {
+  constexpr size_t kMostNamed = 5;
+  Strings paths;
+  for (const Omission& omission : tree.left_out) {
+    if (omission.cause == cause) paths.push_back(ToValidUtf8(omission.path));
+  }
+  if (paths.empty()) return;
+  std::ranges::sort(paths, {}, [](const std::string& path) {
+    return std::tuple(path.starts_with('.'), !path.ends_with('/'), std::string_view(path));
+  });
+  const size_t named = std::min(paths.size(), kMostNamed);
+  tree.warnings.push_back(
+      Format("not shipping {}{}, which {}; a line such as `!{}` in .rayignore ships one",
+             Join(std::span(paths).first(named), ", "),
+             named < paths.size() ? Format(" and {} more", paths.size() - named) : "", why,
+             paths.front()));
+}
+
 Result<Tree> Finish(Tree tree, const Selection& selection) {
   std::ranges::sort(tree.entries, {}, &TreeEntry::path);
+  WarnOfOmissions(tree, Omission::Cause::kCredentials, "may hold credentials");
+  WarnOfOmissions(tree, Omission::Cause::kGit, "git ignores");
   if (tree.CountFiles() == 0 && !tree.left_out.empty()) {
-    const auto& [path, rule] = tree.left_out.back();
+    const auto& [path, rule, cause] = tree.left_out.back();
     tree.warnings.push_back(
         Format("no file of {} ships; {} is left out by {}", tree.label, path, rule));
   }

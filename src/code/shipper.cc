@@ -19,6 +19,10 @@ constexpr std::string_view kUnpacker =
 constexpr std::string_view kHook =
 #include "embedded/heliostat_site.py.inc"
     ;
+constexpr std::string_view kOutputServer =
+#include "embedded/heliostat_outputs.py.inc"
+    ;
+constexpr const char* kHookName = "sitecustomize.py";
 
 constexpr int64_t kSmallTree = int64_t{1} << 20U;
 constexpr size_t kMostInPlainZip = 20'000;
@@ -39,11 +43,31 @@ Result<ZipMember> MemberFor(const Tree& tree, const TreeEntry& entry) {
   return member;
 }
 
+// Our hook takes the place of a sitecustomize.py among `members`, and runs that afterwards.
+void AddHook(std::vector<ZipMember>& members) {
+  for (ZipMember& member : members) {
+    if (member.name == kHookName) member.name.insert(0, ".heliostat/");
+  }
+  members.push_back({kHookName, std::string(kHook)});
+}
+
+ZipMember OutputServer() { return {".heliostat/outputs.py", std::string(kOutputServer)}; }
+
+Result<std::string> WithOutputServer(std::string zip) {
+  std::vector<ZipMember> members = {OutputServer()};
+  TRY_ASSIGN(std::optional<std::string> own_hook, ReadZipMember(zip, kHookName));
+  if (own_hook) members.push_back({kHookName, *std::move(own_hook)});
+  AddHook(members);
+  return Zip(members, std::move(zip));
+}
+
 class Shipper {
  public:
-  Shipper(JsonView env, Depot& depot, std::function<void(const std::string&)> say)
+  Shipper(JsonView env, Depot& depot, bool collects_outputs,
+          std::function<void(const std::string&)> say)
       : env_(env),
         depot_(depot),
+        collects_outputs_(collects_outputs),
         say_(std::move(say)),
         selection_(Selection::FromEnvironment(env["excludes"].TextItems())) {}
 
@@ -83,6 +107,9 @@ class Shipper {
     if (!std::filesystem::is_regular_file(path, error))
       return Fail(Code::kNotFound, "cannot ship {}: there is no such file", path.native());
     TRY_ASSIGN(std::string bytes, ReadFile(path, kLargestPackage + 1));
+    if (package.is_working_dir && collects_outputs_ && bytes.size() <= kLargestPackage) {
+      TRY_ASSIGN(bytes, Within(path.native(), WithOutputServer(std::move(bytes))));
+    }
     if (bytes.size() > kLargestPackage)
       return Fail(Code::kInvalid,
                   "{} is over Ray's limit of 100 MiB for one file; ship a folder instead",
@@ -131,10 +158,12 @@ class Shipper {
       const JsonObject ticket{{"digest", snapshot.digest},
                               {"listing", ToJson(packed.listing_packs)},
                               {"content", ToJson(packed.content_packs)}};
-      members.push_back({"sitecustomize.py", std::string(kHook)});
       members.push_back({".heliostat/unpack.py", std::string(kUnpacker)});
       members.push_back({".heliostat/ticket.json", WriteJson(ticket)});
     }
+    const bool has_outputs = package.is_working_dir && collects_outputs_;
+    if (has_outputs) members.push_back(OutputServer());
+    if (has_outputs || package.is_stub) AddHook(members);
     CO_TRY_ASSIGN(std::string zip, Zip(members));
     Add(std::move(package), std::move(zip));
     for (Strings* packs : {&packed.listing_packs, &packed.content_packs})
@@ -145,7 +174,7 @@ class Shipper {
   // pip and a `py_executable` read the working dir before any Python could have built it.
   bool IsNeededBeforePython(const TreeEntry& entry) const {
     if (!reads_early_ || !entry.has_content() || entry.stamp.size > kChunkBytes ||
-        entry.path == "sitecustomize.py")
+        entry.path == kHookName)
       return false;
     const bool is_project_file = entry.path.contains("requirements") ||
                                  entry.path.contains("constraints") ||
@@ -156,6 +185,7 @@ class Shipper {
 
   JsonView env_;
   Depot& depot_;
+  bool collects_outputs_;
   std::function<void(const std::string&)> say_;
   Selection selection_;
   std::string env_text_ = WriteJson(env_.json());
@@ -195,9 +225,9 @@ Result<> InlinePackageFiles(Json& runtime_env) {
   return {};
 }
 
-Async<Shipment> Ship(JsonView runtime_env, Depot& depot,
+Async<Shipment> Ship(JsonView runtime_env, Depot& depot, bool collects_outputs,
                      std::function<void(const std::string&)> say) {
-  co_return co_await Shipper(runtime_env, depot, std::move(say)).Run();
+  co_return co_await Shipper(runtime_env, depot, collects_outputs, std::move(say)).Run();
 }
 
 }  // namespace heliostat

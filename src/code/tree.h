@@ -42,6 +42,15 @@ struct TreeEntry {
   std::string hashes;  // Of its chunks, end to end, once they are known.
 };
 
+// A file or folder that does not ship.
+struct Omission {
+  enum class Cause : uint8_t { kOther, kGit, kCredentials };
+
+  std::string path;  // A folder's ends in a slash.
+  std::string rule;
+  Cause cause = Cause::kOther;
+};
+
 // The files that are to be shipped.
 struct Tree {
   Path SourceOf(const TreeEntry& entry) const { return bases.at(entry.base) / entry.path; }
@@ -55,8 +64,8 @@ struct Tree {
 
   std::string label;  // For a person.
   std::vector<Path> bases;
-  std::vector<TreeEntry> entries;                             // In the order of their paths.
-  std::vector<std::pair<std::string, std::string>> left_out;  // Each path, with the rule.
+  std::vector<TreeEntry> entries;  // In the order of their paths.
+  std::vector<Omission> left_out;
   Strings warnings;
 };
 

@@ -1,20 +1,29 @@
 #include "code/zip.h"
 
 #include <libdeflate.h>
+#include <minizip/unzip.h>
 #include <minizip/zip.h>
 #include <sys/stat.h>
 
 #include <memory>
 #include <utility>
 
+#include "base/cleanup.h"
+
 namespace heliostat {
 namespace {
 
-// Where minizip writes, in place of a file.
+// What minizip reads and writes, in place of a file.
 struct Buffer {
   static zlib_filefunc_def Functions(Buffer& buffer) {
     return {
         .zopen_file = [](void* self, const char*, int) { return self; },
+        .zread_file = [](void* self, void*, void* data, uLong size) -> uLong {
+          auto& in = *static_cast<Buffer*>(self);
+          const size_t count = in.bytes.copy(static_cast<char*>(data), size, in.position);
+          in.position += count;
+          return count;
+        },
         .zwrite_file =
             [](void* self, void*, const void* data, uLong size) {
               auto& out = *static_cast<Buffer*>(self);
@@ -27,7 +36,10 @@ struct Buffer {
         .zseek_file =
             [](void* self, void*, uLong offset, int origin) {
               auto& out = *static_cast<Buffer*>(self);
-              out.position = origin == ZLIB_FILEFUNC_SEEK_SET ? offset : out.bytes.size();
+              if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += out.position;
+              if (origin == ZLIB_FILEFUNC_SEEK_END) offset += out.bytes.size();
+              if (offset > out.bytes.size()) return -1L;
+              out.position = offset;
               return 0L;
             },
         .zclose_file = [](void*, void*) { return 0; },
@@ -71,19 +83,38 @@ std::string Deflate(std::string_view bytes) {
   return deflated;
 }
 
-Result<std::string> Zip(const std::vector<ZipMember>& members) {
-  Buffer buffer;
-  size_t size = 0;
+Result<std::string> Zip(const std::vector<ZipMember>& members, std::string base) {
+  const int mode = base.empty() ? APPEND_STATUS_CREATE : APPEND_STATUS_ADDINZIP;
+  Buffer buffer{std::move(base)};
+  size_t size = buffer.bytes.size();
   for (const ZipMember& member : members)
     size += member.content.size() + (2 * member.name.size()) + 256;
   buffer.bytes.reserve(size);
   zlib_filefunc_def functions = Buffer::Functions(buffer);
-  zipFile zip = zipOpen2("", APPEND_STATUS_CREATE, nullptr, &functions);
+  zipFile zip = zipOpen2("", mode, nullptr, &functions);
   bool is_whole = zip != nullptr;
   for (const ZipMember& member : members) is_whole = is_whole && AddMember(zip, member);
   if (zipClose(zip, nullptr) != ZIP_OK || !is_whole)
     return Fail(Code::kInternal, "cannot make a zip file");
   return std::move(buffer.bytes);
+}
+
+Result<std::optional<std::string>> ReadZipMember(std::string zip, const std::string& name) {
+  constexpr unsigned kLargestMember = 1U << 20U;
+  Buffer buffer{std::move(zip)};
+  zlib_filefunc_def functions = Buffer::Functions(buffer);
+  unzFile file = unzOpen2("", &functions);
+  if (file == nullptr) return Fail(Code::kInvalid, "it is not a zip file, or is damaged");
+  const Cleanup close([file] { unzClose(file); });
+  if (unzLocateFile(file, name.c_str(), /*iCaseSensitivity=*/1) != UNZ_OK) return std::nullopt;
+  std::string content(kLargestMember + 1, '\0');
+  const int size = unzOpenCurrentFile(file) == UNZ_OK
+                       ? unzReadCurrentFile(file, content.data(), kLargestMember + 1)
+                       : -1;
+  if (size < 0 || std::cmp_greater(size, kLargestMember))
+    return Fail(Code::kInvalid, "its {} is damaged, or over 1 MiB", name);
+  content.resize(size);
+  return content;
 }
 
 }  // namespace heliostat

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +21,11 @@ struct ZipMember {
   bool compress = true;
 };
 
-// The same members always give the same bytes.
-Result<std::string> Zip(const std::vector<ZipMember>& members);
+// The same members always give the same bytes. They are added to the zip `base`, if there is one.
+// Where a name is then there twice, unzipping leaves the later member.
+Result<std::string> Zip(const std::vector<ZipMember>& members, std::string base = "");
+
+// For a member of up to 1 MiB. Nothing if `zip` has none of that name.
+Result<std::optional<std::string>> ReadZipMember(std::string zip, const std::string& name);
 
 }  // namespace heliostat

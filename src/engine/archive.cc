@@ -1,8 +1,10 @@
 #include "engine/archive.h"
 
+#include <algorithm>
+
 #include "api/job_status.h"
 #include "api/labels.h"
-#include "code/delivery.h"
+#include "plan/attempt.h"
 
 namespace heliostat {
 
@@ -12,8 +14,17 @@ Archive::Archive(EventLoop& loop, const Path& folder, bool is_volume, Locator lo
       is_volume_(is_volume),
       locate_(std::move(locate)),
       history_(loop, folder, /*bounds_running=*/is_volume),
-      code_(loop, folder / "code") {
+      code_(loop, folder / "code"),
+      outputs_(loop, folder / "outputs") {
   Retain({});
+}
+
+std::shared_ptr<OutputCopier> Archive::OutputsOf(const AttemptId& attempt) {
+  if (const auto found = copiers_.find(attempt); found != copiers_.end()) return found->second;
+  std::optional<Outputs> stored = outputs_.Load(attempt);
+  if (!stored) return nullptr;
+  return copiers_[attempt] =
+             std::make_shared<OutputCopier>(loop_, outputs_, attempt, *std::move(stored));
 }
 
 void Archive::Retain(const Retention& retention) {
@@ -21,11 +32,12 @@ void Archive::Retain(const Retention& retention) {
   std::error_code error;
   if (const uintmax_t capacity = std::filesystem::space(folder_, error).capacity;
       is_volume_ && !error && capacity > 0) {
-    within.bytes = std::min(retention.bytes, static_cast<int64_t>(capacity / 10 * 3));
-    within.code_bytes = std::min(retention.code_bytes, static_cast<int64_t>(capacity / 2));
+    for (int64_t* share : {&within.bytes, &within.code_bytes, &within.output_bytes})
+      *share = std::min(*share, static_cast<int64_t>(capacity / 10 * 3));
   }
   history_.Retain(within);
   code_limits_ = {within.age, within.code_bytes};
+  outputs_.Limit({within.age, within.output_bytes});
 }
 
 Task<> Archive::Tidy(const Cache& cache, Duration grace) {
@@ -34,8 +46,10 @@ Task<> Archive::Tidy(const Cache& cache, Duration grace) {
   });
   while (history_.Prune(grace)) co_await loop_.Sleep(10ms);
 
+  const Objects jobs = cache.All(Kind::kRayJob);
+  TidyOutputs(jobs);
   std::set<CodeStore::Id> in_use;
-  for (const Object& job : cache.All(Kind::kRayJob)) {
+  for (const Object& job : jobs) {
     const std::string shipment = job.Annotation(annotation::kCode);
     if (!shipment.empty() && !IsFinal(JobStatus::Read(job["status"]).state))
       in_use.emplace(job.space(), shipment);
@@ -43,8 +57,37 @@ Task<> Archive::Tidy(const Cache& cache, Duration grace) {
   co_await code_.Collect(code_limits_, std::move(in_use));
 }
 
-Async<> Archive::Deliver(Key job, std::string uid, int64_t attempt, std::string shipment,
-                         JobsClient& ray, Json& request) {
+void Archive::TidyOutputs(const Objects& jobs) {
+  std::set<AttemptId> running;
+  std::set<std::string> uids;
+  for (const Object& job : jobs) {
+    if (job.Annotation(annotation::kCode).empty()) continue;
+    const JobStatus status = JobStatus::Read(job["status"]);
+    if (!IsFinal(status.state))
+      running.insert({job.space(), job.uid(), Attempt(job, status).number()});
+    uids.insert(job.uid());
+  }
+  // An attempt is left open if its job was deleted, or ended just before a restart of ours.
+  for (const AttemptId& attempt : outputs_.OpenAttempts()) {
+    if (running.contains(attempt)) continue;
+    if (const auto found = copiers_.find(attempt); found != copiers_.end()) {
+      found->second->End(/*driver_started=*/false);
+    } else {
+      outputs_.Close(attempt);
+    }
+  }
+  for (const auto& [attempt, copier] : copiers_) {
+    if (copier->is_closed() && !uids.contains(attempt.job_uid)) copier->DismissNodes();
+  }
+  // A closed one is read from the store again when it is needed.
+  std::erase_if(copiers_, [](const auto& entry) {
+    return entry.second->is_closed() && entry.second.use_count() == 1;
+  });
+  outputs_.Prune();
+}
+
+Async<> Archive::Deliver(Key job, AttemptId attempt, std::string shipment, JobsClient& ray,
+                         Json& request) {
   const Result<Shipment> loaded = co_await code_.Load({job.space, shipment});
   if (!loaded) {
     co_return Fail(Code::kInvalid,
@@ -52,9 +95,14 @@ Async<> Archive::Deliver(Key job, std::string uid, int64_t attempt, std::string 
                    "again, which sends what is lacking",
                    loaded.error().message);
   }
-  CO_TRY_ASSIGN(const Json source, locate_(job, uid, shipment));
-  co_return co_await heliostat::Deliver(*loaded, ray, source, Format("{}/{}", uid, attempt),
-                                        request);
+  CO_TRY_ASSIGN(StoreAccess access, locate_(job, attempt, shipment));
+  if (std::ranges::none_of(loaded->packages, &Package::is_working_dir)) {
+    access.outputs = nullptr;
+  } else if (!OutputsOf(attempt)) {
+    copiers_[attempt] = std::make_shared<OutputCopier>(loop_, outputs_, attempt);
+  }
+  co_return co_await heliostat::Deliver(*loaded, ray, access,
+                                        Format("{}/{}", attempt.job_uid, attempt.number), request);
 }
 
 }  // namespace heliostat

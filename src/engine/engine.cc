@@ -1,5 +1,7 @@
 #include "engine/engine.h"
 
+#include <algorithm>
+
 #include "base/log.h"
 #include "engine/reconciler.h"
 
@@ -43,6 +45,12 @@ void Engine::Reconfigure(Settings settings) {
   for (const auto& [subject, entry] : entries_) Wake(subject);
 }
 
+bool Engine::is_idle() const {
+  return cache_.synced() && queue_.empty() && passes_running_ == 0 &&
+         std::ranges::none_of(entries_,
+                              [](const auto& each) { return each.second.timer.has_value(); });
+}
+
 void Engine::Wake(const Subject& subject) {
   Entry& entry = entries_[subject];
   if (std::exchange(entry.due, true) || entry.running) return;
@@ -81,7 +89,7 @@ Task<> Engine::RunPass(Subject subject) {
   --passes_running_;
   entry.running = false;
 
-  entry.timer = {};
+  entry.timer.reset();
   if (entry.due) {
     queue_.push_back({subject, loop_.Now()});
   } else if (look_again) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 
 #include "backend/backend.h"
 #include "base/signal.h"
@@ -38,8 +39,8 @@ class Engine {
 
   const Cache& cache() const { return cache_; }
   size_t queue_depth() const { return queue_.size(); }
-  // No pass is running or due.
-  bool is_idle() const { return cache_.synced() && queue_.empty() && passes_running_ == 0; }
+  // No pass is running, and none is due now or at a later time.
+  bool is_idle() const;
 
  private:
   using Subject = std::pair<Kind, Key>;
@@ -49,7 +50,7 @@ class Engine {
     std::unique_ptr<Reconciler> reconciler;
     bool due = false;
     bool running = false;
-    Timer timer;
+    std::optional<Timer> timer;
   };
 
   struct Waiting {

@@ -1,6 +1,7 @@
 #include "engine/follower.h"
 
 #include "api/job_status.h"
+#include "backend/agent_endpoint.h"
 #include "base/cleanup.h"
 #include "base/log.h"
 #include "plan/cluster.h"
@@ -12,14 +13,17 @@ using Answer = DriverReport::Answer;
 
 }  // namespace
 
-Follower::Follower(EventLoop& loop, Backend& backend, Archive* archive, Pace& pace,
-                   const Object& job, DriverAddress address, std::function<void()> on_news)
+Follower::Follower(EventLoop& loop, Backend& backend, const Cache& cache, Archive* archive,
+                   Pace& pace, const Object& job, DriverAddress address,
+                   std::function<void()> on_news)
     : loop_(loop),
       backend_(backend),
+      cache_(cache),
       archive_(archive),
       pace_(pace),
       job_(job.key()),
-      job_uid_(job.uid()),
+      cluster_{job.space(), job["status"]["rayClusterName"].Text()},
+      attempt_{job.space(), job.uid(), address.attempt},
       address_(std::move(address)),
       on_news_(std::move(on_news)),
       report_{.attempt = address_.attempt},
@@ -31,9 +35,13 @@ Follower::Follower(EventLoop& loop, Backend& backend, Archive* archive, Pace& pa
   dashboard_ = backend.Reach(*address_.dashboard);
   client_.emplace(loop, *dashboard_);
   if (archive != nullptr) {
-    const AttemptId attempt{job.space(), job.uid(), address_.attempt};
-    log_.emplace(loop, *client_, address_.job_id, archive->history().LogWriter(attempt),
-                 archive->history().logs().Size(attempt));
+    const auto append = [this,
+                         write = archive->history().LogWriter(attempt_)](std::string_view bytes) {
+      Result<> written = write(bytes);
+      SetLogFailure(written);
+      return written;
+    };
+    log_.emplace(loop, *client_, address_.job_id, append, archive->history().logs().Size(attempt_));
   }
   task_.Spawn(Run());
 }
@@ -61,7 +69,7 @@ void Follower::NoteDriverWasSeen() {
 
 Task<> Follower::Run() {
   co_await PollToTheEnd();
-  co_await FinishLog();
+  co_await FinishCopying();
 }
 
 Task<> Follower::PollToTheEnd() {
@@ -76,6 +84,7 @@ Task<> Follower::PollToTheEnd() {
         failure_ = {Verb::kSubmit, "Driver", sent.error()};
         co_await loop_.Sleep(500ms);
       }
+      accepted_submission_ = sent ? std::move(submission_) : Json();
       submission_ = nullptr;
     }
     Result<DriverReport> answer = co_await Ask();
@@ -108,8 +117,7 @@ Async<> Follower::SendSubmission() {
     if (archive_ == nullptr)
       co_return Fail(Code::kInvalid,
                      "The job has shipped code, but the operator has no volume to keep that on");
-    CO_TRY(co_await archive_->Deliver(job_, job_uid_, address_.attempt, address_.shipment, *client_,
-                                      submission_));
+    CO_TRY(co_await archive_->Deliver(job_, attempt_, address_.shipment, *client_, submission_));
   }
   // Storing the intent took time, in which the head may have been replaced.
   CO_TRY_ASSIGN(const std::string session, co_await client_->SessionName());
@@ -130,8 +138,9 @@ Async<DriverReport> Follower::Ask() {
         .answer = Answer::kUnknownJob, .asked_at = asked_at, .session = std::move(session)};
   }
   failure_.reset();
-  log_node_ = job->node_id;
-  if (log_ && !job->has_ended()) log_->Follow(log_node_);
+  CO_TRY_ASSIGN(const bool is_resubmitted, co_await ResubmitIfNeverScheduled(*job));
+  if (is_resubmitted) job = RayJobInfo{.status = "PENDING", .message = std::move(job->message)};
+  FollowLog(*job);
   co_return DriverReport{.answer = Answer::kFound,
                          .asked_at = asked_at,
                          .status = job->status,
@@ -139,22 +148,60 @@ Async<DriverReport> Follower::Ask() {
                          .start_time = job->start_time,
                          .end_time = job->end_time,
                          .exit_code = job->exit_code,
-                         .log_pending = log_ && job->has_ended()};
+                         .is_copying = log_ && job->has_ended()};
 }
 
-Task<> Follower::FinishLog() {
-  if (!log_) co_return;
-  if (const Result<> copied = co_await log_->Finish(log_node_); !copied) {
-    LogWarning("the log of job {}/{} may be cut short: {}", job_.space, job_.name,
-               copied.error().message);
+// For some seconds after a fault-tolerant head is replaced, Ray may ask a worker that does not know
+// the new head yet to place the job there, and then fails the job. No driver has started.
+Async<bool> Follower::ResubmitIfNeverScheduled(const RayJobInfo& job) {
+  constexpr int kMostResubmissions = 60;
+  if (!job.node_id.empty()) accepted_submission_ = nullptr;
+  const bool was_never_scheduled =
+      job.status == driver::kFailed &&
+      job.message.starts_with("Job supervisor actor could not be scheduled") &&
+      job.message.contains("NodeAffinitySchedulingStrategy");
+  if (!was_never_scheduled || accepted_submission_.is_null() || report_.stopping_since ||
+      ++resubmissions_ > kMostResubmissions) {
+    co_return false;
   }
-  report_.log_pending = false;
+  LogInfo("RayJob {}/{}: submit the driver again: Ray could not place it", job_.space, job_.name);
+  co_await loop_.Sleep(1s);
+  CO_TRY(co_await client_->Delete(address_.job_id));
+  CO_TRY(co_await client_->Submit(accepted_submission_));
+  co_return true;
+}
+
+void Follower::FollowLog(const RayJobInfo& job) {
+  if (!log_ || log_->has_node() || job.node_id.empty()) return;
+  const std::optional<Endpoint> agent = AgentEndpoint(cache_.PodsOf(cluster_), job.agent_address);
+  log_->Follow(job.node_id, agent ? backend_.Reach(*agent) : nullptr);
+}
+
+void Follower::SetLogFailure(const Result<>& outcome) {
+  const std::string cause = outcome ? "" : outcome.error().message;
+  if (std::exchange(report_.log_failure, cause) == cause) return;
+  if (!outcome) LogWarning("the log of job {}/{} is incomplete: {}", job_.space, job_.name, cause);
+  on_news_();
+}
+
+Task<> Follower::FinishCopying() {
+  if (!log_) co_return;
+  const std::shared_ptr<OutputCopier> copier =
+      address_.shipment.empty() ? nullptr : archive_->OutputsOf(attempt_);
+  if (copier) copier->End(/*driver_started=*/log_->has_node());
+  SetLogFailure(co_await log_->Finish());
+  if (copier) {
+    co_await copier->AwaitLastCopy();
+    report_.files_left = DescribeUnkeptFiles(copier->outputs());
+  }
+  report_.is_copying = false;
   on_news_();
 }
 
 void Follower::Publish(DriverReport report) {
   report.attempt = address_.attempt;
   report.stopping_since = report_.stopping_since;
+  report.log_failure = report_.log_failure;
   report_.asked_at = report.asked_at;
   if (report == report_) return;
   report_ = std::move(report);

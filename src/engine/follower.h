@@ -19,8 +19,8 @@ namespace heliostat {
 class Follower {
  public:
   // `archive` may be null. `on_news` is called when the report or the failure changes.
-  Follower(EventLoop& loop, Backend& backend, Archive* archive, Pace& pace, const Object& job,
-           DriverAddress address, std::function<void()> on_news);
+  Follower(EventLoop& loop, Backend& backend, const Cache& cache, Archive* archive, Pace& pace,
+           const Object& job, DriverAddress address, std::function<void()> on_news);
 
   const DriverAddress& address() const { return address_; }
   const DriverReport& report() const { return report_; }
@@ -39,27 +39,33 @@ class Follower {
   Async<> Authenticate();
   Async<> SendSubmission();
   Async<DriverReport> Ask();
-  Task<> FinishLog();
+  Async<bool> ResubmitIfNeverScheduled(const RayJobInfo& job);
+  void FollowLog(const RayJobInfo& job);
+  void SetLogFailure(const Result<>& outcome);
+  Task<> FinishCopying();
   void Publish(DriverReport report);
 
   EventLoop& loop_;
   Backend& backend_;
+  const Cache& cache_;
   Archive* archive_;
   Pace& pace_;
   Key job_;
-  std::string job_uid_;
+  Key cluster_;
+  AttemptId attempt_;
   DriverAddress address_;
   std::function<void()> on_news_;
   std::unique_ptr<Http> dashboard_;
   std::optional<JobsClient> client_;
   std::optional<JobLog> log_;
-  std::string log_node_;
   bool authenticated_ = false;
 
   DriverReport report_;
   std::optional<ActionFailure> failure_;
   Json submission_;  // Null unless one is waiting or under way.
   std::string submission_session_;
+  Json accepted_submission_;  // Kept until the driver has started.
+  int resubmissions_ = 0;
   std::optional<Time> seen_by_;
   bool stop_delivered_ = false;
   Signal work_;

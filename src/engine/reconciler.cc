@@ -185,8 +185,9 @@ void Reconciler::Follow(const Object& self, const std::optional<DriverAddress>& 
   if (follower_ && follower_->address() == address) return;
   follower_.reset();
   if (!address) return;
-  follower_ = std::make_unique<Follower>(shop_.loop, shop_.backend, shop_.archive, shop_.pace, self,
-                                         *address, [this] { shop_.wake(kind_, key_); });
+  follower_ =
+      std::make_unique<Follower>(shop_.loop, shop_.backend, shop_.cache, shop_.archive, shop_.pace,
+                                 self, *address, [this] { shop_.wake(kind_, key_); });
 }
 
 // Each write names the version that the plan saw, so a plan made from a stale copy goes no further.

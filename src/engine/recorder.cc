@@ -2,6 +2,7 @@
 
 #include "api/cluster_spec.h"
 #include "api/job_status.h"
+#include "api/labels.h"
 #include "history/observation.h"
 #include "plan/attempt.h"
 
@@ -12,7 +13,9 @@ namespace {
 constexpr Duration kGrace = 1min;
 
 bool EndsAttempt(const Object& job, const JobStatus& status, const Attempt& attempt) {
-  return job.is_deleting() || IsFinal(status.state) || status.state == JobState::kRetrying ||
+  // While the finalizer is on, the driver is being stopped, and may still write.
+  return (job.is_deleting() && !job.HasFinalizer(finalizer::kRayJob)) || IsFinal(status.state) ||
+         status.state == JobState::kRetrying ||
          (status.state == JobState::kSuspended && attempt.number() > 0);
 }
 
@@ -61,7 +64,11 @@ void Recorder::Observe(const Object& job, const std::optional<Diagnosis>& diagno
     is_news |= std::exchange(record.diagnosis, diagnosis) != diagnosis;
   if (ends) record.end = record.end.value_or(now);
   if (is_news || ends) history_.Save(record);
-  if (ends) open_.erase(entry);
+  if (!ends) return;
+  const bool has_code = !job.Annotation(annotation::kCode).empty();
+  if (const auto copier = has_code ? archive_.OutputsOf(id) : nullptr)
+    copier->End(/*driver_started=*/false);
+  open_.erase(entry);
 }
 
 Task<> Recorder::KeepTidy() {

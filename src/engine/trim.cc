@@ -86,7 +86,7 @@ Object TrimForPlans(Kind kind, const Object& object) {
   Json trimmed = JsonObject{{"metadata", TrimMetadata(object)}};
   At(trimmed, {"metadata", "labels"}) = object.metadata()["labels"].json();
   for (const auto& [key, value] : object.metadata()["annotations"].Fields()) {
-    if (key != annotation::kLastApplied)
+    if (key != annotation::kLastApplied && key != annotation::kAppliedFields)
       At(trimmed, {"metadata", "annotations", key}) = value.json();
   }
   if (kind == Kind::kService) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "api/secret_variables.h"
+
 namespace heliostat {
 namespace {
 
@@ -58,8 +60,10 @@ Json AttemptRecord::ToJson() const {
   }
   JsonArray dead;
   for (const PodDeath& death : deaths) dead.push_back(death.ToJson());
+  Json manifest = job.json();
+  RemoveSecretValues(manifest);
   return JsonObject{{"version", kFormatVersion},
-                    {"job", job.json()},
+                    {"job", std::move(manifest)},
                     {"attempt", number},
                     {"timeline", std::move(milestones)},
                     {"end", end ? Json(FormatMicroTime(*end)) : Json()},

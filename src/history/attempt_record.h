@@ -33,6 +33,7 @@ struct PodDeath {
 // What one attempt of a job did. docs/history.md gives its stored form.
 struct AttemptRecord {
   static AttemptRecord FromJson(JsonView stored);
+  // The job loses the values of its secret variables.
   Json ToJson() const;
 
   // Does nothing unless `stage` comes after the last one.

@@ -7,6 +7,8 @@ namespace heliostat {
 namespace {
 
 constexpr int64_t kPrunedAtOnce = 200;
+// How many records wait for a full disk to have room again.
+constexpr size_t kMostUnwritten = 200;
 
 AttemptId IdOf(const AttemptRecord& record) {
   return {record.job.space(), record.job.uid(), record.number};
@@ -49,15 +51,21 @@ void History::Save(const AttemptRecord& record) {
 }
 
 void History::Flush() {
-  const std::map<AttemptId, AttemptRecord> batch = std::exchange(unwritten_, {});
-  if (batch.empty()) return;
-  Note(OpenRecords());
-  if (!records_) return;
-  Note(records_->Transaction([&]() -> Result<> {
-    for (const auto& [id, record] : batch)
-      TRY(records_->Put(record, record.end ? logs_.Size(id) : 0));
-    return {};
-  }));
+  if (unwritten_.empty()) return;
+  Result<> written = OpenRecords();
+  if (written) {
+    written = records_->Transaction([&]() -> Result<> {
+      for (const auto& [id, record] : unwritten_)
+        TRY(records_->Put(record, record.end ? logs_.Size(id) : 0));
+      return {};
+    });
+  }
+  Note(written);
+  if (written || unwritten_.size() > kMostUnwritten) {
+    unwritten_.clear();
+  } else {
+    flush_ = loop_.After(5s, [this] { Flush(); });
+  }
 }
 
 std::optional<AttemptRecord> History::Find(const AttemptId& attempt) {
@@ -73,23 +81,18 @@ Result<RecordFile*> History::records() {
 }
 
 std::function<Result<>(std::string_view)> History::LogWriter(AttemptId attempt) {
-  return [this, attempt = std::move(attempt),
-          is_cut = false](std::string_view bytes) mutable -> Result<> {
+  return [this, attempt = std::move(attempt)](std::string_view bytes) -> Result<> {
     const auto is_full = [&] {
       return bounds_running_ && bytes_ + std::ssize(bytes) > retention_.bytes;
     };
-    if (is_cut) return {};
     while (is_full() && records_ && PruneSome(0s, std::ssize(bytes)).value_or(false)) {
     }
     if (is_full()) {
-      LogWarning("the log of job {}/{} is cut short: running jobs fill the retention's {}",
-                 attempt.space, attempt.job_uid, FormatBytes(retention_.bytes));
-      is_cut = true;
-      return {};
+      return Fail(Code::kInternal, "the logs of running jobs fill the retention's size of {}",
+                  FormatBytes(retention_.bytes));
     }
     Result<> appended = logs_.Append(attempt, bytes);
     bytes_ += appended ? std::ssize(bytes) : 0;
-    Note(appended);
     return appended;
   };
 }

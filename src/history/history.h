@@ -11,11 +11,11 @@
 
 namespace heliostat {
 
-// What each attempt did and printed, in a folder. Writing to it never fails: trouble is logged
-// once, and what could not be written is lost. Reading reports the trouble.
+// What each attempt did and printed, in a folder. Saving a record never fails: trouble is logged
+// once, and the write is tried again later. Reading reports the trouble.
 class History {
  public:
-  // With `bounds_running`, a log that alone outgrows the retention's size is cut short.
+  // With `bounds_running`, a log that alone outgrows the retention's size is refused more bytes.
   History(EventLoop& loop, const Path& folder, bool bounds_running);
   History(const History&) = delete;
   History& operator=(const History&) = delete;

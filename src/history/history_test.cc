@@ -88,7 +88,8 @@ TEST_F(HistoryTest, ARunawayLogIsCutWithNoHole) {
   Record("loud", 1, false);
   const AttemptId loud{"ns", "loud", 1};
   const auto write = history_->LogWriter(loud);
-  for (const size_t size : {4000, 4000, 1}) EXPECT_TRUE(write(std::string(size, 'x')));
+  EXPECT_TRUE(write(std::string(4000, 'x')));
+  EXPECT_TRUE(OutcomeOf(write(std::string(4000, 'x'))).contains("fill the retention's size"));
   EXPECT_EQ(history_->logs().Size(loud), 4000);
   EXPECT_EQ(Jobs(), "loud");
 }

@@ -7,6 +7,7 @@
 namespace heliostat {
 
 std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
+  if (options_.use_proxy && endpoint.service.empty()) return connection_.Under(ProxyPath(endpoint));
   // KubeRay's chart grants the proxy of Services, but not that of pods.
   if (options_.use_proxy) {
     return connection_.Under(

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/secret_variables.h"
 #include "base/encoding.h"
 #include "base/json_text.h"
 #include "base/process.h"
@@ -11,7 +12,8 @@
 namespace heliostat {
 namespace {
 
-constexpr int64_t kFormatVersion = 1;
+// Version 1 has no `secretNames`.
+constexpr int64_t kFormatVersion = 2;
 
 bool IsInherited(const std::string& name) {
   static const Strings kNames = Words(
@@ -29,7 +31,7 @@ bool IsInherited(const std::string& name) {
 
 }  // namespace
 
-Result<Launch> Launch::Capture(const Strings& variables) {
+Result<Launch> Launch::Capture() {
   Launch launch;
   std::error_code error;
   launch.directory = std::filesystem::current_path(error);
@@ -37,20 +39,32 @@ Result<Launch> Launch::Capture(const Strings& variables) {
   launch.umask = ::umask(0);
   ::umask(launch.umask);
 
-  const StringMap ours = CurrentEnvironment();
-  for (const auto& [name, value] : ours) {
-    if (IsInherited(name)) launch.inherited[name] = value;
-  }
-  for (const std::string& variable : variables) {
-    const Halves halves = Cut(variable, "=");
-    if (halves.before.empty() || (!halves.found && !ours.contains(variable))) {
-      return Fail(Code::kInvalid, "--env {}: no such variable is set; give NAME or NAME=VALUE",
-                  variable);
-    }
-    launch.overrides[std::string(halves.before)] =
-        halves.found ? halves.after : Lookup(ours, variable);
+  for (const auto& [name, value] : CurrentEnvironment()) {
+    if (!IsInherited(name)) continue;
+    launch.inherited[name] = value;
+    if (IsSecretVariable(name, value)) launch.secret_names.insert(name);
   }
   return launch;
+}
+
+Launch Launch::WithoutSecrets() const {
+  Launch rest = *this;
+  rest.token.clear();
+  for (StringMap* variables : {&rest.inherited, &rest.overrides}) {
+    for (auto& [name, value] : *variables) {
+      if (secret_names.contains(name)) value.clear();
+    }
+  }
+  return rest;
+}
+
+Strings Launch::RestoreSecrets(const StringMap& variables) {
+  Strings missing;
+  for (const std::string& name : secret_names) {
+    if (!variables.contains(name)) missing.push_back(name);
+    (overrides.contains(name) ? overrides : inherited)[name] = Lookup(variables, name);
+  }
+  return missing;
 }
 
 ImageRule Launch::RuleFor(const std::string& image) const {
@@ -68,15 +82,17 @@ StringMap Launch::Variables() const {
 }
 
 Json Launch::ToSecret(const Key& key) const {
-  Json stored = JsonObject{{"version", kFormatVersion},
-                           {"python", python.native()},
-                           {"directory", directory.native()},
-                           {"umask", umask},
-                           {"inherited", ToJson(inherited)},
-                           {"overrides", ToJson(overrides)},
-                           {"gpus", ToJson(gpus)},
-                           {"isolation", NameOf(isolation)},
-                           {"token", token}};
+  Json stored =
+      JsonObject{{"version", kFormatVersion},
+                 {"python", python.native()},
+                 {"directory", directory.native()},
+                 {"umask", umask},
+                 {"inherited", ToJson(inherited)},
+                 {"overrides", ToJson(overrides)},
+                 {"secretNames", ToJson(Strings(secret_names.begin(), secret_names.end()))},
+                 {"gpus", ToJson(gpus)},
+                 {"isolation", NameOf(isolation)},
+                 {"token", token}};
   for (const ImageRule& rule : images) {
     MakeArray(At(stored, {"images"}))
         .push_back(JsonObject{{"match", rule.pattern},
@@ -94,7 +110,8 @@ Result<Launch> Launch::FromSecret(const Object& secret) {
   const Json stored =
       ParseJson(DecodeBase64(secret["data"]["launch.json"].Text()).value_or("")).value_or(Json());
   const JsonView view = stored;
-  if (view["version"].Int() != kFormatVersion) {
+  const int64_t version = view["version"].Int().value_or(0);
+  if (version < 1 || version > kFormatVersion) {
     return Fail(Code::kNotFound,
                 "no Python was stored for it; create it with `heliostat run` or `apply`");
   }
@@ -106,6 +123,10 @@ Result<Launch> Launch::FromSecret(const Object& secret) {
                 .gpus = view["gpus"].TextItems(),
                 .isolation = IsolationNamed(view["isolation"].Text()),
                 .token = view["token"].Text()};
+  for (const std::string& name : view["secretNames"].TextItems()) launch.secret_names.insert(name);
+  for (const auto& [name, value] : version == 1 ? launch.Variables() : StringMap()) {
+    if (IsSecretVariable(name, value)) launch.secret_names.insert(name);
+  }
   for (const JsonView rule : view["images"].Items()) {
     launch.images.push_back(
         {rule["match"].Text(), rule["python"].Text(), rule["directory"].Text()});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/labels.h"
 #include "api/validation.h"
 #include "base/files.h"
 #include "local/loopback/loopback_dashboard.h"
@@ -27,12 +28,19 @@ class PodClient : public HttpClient {
   Loopback loopback_;
 };
 
+// If that were forgotten in a crash, the driver could be started twice.
+bool RecordsSubmission(const Object& before, const Object& after) {
+  const std::string session = after.Annotation(annotation::kRaySession);
+  return !session.empty() && session != before.Annotation(annotation::kRaySession);
+}
+
 }  // namespace
 
 LocalBackend::LocalBackend(IoLoop& loop)
-    : loop_(loop), store_(loop, {.admit = [this](Kind kind, const Object& wanted, bool is_new) {
-                            return Admit(kind, wanted, is_new);
-                          }}) {}
+    : loop_(loop),
+      store_(loop, {.admit = [this](Kind kind, const Object& wanted,
+                                    bool is_new) { return Admit(kind, wanted, is_new); },
+                    .must_be_saved = RecordsSubmission}) {}
 
 Result<std::unique_ptr<LocalBackend>> LocalBackend::Open(IoLoop& loop, const Home& home) {
   auto backend = std::make_unique<LocalBackend>(loop);
@@ -62,7 +70,7 @@ bool LocalBackend::has_work() const {
     const Object& cluster = entry.second;
     return !cluster["spec"]["suspend"].IsTrue() && cluster["status"]["conditions"].exists();
   };
-  return !store_.All(Kind::kPod).empty() ||
+  return store_.has_unsaved_changes() || !store_.All(Kind::kPod).empty() ||
          std::ranges::any_of(store_.All(Kind::kRayCluster), wants_pods);
 }
 

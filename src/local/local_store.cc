@@ -209,9 +209,15 @@ Result<Object> LocalStore::Commit(Kind kind, const Object& before, Json wanted) 
   Object after(std::move(wanted));
   const bool deleted = after.is_deleting() && after.metadata()["finalizers"].Items().empty() &&
                        after.metadata()["deletionGracePeriodSeconds"].Int() == 0;
-  if (file_)
-    TRY(deleted ? file_->Erase(kind, after.key(), version_ + 1)
-                : file_->Put(kind, after, version_ + 1));
+  if (file_) {
+    const StoreFile::Changes earlier = unsaved_;
+    unsaved_[{kind, after.key()}] = deleted ? Object() : after;
+    const Result<> saved = SaveChanges(version_ + 1);
+    if (!saved && (!before || (options_.must_be_saved && options_.must_be_saved(before, after)))) {
+      unsaved_ = earlier;
+      TRY(saved);
+    }
+  }
 
   ++version_;
   if (deleted) {
@@ -227,6 +233,17 @@ Result<Object> LocalStore::Commit(Kind kind, const Object& before, Json wanted) 
     CollectGarbageSoon();
   }
   return after;
+}
+
+Result<> LocalStore::SaveChanges(int64_t version) {
+  if (!file_ || unsaved_.empty()) return {};
+  Result<> saved = file_->Write(unsaved_, version);
+  if (saved) {
+    unsaved_.clear();
+  } else {
+    next_save_ = loop_.After(500ms, [this] { std::ignore = SaveChanges(version_); });
+  }
+  return saved;
 }
 
 void LocalStore::CollectGarbageSoon(Duration delay) {

@@ -18,6 +18,9 @@ class LocalStore : public ObjectStore {
   struct Options {
     // Sees each object that is about to be created, or to have its spec changed, and may refuse it.
     std::function<Result<>(Kind, const Object& wanted, bool is_new)> admit;
+    // Whether this change must be refused if the file cannot take it. A creation always is. Any
+    // other is then kept in memory and saved later, so that jobs can be ended on a full disk.
+    std::function<bool(const Object& before, const Object& after)> must_be_saved;
     // A source of unique text, for uids and generated names.
     std::function<std::string()> entropy;
   };
@@ -41,6 +44,7 @@ class LocalStore : public ObjectStore {
 
   Object Find(Kind kind, const Key& key) const;
   const std::map<Key, Object>& All(Kind kind) const;
+  bool has_unsaved_changes() const { return !unsaved_.empty(); }
   // Notified after each change.
   Signal& changed() { return changed_; }
 
@@ -57,6 +61,8 @@ class LocalStore : public ObjectStore {
   Result<Object> BeginDeletion(Kind kind, const Object& object);
   // Stores `wanted`, or removes it if its deletion has nothing left to wait for.
   Result<Object> Commit(Kind kind, const Object& before, Json wanted);
+  // Writes the unsaved changes, and tries again later if that fails.
+  Result<> SaveChanges(int64_t version);
   void CollectGarbageSoon(Duration delay = 0ms);
   void CollectGarbage();
 
@@ -67,6 +73,8 @@ class LocalStore : public ObjectStore {
   int64_t version_ = 0;
   std::deque<Record> recent_;  // The changes that lead up to `version_`.
   Signal changed_;
+  StoreFile::Changes unsaved_;
+  Timer next_save_;
   Timer collector_;
 };
 

@@ -85,7 +85,9 @@ Task<> PodHost::KeepUp() {
 void PodHost::Admit(const Object& pod) {
   const std::string network =
       Hex(Sha256(pod.space() + "/" + pod.Label(label::kCluster))).substr(0, 16);
-  Resident resident{pod, {FolderOf(pod), home_.networks() / network, home_.mount_points()}};
+  Resident resident{pod,
+                    {FolderOf(pod), home_.networks() / network, home_.mount_points(),
+                     home_.volumes(pod.space())}};
   if (const Path recipe = resident.placement.folder.recipe(); Exists(recipe)) {
     resident.started = {PodRecipe::Load(recipe).value_or(PodRecipe())};
     resident.placement.address = resident.started->recipe.address;

@@ -60,7 +60,8 @@ class Preparer {
       const std::string name = volume["name"].Text();
       TRY_ASSIGN(volumes_[name],
                  Within("volume " + name,
-                        PrepareVolume(volume, values_, launch_.claims, files_ / "volumes" / name)));
+                        PrepareVolume(volume, values_, launch_.claims, placement_.lasting_volumes,
+                                      files_ / "volumes" / name)));
       if (volumes_[name].in_memory) recipe_.memory_folders.push_back(volumes_[name].path);
     }
     for (const JsonView container : spec["initContainers"].Items()) {

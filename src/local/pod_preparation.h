@@ -14,6 +14,7 @@ struct Placement {
   PodFolder folder;
   Path network;
   Path mount_points;
+  Path lasting_volumes;
   std::string address;  // If it gets one of its own.
 };
 

@@ -2,7 +2,12 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "api/name_rules.h"
+#include "api/pod.h"
+#include "base/encoding.h"
+#include "base/json_text.h"
 
 namespace heliostat {
 namespace {
@@ -80,14 +85,38 @@ Result<Volume> PrepareHostPath(JsonView source) {
   return Volume{.path = path};
 }
 
+// The same text for the same settings, in whatever order they were written.
+std::string Identify(JsonView settings) {
+  Strings fields;
+  for (const auto& [name, value] : settings.Fields()) {
+    if (name != "readOnly") fields.push_back(Format("{}={}", name, Identify(value)));
+  }
+  std::ranges::sort(fields);
+  return fields.empty() ? WriteJson(settings.json()) : Join(fields, ",");
+}
+
+// A volume that is no claim is known by its settings. No claim's name has an underscore.
+Result<Path> LastingFolder(std::string_view type, JsonView source,
+                           const std::map<std::string, Path>& claims, const Path& lasting) {
+  const bool is_claim = type == "persistentVolumeClaim";
+  const std::string name = is_claim ? source["claimName"].Text() : Lower(type);
+  if (is_claim && claims.contains(name)) return claims.at(name);
+  if (const Complaint complaint = CheckDnsName(name))
+    return Fail(Code::kInvalid, "the name \"{}\" {}", name, *complaint);
+  return lasting /
+         (is_claim ? name : Format("{}_{}", name, Hex(Sha256(Identify(source))).substr(0, 12)));
+}
+
 }  // namespace
 
 Result<Volume> PrepareVolume(JsonView spec, const PodValues& values,
-                             const std::map<std::string, Path>& claims, const Path& folder) {
-  const JsonView claim = spec["persistentVolumeClaim"];
-  if (const auto mapped = claims.find(claim["claimName"].Text()); mapped != claims.end()) {
-    TRY(MakeDirectories(mapped->second, 0755));
-    return Volume{.path = mapped->second, .read_only = claim["readOnly"].IsTrue()};
+                             const std::map<std::string, Path>& claims, const Path& lasting,
+                             const Path& folder) {
+  for (const auto& [type, source] : spec.Fields()) {
+    if (!OutlivesPod(type) || !source.exists()) continue;
+    TRY_ASSIGN(const Path path, LastingFolder(type, source, claims, lasting));
+    TRY(MakeDirectories(path, 0755));
+    return Volume{.path = path, .read_only = source["readOnly"].IsTrue()};
   }
   if (spec["hostPath"].exists()) return PrepareHostPath(spec["hostPath"]);
   TRY(MakeDirectories(folder, 0755));

@@ -13,9 +13,10 @@ struct Volume {
   bool in_memory = false;
 };
 
-// Fills `folder` with what the volume holds, unless it is a path of the host's or one of `claims`.
-// Any other volume that needs a cluster is an empty folder.
+// Fills `folder` with what the volume holds, if it goes with its pod. One that outlives its pod is
+// a path of the host's, the folder that `claims` names for it, or else a folder in `lasting`.
 Result<Volume> PrepareVolume(JsonView spec, const PodValues& values,
-                             const std::map<std::string, Path>& claims, const Path& folder);
+                             const std::map<std::string, Path>& claims, const Path& lasting,
+                             const Path& folder);
 
 }  // namespace heliostat

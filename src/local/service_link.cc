@@ -11,14 +11,11 @@
 namespace heliostat {
 namespace {
 
-constexpr uintmax_t kLongestLog = uintmax_t{4} << 20U;
+constexpr int64_t kLongestLog = int64_t{4} << 20U;
 
 Result<Fd> OpenServiceLog(const Path& path) {
   std::error_code error;
-  if (const uintmax_t size = std::filesystem::file_size(path, error);
-      !error && size > kLongestLog) {
-    std::filesystem::rename(path, path.native() + ".old", error);
-  }
+  if (FileSize(path) > kLongestLog) std::filesystem::rename(path, path.native() + ".old", error);
   return OpenFile(path, O_WRONLY | O_CREAT | O_APPEND);
 }
 

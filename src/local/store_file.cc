@@ -40,23 +40,19 @@ Result<StoreFile::Contents> StoreFile::Load() {
   return contents;
 }
 
-Result<> StoreFile::Change(std::string_view sql, std::initializer_list<Database::Value> values,
-                           int64_t version) {
+Result<> StoreFile::Write(const Changes& changes, int64_t version) {
   return database_.Transaction([&]() -> Result<> {
-    TRY(database_.Run(sql, values));
+    for (const auto& [name, object] : changes) {
+      const auto& [kind, key] = name;
+      TRY(object
+              ? database_.Run("INSERT OR REPLACE INTO objects VALUES (?, ?, ?, ?)",
+                              {NameOf(kind), key.space, key.name, WriteJson(object.json())})
+              : database_.Run("DELETE FROM objects WHERE kind = ? AND namespace = ? AND name = ?",
+                              {NameOf(kind), key.space, key.name}));
+    }
     TRY(database_.Run("UPDATE last_change SET version = ?", {version}));
     return {};
   });
-}
-
-Result<> StoreFile::Put(Kind kind, const Object& object, int64_t version) {
-  return Change("INSERT OR REPLACE INTO objects VALUES (?, ?, ?, ?)",
-                {NameOf(kind), object.space(), object.name(), WriteJson(object.json())}, version);
-}
-
-Result<> StoreFile::Erase(Kind kind, const Key& key, int64_t version) {
-  return Change("DELETE FROM objects WHERE kind = ? AND namespace = ? AND name = ?",
-                {NameOf(kind), key.space, key.name}, version);
 }
 
 }  // namespace heliostat

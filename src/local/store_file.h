@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -17,18 +18,18 @@ class StoreFile {
     int64_t version = 0;  // Of the last change.
   };
 
+  // The new state of each changed object. No object stands for a deletion.
+  using Changes = std::map<std::pair<Kind, Key>, Object>;
+
   static Result<StoreFile> Open(const Path& path);
 
   Result<Contents> Load();
-  Result<> Put(Kind kind, const Object& object, int64_t version);
-  Result<> Erase(Kind kind, const Key& key, int64_t version);
+  // Writes all of them or none. `version` is that of the last.
+  Result<> Write(const Changes& changes, int64_t version);
 
  private:
   StoreFile(Path path, Database database)
       : path_(std::move(path)), database_(std::move(database)) {}
-
-  Result<> Change(std::string_view sql, std::initializer_list<Database::Value> values,
-                  int64_t version);
 
   Path path_;
   Database database_;

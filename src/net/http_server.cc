@@ -59,6 +59,8 @@ Task<> Exchange::RespondInPieces(HttpResponse head,
   co_await Race(loop_, write_all(), AwaitClose(stream_));
 }
 
+Task<> Exchange::AwaitHangUp() { return AwaitClose(stream_); }
+
 Task<> Exchange::Forward(Stream& server) {
   if (request_.headers.Get("Upgrade").empty()) request_.headers.Set("Connection", "close");
   request_.headers.Remove("Expect");

@@ -30,6 +30,9 @@ class Exchange {
   // Answers 101, and from then on relays raw bytes to and from `server`.
   Task<> SwitchTo(Stream& server);
 
+  // Returns when the client hangs up. Race it with a long wait that comes before the answer.
+  Task<> AwaitHangUp();
+
   bool reusable() const { return reusable_; }
 
  private:

@@ -32,7 +32,7 @@ const Shape& ConfigShape() {
                                      {"deleteRayJobAfterJobFinishes", S::Boolean()},
                                      {"headSidecarContainers", S::ListOf(S::Any())},
                                      {"workerSidecarContainers", S::ListOf(S::Any())},
-                                     {"defaultContainerEnvs", EnvShape()},
+                                     {"defaultContainerEnvs", CoreShape("list of EnvVar")},
                                      {"retention", Retention::Schema()},
                                      {"defaultPodLabels", S::MapOf(S::Text())},
                                      {"defaultPodAnnotations", S::MapOf(S::Text())}});
@@ -141,8 +141,9 @@ Result<> OperatorOptions::ReadEnvironment(const StringMap& environment) {
       return Fail(Code::kInvalid, "{} must be true or false", name);
     *value = text == "true";
   }
+  constexpr const char* kStatusCheckTimeout = "RAYJOB_STATUS_CHECK_TIMEOUT_SECONDS";
   for (const auto& [name, value] :
-       {std::pair("RAYJOB_STATUS_CHECK_TIMEOUT_SECONDS", &settings.status_check_timeout),
+       {std::pair(kStatusCheckTimeout, &settings.status_check_timeout),
         std::pair("RAYJOB_DEPLOYMENT_STATUS_TRANSITION_GRACE_PERIOD_SECONDS",
                   &settings.submitter_grace)}) {
     const std::string text = Lookup(environment, name);
@@ -152,6 +153,7 @@ Result<> OperatorOptions::ReadEnvironment(const StringMap& environment) {
       return Fail(Code::kInvalid, "{} must be a number of seconds", name);
     *value = Seconds(seconds);
   }
+  settings.timeout_fails_live_head = !Lookup(environment, kStatusCheckTimeout).empty();
   if (const std::string domain = Lookup(environment, "CLUSTER_DOMAIN"); !domain.empty())
     settings.cluster_domain = domain;
   if (Lower(Lookup(environment, "ENABLE_WEBHOOKS")) == "true") {

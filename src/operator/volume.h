@@ -18,13 +18,14 @@ class OperatorVolume {
 
   Archive& archive() { return archive_; }
 
-  // Only a caller who has proved something may make us hold a body.
-  std::optional<HttpResponse> Screen(const HttpRequest& request) const;
+  // Only a caller who has proved something, or a pod with its job's token, may make us hold a body.
+  std::optional<HttpResponse> Screen(const HttpRequest& request);
   Task<> Answer(const JobFinder& find_job, Exchange& exchange);
 
  private:
-  Result<Json> Locate(const Key& job, const std::string& uid, const std::string& shipment);
+  Result<StoreAccess> Locate(const Key& job, const AttemptId& attempt, const std::string& shipment);
 
+  EventLoop& loop_;
   std::string host_;
   Archive archive_;
   ProofChecker proofs_;

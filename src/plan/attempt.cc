@@ -42,6 +42,8 @@ void Attempt::Open(Plan& plan, const JobStatus& status, std::string_view session
   plan.Annotate(job_, annotation::kHeadInstance, "");
   plan.Annotate(job_, annotation::kExitCode, "");
   plan.Annotate(job_, annotation::kGivenUp, "");
+  plan.Annotate(job_, annotation::kIncompleteLog, "");
+  plan.Annotate(job_, annotation::kKeepUntil, "");
 }
 
 std::string HeadInstance(const Object& head) {

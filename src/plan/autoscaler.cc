@@ -2,6 +2,7 @@
 
 #include "api/labels.h"
 #include "plan/container.h"
+#include "plan/ray_defaults.h"
 
 namespace heliostat {
 namespace {
@@ -29,12 +30,12 @@ Json BuildSidecar(const Cluster& cluster) {
   AddVariable(sidecar, VariableFromField("RAY_HEAD_POD_NAME", "metadata.name"));
   AddVariable(sidecar, Variable("KUBERAY_CRD_VER", "v1"));
   AddVariable(sidecar, Variable("KUBERAY_GEN_AUTOSCALER_START_CMD", kStartCommand));
-  AddTokenVariables(sidecar, cluster.TokenSecretName());
 
   const JsonView options = cluster.spec.fields["autoscalerOptions"];
   CopyFields(sidecar, options, "image imagePullPolicy resources securityContext command args");
   for (const char* list : {"env", "envFrom", "volumeMounts"})
     AppendAll(sidecar, list, options[list]);
+  AddAuthVariables(cluster, sidecar);
   return sidecar;
 }
 

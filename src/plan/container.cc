@@ -1,7 +1,6 @@
 #include "plan/container.h"
 
 #include "base/format.h"
-#include "plan/cluster.h"
 
 namespace heliostat {
 
@@ -40,14 +39,6 @@ void AddDefaultVariable(Json& container, Json variable) {
   AddVariable(container, std::move(variable));
 }
 
-void AddTokenVariables(Json& container, std::string_view secret_name) {
-  if (secret_name.empty()) return;
-  AddDefaultVariable(container, Variable("RAY_AUTH_MODE", "token"));
-  Json token = JsonObject{{"name", "RAY_AUTH_TOKEN"}};
-  At(token, {"valueFrom", "secretKeyRef"}) = JsonObject{{"name", secret_name}, {"key", kTokenKey}};
-  AddDefaultVariable(container, std::move(token));
-}
-
 std::string EscapeExpansion(std::string_view text) {
   std::string escaped;
   for (const char c : text) escaped.append(c == '$' ? 2 : 1, c);
@@ -57,6 +48,12 @@ std::string EscapeExpansion(std::string_view text) {
 void SetShellCommand(Json& container, std::string_view script, bool login_shell) {
   At(container, {"command"}) = ToJson(Strings{"/bin/bash", login_shell ? "-cl" : "-c", "--"});
   At(container, {"args"}) = ToJson(Strings{std::string(script)});
+}
+
+bool IsShellCommand(JsonView container) {
+  const Strings words = container["command"].TextItems();
+  return words.size() >= 2 && words[0].ends_with("sh") && words[1].contains('c') &&
+         (words.size() == 2 || words.back() == "--") && container["args"].Items().size() == 1;
 }
 
 Json CpuAndMemory(std::string_view cpu, std::string_view memory) {

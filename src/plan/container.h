@@ -18,13 +18,13 @@ Json VariableFromLabel(std::string_view name, std::string_view label);
 void AddVariable(Json& container, Json variable);
 // Unless the container has one of that name.
 void AddDefaultVariable(Json& container, Json variable);
-// Does nothing if `secret_name` is empty.
-void AddTokenVariables(Json& container, std::string_view secret_name);
 
 // Text that survives the kubelet's expansion of $(NAME) in a command or a variable.
 std::string EscapeExpansion(std::string_view text);
 
 void SetShellCommand(Json& container, std::string_view script, bool login_shell = false);
+// Whether a shell runs the container's one argument as a script.
+bool IsShellCommand(JsonView container);
 Json CpuAndMemory(std::string_view cpu, std::string_view memory);
 // The same requests and limits.
 Json FixedResources(std::string_view cpu, std::string_view memory);

@@ -40,7 +40,9 @@ struct DriverReport {
   std::optional<Time> start_time;
   std::optional<Time> end_time;
   std::optional<int64_t> exit_code;
-  bool log_pending = false;            // It has ended, and its output is still being copied.
+  bool is_copying = false;  // It has ended, and its log or its files are still being copied.
+  std::string log_failure;  // Why history lacks a part of its log, if it does.
+  std::string files_left;   // Names the files that it wrote and that history could not take.
   std::optional<Time> stopping_since;  // When a plan first asked to stop it.
 };
 

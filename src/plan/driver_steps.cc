@@ -22,6 +22,7 @@ void DriverSteps::CopyReport() {
   next_.driver_start_time = report.start_time;
   next_.driver_end_time = report.end_time;
   next_.unreachable_since.reset();
+  NoteIncompleteLog(report.log_failure);
 }
 
 // Whether its end is Ray's verdict, rather than the echo of a stop that we had a reason for.
@@ -48,7 +49,7 @@ bool DriverSteps::TakeVerdict() {
   CopyReport();
   if (report.exit_code && report.status != driver::kSucceeded)
     plan_.Annotate(job, annotation::kExitCode, std::to_string(*report.exit_code));
-  return AwaitSubmitter() || report.log_pending || Conclude();
+  return AwaitSubmitter() || report.is_copying || Conclude();
 }
 
 // The user's own submitter may have more to do. Ours has only the log to finish, which matters to
@@ -76,6 +77,8 @@ void DriverSteps::ForbidSubmitterRetries() {
 }
 
 bool DriverSteps::LoseDriver(const std::string& cause) {
+  if (!status.driver_status.empty())
+    NoteIncompleteLog("the head was lost, so the last lines may be missing");
   if (driver::HasEnded(status.driver_status)) return Conclude();
   next_.driver_status = driver::kFailed;
   std::string message = Format("The head was lost, and the driver with it: {}", cause);
@@ -123,16 +126,25 @@ void DriverSteps::RememberHead() {
 
 void DriverSteps::EndureSilence(const std::string& cause) {
   if (driver::HasEnded(status.driver_status)) {
+    NoteIncompleteLog(kSilentRay);
     Conclude();
     return;
   }
   next_.unreachable_since = status.unreachable_since.value_or(world.now);
-  if (HasPassed(*next_.unreachable_since + settings.status_check_timeout)) {
-    FailAttempt(reason::kStatusCheckTimeout,
-                Format("Ray has not answered for {}: {}",
-                       FormatDuration(settings.status_check_timeout), cause));
-  } else {
+  const std::string limit = FormatDuration(settings.status_check_timeout);
+  const bool driver_may_run = report.answer == Answer::kUnreachable && may_have_driver() &&
+                              !HeadInstance(head).empty() && !head.is_deleting();
+  if (!HasPassed(*next_.unreachable_since + settings.status_check_timeout)) {
     Wait(Format("Waiting for Ray's dashboard: {}", cause));
+  } else if (driver_may_run && !settings.timeout_fails_live_head) {
+    Wait(Format(
+        "Ray has not answered for over {}: {}. Pod {} still runs, so the job goes on. "
+        "Check the pod's load and the network to it, or end the job with `heliostat stop {}`",
+        limit, cause, head.name(), job.name()));
+  } else {
+    if (!status.driver_status.empty()) NoteIncompleteLog(kSilentRay);
+    FailAttempt(reason::kStatusCheckTimeout,
+                Format("Ray has not answered for {}: {}", limit, cause));
   }
 }
 
@@ -170,7 +182,7 @@ void DriverSteps::Submit() {
   plan_.Annotate(job, annotation::kRaySession, report.session);
   RememberHead();
   plan_.actions.push_back({.verb = Verb::kSubmit,
-                           .body = BuildSubmission(job, status.job_id),
+                           .body = BuildSubmission(job, status.job_id, status.dashboard_url),
                            .subject = "Driver",
                            .reason = "the cluster is ready"});
 }

@@ -49,8 +49,9 @@ void PlanCleanUp(const JobScene& scene, Plan& plan) {
     plan.actions.push_back(Action::Delete(Kind::kJob, scene.submitter_job, "RayJobSubmitter",
                                           "it has no driver to wait for, and must not start one"));
   }
-  if (const std::optional<Time> until = scene.log_readers_until();
-      until && policy > DeletionPolicy::kWorkers) {
+  const std::optional<Time> until =
+      policy > DeletionPolicy::kWorkers ? scene.cluster_needed_until() : scene.files_kept_until();
+  if (until && policy > DeletionPolicy::kNone) {
     plan.LookAgainAt(*until);
     return;
   }

@@ -128,7 +128,7 @@ TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {
   now_ = plan_.look_again.value();
   StepJob();
   EXPECT_EQ(State(), "Failed RUNNING DeadlineExceeded");
-  EXPECT_EQ(status().end_time, kStart + 75s);
+  EXPECT_EQ(status().end_time, kStart + 102s);
 }
 
 TEST_F(JobEnding, ASuccessSeenAfterTheDeadlineIsASuccess) {
@@ -141,10 +141,10 @@ TEST_F(JobEnding, ASuccessSeenAfterTheDeadlineIsASuccess) {
 TEST_F(JobEnding, AVerdictTakenBeforeTheDeadlineStands) {
   StartDriver(SampleJob("activeDeadlineSeconds: 60"));
   RaySays("STOPPED");
-  report_.log_pending = true;
+  report_.is_copying = true;
   StepJob();
   now_ += 60s;
-  report_.log_pending = false;
+  report_.is_copying = false;
   StepJob();
   EXPECT_EQ(State(), "Complete STOPPED");
 }
@@ -207,7 +207,7 @@ TEST_F(JobEnding, AGroupWithAReadyWorkerIsLetBe) {
 TEST_F(JobEnding, DyingWorkersCannotUndoASuccess) {
   StartDriver(SampleJob());
   RaySays("SUCCEEDED");
-  report_.log_pending = true;
+  report_.is_copying = true;
   StepJob();
   CrashWorkerFiveTimes();
   report_ = {};

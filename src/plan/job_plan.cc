@@ -52,6 +52,7 @@ class JobPlanner : private DriverSteps {
       case JobState::kValidationFailed: return std::move(plan_);
     }
     ReportTrouble();
+    KeepClusterForFiles();
     if (cluster && !next_.cluster_name.empty())
       next_.cluster_status = cluster->object["status"].json();
     if (next_.message != status.message) next_.message = HideSecrets(next_.message, job);
@@ -136,7 +137,12 @@ class JobPlanner : private DriverSteps {
     if (!DriverIsAtRest("the user asked")) return true;
     if (driver::HasEnded(status.driver_status)) return Conclude();
     next_.driver_status = driver::kStopped;
-    return Enter(JobState::kComplete, "The job was stopped");
+    const bool is_unconfirmed = may_have_driver() && !head_loss() && driver_address().dashboard &&
+                                report.answer != DriverReport::Answer::kUnknownJob;
+    return Enter(JobState::kComplete,
+                 is_unconfirmed
+                     ? "The job was stopped, but Ray did not confirm that its driver ended"
+                     : "The job was stopped");
   }
 
   bool MissDeadline() {
@@ -266,7 +272,7 @@ class JobPlanner : private DriverSteps {
     const bool owns_cluster = cluster && cluster->object.IsControlledBy(job);
     const bool cluster_is_up = owns_cluster && !cluster->object.is_deleting();
     if (suspending && cluster_is_up && !DriverIsAtRest(why)) return true;
-    if (const std::optional<Time> until = log_readers_until(); until && !suspending) {
+    if (const std::optional<Time> until = cluster_needed_until(); until && !suspending) {
       plan_.LookAgainAt(*until);
       return true;
     }

@@ -396,7 +396,62 @@ TEST_F(JobStory, OnlyAnUnbrokenSilenceFailsTheJobAndForGood) {
   EXPECT_EQ(plan_.look_again, now_ + 300s);
   now_ += 300s;
   StepJob();
-  EXPECT_EQ(State(), "Failed RUNNING JobStatusCheckTimeoutExceeded");
+  EXPECT_EQ(State(), "Running RUNNING");
+  EXPECT_THAT(status().message, HasSubstr(head().name() + " still runs, so the job goes on"));
+  RaySays("SUCCEEDED");
+  StepJob();
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobStory, ATimeoutThatWasAskedForFailsTheAttemptAndAllowsARetry) {
+  settings_.timeout_fails_live_head = true;
+  StartDriver(SampleJob("backoffLimit: 1"));
+  RayIsSilent();
+  StepJob();
+  now_ += 300s;
+  StepJob();
+  EXPECT_EQ(State(), "Retrying RUNNING JobStatusCheckTimeoutExceeded");
+  EXPECT_THAT(job().Annotation(annotation::kIncompleteLog), HasSubstr("Ray stopped answering"));
+}
+
+TEST_F(JobStory, SilenceFailsAJobThatHasNoDriver) {
+  ReadyCluster(SampleJob());
+  StepJob();
+  RayLacksJob();
+  RayIsSilent();
+  StepJob();
+  now_ += 300s;
+  StepJob();
+  EXPECT_EQ(State(), "Failed JobStatusCheckTimeoutExceeded");
+}
+
+TEST_F(JobStory, FilesThatHistoryCannotTakeKeepTheClusterForHalfAnHour) {
+  StartDriver(SampleJob("shutdownAfterJobFinishes: true"));
+  RaySays("SUCCEEDED");
+  report_.files_left = "model.bin (12 GiB) in pod p";
+  StepJob();
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+  EXPECT_THAT(status().message,
+              HasSubstr("no room for model.bin (12 GiB) in pod p. The pods stay for 30m"));
+  now_ += 29min;
+  EXPECT_EQ(StepJob(), "");
+  now_ += 1min;
+  EXPECT_EQ(StepJob(), "delete RayCluster " + status().cluster_name);
+}
+
+TEST_F(JobStory, AStoppedJobWaitsForItsFilesHoweverLongTheyTake) {
+  StartDriver(SampleJob());
+  Edit(Kind::kRayJob, "j",
+       Format("metadata: {{annotations: {{heliostat/stop: {}}}}}", job().uid()));
+  EXPECT_EQ(StepJob(), "stop the driver");
+  RaySays("STOPPED");
+  report_.is_copying = true;
+  now_ += 1h;
+  StepJob();
+  EXPECT_EQ(status().state, JobState::kRunning);
+  report_.is_copying = false;
+  StepJob();
+  EXPECT_EQ(State(), "Complete STOPPED");
 }
 
 TEST_F(JobStory, ALostHeadEndsTheAttempt) {
@@ -444,7 +499,7 @@ TEST_F(JobStory, WithRedisTheVerdictIsStillRays) {
 TEST_F(JobStory, TheVerdictOutlivesAHeadThatDiesWhileTheLogIsCopied) {
   StartDriver(SampleJob());
   RaySays("SUCCEEDED");
-  report_.log_pending = true;
+  report_.is_copying = true;
   StepJob();
   EXPECT_EQ(State(), "Running SUCCEEDED");
   Crash(head().name());

@@ -6,6 +6,7 @@
 #include "api/labels.h"
 #include "api/pod.h"
 #include "plan/cluster_plan.h"
+#include "plan/ray_defaults.h"
 #include "plan/submitter_pod.h"
 
 namespace heliostat {
@@ -131,8 +132,24 @@ bool JobScene::cluster_is_ready() const {
          std::ranges::count_if(pods, IsReady) > *enough;
 }
 
-std::optional<Time> JobScene::log_readers_until() const {
+std::optional<Time> JobScene::files_kept_until() const {
+  const std::optional<Time> until = ParseTime(job.Annotation(annotation::kKeepUntil));
+  const bool has_pods = attempt.is_open() && cluster && !cluster->object.is_deleting();
+  return has_pods && until > world.now ? until : std::nullopt;
+}
+
+Duration JobScene::stop_grace() const {
+  if (const std::optional<Duration> own = OwnStopGrace(job)) return *own;
+  if (!cluster) return 0s;
+  Duration longest{};
+  for (const GroupSpec& group : cluster->spec.Groups())
+    longest = std::max<Duration>(longest, StopGraceOf(group));
+  return longest;
+}
+
+std::optional<Time> JobScene::cluster_needed_until() const {
   constexpr Duration kPatience = 30s;
+  if (const std::optional<Time> until = files_kept_until()) return until;
   const std::optional<int64_t> read = ParseInt(job.Annotation(annotation::kLogRead));
   const bool is_read = (has_submitter() && !submitter_end()) || (read && *read < attempt.number());
   if (!is_read || !status.driver_end_time || !cluster || cluster->object.is_deleting())

@@ -45,8 +45,12 @@ struct JobScene {
   // Whether the cluster's status names `head`. Until then it may yet be deleted as a second one.
   bool head_is_chosen() const;
   bool cluster_is_ready() const;
-  // Set while the cluster should be kept for a submitter or a command that is reading the log.
-  std::optional<Time> log_readers_until() const;
+  // Set while all pods should be kept, since they hold files that history could not take.
+  std::optional<Time> files_kept_until() const;
+  // Set while the cluster should be kept for those files, or for whoever is reading the log.
+  std::optional<Time> cluster_needed_until() const;
+  // How long the driver has between SIGTERM and SIGKILL.
+  Duration stop_grace() const;
 
   const World& world;
   const Settings& settings;

@@ -5,8 +5,9 @@
 namespace heliostat {
 namespace {
 
-// Beyond a driver's own grace: for Ray to tell it, and for its log to be copied.
+// Beyond a driver's own grace: for Ray to tell it, and to report its end.
 constexpr Duration kStopPatience = 12s;
+constexpr Duration kTimeToFetchFiles = 30min;
 
 }  // namespace
 
@@ -26,8 +27,8 @@ bool JobStep::Wait(std::string message) {
 bool JobStep::FailAttempt(std::string_view cause, std::string message) {
   next_.reason = cause;
   ++next_.failed;
-  const bool retries = next_.failed <= spec.backoff_limit && !stop_requested() &&
-                       cause != reason::kDeadline && cause != reason::kStatusCheckTimeout;
+  const bool retries =
+      next_.failed <= spec.backoff_limit && !stop_requested() && cause != reason::kDeadline;
   return Enter(retries ? JobState::kRetrying : JobState::kFailed, std::move(message));
 }
 
@@ -48,17 +49,21 @@ bool JobStep::HasPassed(Time deadline) {
 
 bool JobStep::DriverIsAtRest(std::string why) {
   if (!may_have_driver()) return true;
-  if (driver::HasEnded(status.driver_status)) return !report.log_pending;
-  if (driver_ended() && !report.log_pending) {
+  if (driver_ended()) NoteIncompleteLog(report.log_failure);
+  if (driver::HasEnded(status.driver_status)) return !report.is_copying;
+  if (driver_ended()) {
+    if (report.is_copying) return false;
     next_.driver_status = report.status;
     next_.driver_end_time = report.end_time;
     return true;
   }
-  if (report.answer == DriverReport::Answer::kUnknownJob || !driver_address().dashboard ||
-      head_loss())
+  const bool is_gone = report.answer == DriverReport::Answer::kUnknownJob ||
+                       !driver_address().dashboard || head_loss();
+  if (is_gone ||
+      (report.stopping_since && HasPassed(*report.stopping_since + stop_grace() + kStopPatience))) {
+    if (!status.driver_status.empty()) NoteIncompleteLog(kSilentRay);
     return true;
-  if (report.stopping_since && HasPassed(*report.stopping_since + StopGrace(job) + kStopPatience))
-    return true;
+  }
   if (!report.stopping_since) {
     plan_.actions.push_back({.verb = Verb::kStop, .subject = "Driver", .reason = std::move(why)});
   }
@@ -70,6 +75,26 @@ bool JobStep::DriverIsGivenUp(std::string why, const std::string& failure) {
   if (attempt.failure().empty())
     plan_.Annotate(job, annotation::kGivenUp, HideSecrets(failure, job));
   return false;
+}
+
+void JobStep::NoteIncompleteLog(std::string_view cause) {
+  plan_.Annotate(job, annotation::kIncompleteLog, cause);
+}
+
+void JobStep::KeepClusterForFiles() {
+  if (report.files_left.empty()) return;
+  std::string message = Format("History has no room for {}", report.files_left);
+  // Whoever suspends a job needs its nodes now.
+  if (IsFinal(next_.state) || next_.state == JobState::kRetrying) {
+    if (next_.state == status.state) return;
+    plan_.Annotate(job, annotation::kKeepUntil, FormatTime(world.now + kTimeToFetchFiles));
+    message += Format(". The pods stay for {}, or until you run `heliostat outputs {} --to DIR`",
+                      FormatDuration(kTimeToFetchFiles), job.name());
+    next_.message = Format("{}\n{}", message, next_.message);
+  } else if (next_.state != JobState::kSuspending) {
+    return;
+  }
+  plan_.warnings.push_back({"OutputsNotKept", std::move(message)});
 }
 
 void JobStep::Examine() {

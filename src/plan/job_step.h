@@ -15,6 +15,9 @@ class JobStep : protected JobScene {
   using JobScene::JobScene;
 
  protected:
+  static constexpr std::string_view kSilentRay =
+      "Ray stopped answering, so the last lines may be missing";
+
   bool Enter(JobState state, std::string message = "");
   bool Wait(std::string message);
   // Retries if the manifest and the cause allow.
@@ -26,10 +29,18 @@ class JobStep : protected JobScene {
   bool HasSaid(const std::string& text) const;
   // If it has not, the plan looks again then.
   bool HasPassed(Time deadline);
-  // Stops the driver, and says whether it has ended and its log is safe, or is past waiting for.
+  // Stops the driver, and says whether it has ended and its log and files are copied, or is past
+  // waiting for.
   bool DriverIsAtRest(std::string why);
   // The same, for a failure. That is recorded first, since it may pass while the driver stops.
   bool DriverIsGivenUp(std::string why, const std::string& failure);
+
+  // Stores why history lacks a part of this attempt's log. An empty `cause` says that it lacks
+  // none.
+  void NoteIncompleteLog(std::string_view cause);
+  // If the attempt ends in this pass and has files that only its pods hold, names those files and
+  // keeps the pods for a while.
+  void KeepClusterForFiles();
 
   // Sets `trouble_`, and asks for the evidence that is lacking.
   void Examine();

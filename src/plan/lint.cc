@@ -14,15 +14,18 @@ struct Rule {
 
 constexpr Rule kJobRules[] = {{"IgnoredBesideArguments", lint::CheckLightArguments},
                               {"UnknownRuntimeEnvKey", lint::CheckRuntimeEnvKeys},
-                              {"UnquotedEnvVar", lint::CheckRuntimeEnvValues}};
+                              {"UnquotedEnvVar", lint::CheckRuntimeEnvValues},
+                              {"UnknownPodField", lint::CheckSubmitterFields}};
 constexpr Rule kClusterRules[] = {{"TpuTopologyMismatch", lint::CheckTopology},
                                   {"HeadTakesTasks", lint::CheckHeadCpus},
                                   {"UnknownStartFlag", lint::CheckStartFlags},
-                                  {"HeadOnlyFlag", lint::CheckHeadOnlyFlags}};
+                                  {"HeadOnlyFlag", lint::CheckHeadOnlyFlags},
+                                  {"UnknownPodField", lint::CheckPodFields}};
 // Once the cluster exists, its pods show whether these matter.
 constexpr Rule kForecasts[] = {{"HeadTooSmall", lint::CheckHeadSize},
                                {"ObjectStoreTooSmall", lint::CheckObjectStore},
-                               {"NoDashboardPort", lint::CheckDashboardPort}};
+                               {"NoDashboardPort", lint::CheckDashboardPort},
+                               {"NoImage", lint::CheckImages}};
 
 // Gathers what is reported of one object.
 class Review {

@@ -69,15 +69,17 @@ TEST(Lint, ATopologyThatDisagreesGetsTheCorrectedFields) {
 TEST(Lint, ChipsAreSummedOverContainers) {
   const Object cluster = SampleCluster({.head = kIdleHead, .group = R"(numOfHosts: 2, template: {
     spec: {nodeSelector: {cloud.google.com/gke-tpu-topology: 2x2x2}, containers: [
-      {resources: {requests: {google.com/tpu: 2}}}, {resources: {limits: {google.com/tpu: 2}}}]}})"});
+      {image: a, resources: {requests: {google.com/tpu: 2}}},
+      {image: b, resources: {limits: {google.com/tpu: 2}}}]}})"});
   EXPECT_EQ(AdviceOn(Kind::kRayCluster, cluster), "");
 }
 
 TEST(Lint, AHeadWithCpusTakesTasksFromAccelerators) {
   constexpr std::string_view kGpus = "rayStartParams: {num-gpus: '1'}";
   const auto limit = [](std::string_view amount) {
-    return Format("template: {{spec: {{containers: [{{resources: {{limits: {{{}}}}}}}]}}}}",
-                  amount);
+    return Format(
+        "template: {{spec: {{containers: [{{image: a, resources: {{limits: {{{}}}}}}}]}}}}",
+        amount);
   };
   const std::tuple<std::string_view, std::string, bool> cases[] = {
       {"", std::string(kGpus), true},
@@ -305,7 +307,7 @@ TEST(Lint, AGroupThatFitsNoNodeIsToldOfTheClosest) {
       Object(Yaml(R"(metadata: {name: gpu}, status: {allocatable: {nvidia.com/gpu: 1}},
                      spec: {taints: [{key: nvidia.com/gpu, effect: NoSchedule}]})"))};
   const auto asks = [](std::string_view amounts, std::string_view rest = "") {
-    return Format("containers: [{{resources: {{limits: {{{}}}}}}}], {}", amounts, rest);
+    return Format("containers: [{{image: a, resources: {{limits: {{{}}}}}}}], {}", amounts, rest);
   };
   const auto needs = [](std::string_view requirement) {
     return Format(

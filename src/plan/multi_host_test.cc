@@ -6,7 +6,6 @@
 #include "api/name_rules.h"
 #include "base/json_text.h"
 #include "plan/pod_builder.h"
-#include "plan/render.h"
 #include "plan/services.h"
 #include "plan/testing.h"
 
@@ -253,11 +252,8 @@ bool IsPublishedBy(JsonView service, JsonView pod) {
 void ExpectPeersToResolve(const std::string& cluster, const std::string& group) {
   SCOPED_TRACE(cluster + " " + group);
   const JsonArray objects =
-      RenderChildren(Kind::kRayCluster,
-                     SampleCluster({.metadata = "name: " + cluster,
-                                    .group = "numOfHosts: 11, groupName: " + group})
-                         .json(),
-                     {});
+      Rendered(Kind::kRayCluster, SampleCluster({.metadata = "name: " + cluster,
+                                                 .group = "numOfHosts: 11, groupName: " + group}));
   Strings published;
   for (const JsonView pod : objects) {
     const std::string hostname = pod["spec"]["hostname"].Text();
@@ -293,8 +289,7 @@ TEST(MultiHost, GroupsWhoseNamesAreCutOrMendedStayApart) {
   const Strings groups = {stem + "a", stem + "b", "a-b", "a.b", "A-b"};
   for (const std::string& group : groups) {
     const JsonArray objects =
-        RenderChildren(Kind::kRayCluster,
-                       SampleCluster({.group = "numOfHosts: 2, groupName: " + group}).json(), {});
+        Rendered(Kind::kRayCluster, SampleCluster({.group = "numOfHosts: 2, groupName: " + group}));
     const JsonView pod = objects.back();
     hosts.insert(pod["spec"]["hostname"].Text());
     replicas.insert(pod["metadata"]["labels"][label::kReplicaName].Text());

@@ -6,6 +6,7 @@
 #include "plan/autoscaler.h"
 #include "plan/container.h"
 #include "plan/fault_tolerance.h"
+#include "plan/ray_defaults.h"
 #include "plan/ray_start.h"
 #include "plan/resources.h"
 #include "plan/upgrade.h"
@@ -95,18 +96,19 @@ void AddRayVariables(const Cluster& cluster, const GroupSpec& group, const std::
       !attempt.empty()) {
     AddDefaultVariable(container, Variable("HELIOSTAT_ATTEMPT", attempt));
   }
-  AddTokenVariables(container, cluster.TokenSecretName());
-  // The newest Ray wants a token unless it is told otherwise.
-  if (cluster.spec.fields["authOptions"]["mode"].Text() == "disabled") {
-    AddDefaultVariable(container, Variable("RAY_AUTH_MODE", "disabled"));
-  }
+  AddRayDefaults(cluster, group, container);
+  AddAuthVariables(cluster, container);
 }
 
 // The kubelet asks the node's agent itself, every second from the start, so a pod is Ready as soon
 // as Ray is. The thresholds tolerate as long a silence as KubeRay's do.
-void AddProbes(const Cluster& cluster, const StringMap& params, Json& container) {
+void AddProbes(const Cluster& cluster, const GroupSpec& group, const StringMap& params,
+               Json& container) {
+  // A local pod runs whichever Ray its Python has, so it gets the route that every Ray has.
+  const bool has_joint_check =
+      cluster.settings.can.images && cluster.spec.RayVersionOf(group) >= RayVersion{2, 53};
   const JsonObject request{
-      {"path", cluster.spec.RayIsAtLeast(2, 53) ? "/api/healthz" : "/api/local_raylet_healthz"},
+      {"path", has_joint_check ? "/api/healthz" : "/api/local_raylet_healthz"},
       {"port", ParseInt(Lookup(params, "dashboard-agent-listen-port")).value_or(52365)}};
   const auto add = [&](std::string_view probe, int delay, int period, int failures) {
     if (JsonView(container)[probe].exists()) return;
@@ -141,7 +143,7 @@ Json BuildHeadWaiter(const Cluster& cluster, const GroupSpec& group) {
              "do sleep 0.1; done",
              cluster.GcsPort()),
       cluster.settings.login_shell);
-  AddTokenVariables(waiter, cluster.TokenSecretName());
+  if (cluster.spec.token_auth) AddAuthVariables(cluster, waiter);
   return waiter;
 }
 
@@ -165,7 +167,7 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   if (!JsonView(ray)["ports"].Find("name", "metrics").exists()) {
     Append(ray, "ports", JsonObject{{"name", "metrics"}, {"containerPort", 8080}});
   }
-  if (settings.inject_probes) AddProbes(cluster, params, ray);
+  if (settings.inject_probes) AddProbes(cluster, group, params, ray);
   AddSharedMemory(params, spec, ray);
   FirstContainer(spec) = std::move(ray);
 
@@ -212,14 +214,18 @@ Json BuildWorkerPod(const Cluster& cluster, const GroupSpec& group, const Slot& 
   return pod;
 }
 
+Slot FirstSlot(const Cluster& cluster, const GroupSpec& group, int64_t index,
+               std::string_view seed) {
+  const std::string suffix =
+      NameSuffix(Format("{}/{}/{}/{}", cluster.name, group.name, index, seed));
+  return {.replica = index, .replica_name = Format("{}-{}", group.name.substr(0, 57), suffix)};
+}
+
 std::vector<Json> BuildReplica(const Cluster& cluster, const GroupSpec& group, int64_t index,
                                std::string_view seed) {
-  Slot slot{.replica = index,
-            .replica_name =
-                Format("{}-{}", group.name.substr(0, 57),
-                       NameSuffix(Format("{}/{}/{}/{}", cluster.name, group.name, index, seed)))};
   std::vector<Json> pods;
-  for (; slot.host < group.hosts; ++slot.host) pods.push_back(BuildWorkerPod(cluster, group, slot));
+  for (Slot slot = FirstSlot(cluster, group, index, seed); slot.host < group.hosts; ++slot.host)
+    pods.push_back(BuildWorkerPod(cluster, group, slot));
   return pods;
 }
 

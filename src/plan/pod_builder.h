@@ -11,7 +11,10 @@ namespace heliostat {
 
 Json BuildHeadPod(const Cluster& cluster);
 Json BuildWorkerPod(const Cluster& cluster, const GroupSpec& group, const Slot& slot);
-// The pods of one replica. `seed` tells it from earlier ones with the same index.
+// The place of a replica's first host. `seed` tells the replica from earlier ones with its index.
+Slot FirstSlot(const Cluster& cluster, const GroupSpec& group, int64_t index,
+               std::string_view seed);
+// The pods of one replica.
 std::vector<Json> BuildReplica(const Cluster& cluster, const GroupSpec& group, int64_t index,
                                std::string_view seed);
 

@@ -293,5 +293,56 @@ TEST(PodBuilder, RedisIsSetUpInEitherForm) {
       Has(Env(Ray(HeadPod(annotated))), "RAY_external_storage_namespace: old, REDIS_PASSWORD: p"));
 }
 
+TEST(RayDefaults, FollowTheVersionOfTheImageOrElseOfTheSpec) {
+  const std::pair<Sketch, std::string_view> cases[] = {
+      {{.spec = "rayVersion: 2.54.0"}, "RAY_enable_open_telemetry: '0', RAY_AUTH_MODE: null"},
+      {{.spec = "rayVersion: 2.55.0"}, "RAY_enable_open_telemetry: null, RAY_AUTH_MODE: null"},
+      {{.spec = "rayVersion: 2.61.0"}, "RAY_enable_open_telemetry: null, RAY_AUTH_MODE: disabled"},
+      {{.spec = "rayVersion: null"}, "RAY_enable_open_telemetry: '0', RAY_AUTH_MODE: disabled"},
+      {{.spec = "rayVersion: 2.9.0", .ray = "image: 'rayproject/ray:2.61.0-py311'"},
+       "RAY_enable_open_telemetry: null, RAY_AUTH_MODE: disabled"},
+      {{.spec = "rayVersion: null",
+        .ray = "env: [{name: RAY_AUTH_TOKEN, value: t}, {name: RAY_enable_open_telemetry, value: "
+               "'1'}]"},
+       "RAY_enable_open_telemetry: '1', RAY_AUTH_MODE: null"},
+  };
+  for (const auto& [sketch, variables] : cases) {
+    EXPECT_TRUE(Has(Env(Ray(HeadPod(sketch))), variables)) << sketch.spec;
+    EXPECT_TRUE(Has(Env(Ray(WorkerPod(sketch))), variables)) << sketch.spec;
+  }
+}
+
+TEST(RayDefaults, DoNotBeatWhatEnvFromBrings) {
+  const Object head =
+      HeadPod({.spec = "rayVersion: 2.61.0", .ray = "envFrom: [{secretRef: {name: s}}]"});
+  EXPECT_TRUE(Has(Env(Ray(head)), "RAY_AUTH_MODE: null, RAY_JOB_STOP_WAIT_TIME_S: null"));
+  EXPECT_THAT(
+      Ray(head)["args"][0].Text(),
+      testing::StartsWith(R"([ -n "$RAY_AUTH_MODE$RAY_AUTH_TOKEN$RAY_AUTH_TOKEN_PATH" ] || )"
+                          "export RAY_AUTH_MODE=disabled; "));
+}
+
+TEST(RayDefaults, DisabledAuthReachesTheAutoscaler) {
+  const Object head =
+      HeadPod({.spec = "enableInTreeAutoscaling: true, authOptions: {mode: disabled}"});
+  EXPECT_TRUE(Has(Env(head["spec"]["containers"][1]), "RAY_AUTH_MODE: disabled"));
+}
+
+TEST(RayDefaults, AStoppedDriverHasItsPodsGracePeriod) {
+  EXPECT_TRUE(Has(Env(Ray(HeadPod())), "RAY_JOB_STOP_WAIT_TIME_S: '30'"));
+  EXPECT_TRUE(Has(Env(Ray(WorkerPod({.pod = "terminationGracePeriodSeconds: 600"}))),
+                  "RAY_JOB_STOP_WAIT_TIME_S: '600'"));
+}
+
+TEST(RayDefaults, TheProbeSuitsTheRayThatReallyRuns) {
+  const auto path = [](const Object& pod) {
+    return Ray(pod)["readinessProbe"]["httpGet"]["path"].Text();
+  };
+  const Sketch old_image{.spec = "rayVersion: 2.54.0", .ray = "image: 'rayproject/ray:2.9.3'"};
+  EXPECT_EQ(path(HeadPod(old_image)), "/api/local_raylet_healthz");
+  EXPECT_EQ(path(HeadPod({.spec = "rayVersion: 2.54.0"}, {.can = Laptop()})),
+            "/api/local_raylet_healthz");
+}
+
 }  // namespace
 }  // namespace heliostat

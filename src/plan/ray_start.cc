@@ -69,8 +69,9 @@ void ShareMemory(int64_t total_bytes, int64_t nodes, StringMap& params) {
   constexpr int64_t kSmallestStore = int64_t{80} << 20U;
   const int64_t share = total_bytes / nodes;
   const int64_t store = std::max(share / 10 * 3, kSmallestStore);
-  const int64_t wanted = ParseInt(Lookup(params, "object-store-memory")).value_or(store);
-  params["object-store-memory"] = std::to_string(std::min(wanted, store));
+  // Any other text is for the shell, and must succeed or fail as it would on Kubernetes.
+  std::string& wanted = params.emplace("object-store-memory", std::to_string(store)).first->second;
+  if (ParseInt(wanted) > store) wanted = std::to_string(store);
   params.emplace("memory", std::to_string(std::max(share - store, kSmallestStore)));
 }
 

@@ -10,17 +10,20 @@
 namespace heliostat {
 namespace {
 
-void RenderCluster(const Cluster& cluster, JsonArray& objects) {
-  for (Action& action : SupportingObjects(cluster)) objects.push_back(std::move(action.body));
-  objects.push_back(BuildHeadPod(cluster));
+using Emit = std::function<void(const Json&)>;
+
+void RenderCluster(const Cluster& cluster, const Emit& emit) {
+  for (const Action& action : SupportingObjects(cluster)) emit(action.body);
+  emit(BuildHeadPod(cluster));
   for (const GroupSpec& group : cluster.spec.workers) {
     for (int64_t index = 0; index < group.DesiredReplicas(); ++index) {
-      for (Json& pod : BuildReplica(cluster, group, index, "")) objects.push_back(std::move(pod));
+      for (Slot slot = FirstSlot(cluster, group, index, ""); slot.host < group.hosts; ++slot.host)
+        emit(BuildWorkerPod(cluster, group, slot));
     }
   }
 }
 
-void RenderJob(const Object& job, const Settings& settings, JsonArray& objects) {
+void RenderJob(const Object& job, const Settings& settings, const Emit& emit) {
   const JobSpec spec = JobSpec::Read(job["spec"]);
   const std::string made_up = job.name() + "-xxxxx";
   const JobStatus status{.job_id = spec.job_id.empty() ? made_up : spec.job_id,
@@ -28,25 +31,22 @@ void RenderJob(const Object& job, const Settings& settings, JsonArray& objects) 
   // Whatever a job on a selected cluster makes depends on that cluster.
   if (!spec.owns_cluster()) return;
   const Cluster cluster(Object(BuildJobCluster(job, status, settings)), settings);
-  objects.push_back(cluster.object.json());
-  RenderCluster(cluster, objects);
-  if (NeedsSubmitterJob(job, settings.can))
-    objects.push_back(BuildSubmitterJob(job, status.job_id, cluster));
-  objects.push_back(BuildJobService(job, cluster));
+  emit(cluster.object.json());
+  RenderCluster(cluster, emit);
+  if (NeedsSubmitterJob(job, settings.can)) emit(BuildSubmitterJob(job, status.job_id, cluster));
+  emit(BuildJobService(job, cluster));
 }
 
 }  // namespace
 
-JsonArray RenderChildren(Kind kind, Json manifest, const Settings& settings) {
+void RenderChildren(Kind kind, Json manifest, const Settings& settings, const Emit& emit) {
   if (const JsonView metadata = JsonView(manifest)["metadata"]; metadata["name"].Text().empty()) {
     const std::string made_up = metadata["generateName"].Text() + "xxxxx";
     At(manifest, {"metadata", "name"}) = made_up;
   }
   const Object object(std::move(manifest));
-  JsonArray objects;
-  if (kind == Kind::kRayCluster) RenderCluster(Cluster(object, settings), objects);
-  if (kind == Kind::kRayJob) RenderJob(object, settings, objects);
-  return objects;
+  if (kind == Kind::kRayCluster) RenderCluster(Cluster(object, settings), emit);
+  if (kind == Kind::kRayJob) RenderJob(object, settings, emit);
 }
 
 }  // namespace heliostat

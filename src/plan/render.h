@@ -1,12 +1,15 @@
 #pragma once
 
+#include <functional>
+
 #include "api/object.h"
 #include "plan/settings.h"
 
 namespace heliostat {
 
-// What a RayJob or RayCluster would produce, in the order of creation. Nothing for other kinds.
-// A name that is chosen at run time gets a made-up suffix.
-JsonArray RenderChildren(Kind kind, Json manifest, const Settings& settings);
+// Calls `emit` with each object that a RayJob or RayCluster would produce, in the order of
+// creation. Other kinds produce nothing. A name that is chosen at run time gets a made-up suffix.
+void RenderChildren(Kind kind, Json manifest, const Settings& settings,
+                    const std::function<void(const Json&)>& emit);
 
 }  // namespace heliostat

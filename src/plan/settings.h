@@ -17,6 +17,7 @@ struct Capabilities {
   bool external_network = true;  // Ingress, and a Redis that outlives the head.
   bool shipping = false;         // Local paths will be shipped before the job is created.
   Strings claims;                // Those that can be mounted even without scheduling.
+  std::string volume_folder;     // Where other volumes that outlive a pod are kept without it.
   std::optional<int64_t> max_pods;
   // Set where pods have no memory limits of their own, and share this much.
   std::optional<int64_t> shared_memory_bytes;
@@ -46,6 +47,8 @@ struct Settings {
   bool clean_redis = true;
   bool delete_finished_jobs = false;
   Seconds status_check_timeout = 300s;
+  // Whether that timeout also fails a job whose head still runs, as it does under KubeRay.
+  bool timeout_fails_live_head = false;
   Seconds submitter_grace = 300s;
 };
 

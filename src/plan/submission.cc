@@ -5,11 +5,11 @@
 #include "api/labels.h"
 #include "base/json_text.h"
 #include "plan/light_arguments.h"
+#include "plan/ray_defaults.h"
+#include "plan/submitter_variables.h"
 
 namespace heliostat {
 namespace {
-
-constexpr std::string_view kStopWaitVariable = "RAY_JOB_STOP_WAIT_TIME_S";
 
 bool IsLocalPath(JsonView location) {
   return !location.Text().empty() && !location.Text().contains("://");
@@ -83,10 +83,18 @@ void GatherSecrets(std::string_view name, JsonView value, Strings& secrets) {
 bool ParsesEntrypointTwice(const Object& job, const Settings& settings) {
   const SubmissionMode mode = JobSpec::Read(job["spec"]).mode;
   const std::string choice = job.Annotation(annotation::kEntrypointParsing);
-  return (choice.empty() ? settings.parse_entrypoint_twice : choice == "kuberay") &&
-         settings.can.batch_jobs &&
-         (mode == SubmissionMode::kK8sJob || mode == SubmissionMode::kSidecar) &&
-         !ReadLightArguments(job["spec"]);
+  if (!settings.can.batch_jobs || ReadLightArguments(job["spec"]) ||
+      (mode != SubmissionMode::kK8sJob && mode != SubmissionMode::kSidecar)) {
+    return false;
+  }
+  if (!choice.empty()) return choice == "kuberay";
+  return settings.parse_entrypoint_twice || !VariablesOnlyInSubmitter(job).empty();
+}
+
+Strings VariablesOnlyInSubmitter(const Object& job) {
+  if (!job["spec"]["submitterPodTemplate"].exists()) return {};
+  Json request = RequestOf(job);
+  return ExpandSubmitterVariables(job, "", "", request);
 }
 
 Submitter WhoSubmits(const Object& job, const Settings& settings) {
@@ -100,27 +108,32 @@ Submitter WhoSubmits(const Object& job, const Settings& settings) {
   return needs_pod ? Submitter::kPod : Submitter::kEngine;
 }
 
-Duration StopGrace(const Object& job) {
-  if (const auto grace = ParseDuration(job.Annotation(annotation::kStopGrace))) return *grace;
+std::optional<Duration> OwnStopGrace(const Object& job) {
+  if (const auto grace = ParseDuration(job.Annotation(annotation::kStopGrace))) return grace;
   const Json request = RequestOf(job);
-  return ParseDuration(JsonView(request)["runtime_env"]["env_vars"][kStopWaitVariable].Text())
-      .value_or(3s);
+  return ParseDuration(JsonView(request)["runtime_env"]["env_vars"][kStopWaitVariable].Text());
 }
 
-Json BuildSubmission(const Object& job, const std::string& job_id) {
+Json UnexpandedSubmission(const Object& job, const std::string& job_id) {
   Json body = RequestOf(job);
   At(body, {"submission_id"}) = job_id;
-  if (!job.Annotation(annotation::kStopGrace).empty()) {
+  if (const auto grace = ParseDuration(job.Annotation(annotation::kStopGrace))) {
     At(body, {"runtime_env", "env_vars", kStopWaitVariable}) =
-        std::to_string(std::chrono::ceil<Seconds>(StopGrace(job)).count());
+        std::to_string(std::chrono::ceil<Seconds>(*grace).count());
   }
+  return body;
+}
+
+Json BuildSubmission(const Object& job, const std::string& job_id, const std::string& dashboard) {
+  Json body = UnexpandedSubmission(job, job_id);
+  ExpandSubmitterVariables(job, job_id, dashboard, body);
   return body;
 }
 
 std::string HideSecrets(std::string text, const Object& job) {
   constexpr std::string_view kMask = "***";
   Strings secrets;
-  GatherSecrets("", JsonView(RequestOf(job))["runtime_env"], secrets);
+  GatherSecrets("", JsonView(BuildSubmission(job, "", ""))["runtime_env"], secrets);
   // Hiding a part of the job's name would spoil the names of its pods, and keep nothing secret.
   std::erase_if(secrets, [&](const std::string& secret) {
     return job.name().contains(secret) || job.space().contains(secret);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "api/job_spec.h"
@@ -21,11 +22,18 @@ Submitter WhoSubmits(const Object& job, const Settings& settings);
 // Whether a shell in the submitter pod is to parse the entrypoint first, as under KubeRay.
 bool ParsesEntrypointTwice(const Object& job, const Settings& settings);
 
-// How long a driver has between SIGTERM and SIGKILL: by our annotation, or else by Ray's variable.
-Duration StopGrace(const Object& job);
+// The variables that the job uses, and whose values only its submitter pod could read: those from
+// Secrets, ConfigMaps and the pod's own fields.
+Strings VariablesOnlyInSubmitter(const Object& job);
 
-// The body for Ray's `POST /api/jobs/`.
-Json BuildSubmission(const Object& job, const std::string& job_id);
+// How long the job itself gives its driver between SIGTERM and SIGKILL: by our annotation, or else
+// by Ray's variable in its runtime env.
+std::optional<Duration> OwnStopGrace(const Object& job);
+
+// The body for Ray's `POST /api/jobs/`. `dashboard` is a host and a port.
+Json BuildSubmission(const Object& job, const std::string& job_id, const std::string& dashboard);
+// The same, for a submitter pod that expands its own variables.
+Json UnexpandedSubmission(const Object& job, const std::string& job_id);
 
 // `text` without whatever in the job's runtime env may be a secret.
 std::string HideSecrets(std::string text, const Object& job);

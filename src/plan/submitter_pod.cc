@@ -6,6 +6,7 @@
 #include "base/json_text.h"
 #include "plan/container.h"
 #include "plan/job_cluster.h"
+#include "plan/ray_defaults.h"
 #include "plan/submission.h"
 
 namespace heliostat {
@@ -79,23 +80,24 @@ void UseSmallSubmitter(const Settings& settings, Json& container) {
 void CompleteContainer(const Object& job, const std::string& job_id, const Cluster& cluster,
                        const std::string& address, Json& container) {
   const Settings& settings = cluster.settings;
-  const Json request = BuildSubmission(job, job_id);
   const bool has_own_command = JsonView(container)["command"][0].exists();
   if (HasSmallSubmitter(job, settings)) {
     UseSmallSubmitter(settings, container);
   } else if (!has_own_command && ParsesEntrypointTwice(job, settings)) {
-    SetShellCommand(container, TwiceParsingScript(request), settings.login_shell);
+    SetShellCommand(container, TwiceParsingScript(UnexpandedSubmission(job, job_id)),
+                    settings.login_shell);
   } else if (!has_own_command) {
     SetShellCommand(container, "exec python -c " + ShellQuote(kSubmitterProgram),
                     settings.login_shell);
     if (WhoSubmits(job, settings) == Submitter::kPod) {
+      const Json request = BuildSubmission(job, job_id, address);
       AddVariable(container, Variable("HELIOSTAT_SUBMISSION", EscapeExpansion(WriteJson(request))));
     }
   }
   AddVariable(container, Variable("PYTHONUNBUFFERED", "1"));
   AddVariable(container, Variable("RAY_DASHBOARD_ADDRESS", address));
   AddVariable(container, Variable("RAY_JOB_SUBMISSION_ID", EscapeExpansion(job_id)));
-  AddTokenVariables(container, cluster.TokenSecretName());
+  AddAuthVariables(cluster, container);
 }
 
 // An evicted pod that only shows the log is always worth replacing.
@@ -127,18 +129,23 @@ Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Clust
   StringMap labels = OriginLabels(job);
   labels.emplace(label::kCreatedBy, label::kKubeRayOperator);
 
+  // A pod that submits would do so again if it were restarted after Ray had lost the job.
+  const bool submits = WhoSubmits(job, cluster.settings) != Submitter::kEngine;
+  const int64_t retries =
+      job["spec"]["submitterConfig"]["backoffLimit"].Int().value_or(submits ? 0 : 2);
+
   Json pod = job["spec"]["submitterPodTemplate"].json();
   if (pod.is_null()) FirstContainer(At(pod, {"spec"})) = DefaultContainer(cluster);
   for (const auto& [key, value] : labels) At(pod, {"metadata", "labels", key}) = value;
-  if (Json& policy = At(pod, {"spec", "restartPolicy"}); policy.is_null()) policy = "Never";
+  if (Json& policy = At(pod, {"spec", "restartPolicy"}); policy.is_null() || retries == 0)
+    policy = "Never";
   CompleteContainer(job, job_id, cluster, cluster.DashboardAddress(),
                     FirstContainer(At(pod, {"spec"})));
 
   Json submitter = NewObject(Kind::kJob, {.name = job.name()}, labels);
   SetController(submitter, Kind::kRayJob, job);
-  At(submitter, {"spec", "backoffLimit"}) =
-      job["spec"]["submitterConfig"]["backoffLimit"].Int().value_or(2);
-  if (WhoSubmits(job, cluster.settings) == Submitter::kEngine) {
+  At(submitter, {"spec", "backoffLimit"}) = retries;
+  if (!submits) {
     At(submitter, {"metadata", "annotations", annotation::kAttachesOnly}) = "true";
     if (JsonView(pod)["spec"]["restartPolicy"].Text() == "Never")
       At(submitter, {"spec", "podFailurePolicy"}) = IgnoreDisruptions();

@@ -3,7 +3,6 @@
 #include "base/json_text.h"
 #include "plan/job_cluster.h"
 #include "plan/light_arguments.h"
-#include "plan/render.h"
 #include "plan/submission.h"
 #include "plan/testing.h"
 
@@ -65,7 +64,7 @@ TEST(JobSubmission, ReachesRayByteForByte) {
       Yaml(R"(entrypoint: 'echo "$X" * && ls', metadata: {a: b}, entrypointNumCpus: 0.5,
     entrypointNumGpus: 0, entrypointResources: '{"TPU": 1.0}',
     runtimeEnvYAML: 'env_vars: {A: $B}')");
-  EXPECT_EQ(WriteJson(BuildSubmission(Object(JsonObject{{"spec", spec}}), "id")),
+  EXPECT_EQ(WriteJson(BuildSubmission(Object(JsonObject{{"spec", spec}}), "id", "")),
             R"({"entrypoint":"echo \"$X\" * && ls",)"
             R"("runtime_env":{"env_vars":{"A":"$B"}},"entrypoint_resources":{"TPU":1.0},)"
             R"("metadata":{"a":"b"},"entrypoint_num_cpus":0.5,"submission_id":"id"})");
@@ -127,8 +126,7 @@ TEST(JobChildren, ARequestHandedToAPodSurvivesTheKubelet) {
 
 TEST(JobChildren, AreRenderedInTheOrderOfCreation) {
   Strings names;
-  for (const Json& child :
-       RenderChildren(Kind::kRayJob, SampleJob("submissionMode: K8sJobMode").json(), {})) {
+  for (const Json& child : Rendered(Kind::kRayJob, SampleJob("submissionMode: K8sJobMode"))) {
     const JsonView metadata = JsonView(child)["metadata"];
     names.push_back(metadata["name"].Text(metadata["generateName"].Text()));
   }
@@ -229,7 +227,7 @@ TEST(LightArguments, AreTheJobWithOrWithoutACommand) {
   const Object bare = K8sJob(OnlyASubmitter("args: [--, ls, -l]"));
   const Object commanded = K8sJob(OnlyASubmitter("command: [/submitter], args: [--, ls, -l]"));
   for (const Object& job : {bare, commanded}) {
-    EXPECT_TRUE(Has(BuildSubmission(job, "id"), "entrypoint: ls -l, submission_id: id"));
+    EXPECT_TRUE(Has(BuildSubmission(job, "id", ""), "entrypoint: ls -l, submission_id: id"));
     EXPECT_EQ(WhoSubmits(job, {.can = Laptop()}), Submitter::kEngine);
   }
   EXPECT_EQ(WhoSubmits(bare, {.parse_entrypoint_twice = true}), Submitter::kEngine);
@@ -238,7 +236,7 @@ TEST(LightArguments, AreTheJobWithOrWithoutACommand) {
 
 TEST(LightArguments, YieldToAnEntrypoint) {
   const Object job = K8sJob("submitterPodTemplate: {spec: {containers: [{args: [--, ls]}]}}");
-  EXPECT_TRUE(Has(BuildSubmission(job, "id"), "entrypoint: python main.py"));
+  EXPECT_TRUE(Has(BuildSubmission(job, "id", ""), "entrypoint: python main.py"));
 }
 
 TEST(DoubleParsing, FollowsTheAnnotationAndThenTheFlag) {
@@ -310,20 +308,37 @@ TEST(JobStopGrace, ReachesRayInWholeSeconds) {
   const struct {
     std::string_view annotation;
     std::string_view spec;
-    Duration grace;
+    std::optional<Duration> grace;
     std::string_view variable;
   } cases[] = {
-      {"null", "", 3s, ""}, {"2m", "", 120s, "120"},   {"1500ms", "", 1500ms, "2"},
-      {"0s", "", 0s, "0"},  {"null", kOwn, 60s, "60"}, {"5s", kOwn, 5s, "5"},
+      {"null", "", std::nullopt, ""}, {"2m", "", 120s, "120"},
+      {"1500ms", "", 1500ms, "2"},    {"0s", "", 0s, "0"},
+      {"null", kOwn, 60s, "60"},      {"5s", kOwn, 5s, "5"},
   };
   for (const auto& [annotation, spec, grace, variable] : cases) {
     const Object job =
         K8sJob(spec, {.metadata = Format("annotations: {{heliostat/stop-grace: {}}}", annotation)});
-    const Json body = BuildSubmission(job, "id");
-    EXPECT_EQ(StopGrace(job), grace) << annotation;
+    const Json body = BuildSubmission(job, "id", "");
+    EXPECT_EQ(OwnStopGrace(job), grace) << annotation;
     EXPECT_EQ(JsonView(body)["runtime_env"]["env_vars"]["RAY_JOB_STOP_WAIT_TIME_S"].Text(),
               variable);
   }
+}
+
+TEST(JobSubmitter, ThatSubmitsIsNotRestartedUnlessTheManifestAsks) {
+  constexpr std::string_view kOwn =
+      "submitterPodTemplate: {spec: {restartPolicy: OnFailure, containers: [{command: [mine]}]}}";
+  EXPECT_TRUE(
+      Has(SubmitterOf(kOwn)["spec"], "backoffLimit: 0, template: {spec: {restartPolicy: Never}}"));
+  EXPECT_TRUE(Has(SubmitterOf(Format("{}, submitterConfig: {{backoffLimit: 3}}", kOwn))["spec"],
+                  "backoffLimit: 3, template: {spec: {restartPolicy: OnFailure}}"));
+  EXPECT_TRUE(Has(SubmitterOf("")["spec"], "backoffLimit: 2"));
+}
+
+TEST(JobSubmitter, IsToldThatAuthIsDisabled) {
+  const Object submitter = SubmitterOf("", {.spec = "authOptions: {mode: disabled}"});
+  EXPECT_EQ(ContainerOf(submitter)["env"].Find("name", "RAY_AUTH_MODE")["value"].Text(),
+            "disabled");
 }
 
 }  // namespace

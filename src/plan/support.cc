@@ -73,6 +73,12 @@ void RefuseJob(const Field& root, const Capabilities& can) {
         "give a URI",
         source);
   }
+  if (const Strings names = VariablesOnlyInSubmitter(Object(root.json())); !names.empty()) {
+    spec["submitterPodTemplate"].Report(
+        "the job uses {}, which only a submitter pod could read, and here none submits it; set the "
+        "variable in the head's container instead, and refer to it as $NAME",
+        Join(names, ", "));
+  }
   if (const auto light = ReadLightArguments(spec); light && !*light)
     spec["submitterPodTemplate"]["spec"]["containers"][0]["args"].Check(light->error().message);
 }
@@ -82,7 +88,8 @@ class Notes {
  public:
   void Add(std::string_view outcome, std::string_view field) {
     const auto found = std::ranges::find(notes_, outcome, &Note::outcome);
-    Strings& fields = (found == notes_.end() ? notes_.emplace_back(outcome) : *found).fields;
+    Strings& fields =
+        (found == notes_.end() ? notes_.emplace_back(std::string(outcome)) : *found).fields;
     if (std::ranges::count(fields, field) == 0) fields.emplace_back(field);
   }
 
@@ -104,7 +111,7 @@ class Notes {
 
  private:
   struct Note {
-    std::string_view outcome;
+    std::string outcome;
     Strings fields;
   };
 
@@ -120,7 +127,10 @@ void NoteVolume(JsonView volume, const Capabilities& can, Notes& notes) {
       Words("name configMap secret emptyDir hostPath downwardAPI projected");
   for (const auto& [source, settings] : volume.Fields()) {
     if (std::ranges::count(kHonoured, source) > 0) continue;
-    notes.Add("an empty folder stands in", Format("{} volume {}", source, volume["name"].Text()));
+    notes.Add(OutlivesPod(source)
+                  ? Format("a folder in {} stands in, and is never deleted", can.volume_folder)
+                  : "an empty folder stands in",
+              Format("{} volume {}", source, volume["name"].Text()));
   }
 }
 
@@ -130,7 +140,7 @@ void NoteGroup(const GroupSpec& group, const Capabilities& can, Notes& notes) {
       notes.AddThoseGiven("your Python environment stands in", container, "image");
       notes.AddThoseGiven(kIgnored, container, "securityContext");
       const std::string name = container["name"].Text();
-      if (!container["command"].exists() && !container["args"].exists() &&
+      if (!container["command"][0].exists() && !container["args"][0].exists() &&
           name != group.ray_container()["name"].Text()) {
         notes.Add("not run, since only the image has a command for it", "container " + name);
       }
@@ -215,8 +225,10 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
       notes.Add("ignored, since there is no submitter pod", annotation::kEntrypointParsing);
     }
     if (!can.batch_jobs && !ReadLightArguments(job.fields)) {
+      notes.AddThoseGiven("no pod is needed to submit, so only its variables count", job.fields,
+                          "submitterPodTemplate");
       notes.AddThoseGiven("ignored, since no pod is needed to submit", job.fields,
-                          "submitterPodTemplate submitterConfig");
+                          "submitterConfig");
     }
   }
   return notes.Sentences();

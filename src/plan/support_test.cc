@@ -54,7 +54,7 @@ TEST(BackendSupport, EachApproximationIsSaidOnceByFieldName) {
       {{.pod = "nodeSelector: {a: b}, tolerations: [{key: a}]"},
        "; nodeSelector, tolerations: ignored"},
       {{.pod = "volumes: [{name: a, emptyDir: {}}, {name: b, nfs: {}}]"},
-       "; nfs volume b: an empty folder stands in"},
+       "; nfs volume b: a folder in /volumes stands in, and is never deleted"},
       {{.pod = "containers: [{name: ray, image: a}, {name: proxy}]"},
        "; container proxy: not run, since only the image has a command for it"},
       {{.ray = "resources: {limits: {cpu: 1}}"},

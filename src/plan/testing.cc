@@ -10,6 +10,7 @@
 #include "plan/cluster.h"
 #include "plan/cluster_plan.h"
 #include "plan/job_plan.h"
+#include "plan/render.h"
 
 namespace heliostat::inline plan_testing {
 namespace {
@@ -80,12 +81,19 @@ Object SampleJob(std::string_view spec, const Sketch& cluster) {
                  {"spec", std::move(fields)}});
 }
 
+JsonArray Rendered(Kind kind, const Object& manifest) {
+  JsonArray objects;
+  RenderChildren(kind, manifest.json(), {}, [&](const Json& child) { objects.push_back(child); });
+  return objects;
+}
+
 Capabilities Laptop() {
   return {.images = false,
           .scheduling = false,
           .batch_jobs = false,
           .autoscaler = false,
           .external_network = false,
+          .volume_folder = "/volumes",
           .max_pods = 8,
           .shared_memory_bytes = 2'000'000'000};
 }

@@ -37,6 +37,9 @@ struct Sketch {
 Object SampleCluster(const Sketch& sketch = {});
 Object SampleJob(std::string_view spec = "", const Sketch& cluster = {});
 
+// All that RenderChildren emits, on Kubernetes.
+JsonArray Rendered(Kind kind, const Object& manifest);
+
 // A machine that runs pods as processes.
 Capabilities Laptop();
 

@@ -10,58 +10,81 @@ namespace {
 constexpr Duration kLongestSilence = 10s;
 // Tries in a row that pass nothing new.
 constexpr int kFruitlessTries = 5;
-constexpr uint64_t kLongLog = uint64_t{16} << 20U;
+// Up to both of these, reading the whole log again costs less than a try at an unreachable agent.
+constexpr int64_t kShortLog = int64_t{64} << 10U;
+constexpr Duration kShortJob = 30s;
+// Polls are spaced so that reading old bytes again takes about 4 MB/s at most.
+constexpr int64_t kSkippedBytesPerMs = 4096;
 
 }  // namespace
 
-void JobLog::Follow(const std::string& node_id) {
-  if (following_.empty() && !node_id.empty()) following_.Spawn(KeepFollowing(node_id));
+void JobLog::Follow(std::string node_id, std::unique_ptr<Http> agent) {
+  CHECK(!has_node());
+  node_id_ = std::move(node_id);
+  agent_ = std::move(agent);
+  began_ = loop_.Now();
+  following_.Spawn(KeepFollowing());
 }
 
-Task<> JobLog::KeepFollowing(std::string node_id) {
-  for (int64_t fruitless = 1;; ++fruitless) {
-    const uint64_t before = passed_;
-    std::ignore = co_await Copy(node_id, /*follow=*/true);
-    if (passed_ > before) fruitless = 1;
-    co_await loop_.Sleep(Backoff(fruitless, 50ms, 5s));
+Task<> JobLog::KeepFollowing() {
+  co_await loop_.Sleep(0ms);  // A caller that calls Finish at once needs no poll.
+  for (int64_t idle_polls = 1;; ++idle_polls) {
+    const int64_t passed_before = passed_;
+    const int64_t received_before = received_;
+    std::ignore = co_await CopyNewBytes();
+    if (passed_ > passed_before) idle_polls = 1;
+    const int64_t skipped = (received_ - received_before) - (passed_ - passed_before);
+    co_await loop_.Sleep(
+        std::max(Backoff(idle_polls, 100ms, 1s), Duration(skipped / kSkippedBytesPerMs)));
   }
 }
 
-Async<> JobLog::Copy(const std::string& node_id, bool follow) {
-  uint64_t offset = 0;
+bool JobLog::PrefersAgent() const {
+  return agent_ && loop_.Now() >= next_agent_try_ &&
+         (passed_ > kShortLog || loop_.Now() - began_ > kShortJob);
+}
+
+Result<> JobLog::Pass(std::string_view bytes) {
+  if (!bytes.empty()) TRY(sink_(bytes));
+  passed_ += std::ssize(bytes);
+  return {};
+}
+
+Async<> JobLog::CopyNewBytes() {
+  if (!PrefersAgent()) {
+    const Result<> copied = co_await CopyFromDashboard(/*may_switch=*/true);
+    if (copied || !PrefersAgent()) co_return copied;
+  }
+  Result<> passed;
   const Result<> read =
-      co_await client_.ReadLog(job_id_, node_id, follow, [&](std::string_view bytes) -> Result<> {
-        if (shortcut_ && passed_ > kLongLog)
-          return Fail(Code::kUnavailable, "there is a quicker way");
-        const uint64_t old = std::min<uint64_t>(bytes.size(), passed_ - offset);
-        offset += bytes.size();
-        received_ += bytes.size();
-        if (old == bytes.size()) return {};
-        TRY(sink_(bytes.substr(old)));
-        passed_ = offset;
-        return {};
+      co_await client_.ReadLogFrom(*agent_, job_id_, passed_, [&](std::string_view bytes) {
+        received_ += std::ssize(bytes);
+        return passed = Pass(bytes);
       });
+  if (read || !passed) co_return read;
+  next_agent_try_ = loop_.Now() + 1min;
+  co_return co_await CopyFromDashboard(/*may_switch=*/false);
+}
+
+Async<> JobLog::CopyFromDashboard(bool may_switch) {
+  int64_t offset = 0;
+  CO_TRY(co_await client_.ReadLog(job_id_, node_id_, [&](std::string_view bytes) -> Result<> {
+    if (may_switch && PrefersAgent()) return Fail(Code::kUnavailable, "the agent is quicker");
+    const int64_t old = std::min<int64_t>(std::ssize(bytes), passed_ - offset);
+    offset += std::ssize(bytes);
+    received_ += std::ssize(bytes);
+    return Pass(bytes.substr(old));
+  }));
   // A proxy may end a broken answer as if it were whole.
-  if (read && offset < passed_)
+  if (offset < passed_)
     co_return Fail(Code::kUnavailable, "Ray sent less of the log than it had before");
-  co_return read;
+  co_return {};
 }
 
-Async<> JobLog::TakeShortcut() {
-  const Shortcut shortcut = std::exchange(shortcut_, nullptr);
-  co_return co_await shortcut(passed_, [this](std::string_view bytes) -> Result<> {
-    received_ += bytes.size();
-    TRY(sink_(bytes));
-    passed_ += bytes.size();
-    return {};
-  });
-}
-
-Task<> JobLog::CopyRest(const std::string& node_id, Result<>& outcome) {
+Task<> JobLog::CopyRest(Result<>& outcome) {
   for (int fruitless = 1; fruitless <= kFruitlessTries; ++fruitless) {
-    const uint64_t before = passed_;
-    outcome = co_await Copy(node_id, /*follow=*/false);
-    if (!outcome && shortcut_ && passed_ > kLongLog) outcome = co_await TakeShortcut();
+    const int64_t before = passed_;
+    outcome = co_await CopyNewBytes();
     if (outcome) co_return;
     if (passed_ > before) fruitless = 1;
     co_await loop_.Sleep(Backoff(fruitless, 50ms, 1s));
@@ -69,17 +92,16 @@ Task<> JobLog::CopyRest(const std::string& node_id, Result<>& outcome) {
 }
 
 Task<> JobLog::AwaitSilence() {
-  for (uint64_t before = UINT64_MAX; std::exchange(before, received_) != received_;) {
+  for (int64_t before = -1; std::exchange(before, received_) != received_;) {
     co_await loop_.Sleep(kLongestSilence);
   }
 }
 
-Async<> JobLog::Finish(std::string node_id, Shortcut shortcut) {
+Async<> JobLog::Finish() {
   following_.Cancel();
-  shortcut_ = std::move(shortcut);
-  if (node_id.empty()) co_return {};  // The driver never started.
+  if (!has_node()) co_return {};  // The driver never started.
   Result<> outcome = Fail(Code::kUnavailable, "no answer in {}", FormatDuration(kLongestSilence));
-  co_await Race(loop_, CopyRest(node_id, outcome), AwaitSilence());
+  co_await Race(loop_, CopyRest(outcome), AwaitSilence());
   co_return outcome;
 }
 

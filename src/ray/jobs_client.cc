@@ -4,6 +4,7 @@
 
 #include "base/encoding.h"
 #include "base/json_text.h"
+#include "base/ray_version.h"
 #include "base/signal.h"
 #include "net/url.h"
 #include "ray/demands.h"
@@ -14,6 +15,8 @@ namespace {
 constexpr Duration kAnswerLimit = 10s;
 // Ray itself waits 10 s for its agent, and then for the job's supervisor to be registered.
 constexpr Duration kSubmitLimit = 60s;
+// A firewall may drop connections to an agent, and the dashboard is then asked instead.
+constexpr Duration kAgentLimit = 5s;
 
 // Ray's errors are tracebacks, whose last line says what happened.
 Failure Refusal(const HttpResponse& response) {
@@ -45,6 +48,31 @@ std::optional<Time> ReadTime(JsonView milliseconds) {
 
 std::string JobPath(const std::string& job_id) { return "/api/jobs/" + PercentEncode(job_id); }
 
+std::string LogName(const std::string& job_id) { return Format("job-driver-{}.log", job_id); }
+
+// Up to Ray 2.44, the dashboard sends a log in frames: a status byte and then 64 KiB, or less at
+// the end. A proxy may cut HTTP's chunks anywhere, so the frames are found by counting.
+BodySink WithoutFrames(BodySink sink) {
+  constexpr size_t kFrameBytes = size_t{64} << 10U;
+  return [sink = std::move(sink), left = size_t{0}](std::string_view bytes) mutable -> Result<> {
+    while (!bytes.empty()) {
+      if (left == 0) {
+        if (!bytes.starts_with('1')) {
+          return Fail(Code::kUnavailable, "Ray cannot read the log: {}",
+                      ToValidUtf8(LastLines(Trim(bytes.substr(1)), 1)));
+        }
+        bytes.remove_prefix(1);
+        left = kFrameBytes;
+      }
+      const std::string_view piece = bytes.substr(0, left);
+      TRY(sink(piece));
+      bytes.remove_prefix(piece.size());
+      left -= piece.size();
+    }
+    return {};
+  };
+}
+
 }  // namespace
 
 std::string_view WithoutLogTail(std::string_view message) {
@@ -63,14 +91,27 @@ Async<HttpResponse> JobsClient::Ask(std::string method, std::string target, std:
   co_return co_await WithTimeout(loop_, limit, dashboard_.Send(std::move(request)));
 }
 
-Async<std::string> JobsClient::SessionName() {
+Async<Json> JobsClient::DescribeVersion() {
   CO_TRY_ASSIGN(const HttpResponse response, co_await Ask("GET", "/api/version", "", kAnswerLimit));
   // A proxy's own 404 is about a pod that may yet come.
   const bool is_missing = response.status == 404 && !response.body.contains("\"Status\"");
   if (is_missing || response.status / 100 == 3)
     co_return Fail(Code::kNotFound, "the answer is not from a Ray dashboard");
-  CO_TRY_ASSIGN(const Json version, ReadAnswer(response, "ray_version"));
-  co_return JsonView(version)["session_name"].Text("unnamed");
+  CO_TRY_ASSIGN(Json version, ReadAnswer(response, "ray_version"));
+  const auto number = RayVersion::Parse(JsonView(version)["ray_version"].Text());
+  frames_logs_ = number && *number < RayVersion{2, 45};
+  co_return version;
+}
+
+Async<std::string> JobsClient::SessionName() {
+  CO_TRY_ASSIGN(const Json version, co_await DescribeVersion());
+  if (const JsonView name = JsonView(version)["session_name"]; name.exists()) co_return name.Text();
+  // An older Ray does not tell the name. Its head node gets a new id at each start.
+  CO_TRY_ASSIGN(const Json nodes, co_await LiveNodes());
+  for (const JsonView node : JsonView(nodes).Items()) {
+    if (node["is_head_node"].IsTrue()) co_return node["node_id"].Text();
+  }
+  co_return Fail(Code::kUnavailable, "Ray's head node has not registered yet");
 }
 
 Async<> JobsClient::Submit(const Json& request) {
@@ -131,13 +172,21 @@ Async<Json> JobsClient::PendingDemands() {
   co_return ParseDemands(JsonView(body)["data"]["clusterStatus"].Text());
 }
 
-Async<Json> JobsClient::NodeResources() {
+Async<Json> JobsClient::LiveNodes() {
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await Ask("GET", "/api/v0/nodes?limit=10000", "", kAnswerLimit));
   CO_TRY_ASSIGN(const Json body, ReadAnswer(response, "data"));
-  JsonArray kinds;
+  JsonArray nodes;
   for (const JsonView node : JsonView(body)["data"]["result"]["result"].Items()) {
-    if (node["state"].Text() != "ALIVE") continue;
+    if (node["state"].Text() == "ALIVE") nodes.push_back(node.json());
+  }
+  co_return nodes;
+}
+
+Async<Json> JobsClient::NodeResources() {
+  CO_TRY_ASSIGN(const Json nodes, co_await LiveNodes());
+  JsonArray kinds;
+  for (const JsonView node : JsonView(nodes).Items()) {
     // Without what is its alone, a node is like the rest of its group.
     Json total = JsonObject();
     for (const auto& [name, amount] : node["resources_total"].Fields()) {
@@ -165,19 +214,41 @@ Async<> JobsClient::PutPackage(std::string name, std::string bytes) {
   co_return {};
 }
 
-Async<> JobsClient::ReadLog(const std::string& job_id, const std::string& node_id, bool follow,
-                            BodySink sink) {
-  HttpRequest request{.target = WithQuery(follow ? "/api/v0/logs/stream" : "/api/v0/logs/file",
-                                          {{"node_id", node_id},
-                                           {"filename", Format("job-driver-{}.log", job_id)},
-                                           {"lines", "-1"},
-                                           {"interval", follow ? "0.05" : ""},
-                                           {"timeout", follow ? "" : "3600"}}),
+Async<> JobsClient::ReadLog(const std::string& job_id, const std::string& node_id, BodySink sink) {
+  if (!frames_logs_) CO_TRY(co_await DescribeVersion());
+  if (frames_logs_ == true) sink = WithoutFrames(std::move(sink));
+  HttpRequest request{.target = WithQuery("/api/v0/logs/file", {{"node_id", node_id},
+                                                                {"filename", LogName(job_id)},
+                                                                {"lines", "-1"},
+                                                                {"timeout", "3600"}}),
                       .headers = headers_};
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await dashboard_.Send(std::move(request), std::move(sink)));
   if (!response.ok()) co_return Refusal(response);
   co_return {};
+}
+
+Async<> JobsClient::ReadLogFrom(Http& agent, std::string job_id, int64_t offset, BodySink sink) {
+  // The first piece is held until its headers have shown that the server honours ranges.
+  constexpr int64_t kFirstPieceBytes = int64_t{64} << 10U;
+  const int64_t rest = offset + kFirstPieceBytes;
+  HttpRequest request{.target = "/logs/" + PercentEncode(LogName(job_id)), .headers = headers_};
+  request.headers.Set("Range", Format("bytes={}-{}", offset, rest - 1));
+  CO_TRY_ASSIGN(HttpResponse response,
+                co_await WithTimeout(loop_, kAgentLimit, agent.Send(request)));
+  const auto ends_or_starts_at = [&](int64_t at) -> Result<> {
+    const std::string range = response.headers.Get("Content-Range");
+    if (range == Format("bytes */{}", at) || range.starts_with(Format("bytes {}-", at))) return {};
+    return Fail(Code::kUnavailable, "the agent gave HTTP {}", response.status);
+  };
+  CO_TRY(ends_or_starts_at(offset));
+  if (!response.ok()) co_return {};
+  CO_TRY(sink(response.body));
+  if (std::ssize(response.body) < kFirstPieceBytes) co_return {};
+
+  request.headers.Set("Range", Format("bytes={}-", rest));
+  CO_TRY_ASSIGN(response, co_await agent.Send(std::move(request), std::move(sink)));
+  co_return ends_or_starts_at(rest);
 }
 
 }  // namespace heliostat

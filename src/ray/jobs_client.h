@@ -62,16 +62,20 @@ class JobsClient {
   Async<bool> HasPackage(std::string name);
   Async<> PutPackage(std::string name, std::string bytes);
 
-  // Passes the log to `sink` from its first byte. With `follow` it does not end when the job does.
-  Async<> ReadLog(const std::string& job_id, const std::string& node_id, bool follow,
-                  BodySink sink);
+  // Passes the log to `sink`, from its first byte to its present end.
+  Async<> ReadLog(const std::string& job_id, const std::string& node_id, BodySink sink);
+  // The same from an offset, which only the dashboard agent of the driver's node can do.
+  Async<> ReadLogFrom(Http& agent, std::string job_id, int64_t offset, BodySink sink);
 
  private:
   Async<HttpResponse> Ask(std::string method, std::string target, std::string body, Duration limit);
+  Async<Json> DescribeVersion();
+  Async<Json> LiveNodes();
 
   EventLoop& loop_;
   Http& dashboard_;
   Headers headers_;
+  std::optional<bool> frames_logs_;  // Unset until Ray has told its version.
 };
 
 }  // namespace heliostat

@@ -13,7 +13,8 @@ struct Call {
   Async<Rights> Require(bool Rights::* needed) const;
   std::string Parameter(std::string_view name) const { return Lookup(query, name); }
 
-  const HttpRequest& request;
+  Exchange& exchange;
+  HttpRequest& request;
   std::string space;
   Strings path;  // After the namespace.
   StringMap query;
@@ -26,5 +27,6 @@ HttpResponse BytesResponse(std::string bytes);
 
 Async<HttpResponse> AnswerAboutHistory(History& history, const Call& call);
 Async<HttpResponse> AnswerAboutCode(CodeStore& code, const JobFinder& find_job, const Call& call);
+Async<HttpResponse> AnswerAboutOutputs(EventLoop& loop, Archive& archive, const Call& call);
 
 }  // namespace heliostat

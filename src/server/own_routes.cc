@@ -7,18 +7,21 @@
 namespace heliostat {
 namespace {
 
-Async<HttpResponse> Answer(Archive& archive, const JobFinder& find_job, const HttpRequest& request,
+Async<HttpResponse> Answer(EventLoop& loop, Archive& archive, const JobFinder& find_job,
+                           Exchange& exchange,
                            const std::function<Async<Rights>(std::string)>& rights_in) {
+  HttpRequest& request = exchange.request();
   if (!request.target.starts_with(kOwnRoutes)) co_return NoSuchRoute();
   CO_TRY_ASSIGN(RequestTarget target,
                 RequestTarget::Parse(request.target.substr(kOwnRoutes.size())));
-  Call call{request, "", std::move(target.segments), std::move(target.query), rights_in};
+  Call call{exchange, request, "", std::move(target.segments), std::move(target.query), rights_in};
   if (call.path.size() > 2 && call.path[0] == "namespaces") {
     call.space = call.path[1];
     call.path.erase(call.path.begin(), call.path.begin() + 2);
   }
   if (call.path.empty()) co_return NoSuchRoute();
   if (call.path[0] == "code") co_return co_await AnswerAboutCode(archive.code(), find_job, call);
+  if (call.path[0] == "outputs") co_return co_await AnswerAboutOutputs(loop, archive, call);
   co_return co_await AnswerAboutHistory(archive.history(), call);
 }
 
@@ -39,9 +42,9 @@ HttpResponse BytesResponse(std::string bytes) {
   return {200, {{"Content-Type", "application/octet-stream"}}, std::move(bytes)};
 }
 
-Task<> ServeOwnRoutes(Archive& archive, const JobFinder& find_job, Exchange& exchange,
-                      std::function<Async<Rights>(std::string)> rights_in) {
-  Result<HttpResponse> response = co_await Answer(archive, find_job, exchange.request(), rights_in);
+Task<> ServeOwnRoutes(EventLoop& loop, Archive& archive, const JobFinder& find_job,
+                      Exchange& exchange, std::function<Async<Rights>(std::string)> rights_in) {
+  Result<HttpResponse> response = co_await Answer(loop, archive, find_job, exchange, rights_in);
   co_await exchange.Respond(response ? *std::move(response) : ErrorResponse(response.error()));
 }
 

@@ -29,7 +29,17 @@ using JobFinder = std::function<Result<Object>(const Key&)>;
 //   GET  /code?blobs=NAME,NAME           {missing: [NAME]}
 //   POST /code/NAME?shipment=true        stores a blob, or with the query a shipment
 //   GET  /code/NAME?job=&shipment=       a blob, for a pod with its job's token
-Task<> ServeOwnRoutes(Archive& archive, const JobFinder& find_job, Exchange& exchange,
+//   GET  /outputs/UID/ATTEMPT                     {items: [node]}, or {} if it wrote nothing
+//   GET  /outputs/UID/ATTEMPT/NODE?path=&offset=  the next piece of a file
+//   POST /outputs?uid=&attempt=&node=&pod=        a node's poll, with its job's token
+Task<> ServeOwnRoutes(EventLoop& loop, Archive& archive, const JobFinder& find_job,
+                      Exchange& exchange,
                       std::function<Async<Rights>(std::string space)> rights_in);
+
+// The `path` and the `headers` with which the nodes of an attempt poll. The caller adds its
+// address.
+Result<Json> DescribeNodePoll(const CodeStore& code, const AttemptId& attempt);
+// Whether `request` is such a poll, with the right token.
+bool IsNodePoll(const CodeStore& code, const HttpRequest& request);
 
 }  // namespace heliostat

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 
 #include "base/encoding.h"
@@ -12,8 +13,8 @@
 #include "code/shipper.h"
 #include "net/dial.h"
 #include "net/http_client.h"
+#include "net/socket.h"
 #include "ray/job_log.h"
-#include "submit/agent_log.h"
 #include "submit/submit_options.h"
 
 namespace heliostat {
@@ -27,6 +28,21 @@ constexpr int kMostUploads = 5;
 
 void Say(std::string_view program, std::string_view text) {
   std::ignore = WriteAll(STDERR_FILENO, Format("{}: {}\n", program, EscapeControls(text)));
+}
+
+bool IsInSubmitterPod() { return !GetEnv("RAY_DASHBOARD_ADDRESS").empty(); }
+
+// An agent speaks plain HTTP at an address of the cluster's own network. It is sent the token only
+// from inside that network, or if it is on the dashboard's host.
+std::unique_ptr<Http> ReachAgent(IoLoop& loop, const Url& dashboard, const std::string& address) {
+  const Result<Url> agent = Url::Parse(address);
+  if (!agent || dashboard.secure || !dashboard.path.empty()) return nullptr;
+  const bool both_are_here =
+      (dashboard.host == "localhost" || IsOwnAddress(dashboard.host)) && IsOwnAddress(agent->host);
+  if (agent->host != dashboard.host && !both_are_here && !IsInSubmitterPod()) return nullptr;
+  return std::make_unique<HttpClient>(
+      loop, [&loop, url = *agent] { return ConnectTcp(loop, url.host, url.port); },
+      agent->Authority());
 }
 
 class Submission {
@@ -50,12 +66,11 @@ class Submission {
       co_return 0;
     }
     CO_TRY_ASSIGN(const RayJobInfo job, co_await AwaitEnd(/*is_known=*/!log_only));
-    const Result<> copied =
-        co_await log_.Finish(job.node_id, AgentShortcut(loop_, options_, job.agent_address));
-    if (!copied) Say(program_, "the log may be cut short: " + copied.error().message);
+    if (const Result<> copied = co_await log_.Finish(); !copied)
+      Say(program_, "the log is incomplete: " + copied.error().message);
     if (job.status == "SUCCEEDED") {
       Say(program_, Format("job {} succeeded", options_.job_id));
-      co_return 0;
+      co_return has_lost_output_ && !log_only ? kExitNoVerdict : 0;
     }
     const bool was_stopped = job.status == "STOPPED";
     // Ray's message may quote the runtime env, whose secrets must stay out of a pod's log.
@@ -72,6 +87,7 @@ class Submission {
     if (!can_print_) return {};
     const Result<> written = WriteAll(STDOUT_FILENO, bytes);
     can_print_ = written.has_value();
+    has_lost_output_ = !written && errno != EPIPE;
     if (!written) Say(program_, "the rest of the log is dropped: " + written.error().message);
     return {};
   }
@@ -97,9 +113,9 @@ class Submission {
     if (LocalPathsIn(env).empty()) co_return {};
     RayDepot depot(ray_);
     const auto ship = [&]() -> Async<> {
-      CO_TRY_ASSIGN(
-          const Shipment shipment,
-          co_await Ship(env, depot, [this](const std::string& line) { Say(program_, line); }));
+      CO_TRY_ASSIGN(const Shipment shipment,
+                    co_await Ship(env, depot, /*collects_outputs=*/false,
+                                  [this](const std::string& line) { Say(program_, line); }));
       co_return co_await Deliver(shipment, ray_, {}, Hex(RandomBytes(16)), request_);
     };
     for (int tries = 1;; ++tries) {
@@ -156,8 +172,9 @@ class Submission {
           Say(program_, "out of touch with Ray, and still trying: " + found.error().message);
         }
       } else if (std::optional<RayJobInfo>& job = *found) {
+        if (!log_.has_node() && !job->node_id.empty())
+          log_.Follow(job->node_id, ReachAgent(loop_, options_.address, job->agent_address));
         if (job->has_ended()) co_return *std::move(job);
-        log_.Follow(job->node_id);
         if (job->status == "PENDING" && !options_.request.is_null() &&
             loop_.Now() - began > kQuietStart && !std::exchange(said_pending_, true)) {
           Say(program_, Format("job {} is pending: {}", options_.job_id, job->message));
@@ -182,6 +199,7 @@ class Submission {
   bool said_outage_ = false;
   bool said_pending_ = false;
   bool can_print_ = true;
+  bool has_lost_output_ = false;  // A reader that has seen enough and left loses nothing.
 };
 
 Result<int> Submit(const SubmitOptions& options, std::string_view program) {
@@ -195,10 +213,8 @@ Result<int> Submit(const SubmitOptions& options, std::string_view program) {
     TRY_ASSIGN(tls, TlsClient::Create(options.tls));
   }
   // A pod's proxy is for the world outside its cluster.
-  TRY_ASSIGN(
-      const std::optional<Url> proxy,
-      ChooseProxy(options.address,
-                  GetEnv("RAY_DASHBOARD_ADDRESS").empty() ? CurrentEnvironment() : StringMap()));
+  TRY_ASSIGN(const std::optional<Url> proxy,
+             ChooseProxy(options.address, IsInSubmitterPod() ? StringMap() : CurrentEnvironment()));
   HttpClient dashboard(
       loop, [&] { return Dial(loop, options.address, tls, proxy); }, options.address.Authority(),
       options.address.path);

@@ -33,7 +33,7 @@ void FuzzManifest(std::string_view text) {
   for (const auto& [kind, object, origin] : set.manifests) {
     for (const Advice& advice : Lint(kind, object)) CHECK(!origin.Describe(advice.problem).empty());
     if (!Refusals(kind, object, settings.can).empty()) continue;
-    for (const Json& child : RenderChildren(kind, object, settings)) CHECK(child.is_object());
+    RenderChildren(kind, object, settings, [](const Json& child) { CHECK(child.is_object()); });
   }
 }
 

@@ -17,6 +17,7 @@ from support.failure_report import shown_on_failure
 from support.fault_proxy import serving
 from support.kube import ON_TEST_NODE, TEST_LABEL, Doorman, fresh_namespace
 from support.manifests import cluster, data_object, workers
+from support.outputs import FAR
 from support.pythons import STAND_IN
 from support.shared_operator import REPLICAS, Operator
 
@@ -75,7 +76,7 @@ def shared_cluster(operator):
 
     It always has one worker in the group `fixed`. Ray's autoscaler may add one to `elastic`.
     """
-    fixed = workers(1, name="fixed", minReplicas=1, maxReplicas=1)
+    fixed = workers(1, name="fixed", minReplicas=1, maxReplicas=1, resources=FAR)
     elastic = workers(0, name="elastic", maxReplicas=1, resources={"CPU": "1", "special": "1"})
     small = {"requests": {"cpu": "50m"}}
     autoscaler = {"idleTimeoutSeconds": 1, "resources": small, "version": "v2"}

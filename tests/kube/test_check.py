@@ -1,10 +1,12 @@
 """What `check` makes of a real cluster's nodes. No pod is started."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
-from support.cli import Cli, eventually
+from support.cli import CHECKOUT, Cli, eventually
 from support.kube import Kubectl
 from support.manifests import cluster, workers
 
@@ -64,3 +66,12 @@ def test_a_user_who_may_not_list_nodes_gets_a_note(kubectl, tmp_path):
     (found,) = findings(cli, cluster("x", workers(1, HUGE)), code=0)
 
     assert (found["rule"], found["severity"]) == ("NodesNotChecked", "note")
+
+
+def test_our_table_of_types_is_that_of_the_api_server(operator):
+    document = operator("get", "--raw", "/openapi/v3/api/v1")
+    command = [sys.executable, CHECKOUT / "tools/kubernetes_types.py"]
+
+    table = subprocess.check_output(command, input=document, text=True)
+
+    assert table == (CHECKOUT / "src/api/kubernetes_types.yaml").read_text()

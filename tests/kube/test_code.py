@@ -1,9 +1,13 @@
 """Code on the operator's volume."""
 
+import hashlib
+
 import pytest
 
+from support.cli import eventually
 from support.kube import Kubectl
 from support.manifests import cluster_spec, job, job_on, python, workers
+from support.outputs import check_etl
 from support.trees import Project, kilobytes_sent
 
 pytestmark = pytest.mark.own_node
@@ -23,6 +27,24 @@ def test_a_snapshot_reaches_a_worker_and_an_edit_sends_only_itself(cli):
 
     assert kilobytes_sent(result.stderr) < 64
     project.assert_seen(result.stdout, "second", workers=1)
+
+
+def test_files_of_every_node_outlive_a_job_that_fails(cli):
+    check_etl(cli, job_on("shared", "etl", "python etl.py"))
+
+
+@pytest.mark.slow
+def test_what_is_too_large_to_keep_holds_the_pods_until_it_is_fetched(cli, kubectl):
+    (cli.folder / "project").mkdir()
+    manifest = job("large", "head -c 300000000 /dev/urandom >large; md5sum large")
+
+    result = cli.run(manifest, "--working-dir", "project")
+
+    assert "history has no room for large (286 MiB)" in result.stderr
+    eventually(lambda: "OutputsNotKept" in kubectl.event_reasons())
+    cli("outputs", "large", "--to", "copies")
+    assert hashlib.md5((cli.folder / "copies/large").read_bytes()).hexdigest() in result.stdout
+    eventually(lambda: kubectl.names("rayclusters") == {"shared"})
 
 
 @pytest.mark.slow

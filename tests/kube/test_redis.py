@@ -25,23 +25,10 @@ def redis_server():
 
 
 def replace_head(kubectl):
-    """Deletes the head pod, and waits until the worker's raylet knows the new head.
-
-    Ray asks a random raylet to place each job's supervisor on the head, and fails the job if that
-    raylet has not yet reconnected. A task, by contrast, waits until its raylet knows the node.
-    """
+    """Returns once the new head is ready, when the worker's raylet may not know it yet."""
     kubectl("delete", "pod", "-l", "ray.io/node-type=head")
     (head,) = eventually(lambda: kubectl.names("pods", "-l", "ray.io/node-type=head"))
     kubectl("wait", "--for=condition=Ready", "--timeout=-1s", "pod", head)
-    address = kubectl.status("pod", head)["podIP"]
-    (worker,) = kubectl.names("pods", "-l", "ray.io/node-type=worker")
-    task_on_head = f"""
-import ray
-
-ray.init("{address}:6379")
-ray.get(ray.remote(num_cpus=0, resources={{"node:{address}": 0.01}})(lambda: None).remote())
-"""
-    kubectl("exec", worker, "--", "python", "-c", task_on_head)
 
 
 @pytest.mark.slow
@@ -69,6 +56,10 @@ def test_an_actor_outlives_the_head_and_deletion_cleans_redis(redis_server, cli,
 
     replace_head(kubectl)
 
+    # Ray fails about half of these at first, if it asks the worker to place them.
+    burst = [job_on("lasting", f"burst-{n}", "true", submissionMode="HTTPMode") for n in range(6)]
+    kubectl.apply(*burst)
+    assert [kubectl.await_job(f"burst-{n}")["jobStatus"] for n in range(6)] == ["SUCCEEDED"] * 6
     assert "COUNT 2\n" in cli.run(job_on("lasting", "after", script)).stdout
     assert redis("dbsize") != "0"
     kubectl("delete", "raycluster", "lasting")

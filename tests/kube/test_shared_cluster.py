@@ -12,7 +12,7 @@ import pytest
 from support.cli import PROGRAM, await_line, eventually, finish
 from support.control_plane import main_api_server_pid
 from support.kube import OPERATOR_COMMAND
-from support.manifests import IMAGE, job_on, python
+from support.manifests import IMAGE, data_object, job_on, python
 
 
 @pytest.fixture
@@ -117,6 +117,17 @@ def test_a_pod_with_the_files_does_the_submitting(kubectl):
 
     assert kubectl.await_job("files")["jobStatus"] == "SUCCEEDED"
     assert "from the pod\n" in submitter_log(kubectl, "files")
+
+
+def test_a_submitters_variable_from_a_secret_gets_its_value(kubectl):
+    source = {"secretKeyRef": {"name": "words", "key": "word"}}
+    fields = template(env=[{"name": "WORD", "valueFrom": source}])
+    secret = data_object("Secret", "words", stringData={"word": "north"})
+
+    kubectl.apply(secret, job_on("shared", "from-secret", "test x$WORD = xnorth", **fields))
+
+    assert kubectl.await_job("from-secret")["jobStatus"] == "SUCCEEDED"
+    assert kubectl.get("job", "from-secret")["spec"]["backoffLimit"] == 0
 
 
 def test_an_annotation_restores_double_parsing(kubectl):

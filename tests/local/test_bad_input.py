@@ -1,7 +1,10 @@
 """Mistakes are reported before anything starts."""
 
+import functools
 import json
 import os
+import resource
+import subprocess
 
 import pytest
 import yaml
@@ -35,9 +38,10 @@ def test_a_misspelt_field_is_placed_and_corrected(first_use_cli):
             + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)),
             "alias",
         ),
+        ("[" + "1," * 2_000_001 + "]", "more than 2000000 values"),
         ("", "there are no objects"),
     ],
-    ids=["size", "nesting", "aliases", "empty"],
+    ids=["size", "nesting", "aliases", "values", "empty"],
 )
 def test_files_past_a_limit_are_refused(cli, text, complaint):
     (cli.folder / "bad.yaml").write_text(text)
@@ -167,3 +171,44 @@ def test_a_reader_that_has_left_is_no_failure(cli):
         assert "cannot write" not in command.stderr.read()
 
     assert command.returncode == 0
+
+
+def test_an_empty_command_is_refused(cli):
+    assert "the command after `--` is empty" in cli("run", "--", "", "x", code=125).stderr
+
+
+def run_within(megabytes, cli, *words):
+    """The exit code of a command that may allocate this much."""
+    limit = functools.partial(resource.setrlimit, resource.RLIMIT_DATA, (megabytes << 20,) * 2)
+    return cli(*words, code=None, preexec_fn=limit, stdout=subprocess.DEVNULL).returncode
+
+
+@pytest.mark.parametrize("form", ["yaml", "json"])
+def test_render_holds_one_object_at_a_time(cli, form):
+    tpu = {"resources": {"limits": {"google.com/tpu": "4"}}}
+    wide = cluster("wide", workers(1, tpu, numOfHosts=1500))
+    (cli.folder / "wide.json").write_text(json.dumps(wide))
+
+    assert run_within(50, cli, "render", "wide.json", "-o", form) == 0
+
+
+@pytest.mark.parametrize("item", ["1", "{}"])
+def test_a_long_list_is_checked_in_bounded_memory(cli, item):
+    items = ",".join([item] * 1_900_000)
+    (cli.folder / "long.yaml").write_text(f"{{apiVersion: v1, kind: List, items: [{items}]}}")
+
+    assert run_within(200, cli, "check", "long.yaml") == 1
+
+
+def test_apply_removes_keys_from_a_large_object_and_from_one_that_grew(cli):
+    def apply(**data):
+        outcome = cli.apply(data_object("ConfigMap", "big", data=data)).stdout.split()[-1]
+        return outcome, sorted(cli.get("configmap", "big")["data"])
+
+    large = "x" * 300_000
+
+    assert apply(a="1", b="2") == ("created", ["a", "b"])
+    assert apply(a=large, c="3") == ("configured", ["a", "c"])
+    assert apply(a=large, c="3") == ("unchanged", ["a", "c"])
+    assert apply(a=large) == ("configured", ["a"])
+    assert apply(d="4") == ("configured", ["d"])

@@ -8,7 +8,16 @@ import pytest
 import yaml
 
 from support.cli import CASES, CHECKOUT
-from support.manifests import cluster, cluster_spec, data_object, head, job, job_on, workers
+from support.manifests import (
+    cluster,
+    cluster_spec,
+    data_object,
+    head,
+    job,
+    job_on,
+    ray_object,
+    workers,
+)
 
 TWO_WORKERS = (CASES / "two-workers.yaml").read_text()
 RAYS = [".venv", pytest.param("build/newest-ray", marks=pytest.mark.slow)]
@@ -19,6 +28,7 @@ from ray.scripts.scripts import start
 head_only = re.search(r"head_only_flags = {(.*?)}", inspect.getsource(start.callback), re.S)[1]
 print(json.dumps({
     "flags": [name[2:] for option in start.params for name in option.opts if name[:2] == "--"],
+    "typed": [o.opts[0][2:] for o in start.params if o.type.name == "integer" or o.is_flag],
     "head_only": re.findall(r'"--([a-z-]+)"', head_only),
     "env_keys": list(RuntimeEnv.known_fields),
 }))
@@ -64,7 +74,13 @@ def test_healthy_manifests_draw_nothing(cli):
         ("CannotRun", "error", job("x", "")),
         ("InvalidYaml", "error", "a: [b"),
         ("UnreadableInput", "error", "# nothing"),
-        ("SkippedKind", "note", data_object("ServiceAccount", "x")),
+        ("SkippedKind", "note", [data_object("ServiceAccount", "x"), job("x", "true")]),
+        ("UnknownPodField", "warning", with_head({"tag": "latest"})),
+        ("UnknownField", "error", with_head(pod={"env": [{"name": "MODE", "value": "fast"}]})),
+        ("UnknownField", "error", with_head({"nodeSelector": {"pool": "big"}})),
+        ("WrongType", "error", with_head(pod={"tolerations": {"key": "gpu"}})),
+        ("NoImage", "warning", with_head({"image": None})),
+        ("InvalidStartParam", "error", with_head(rayStartParams={"object-store-memory": "2Gi"})),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -141,7 +157,7 @@ def test_our_lists_agree_with_rays(cli, ray):
     asked = subprocess.check_output([CHECKOUT / ray / "bin/python", "-c", ASK_RAY])
     theirs = json.loads(asked)
     # `labels` is an error, since the group has a field for it.
-    params = {flag: "x" for flag in theirs["flags"] if flag != "labels"}
+    params = {flag: "$X" for flag in theirs["flags"] if flag != "labels"}
     env = yaml.safe_dump(dict.fromkeys(theirs["env_keys"]))
     manifest = job("x", "true", cluster_spec(workers(1, rayStartParams=params)), runtimeEnvYAML=env)
 
@@ -153,3 +169,18 @@ def test_our_lists_agree_with_rays(cli, ray):
     source = (CHECKOUT / "src/plan/lint/start_flags.cc").read_text()
     ours = set(re.findall(r"[a-z-]+", source.split("kFlags = Words(")[1].split(")")[0]))
     assert ours - set(theirs["flags"]) <= {"proxy-server-url"}  # Newer than 2.54.
+    words = cluster("x", workers(1, rayStartParams=dict.fromkeys(params, "word")))
+    errors = [
+        each for each in findings(cli, "-", given=words, code=1) if each["severity"] == "error"
+    ]
+    assert {each["field"].split(".")[-1] for each in errors} == set(theirs["typed"])
+
+
+def test_skipping_every_ray_object_is_no_success(cli):
+    files = [ray_object("RayService", "model", {}), data_object("ConfigMap", "settings")]
+
+    assert [each["rule"] for each in findings(cli, "--strict", "-", given=files, code=1)] == [
+        *("AllSkipped", "SkippedKind")
+    ]
+    assert "every Ray object was skipped" in cli.apply(files, code=1).stderr
+    assert cli.get("configmaps") == []

@@ -77,7 +77,7 @@ def test_a_pool_on_three_workers_sees_an_edit_and_not_what_is_excluded(cli, proj
     output = call(cli, "pyflyte", "run", "pool.py", "estimate_pi")
 
     assert_ran_on_shipped_copy(output, "throwers", "edited")
-    assert "'pool.py', 'whereabouts.py']" in output
+    assert "'pool.py', 'sitecustomize.py', 'whereabouts.py']" in output
     assert float(output.split()[-1]) == pytest.approx(3.14, abs=0.01)
     (group,) = cli.get("jobs")[0]["spec"]["rayClusterSpec"]["workerGroupSpecs"]
     assert group["replicas"] == 3

@@ -26,8 +26,9 @@ def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
     assert (stages[0], *stages[-3:]) == ("queued", "starting", "installing", "running")
     assert "try 1 kept" in first["evidence"]
 
-    cli("rerun", "twice", cwd="/", code=4)
+    notice = cli("rerun", "twice", cwd="/", code=4).stderr
 
+    assert f"shipped no working dir, so it runs the code that is in {cli.folder} now" in notice
     assert (cli.folder / "tries").read_text() == "try 1 kept\ntry 2 kept\n" * 2
     assert len(cli.get("jobs", "--all")) == 2
     assert len(cli.get("jobs", "--all", "--limit", 1)) == 1

@@ -159,6 +159,43 @@ def test_a_worktree_follows_its_repositorys_excludes(cli, tree):
     assert [entry["path"] for entry in pack(cli, second / "lib")["entries"]] == ["a.py"]
 
 
+def test_tracked_files_ship_and_what_git_ignores_is_named(cli, tree):
+    write(
+        tree, dict.fromkeys(["data/raw.csv", "data/schema.csv", "out/a", "lib/x.log", "y.log"], "")
+    )
+    write(tree, {".gitignore": "data/\n*.log\n", "out/.gitignore": "*\n"})
+    for words in ("init", "add -f data/schema.csv lib/x.log"):
+        subprocess.run(["git", "-C", tree, *words.split()], check=True, capture_output=True)
+
+    def shipped(folder):
+        return [entry["path"] for entry in pack(cli, folder)["entries"] if entry["type"] == "file"]
+
+    assert shipped(tree) == [".gitignore", "data/schema.csv", "lib/a.py", "lib/x.log", "main.py"]
+    assert shipped(tree / "lib") == ["a.py", "x.log"]
+    notice = "not shipping data/raw.csv, out/.gitignore, out/a, y.log, which git ignores; a line"
+    assert notice in cli("pack", tree).stderr
+    write(tree, {".rayignore": "!data/\n!out/\n"})
+    assert {"data/raw.csv", "out/a"} <= set(shipped(tree))
+    write(tree, {".rayignore": "/*\n!data/\n"})
+    assert shipped(tree) == ["data/schema.csv"]
+
+
+def test_credentials_stay_behind_unless_rayignore_asks_for_them(cli, tree):
+    key = "-----BEGIN PRIVATE KEY-----" + "A" * 1700
+    secret = {".env": "", "lib/.env.prod": "", "tls.pem": key, "project-1.json": key, ".aws/c": ""}
+    harmless = {".env.example": "", "ca.pem": "-----BEGIN CERTIFICATE-----", "a.json": " " * 2000}
+    write(tree, secret | harmless | {".gitignore": ".env\n", ".rayignore": "*\n!*\n"})
+
+    result = cli("pack", tree, "-o", "json")
+
+    shipped = {entry["path"] for entry in json.loads(result.stdout)["entries"]}
+    assert shipped & {*secret, *harmless} == set(harmless)
+    names = "lib/.env.prod, project-1.json, tls.pem, .aws/, .env"
+    assert f"not shipping {names}, which may hold credentials" in result.stderr
+    write(tree, {".rayignore": "!.env\n"})
+    assert {entry["path"] for entry in pack(cli, tree)["entries"]} & set(secret) == {".env"}
+
+
 def test_a_folder_of_which_nothing_ships_draws_a_warning(cli, tree):
     assert cli("pack", tree).stderr.count("no file of") == 0
     write(tree, {".gitignore": "*\n"})

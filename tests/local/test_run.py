@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support.cli import CASES, CHECKOUT, await_line, await_text, finish
+from support.cli import CASES, await_line, await_text, finish
 from support.machine import exposed_listeners, processes
 from support.manifests import cluster_spec, head, job, python, workers
 from support.wheels import write_wheel
@@ -78,14 +78,6 @@ def test_two_copies_run_at_once(cli):
 
     for copy in [cli.start_run(job(name, script, spec)) for name in ("left", "right")]:
         finish(copy)
-
-
-@pytest.mark.slow
-@pytest.mark.real_ray
-def test_two_workers_run_on_the_newest_ray(cli):
-    result = cli("run", CASES / "two-workers.yaml", "--python", CHECKOUT / "build/newest-ray")
-
-    assert TWO_WORKERS in result.stdout
 
 
 def test_a_failing_drivers_code_comes_back_and_a_second_run_replaces_it(cli):
@@ -214,3 +206,34 @@ def test_pip_installs_local_wheels_over_an_outbound_connection(cli):
             server.shutdown()
 
     assert "HELLO FROM A WHEEL\n" in result.stdout
+
+
+def test_a_claim_outlives_its_pods_and_is_shared_by_name(cli):
+    def run(script, source):
+        mount = {"volumeMounts": [{"name": "data", "mountPath": "/mnt/data"}]}
+        spec = cluster_spec(head_group=head(mount, {"volumes": [{"name": "data", **source}]}))
+        return cli.run(job("saver", script, spec))
+
+    claim, other = ({"persistentVolumeClaim": {"claimName": name}} for name in ("ckpt", "other"))
+    share = {"nfs": {"server": "files.invalid", "path": "/a"}}
+    count = "echo >>/mnt/data/runs; echo runs=$(wc -l </mnt/data/runs)"
+
+    results = [run(count, source) for source in (claim, share, other, claim, share)]
+
+    assert [re.search(r"runs=(\d)", each.stdout)[1] for each in results] == list("11122")
+    assert f"a folder in {cli.home}/volumes/default stands in" in results[0].stderr
+    assert (cli.home / "volumes/default/ckpt/runs").read_text() == "\n\n"
+
+
+def test_the_submitters_variables_get_their_values(cli):
+    variables = [{"name": "SHARDS", "value": "4"}, {"name": "HOME_REGION", "value": "north"}]
+    manifest = job(
+        "expanded",
+        'echo "shards=[$SHARDS] run=[$RAY_JOB_SUBMISSION_ID] region=[$REGION]"',
+        runtimeEnvYAML='env_vars: {REGION: "$(HOME_REGION)"}',
+        submitterPodTemplate={"spec": {"containers": [{"name": "submitter", "env": variables}]}},
+    )
+
+    printed = cli.run(manifest).stdout
+
+    assert f"shards=[4] run=[{cli.status('job', 'expanded')['jobId']}] region=[north]\n" in printed

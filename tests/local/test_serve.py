@@ -65,7 +65,9 @@ def test_kubernetes_client_creates_and_watches_a_job(api):
 
 
 def test_a_cluster_that_is_not_ready_takes_no_submission(api):
-    api.create("clusters", "early", clusterSpec=head_only("small", rayStartParams={"port": "none"}))
+    api.create(
+        "clusters", "early", clusterSpec=head_only("small", rayStartParams={"port": "$UNSET"})
+    )
 
     refusal = api("POST", "jobsubmissions/early", {"entrypoint": "true"}, status=500)
 

@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import signal
+import sqlite3
 import stat
 import subprocess
 import time
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import PROGRAM, eventually, finish
+from support.cli import PROGRAM, await_text, eventually, finish
 from support.contract import assert_keeps_contract
 from support.machine import processes
 from support.manifests import data_object, job, job_on
@@ -89,16 +90,17 @@ def test_the_store_is_closed_once_the_pid_file_has_gone(cli):
     assert not journal.exists()
 
 
-def test_a_damaged_store_is_named_and_left_alone(cli):
+@pytest.mark.parametrize("damage", [b"damage" * 1000, b""], ids=["garbled", "empty"])
+def test_a_damaged_store_is_named_and_left_alone(cli, damage):
     cli.apply(data_object("ConfigMap", "kept"))
     cli.await_service_exit()
     store = cli.home / "store.db"
     whole = store.read_bytes()
-    store.write_bytes(b"damage" * 1000)
+    store.write_bytes(damage)
 
     assert str(store) in cli("get", "jobs", code=1).stderr
 
-    assert store.read_bytes() == b"damage" * 1000
+    assert store.read_bytes() == damage
     store.write_bytes(whole)
     assert cli("get", "configmaps", "-o", "name").stdout == "configmap/kept\n"
 
@@ -195,6 +197,35 @@ def test_a_full_disk_is_named_and_earlier_records_stay_whole(small_disk, service
     (cli.home / "ballast").unlink()
     cli.apply(data_object("ConfigMap", "late"))
     assert cli("get", "configmaps", "-o", "name").stdout == "configmap/kept\nconfigmap/late\n"
+
+
+@pytest.mark.parametrize("ending", [["stop"], ["delete", "job"]], ids=["stop", "delete"])
+def test_a_job_whose_log_fills_the_disk_is_named_and_can_be_ended(small_disk, ending):
+    cli = small_disk
+    command = cli.start_run(
+        job("loud", "while :; do yes; sleep 0.01; done"), stdout=subprocess.DEVNULL
+    )
+    await_text(command.stderr, f"the disk under {cli.home} is full")
+
+    cli(*ending, "loud")
+
+    finish(command, 130)
+    assert "the log of job loud is incomplete" in cli("logs", "loud", code=None).stderr
+    assert "\n42\n" in cli.run(job("next", "echo $((6 * 7))")).stdout
+
+
+def test_the_service_stays_for_a_timer(cli):
+    rules = [
+        {"policy": policy, "condition": {"jobStatus": "SUCCEEDED", "ttlSeconds": seconds}}
+        for policy, seconds in (("DeleteCluster", 0), ("DeleteSelf", 5))
+    ]
+    fields = {"shutdownAfterJobFinishes": False, "deletionStrategy": {"deletionRules": rules}}
+    cli.apply(job("brief", "true", **fields))
+
+    cli.await_service_exit()
+
+    with contextlib.closing(sqlite3.connect(cli.home / "store.db")) as store:
+        assert store.execute("SELECT name FROM objects").fetchall() == []
 
 
 def test_retention_removes_ended_jobs_and_their_logs(cli):

@@ -19,6 +19,8 @@ bool NamesTheHoldUp(const Stage& stage, const Object& job, std::string_view mess
       if (message.contains(" to go")) return true;
       break;
     case Curse::kSilentRay:
+      if (message.contains("Ray has not answered")) return true;
+      break;
     case Curse::kNone: break;
   }
   return job["spec"]["submissionMode"].Text() == "InteractiveMode" &&

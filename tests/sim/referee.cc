@@ -130,12 +130,12 @@ bool Referee::HasCauseToFail(const Object& job, const JobStatus& status) const {
   };
   if (status.reason == reason::kDeadline) return has_passed("activeDeadlineSeconds");
   if (status.reason == reason::kPreRunningDeadline) return has_passed("preRunningDeadlineSeconds");
-  if (status.reason == reason::kStatusCheckTimeout && stage_.curse == Curse::kSilentRay)
-    return true;
   if (deleted_clusters_.contains(status.cluster_name)) return true;
   const bool lost_a_head = lost_heads_.contains(status.cluster_name);
   const Driver* driver = DriverOf(job, status);
   if (driver == nullptr) {
+    if (status.reason == reason::kStatusCheckTimeout && stage_.curse == Curse::kSilentRay)
+      return true;
     const Object submitter = stage_.store.Find(Kind::kJob, job.key());
     return lost_a_head || (OthersSubmit(job) && submitter["status"].exists());
   }

@@ -26,17 +26,17 @@ class FaultProxy(ThreadingHTTPServer):
 
     A fault of a submission is "request" or "reply": the half that is lost. A fault of a log is
     (bytes to let through, ending), and the ending is "clean" for a well-formed end of the body,
-    "close" for an orderly close without one, or "reset".
+    "close" for an orderly close without one, or "reset". A fault of a log waits for an answer that
+    is long enough for it. Under the path /behind, a client cannot go around the proxy to an agent.
     """
 
-    def __init__(self, ray_port, submit=(), stream=(), file=(), lost_uploads=()):
+    def __init__(self, ray_port, submit=(), file=(), lost_uploads=()):
         super().__init__(("127.0.0.1", 0), Relay)
         self.ray_port = ray_port
         self.uploads = []  # The size of each.
         self.lost_uploads = lost_uploads  # Which of them, from 1.
         self.faults = {
             "/api/jobs/": list(submit),
-            "/api/v0/logs/stream": list(stream),
             "/api/v0/logs/file": list(file),
         }
 
@@ -54,6 +54,7 @@ class Relay(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.close_connection = True
+        self.path = self.path.removeprefix("/behind")
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         faults = self.server.faults.get(self.path.partition("?")[0])
         fault = faults[0] if faults else None
@@ -65,9 +66,8 @@ class Relay(BaseHTTPRequestHandler):
             if fault in ("request", "reply"):
                 faults.pop(0)
             elif fault and answer.status == 200:
-                self.relay(answer, fault[0])
-                faults.pop(0)
-                self.end(fault[1])
+                is_cut = self.relay(answer, fault[0])
+                self.end(faults.pop(0)[1] if is_cut else "clean")
             else:
                 self.relay(answer, float("inf"))
                 self.end("clean")
@@ -88,6 +88,7 @@ class Relay(BaseHTTPRequestHandler):
         while limit and (piece := answer.read1(min(limit, 1 << 16))):
             self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
             limit -= len(piece)
+        return not limit
 
     def end(self, ending):
         if ending == "clean":

@@ -15,7 +15,6 @@ import json
 import os
 import re
 import secrets
-import select
 import signal
 import socket
 import subprocess
@@ -30,7 +29,6 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 VERSION = "2.99.0"
 NODE_ID = secrets.token_hex(28)
 SESSION = f"session_{secrets.token_hex(8)}"
-SECONDS_TO_STOP = 3
 
 
 def milliseconds():
@@ -70,7 +68,7 @@ class Job:
 
         while driver.poll() is None:
             if self.stopping.wait(0.02):
-                self.stop(driver)
+                self.stop(driver, int(env.get("RAY_JOB_STOP_WAIT_TIME_S", 3)))
                 return
         if code := driver.returncode:
             tail = "".join(self.log.read_text(errors="replace").splitlines(keepends=True)[-10:])
@@ -79,11 +77,11 @@ class Job:
         else:
             self.end("SUCCEEDED", "Job finished successfully.", code)
 
-    def stop(self, driver):
+    def stop(self, driver, seconds):
         for number in (signal.SIGTERM, signal.SIGKILL):
             with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
                 os.killpg(driver.pid, number)
-                driver.wait(SECONDS_TO_STOP)
+                driver.wait(seconds)
         self.end("STOPPED", "Job was intentionally stopped.", None)
 
     def update(self, status, message, **fields):
@@ -134,7 +132,7 @@ class Dashboard(Handler):
         routes = {
             "GET /api/version": self.version,
             "GET /api/cluster_status": self.cluster_status,
-            "GET /api/v0/logs/(file|stream)": self.read_log,
+            "GET /api/v0/logs/file": self.read_log,
             "GET /api/jobs/": self.list_jobs,
             "POST /api/jobs/": self.submit,
             "(GET|POST|DELETE) /api/jobs/([^/]+)(?:/(stop))?": self.act_on_job,
@@ -192,22 +190,11 @@ class Dashboard(Handler):
             return self.reply({"deleted": True})
         return self.refuse(f"{method} {self.path}")
 
-    def read_log(self, how):
+    def read_log(self):
         path = self.server.logs / self.query["filename"]
         if self.query["node_id"] != NODE_ID or not path.exists():
             return self.reply(b"There is no such log.", 500)
-        if how == "file":
-            return self.reply(path.read_bytes())
-        self.send_response(200)
-        self.send_header("Transfer-Encoding", "chunked")
-        self.end_headers()
-        self.close_connection = True
-        # A stream outlasts its job, and ends only when the reader hangs up.
-        with path.open("rb") as log, contextlib.suppress(ConnectionError):
-            while not select.select([self.connection], [], [], 0.02)[0]:
-                if piece := log.read():
-                    self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
-        return None
+        return self.reply(path.read_bytes())
 
 
 def serve(host, port, handler, **state):

@@ -22,6 +22,7 @@ class Operator(Kubectl):
     def install(self):
         chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--create-namespace"]
         settings = ["--set", f"replicas={REPLICAS}", "--set", "config.retention.age=1d"]
+        settings += ["--set", "config.retention.outputSize=200Mi"]
         if ON_TEST_NODE:  # History needs a volume, and only this node's folders are ours to use.
             volume = Path("/var/lib/heliostat")
             volume.mkdir(exist_ok=True)

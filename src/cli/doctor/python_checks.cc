@@ -30,7 +30,7 @@ constexpr std::pair<int64_t, int64_t> kFirstWithToken = {2, 52};
 
 // A pod gets only some of our variables: a Ray that PYTHONPATH leads to is of no use to it.
 StringMap PodEnvironment() {
-  const Result<Launch> launch = Launch::Capture({});
+  const Result<Launch> launch = Launch::Capture();
   return launch ? launch->Variables() : StringMap();
 }
 

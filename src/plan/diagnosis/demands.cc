@@ -71,7 +71,7 @@ bool IsInfeasible(Evidence& evidence, JsonView demand) {
 }
 
 Json DemandOfEntrypoint(const Object& job) {
-  const Json request = BuildSubmission(job, "");
+  const Json request = UnexpandedSubmission(job, "");
   Json demand = JsonView(request)["entrypoint_resources"].json();
   for (const auto& [name, field] :
        {std::pair{"CPU", "entrypoint_num_cpus"}, {"GPU", "entrypoint_num_gpus"}}) {

@@ -208,7 +208,7 @@ TEST_F(Diagnosing, AnEvictionIsBlamedOnlyForAFailureThatSpeaksOfALoss) {
   Sweep();
   EXPECT_EQ(Cause(), cause::kEvicted);
   RaySays("FAILED");
-  report_.log_pending = true;
+  report_.is_copying = true;
   report_.message = "ZeroDivisionError";
   EXPECT_EQ(Cause(), "");
   report_.message = "ray.exceptions.NodeDiedError";

@@ -15,12 +15,15 @@ void CheckLightArguments(const Field& spec);
 void CheckCleanUp(const Field& spec);
 void CheckRuntimeEnvKeys(const Field& spec);
 void CheckRuntimeEnvValues(const Field& spec);
+void CheckSubmitterFields(const Field& spec);
 
 // Each is given a cluster's spec.
 void CheckTopology(const Field& spec);
 void CheckHeadCpus(const Field& spec);
 void CheckStartFlags(const Field& spec);
 void CheckHeadOnlyFlags(const Field& spec);
+void CheckPodFields(const Field& spec);
+void CheckImages(const Field& spec);
 void CheckHeadSize(const Field& spec);
 void CheckObjectStore(const Field& spec);
 void CheckDashboardPort(const Field& spec);

@@ -6,7 +6,7 @@ import urllib.error
 
 import pytest
 
-from support.cli import await_line, eventually, without_banner
+from support.cli import eventually, without_banner
 from support.contract import assert_keeps_contract
 from support.standalone_ray import AUTH, PORT, TOKEN, Dashboard, ray_node
 
@@ -50,10 +50,10 @@ def await_record(ray, job, *statuses):
     return ray("GET", f"/api/jobs/{job}")
 
 
-def open_log(ray, how, record):
+def read_log(ray, record):
     name = f"job-driver-{record['submission_id']}.log"
     query = f"node_id={record['driver_node_id']}&filename={name}&lines=-1"
-    return ray.open("GET", f"/api/v0/logs/{how}?{query}")
+    return ray.open("GET", f"/api/v0/logs/file?{query}").read()
 
 
 def test_it_keeps_the_contract_that_the_simulator_assumes(ray):
@@ -97,7 +97,7 @@ def test_a_shell_runs_the_entrypoint_and_the_log_has_stdout_and_stderr(ray):
     expected = {**fields, "entrypoint": script, "status": "SUCCEEDED", "driver_exit_code": 0}
     assert {name: record[name] for name in expected} == expected
     assert record["message"] == "Job finished successfully."
-    log = open_log(ray, "file", record).read()
+    log = read_log(ray, record)
     assert f"Running entrypoint for job {record['submission_id']}: {script}\n".encode() in log
     first, rest = without_banner(log).split(b"\n", 1)
     assert first.endswith(b"Runtime env is setting up.")
@@ -112,17 +112,17 @@ def test_a_failures_message_has_the_code_and_the_last_lines(ray):
     assert "\n42\n" in without_banner(tail)
 
 
-def test_a_stream_follows_a_driver_that_is_stopped_with_sigterm(ray):
-    job = start_job(ray, "trap 'echo told; exit' TERM; echo up; sleep 600 & wait")
+def test_a_stopped_driver_gets_sigterm_and_the_time_that_its_variable_gives(ray):
+    script = "trap 'sleep 3.5; echo saved; exit' TERM; echo up; sleep 600 & wait"
+    job = start_job(ray, script, runtime_env={"env_vars": {"RAY_JOB_STOP_WAIT_TIME_S": "200"}})
     running = await_record(ray, job, "RUNNING")
     assert (running["message"], running["end_time"]) == ("Job is currently running.", None)
+    eventually(lambda: b"up\n" in without_banner(read_log(ray, running)))
 
-    with open_log(ray, "stream", running) as stream:
-        await_line(stream, b"up")
-        assert ray("POST", f"/api/jobs/{job}/stop") == {"stopped": True}
-        await_line(stream, b"told")
+    assert ray("POST", f"/api/jobs/{job}/stop") == {"stopped": True}
 
     assert await_record(ray, job, "STOPPED")["message"] == "Job was intentionally stopped."
+    assert without_banner(read_log(ray, running)).endswith(b"saved\n")
 
 
 def test_an_ended_job_is_listed_until_it_is_deleted(ray):

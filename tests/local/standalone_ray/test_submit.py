@@ -43,21 +43,23 @@ def test_one_driver_and_an_exact_log_through_every_fault(tmp_path, nodes):
     proxy = FaultProxy(
         PORT,
         submit=["request", "reply"],
-        stream=[
-            (7, "clean"),
+        file=[
+            (7, "close"),
             (3_000_000, "reset"),
             (100, "close"),
             (7_000_001, "clean"),
-            # The job ends while this one is cut, so the last read has bytes of its own to pass.
             (9_000_000, "close"),
-            *[(0, "reset")] * 1000,
+            # The log is long enough for these only once the driver has gone on.
+            (10_200_000, "reset"),
+            (10_500_000, "close"),
         ],
-        file=[(50, "clean"), (9_500_000, "reset"), (10_500_000, "close")],
     )
 
     with serving(proxy), (tmp_path / "out").open("wb") as out:
-        process = start(address(proxy), "--submission-id=exact", "--", driver, stdout=out)
-        eventually(lambda: process.poll() is not None or len(proxy.pending("stream")) <= 1000)
+        process = start(
+            f"{address(proxy)}/behind", "--submission-id=exact", "--", driver, stdout=out
+        )
+        eventually(lambda: process.poll() is not None or len(proxy.pending("file")) <= 2)
         (tmp_path / "go").touch()
         assert process.wait(PATIENCE) == 0, process.stderr.read()
 
@@ -67,7 +69,7 @@ def test_one_driver_and_an_exact_log_through_every_fault(tmp_path, nodes):
     assert is_exact
     assert (tmp_path / "starts").read_text() == "start\n"
     assert proxy.pending("jobs") == proxy.pending("file") == []
-    assert b"cut short" not in process.communicate()[1]
+    assert b"incomplete" not in process.communicate()[1]
 
 
 def test_it_finds_its_job_though_no_reply_to_a_submission_ever_comes():
@@ -145,11 +147,12 @@ def test_the_runtime_env_arrives_unchanged(tmp_path, form):
     assert (job["runtime_env"], job["metadata"]) == (env, {"a": "b"})
 
 
-def test_output_that_cannot_be_written_is_reported_and_keeps_the_verdict():
+@pytest.mark.parametrize(("drivers_code", "code"), [(4, 4), (0, 125)])
+def test_output_that_cannot_be_written_is_reported_and_is_no_success(drivers_code, code):
     with open("/dev/full", "wb") as full:
-        process = start("--", "echo lost; exit 4", stdout=full)
+        process = start("--", f"echo lost; exit {drivers_code}", stdout=full)
     assert process.communicate()[1].count(b"the rest of the log is dropped") == 1
-    assert process.returncode == 4
+    assert process.returncode == code
 
 
 def test_tls_is_verified_as_asked(tmp_path):
@@ -235,7 +238,9 @@ def test_a_head_that_has_forgotten_the_job(tmp_path):
 def test_a_long_log_is_exact_across_the_switch_to_the_agent():
     count = 5_000_000
 
-    printed = submit("--", "seq", count).stdout
+    # The dashboard would never send all of it.
+    with serving(FaultProxy(PORT, file=[(1_000_000, "reset")] * 1000)) as proxy:
+        printed = submit(address(proxy), "--", "seq", count).stdout
 
     assert printed.endswith(b"".join(b"%d\n" % (number + 1) for number in range(count)))
     assert printed.count(b"\n1\n2\n3\n") == 1

@@ -1,0 +1,22 @@
+// Variables whose values history must not keep.
+#pragma once
+
+#include <string_view>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace heliostat {
+
+// Whether the name marks the variable as secret, as HF_TOKEN does, or the value is a URL with
+// credentials.
+bool IsSecretVariable(std::string_view name, std::string_view value);
+
+// Replaces the values of such variables in a RayJob with a placeholder: those in the containers'
+// `env` and in the runtime env's `env_vars`, and Redis's password.
+void RemoveSecretValues(Json& job);
+
+// Fills each placeholder from `variables`. Gives the names that `variables` lacks.
+Strings RestoreSecretValues(Json& job, const StringMap& variables);
+
+}  // namespace heliostat

@@ -1,0 +1,44 @@
+#include "api/secret_variables.h"
+
+#include <gmock/gmock.h>
+
+#include "base/json_text.h"
+#include "base/testing.h"
+
+namespace heliostat {
+namespace {
+
+TEST(SecretVariables, AreKnownByTheirNamesOrByCredentialsInAUrl) {
+  for (const std::string& name : Words("HF_TOKEN WANDB_API_KEY AWS_SECRET_ACCESS_KEY PGPASSWORD "
+                                       "DB_PASS SECRET_KEY_BASE token")) {
+    EXPECT_TRUE(IsSecretVariable(name, "x")) << name;
+  }
+  for (const std::string& name : Words("MAX_TOKENS TOKENIZERS_PARALLELISM RAY_AUTH_MODE "
+                                       "AWS_ACCESS_KEY_ID SECRET_NAME MONKEY")) {
+    EXPECT_FALSE(IsSecretVariable(name, "x")) << name;
+  }
+  EXPECT_TRUE(IsSecretVariable("PIP_INDEX_URL", "https://me:pw@example.org/simple"));
+  EXPECT_FALSE(IsSecretVariable("PIP_INDEX_URL", "https://example.org/@me"));
+  EXPECT_FALSE(IsSecretVariable("GOOGLE_APPLICATION_CREDENTIALS", "/etc/key.json"));
+}
+
+TEST(SecretVariables, LeaveAJobAndComeBack) {
+  const Json original = FromYaml(R"(spec:
+  runtimeEnvYAML: "env_vars:\n  HF_TOKEN: hunter1\n  MODE: fast\n"
+  rayClusterSpec:
+    gcsFaultToleranceOptions: {redisPassword: {value: hunter2}}
+    headGroupSpec: {template: {spec: {containers: [{env: [{name: API_KEY, value: hunter3}, {name: A, value: b}]}]}}}
+)");
+  Json job = original;
+
+  RemoveSecretValues(job);
+
+  EXPECT_THAT(WriteJson(job), testing::Not(testing::HasSubstr("hunter")));
+  EXPECT_EQ(RestoreSecretValues(job, {{"API_KEY", "hunter3"}}), Words("HF_TOKEN REDIS_PASSWORD"));
+  EXPECT_EQ(RestoreSecretValues(job, {{"HF_TOKEN", "hunter1"}, {"REDIS_PASSWORD", "hunter2"}}),
+            Strings());
+  EXPECT_EQ(job, original);
+}
+
+}  // namespace
+}  // namespace heliostat

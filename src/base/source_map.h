@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace heliostat {
+
+// Both count from 1.
+struct Position {
+  int line = 1;
+  int column = 1;
+};
+
+// Where each value of a document was written. It takes 16 bytes for a value.
+class SourceMap {
+ public:
+  SourceMap() : SourceMap(Position()) {}
+  explicit SourceMap(Position start) : entries_{{.position = start}} {}
+
+  // Adds a field or an item of the innermost value that is open. Pass the result to Close once its
+  // own fields or items have been added.
+  size_t Open(std::string_view step, Position position);
+  void Close(size_t opened);
+
+  // Where the field or item at `path` starts, or else the nearest one around it.
+  // A step into a list is the index in decimal.
+  Position Locate(std::span<const std::string> path) const;
+
+ private:
+  struct Entry {
+    uint32_t step_hash = 0;
+    uint32_t end = 0;  // The index of the first entry that is not inside this one.
+    Position position;
+  };
+
+  std::vector<Entry> entries_;  // In the order of the text. The first is the whole document.
+};
+
+}  // namespace heliostat

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <sys/stat.h>
+
+#include <string_view>
+
+#include "base/files.h"
+
+namespace heliostat {
+
+// Whether a file or folder plainly holds credentials, by its name or by a private key in it. `path`
+// is its path in the tree, and `source` where it is on this machine.
+bool HoldsCredentials(std::string_view path, const Path& source, const struct stat& status);
+
+}  // namespace heliostat

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/files.h"
+#include "base/text.h"
+
+namespace heliostat {
+
+// The files that git tracks below one folder of a repository. git is run when it is first asked.
+class TrackedFiles {
+ public:
+  // `folder` is where git runs. The paths that are asked about start with `prefix` in its place.
+  TrackedFiles(Path folder, std::string prefix)
+      : folder_(std::move(folder)), prefix_(std::move(prefix)) {}
+
+  // Whether git tracks this file, or any file in this folder. Only the first call can fail; later
+  // ones then give false.
+  Result<bool> Has(const std::string& path, bool is_folder);
+
+ private:
+  Path folder_;
+  std::string prefix_;
+  std::optional<Strings> paths_;  // Sorted.
+};
+
+}  // namespace heliostat
