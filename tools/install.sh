@@ -2,6 +2,8 @@
 # What ./dev installs: Debian 12 packages, and Python packages into .venv.
 
 RAY_VERSION=2.54.0
+# tests/local/test_ray_versions.py runs on these too, and on the newest.
+OLD_RAY_VERSIONS=(2.9.3 2.24.0 2.44.1)
 
 # What is compiled for each processor.
 LIBRARY_PACKAGES=(
@@ -80,10 +82,17 @@ install_test_tools() {
   install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"
 }
 
+install_newest_ray() { install_python build/newest-ray "ray[default]"; }
+
 install_slow_test_tools() {
+  local version
+  for version in "${OLD_RAY_VERSIONS[@]}"; do
+    # Newer versions of click break the command line of these.
+    install_python "build/ray-$version" "ray[default]==$version" "click<8.3"
+  done
   install_python .venv "jax==0.10.2"
   install_python build/schemathesis "schemathesis==4.32.*"
-  install_python build/newest-ray "ray[default]"
+  install_newest_ray
 }
 
 install_flyte() {

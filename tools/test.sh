@@ -31,6 +31,14 @@ start_test_cluster() {
   done
 }
 
+load_newest_ray() {
+  install_newest_ray
+  HELIOSTAT_TEST_NEWEST_RAY=$(build/newest-ray/bin/python -c 'import ray; print(ray.__version__)')
+  export HELIOSTAT_TEST_NEWEST_RAY
+  TEST_CLUSTER_RAY=$HELIOSTAT_TEST_NEWEST_RAY privileged tools/test-cluster install >&2
+  TEST_CLUSTER_RAY=$HELIOSTAT_TEST_NEWEST_RAY privileged tools/test-cluster load-ray >/dev/null
+}
+
 stop_test_cluster() {
   if $has_test_cluster; then privileged tools/test-cluster down; fi
   has_test_cluster=false
@@ -122,6 +130,7 @@ test_kube() {
     stage "installing the test cluster" install_cluster_tools
     stage "building the images" cmd_images
     stage "starting the test cluster" start_test_cluster
+    if $is_full; then stage "loading the newest Ray" load_newest_ray; fi
     stage "the Kubernetes tests" with_pytest in_test_cluster tests/kube "$@"
     stop_test_cluster
   fi

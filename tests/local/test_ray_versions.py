@@ -1,0 +1,55 @@
+"""Each supported version of Ray, from the oldest to the newest."""
+
+import pytest
+
+from support.cli import CHECKOUT, PATIENCE, eventually, finish, without_banner
+from support.manifests import cluster_spec, job, workers
+from support.outputs import FAR, check_etl
+
+pytestmark = pytest.mark.slow
+
+RAYS = ["build/ray-2.9.3", "build/ray-2.24.0", "build/ray-2.44.1", ".venv", "build/newest-ray"]
+
+
+@pytest.fixture(params=RAYS)
+def on_ray(request, cli):
+    cli.env["HELIOSTAT_PYTHON"] = str(CHECKOUT / request.param)
+    return cli
+
+
+# A short log comes from the dashboard, and a long one from the agent. With one that ends just past
+# the length of a frame, an older dashboard sends two status bytes.
+@pytest.mark.parametrize("size", [1000, 65_600, 3_000_000])
+def test_a_drivers_output_is_exact(on_ray, size):
+    pieces = [b"RESULT=42\n", b"10\n", (b"\r\n\xff\0" + bytes(range(256))) * (size // 260), b"0"]
+    for number, piece in enumerate(pieces):
+        (on_ray.folder / str(number)).write_bytes(piece)
+    script = "for n in 0 1 2 3; do sleep 0.3; cat $n; done; cp /tmp/ray/*_2*/logs/job-driver-* log"
+
+    command = on_ray.start_run(job("exact", script), text=False)
+    printed, said = command.communicate(timeout=PATIENCE)
+
+    assert (command.returncode, b"incomplete" in said) == (0, False), said
+    is_exact = printed == (on_ray.folder / "log").read_bytes()
+    assert is_exact
+    is_whole = without_banner(printed).endswith(b"".join(pieces))
+    assert is_whole
+
+
+def test_tasks_run_shipped_code_and_their_files_are_kept(on_ray):
+    check_etl(on_ray, job("etl", "python etl.py", cluster_spec(workers(1, resources=FAR))))
+
+
+def test_each_start_of_ray_has_a_session_of_its_own(on_ray):
+    def session():
+        found = on_ray.get("jobs")
+        return found and found[0]["metadata"].get("annotations", {}).get("heliostat/ray-session")
+
+    command = on_ray.start_run(job("twice", "sleep 600", backoffLimit=1))
+    first = eventually(session)
+    on_ray("delete", "pod", "--all")
+
+    eventually(lambda: session() not in (None, first))
+
+    on_ray("stop", "twice")
+    finish(command, 130)
