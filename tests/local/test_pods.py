@@ -203,7 +203,7 @@ def test_a_claim_is_a_folder_that_outlives_the_pod(cli):
 
     output(cli, start(cli, head(writer, {"volumes": volumes})))
 
-    assert "an empty folder" not in cli.notices
+    assert "persistentVolumeClaim volume" not in cli.notices
     cli("delete", "cluster", "plain")
     assert (cli.folder / "kept/file").read_text() == "saved\n"
 

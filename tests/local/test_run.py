@@ -181,7 +181,7 @@ def test_a_cloud_sized_manifest_fits(cli):
 
     assert f"\n96 8 4 {40 << 30} []\n" in result.stdout
     assert "nodeSelector: ignored" in result.stderr
-    assert "persistentVolumeClaim volume data: an empty folder stands in" in result.stderr
+    assert f"persistentVolumeClaim volume data: a folder in {cli.home}/volumes/" in result.stderr
 
 
 @pytest.mark.slow  # Ray copies the whole virtual environment.
