@@ -35,10 +35,9 @@ Position PositionOfByte(std::string_view text, size_t offset) {
 constexpr std::string_view kNoBreakSpace = "\u00A0";
 constexpr std::string_view kNoBreakSpaceAdvice =
     "this line has a no-break space (U+00A0), as text copied from a web page may; replace it with "
-    "a "
-    "plain space";
+    "a plain space, or quote the value if it is meant";
 
-// Whether one stands where YAML would take a plain space for indentation or a separator.
+// Whether a no-break space stands where YAML takes a plain one for indentation or a separator.
 bool HasStrayNoBreakSpace(std::string_view text) {
   return text.starts_with(kNoBreakSpace) || text.ends_with(kNoBreakSpace) ||
          text.contains(":\u00A0") || text.starts_with("-\u00A0");

@@ -175,8 +175,8 @@ script: |
 
 TEST(WriteYaml, AnyTextSurvivesAsKeyAndValue) {
   Strings pieces = Words("a no 1 e3 ~ << = - --- ... # : ' \" \\ * & ! | { [ % .inf é \U0001F600");
-  pieces.insert(pieces.end(), {"", " ", "\t", "\n", "\r", "\x7F", "\u0085", "\u2028", "\uFEFF",
-                               std::string(1, '\0'), Repeated("long ", 300)});
+  pieces.insert(pieces.end(), {"", " ", "\t", "\n", "\r", "\x7F", "\u0085", "\u00A0", "\u2028",
+                               "\uFEFF", std::string(1, '\0'), Repeated("long ", 300)});
   for (const std::string& first : pieces) {
     for (const std::string& second : pieces) {
       for (const std::string& text : {first + second, first + second + first}) {

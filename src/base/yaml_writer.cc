@@ -16,6 +16,8 @@ yaml_scalar_style_t StyleFor(std::string_view text) {
     if (text.contains(mark)) return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
   }
   if (text.contains('\n')) return YAML_LITERAL_SCALAR_STYLE;
+  // ReadYaml may take an unquoted no-break space for a mistake.
+  if (text.contains("\u00A0")) return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
   const auto plain = ResolvePlainScalar(text);
   if (!plain || !plain->is_string() || text == "<<" || text == "=") {
     return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
