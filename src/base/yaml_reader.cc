@@ -35,7 +35,7 @@ Position PositionOfByte(std::string_view text, size_t offset) {
 constexpr std::string_view kNoBreakSpace = "\u00A0";
 constexpr std::string_view kNoBreakSpaceAdvice =
     "this line has a no-break space (U+00A0), as text copied from a web page may; replace it with "
-    "a plain space, or quote the value if it is meant";
+    "a plain space, or put the value in quotes to keep it";
 
 // Whether a no-break space stands where YAML takes a plain one for indentation or a separator.
 bool HasStrayNoBreakSpace(std::string_view text) {

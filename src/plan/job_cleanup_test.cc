@@ -257,6 +257,20 @@ TEST_F(JobEnding, AStoppedJobCountsAsNeitherSuccessNorFailure) {
                   "jobDeploymentStatus: Complete, jobStatus: STOPPED, succeeded: 0, failed: 0"));
 }
 
+TEST_F(JobEnding, AStoppedJobWaitsForItsFilesHoweverLongTheyTake) {
+  StartDriver(SampleJob());
+  RequestStop();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  RaySays("STOPPED");
+  report_.is_copying = true;
+  now_ += 1h;
+  StepJob();
+  EXPECT_EQ(status().state, JobState::kRunning);
+  report_.is_copying = false;
+  StepJob();
+  EXPECT_EQ(State(), "Complete STOPPED");
+}
+
 TEST_F(JobEnding, AStopForestallsTheSubmission) {
   ReadyCluster(SampleJob());
   StepJob();
@@ -312,6 +326,20 @@ TEST_F(JobEnding, TheClusterGoesAfterItsTimeToLive) {
   now_ += 10s;
   EXPECT_EQ(StepJob(), DeleteCluster());
   EXPECT_EQ(StepJob(), "");
+}
+
+TEST_F(JobEnding, FilesTooLargeToKeepHoldTheClusterForHalfAnHour) {
+  StartDriver(SampleJob(kShutdown));
+  RaySays("SUCCEEDED");
+  report_.files_left = "model.bin (12 GiB) in pod p";
+  StepJob();
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+  EXPECT_THAT(status().message,
+              testing::HasSubstr("no room for model.bin (12 GiB) in pod p. The pods stay for 30m"));
+  now_ += 29min;
+  EXPECT_EQ(StepJob(), "");
+  now_ += 1min;
+  EXPECT_EQ(StepJob(), DeleteCluster());
 }
 
 TEST_F(JobEnding, TheClusterStaysAWhileForASubmitterThatIsCopyingTheLog) {

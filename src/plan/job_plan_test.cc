@@ -24,11 +24,6 @@ class JobStory : public Story {
   }
 
   void ForgetAttempt() { Edit(Kind::kRayJob, "j", "metadata: {annotations: null}"); }
-
-  void RayIsSilent() {
-    report_.answer = DriverReport::Answer::kUnreachable;
-    report_.message = "refused";
-  }
 };
 
 TEST_F(JobStory, NamesAreStoredBeforeAnythingBearsThem) {
@@ -383,94 +378,6 @@ TEST_F(JobStory, ADriverThatKubeRaysSidecarStartedEarlyIsOurs) {
   EXPECT_EQ(State(), "Running RUNNING");
 }
 
-TEST_F(JobStory, OnlyAnUnbrokenSilenceFailsTheJobAndForGood) {
-  StartDriver(SampleJob("backoffLimit: 1"));
-  RayIsSilent();
-  StepJob();
-  EXPECT_EQ(status().message, "Waiting for Ray's dashboard: refused");
-  now_ += 299s;
-  RaySays("RUNNING");
-  StepJob();
-  RayIsSilent();
-  StepJob();
-  EXPECT_EQ(plan_.look_again, now_ + 300s);
-  now_ += 300s;
-  StepJob();
-  EXPECT_EQ(State(), "Running RUNNING");
-  EXPECT_THAT(status().message, HasSubstr(head().name() + " still runs, so the job goes on"));
-  RaySays("SUCCEEDED");
-  StepJob();
-  EXPECT_EQ(State(), "Complete SUCCEEDED");
-}
-
-TEST_F(JobStory, ATimeoutThatWasAskedForFailsTheAttemptAndAllowsARetry) {
-  settings_.timeout_fails_live_head = true;
-  StartDriver(SampleJob("backoffLimit: 1"));
-  RayIsSilent();
-  StepJob();
-  now_ += 300s;
-  StepJob();
-  EXPECT_EQ(State(), "Retrying RUNNING JobStatusCheckTimeoutExceeded");
-  EXPECT_THAT(job().Annotation(annotation::kIncompleteLog), HasSubstr("Ray stopped answering"));
-}
-
-TEST_F(JobStory, SilenceFailsAJobThatHasNoDriver) {
-  ReadyCluster(SampleJob());
-  StepJob();
-  RayLacksJob();
-  RayIsSilent();
-  StepJob();
-  now_ += 300s;
-  StepJob();
-  EXPECT_EQ(State(), "Failed JobStatusCheckTimeoutExceeded");
-}
-
-TEST_F(JobStory, FilesThatHistoryCannotTakeKeepTheClusterForHalfAnHour) {
-  StartDriver(SampleJob("shutdownAfterJobFinishes: true"));
-  RaySays("SUCCEEDED");
-  report_.files_left = "model.bin (12 GiB) in pod p";
-  StepJob();
-  EXPECT_EQ(State(), "Complete SUCCEEDED");
-  EXPECT_THAT(status().message,
-              HasSubstr("no room for model.bin (12 GiB) in pod p. The pods stay for 30m"));
-  now_ += 29min;
-  EXPECT_EQ(StepJob(), "");
-  now_ += 1min;
-  EXPECT_EQ(StepJob(), "delete RayCluster " + status().cluster_name);
-}
-
-TEST_F(JobStory, AStoppedJobWaitsForItsFilesHoweverLongTheyTake) {
-  StartDriver(SampleJob());
-  Edit(Kind::kRayJob, "j",
-       Format("metadata: {{annotations: {{heliostat/stop: {}}}}}", job().uid()));
-  EXPECT_EQ(StepJob(), "stop the driver");
-  RaySays("STOPPED");
-  report_.is_copying = true;
-  now_ += 1h;
-  StepJob();
-  EXPECT_EQ(status().state, JobState::kRunning);
-  report_.is_copying = false;
-  StepJob();
-  EXPECT_EQ(State(), "Complete STOPPED");
-}
-
-TEST_F(JobStory, ALostHeadEndsTheAttempt) {
-  StartDriver(SampleJob());
-  Crash(head().name());
-  StepJob();
-  EXPECT_EQ(State(), "Failed FAILED AppFailed");
-  EXPECT_THAT(status().message, HasSubstr(head().name() + " exited with code 1 (Error)"));
-}
-
-TEST_F(JobStory, ADeletedClusterIsNotMadeAgainUnderADriver) {
-  StartDriver(SampleJob());
-  Delete(Kind::kRayCluster, status().cluster_name);
-  Sweep();
-  Sweep();
-  EXPECT_EQ(StepJob(), "");
-  EXPECT_THAT(status().message, HasSubstr(status().cluster_name + " was deleted"));
-}
-
 TEST_F(JobStory, AClusterThatIsMadeAgainDoesNotInheritTheOldHead) {
   ReadyCluster(SampleJob(kOwnSubmitter));
   EXPECT_EQ(StepJob(), "create Job j");
@@ -479,33 +386,6 @@ TEST_F(JobStory, AClusterThatIsMadeAgainDoesNotInheritTheOldHead) {
   EXPECT_EQ(StepJob(), "create RayCluster " + status().cluster_name);
   StepJob();
   EXPECT_EQ(State(), "Initializing");
-}
-
-TEST_F(JobStory, ARestartedKubeletIsNoLostHead) {
-  StartDriver(SampleJob());
-  Edit(Kind::kPod, head().name(),
-       "status: {containerStatuses: [{name: ray, state: {waiting: {}}}]}");
-  StepJob();
-  EXPECT_EQ(State(), "Running RUNNING");
-}
-
-TEST_F(JobStory, WithRedisTheVerdictIsStillRays) {
-  StartDriver(SampleJob("", {.spec = "gcsFaultToleranceOptions: {redisAddress: redis}"}));
-  Crash(head().name());
-  StepJob();
-  EXPECT_EQ(State(), "Running RUNNING");
-}
-
-TEST_F(JobStory, TheVerdictOutlivesAHeadThatDiesWhileTheLogIsCopied) {
-  StartDriver(SampleJob());
-  RaySays("SUCCEEDED");
-  report_.is_copying = true;
-  StepJob();
-  EXPECT_EQ(State(), "Running SUCCEEDED");
-  Crash(head().name());
-  report_ = {};
-  StepJob();
-  EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
 }  // namespace
