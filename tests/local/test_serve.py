@@ -9,6 +9,7 @@ import yaml
 from support import manifests
 from support.api_server import Api, head_only, run_data_prep_kit, serving
 from support.cli import PATIENCE, eventually
+from support.standalone_ray import await_completion_event
 
 RAY = "/apis/ray.io/v1/namespaces/default"
 
@@ -97,13 +98,14 @@ def test_submissions_jobs_and_the_dashboard_proxy(api):
     assert details["runtimeEnv"] == {"env_vars": '{"WORD":"hello"}'}
     assert api("POST", "jobsubmissions/shared/long") == {}
     eventually(lambda: api("GET", "jobsubmissions/shared/long")["status"] == "STOPPED")
+    proxy = "/api/v1/namespaces/default/services/http:shared-head-svc:dashboard/proxy"
+    await_completion_event(lambda path: api.send("GET", proxy + path).content, "long")
     assert api("DELETE", "jobsubmissions/shared/long") == {}
     assert api("GET", "jobsubmissions/shared/long", status=500)["code"] == 2
 
     selector = {"ray.io/cluster": "shared"}
     api.create("jobs", "short", entrypoint="echo brief", jobId="one", clusterSelector=selector)
     eventually(lambda: api("GET", "jobs/short").get("jobStatus") == "SUCCEEDED")
-    proxy = "/api/v1/namespaces/default/services/http:shared-head-svc:dashboard/proxy"
     assert "one" in {job["submission_id"] for job in api("GET", f"{proxy}/api/jobs/")}
     api("GET", f"{proxy}/..%2F..%2Fsecrets", status=404)
 

@@ -89,6 +89,10 @@ class Job:
         self.record = {**self.record, "status": status, "message": message, **fields}
 
     def end(self, status, message, code):
+        events = self.log.parent / "events"
+        events.mkdir(exist_ok=True)
+        with (events / "event_JOBS.log").open("a") as log:
+            log.write(f"Completed a ray job {self.record['submission_id']} as {status}.\n")
         self.update(status, message, end_time=milliseconds(), driver_exit_code=code)
 
 

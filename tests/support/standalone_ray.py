@@ -7,7 +7,7 @@ import signal
 import subprocess
 import urllib.request
 
-from support.cli import PATIENCE, PROGRAM, finish
+from support.cli import PATIENCE, PROGRAM, eventually, finish
 
 SUBMIT = PROGRAM.with_name("heliostat-submit")
 PORT = 8265
@@ -55,11 +55,26 @@ class Dashboard:
         with self.open(method, path, body, headers) as reply:
             return json.load(reply)
 
+    def read(self, path):
+        with self.open("GET", path) as reply:
+            return reply.read()
+
     def status(self, job):
         try:
             return self("GET", f"/api/jobs/{job}")["status"]
         except OSError as error:
             return "unknown" if getattr(error, "code", None) == 404 else "unreachable"
+
+
+def await_completion_event(read, job):
+    """Waits until Ray's job monitor, which polls once a second, has seen that the job ended.
+
+    If the job is deleted before then, the monitor stores it again, as FAILED. `read` returns the
+    bytes at a path of the dashboard.
+    """
+    node = json.loads(read(f"/api/jobs/{job}"))["driver_node_id"]
+    events = f"/api/v0/logs/file?node_id={node}&filename=events/event_JOBS.log&lines=-1"
+    eventually(lambda: f"Completed a ray job {job} ".encode() in read(events))
 
 
 def start(*words, program=(SUBMIT,), stdout=subprocess.PIPE, **variables):

@@ -8,7 +8,7 @@ import pytest
 
 from support.cli import eventually, without_banner
 from support.contract import assert_keeps_contract
-from support.standalone_ray import AUTH, PORT, TOKEN, Dashboard, ray_node
+from support.standalone_ray import AUTH, PORT, TOKEN, Dashboard, await_completion_event, ray_node
 
 PORTS = {
     "port": 6379,
@@ -53,7 +53,7 @@ def await_record(ray, job, *statuses):
 def read_log(ray, record):
     name = f"job-driver-{record['submission_id']}.log"
     query = f"node_id={record['driver_node_id']}&filename={name}&lines=-1"
-    return ray.open("GET", f"/api/v0/logs/file?{query}").read()
+    return ray.read(f"/api/v0/logs/file?{query}")
 
 
 def test_it_keeps_the_contract_that_the_simulator_assumes(ray):
@@ -132,6 +132,7 @@ def test_an_ended_job_is_listed_until_it_is_deleted(ray):
     job = start_job(ray, "true")
     await_record(ray, job, "SUCCEEDED")
     assert job in listed()
+    await_completion_event(ray.read, job)
 
     assert ray("DELETE", f"/api/jobs/{job}") == {"deleted": True}
 

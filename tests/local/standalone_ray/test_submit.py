@@ -13,7 +13,15 @@ import pytest
 
 from support.cli import PATIENCE, PROGRAM, await_line, eventually, finish, without_banner
 from support.fault_proxy import FaultProxy, serving
-from support.standalone_ray import PORT, SUBMIT, Dashboard, address, start, submit
+from support.standalone_ray import (
+    PORT,
+    SUBMIT,
+    Dashboard,
+    address,
+    await_completion_event,
+    start,
+    submit,
+)
 
 ray = Dashboard()
 
@@ -226,6 +234,7 @@ def test_a_head_that_has_forgotten_the_job(tmp_path):
     process.send_signal(signal.SIGSTOP)
     (tmp_path / "go").touch()
     eventually(lambda: ray.status("lost") == "SUCCEEDED")
+    await_completion_event(ray.read, "lost")
     ray("DELETE", "/api/jobs/lost")
     process.send_signal(signal.SIGCONT)
 
