@@ -7,10 +7,11 @@ import json
 import sys
 from typing import Any
 
-ROOTS = ["PodTemplateSpec", "ServiceSpec"]
-SCALARS = {"Quantity": "quantity", "IntOrString": "port", "Time": "any", "FieldsV1": "any"}
+ROOTS = ["PodTemplateSpec", "ServiceSpec", "ServiceStatus"]
+SCALARS = {"Quantity": "quantity", "IntOrString": "port", "Time": "time", "FieldsV1": "any"}
 HEADER = """\
 # The fields of Kubernetes' own types, by name and type. A required field's name ends in "!".
+# No two items of a "list of TYPE by FIELDS" may have the same values in those fields.
 # tools/kubernetes_types.py writes this file; do not edit it."""
 
 
@@ -21,7 +22,9 @@ def type_name(schema: dict[str, Any]) -> str:
         name: str = schema["$ref"].rpartition(".")[2]
         return SCALARS.get(name, name)
     if schema["type"] == "array":
-        return f"list of {type_name(schema['items'])}"
+        kind = "set" if schema.get("x-kubernetes-list-type") == "set" else "list"
+        keys = ",".join(schema.get("x-kubernetes-list-map-keys", []))
+        return f"{kind} of {type_name(schema['items'])}" + (f" by {keys}" if keys else "")
     if schema["type"] == "object":
         return f"map of {type_name(schema['additionalProperties'])}"
     return str(schema["format" if schema["type"] == "integer" else "type"])
@@ -41,7 +44,7 @@ def main() -> None:
             field + "!" * (field in required): type_name(schema)
             for field, schema in schemas[name]["properties"].items()
         }
-        wanted += [kind.split()[-1] for kind in types[name].values()]
+        wanted += [kind.partition(" by ")[0].split()[-1] for kind in types[name].values()]
     print(HEADER)
     for name, fields in sorted(types.items()):
         print(f"{name}:", *(f"  {field}: {kind}" for field, kind in fields.items()), sep="\n")

@@ -2,14 +2,29 @@
 image: heliostat:0.1.0
 # Empty runs the submitter on each job's Ray image.
 submitterImage: heliostat-submit:0.1.0
+# The submitter uses these too, from the namespace of each job.
 imagePullSecrets: []
+
+# A hook adds the CRDs where they are missing, and upgrades ours. They are never part of the release.
+skipCrds: false
 
 # More than one gives a standby that takes over within seconds.
 replicas: 1
 # With any, the operator serves these namespaces alone, and has rights only there.
 watchNamespaces: []
-# Where to keep history, as a pod names a volume: {persistentVolumeClaim: {claimName: history}}.
+
+# Where history and shipped code are kept: `claim`, `emptyDir` or `none`. `auto` takes a claim if the
+# cluster has a default storage class, and else an emptyDir. With watchNamespaces it takes none.
+historyStorage: auto
+# The claim's size and class, if not 20Gi of the default class.
+historySize: ""
+historyStorageClass: ""
+# A volume of your own instead, as a pod names it: {persistentVolumeClaim: {claimName: history}}.
 historyVolume: {}
+# The groups that may ask the operator for history, which then checks their rights to the job. By
+# default every authenticated user; on GKE, or if the chart cannot see the cluster, service accounts.
+historyCallers: []
+
 # The operator's config file. Edits to it need no restart.
 config: {}
 # Further flags, and KubeRay's environment variables as a map.
@@ -18,6 +33,8 @@ env: {}
 
 # Replaces the requests and limits in files/fixed.yaml.
 resources: {}
+# Replaces the fsGroup in files/history.yaml.
+podSecurityContext: {}
 nodeSelector: {}
 tolerations: []
 
@@ -28,6 +45,8 @@ apiServer:
   auth: kubernetes
   # A Secret with the key `token`.
   tokenSecret: ""
+  # A Secret of type kubernetes.io/tls, to serve HTTPS.
+  tlsSecret: ""
   # By default RELEASE-api. KubeRay's is kuberay-apiserver-service.
   serviceName: ""
   # Further names or addresses that callers use, such as an Ingress's.

@@ -2,6 +2,10 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: rayjobs.ray.io
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   group: ray.io
   scope: Namespaced
@@ -85,21 +89,3683 @@ spec:
                         type: boolean
                       headService:
                         type: object
-                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          spec:
+                            type: object
+                            properties:
+                              allocateLoadBalancerNodePorts:
+                                type: boolean
+                              clusterIP:
+                                type: string
+                              clusterIPs:
+                                type: array
+                                items:
+                                  type: string
+                              externalIPs:
+                                type: array
+                                items:
+                                  type: string
+                              externalName:
+                                type: string
+                              externalTrafficPolicy:
+                                type: string
+                              healthCheckNodePort:
+                                type: integer
+                                format: int32
+                              internalTrafficPolicy:
+                                type: string
+                              ipFamilies:
+                                type: array
+                                items:
+                                  type: string
+                              ipFamilyPolicy:
+                                type: string
+                              loadBalancerClass:
+                                type: string
+                              loadBalancerIP:
+                                type: string
+                              loadBalancerSourceRanges:
+                                type: array
+                                items:
+                                  type: string
+                              ports:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    appProtocol:
+                                      type: string
+                                    name:
+                                      type: string
+                                    nodePort:
+                                      type: integer
+                                      format: int32
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    protocol:
+                                      type: string
+                                      default: TCP
+                                    targetPort:
+                                      x-kubernetes-int-or-string: true
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - port
+                                - protocol
+                              publishNotReadyAddresses:
+                                type: boolean
+                              selector:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              sessionAffinity:
+                                type: string
+                              sessionAffinityConfig:
+                                type: object
+                                properties:
+                                  clientIP:
+                                    type: object
+                                    properties:
+                                      timeoutSeconds:
+                                        type: integer
+                                        format: int32
+                              trafficDistribution:
+                                type: string
+                              type:
+                                type: string
+                          status:
+                            type: object
+                            properties:
+                              conditions:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - lastTransitionTime
+                                  - message
+                                  - reason
+                                  - status
+                                  - type
+                                  properties:
+                                    lastTransitionTime:
+                                      type: string
+                                      format: date-time
+                                    message:
+                                      type: string
+                                      maxLength: 32768
+                                    observedGeneration:
+                                      type: integer
+                                      format: int64
+                                      minimum: 0
+                                    reason:
+                                      type: string
+                                      maxLength: 1024
+                                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                                    status:
+                                      type: string
+                                      enum:
+                                      - "True"
+                                      - "False"
+                                      - Unknown
+                                    type:
+                                      type: string
+                                      maxLength: 316
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - type
+                              loadBalancer:
+                                type: object
+                                properties:
+                                  ingress:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        hostname:
+                                          type: string
+                                        ip:
+                                          type: string
+                                        ipMode:
+                                          type: string
+                                        ports:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - error
+                                            - port
+                                            - protocol
+                                            properties:
+                                              error:
+                                                type: string
+                                                maxLength: 316
+                                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              protocol:
+                                                type: string
+                          metadata:
+                            type: object
+                            properties:
+                              annotations:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              finalizers:
+                                type: array
+                                items:
+                                  type: string
+                                x-kubernetes-list-type: set
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
                       ingressOptions:
                         type: object
                         properties:
                           host:
-                            x-kubernetes-preserve-unknown-fields: true
+                            type: string
                           path:
-                            x-kubernetes-preserve-unknown-fields: true
+                            type: string
                           pathType:
-                            x-kubernetes-preserve-unknown-fields: true
+                            type: string
+                            enum:
+                            - Exact
+                            - Prefix
+                            - ImplementationSpecific
                           tls:
-                            x-kubernetes-preserve-unknown-fields: true
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                hosts:
+                                  type: array
+                                  items:
+                                    type: string
+                                secretName:
+                                  type: string
                       template:
                         type: object
-                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          metadata:
+                            type: object
+                            properties:
+                              annotations:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              finalizers:
+                                type: array
+                                items:
+                                  type: string
+                                x-kubernetes-list-type: set
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              name:
+                                type: string
+                              namespace:
+                                type: string
+                          spec:
+                            type: object
+                            required:
+                            - containers
+                            properties:
+                              activeDeadlineSeconds:
+                                type: integer
+                                format: int64
+                              affinity:
+                                type: object
+                                properties:
+                                  nodeAffinity:
+                                    type: object
+                                    properties:
+                                      preferredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - preference
+                                          - weight
+                                          properties:
+                                            preference:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchFields:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                            weight:
+                                              type: integer
+                                              format: int32
+                                      requiredDuringSchedulingIgnoredDuringExecution:
+                                        type: object
+                                        required:
+                                        - nodeSelectorTerms
+                                        properties:
+                                          nodeSelectorTerms:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchFields:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                  podAffinity:
+                                    type: object
+                                    properties:
+                                      preferredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - podAffinityTerm
+                                          - weight
+                                          properties:
+                                            podAffinityTerm:
+                                              type: object
+                                              required:
+                                              - topologyKey
+                                              properties:
+                                                labelSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - key
+                                                        - operator
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                matchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                mismatchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                namespaceSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - key
+                                                        - operator
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                namespaces:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                topologyKey:
+                                                  type: string
+                                            weight:
+                                              type: integer
+                                              format: int32
+                                      requiredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - topologyKey
+                                          properties:
+                                            labelSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            matchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            mismatchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            namespaceSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            namespaces:
+                                              type: array
+                                              items:
+                                                type: string
+                                            topologyKey:
+                                              type: string
+                                  podAntiAffinity:
+                                    type: object
+                                    properties:
+                                      preferredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - podAffinityTerm
+                                          - weight
+                                          properties:
+                                            podAffinityTerm:
+                                              type: object
+                                              required:
+                                              - topologyKey
+                                              properties:
+                                                labelSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - key
+                                                        - operator
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                matchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                mismatchLabelKeys:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                namespaceSelector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - key
+                                                        - operator
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                namespaces:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                topologyKey:
+                                                  type: string
+                                            weight:
+                                              type: integer
+                                              format: int32
+                                      requiredDuringSchedulingIgnoredDuringExecution:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - topologyKey
+                                          properties:
+                                            labelSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            matchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            mismatchLabelKeys:
+                                              type: array
+                                              items:
+                                                type: string
+                                            namespaceSelector:
+                                              type: object
+                                              properties:
+                                                matchExpressions:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - key
+                                                    - operator
+                                                    properties:
+                                                      key:
+                                                        type: string
+                                                      operator:
+                                                        type: string
+                                                      values:
+                                                        type: array
+                                                        items:
+                                                          type: string
+                                                matchLabels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                            namespaces:
+                                              type: array
+                                              items:
+                                                type: string
+                                            topologyKey:
+                                              type: string
+                              automountServiceAccountToken:
+                                type: boolean
+                              containers:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                          valueFrom:
+                                            type: object
+                                            properties:
+                                              configMapKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              fieldRef:
+                                                type: object
+                                                required:
+                                                - fieldPath
+                                                properties:
+                                                  apiVersion:
+                                                    type: string
+                                                  fieldPath:
+                                                    type: string
+                                              fileKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                - path
+                                                - volumeName
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                                  path:
+                                                    type: string
+                                                  volumeName:
+                                                    type: string
+                                              resourceFieldRef:
+                                                type: object
+                                                required:
+                                                - resource
+                                                properties:
+                                                  containerName:
+                                                    type: string
+                                                  divisor:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                  resource:
+                                                    type: string
+                                              secretKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                    envFrom:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          configMapRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                          prefix:
+                                            type: string
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    lifecycle:
+                                      type: object
+                                      properties:
+                                        postStart:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - name
+                                                    - value
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              required:
+                                              - seconds
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        preStop:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - name
+                                                    - value
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              required:
+                                              - seconds
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        stopSignal:
+                                          type: string
+                                    livenessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    name:
+                                      type: string
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - containerPort
+                                        properties:
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                          hostIP:
+                                            type: string
+                                          hostPort:
+                                            type: integer
+                                            format: int32
+                                          name:
+                                            type: string
+                                          protocol:
+                                            type: string
+                                            default: TCP
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - containerPort
+                                      - protocol
+                                    readinessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    resizePolicy:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - resourceName
+                                        - restartPolicy
+                                        properties:
+                                          resourceName:
+                                            type: string
+                                          restartPolicy:
+                                            type: string
+                                    resources:
+                                      type: object
+                                      properties:
+                                        claims:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            properties:
+                                              name:
+                                                type: string
+                                              request:
+                                                type: string
+                                          x-kubernetes-list-type: map
+                                          x-kubernetes-list-map-keys:
+                                          - name
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    restartPolicy:
+                                      type: string
+                                    restartPolicyRules:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - action
+                                        properties:
+                                          action:
+                                            type: string
+                                          exitCodes:
+                                            type: object
+                                            required:
+                                            - operator
+                                            properties:
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: integer
+                                                  format: int32
+                                                x-kubernetes-list-type: set
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        allowPrivilegeEscalation:
+                                          type: boolean
+                                        appArmorProfile:
+                                          type: object
+                                          required:
+                                          - type
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        capabilities:
+                                          type: object
+                                          properties:
+                                            add:
+                                              type: array
+                                              items:
+                                                type: string
+                                            drop:
+                                              type: array
+                                              items:
+                                                type: string
+                                        privileged:
+                                          type: boolean
+                                        procMount:
+                                          type: string
+                                        readOnlyRootFilesystem:
+                                          type: boolean
+                                        runAsGroup:
+                                          type: integer
+                                          format: int64
+                                        runAsNonRoot:
+                                          type: boolean
+                                        runAsUser:
+                                          type: integer
+                                          format: int64
+                                        seLinuxOptions:
+                                          type: object
+                                          properties:
+                                            level:
+                                              type: string
+                                            role:
+                                              type: string
+                                            type:
+                                              type: string
+                                            user:
+                                              type: string
+                                        seccompProfile:
+                                          type: object
+                                          required:
+                                          - type
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        windowsOptions:
+                                          type: object
+                                          properties:
+                                            gmsaCredentialSpec:
+                                              type: string
+                                            gmsaCredentialSpecName:
+                                              type: string
+                                            hostProcess:
+                                              type: boolean
+                                            runAsUserName:
+                                              type: string
+                                    startupProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    stdin:
+                                      type: boolean
+                                    stdinOnce:
+                                      type: boolean
+                                    terminationMessagePath:
+                                      type: string
+                                    terminationMessagePolicy:
+                                      type: string
+                                    tty:
+                                      type: boolean
+                                    volumeDevices:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - devicePath
+                                        - name
+                                        properties:
+                                          devicePath:
+                                            type: string
+                                          name:
+                                            type: string
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - devicePath
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - mountPath
+                                        - name
+                                        properties:
+                                          mountPath:
+                                            type: string
+                                          mountPropagation:
+                                            type: string
+                                          name:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          recursiveReadOnly:
+                                            type: string
+                                          subPath:
+                                            type: string
+                                          subPathExpr:
+                                            type: string
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - mountPath
+                                    workingDir:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              dnsConfig:
+                                type: object
+                                properties:
+                                  nameservers:
+                                    type: array
+                                    items:
+                                      type: string
+                                  options:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        value:
+                                          type: string
+                                  searches:
+                                    type: array
+                                    items:
+                                      type: string
+                              dnsPolicy:
+                                type: string
+                              enableServiceLinks:
+                                type: boolean
+                              ephemeralContainers:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                          valueFrom:
+                                            type: object
+                                            properties:
+                                              configMapKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              fieldRef:
+                                                type: object
+                                                required:
+                                                - fieldPath
+                                                properties:
+                                                  apiVersion:
+                                                    type: string
+                                                  fieldPath:
+                                                    type: string
+                                              fileKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                - path
+                                                - volumeName
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                                  path:
+                                                    type: string
+                                                  volumeName:
+                                                    type: string
+                                              resourceFieldRef:
+                                                type: object
+                                                required:
+                                                - resource
+                                                properties:
+                                                  containerName:
+                                                    type: string
+                                                  divisor:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                  resource:
+                                                    type: string
+                                              secretKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                    envFrom:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          configMapRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                          prefix:
+                                            type: string
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    lifecycle:
+                                      type: object
+                                      properties:
+                                        postStart:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - name
+                                                    - value
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              required:
+                                              - seconds
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        preStop:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - name
+                                                    - value
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              required:
+                                              - seconds
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        stopSignal:
+                                          type: string
+                                    livenessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    name:
+                                      type: string
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - containerPort
+                                        properties:
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                          hostIP:
+                                            type: string
+                                          hostPort:
+                                            type: integer
+                                            format: int32
+                                          name:
+                                            type: string
+                                          protocol:
+                                            type: string
+                                            default: TCP
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - containerPort
+                                      - protocol
+                                    readinessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    resizePolicy:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - resourceName
+                                        - restartPolicy
+                                        properties:
+                                          resourceName:
+                                            type: string
+                                          restartPolicy:
+                                            type: string
+                                    resources:
+                                      type: object
+                                      properties:
+                                        claims:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            properties:
+                                              name:
+                                                type: string
+                                              request:
+                                                type: string
+                                          x-kubernetes-list-type: map
+                                          x-kubernetes-list-map-keys:
+                                          - name
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    restartPolicy:
+                                      type: string
+                                    restartPolicyRules:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - action
+                                        properties:
+                                          action:
+                                            type: string
+                                          exitCodes:
+                                            type: object
+                                            required:
+                                            - operator
+                                            properties:
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: integer
+                                                  format: int32
+                                                x-kubernetes-list-type: set
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        allowPrivilegeEscalation:
+                                          type: boolean
+                                        appArmorProfile:
+                                          type: object
+                                          required:
+                                          - type
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        capabilities:
+                                          type: object
+                                          properties:
+                                            add:
+                                              type: array
+                                              items:
+                                                type: string
+                                            drop:
+                                              type: array
+                                              items:
+                                                type: string
+                                        privileged:
+                                          type: boolean
+                                        procMount:
+                                          type: string
+                                        readOnlyRootFilesystem:
+                                          type: boolean
+                                        runAsGroup:
+                                          type: integer
+                                          format: int64
+                                        runAsNonRoot:
+                                          type: boolean
+                                        runAsUser:
+                                          type: integer
+                                          format: int64
+                                        seLinuxOptions:
+                                          type: object
+                                          properties:
+                                            level:
+                                              type: string
+                                            role:
+                                              type: string
+                                            type:
+                                              type: string
+                                            user:
+                                              type: string
+                                        seccompProfile:
+                                          type: object
+                                          required:
+                                          - type
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        windowsOptions:
+                                          type: object
+                                          properties:
+                                            gmsaCredentialSpec:
+                                              type: string
+                                            gmsaCredentialSpecName:
+                                              type: string
+                                            hostProcess:
+                                              type: boolean
+                                            runAsUserName:
+                                              type: string
+                                    startupProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    stdin:
+                                      type: boolean
+                                    stdinOnce:
+                                      type: boolean
+                                    targetContainerName:
+                                      type: string
+                                    terminationMessagePath:
+                                      type: string
+                                    terminationMessagePolicy:
+                                      type: string
+                                    tty:
+                                      type: boolean
+                                    volumeDevices:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - devicePath
+                                        - name
+                                        properties:
+                                          devicePath:
+                                            type: string
+                                          name:
+                                            type: string
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - devicePath
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - mountPath
+                                        - name
+                                        properties:
+                                          mountPath:
+                                            type: string
+                                          mountPropagation:
+                                            type: string
+                                          name:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          recursiveReadOnly:
+                                            type: string
+                                          subPath:
+                                            type: string
+                                          subPathExpr:
+                                            type: string
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - mountPath
+                                    workingDir:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              hostAliases:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - ip
+                                  properties:
+                                    hostnames:
+                                      type: array
+                                      items:
+                                        type: string
+                                    ip:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - ip
+                              hostIPC:
+                                type: boolean
+                              hostNetwork:
+                                type: boolean
+                              hostPID:
+                                type: boolean
+                              hostUsers:
+                                type: boolean
+                              hostname:
+                                type: string
+                              hostnameOverride:
+                                type: string
+                              imagePullSecrets:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              initContainers:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    args:
+                                      type: array
+                                      items:
+                                        type: string
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                    env:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                          valueFrom:
+                                            type: object
+                                            properties:
+                                              configMapKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              fieldRef:
+                                                type: object
+                                                required:
+                                                - fieldPath
+                                                properties:
+                                                  apiVersion:
+                                                    type: string
+                                                  fieldPath:
+                                                    type: string
+                                              fileKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                - path
+                                                - volumeName
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                                  path:
+                                                    type: string
+                                                  volumeName:
+                                                    type: string
+                                              resourceFieldRef:
+                                                type: object
+                                                required:
+                                                - resource
+                                                properties:
+                                                  containerName:
+                                                    type: string
+                                                  divisor:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                  resource:
+                                                    type: string
+                                              secretKeyRef:
+                                                type: object
+                                                required:
+                                                - key
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                    envFrom:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          configMapRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                          prefix:
+                                            type: string
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              optional:
+                                                type: boolean
+                                    image:
+                                      type: string
+                                    imagePullPolicy:
+                                      type: string
+                                    lifecycle:
+                                      type: object
+                                      properties:
+                                        postStart:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - name
+                                                    - value
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              required:
+                                              - seconds
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        preStop:
+                                          type: object
+                                          properties:
+                                            exec:
+                                              type: object
+                                              properties:
+                                                command:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                            httpGet:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                httpHeaders:
+                                                  type: array
+                                                  items:
+                                                    type: object
+                                                    required:
+                                                    - name
+                                                    - value
+                                                    properties:
+                                                      name:
+                                                        type: string
+                                                      value:
+                                                        type: string
+                                                path:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                                scheme:
+                                                  type: string
+                                            sleep:
+                                              type: object
+                                              required:
+                                              - seconds
+                                              properties:
+                                                seconds:
+                                                  type: integer
+                                                  format: int64
+                                            tcpSocket:
+                                              type: object
+                                              required:
+                                              - port
+                                              properties:
+                                                host:
+                                                  type: string
+                                                port:
+                                                  x-kubernetes-int-or-string: true
+                                        stopSignal:
+                                          type: string
+                                    livenessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    name:
+                                      type: string
+                                    ports:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - containerPort
+                                        properties:
+                                          containerPort:
+                                            type: integer
+                                            format: int32
+                                          hostIP:
+                                            type: string
+                                          hostPort:
+                                            type: integer
+                                            format: int32
+                                          name:
+                                            type: string
+                                          protocol:
+                                            type: string
+                                            default: TCP
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - containerPort
+                                      - protocol
+                                    readinessProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    resizePolicy:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - resourceName
+                                        - restartPolicy
+                                        properties:
+                                          resourceName:
+                                            type: string
+                                          restartPolicy:
+                                            type: string
+                                    resources:
+                                      type: object
+                                      properties:
+                                        claims:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            properties:
+                                              name:
+                                                type: string
+                                              request:
+                                                type: string
+                                          x-kubernetes-list-type: map
+                                          x-kubernetes-list-map-keys:
+                                          - name
+                                        limits:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        requests:
+                                          type: object
+                                          additionalProperties:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    restartPolicy:
+                                      type: string
+                                    restartPolicyRules:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - action
+                                        properties:
+                                          action:
+                                            type: string
+                                          exitCodes:
+                                            type: object
+                                            required:
+                                            - operator
+                                            properties:
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: integer
+                                                  format: int32
+                                                x-kubernetes-list-type: set
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        allowPrivilegeEscalation:
+                                          type: boolean
+                                        appArmorProfile:
+                                          type: object
+                                          required:
+                                          - type
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        capabilities:
+                                          type: object
+                                          properties:
+                                            add:
+                                              type: array
+                                              items:
+                                                type: string
+                                            drop:
+                                              type: array
+                                              items:
+                                                type: string
+                                        privileged:
+                                          type: boolean
+                                        procMount:
+                                          type: string
+                                        readOnlyRootFilesystem:
+                                          type: boolean
+                                        runAsGroup:
+                                          type: integer
+                                          format: int64
+                                        runAsNonRoot:
+                                          type: boolean
+                                        runAsUser:
+                                          type: integer
+                                          format: int64
+                                        seLinuxOptions:
+                                          type: object
+                                          properties:
+                                            level:
+                                              type: string
+                                            role:
+                                              type: string
+                                            type:
+                                              type: string
+                                            user:
+                                              type: string
+                                        seccompProfile:
+                                          type: object
+                                          required:
+                                          - type
+                                          properties:
+                                            localhostProfile:
+                                              type: string
+                                            type:
+                                              type: string
+                                        windowsOptions:
+                                          type: object
+                                          properties:
+                                            gmsaCredentialSpec:
+                                              type: string
+                                            gmsaCredentialSpecName:
+                                              type: string
+                                            hostProcess:
+                                              type: boolean
+                                            runAsUserName:
+                                              type: string
+                                    startupProbe:
+                                      type: object
+                                      properties:
+                                        exec:
+                                          type: object
+                                          properties:
+                                            command:
+                                              type: array
+                                              items:
+                                                type: string
+                                        failureThreshold:
+                                          type: integer
+                                          format: int32
+                                        grpc:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            port:
+                                              type: integer
+                                              format: int32
+                                            service:
+                                              type: string
+                                        httpGet:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            httpHeaders:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - name
+                                                - value
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                            path:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                            scheme:
+                                              type: string
+                                        initialDelaySeconds:
+                                          type: integer
+                                          format: int32
+                                        periodSeconds:
+                                          type: integer
+                                          format: int32
+                                        successThreshold:
+                                          type: integer
+                                          format: int32
+                                        tcpSocket:
+                                          type: object
+                                          required:
+                                          - port
+                                          properties:
+                                            host:
+                                              type: string
+                                            port:
+                                              x-kubernetes-int-or-string: true
+                                        terminationGracePeriodSeconds:
+                                          type: integer
+                                          format: int64
+                                        timeoutSeconds:
+                                          type: integer
+                                          format: int32
+                                    stdin:
+                                      type: boolean
+                                    stdinOnce:
+                                      type: boolean
+                                    terminationMessagePath:
+                                      type: string
+                                    terminationMessagePolicy:
+                                      type: string
+                                    tty:
+                                      type: boolean
+                                    volumeDevices:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - devicePath
+                                        - name
+                                        properties:
+                                          devicePath:
+                                            type: string
+                                          name:
+                                            type: string
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - devicePath
+                                    volumeMounts:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - mountPath
+                                        - name
+                                        properties:
+                                          mountPath:
+                                            type: string
+                                          mountPropagation:
+                                            type: string
+                                          name:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          recursiveReadOnly:
+                                            type: string
+                                          subPath:
+                                            type: string
+                                          subPathExpr:
+                                            type: string
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - mountPath
+                                    workingDir:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              nodeName:
+                                type: string
+                              nodeSelector:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              os:
+                                type: object
+                                required:
+                                - name
+                                properties:
+                                  name:
+                                    type: string
+                              overhead:
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              preemptionPolicy:
+                                type: string
+                              priority:
+                                type: integer
+                                format: int32
+                              priorityClassName:
+                                type: string
+                              readinessGates:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - conditionType
+                                  properties:
+                                    conditionType:
+                                      type: string
+                              resourceClaims:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    name:
+                                      type: string
+                                    resourceClaimName:
+                                      type: string
+                                    resourceClaimTemplateName:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              resources:
+                                type: object
+                                properties:
+                                  claims:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                      - name
+                                      properties:
+                                        name:
+                                          type: string
+                                        request:
+                                          type: string
+                                    x-kubernetes-list-type: map
+                                    x-kubernetes-list-map-keys:
+                                    - name
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-int-or-string: true
+                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-int-or-string: true
+                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              restartPolicy:
+                                type: string
+                              runtimeClassName:
+                                type: string
+                              schedulerName:
+                                type: string
+                              schedulingGates:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    name:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              securityContext:
+                                type: object
+                                properties:
+                                  appArmorProfile:
+                                    type: object
+                                    required:
+                                    - type
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  fsGroup:
+                                    type: integer
+                                    format: int64
+                                  fsGroupChangePolicy:
+                                    type: string
+                                  runAsGroup:
+                                    type: integer
+                                    format: int64
+                                  runAsNonRoot:
+                                    type: boolean
+                                  runAsUser:
+                                    type: integer
+                                    format: int64
+                                  seLinuxChangePolicy:
+                                    type: string
+                                  seLinuxOptions:
+                                    type: object
+                                    properties:
+                                      level:
+                                        type: string
+                                      role:
+                                        type: string
+                                      type:
+                                        type: string
+                                      user:
+                                        type: string
+                                  seccompProfile:
+                                    type: object
+                                    required:
+                                    - type
+                                    properties:
+                                      localhostProfile:
+                                        type: string
+                                      type:
+                                        type: string
+                                  supplementalGroups:
+                                    type: array
+                                    items:
+                                      type: integer
+                                      format: int64
+                                  supplementalGroupsPolicy:
+                                    type: string
+                                  sysctls:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                      - name
+                                      - value
+                                      properties:
+                                        name:
+                                          type: string
+                                        value:
+                                          type: string
+                                  windowsOptions:
+                                    type: object
+                                    properties:
+                                      gmsaCredentialSpec:
+                                        type: string
+                                      gmsaCredentialSpecName:
+                                        type: string
+                                      hostProcess:
+                                        type: boolean
+                                      runAsUserName:
+                                        type: string
+                              serviceAccount:
+                                type: string
+                              serviceAccountName:
+                                type: string
+                              setHostnameAsFQDN:
+                                type: boolean
+                              shareProcessNamespace:
+                                type: boolean
+                              subdomain:
+                                type: string
+                              terminationGracePeriodSeconds:
+                                type: integer
+                                format: int64
+                              tolerations:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    effect:
+                                      type: string
+                                    key:
+                                      type: string
+                                    operator:
+                                      type: string
+                                    tolerationSeconds:
+                                      type: integer
+                                      format: int64
+                                    value:
+                                      type: string
+                              topologySpreadConstraints:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - maxSkew
+                                  - topologyKey
+                                  - whenUnsatisfiable
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    matchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    maxSkew:
+                                      type: integer
+                                      format: int32
+                                    minDomains:
+                                      type: integer
+                                      format: int32
+                                    nodeAffinityPolicy:
+                                      type: string
+                                    nodeTaintsPolicy:
+                                      type: string
+                                    topologyKey:
+                                      type: string
+                                    whenUnsatisfiable:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - topologyKey
+                                - whenUnsatisfiable
+                              volumes:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    awsElasticBlockStore:
+                                      type: object
+                                      required:
+                                      - volumeID
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        partition:
+                                          type: integer
+                                          format: int32
+                                        readOnly:
+                                          type: boolean
+                                        volumeID:
+                                          type: string
+                                    azureDisk:
+                                      type: object
+                                      required:
+                                      - diskName
+                                      - diskURI
+                                      properties:
+                                        cachingMode:
+                                          type: string
+                                        diskName:
+                                          type: string
+                                        diskURI:
+                                          type: string
+                                        fsType:
+                                          type: string
+                                        kind:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    azureFile:
+                                      type: object
+                                      required:
+                                      - secretName
+                                      - shareName
+                                      properties:
+                                        readOnly:
+                                          type: boolean
+                                        secretName:
+                                          type: string
+                                        shareName:
+                                          type: string
+                                    cephfs:
+                                      type: object
+                                      required:
+                                      - monitors
+                                      properties:
+                                        monitors:
+                                          type: array
+                                          items:
+                                            type: string
+                                        path:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretFile:
+                                          type: string
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                        user:
+                                          type: string
+                                    cinder:
+                                      type: object
+                                      required:
+                                      - volumeID
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                        volumeID:
+                                          type: string
+                                    configMap:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        items:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - path
+                                            properties:
+                                              key:
+                                                type: string
+                                              mode:
+                                                type: integer
+                                                format: int32
+                                              path:
+                                                type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                    csi:
+                                      type: object
+                                      required:
+                                      - driver
+                                      properties:
+                                        driver:
+                                          type: string
+                                        fsType:
+                                          type: string
+                                        nodePublishSecretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                        readOnly:
+                                          type: boolean
+                                        volumeAttributes:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    downwardAPI:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        items:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - path
+                                            properties:
+                                              fieldRef:
+                                                type: object
+                                                required:
+                                                - fieldPath
+                                                properties:
+                                                  apiVersion:
+                                                    type: string
+                                                  fieldPath:
+                                                    type: string
+                                              mode:
+                                                type: integer
+                                                format: int32
+                                              path:
+                                                type: string
+                                              resourceFieldRef:
+                                                type: object
+                                                required:
+                                                - resource
+                                                properties:
+                                                  containerName:
+                                                    type: string
+                                                  divisor:
+                                                    x-kubernetes-int-or-string: true
+                                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                  resource:
+                                                    type: string
+                                    emptyDir:
+                                      type: object
+                                      properties:
+                                        medium:
+                                          type: string
+                                        sizeLimit:
+                                          x-kubernetes-int-or-string: true
+                                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    ephemeral:
+                                      type: object
+                                      properties:
+                                        volumeClaimTemplate:
+                                          type: object
+                                          required:
+                                          - spec
+                                          properties:
+                                            metadata:
+                                              type: object
+                                              properties:
+                                                annotations:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                                finalizers:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                  x-kubernetes-list-type: set
+                                                labels:
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                                name:
+                                                  type: string
+                                                namespace:
+                                                  type: string
+                                            spec:
+                                              type: object
+                                              properties:
+                                                accessModes:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                                dataSource:
+                                                  type: object
+                                                  required:
+                                                  - kind
+                                                  - name
+                                                  properties:
+                                                    apiGroup:
+                                                      type: string
+                                                    kind:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                dataSourceRef:
+                                                  type: object
+                                                  required:
+                                                  - kind
+                                                  - name
+                                                  properties:
+                                                    apiGroup:
+                                                      type: string
+                                                    kind:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    namespace:
+                                                      type: string
+                                                resources:
+                                                  type: object
+                                                  properties:
+                                                    limits:
+                                                      type: object
+                                                      additionalProperties:
+                                                        x-kubernetes-int-or-string: true
+                                                        pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                    requests:
+                                                      type: object
+                                                      additionalProperties:
+                                                        x-kubernetes-int-or-string: true
+                                                        pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                selector:
+                                                  type: object
+                                                  properties:
+                                                    matchExpressions:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - key
+                                                        - operator
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          operator:
+                                                            type: string
+                                                          values:
+                                                            type: array
+                                                            items:
+                                                              type: string
+                                                    matchLabels:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                storageClassName:
+                                                  type: string
+                                                volumeAttributesClassName:
+                                                  type: string
+                                                volumeMode:
+                                                  type: string
+                                                volumeName:
+                                                  type: string
+                                    fc:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        lun:
+                                          type: integer
+                                          format: int32
+                                        readOnly:
+                                          type: boolean
+                                        targetWWNs:
+                                          type: array
+                                          items:
+                                            type: string
+                                        wwids:
+                                          type: array
+                                          items:
+                                            type: string
+                                    flexVolume:
+                                      type: object
+                                      required:
+                                      - driver
+                                      properties:
+                                        driver:
+                                          type: string
+                                        fsType:
+                                          type: string
+                                        options:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                    flocker:
+                                      type: object
+                                      properties:
+                                        datasetName:
+                                          type: string
+                                        datasetUUID:
+                                          type: string
+                                    gcePersistentDisk:
+                                      type: object
+                                      required:
+                                      - pdName
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        partition:
+                                          type: integer
+                                          format: int32
+                                        pdName:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    gitRepo:
+                                      type: object
+                                      required:
+                                      - repository
+                                      properties:
+                                        directory:
+                                          type: string
+                                        repository:
+                                          type: string
+                                        revision:
+                                          type: string
+                                    glusterfs:
+                                      type: object
+                                      required:
+                                      - endpoints
+                                      - path
+                                      properties:
+                                        endpoints:
+                                          type: string
+                                        path:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    hostPath:
+                                      type: object
+                                      required:
+                                      - path
+                                      properties:
+                                        path:
+                                          type: string
+                                        type:
+                                          type: string
+                                    image:
+                                      type: object
+                                      properties:
+                                        pullPolicy:
+                                          type: string
+                                        reference:
+                                          type: string
+                                    iscsi:
+                                      type: object
+                                      required:
+                                      - iqn
+                                      - lun
+                                      - targetPortal
+                                      properties:
+                                        chapAuthDiscovery:
+                                          type: boolean
+                                        chapAuthSession:
+                                          type: boolean
+                                        fsType:
+                                          type: string
+                                        initiatorName:
+                                          type: string
+                                        iqn:
+                                          type: string
+                                        iscsiInterface:
+                                          type: string
+                                        lun:
+                                          type: integer
+                                          format: int32
+                                        portals:
+                                          type: array
+                                          items:
+                                            type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                        targetPortal:
+                                          type: string
+                                    name:
+                                      type: string
+                                    nfs:
+                                      type: object
+                                      required:
+                                      - path
+                                      - server
+                                      properties:
+                                        path:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        server:
+                                          type: string
+                                    persistentVolumeClaim:
+                                      type: object
+                                      required:
+                                      - claimName
+                                      properties:
+                                        claimName:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                    photonPersistentDisk:
+                                      type: object
+                                      required:
+                                      - pdID
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        pdID:
+                                          type: string
+                                    portworxVolume:
+                                      type: object
+                                      required:
+                                      - volumeID
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        volumeID:
+                                          type: string
+                                    projected:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        sources:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              clusterTrustBundle:
+                                                type: object
+                                                required:
+                                                - path
+                                                properties:
+                                                  labelSelector:
+                                                    type: object
+                                                    properties:
+                                                      matchExpressions:
+                                                        type: array
+                                                        items:
+                                                          type: object
+                                                          required:
+                                                          - key
+                                                          - operator
+                                                          properties:
+                                                            key:
+                                                              type: string
+                                                            operator:
+                                                              type: string
+                                                            values:
+                                                              type: array
+                                                              items:
+                                                                type: string
+                                                      matchLabels:
+                                                        type: object
+                                                        additionalProperties:
+                                                          type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                                  path:
+                                                    type: string
+                                                  signerName:
+                                                    type: string
+                                              configMap:
+                                                type: object
+                                                properties:
+                                                  items:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - path
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        mode:
+                                                          type: integer
+                                                          format: int32
+                                                        path:
+                                                          type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              downwardAPI:
+                                                type: object
+                                                properties:
+                                                  items:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - path
+                                                      properties:
+                                                        fieldRef:
+                                                          type: object
+                                                          required:
+                                                          - fieldPath
+                                                          properties:
+                                                            apiVersion:
+                                                              type: string
+                                                            fieldPath:
+                                                              type: string
+                                                        mode:
+                                                          type: integer
+                                                          format: int32
+                                                        path:
+                                                          type: string
+                                                        resourceFieldRef:
+                                                          type: object
+                                                          required:
+                                                          - resource
+                                                          properties:
+                                                            containerName:
+                                                              type: string
+                                                            divisor:
+                                                              x-kubernetes-int-or-string: true
+                                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                            resource:
+                                                              type: string
+                                              podCertificate:
+                                                type: object
+                                                required:
+                                                - keyType
+                                                - signerName
+                                                properties:
+                                                  certificateChainPath:
+                                                    type: string
+                                                  credentialBundlePath:
+                                                    type: string
+                                                  keyPath:
+                                                    type: string
+                                                  keyType:
+                                                    type: string
+                                                  maxExpirationSeconds:
+                                                    type: integer
+                                                    format: int32
+                                                  signerName:
+                                                    type: string
+                                                  userAnnotations:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                              secret:
+                                                type: object
+                                                properties:
+                                                  items:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - path
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        mode:
+                                                          type: integer
+                                                          format: int32
+                                                        path:
+                                                          type: string
+                                                  name:
+                                                    type: string
+                                                  optional:
+                                                    type: boolean
+                                              serviceAccountToken:
+                                                type: object
+                                                required:
+                                                - path
+                                                properties:
+                                                  audience:
+                                                    type: string
+                                                  expirationSeconds:
+                                                    type: integer
+                                                    format: int64
+                                                  path:
+                                                    type: string
+                                    quobyte:
+                                      type: object
+                                      required:
+                                      - registry
+                                      - volume
+                                      properties:
+                                        group:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        registry:
+                                          type: string
+                                        tenant:
+                                          type: string
+                                        user:
+                                          type: string
+                                        volume:
+                                          type: string
+                                    rbd:
+                                      type: object
+                                      required:
+                                      - image
+                                      - monitors
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        image:
+                                          type: string
+                                        keyring:
+                                          type: string
+                                        monitors:
+                                          type: array
+                                          items:
+                                            type: string
+                                        pool:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                        user:
+                                          type: string
+                                    scaleIO:
+                                      type: object
+                                      required:
+                                      - gateway
+                                      - secretRef
+                                      - system
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        gateway:
+                                          type: string
+                                        protectionDomain:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                        sslEnabled:
+                                          type: boolean
+                                        storageMode:
+                                          type: string
+                                        storagePool:
+                                          type: string
+                                        system:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                    secret:
+                                      type: object
+                                      properties:
+                                        defaultMode:
+                                          type: integer
+                                          format: int32
+                                        items:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - path
+                                            properties:
+                                              key:
+                                                type: string
+                                              mode:
+                                                type: integer
+                                                format: int32
+                                              path:
+                                                type: string
+                                        optional:
+                                          type: boolean
+                                        secretName:
+                                          type: string
+                                    storageos:
+                                      type: object
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        readOnly:
+                                          type: boolean
+                                        secretRef:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              default: ""
+                                        volumeName:
+                                          type: string
+                                        volumeNamespace:
+                                          type: string
+                                    vsphereVolume:
+                                      type: object
+                                      required:
+                                      - volumePath
+                                      properties:
+                                        fsType:
+                                          type: string
+                                        storagePolicyID:
+                                          type: string
+                                        storagePolicyName:
+                                          type: string
+                                        volumePath:
+                                          type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              schedulingGroup:
+                                type: object
+                                properties:
+                                  podGroupName:
+                                    type: string
                       rayStartParams:
                         type: object
                         additionalProperties:
@@ -155,7 +3821,3474 @@ spec:
                                 type: string
                         template:
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            metadata:
+                              type: object
+                              properties:
+                                annotations:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                finalizers:
+                                  type: array
+                                  items:
+                                    type: string
+                                  x-kubernetes-list-type: set
+                                labels:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                name:
+                                  type: string
+                                namespace:
+                                  type: string
+                            spec:
+                              type: object
+                              required:
+                              - containers
+                              properties:
+                                activeDeadlineSeconds:
+                                  type: integer
+                                  format: int64
+                                affinity:
+                                  type: object
+                                  properties:
+                                    nodeAffinity:
+                                      type: object
+                                      properties:
+                                        preferredDuringSchedulingIgnoredDuringExecution:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - preference
+                                            - weight
+                                            properties:
+                                              preference:
+                                                type: object
+                                                properties:
+                                                  matchExpressions:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                                  matchFields:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                              weight:
+                                                type: integer
+                                                format: int32
+                                        requiredDuringSchedulingIgnoredDuringExecution:
+                                          type: object
+                                          required:
+                                          - nodeSelectorTerms
+                                          properties:
+                                            nodeSelectorTerms:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  matchExpressions:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                                  matchFields:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                    podAffinity:
+                                      type: object
+                                      properties:
+                                        preferredDuringSchedulingIgnoredDuringExecution:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - podAffinityTerm
+                                            - weight
+                                            properties:
+                                              podAffinityTerm:
+                                                type: object
+                                                required:
+                                                - topologyKey
+                                                properties:
+                                                  labelSelector:
+                                                    type: object
+                                                    properties:
+                                                      matchExpressions:
+                                                        type: array
+                                                        items:
+                                                          type: object
+                                                          required:
+                                                          - key
+                                                          - operator
+                                                          properties:
+                                                            key:
+                                                              type: string
+                                                            operator:
+                                                              type: string
+                                                            values:
+                                                              type: array
+                                                              items:
+                                                                type: string
+                                                      matchLabels:
+                                                        type: object
+                                                        additionalProperties:
+                                                          type: string
+                                                  matchLabelKeys:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                  mismatchLabelKeys:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                  namespaceSelector:
+                                                    type: object
+                                                    properties:
+                                                      matchExpressions:
+                                                        type: array
+                                                        items:
+                                                          type: object
+                                                          required:
+                                                          - key
+                                                          - operator
+                                                          properties:
+                                                            key:
+                                                              type: string
+                                                            operator:
+                                                              type: string
+                                                            values:
+                                                              type: array
+                                                              items:
+                                                                type: string
+                                                      matchLabels:
+                                                        type: object
+                                                        additionalProperties:
+                                                          type: string
+                                                  namespaces:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                  topologyKey:
+                                                    type: string
+                                              weight:
+                                                type: integer
+                                                format: int32
+                                        requiredDuringSchedulingIgnoredDuringExecution:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - topologyKey
+                                            properties:
+                                              labelSelector:
+                                                type: object
+                                                properties:
+                                                  matchExpressions:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                                  matchLabels:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                              matchLabelKeys:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              mismatchLabelKeys:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              namespaceSelector:
+                                                type: object
+                                                properties:
+                                                  matchExpressions:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                                  matchLabels:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                              namespaces:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              topologyKey:
+                                                type: string
+                                    podAntiAffinity:
+                                      type: object
+                                      properties:
+                                        preferredDuringSchedulingIgnoredDuringExecution:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - podAffinityTerm
+                                            - weight
+                                            properties:
+                                              podAffinityTerm:
+                                                type: object
+                                                required:
+                                                - topologyKey
+                                                properties:
+                                                  labelSelector:
+                                                    type: object
+                                                    properties:
+                                                      matchExpressions:
+                                                        type: array
+                                                        items:
+                                                          type: object
+                                                          required:
+                                                          - key
+                                                          - operator
+                                                          properties:
+                                                            key:
+                                                              type: string
+                                                            operator:
+                                                              type: string
+                                                            values:
+                                                              type: array
+                                                              items:
+                                                                type: string
+                                                      matchLabels:
+                                                        type: object
+                                                        additionalProperties:
+                                                          type: string
+                                                  matchLabelKeys:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                  mismatchLabelKeys:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                  namespaceSelector:
+                                                    type: object
+                                                    properties:
+                                                      matchExpressions:
+                                                        type: array
+                                                        items:
+                                                          type: object
+                                                          required:
+                                                          - key
+                                                          - operator
+                                                          properties:
+                                                            key:
+                                                              type: string
+                                                            operator:
+                                                              type: string
+                                                            values:
+                                                              type: array
+                                                              items:
+                                                                type: string
+                                                      matchLabels:
+                                                        type: object
+                                                        additionalProperties:
+                                                          type: string
+                                                  namespaces:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                  topologyKey:
+                                                    type: string
+                                              weight:
+                                                type: integer
+                                                format: int32
+                                        requiredDuringSchedulingIgnoredDuringExecution:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - topologyKey
+                                            properties:
+                                              labelSelector:
+                                                type: object
+                                                properties:
+                                                  matchExpressions:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                                  matchLabels:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                              matchLabelKeys:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              mismatchLabelKeys:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              namespaceSelector:
+                                                type: object
+                                                properties:
+                                                  matchExpressions:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - key
+                                                      - operator
+                                                      properties:
+                                                        key:
+                                                          type: string
+                                                        operator:
+                                                          type: string
+                                                        values:
+                                                          type: array
+                                                          items:
+                                                            type: string
+                                                  matchLabels:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                              namespaces:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              topologyKey:
+                                                type: string
+                                automountServiceAccountToken:
+                                  type: boolean
+                                containers:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      args:
+                                        type: array
+                                        items:
+                                          type: string
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                      env:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - name
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                            valueFrom:
+                                              type: object
+                                              properties:
+                                                configMapKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                fieldRef:
+                                                  type: object
+                                                  required:
+                                                  - fieldPath
+                                                  properties:
+                                                    apiVersion:
+                                                      type: string
+                                                    fieldPath:
+                                                      type: string
+                                                fileKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  - path
+                                                  - volumeName
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                    path:
+                                                      type: string
+                                                    volumeName:
+                                                      type: string
+                                                resourceFieldRef:
+                                                  type: object
+                                                  required:
+                                                  - resource
+                                                  properties:
+                                                    containerName:
+                                                      type: string
+                                                    divisor:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                    resource:
+                                                      type: string
+                                                secretKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - name
+                                      envFrom:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            configMapRef:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                            prefix:
+                                              type: string
+                                            secretRef:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                      image:
+                                        type: string
+                                      imagePullPolicy:
+                                        type: string
+                                      lifecycle:
+                                        type: object
+                                        properties:
+                                          postStart:
+                                            type: object
+                                            properties:
+                                              exec:
+                                                type: object
+                                                properties:
+                                                  command:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                              httpGet:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  httpHeaders:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - name
+                                                      - value
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                  path:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                                  scheme:
+                                                    type: string
+                                              sleep:
+                                                type: object
+                                                required:
+                                                - seconds
+                                                properties:
+                                                  seconds:
+                                                    type: integer
+                                                    format: int64
+                                              tcpSocket:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                          preStop:
+                                            type: object
+                                            properties:
+                                              exec:
+                                                type: object
+                                                properties:
+                                                  command:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                              httpGet:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  httpHeaders:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - name
+                                                      - value
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                  path:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                                  scheme:
+                                                    type: string
+                                              sleep:
+                                                type: object
+                                                required:
+                                                - seconds
+                                                properties:
+                                                  seconds:
+                                                    type: integer
+                                                    format: int64
+                                              tcpSocket:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                          stopSignal:
+                                            type: string
+                                      livenessProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      name:
+                                        type: string
+                                      ports:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - containerPort
+                                          properties:
+                                            containerPort:
+                                              type: integer
+                                              format: int32
+                                            hostIP:
+                                              type: string
+                                            hostPort:
+                                              type: integer
+                                              format: int32
+                                            name:
+                                              type: string
+                                            protocol:
+                                              type: string
+                                              default: TCP
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - containerPort
+                                        - protocol
+                                      readinessProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      resizePolicy:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - resourceName
+                                          - restartPolicy
+                                          properties:
+                                            resourceName:
+                                              type: string
+                                            restartPolicy:
+                                              type: string
+                                      resources:
+                                        type: object
+                                        properties:
+                                          claims:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - name
+                                              properties:
+                                                name:
+                                                  type: string
+                                                request:
+                                                  type: string
+                                            x-kubernetes-list-type: map
+                                            x-kubernetes-list-map-keys:
+                                            - name
+                                          limits:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          requests:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      restartPolicy:
+                                        type: string
+                                      restartPolicyRules:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - action
+                                          properties:
+                                            action:
+                                              type: string
+                                            exitCodes:
+                                              type: object
+                                              required:
+                                              - operator
+                                              properties:
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: integer
+                                                    format: int32
+                                                  x-kubernetes-list-type: set
+                                      securityContext:
+                                        type: object
+                                        properties:
+                                          allowPrivilegeEscalation:
+                                            type: boolean
+                                          appArmorProfile:
+                                            type: object
+                                            required:
+                                            - type
+                                            properties:
+                                              localhostProfile:
+                                                type: string
+                                              type:
+                                                type: string
+                                          capabilities:
+                                            type: object
+                                            properties:
+                                              add:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              drop:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          privileged:
+                                            type: boolean
+                                          procMount:
+                                            type: string
+                                          readOnlyRootFilesystem:
+                                            type: boolean
+                                          runAsGroup:
+                                            type: integer
+                                            format: int64
+                                          runAsNonRoot:
+                                            type: boolean
+                                          runAsUser:
+                                            type: integer
+                                            format: int64
+                                          seLinuxOptions:
+                                            type: object
+                                            properties:
+                                              level:
+                                                type: string
+                                              role:
+                                                type: string
+                                              type:
+                                                type: string
+                                              user:
+                                                type: string
+                                          seccompProfile:
+                                            type: object
+                                            required:
+                                            - type
+                                            properties:
+                                              localhostProfile:
+                                                type: string
+                                              type:
+                                                type: string
+                                          windowsOptions:
+                                            type: object
+                                            properties:
+                                              gmsaCredentialSpec:
+                                                type: string
+                                              gmsaCredentialSpecName:
+                                                type: string
+                                              hostProcess:
+                                                type: boolean
+                                              runAsUserName:
+                                                type: string
+                                      startupProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      stdin:
+                                        type: boolean
+                                      stdinOnce:
+                                        type: boolean
+                                      terminationMessagePath:
+                                        type: string
+                                      terminationMessagePolicy:
+                                        type: string
+                                      tty:
+                                        type: boolean
+                                      volumeDevices:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - devicePath
+                                          - name
+                                          properties:
+                                            devicePath:
+                                              type: string
+                                            name:
+                                              type: string
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - devicePath
+                                      volumeMounts:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - mountPath
+                                          - name
+                                          properties:
+                                            mountPath:
+                                              type: string
+                                            mountPropagation:
+                                              type: string
+                                            name:
+                                              type: string
+                                            readOnly:
+                                              type: boolean
+                                            recursiveReadOnly:
+                                              type: string
+                                            subPath:
+                                              type: string
+                                            subPathExpr:
+                                              type: string
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - mountPath
+                                      workingDir:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                dnsConfig:
+                                  type: object
+                                  properties:
+                                    nameservers:
+                                      type: array
+                                      items:
+                                        type: string
+                                    options:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    searches:
+                                      type: array
+                                      items:
+                                        type: string
+                                dnsPolicy:
+                                  type: string
+                                enableServiceLinks:
+                                  type: boolean
+                                ephemeralContainers:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      args:
+                                        type: array
+                                        items:
+                                          type: string
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                      env:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - name
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                            valueFrom:
+                                              type: object
+                                              properties:
+                                                configMapKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                fieldRef:
+                                                  type: object
+                                                  required:
+                                                  - fieldPath
+                                                  properties:
+                                                    apiVersion:
+                                                      type: string
+                                                    fieldPath:
+                                                      type: string
+                                                fileKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  - path
+                                                  - volumeName
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                    path:
+                                                      type: string
+                                                    volumeName:
+                                                      type: string
+                                                resourceFieldRef:
+                                                  type: object
+                                                  required:
+                                                  - resource
+                                                  properties:
+                                                    containerName:
+                                                      type: string
+                                                    divisor:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                    resource:
+                                                      type: string
+                                                secretKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - name
+                                      envFrom:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            configMapRef:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                            prefix:
+                                              type: string
+                                            secretRef:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                      image:
+                                        type: string
+                                      imagePullPolicy:
+                                        type: string
+                                      lifecycle:
+                                        type: object
+                                        properties:
+                                          postStart:
+                                            type: object
+                                            properties:
+                                              exec:
+                                                type: object
+                                                properties:
+                                                  command:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                              httpGet:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  httpHeaders:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - name
+                                                      - value
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                  path:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                                  scheme:
+                                                    type: string
+                                              sleep:
+                                                type: object
+                                                required:
+                                                - seconds
+                                                properties:
+                                                  seconds:
+                                                    type: integer
+                                                    format: int64
+                                              tcpSocket:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                          preStop:
+                                            type: object
+                                            properties:
+                                              exec:
+                                                type: object
+                                                properties:
+                                                  command:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                              httpGet:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  httpHeaders:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - name
+                                                      - value
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                  path:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                                  scheme:
+                                                    type: string
+                                              sleep:
+                                                type: object
+                                                required:
+                                                - seconds
+                                                properties:
+                                                  seconds:
+                                                    type: integer
+                                                    format: int64
+                                              tcpSocket:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                          stopSignal:
+                                            type: string
+                                      livenessProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      name:
+                                        type: string
+                                      ports:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - containerPort
+                                          properties:
+                                            containerPort:
+                                              type: integer
+                                              format: int32
+                                            hostIP:
+                                              type: string
+                                            hostPort:
+                                              type: integer
+                                              format: int32
+                                            name:
+                                              type: string
+                                            protocol:
+                                              type: string
+                                              default: TCP
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - containerPort
+                                        - protocol
+                                      readinessProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      resizePolicy:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - resourceName
+                                          - restartPolicy
+                                          properties:
+                                            resourceName:
+                                              type: string
+                                            restartPolicy:
+                                              type: string
+                                      resources:
+                                        type: object
+                                        properties:
+                                          claims:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - name
+                                              properties:
+                                                name:
+                                                  type: string
+                                                request:
+                                                  type: string
+                                            x-kubernetes-list-type: map
+                                            x-kubernetes-list-map-keys:
+                                            - name
+                                          limits:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          requests:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      restartPolicy:
+                                        type: string
+                                      restartPolicyRules:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - action
+                                          properties:
+                                            action:
+                                              type: string
+                                            exitCodes:
+                                              type: object
+                                              required:
+                                              - operator
+                                              properties:
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: integer
+                                                    format: int32
+                                                  x-kubernetes-list-type: set
+                                      securityContext:
+                                        type: object
+                                        properties:
+                                          allowPrivilegeEscalation:
+                                            type: boolean
+                                          appArmorProfile:
+                                            type: object
+                                            required:
+                                            - type
+                                            properties:
+                                              localhostProfile:
+                                                type: string
+                                              type:
+                                                type: string
+                                          capabilities:
+                                            type: object
+                                            properties:
+                                              add:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              drop:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          privileged:
+                                            type: boolean
+                                          procMount:
+                                            type: string
+                                          readOnlyRootFilesystem:
+                                            type: boolean
+                                          runAsGroup:
+                                            type: integer
+                                            format: int64
+                                          runAsNonRoot:
+                                            type: boolean
+                                          runAsUser:
+                                            type: integer
+                                            format: int64
+                                          seLinuxOptions:
+                                            type: object
+                                            properties:
+                                              level:
+                                                type: string
+                                              role:
+                                                type: string
+                                              type:
+                                                type: string
+                                              user:
+                                                type: string
+                                          seccompProfile:
+                                            type: object
+                                            required:
+                                            - type
+                                            properties:
+                                              localhostProfile:
+                                                type: string
+                                              type:
+                                                type: string
+                                          windowsOptions:
+                                            type: object
+                                            properties:
+                                              gmsaCredentialSpec:
+                                                type: string
+                                              gmsaCredentialSpecName:
+                                                type: string
+                                              hostProcess:
+                                                type: boolean
+                                              runAsUserName:
+                                                type: string
+                                      startupProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      stdin:
+                                        type: boolean
+                                      stdinOnce:
+                                        type: boolean
+                                      targetContainerName:
+                                        type: string
+                                      terminationMessagePath:
+                                        type: string
+                                      terminationMessagePolicy:
+                                        type: string
+                                      tty:
+                                        type: boolean
+                                      volumeDevices:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - devicePath
+                                          - name
+                                          properties:
+                                            devicePath:
+                                              type: string
+                                            name:
+                                              type: string
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - devicePath
+                                      volumeMounts:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - mountPath
+                                          - name
+                                          properties:
+                                            mountPath:
+                                              type: string
+                                            mountPropagation:
+                                              type: string
+                                            name:
+                                              type: string
+                                            readOnly:
+                                              type: boolean
+                                            recursiveReadOnly:
+                                              type: string
+                                            subPath:
+                                              type: string
+                                            subPathExpr:
+                                              type: string
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - mountPath
+                                      workingDir:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                hostAliases:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - ip
+                                    properties:
+                                      hostnames:
+                                        type: array
+                                        items:
+                                          type: string
+                                      ip:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - ip
+                                hostIPC:
+                                  type: boolean
+                                hostNetwork:
+                                  type: boolean
+                                hostPID:
+                                  type: boolean
+                                hostUsers:
+                                  type: boolean
+                                hostname:
+                                  type: string
+                                hostnameOverride:
+                                  type: string
+                                imagePullSecrets:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        default: ""
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                initContainers:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      args:
+                                        type: array
+                                        items:
+                                          type: string
+                                      command:
+                                        type: array
+                                        items:
+                                          type: string
+                                      env:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - name
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                            valueFrom:
+                                              type: object
+                                              properties:
+                                                configMapKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                fieldRef:
+                                                  type: object
+                                                  required:
+                                                  - fieldPath
+                                                  properties:
+                                                    apiVersion:
+                                                      type: string
+                                                    fieldPath:
+                                                      type: string
+                                                fileKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  - path
+                                                  - volumeName
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                    path:
+                                                      type: string
+                                                    volumeName:
+                                                      type: string
+                                                resourceFieldRef:
+                                                  type: object
+                                                  required:
+                                                  - resource
+                                                  properties:
+                                                    containerName:
+                                                      type: string
+                                                    divisor:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                    resource:
+                                                      type: string
+                                                secretKeyRef:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - name
+                                      envFrom:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            configMapRef:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                            prefix:
+                                              type: string
+                                            secretRef:
+                                              type: object
+                                              properties:
+                                                name:
+                                                  type: string
+                                                optional:
+                                                  type: boolean
+                                      image:
+                                        type: string
+                                      imagePullPolicy:
+                                        type: string
+                                      lifecycle:
+                                        type: object
+                                        properties:
+                                          postStart:
+                                            type: object
+                                            properties:
+                                              exec:
+                                                type: object
+                                                properties:
+                                                  command:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                              httpGet:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  httpHeaders:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - name
+                                                      - value
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                  path:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                                  scheme:
+                                                    type: string
+                                              sleep:
+                                                type: object
+                                                required:
+                                                - seconds
+                                                properties:
+                                                  seconds:
+                                                    type: integer
+                                                    format: int64
+                                              tcpSocket:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                          preStop:
+                                            type: object
+                                            properties:
+                                              exec:
+                                                type: object
+                                                properties:
+                                                  command:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                              httpGet:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  httpHeaders:
+                                                    type: array
+                                                    items:
+                                                      type: object
+                                                      required:
+                                                      - name
+                                                      - value
+                                                      properties:
+                                                        name:
+                                                          type: string
+                                                        value:
+                                                          type: string
+                                                  path:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                                  scheme:
+                                                    type: string
+                                              sleep:
+                                                type: object
+                                                required:
+                                                - seconds
+                                                properties:
+                                                  seconds:
+                                                    type: integer
+                                                    format: int64
+                                              tcpSocket:
+                                                type: object
+                                                required:
+                                                - port
+                                                properties:
+                                                  host:
+                                                    type: string
+                                                  port:
+                                                    x-kubernetes-int-or-string: true
+                                          stopSignal:
+                                            type: string
+                                      livenessProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      name:
+                                        type: string
+                                      ports:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - containerPort
+                                          properties:
+                                            containerPort:
+                                              type: integer
+                                              format: int32
+                                            hostIP:
+                                              type: string
+                                            hostPort:
+                                              type: integer
+                                              format: int32
+                                            name:
+                                              type: string
+                                            protocol:
+                                              type: string
+                                              default: TCP
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - containerPort
+                                        - protocol
+                                      readinessProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      resizePolicy:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - resourceName
+                                          - restartPolicy
+                                          properties:
+                                            resourceName:
+                                              type: string
+                                            restartPolicy:
+                                              type: string
+                                      resources:
+                                        type: object
+                                        properties:
+                                          claims:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - name
+                                              properties:
+                                                name:
+                                                  type: string
+                                                request:
+                                                  type: string
+                                            x-kubernetes-list-type: map
+                                            x-kubernetes-list-map-keys:
+                                            - name
+                                          limits:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          requests:
+                                            type: object
+                                            additionalProperties:
+                                              x-kubernetes-int-or-string: true
+                                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      restartPolicy:
+                                        type: string
+                                      restartPolicyRules:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - action
+                                          properties:
+                                            action:
+                                              type: string
+                                            exitCodes:
+                                              type: object
+                                              required:
+                                              - operator
+                                              properties:
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: integer
+                                                    format: int32
+                                                  x-kubernetes-list-type: set
+                                      securityContext:
+                                        type: object
+                                        properties:
+                                          allowPrivilegeEscalation:
+                                            type: boolean
+                                          appArmorProfile:
+                                            type: object
+                                            required:
+                                            - type
+                                            properties:
+                                              localhostProfile:
+                                                type: string
+                                              type:
+                                                type: string
+                                          capabilities:
+                                            type: object
+                                            properties:
+                                              add:
+                                                type: array
+                                                items:
+                                                  type: string
+                                              drop:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          privileged:
+                                            type: boolean
+                                          procMount:
+                                            type: string
+                                          readOnlyRootFilesystem:
+                                            type: boolean
+                                          runAsGroup:
+                                            type: integer
+                                            format: int64
+                                          runAsNonRoot:
+                                            type: boolean
+                                          runAsUser:
+                                            type: integer
+                                            format: int64
+                                          seLinuxOptions:
+                                            type: object
+                                            properties:
+                                              level:
+                                                type: string
+                                              role:
+                                                type: string
+                                              type:
+                                                type: string
+                                              user:
+                                                type: string
+                                          seccompProfile:
+                                            type: object
+                                            required:
+                                            - type
+                                            properties:
+                                              localhostProfile:
+                                                type: string
+                                              type:
+                                                type: string
+                                          windowsOptions:
+                                            type: object
+                                            properties:
+                                              gmsaCredentialSpec:
+                                                type: string
+                                              gmsaCredentialSpecName:
+                                                type: string
+                                              hostProcess:
+                                                type: boolean
+                                              runAsUserName:
+                                                type: string
+                                      startupProbe:
+                                        type: object
+                                        properties:
+                                          exec:
+                                            type: object
+                                            properties:
+                                              command:
+                                                type: array
+                                                items:
+                                                  type: string
+                                          failureThreshold:
+                                            type: integer
+                                            format: int32
+                                          grpc:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              port:
+                                                type: integer
+                                                format: int32
+                                              service:
+                                                type: string
+                                          httpGet:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              httpHeaders:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - name
+                                                  - value
+                                                  properties:
+                                                    name:
+                                                      type: string
+                                                    value:
+                                                      type: string
+                                              path:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                              scheme:
+                                                type: string
+                                          initialDelaySeconds:
+                                            type: integer
+                                            format: int32
+                                          periodSeconds:
+                                            type: integer
+                                            format: int32
+                                          successThreshold:
+                                            type: integer
+                                            format: int32
+                                          tcpSocket:
+                                            type: object
+                                            required:
+                                            - port
+                                            properties:
+                                              host:
+                                                type: string
+                                              port:
+                                                x-kubernetes-int-or-string: true
+                                          terminationGracePeriodSeconds:
+                                            type: integer
+                                            format: int64
+                                          timeoutSeconds:
+                                            type: integer
+                                            format: int32
+                                      stdin:
+                                        type: boolean
+                                      stdinOnce:
+                                        type: boolean
+                                      terminationMessagePath:
+                                        type: string
+                                      terminationMessagePolicy:
+                                        type: string
+                                      tty:
+                                        type: boolean
+                                      volumeDevices:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - devicePath
+                                          - name
+                                          properties:
+                                            devicePath:
+                                              type: string
+                                            name:
+                                              type: string
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - devicePath
+                                      volumeMounts:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                          - mountPath
+                                          - name
+                                          properties:
+                                            mountPath:
+                                              type: string
+                                            mountPropagation:
+                                              type: string
+                                            name:
+                                              type: string
+                                            readOnly:
+                                              type: boolean
+                                            recursiveReadOnly:
+                                              type: string
+                                            subPath:
+                                              type: string
+                                            subPathExpr:
+                                              type: string
+                                        x-kubernetes-list-type: map
+                                        x-kubernetes-list-map-keys:
+                                        - mountPath
+                                      workingDir:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                nodeName:
+                                  type: string
+                                nodeSelector:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                os:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    name:
+                                      type: string
+                                overhead:
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                preemptionPolicy:
+                                  type: string
+                                priority:
+                                  type: integer
+                                  format: int32
+                                priorityClassName:
+                                  type: string
+                                readinessGates:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - conditionType
+                                    properties:
+                                      conditionType:
+                                        type: string
+                                resourceClaims:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      name:
+                                        type: string
+                                      resourceClaimName:
+                                        type: string
+                                      resourceClaimTemplateName:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                resources:
+                                  type: object
+                                  properties:
+                                    claims:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        properties:
+                                          name:
+                                            type: string
+                                          request:
+                                            type: string
+                                      x-kubernetes-list-type: map
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                    limits:
+                                      type: object
+                                      additionalProperties:
+                                        x-kubernetes-int-or-string: true
+                                        pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                    requests:
+                                      type: object
+                                      additionalProperties:
+                                        x-kubernetes-int-or-string: true
+                                        pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                restartPolicy:
+                                  type: string
+                                runtimeClassName:
+                                  type: string
+                                schedulerName:
+                                  type: string
+                                schedulingGates:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      name:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                securityContext:
+                                  type: object
+                                  properties:
+                                    appArmorProfile:
+                                      type: object
+                                      required:
+                                      - type
+                                      properties:
+                                        localhostProfile:
+                                          type: string
+                                        type:
+                                          type: string
+                                    fsGroup:
+                                      type: integer
+                                      format: int64
+                                    fsGroupChangePolicy:
+                                      type: string
+                                    runAsGroup:
+                                      type: integer
+                                      format: int64
+                                    runAsNonRoot:
+                                      type: boolean
+                                    runAsUser:
+                                      type: integer
+                                      format: int64
+                                    seLinuxChangePolicy:
+                                      type: string
+                                    seLinuxOptions:
+                                      type: object
+                                      properties:
+                                        level:
+                                          type: string
+                                        role:
+                                          type: string
+                                        type:
+                                          type: string
+                                        user:
+                                          type: string
+                                    seccompProfile:
+                                      type: object
+                                      required:
+                                      - type
+                                      properties:
+                                        localhostProfile:
+                                          type: string
+                                        type:
+                                          type: string
+                                    supplementalGroups:
+                                      type: array
+                                      items:
+                                        type: integer
+                                        format: int64
+                                    supplementalGroupsPolicy:
+                                      type: string
+                                    sysctls:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    windowsOptions:
+                                      type: object
+                                      properties:
+                                        gmsaCredentialSpec:
+                                          type: string
+                                        gmsaCredentialSpecName:
+                                          type: string
+                                        hostProcess:
+                                          type: boolean
+                                        runAsUserName:
+                                          type: string
+                                serviceAccount:
+                                  type: string
+                                serviceAccountName:
+                                  type: string
+                                setHostnameAsFQDN:
+                                  type: boolean
+                                shareProcessNamespace:
+                                  type: boolean
+                                subdomain:
+                                  type: string
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                tolerations:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      effect:
+                                        type: string
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                      tolerationSeconds:
+                                        type: integer
+                                        format: int64
+                                      value:
+                                        type: string
+                                topologySpreadConstraints:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - maxSkew
+                                    - topologyKey
+                                    - whenUnsatisfiable
+                                    properties:
+                                      labelSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      matchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                      maxSkew:
+                                        type: integer
+                                        format: int32
+                                      minDomains:
+                                        type: integer
+                                        format: int32
+                                      nodeAffinityPolicy:
+                                        type: string
+                                      nodeTaintsPolicy:
+                                        type: string
+                                      topologyKey:
+                                        type: string
+                                      whenUnsatisfiable:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - topologyKey
+                                  - whenUnsatisfiable
+                                volumes:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      awsElasticBlockStore:
+                                        type: object
+                                        required:
+                                        - volumeID
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          partition:
+                                            type: integer
+                                            format: int32
+                                          readOnly:
+                                            type: boolean
+                                          volumeID:
+                                            type: string
+                                      azureDisk:
+                                        type: object
+                                        required:
+                                        - diskName
+                                        - diskURI
+                                        properties:
+                                          cachingMode:
+                                            type: string
+                                          diskName:
+                                            type: string
+                                          diskURI:
+                                            type: string
+                                          fsType:
+                                            type: string
+                                          kind:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                      azureFile:
+                                        type: object
+                                        required:
+                                        - secretName
+                                        - shareName
+                                        properties:
+                                          readOnly:
+                                            type: boolean
+                                          secretName:
+                                            type: string
+                                          shareName:
+                                            type: string
+                                      cephfs:
+                                        type: object
+                                        required:
+                                        - monitors
+                                        properties:
+                                          monitors:
+                                            type: array
+                                            items:
+                                              type: string
+                                          path:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          secretFile:
+                                            type: string
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                          user:
+                                            type: string
+                                      cinder:
+                                        type: object
+                                        required:
+                                        - volumeID
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                          volumeID:
+                                            type: string
+                                      configMap:
+                                        type: object
+                                        properties:
+                                          defaultMode:
+                                            type: integer
+                                            format: int32
+                                          items:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - path
+                                              properties:
+                                                key:
+                                                  type: string
+                                                mode:
+                                                  type: integer
+                                                  format: int32
+                                                path:
+                                                  type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      csi:
+                                        type: object
+                                        required:
+                                        - driver
+                                        properties:
+                                          driver:
+                                            type: string
+                                          fsType:
+                                            type: string
+                                          nodePublishSecretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                          readOnly:
+                                            type: boolean
+                                          volumeAttributes:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      downwardAPI:
+                                        type: object
+                                        properties:
+                                          defaultMode:
+                                            type: integer
+                                            format: int32
+                                          items:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - path
+                                              properties:
+                                                fieldRef:
+                                                  type: object
+                                                  required:
+                                                  - fieldPath
+                                                  properties:
+                                                    apiVersion:
+                                                      type: string
+                                                    fieldPath:
+                                                      type: string
+                                                mode:
+                                                  type: integer
+                                                  format: int32
+                                                path:
+                                                  type: string
+                                                resourceFieldRef:
+                                                  type: object
+                                                  required:
+                                                  - resource
+                                                  properties:
+                                                    containerName:
+                                                      type: string
+                                                    divisor:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                    resource:
+                                                      type: string
+                                      emptyDir:
+                                        type: object
+                                        properties:
+                                          medium:
+                                            type: string
+                                          sizeLimit:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                      ephemeral:
+                                        type: object
+                                        properties:
+                                          volumeClaimTemplate:
+                                            type: object
+                                            required:
+                                            - spec
+                                            properties:
+                                              metadata:
+                                                type: object
+                                                properties:
+                                                  annotations:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                                  finalizers:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                    x-kubernetes-list-type: set
+                                                  labels:
+                                                    type: object
+                                                    additionalProperties:
+                                                      type: string
+                                                  name:
+                                                    type: string
+                                                  namespace:
+                                                    type: string
+                                              spec:
+                                                type: object
+                                                properties:
+                                                  accessModes:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                                  dataSource:
+                                                    type: object
+                                                    required:
+                                                    - kind
+                                                    - name
+                                                    properties:
+                                                      apiGroup:
+                                                        type: string
+                                                      kind:
+                                                        type: string
+                                                      name:
+                                                        type: string
+                                                  dataSourceRef:
+                                                    type: object
+                                                    required:
+                                                    - kind
+                                                    - name
+                                                    properties:
+                                                      apiGroup:
+                                                        type: string
+                                                      kind:
+                                                        type: string
+                                                      name:
+                                                        type: string
+                                                      namespace:
+                                                        type: string
+                                                  resources:
+                                                    type: object
+                                                    properties:
+                                                      limits:
+                                                        type: object
+                                                        additionalProperties:
+                                                          x-kubernetes-int-or-string: true
+                                                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                      requests:
+                                                        type: object
+                                                        additionalProperties:
+                                                          x-kubernetes-int-or-string: true
+                                                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                  selector:
+                                                    type: object
+                                                    properties:
+                                                      matchExpressions:
+                                                        type: array
+                                                        items:
+                                                          type: object
+                                                          required:
+                                                          - key
+                                                          - operator
+                                                          properties:
+                                                            key:
+                                                              type: string
+                                                            operator:
+                                                              type: string
+                                                            values:
+                                                              type: array
+                                                              items:
+                                                                type: string
+                                                      matchLabels:
+                                                        type: object
+                                                        additionalProperties:
+                                                          type: string
+                                                  storageClassName:
+                                                    type: string
+                                                  volumeAttributesClassName:
+                                                    type: string
+                                                  volumeMode:
+                                                    type: string
+                                                  volumeName:
+                                                    type: string
+                                      fc:
+                                        type: object
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          lun:
+                                            type: integer
+                                            format: int32
+                                          readOnly:
+                                            type: boolean
+                                          targetWWNs:
+                                            type: array
+                                            items:
+                                              type: string
+                                          wwids:
+                                            type: array
+                                            items:
+                                              type: string
+                                      flexVolume:
+                                        type: object
+                                        required:
+                                        - driver
+                                        properties:
+                                          driver:
+                                            type: string
+                                          fsType:
+                                            type: string
+                                          options:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                          readOnly:
+                                            type: boolean
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                      flocker:
+                                        type: object
+                                        properties:
+                                          datasetName:
+                                            type: string
+                                          datasetUUID:
+                                            type: string
+                                      gcePersistentDisk:
+                                        type: object
+                                        required:
+                                        - pdName
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          partition:
+                                            type: integer
+                                            format: int32
+                                          pdName:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                      gitRepo:
+                                        type: object
+                                        required:
+                                        - repository
+                                        properties:
+                                          directory:
+                                            type: string
+                                          repository:
+                                            type: string
+                                          revision:
+                                            type: string
+                                      glusterfs:
+                                        type: object
+                                        required:
+                                        - endpoints
+                                        - path
+                                        properties:
+                                          endpoints:
+                                            type: string
+                                          path:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                      hostPath:
+                                        type: object
+                                        required:
+                                        - path
+                                        properties:
+                                          path:
+                                            type: string
+                                          type:
+                                            type: string
+                                      image:
+                                        type: object
+                                        properties:
+                                          pullPolicy:
+                                            type: string
+                                          reference:
+                                            type: string
+                                      iscsi:
+                                        type: object
+                                        required:
+                                        - iqn
+                                        - lun
+                                        - targetPortal
+                                        properties:
+                                          chapAuthDiscovery:
+                                            type: boolean
+                                          chapAuthSession:
+                                            type: boolean
+                                          fsType:
+                                            type: string
+                                          initiatorName:
+                                            type: string
+                                          iqn:
+                                            type: string
+                                          iscsiInterface:
+                                            type: string
+                                          lun:
+                                            type: integer
+                                            format: int32
+                                          portals:
+                                            type: array
+                                            items:
+                                              type: string
+                                          readOnly:
+                                            type: boolean
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                          targetPortal:
+                                            type: string
+                                      name:
+                                        type: string
+                                      nfs:
+                                        type: object
+                                        required:
+                                        - path
+                                        - server
+                                        properties:
+                                          path:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          server:
+                                            type: string
+                                      persistentVolumeClaim:
+                                        type: object
+                                        required:
+                                        - claimName
+                                        properties:
+                                          claimName:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                      photonPersistentDisk:
+                                        type: object
+                                        required:
+                                        - pdID
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          pdID:
+                                            type: string
+                                      portworxVolume:
+                                        type: object
+                                        required:
+                                        - volumeID
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          volumeID:
+                                            type: string
+                                      projected:
+                                        type: object
+                                        properties:
+                                          defaultMode:
+                                            type: integer
+                                            format: int32
+                                          sources:
+                                            type: array
+                                            items:
+                                              type: object
+                                              properties:
+                                                clusterTrustBundle:
+                                                  type: object
+                                                  required:
+                                                  - path
+                                                  properties:
+                                                    labelSelector:
+                                                      type: object
+                                                      properties:
+                                                        matchExpressions:
+                                                          type: array
+                                                          items:
+                                                            type: object
+                                                            required:
+                                                            - key
+                                                            - operator
+                                                            properties:
+                                                              key:
+                                                                type: string
+                                                              operator:
+                                                                type: string
+                                                              values:
+                                                                type: array
+                                                                items:
+                                                                  type: string
+                                                        matchLabels:
+                                                          type: object
+                                                          additionalProperties:
+                                                            type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                    path:
+                                                      type: string
+                                                    signerName:
+                                                      type: string
+                                                configMap:
+                                                  type: object
+                                                  properties:
+                                                    items:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - key
+                                                        - path
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          mode:
+                                                            type: integer
+                                                            format: int32
+                                                          path:
+                                                            type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                downwardAPI:
+                                                  type: object
+                                                  properties:
+                                                    items:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - path
+                                                        properties:
+                                                          fieldRef:
+                                                            type: object
+                                                            required:
+                                                            - fieldPath
+                                                            properties:
+                                                              apiVersion:
+                                                                type: string
+                                                              fieldPath:
+                                                                type: string
+                                                          mode:
+                                                            type: integer
+                                                            format: int32
+                                                          path:
+                                                            type: string
+                                                          resourceFieldRef:
+                                                            type: object
+                                                            required:
+                                                            - resource
+                                                            properties:
+                                                              containerName:
+                                                                type: string
+                                                              divisor:
+                                                                x-kubernetes-int-or-string: true
+                                                                pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                              resource:
+                                                                type: string
+                                                podCertificate:
+                                                  type: object
+                                                  required:
+                                                  - keyType
+                                                  - signerName
+                                                  properties:
+                                                    certificateChainPath:
+                                                      type: string
+                                                    credentialBundlePath:
+                                                      type: string
+                                                    keyPath:
+                                                      type: string
+                                                    keyType:
+                                                      type: string
+                                                    maxExpirationSeconds:
+                                                      type: integer
+                                                      format: int32
+                                                    signerName:
+                                                      type: string
+                                                    userAnnotations:
+                                                      type: object
+                                                      additionalProperties:
+                                                        type: string
+                                                secret:
+                                                  type: object
+                                                  properties:
+                                                    items:
+                                                      type: array
+                                                      items:
+                                                        type: object
+                                                        required:
+                                                        - key
+                                                        - path
+                                                        properties:
+                                                          key:
+                                                            type: string
+                                                          mode:
+                                                            type: integer
+                                                            format: int32
+                                                          path:
+                                                            type: string
+                                                    name:
+                                                      type: string
+                                                    optional:
+                                                      type: boolean
+                                                serviceAccountToken:
+                                                  type: object
+                                                  required:
+                                                  - path
+                                                  properties:
+                                                    audience:
+                                                      type: string
+                                                    expirationSeconds:
+                                                      type: integer
+                                                      format: int64
+                                                    path:
+                                                      type: string
+                                      quobyte:
+                                        type: object
+                                        required:
+                                        - registry
+                                        - volume
+                                        properties:
+                                          group:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          registry:
+                                            type: string
+                                          tenant:
+                                            type: string
+                                          user:
+                                            type: string
+                                          volume:
+                                            type: string
+                                      rbd:
+                                        type: object
+                                        required:
+                                        - image
+                                        - monitors
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          image:
+                                            type: string
+                                          keyring:
+                                            type: string
+                                          monitors:
+                                            type: array
+                                            items:
+                                              type: string
+                                          pool:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                          user:
+                                            type: string
+                                      scaleIO:
+                                        type: object
+                                        required:
+                                        - gateway
+                                        - secretRef
+                                        - system
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          gateway:
+                                            type: string
+                                          protectionDomain:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                          sslEnabled:
+                                            type: boolean
+                                          storageMode:
+                                            type: string
+                                          storagePool:
+                                            type: string
+                                          system:
+                                            type: string
+                                          volumeName:
+                                            type: string
+                                      secret:
+                                        type: object
+                                        properties:
+                                          defaultMode:
+                                            type: integer
+                                            format: int32
+                                          items:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - path
+                                              properties:
+                                                key:
+                                                  type: string
+                                                mode:
+                                                  type: integer
+                                                  format: int32
+                                                path:
+                                                  type: string
+                                          optional:
+                                            type: boolean
+                                          secretName:
+                                            type: string
+                                      storageos:
+                                        type: object
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          readOnly:
+                                            type: boolean
+                                          secretRef:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                                default: ""
+                                          volumeName:
+                                            type: string
+                                          volumeNamespace:
+                                            type: string
+                                      vsphereVolume:
+                                        type: object
+                                        required:
+                                        - volumePath
+                                        properties:
+                                          fsType:
+                                            type: string
+                                          storagePolicyID:
+                                            type: string
+                                          storagePolicyName:
+                                            type: string
+                                          volumePath:
+                                            type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                schedulingGroup:
+                                  type: object
+                                  properties:
+                                    podGroupName:
+                                      type: string
                         rayStartParams:
                           type: object
                           additionalProperties:
@@ -177,6 +7310,9 @@ spec:
                     enum:
                     - ray.io/kuberay-operator
                     - kueue.x-k8s.io/multikueue
+                    x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: cannot be changed
                   enableInTreeAutoscaling:
                     type: boolean
                   autoscalerOptions:
@@ -208,7 +7344,6 @@ spec:
                         type: array
                         items:
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
                           required:
                           - name
                           properties:
@@ -218,13 +7353,10 @@ spec:
                               type: string
                             valueFrom:
                               type: object
-                              x-kubernetes-preserve-unknown-fields: true
                               properties:
                                 configMapKeyRef:
                                   type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
-                                  - name
                                   - key
                                   properties:
                                     key:
@@ -235,7 +7367,6 @@ spec:
                                       type: boolean
                                 fieldRef:
                                   type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
                                   - fieldPath
                                   properties:
@@ -245,7 +7376,6 @@ spec:
                                       type: string
                                 fileKeyRef:
                                   type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
                                   - key
                                   - path
@@ -261,21 +7391,19 @@ spec:
                                       type: string
                                 resourceFieldRef:
                                   type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
                                   - resource
                                   properties:
                                     containerName:
                                       type: string
                                     divisor:
-                                      x-kubernetes-preserve-unknown-fields: true
+                                      x-kubernetes-int-or-string: true
+                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
                                     resource:
                                       type: string
                                 secretKeyRef:
                                   type: object
-                                  x-kubernetes-preserve-unknown-fields: true
                                   required:
-                                  - name
                                   - key
                                   properties:
                                     key:
@@ -288,13 +7416,9 @@ spec:
                         type: array
                         items:
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
                           properties:
                             configMapRef:
                               type: object
-                              x-kubernetes-preserve-unknown-fields: true
-                              required:
-                              - name
                               properties:
                                 name:
                                   type: string
@@ -304,9 +7428,6 @@ spec:
                               type: string
                             secretRef:
                               type: object
-                              x-kubernetes-preserve-unknown-fields: true
-                              required:
-                              - name
                               properties:
                                 name:
                                   type: string
@@ -318,13 +7439,11 @@ spec:
                         type: string
                       resources:
                         type: object
-                        x-kubernetes-preserve-unknown-fields: true
                         properties:
                           claims:
                             type: array
                             items:
                               type: object
-                              x-kubernetes-preserve-unknown-fields: true
                               required:
                               - name
                               properties:
@@ -332,22 +7451,93 @@ spec:
                                   type: string
                                 request:
                                   type: string
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - name
                           limits:
                             type: object
                             additionalProperties:
-                              x-kubernetes-preserve-unknown-fields: true
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
                           requests:
                             type: object
                             additionalProperties:
-                              x-kubernetes-preserve-unknown-fields: true
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
                       securityContext:
                         type: object
-                        x-kubernetes-preserve-unknown-fields: true
+                        properties:
+                          allowPrivilegeEscalation:
+                            type: boolean
+                          appArmorProfile:
+                            type: object
+                            required:
+                            - type
+                            properties:
+                              localhostProfile:
+                                type: string
+                              type:
+                                type: string
+                          capabilities:
+                            type: object
+                            properties:
+                              add:
+                                type: array
+                                items:
+                                  type: string
+                              drop:
+                                type: array
+                                items:
+                                  type: string
+                          privileged:
+                            type: boolean
+                          procMount:
+                            type: string
+                          readOnlyRootFilesystem:
+                            type: boolean
+                          runAsGroup:
+                            type: integer
+                            format: int64
+                          runAsNonRoot:
+                            type: boolean
+                          runAsUser:
+                            type: integer
+                            format: int64
+                          seLinuxOptions:
+                            type: object
+                            properties:
+                              level:
+                                type: string
+                              role:
+                                type: string
+                              type:
+                                type: string
+                              user:
+                                type: string
+                          seccompProfile:
+                            type: object
+                            required:
+                            - type
+                            properties:
+                              localhostProfile:
+                                type: string
+                              type:
+                                type: string
+                          windowsOptions:
+                            type: object
+                            properties:
+                              gmsaCredentialSpec:
+                                type: string
+                              gmsaCredentialSpecName:
+                                type: string
+                              hostProcess:
+                                type: boolean
+                              runAsUserName:
+                                type: string
                       volumeMounts:
                         type: array
                         items:
                           type: object
-                          x-kubernetes-preserve-unknown-fields: true
                           required:
                           - mountPath
                           - name
@@ -398,6 +7588,9 @@ spec:
                         enum:
                         - redis
                         - rocksdb
+                        x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: cannot be changed
                       redisAddress:
                         type: string
                       redisUsername:
@@ -406,34 +7599,4244 @@ spec:
                           value:
                             type: string
                           valueFrom:
-                            x-kubernetes-preserve-unknown-fields: true
+                            type: object
+                            properties:
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                - key
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                  optional:
+                                    type: boolean
+                              fieldRef:
+                                type: object
+                                required:
+                                - fieldPath
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                              fileKeyRef:
+                                type: object
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                properties:
+                                  key:
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                  path:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                              resourceFieldRef:
+                                type: object
+                                required:
+                                - resource
+                                properties:
+                                  containerName:
+                                    type: string
+                                  divisor:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                  resource:
+                                    type: string
+                              secretKeyRef:
+                                type: object
+                                required:
+                                - key
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                  optional:
+                                    type: boolean
                       redisPassword:
                         type: object
                         properties:
                           value:
                             type: string
                           valueFrom:
-                            x-kubernetes-preserve-unknown-fields: true
+                            type: object
+                            properties:
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                - key
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                  optional:
+                                    type: boolean
+                              fieldRef:
+                                type: object
+                                required:
+                                - fieldPath
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                              fileKeyRef:
+                                type: object
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                properties:
+                                  key:
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                  path:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                              resourceFieldRef:
+                                type: object
+                                required:
+                                - resource
+                                properties:
+                                  containerName:
+                                    type: string
+                                  divisor:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                  resource:
+                                    type: string
+                              secretKeyRef:
+                                type: object
+                                required:
+                                - key
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                  optional:
+                                    type: boolean
                       externalStorageNamespace:
                         type: string
                       storage:
-                        x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                        properties:
+                          accessModes:
+                            type: array
+                            items:
+                              type: string
+                          claimName:
+                            type: string
+                          deletionPolicy:
+                            type: string
+                            enum:
+                            - DeleteWithCluster
+                            - Retain
+                          size:
+                            x-kubernetes-int-or-string: true
+                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                          storageClassName:
+                            type: string
+                          subPath:
+                            type: string
+                  historyServerOptions:
+                    type: object
+                    properties:
+                      collectorOptions:
+                        type: object
+                        properties:
+                          env:
+                            type: array
+                            items:
+                              type: object
+                              required:
+                              - name
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                                valueFrom:
+                                  type: object
+                                  properties:
+                                    configMapKeyRef:
+                                      type: object
+                                      required:
+                                      - key
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                    fieldRef:
+                                      type: object
+                                      required:
+                                      - fieldPath
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                        fieldPath:
+                                          type: string
+                                    fileKeyRef:
+                                      type: object
+                                      required:
+                                      - key
+                                      - path
+                                      - volumeName
+                                      properties:
+                                        key:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                                        path:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                                    resourceFieldRef:
+                                      type: object
+                                      required:
+                                      - resource
+                                      properties:
+                                        containerName:
+                                          type: string
+                                        divisor:
+                                          x-kubernetes-int-or-string: true
+                                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        resource:
+                                          type: string
+                                    secretKeyRef:
+                                      type: object
+                                      required:
+                                      - key
+                                      properties:
+                                        key:
+                                          type: string
+                                        name:
+                                          type: string
+                                        optional:
+                                          type: boolean
+                          image:
+                            type: string
+                          imagePullPolicy:
+                            type: string
+                          resources:
+                            type: object
+                            properties:
+                              claims:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - name
+                                  properties:
+                                    name:
+                                      type: string
+                                    request:
+                                      type: string
+                                x-kubernetes-list-type: map
+                                x-kubernetes-list-map-keys:
+                                - name
+                              limits:
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                              requests:
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                  networkPolicy:
+                    type: object
+                    properties:
+                      mode:
+                        type: string
+                        enum:
+                        - DenyAll
+                        - DenyAllIngress
+                        - DenyAllEgress
+                      head:
+                        type: object
+                        properties:
+                          ingressRules:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                from:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      ipBlock:
+                                        type: object
+                                        required:
+                                        - cidr
+                                        properties:
+                                          cidr:
+                                            type: string
+                                          except:
+                                            type: array
+                                            items:
+                                              type: string
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      podSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                ports:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      endPort:
+                                        type: integer
+                                        format: int32
+                                      protocol:
+                                        type: string
+                          egressRules:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                to:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      ipBlock:
+                                        type: object
+                                        required:
+                                        - cidr
+                                        properties:
+                                          cidr:
+                                            type: string
+                                          except:
+                                            type: array
+                                            items:
+                                              type: string
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      podSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                ports:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      endPort:
+                                        type: integer
+                                        format: int32
+                                      protocol:
+                                        type: string
+                      worker:
+                        type: object
+                        properties:
+                          ingressRules:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                from:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      ipBlock:
+                                        type: object
+                                        required:
+                                        - cidr
+                                        properties:
+                                          cidr:
+                                            type: string
+                                          except:
+                                            type: array
+                                            items:
+                                              type: string
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      podSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                ports:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      endPort:
+                                        type: integer
+                                        format: int32
+                                      protocol:
+                                        type: string
+                          egressRules:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                to:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      ipBlock:
+                                        type: object
+                                        required:
+                                        - cidr
+                                        properties:
+                                          cidr:
+                                            type: string
+                                          except:
+                                            type: array
+                                            items:
+                                              type: string
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      podSelector:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                ports:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      port:
+                                        x-kubernetes-int-or-string: true
+                                      endPort:
+                                        type: integer
+                                        format: int32
+                                      protocol:
+                                        type: string
+                      workerGroups:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - groupName
+                          properties:
+                            ingressRules:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  from:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        ipBlock:
+                                          type: object
+                                          required:
+                                          - cidr
+                                          properties:
+                                            cidr:
+                                              type: string
+                                            except:
+                                              type: array
+                                              items:
+                                                type: string
+                                        namespaceSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        podSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                  ports:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        endPort:
+                                          type: integer
+                                          format: int32
+                                        protocol:
+                                          type: string
+                            egressRules:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  to:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        ipBlock:
+                                          type: object
+                                          required:
+                                          - cidr
+                                          properties:
+                                            cidr:
+                                              type: string
+                                            except:
+                                              type: array
+                                              items:
+                                                type: string
+                                        namespaceSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        podSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                  ports:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        endPort:
+                                          type: integer
+                                          format: int32
+                                        protocol:
+                                          type: string
+                            groupName:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - groupName
                   tlsOptions:
                     type: object
                     properties:
                       enabled:
                         type: boolean
-                  historyServerOptions:
-                    x-kubernetes-preserve-unknown-fields: true
-                  networkPolicy:
-                    x-kubernetes-preserve-unknown-fields: true
               clusterSelector:
                 type: object
                 additionalProperties:
                   type: string
               submitterPodTemplate:
                 type: object
-                x-kubernetes-preserve-unknown-fields: true
+                properties:
+                  metadata:
+                    type: object
+                    properties:
+                      annotations:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      finalizers:
+                        type: array
+                        items:
+                          type: string
+                        x-kubernetes-list-type: set
+                      labels:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                  spec:
+                    type: object
+                    required:
+                    - containers
+                    properties:
+                      activeDeadlineSeconds:
+                        type: integer
+                        format: int64
+                      affinity:
+                        type: object
+                        properties:
+                          nodeAffinity:
+                            type: object
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - preference
+                                  - weight
+                                  properties:
+                                    preference:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchFields:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                    weight:
+                                      type: integer
+                                      format: int32
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                type: object
+                                required:
+                                - nodeSelectorTerms
+                                properties:
+                                  nodeSelectorTerms:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchFields:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                          podAffinity:
+                            type: object
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - podAffinityTerm
+                                  - weight
+                                  properties:
+                                    podAffinityTerm:
+                                      type: object
+                                      required:
+                                      - topologyKey
+                                      properties:
+                                        labelSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        matchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        mismatchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        namespaceSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        namespaces:
+                                          type: array
+                                          items:
+                                            type: string
+                                        topologyKey:
+                                          type: string
+                                    weight:
+                                      type: integer
+                                      format: int32
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - topologyKey
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    matchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    mismatchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    namespaceSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    namespaces:
+                                      type: array
+                                      items:
+                                        type: string
+                                    topologyKey:
+                                      type: string
+                          podAntiAffinity:
+                            type: object
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - podAffinityTerm
+                                  - weight
+                                  properties:
+                                    podAffinityTerm:
+                                      type: object
+                                      required:
+                                      - topologyKey
+                                      properties:
+                                        labelSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        matchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        mismatchLabelKeys:
+                                          type: array
+                                          items:
+                                            type: string
+                                        namespaceSelector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        namespaces:
+                                          type: array
+                                          items:
+                                            type: string
+                                        topologyKey:
+                                          type: string
+                                    weight:
+                                      type: integer
+                                      format: int32
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                  - topologyKey
+                                  properties:
+                                    labelSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    matchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    mismatchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                    namespaceSelector:
+                                      type: object
+                                      properties:
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - key
+                                            - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                    namespaces:
+                                      type: array
+                                      items:
+                                        type: string
+                                    topologyKey:
+                                      type: string
+                      automountServiceAccountToken:
+                        type: boolean
+                      containers:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - name
+                          properties:
+                            args:
+                              type: array
+                              items:
+                                type: string
+                            command:
+                              type: array
+                              items:
+                                type: string
+                            env:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - name
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                  valueFrom:
+                                    type: object
+                                    properties:
+                                      configMapKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      fieldRef:
+                                        type: object
+                                        required:
+                                        - fieldPath
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          fieldPath:
+                                            type: string
+                                      fileKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        - path
+                                        - volumeName
+                                        properties:
+                                          key:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                          path:
+                                            type: string
+                                          volumeName:
+                                            type: string
+                                      resourceFieldRef:
+                                        type: object
+                                        required:
+                                        - resource
+                                        properties:
+                                          containerName:
+                                            type: string
+                                          divisor:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          resource:
+                                            type: string
+                                      secretKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - name
+                            envFrom:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  configMapRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                  prefix:
+                                    type: string
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                            image:
+                              type: string
+                            imagePullPolicy:
+                              type: string
+                            lifecycle:
+                              type: object
+                              properties:
+                                postStart:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - value
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      type: object
+                                      required:
+                                      - seconds
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                          format: int64
+                                    tcpSocket:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                preStop:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - value
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      type: object
+                                      required:
+                                      - seconds
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                          format: int64
+                                    tcpSocket:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                stopSignal:
+                                  type: string
+                            livenessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            name:
+                              type: string
+                            ports:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - containerPort
+                                properties:
+                                  containerPort:
+                                    type: integer
+                                    format: int32
+                                  hostIP:
+                                    type: string
+                                  hostPort:
+                                    type: integer
+                                    format: int32
+                                  name:
+                                    type: string
+                                  protocol:
+                                    type: string
+                                    default: TCP
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - containerPort
+                              - protocol
+                            readinessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            resizePolicy:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - resourceName
+                                - restartPolicy
+                                properties:
+                                  resourceName:
+                                    type: string
+                                  restartPolicy:
+                                    type: string
+                            resources:
+                              type: object
+                              properties:
+                                claims:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      name:
+                                        type: string
+                                      request:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                limits:
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                requests:
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                            restartPolicy:
+                              type: string
+                            restartPolicyRules:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - action
+                                properties:
+                                  action:
+                                    type: string
+                                  exitCodes:
+                                    type: object
+                                    required:
+                                    - operator
+                                    properties:
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: integer
+                                          format: int32
+                                        x-kubernetes-list-type: set
+                            securityContext:
+                              type: object
+                              properties:
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                appArmorProfile:
+                                  type: object
+                                  required:
+                                  - type
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      type: array
+                                      items:
+                                        type: string
+                                    drop:
+                                      type: array
+                                      items:
+                                        type: string
+                                privileged:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                runAsGroup:
+                                  type: integer
+                                  format: int64
+                                runAsNonRoot:
+                                  type: boolean
+                                runAsUser:
+                                  type: integer
+                                  format: int64
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    level:
+                                      type: string
+                                    role:
+                                      type: string
+                                    type:
+                                      type: string
+                                    user:
+                                      type: string
+                                seccompProfile:
+                                  type: object
+                                  required:
+                                  - type
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                windowsOptions:
+                                  type: object
+                                  properties:
+                                    gmsaCredentialSpec:
+                                      type: string
+                                    gmsaCredentialSpecName:
+                                      type: string
+                                    hostProcess:
+                                      type: boolean
+                                    runAsUserName:
+                                      type: string
+                            startupProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            stdin:
+                              type: boolean
+                            stdinOnce:
+                              type: boolean
+                            terminationMessagePath:
+                              type: string
+                            terminationMessagePolicy:
+                              type: string
+                            tty:
+                              type: boolean
+                            volumeDevices:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - devicePath
+                                - name
+                                properties:
+                                  devicePath:
+                                    type: string
+                                  name:
+                                    type: string
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - devicePath
+                            volumeMounts:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - mountPath
+                                - name
+                                properties:
+                                  mountPath:
+                                    type: string
+                                  mountPropagation:
+                                    type: string
+                                  name:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  recursiveReadOnly:
+                                    type: string
+                                  subPath:
+                                    type: string
+                                  subPathExpr:
+                                    type: string
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - mountPath
+                            workingDir:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - name
+                      dnsConfig:
+                        type: object
+                        properties:
+                          nameservers:
+                            type: array
+                            items:
+                              type: string
+                          options:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                          searches:
+                            type: array
+                            items:
+                              type: string
+                      dnsPolicy:
+                        type: string
+                      enableServiceLinks:
+                        type: boolean
+                      ephemeralContainers:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - name
+                          properties:
+                            args:
+                              type: array
+                              items:
+                                type: string
+                            command:
+                              type: array
+                              items:
+                                type: string
+                            env:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - name
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                  valueFrom:
+                                    type: object
+                                    properties:
+                                      configMapKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      fieldRef:
+                                        type: object
+                                        required:
+                                        - fieldPath
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          fieldPath:
+                                            type: string
+                                      fileKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        - path
+                                        - volumeName
+                                        properties:
+                                          key:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                          path:
+                                            type: string
+                                          volumeName:
+                                            type: string
+                                      resourceFieldRef:
+                                        type: object
+                                        required:
+                                        - resource
+                                        properties:
+                                          containerName:
+                                            type: string
+                                          divisor:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          resource:
+                                            type: string
+                                      secretKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - name
+                            envFrom:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  configMapRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                  prefix:
+                                    type: string
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                            image:
+                              type: string
+                            imagePullPolicy:
+                              type: string
+                            lifecycle:
+                              type: object
+                              properties:
+                                postStart:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - value
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      type: object
+                                      required:
+                                      - seconds
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                          format: int64
+                                    tcpSocket:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                preStop:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - value
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      type: object
+                                      required:
+                                      - seconds
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                          format: int64
+                                    tcpSocket:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                stopSignal:
+                                  type: string
+                            livenessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            name:
+                              type: string
+                            ports:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - containerPort
+                                properties:
+                                  containerPort:
+                                    type: integer
+                                    format: int32
+                                  hostIP:
+                                    type: string
+                                  hostPort:
+                                    type: integer
+                                    format: int32
+                                  name:
+                                    type: string
+                                  protocol:
+                                    type: string
+                                    default: TCP
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - containerPort
+                              - protocol
+                            readinessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            resizePolicy:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - resourceName
+                                - restartPolicy
+                                properties:
+                                  resourceName:
+                                    type: string
+                                  restartPolicy:
+                                    type: string
+                            resources:
+                              type: object
+                              properties:
+                                claims:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      name:
+                                        type: string
+                                      request:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                limits:
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                requests:
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                            restartPolicy:
+                              type: string
+                            restartPolicyRules:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - action
+                                properties:
+                                  action:
+                                    type: string
+                                  exitCodes:
+                                    type: object
+                                    required:
+                                    - operator
+                                    properties:
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: integer
+                                          format: int32
+                                        x-kubernetes-list-type: set
+                            securityContext:
+                              type: object
+                              properties:
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                appArmorProfile:
+                                  type: object
+                                  required:
+                                  - type
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      type: array
+                                      items:
+                                        type: string
+                                    drop:
+                                      type: array
+                                      items:
+                                        type: string
+                                privileged:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                runAsGroup:
+                                  type: integer
+                                  format: int64
+                                runAsNonRoot:
+                                  type: boolean
+                                runAsUser:
+                                  type: integer
+                                  format: int64
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    level:
+                                      type: string
+                                    role:
+                                      type: string
+                                    type:
+                                      type: string
+                                    user:
+                                      type: string
+                                seccompProfile:
+                                  type: object
+                                  required:
+                                  - type
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                windowsOptions:
+                                  type: object
+                                  properties:
+                                    gmsaCredentialSpec:
+                                      type: string
+                                    gmsaCredentialSpecName:
+                                      type: string
+                                    hostProcess:
+                                      type: boolean
+                                    runAsUserName:
+                                      type: string
+                            startupProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            stdin:
+                              type: boolean
+                            stdinOnce:
+                              type: boolean
+                            targetContainerName:
+                              type: string
+                            terminationMessagePath:
+                              type: string
+                            terminationMessagePolicy:
+                              type: string
+                            tty:
+                              type: boolean
+                            volumeDevices:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - devicePath
+                                - name
+                                properties:
+                                  devicePath:
+                                    type: string
+                                  name:
+                                    type: string
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - devicePath
+                            volumeMounts:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - mountPath
+                                - name
+                                properties:
+                                  mountPath:
+                                    type: string
+                                  mountPropagation:
+                                    type: string
+                                  name:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  recursiveReadOnly:
+                                    type: string
+                                  subPath:
+                                    type: string
+                                  subPathExpr:
+                                    type: string
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - mountPath
+                            workingDir:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - name
+                      hostAliases:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - ip
+                          properties:
+                            hostnames:
+                              type: array
+                              items:
+                                type: string
+                            ip:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - ip
+                      hostIPC:
+                        type: boolean
+                      hostNetwork:
+                        type: boolean
+                      hostPID:
+                        type: boolean
+                      hostUsers:
+                        type: boolean
+                      hostname:
+                        type: string
+                      hostnameOverride:
+                        type: string
+                      imagePullSecrets:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              default: ""
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - name
+                      initContainers:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - name
+                          properties:
+                            args:
+                              type: array
+                              items:
+                                type: string
+                            command:
+                              type: array
+                              items:
+                                type: string
+                            env:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - name
+                                properties:
+                                  name:
+                                    type: string
+                                  value:
+                                    type: string
+                                  valueFrom:
+                                    type: object
+                                    properties:
+                                      configMapKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      fieldRef:
+                                        type: object
+                                        required:
+                                        - fieldPath
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          fieldPath:
+                                            type: string
+                                      fileKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        - path
+                                        - volumeName
+                                        properties:
+                                          key:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                          path:
+                                            type: string
+                                          volumeName:
+                                            type: string
+                                      resourceFieldRef:
+                                        type: object
+                                        required:
+                                        - resource
+                                        properties:
+                                          containerName:
+                                            type: string
+                                          divisor:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          resource:
+                                            type: string
+                                      secretKeyRef:
+                                        type: object
+                                        required:
+                                        - key
+                                        properties:
+                                          key:
+                                            type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - name
+                            envFrom:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  configMapRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                                  prefix:
+                                    type: string
+                                  secretRef:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      optional:
+                                        type: boolean
+                            image:
+                              type: string
+                            imagePullPolicy:
+                              type: string
+                            lifecycle:
+                              type: object
+                              properties:
+                                postStart:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - value
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      type: object
+                                      required:
+                                      - seconds
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                          format: int64
+                                    tcpSocket:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                preStop:
+                                  type: object
+                                  properties:
+                                    exec:
+                                      type: object
+                                      properties:
+                                        command:
+                                          type: array
+                                          items:
+                                            type: string
+                                    httpGet:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        httpHeaders:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                            - name
+                                            - value
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                        path:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                        scheme:
+                                          type: string
+                                    sleep:
+                                      type: object
+                                      required:
+                                      - seconds
+                                      properties:
+                                        seconds:
+                                          type: integer
+                                          format: int64
+                                    tcpSocket:
+                                      type: object
+                                      required:
+                                      - port
+                                      properties:
+                                        host:
+                                          type: string
+                                        port:
+                                          x-kubernetes-int-or-string: true
+                                stopSignal:
+                                  type: string
+                            livenessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            name:
+                              type: string
+                            ports:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - containerPort
+                                properties:
+                                  containerPort:
+                                    type: integer
+                                    format: int32
+                                  hostIP:
+                                    type: string
+                                  hostPort:
+                                    type: integer
+                                    format: int32
+                                  name:
+                                    type: string
+                                  protocol:
+                                    type: string
+                                    default: TCP
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - containerPort
+                              - protocol
+                            readinessProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            resizePolicy:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - resourceName
+                                - restartPolicy
+                                properties:
+                                  resourceName:
+                                    type: string
+                                  restartPolicy:
+                                    type: string
+                            resources:
+                              type: object
+                              properties:
+                                claims:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - name
+                                    properties:
+                                      name:
+                                        type: string
+                                      request:
+                                        type: string
+                                  x-kubernetes-list-type: map
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                limits:
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                requests:
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-int-or-string: true
+                                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                            restartPolicy:
+                              type: string
+                            restartPolicyRules:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - action
+                                properties:
+                                  action:
+                                    type: string
+                                  exitCodes:
+                                    type: object
+                                    required:
+                                    - operator
+                                    properties:
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: integer
+                                          format: int32
+                                        x-kubernetes-list-type: set
+                            securityContext:
+                              type: object
+                              properties:
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                appArmorProfile:
+                                  type: object
+                                  required:
+                                  - type
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      type: array
+                                      items:
+                                        type: string
+                                    drop:
+                                      type: array
+                                      items:
+                                        type: string
+                                privileged:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                runAsGroup:
+                                  type: integer
+                                  format: int64
+                                runAsNonRoot:
+                                  type: boolean
+                                runAsUser:
+                                  type: integer
+                                  format: int64
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    level:
+                                      type: string
+                                    role:
+                                      type: string
+                                    type:
+                                      type: string
+                                    user:
+                                      type: string
+                                seccompProfile:
+                                  type: object
+                                  required:
+                                  - type
+                                  properties:
+                                    localhostProfile:
+                                      type: string
+                                    type:
+                                      type: string
+                                windowsOptions:
+                                  type: object
+                                  properties:
+                                    gmsaCredentialSpec:
+                                      type: string
+                                    gmsaCredentialSpecName:
+                                      type: string
+                                    hostProcess:
+                                      type: boolean
+                                    runAsUserName:
+                                      type: string
+                            startupProbe:
+                              type: object
+                              properties:
+                                exec:
+                                  type: object
+                                  properties:
+                                    command:
+                                      type: array
+                                      items:
+                                        type: string
+                                failureThreshold:
+                                  type: integer
+                                  format: int32
+                                grpc:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    port:
+                                      type: integer
+                                      format: int32
+                                    service:
+                                      type: string
+                                httpGet:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    httpHeaders:
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                        - name
+                                        - value
+                                        properties:
+                                          name:
+                                            type: string
+                                          value:
+                                            type: string
+                                    path:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                    scheme:
+                                      type: string
+                                initialDelaySeconds:
+                                  type: integer
+                                  format: int32
+                                periodSeconds:
+                                  type: integer
+                                  format: int32
+                                successThreshold:
+                                  type: integer
+                                  format: int32
+                                tcpSocket:
+                                  type: object
+                                  required:
+                                  - port
+                                  properties:
+                                    host:
+                                      type: string
+                                    port:
+                                      x-kubernetes-int-or-string: true
+                                terminationGracePeriodSeconds:
+                                  type: integer
+                                  format: int64
+                                timeoutSeconds:
+                                  type: integer
+                                  format: int32
+                            stdin:
+                              type: boolean
+                            stdinOnce:
+                              type: boolean
+                            terminationMessagePath:
+                              type: string
+                            terminationMessagePolicy:
+                              type: string
+                            tty:
+                              type: boolean
+                            volumeDevices:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - devicePath
+                                - name
+                                properties:
+                                  devicePath:
+                                    type: string
+                                  name:
+                                    type: string
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - devicePath
+                            volumeMounts:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                - mountPath
+                                - name
+                                properties:
+                                  mountPath:
+                                    type: string
+                                  mountPropagation:
+                                    type: string
+                                  name:
+                                    type: string
+                                  readOnly:
+                                    type: boolean
+                                  recursiveReadOnly:
+                                    type: string
+                                  subPath:
+                                    type: string
+                                  subPathExpr:
+                                    type: string
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                              - mountPath
+                            workingDir:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - name
+                      nodeName:
+                        type: string
+                      nodeSelector:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      os:
+                        type: object
+                        required:
+                        - name
+                        properties:
+                          name:
+                            type: string
+                      overhead:
+                        type: object
+                        additionalProperties:
+                          x-kubernetes-int-or-string: true
+                          pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                      preemptionPolicy:
+                        type: string
+                      priority:
+                        type: integer
+                        format: int32
+                      priorityClassName:
+                        type: string
+                      readinessGates:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - conditionType
+                          properties:
+                            conditionType:
+                              type: string
+                      resourceClaims:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - name
+                          properties:
+                            name:
+                              type: string
+                            resourceClaimName:
+                              type: string
+                            resourceClaimTemplateName:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - name
+                      resources:
+                        type: object
+                        properties:
+                          claims:
+                            type: array
+                            items:
+                              type: object
+                              required:
+                              - name
+                              properties:
+                                name:
+                                  type: string
+                                request:
+                                  type: string
+                            x-kubernetes-list-type: map
+                            x-kubernetes-list-map-keys:
+                            - name
+                          limits:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                          requests:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                      restartPolicy:
+                        type: string
+                      runtimeClassName:
+                        type: string
+                      schedulerName:
+                        type: string
+                      schedulingGates:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - name
+                          properties:
+                            name:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - name
+                      securityContext:
+                        type: object
+                        properties:
+                          appArmorProfile:
+                            type: object
+                            required:
+                            - type
+                            properties:
+                              localhostProfile:
+                                type: string
+                              type:
+                                type: string
+                          fsGroup:
+                            type: integer
+                            format: int64
+                          fsGroupChangePolicy:
+                            type: string
+                          runAsGroup:
+                            type: integer
+                            format: int64
+                          runAsNonRoot:
+                            type: boolean
+                          runAsUser:
+                            type: integer
+                            format: int64
+                          seLinuxChangePolicy:
+                            type: string
+                          seLinuxOptions:
+                            type: object
+                            properties:
+                              level:
+                                type: string
+                              role:
+                                type: string
+                              type:
+                                type: string
+                              user:
+                                type: string
+                          seccompProfile:
+                            type: object
+                            required:
+                            - type
+                            properties:
+                              localhostProfile:
+                                type: string
+                              type:
+                                type: string
+                          supplementalGroups:
+                            type: array
+                            items:
+                              type: integer
+                              format: int64
+                          supplementalGroupsPolicy:
+                            type: string
+                          sysctls:
+                            type: array
+                            items:
+                              type: object
+                              required:
+                              - name
+                              - value
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                          windowsOptions:
+                            type: object
+                            properties:
+                              gmsaCredentialSpec:
+                                type: string
+                              gmsaCredentialSpecName:
+                                type: string
+                              hostProcess:
+                                type: boolean
+                              runAsUserName:
+                                type: string
+                      serviceAccount:
+                        type: string
+                      serviceAccountName:
+                        type: string
+                      setHostnameAsFQDN:
+                        type: boolean
+                      shareProcessNamespace:
+                        type: boolean
+                      subdomain:
+                        type: string
+                      terminationGracePeriodSeconds:
+                        type: integer
+                        format: int64
+                      tolerations:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            effect:
+                              type: string
+                            key:
+                              type: string
+                            operator:
+                              type: string
+                            tolerationSeconds:
+                              type: integer
+                              format: int64
+                            value:
+                              type: string
+                      topologySpreadConstraints:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - maxSkew
+                          - topologyKey
+                          - whenUnsatisfiable
+                          properties:
+                            labelSelector:
+                              type: object
+                              properties:
+                                matchExpressions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - key
+                                    - operator
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                matchLabels:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                            matchLabelKeys:
+                              type: array
+                              items:
+                                type: string
+                            maxSkew:
+                              type: integer
+                              format: int32
+                            minDomains:
+                              type: integer
+                              format: int32
+                            nodeAffinityPolicy:
+                              type: string
+                            nodeTaintsPolicy:
+                              type: string
+                            topologyKey:
+                              type: string
+                            whenUnsatisfiable:
+                              type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - topologyKey
+                        - whenUnsatisfiable
+                      volumes:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                          - name
+                          properties:
+                            awsElasticBlockStore:
+                              type: object
+                              required:
+                              - volumeID
+                              properties:
+                                fsType:
+                                  type: string
+                                partition:
+                                  type: integer
+                                  format: int32
+                                readOnly:
+                                  type: boolean
+                                volumeID:
+                                  type: string
+                            azureDisk:
+                              type: object
+                              required:
+                              - diskName
+                              - diskURI
+                              properties:
+                                cachingMode:
+                                  type: string
+                                diskName:
+                                  type: string
+                                diskURI:
+                                  type: string
+                                fsType:
+                                  type: string
+                                kind:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            azureFile:
+                              type: object
+                              required:
+                              - secretName
+                              - shareName
+                              properties:
+                                readOnly:
+                                  type: boolean
+                                secretName:
+                                  type: string
+                                shareName:
+                                  type: string
+                            cephfs:
+                              type: object
+                              required:
+                              - monitors
+                              properties:
+                                monitors:
+                                  type: array
+                                  items:
+                                    type: string
+                                path:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretFile:
+                                  type: string
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                user:
+                                  type: string
+                            cinder:
+                              type: object
+                              required:
+                              - volumeID
+                              properties:
+                                fsType:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                volumeID:
+                                  type: string
+                            configMap:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                  format: int32
+                                items:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - key
+                                    - path
+                                    properties:
+                                      key:
+                                        type: string
+                                      mode:
+                                        type: integer
+                                        format: int32
+                                      path:
+                                        type: string
+                                name:
+                                  type: string
+                                optional:
+                                  type: boolean
+                            csi:
+                              type: object
+                              required:
+                              - driver
+                              properties:
+                                driver:
+                                  type: string
+                                fsType:
+                                  type: string
+                                nodePublishSecretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                readOnly:
+                                  type: boolean
+                                volumeAttributes:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                            downwardAPI:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                  format: int32
+                                items:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - path
+                                    properties:
+                                      fieldRef:
+                                        type: object
+                                        required:
+                                        - fieldPath
+                                        properties:
+                                          apiVersion:
+                                            type: string
+                                          fieldPath:
+                                            type: string
+                                      mode:
+                                        type: integer
+                                        format: int32
+                                      path:
+                                        type: string
+                                      resourceFieldRef:
+                                        type: object
+                                        required:
+                                        - resource
+                                        properties:
+                                          containerName:
+                                            type: string
+                                          divisor:
+                                            x-kubernetes-int-or-string: true
+                                            pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                          resource:
+                                            type: string
+                            emptyDir:
+                              type: object
+                              properties:
+                                medium:
+                                  type: string
+                                sizeLimit:
+                                  x-kubernetes-int-or-string: true
+                                  pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                            ephemeral:
+                              type: object
+                              properties:
+                                volumeClaimTemplate:
+                                  type: object
+                                  required:
+                                  - spec
+                                  properties:
+                                    metadata:
+                                      type: object
+                                      properties:
+                                        annotations:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        finalizers:
+                                          type: array
+                                          items:
+                                            type: string
+                                          x-kubernetes-list-type: set
+                                        labels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        name:
+                                          type: string
+                                        namespace:
+                                          type: string
+                                    spec:
+                                      type: object
+                                      properties:
+                                        accessModes:
+                                          type: array
+                                          items:
+                                            type: string
+                                        dataSource:
+                                          type: object
+                                          required:
+                                          - kind
+                                          - name
+                                          properties:
+                                            apiGroup:
+                                              type: string
+                                            kind:
+                                              type: string
+                                            name:
+                                              type: string
+                                        dataSourceRef:
+                                          type: object
+                                          required:
+                                          - kind
+                                          - name
+                                          properties:
+                                            apiGroup:
+                                              type: string
+                                            kind:
+                                              type: string
+                                            name:
+                                              type: string
+                                            namespace:
+                                              type: string
+                                        resources:
+                                          type: object
+                                          properties:
+                                            limits:
+                                              type: object
+                                              additionalProperties:
+                                                x-kubernetes-int-or-string: true
+                                                pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                            requests:
+                                              type: object
+                                              additionalProperties:
+                                                x-kubernetes-int-or-string: true
+                                                pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                        selector:
+                                          type: object
+                                          properties:
+                                            matchExpressions:
+                                              type: array
+                                              items:
+                                                type: object
+                                                required:
+                                                - key
+                                                - operator
+                                                properties:
+                                                  key:
+                                                    type: string
+                                                  operator:
+                                                    type: string
+                                                  values:
+                                                    type: array
+                                                    items:
+                                                      type: string
+                                            matchLabels:
+                                              type: object
+                                              additionalProperties:
+                                                type: string
+                                        storageClassName:
+                                          type: string
+                                        volumeAttributesClassName:
+                                          type: string
+                                        volumeMode:
+                                          type: string
+                                        volumeName:
+                                          type: string
+                            fc:
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                lun:
+                                  type: integer
+                                  format: int32
+                                readOnly:
+                                  type: boolean
+                                targetWWNs:
+                                  type: array
+                                  items:
+                                    type: string
+                                wwids:
+                                  type: array
+                                  items:
+                                    type: string
+                            flexVolume:
+                              type: object
+                              required:
+                              - driver
+                              properties:
+                                driver:
+                                  type: string
+                                fsType:
+                                  type: string
+                                options:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                            flocker:
+                              type: object
+                              properties:
+                                datasetName:
+                                  type: string
+                                datasetUUID:
+                                  type: string
+                            gcePersistentDisk:
+                              type: object
+                              required:
+                              - pdName
+                              properties:
+                                fsType:
+                                  type: string
+                                partition:
+                                  type: integer
+                                  format: int32
+                                pdName:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            gitRepo:
+                              type: object
+                              required:
+                              - repository
+                              properties:
+                                directory:
+                                  type: string
+                                repository:
+                                  type: string
+                                revision:
+                                  type: string
+                            glusterfs:
+                              type: object
+                              required:
+                              - endpoints
+                              - path
+                              properties:
+                                endpoints:
+                                  type: string
+                                path:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            hostPath:
+                              type: object
+                              required:
+                              - path
+                              properties:
+                                path:
+                                  type: string
+                                type:
+                                  type: string
+                            image:
+                              type: object
+                              properties:
+                                pullPolicy:
+                                  type: string
+                                reference:
+                                  type: string
+                            iscsi:
+                              type: object
+                              required:
+                              - iqn
+                              - lun
+                              - targetPortal
+                              properties:
+                                chapAuthDiscovery:
+                                  type: boolean
+                                chapAuthSession:
+                                  type: boolean
+                                fsType:
+                                  type: string
+                                initiatorName:
+                                  type: string
+                                iqn:
+                                  type: string
+                                iscsiInterface:
+                                  type: string
+                                lun:
+                                  type: integer
+                                  format: int32
+                                portals:
+                                  type: array
+                                  items:
+                                    type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                targetPortal:
+                                  type: string
+                            name:
+                              type: string
+                            nfs:
+                              type: object
+                              required:
+                              - path
+                              - server
+                              properties:
+                                path:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                server:
+                                  type: string
+                            persistentVolumeClaim:
+                              type: object
+                              required:
+                              - claimName
+                              properties:
+                                claimName:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                            photonPersistentDisk:
+                              type: object
+                              required:
+                              - pdID
+                              properties:
+                                fsType:
+                                  type: string
+                                pdID:
+                                  type: string
+                            portworxVolume:
+                              type: object
+                              required:
+                              - volumeID
+                              properties:
+                                fsType:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                volumeID:
+                                  type: string
+                            projected:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                  format: int32
+                                sources:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      clusterTrustBundle:
+                                        type: object
+                                        required:
+                                        - path
+                                        properties:
+                                          labelSelector:
+                                            type: object
+                                            properties:
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                  - key
+                                                  - operator
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                          path:
+                                            type: string
+                                          signerName:
+                                            type: string
+                                      configMap:
+                                        type: object
+                                        properties:
+                                          items:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - path
+                                              properties:
+                                                key:
+                                                  type: string
+                                                mode:
+                                                  type: integer
+                                                  format: int32
+                                                path:
+                                                  type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      downwardAPI:
+                                        type: object
+                                        properties:
+                                          items:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - path
+                                              properties:
+                                                fieldRef:
+                                                  type: object
+                                                  required:
+                                                  - fieldPath
+                                                  properties:
+                                                    apiVersion:
+                                                      type: string
+                                                    fieldPath:
+                                                      type: string
+                                                mode:
+                                                  type: integer
+                                                  format: int32
+                                                path:
+                                                  type: string
+                                                resourceFieldRef:
+                                                  type: object
+                                                  required:
+                                                  - resource
+                                                  properties:
+                                                    containerName:
+                                                      type: string
+                                                    divisor:
+                                                      x-kubernetes-int-or-string: true
+                                                      pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                                                    resource:
+                                                      type: string
+                                      podCertificate:
+                                        type: object
+                                        required:
+                                        - keyType
+                                        - signerName
+                                        properties:
+                                          certificateChainPath:
+                                            type: string
+                                          credentialBundlePath:
+                                            type: string
+                                          keyPath:
+                                            type: string
+                                          keyType:
+                                            type: string
+                                          maxExpirationSeconds:
+                                            type: integer
+                                            format: int32
+                                          signerName:
+                                            type: string
+                                          userAnnotations:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                      secret:
+                                        type: object
+                                        properties:
+                                          items:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                              - key
+                                              - path
+                                              properties:
+                                                key:
+                                                  type: string
+                                                mode:
+                                                  type: integer
+                                                  format: int32
+                                                path:
+                                                  type: string
+                                          name:
+                                            type: string
+                                          optional:
+                                            type: boolean
+                                      serviceAccountToken:
+                                        type: object
+                                        required:
+                                        - path
+                                        properties:
+                                          audience:
+                                            type: string
+                                          expirationSeconds:
+                                            type: integer
+                                            format: int64
+                                          path:
+                                            type: string
+                            quobyte:
+                              type: object
+                              required:
+                              - registry
+                              - volume
+                              properties:
+                                group:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                registry:
+                                  type: string
+                                tenant:
+                                  type: string
+                                user:
+                                  type: string
+                                volume:
+                                  type: string
+                            rbd:
+                              type: object
+                              required:
+                              - image
+                              - monitors
+                              properties:
+                                fsType:
+                                  type: string
+                                image:
+                                  type: string
+                                keyring:
+                                  type: string
+                                monitors:
+                                  type: array
+                                  items:
+                                    type: string
+                                pool:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                user:
+                                  type: string
+                            scaleIO:
+                              type: object
+                              required:
+                              - gateway
+                              - secretRef
+                              - system
+                              properties:
+                                fsType:
+                                  type: string
+                                gateway:
+                                  type: string
+                                protectionDomain:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                sslEnabled:
+                                  type: boolean
+                                storageMode:
+                                  type: string
+                                storagePool:
+                                  type: string
+                                system:
+                                  type: string
+                                volumeName:
+                                  type: string
+                            secret:
+                              type: object
+                              properties:
+                                defaultMode:
+                                  type: integer
+                                  format: int32
+                                items:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                    - key
+                                    - path
+                                    properties:
+                                      key:
+                                        type: string
+                                      mode:
+                                        type: integer
+                                        format: int32
+                                      path:
+                                        type: string
+                                optional:
+                                  type: boolean
+                                secretName:
+                                  type: string
+                            storageos:
+                              type: object
+                              properties:
+                                fsType:
+                                  type: string
+                                readOnly:
+                                  type: boolean
+                                secretRef:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      default: ""
+                                volumeName:
+                                  type: string
+                                volumeNamespace:
+                                  type: string
+                            vsphereVolume:
+                              type: object
+                              required:
+                              - volumePath
+                              properties:
+                                fsType:
+                                  type: string
+                                storagePolicyID:
+                                  type: string
+                                storagePolicyName:
+                                  type: string
+                                volumePath:
+                                  type: string
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                        - name
+                      schedulingGroup:
+                        type: object
+                        properties:
+                          podGroupName:
+                            type: string
               submitterConfig:
                 type: object
                 properties:
@@ -450,6 +11853,7 @@ spec:
               preRunningDeadlineSeconds:
                 type: integer
                 format: int32
+                minimum: 1
               shutdownAfterJobFinishes:
                 type: boolean
               ttlSecondsAfterFinished:
@@ -523,9 +11927,157 @@ spec:
                             ttlSeconds:
                               type: integer
                               format: int32
+                              minimum: 0
+                          x-kubernetes-validations:
+                          - rule: has(self.jobStatus) != has(self.jobDeploymentStatus)
+                            message: needs one of jobStatus and jobDeploymentStatus
+                    minItems: 1
+                x-kubernetes-validations:
+                - rule: has(self.onSuccess) == has(self.onFailure) && has(self.onSuccess) != has(self.deletionRules)
+                  message: needs both onSuccess and onFailure, or else deletionRules
           status:
             type: object
-            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              dashboardURL:
+                type: string
+              jobDeploymentStatus:
+                type: string
+              jobId:
+                type: string
+              jobStatus:
+                type: string
+              message:
+                type: string
+              rayClusterName:
+                type: string
+              reason:
+                type: string
+              endTime:
+                type: string
+                format: date-time
+              jobStatusCheckFailureStartTime:
+                type: string
+                format: date-time
+              startTime:
+                type: string
+                format: date-time
+              failed:
+                type: integer
+                format: int32
+              succeeded:
+                type: integer
+                format: int32
+              observedGeneration:
+                type: integer
+                format: int64
+              rayClusterStatus:
+                type: object
+                properties:
+                  conditions:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                      - lastTransitionTime
+                      - message
+                      - reason
+                      - status
+                      - type
+                      properties:
+                        lastTransitionTime:
+                          type: string
+                          format: date-time
+                        message:
+                          type: string
+                          maxLength: 32768
+                        observedGeneration:
+                          type: integer
+                          format: int64
+                          minimum: 0
+                        reason:
+                          type: string
+                          maxLength: 1024
+                          pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                        status:
+                          type: string
+                          enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        type:
+                          type: string
+                          maxLength: 316
+                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$
+                    x-kubernetes-list-type: map
+                    x-kubernetes-list-map-keys:
+                    - type
+                  endpoints:
+                    type: object
+                    additionalProperties:
+                      type: string
+                  head:
+                    type: object
+                    properties:
+                      podIP:
+                        type: string
+                      podName:
+                        type: string
+                      serviceIP:
+                        type: string
+                      serviceName:
+                        type: string
+                  lastUpdateTime:
+                    type: string
+                    format: date-time
+                    nullable: true
+                  observedGeneration:
+                    type: integer
+                    format: int64
+                  stateTransitionTimes:
+                    type: object
+                    additionalProperties:
+                      type: string
+                      format: date-time
+                  reason:
+                    type: string
+                  state:
+                    type: string
+                  desiredCPU:
+                    x-kubernetes-int-or-string: true
+                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                  desiredGPU:
+                    x-kubernetes-int-or-string: true
+                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                  desiredMemory:
+                    x-kubernetes-int-or-string: true
+                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                  desiredTPU:
+                    x-kubernetes-int-or-string: true
+                    pattern: ^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
+                  availableWorkerReplicas:
+                    type: integer
+                    format: int32
+                  desiredWorkerReplicas:
+                    type: integer
+                    format: int32
+                  maxWorkerReplicas:
+                    type: integer
+                    format: int32
+                  minWorkerReplicas:
+                    type: integer
+                    format: int32
+                  readyWorkerReplicas:
+                    type: integer
+                    format: int32
+              rayJobInfo:
+                type: object
+                properties:
+                  endTime:
+                    type: string
+                    format: date-time
+                  startTime:
+                    type: string
+                    format: date-time
           metadata:
             type: object
           apiVersion:

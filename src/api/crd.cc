@@ -36,17 +36,43 @@ std::vector<Column> ColumnsOf(Kind kind) {
           {"head service IP", "string", ".status.head.serviceIP", 1}};
 }
 
+std::optional<std::string> FieldOutside(JsonView schema, JsonView value) {
+  if (schema["x-kubernetes-preserve-unknown-fields"].IsTrue()) return std::nullopt;
+  const std::vector<JsonView> items = value.Items();
+  for (size_t index = 0; index < items.size(); ++index) {
+    if (const auto rest = FieldOutside(schema["items"], items[index]))
+      return Format("[{}]{}", index, *rest);
+  }
+  for (const auto& [name, field] : value.Fields()) {
+    const JsonView known = schema["properties"][name].exists() ? schema["properties"][name]
+                                                               : schema["additionalProperties"];
+    if (field.exists() && !known.exists()) return Format(".{}", name);
+    if (const auto rest = FieldOutside(known, field)) return Format(".{}{}", name, *rest);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<std::string> FieldDroppedBy(JsonView crd, JsonView object) {
+  const JsonView schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+  for (const std::string part : {"spec", "status"}) {
+    if (const auto rest = FieldOutside(schema["properties"][part], object[part]))
+      return part + *rest;
+  }
+  return std::nullopt;
+}
+
+StringMap KeepAnnotations() {
+  return {{"helm.sh/resource-policy", "keep"},
+          {"argocd.argoproj.io/sync-options", "Prune=false,Delete=false"},
+          {"kustomize.toolkit.fluxcd.io/prune", "disabled"}};
+}
 
 Json BuildCrd(Kind kind) {
   const KindInfo& info = InfoOf(kind);
   Json schema = (kind == Kind::kRayJob ? RayJobShape() : RayClusterShape()).ToOpenApi();
-  for (const char* name : {"apiVersion", "kind"})
-    At(schema, {"properties", name}) = JsonObject{{"type", "string"}};
   At(schema, {"properties", "metadata"}) = JsonObject{{"type", "object"}};
-  MakeArray(
-      At(schema, {"properties", "spec", "properties", "managedBy", "x-kubernetes-validations"}))
-      .push_back(JsonObject{{"rule", "self == oldSelf"}, {"message", "cannot be changed"}});
 
   Json version = JsonObject{{"name", "v1"}, {"served", true}, {"storage", true}};
   At(version, {"subresources", "status"}) = JsonObject();
@@ -58,6 +84,7 @@ Json BuildCrd(Kind kind) {
   At(version, {"schema", "openAPIV3Schema"}) = std::move(schema);
 
   Json crd = NewObject(Kind::kCustomResourceDefinition, {.name = Format("{}.ray.io", info.plural)});
+  At(crd, {"metadata", "annotations"}) = ToJson(KeepAnnotations());
   At(crd, {"spec"}) = JsonObject{{"group", "ray.io"}, {"scope", "Namespaced"}};
   At(crd, {"spec", "names"}) = JsonObject{{"kind", info.name},
                                           {"listKind", Format("{}List", info.name)},

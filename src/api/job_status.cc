@@ -12,12 +12,6 @@ constexpr auto kStateNames = std::to_array<std::string_view>(
     {"", "Initializing", "Waiting", "Running", "Suspending", "Suspended", "Retrying", "Complete",
      "Failed", "ValidationFailed"});
 
-JobState ReadState(std::string_view word) {
-  const auto found = std::ranges::find(kStateNames, word);
-  return found == kStateNames.end() ? JobState::kNew
-                                    : static_cast<JobState>(found - kStateNames.begin());
-}
-
 }  // namespace
 
 std::string_view NameOf(JobState state) { return kStateNames.at(std::to_underlying(state)); }
@@ -27,8 +21,28 @@ bool IsFinal(JobState state) {
          state == JobState::kValidationFailed;
 }
 
+bool IsFlyteTask(JsonView job) {
+  const JsonView head = job["spec"]["rayClusterSpec"]["headGroupSpec"]["template"];
+  return job["metadata"]["ownerReferences"].Find("kind", "FlyteWorkflow").exists() ||
+         head["metadata"]["labels"]["flyte.org/managed"].exists() ||
+         head["spec"]["containers"][0]["env"].Find("name", "FLYTE_INTERNAL_EXECUTION_ID").exists();
+}
+
+JobState JobStatus::StateOf(JsonView status) {
+  const std::string word = status["jobDeploymentStatus"].Text();
+  const std::string cause = status["reason"].Text();
+  // These three undo ToJsonForFlyte. No other status has their combinations.
+  if (word == "Suspending" && !cause.empty()) return JobState::kRetrying;
+  if (word == "Failed" && cause == reason::kValidationFailed) return JobState::kValidationFailed;
+  if (word == "Failed" && cause.empty() && status["jobStatus"].Text() == driver::kStopped)
+    return JobState::kComplete;
+  const auto found = std::ranges::find(kStateNames, word);
+  return found == kStateNames.end() ? JobState::kNew
+                                    : static_cast<JobState>(found - kStateNames.begin());
+}
+
 JobStatus JobStatus::Read(JsonView status) {
-  return {.state = ReadState(status["jobDeploymentStatus"].Text()),
+  return {.state = StateOf(status),
           .reason = status["reason"].Text(),
           .message = status["message"].Text(),
           .driver_status = status["jobStatus"].Text(),
@@ -67,6 +81,18 @@ Json JobStatus::ToJson() const {
   put_time({"jobStatusCheckFailureStartTime"}, unreachable_since);
   if (!cluster_status.is_null()) At(status, {"rayClusterStatus"}) = cluster_status;
   return status;
+}
+
+Json JobStatus::ToJsonForFlyte() const {
+  JobStatus shown = *this;
+  if (state == JobState::kRetrying) {
+    shown.state = JobState::kSuspending;
+    if (reason.empty()) shown.reason = reason::kAppFailed;
+  } else if (state == JobState::kValidationFailed ||
+             (state == JobState::kComplete && driver_status == driver::kStopped)) {
+    shown.state = JobState::kFailed;
+  }
+  return shown.ToJson();
 }
 
 }  // namespace heliostat

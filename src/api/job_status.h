@@ -47,9 +47,20 @@ inline constexpr std::string_view kStatusCheckTimeout = "JobStatusCheckTimeoutEx
 inline constexpr std::string_view kValidationFailed = "ValidationFailed";
 }  // namespace reason
 
+// `status.message`, from when a stop or a deletion has been heeded until the driver has ended.
+inline constexpr std::string_view kStoppingMessage = "Stopping the driver";
+
+// Whether Flyte's back end made this RayJob, and reads its status.
+bool IsFlyteTask(JsonView job);
+
 struct JobStatus {
+  // These two read either form.
+  static JobState StateOf(JsonView status);
   static JobStatus Read(JsonView status);
   Json ToJson() const;
+  // Flyte knows neither `Retrying` nor `ValidationFailed`, and takes any `Complete` for a success.
+  // So a retry is written as `Suspending` with a reason, and the other two as `Failed`.
+  Json ToJsonForFlyte() const;
 
   JobState state = JobState::kNew;
   std::string reason;

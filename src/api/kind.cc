@@ -33,6 +33,9 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding",
      "validatingadmissionpolicybindings"},
     {"heliostat.internal/v1", "AccessProof", "accessproofs"},
+    {"v1", "LimitRange", "limitranges"},
+    {"v1", "PersistentVolumeClaim", "persistentvolumeclaims"},
+    {"storage.k8s.io/v1", "StorageClass", "storageclasses"},
 });
 
 template <typename Predicate>

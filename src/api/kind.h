@@ -32,6 +32,9 @@ enum class Kind : uint8_t {
   kAdmissionPolicy,
   kAdmissionPolicyBinding,
   kAccessProof,
+  kLimitRange,
+  kPersistentVolumeClaim,
+  kStorageClass,
 };
 
 struct KindInfo {

@@ -1,4 +1,5 @@
 # The fields of Kubernetes' own types, by name and type. A required field's name ends in "!".
+# No two items of a "list of TYPE by FIELDS" may have the same values in those fields.
 # tools/kubernetes_types.py writes this file; do not edit it.
 AWSElasticBlockStoreVolumeSource:
   fsType: string
@@ -52,6 +53,13 @@ ClusterTrustBundleProjection:
   optional: boolean
   path!: string
   signerName: string
+Condition:
+  lastTransitionTime!: time
+  message!: string
+  observedGeneration: int64
+  reason!: string
+  status!: string
+  type!: string
 ConfigMapEnvSource:
   name: string
   optional: boolean
@@ -71,14 +79,14 @@ ConfigMapVolumeSource:
 Container:
   args: list of string
   command: list of string
-  env: list of EnvVar
+  env: list of EnvVar by name
   envFrom: list of EnvFromSource
   image: string
   imagePullPolicy: string
   lifecycle: Lifecycle
   livenessProbe: Probe
   name!: string
-  ports: list of ContainerPort
+  ports: list of ContainerPort by containerPort,protocol
   readinessProbe: Probe
   resizePolicy: list of ContainerResizePolicy
   resources: ResourceRequirements
@@ -91,8 +99,8 @@ Container:
   terminationMessagePath: string
   terminationMessagePolicy: string
   tty: boolean
-  volumeDevices: list of VolumeDevice
-  volumeMounts: list of VolumeMount
+  volumeDevices: list of VolumeDevice by devicePath
+  volumeMounts: list of VolumeMount by mountPath
   workingDir: string
 ContainerPort:
   containerPort!: int32
@@ -108,7 +116,7 @@ ContainerRestartRule:
   exitCodes: ContainerRestartRuleOnExitCodes
 ContainerRestartRuleOnExitCodes:
   operator!: string
-  values: list of int32
+  values: set of int32
 DownwardAPIProjection:
   items: list of DownwardAPIVolumeFile
 DownwardAPIVolumeFile:
@@ -139,14 +147,14 @@ EnvVarSource:
 EphemeralContainer:
   args: list of string
   command: list of string
-  env: list of EnvVar
+  env: list of EnvVar by name
   envFrom: list of EnvFromSource
   image: string
   imagePullPolicy: string
   lifecycle: Lifecycle
   livenessProbe: Probe
   name!: string
-  ports: list of ContainerPort
+  ports: list of ContainerPort by containerPort,protocol
   readinessProbe: Probe
   resizePolicy: list of ContainerResizePolicy
   resources: ResourceRequirements
@@ -160,8 +168,8 @@ EphemeralContainer:
   terminationMessagePath: string
   terminationMessagePolicy: string
   tty: boolean
-  volumeDevices: list of VolumeDevice
-  volumeMounts: list of VolumeMount
+  volumeDevices: list of VolumeDevice by devicePath
+  volumeMounts: list of VolumeMount by mountPath
   workingDir: string
 EphemeralVolumeSource:
   volumeClaimTemplate: PersistentVolumeClaimTemplate
@@ -253,6 +261,13 @@ LifecycleHandler:
   httpGet: HTTPGetAction
   sleep: SleepAction
   tcpSocket: TCPSocketAction
+LoadBalancerIngress:
+  hostname: string
+  ip: string
+  ipMode: string
+  ports: list of PortStatus
+LoadBalancerStatus:
+  ingress: list of LoadBalancerIngress
 LocalObjectReference:
   name: string
 ManagedFieldsEntry:
@@ -262,7 +277,7 @@ ManagedFieldsEntry:
   manager: string
   operation: string
   subresource: string
-  time: any
+  time: time
 NFSVolumeSource:
   path!: string
   readOnly: boolean
@@ -284,17 +299,17 @@ ObjectFieldSelector:
   fieldPath!: string
 ObjectMeta:
   annotations: map of string
-  creationTimestamp: any
+  creationTimestamp: time
   deletionGracePeriodSeconds: int64
-  deletionTimestamp: any
-  finalizers: list of string
+  deletionTimestamp: time
+  finalizers: set of string
   generateName: string
   generation: int64
   labels: map of string
   managedFields: list of ManagedFieldsEntry
   name: string
   namespace: string
-  ownerReferences: list of OwnerReference
+  ownerReferences: list of OwnerReference by uid
   resourceVersion: string
   selfLink: string
   uid: string
@@ -379,20 +394,20 @@ PodSpec:
   activeDeadlineSeconds: int64
   affinity: Affinity
   automountServiceAccountToken: boolean
-  containers!: list of Container
+  containers!: list of Container by name
   dnsConfig: PodDNSConfig
   dnsPolicy: string
   enableServiceLinks: boolean
-  ephemeralContainers: list of EphemeralContainer
-  hostAliases: list of HostAlias
+  ephemeralContainers: list of EphemeralContainer by name
+  hostAliases: list of HostAlias by ip
   hostIPC: boolean
   hostNetwork: boolean
   hostPID: boolean
   hostUsers: boolean
   hostname: string
   hostnameOverride: string
-  imagePullSecrets: list of LocalObjectReference
-  initContainers: list of Container
+  imagePullSecrets: list of LocalObjectReference by name
+  initContainers: list of Container by name
   nodeName: string
   nodeSelector: map of string
   os: PodOS
@@ -401,12 +416,12 @@ PodSpec:
   priority: int32
   priorityClassName: string
   readinessGates: list of PodReadinessGate
-  resourceClaims: list of PodResourceClaim
+  resourceClaims: list of PodResourceClaim by name
   resources: ResourceRequirements
   restartPolicy: string
   runtimeClassName: string
   schedulerName: string
-  schedulingGates: list of PodSchedulingGate
+  schedulingGates: list of PodSchedulingGate by name
   securityContext: PodSecurityContext
   serviceAccount: string
   serviceAccountName: string
@@ -415,11 +430,15 @@ PodSpec:
   subdomain: string
   terminationGracePeriodSeconds: int64
   tolerations: list of Toleration
-  topologySpreadConstraints: list of TopologySpreadConstraint
-  volumes: list of Volume
+  topologySpreadConstraints: list of TopologySpreadConstraint by topologyKey,whenUnsatisfiable
+  volumes: list of Volume by name
 PodTemplateSpec:
   metadata: ObjectMeta
   spec: PodSpec
+PortStatus:
+  error: string
+  port!: int32
+  protocol!: string
 PortworxVolumeSource:
   fsType: string
   readOnly: boolean
@@ -465,7 +484,7 @@ ResourceFieldSelector:
   divisor: quantity
   resource!: string
 ResourceRequirements:
-  claims: list of ResourceClaim
+  claims: list of ResourceClaim by name
   limits: map of quantity
   requests: map of quantity
 SELinuxOptions:
@@ -541,13 +560,16 @@ ServiceSpec:
   loadBalancerClass: string
   loadBalancerIP: string
   loadBalancerSourceRanges: list of string
-  ports: list of ServicePort
+  ports: list of ServicePort by port,protocol
   publishNotReadyAddresses: boolean
   selector: map of string
   sessionAffinity: string
   sessionAffinityConfig: SessionAffinityConfig
   trafficDistribution: string
   type: string
+ServiceStatus:
+  conditions: list of Condition by type
+  loadBalancer: LoadBalancerStatus
 SessionAffinityConfig:
   clientIP: ClientIPConfig
 SleepAction:

@@ -22,6 +22,20 @@ std::string Trouble(JsonView container_status) {
   return reason == "PodInitializing" ? "" : reason;
 }
 
+bool LacksOnlyCrashedSidecars(const Object& pod) {
+  const JsonView status = pod["status"];
+  const auto is_ready = [](JsonView container) { return container["ready"].IsTrue(); };
+  const auto is_excused = [&](JsonView container) {
+    return !IsNativeSidecar(pod, container["name"].Text()) || is_ready(container) ||
+           container["state"]["terminated"].exists() ||
+           container["lastState"]["terminated"].exists();
+  };
+  return FindCondition(status, "Ready")["reason"].Text() == "ContainersNotReady" &&
+         is_ready(RayContainerStatus(pod)) &&
+         std::ranges::all_of(status["containerStatuses"].Items(), is_ready) &&
+         std::ranges::all_of(status["initContainerStatuses"].Items(), is_excused);
+}
+
 }  // namespace
 
 bool IsHead(const Object& pod) { return pod.Label(label::kNodeType) == "head"; }
@@ -29,7 +43,8 @@ bool IsHead(const Object& pod) { return pod.Label(label::kNodeType) == "head"; }
 bool IsRunning(const Object& pod) { return pod["status"]["phase"].Text() == "Running"; }
 
 bool IsReady(const Object& pod) {
-  return IsRunning(pod) && !pod.is_deleting() && ConditionHolds(pod["status"], "Ready");
+  return IsRunning(pod) && !pod.is_deleting() &&
+         (ConditionHolds(pod["status"], "Ready") || LacksOnlyCrashedSidecars(pod));
 }
 
 bool HasEnded(const Object& pod) {
@@ -50,9 +65,24 @@ std::vector<JsonView> AllContainerStatuses(const Object& pod) {
   return Concatenate(pod["status"]["initContainerStatuses"], pod["status"]["containerStatuses"]);
 }
 
+// KubeRay sets these variables too, so its pods are read in the same way.
+JsonView MainContainer(const Object& pod) {
+  const JsonView containers = pod["spec"]["containers"];
+  if (!containers[1].exists()) return containers[0];
+  for (const char* variable : {"KUBERAY_GEN_RAY_START_CMD", "RAY_JOB_SUBMISSION_ID"}) {
+    for (const JsonView container : containers.Items()) {
+      if (container["env"].Find("name", variable).exists()) return container;
+    }
+  }
+  return containers[0];
+}
+
+bool IsNativeSidecar(const Object& pod, std::string_view container) {
+  return pod["spec"]["initContainers"].Find("name", container)["restartPolicy"].Text() == "Always";
+}
+
 JsonView RayContainerStatus(const Object& pod) {
-  return pod["status"]["containerStatuses"].Find("name",
-                                                 pod["spec"]["containers"][0]["name"].Text());
+  return pod["status"]["containerStatuses"].Find("name", MainContainer(pod)["name"].Text());
 }
 
 bool OutlivesPod(std::string_view volume_type) {
@@ -75,7 +105,9 @@ std::string PodStatusWord(const Object& pod) {
   const std::vector<JsonView> init = status["initContainerStatuses"].Items();
   for (size_t done = 0; done < init.size() && !ConditionHolds(status, "Initialized"); ++done) {
     const std::string trouble = Trouble(init[done]);
-    if (trouble == "Completed") continue;
+    const bool is_sidecar_up =
+        IsNativeSidecar(pod, init[done]["name"].Text()) && init[done]["started"].IsTrue();
+    if (trouble == "Completed" || is_sidecar_up) continue;
     return "Init:" + (trouble.empty() ? Format("{}/{}", done, init.size()) : trouble);
   }
   for (const JsonView container : status["containerStatuses"].Items()) {

@@ -7,10 +7,15 @@ namespace {
 
 using S = Shape;
 
-S ManagedBy() { return S::OneOf("ray.io/kuberay-operator kueue.x-k8s.io/multikueue"); }
+S Immutable(S shape) {
+  return std::move(shape).Constrained(
+      "x-kubernetes-validations: [{rule: self == oldSelf, message: cannot be changed}]");
+}
+
+S ManagedBy() { return Immutable(S::OneOf("ray.io/kuberay-operator kueue.x-k8s.io/multikueue")); }
 
 S Group(S::Members members) {
-  members.emplace_back("template", CoreShape("PodTemplateSpec").Opaque());
+  members.emplace_back("template", CoreShape("PodTemplateSpec"));
   members.emplace_back("rayStartParams", S::MapOf(S::Text()));
   members.emplace_back("resources", S::MapOf(S::Text()));
   members.emplace_back("labels", S::MapOf(S::Text()));
@@ -18,13 +23,16 @@ S Group(S::Members members) {
 }
 
 S HeadGroup() {
+  const S tls = S::Record({{"hosts", CoreShape("list of string")}, {"secretName", S::Text()}});
   return Group({{"serviceType", S::Text()},
                 {"enableIngress", S::Boolean()},
-                {"headService", S::Record({{"metadata", CoreShape("ObjectMeta")},
-                                           {"spec", CoreShape("ServiceSpec")}})
-                                    .Also("apiVersion kind status")
-                                    .Opaque()},
-                {"ingressOptions", S::Record({}).Also("host path pathType tls")}})
+                {"headService", ObjectShape({{"spec", CoreShape("ServiceSpec")},
+                                             {"status", CoreShape("ServiceStatus")}})},
+                {"ingressOptions",
+                 S::Record({{"host", S::Text()},
+                            {"path", S::Text()},
+                            {"pathType", S::OneOf("Exact Prefix ImplementationSpecific")},
+                            {"tls", S::ListOf(tls)}})}})
       .Requiring("template");
 }
 
@@ -41,6 +49,43 @@ S WorkerGroup() {
       .Requiring("groupName template");
 }
 
+S GcsStorage() {
+  return S::Record({{"accessModes", CoreShape("list of string")},
+                    {"claimName", S::Text()},
+                    {"deletionPolicy", S::OneOf("DeleteWithCluster Retain")},
+                    {"size", S::Amount()},
+                    {"storageClassName", S::Text()},
+                    {"subPath", S::Text()}});
+}
+
+S HistoryServerOptions() {
+  return S::Record(
+      {{"collectorOptions", S::Record({{"env", CoreShape("list of EnvVar")},
+                                       {"image", S::Text()},
+                                       {"imagePullPolicy", S::Text()},
+                                       {"resources", CoreShape("ResourceRequirements")}})}});
+}
+
+S NetworkPolicy() {
+  const S ports = S::ListOf(
+      S::Record({{"port", S::Port()}, {"endPort", S::Integer()}, {"protocol", S::Text()}}));
+  const S block =
+      S::Record({{"cidr", S::Text()}, {"except", CoreShape("list of string")}}).Requiring("cidr");
+  const S peers = S::ListOf(S::Record({{"ipBlock", block},
+                                       {"namespaceSelector", CoreShape("LabelSelector")},
+                                       {"podSelector", CoreShape("LabelSelector")}}));
+  const S::Members rules = {
+      {"ingressRules", S::ListOf(S::Record({{"from", peers}, {"ports", ports}}))},
+      {"egressRules", S::ListOf(S::Record({{"to", peers}, {"ports", ports}}))}};
+  S::Members group = rules;
+  group.emplace_back("groupName", S::Text());
+  return S::Record(
+      {{"mode", S::OneOf("DenyAll DenyAllIngress DenyAllEgress")},
+       {"head", S::Record(rules)},
+       {"worker", S::Record(rules)},
+       {"workerGroups", S::ListOf(S::Record(group).Requiring("groupName"), "groupName")}});
+}
+
 S ClusterSpecShape() {
   const S autoscaler = S::Record({{"version", S::OneOf("v1 v2")},
                                   {"upscalingMode", S::OneOf("Default Aggressive Conservative")},
@@ -52,30 +97,31 @@ S ClusterSpecShape() {
                                   {"image", S::Text()},
                                   {"imagePullPolicy", S::Text()},
                                   {"resources", CoreShape("ResourceRequirements")},
-                                  {"securityContext", CoreShape("SecurityContext").Opaque()},
+                                  {"securityContext", CoreShape("SecurityContext")},
                                   {"volumeMounts", CoreShape("list of VolumeMount")}});
-  const S credential = S::Record({{"value", S::Text()}}).Also("valueFrom");
-  return S::Record(
-             {{"headGroupSpec", HeadGroup()},
-              {"workerGroupSpecs", S::ListOf(WorkerGroup())},
-              {"rayVersion", S::Text()},
-              {"suspend", S::Boolean()},
-              {"managedBy", ManagedBy()},
-              {"enableInTreeAutoscaling", S::Boolean()},
-              {"autoscalerOptions", autoscaler},
-              {"headServiceAnnotations", S::MapOf(S::Text())},
-              {"upgradeStrategy", S::Record({{"type", S::OneOf("Recreate None")}})},
-              {"authOptions", S::Record({{"mode", S::OneOf("token disabled")},
-                                         {"secretName", S::Text()},
-                                         {"enableK8sTokenAuth", S::Boolean()}})},
-              {"gcsFaultToleranceOptions", S::Record({{"backend", S::OneOf("redis rocksdb")},
-                                                      {"redisAddress", S::Text()},
-                                                      {"redisUsername", credential},
-                                                      {"redisPassword", credential},
-                                                      {"externalStorageNamespace", S::Text()}})
-                                               .Also("storage")},
-              {"tlsOptions", S::Record({{"enabled", S::Boolean()}})}})
-      .Also("historyServerOptions networkPolicy")
+  const S credential = S::Record({{"value", S::Text()}, {"valueFrom", CoreShape("EnvVarSource")}});
+  return S::Record({{"headGroupSpec", HeadGroup()},
+                    {"workerGroupSpecs", S::ListOf(WorkerGroup())},
+                    {"rayVersion", S::Text()},
+                    {"suspend", S::Boolean()},
+                    {"managedBy", ManagedBy()},
+                    {"enableInTreeAutoscaling", S::Boolean()},
+                    {"autoscalerOptions", autoscaler},
+                    {"headServiceAnnotations", S::MapOf(S::Text())},
+                    {"upgradeStrategy", S::Record({{"type", S::OneOf("Recreate None")}})},
+                    {"authOptions", S::Record({{"mode", S::OneOf("token disabled")},
+                                               {"secretName", S::Text()},
+                                               {"enableK8sTokenAuth", S::Boolean()}})},
+                    {"gcsFaultToleranceOptions",
+                     S::Record({{"backend", Immutable(S::OneOf("redis rocksdb"))},
+                                {"redisAddress", S::Text()},
+                                {"redisUsername", credential},
+                                {"redisPassword", credential},
+                                {"externalStorageNamespace", S::Text()},
+                                {"storage", GcsStorage()}})},
+                    {"historyServerOptions", HistoryServerOptions()},
+                    {"networkPolicy", NetworkPolicy()},
+                    {"tlsOptions", S::Record({{"enabled", S::Boolean()}})}})
       .Requiring("headGroupSpec");
 }
 
@@ -84,11 +130,19 @@ S DeletionStrategy() {
   const S outcome = S::Record({{"policy", policy}}).Requiring("policy");
   const S condition = S::Record({{"jobStatus", S::OneOf("SUCCEEDED FAILED")},
                                  {"jobDeploymentStatus", S::OneOf("Failed")},
-                                 {"ttlSeconds", S::Integer()}});
+                                 {"ttlSeconds", S::Integer().Constrained("minimum: 0")}})
+                          .Constrained(R"(x-kubernetes-validations: [{
+          rule: has(self.jobStatus) != has(self.jobDeploymentStatus),
+          message: needs one of jobStatus and jobDeploymentStatus}])");
   const S rule =
       S::Record({{"policy", policy}, {"condition", condition}}).Requiring("policy condition");
-  return S::Record(
-      {{"onSuccess", outcome}, {"onFailure", outcome}, {"deletionRules", S::ListOf(rule)}});
+  return S::Record({{"onSuccess", outcome},
+                    {"onFailure", outcome},
+                    {"deletionRules", S::ListOf(rule).Constrained("minItems: 1")}})
+      .Constrained(R"(x-kubernetes-validations: [{
+          rule: has(self.onSuccess) == has(self.onFailure) &&
+                has(self.onSuccess) != has(self.deletionRules),
+          message: "needs both onSuccess and onFailure, or else deletionRules"}])");
 }
 
 S JobSpecShape() {
@@ -102,11 +156,11 @@ S JobSpecShape() {
                     {"submissionMode", S::Text().Defaulting("K8sJobMode")},
                     {"rayClusterSpec", ClusterSpecShape()},
                     {"clusterSelector", S::MapOf(S::Text())},
-                    {"submitterPodTemplate", CoreShape("PodTemplateSpec").Opaque()},
+                    {"submitterPodTemplate", CoreShape("PodTemplateSpec")},
                     {"submitterConfig", S::Record({{"backoffLimit", S::Integer()}})},
                     {"backoffLimit", S::Integer().Defaulting(0)},
                     {"activeDeadlineSeconds", S::Integer()},
-                    {"preRunningDeadlineSeconds", S::Integer()},
+                    {"preRunningDeadlineSeconds", S::Integer().Constrained("minimum: 1")},
                     {"shutdownAfterJobFinishes", S::Boolean()},
                     {"ttlSecondsAfterFinished", S::Integer().Defaulting(0)},
                     {"suspend", S::Boolean()},
@@ -114,15 +168,49 @@ S JobSpecShape() {
                     {"deletionStrategy", DeletionStrategy()}});
 }
 
+// Each entry of `lists` names several fields that have the same shape.
+S StatusRecord(const S::Members& lists) {
+  S::Members members;
+  for (const auto& [names, shape] : lists) {
+    for (std::string& name : Words(names)) members.emplace_back(std::move(name), shape);
+  }
+  return S::Record(std::move(members)).Open();
+}
+
+S ClusterStatusShape() {
+  return StatusRecord(
+      {{"conditions", CoreShape("list of Condition by type")},
+       {"endpoints", S::MapOf(S::Text())},
+       {"head", StatusRecord({{"podIP podName serviceIP serviceName", S::Text()}})},
+       {"lastUpdateTime", S::Timestamp().Constrained("nullable: true")},
+       {"observedGeneration", S::LongInteger()},
+       {"stateTransitionTimes", S::MapOf(S::Timestamp())},
+       {"reason state", S::Text()},
+       {"desiredCPU desiredGPU desiredMemory desiredTPU", S::Amount()},
+       {"availableWorkerReplicas desiredWorkerReplicas maxWorkerReplicas minWorkerReplicas "
+        "readyWorkerReplicas",
+        S::Integer()}});
+}
+
+S JobStatusShape() {
+  return StatusRecord(
+      {{"dashboardURL jobDeploymentStatus jobId jobStatus message rayClusterName reason",
+        S::Text()},
+       {"endTime jobStatusCheckFailureStartTime startTime", S::Timestamp()},
+       {"failed succeeded", S::Integer()},
+       {"observedGeneration", S::LongInteger()},
+       {"rayClusterStatus", ClusterStatusShape()},
+       {"rayJobInfo", StatusRecord({{"endTime startTime", S::Timestamp()}})}});
+}
+
 }  // namespace
 
 Shape RayJobShape() {
-  return ObjectShape({{"spec", JobSpecShape()}, {"status", S::Record({}).Open()}})
-      .Requiring("spec");
+  return ObjectShape({{"spec", JobSpecShape()}, {"status", JobStatusShape()}}).Requiring("spec");
 }
 
 Shape RayClusterShape() {
-  return ObjectShape({{"spec", ClusterSpecShape()}, {"status", S::Record({}).Open()}})
+  return ObjectShape({{"spec", ClusterSpecShape()}, {"status", ClusterStatusShape()}})
       .Requiring("spec");
 }
 

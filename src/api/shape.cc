@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <set>
 
+#include "base/merge_patch.h"
 #include "base/quantity.h"
+#include "base/yaml_reader.h"
 #include "base/yaml_scalar.h"
 
 namespace heliostat {
@@ -32,8 +35,9 @@ Shape Shape::OneOf(std::string_view choices) {
   return shape;
 }
 
-Shape Shape::ListOf(Shape item) {
+Shape Shape::ListOf(Shape item, std::string_view keys) {
   Shape shape(Type::kList);
+  shape.names_ = Words(keys);
   shape.shapes_.push_back(std::move(item));
   return shape;
 }
@@ -53,14 +57,6 @@ Shape Shape::Record(Members members) {
   return shape;
 }
 
-Shape Shape::Also(std::string_view names) && {
-  for (std::string& name : Words(names)) {
-    names_.push_back(std::move(name));
-    shapes_.push_back(Any());
-  }
-  return std::move(*this);
-}
-
 Shape Shape::Requiring(std::string_view names) && {
   required_ = Words(names);
   return std::move(*this);
@@ -76,8 +72,11 @@ Shape Shape::Defaulting(Json value) && {
   return std::move(*this);
 }
 
-Shape Shape::Opaque() && {
-  opaque_ = true;
+Shape Shape::Constrained(std::string_view patch) && {
+  const auto documents = ReadYaml(Format("{{{}}}", patch));
+  CHECK(documents.has_value());
+  for (const auto& [keyword, value] : JsonView(documents->front().value).Fields())
+    At(constraints_, {keyword}) = value.json();
   return std::move(*this);
 }
 
@@ -85,7 +84,7 @@ void Shape::FillDefaults(Json& value) const {
   if (type_ == Type::kList && value.is_array()) {
     for (Json& item : value.get_array()) shapes_.front().FillDefaults(item);
   }
-  if (type_ != Type::kRecord || opaque_ || !value.is_object()) return;
+  if (type_ != Type::kRecord || !value.is_object()) return;
   for (size_t index = 0; index < names_.size(); ++index) {
     const Shape& member = shapes_[index];
     if (JsonView(value)[names_[index]].exists()) {
@@ -96,25 +95,48 @@ void Shape::FillDefaults(Json& value) const {
   }
 }
 
+void Shape::QuoteFractions(Json& value) const {
+  if (IsFraction(value)) value = JsonView(value).ScalarText();
+  if (type_ == Type::kList && value.is_array()) {
+    for (Json& item : value.get_array()) shapes_.front().QuoteFractions(item);
+  }
+  if (!value.is_object()) return;
+  for (auto& field : value.get_object()) {
+    if (const Shape* child = Child(field.key())) child->QuoteFractions(field.value());
+  }
+}
+
 Json Shape::ToOpenApi() const {
-  constexpr std::string_view kKeepsAll = "x-kubernetes-preserve-unknown-fields";
-  if (type_ == Type::kAny || type_ == Type::kQuantity || type_ == Type::kPort)
-    return JsonObject{{kKeepsAll, true}};
+  // Kubernetes' grammar of a quantity: a decimal number, and then a suffix or an exponent.
+  constexpr std::string_view kQuantity =
+      R"(^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$)";
   // In the order of the enumeration.
   constexpr std::array kNames = {"",        "string", "integer", "integer", "",      "number",
                                  "boolean", "",       "array",   "object",  "object"};
-  Json schema = JsonObject{{"type", kNames.at(std::to_underlying(type_))}};
-  if (opaque_ || open_) At(schema, {kKeepsAll}) = true;
-  if (opaque_) return schema;
+  Json schema = JsonObject();
+  if (type_ == Type::kAny) {
+    At(schema, {"x-kubernetes-preserve-unknown-fields"}) = true;
+  } else if (type_ == Type::kQuantity || type_ == Type::kPort) {
+    At(schema, {"x-kubernetes-int-or-string"}) = true;
+  } else {
+    At(schema, {"type"}) = kNames.at(std::to_underlying(type_));
+  }
   if (!default_.is_null()) At(schema, {"default"}) = default_;
   if (!required_.empty()) At(schema, {"required"}) = ToJson(required_);
   if (type_ == Type::kInteger) At(schema, {"format"}) = "int32";
+  if (type_ == Type::kLongInteger) At(schema, {"format"}) = "int64";
+  if (type_ == Type::kQuantity) At(schema, {"pattern"}) = kQuantity;
   if (type_ == Type::kText && !names_.empty()) At(schema, {"enum"}) = ToJson(names_);
   if (type_ == Type::kList) At(schema, {"items"}) = shapes_.front().ToOpenApi();
+  if (type_ == Type::kList && !names_.empty()) {
+    At(schema, {"x-kubernetes-list-type"}) = "map";
+    At(schema, {"x-kubernetes-list-map-keys"}) = ToJson(names_);
+  }
   if (type_ == Type::kMap) At(schema, {"additionalProperties"}) = shapes_.front().ToOpenApi();
   for (size_t index = 0; type_ == Type::kRecord && index < names_.size(); ++index) {
     At(schema, {"properties", names_[index]}) = shapes_[index].ToOpenApi();
   }
+  ApplyMergePatch(schema, constraints_);
   return schema;
 }
 
@@ -166,6 +188,10 @@ const Shape* Shape::Member(std::string_view name) const {
                                                          : &shapes_[known - names_.begin()];
 }
 
+const Shape* Shape::Child(std::string_view step) const {
+  return type_ == Type::kList || type_ == Type::kMap ? &shapes_.front() : Member(step);
+}
+
 std::string Shape::RightPlaceOf(const std::string& name, const Shape* outer) const {
   if (outer != nullptr && outer->Member(name) != nullptr) return "one level up";
   for (size_t index = 0; index < names_.size(); ++index) {
@@ -181,11 +207,33 @@ void Shape::ReportUnknownFields(const Field& value) const {
   if (type_ != Type::kRecord) return;
   for (const auto& [name, field] : value.Fields()) {
     if (const Shape* member = Member(name); member == nullptr) {
-      value[name].Report("is unknown to Kubernetes 1.34, and is dropped unless yours is newer{}",
+      value[name].Report("is unknown, so the API server drops it and kubectl refuses it{}",
                          Suggestion(name, names_));
-    } else if (member != nullptr && field.json().is_structured()) {
+    } else if (field.json().is_structured()) {
       member->ReportUnknownFields(value[name]);
     }
+  }
+}
+
+void Shape::ReportRefusals(const Field& value) const {
+  if (IsFraction(value)) value.Report("must be in quotes, or kubectl cannot apply it");
+  if (type_ == Type::kList && !names_.empty()) ReportRepeats(value);
+  for (const Field& field : value.Children()) {
+    if (const Shape* child = Child(field.step())) child->ReportRefusals(field);
+  }
+}
+
+void Shape::ReportRepeats(const Field& list) const {
+  std::set<Strings> seen;
+  for (const Field& item : list.Children()) {
+    Strings identity;
+    for (const std::string& key : names_) {
+      const JsonView fallback = JsonView(Member(key)->constraints_)["default"];
+      identity.push_back(item[key].exists() ? item[key].ScalarText() : fallback.ScalarText());
+    }
+    if (seen.insert(std::move(identity)).second) continue;
+    item.Report("has the same {} as an earlier item, which the API server refuses",
+                Join(names_, " and "));
   }
 }
 

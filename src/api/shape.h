@@ -25,27 +25,34 @@ class Shape {
   static Shape Number() { return Shape(Type::kNumber); }
   static Shape Boolean() { return Shape(Type::kBoolean); }
   static Shape Amount() { return Shape(Type::kQuantity); }
+  static Shape Timestamp() { return Text().Constrained("format: date-time"); }
   // Lists of names are separated by spaces.
   static Shape OneOf(std::string_view choices);
-  static Shape ListOf(Shape item);
+  // No two items may have the same values in the fields that `keys` names.
+  static Shape ListOf(Shape item, std::string_view keys = "");
   static Shape MapOf(Shape item);
   static Shape Record(Members members);
 
-  // These change a record. Also adds fields of any shape.
-  Shape Also(std::string_view names) &&;
+  // These two change a record.
   Shape Requiring(std::string_view names) &&;
-  // Lets unknown fields through, unless they look like a known one that is misspelt or misplaced.
+  // Check lets unknown fields through, unless they look like a known one that is misspelt or
+  // misplaced. The API server still drops them.
   Shape Open() &&;
 
   // The API server fills this in where the field is absent.
   Shape Defaulting(Json value) &&;
-  // The API server is to keep whatever is there, and check nothing.
-  Shape Opaque() &&;
+  // Changes the shape's schema by a merge patch, written as the inside of a YAML flow mapping. Only
+  // the API server goes by the result.
+  Shape Constrained(std::string_view patch) &&;
 
   void Check(const Field& value) const { Check(value, nullptr); }
   // Reports each unknown field within `value`, also those that Check lets through.
   void ReportUnknownFields(const Field& value) const;
+  // Reports what the API server refuses, though Check lets it through.
+  void ReportRefusals(const Field& value) const;
   void FillDefaults(Json& value) const;
+  // Turns each quantity such as 0.5 into text, since the API server takes only whole numbers.
+  void QuoteFractions(Json& value) const;
   // As a CustomResourceDefinition has it.
   Json ToOpenApi() const;
 
@@ -74,14 +81,20 @@ class Shape {
   // For a field that this record lacks: where it belongs, if that is one level up or down.
   std::string RightPlaceOf(const std::string& name, const Shape* outer) const;
   const Shape* Member(std::string_view name) const;
+  // The shape of an item, or of the field called `step`. Null if it is unknown.
+  const Shape* Child(std::string_view step) const;
+  bool IsFraction(JsonView value) const {
+    return type_ == Type::kQuantity && value.json().is_double();
+  }
+  void ReportRepeats(const Field& list) const;
 
   Type type_;
-  Strings names_;              // A text's choices, or a record's fields.
+  Strings names_;              // A text's choices, a list's keys, or a record's fields.
   std::vector<Shape> shapes_;  // One for each field, or one for every item.
   Strings required_;
   bool open_ = false;
-  bool opaque_ = false;
   Json default_;
+  Json constraints_ = JsonObject();
 };
 
 }  // namespace heliostat

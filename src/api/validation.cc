@@ -96,6 +96,8 @@ Problems CheckRules(Kind kind, JsonView object) {
   return problems;
 }
 
+void QuoteFractions(Kind kind, Json& object) { ShapeOf(kind).QuoteFractions(object); }
+
 void ApplyDefaults(Kind kind, Json& object) {
   ShapeOf(kind).FillDefaults(object);
   if (kind == Kind::kSecret) {

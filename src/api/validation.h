@@ -13,6 +13,9 @@ Problems Validate(Kind kind, JsonView object);
 // schema may be newer than ours.
 Problems CheckRules(Kind kind, JsonView object);
 
+// Turns each quantity such as 0.5 into text, since the API server takes only whole numbers.
+void QuoteFractions(Kind kind, Json& object);
+
 // Fills in what the API server would: schema defaults, and a Secret's `stringData`.
 void ApplyDefaults(Kind kind, Json& object);
 

@@ -52,6 +52,18 @@ std::optional<std::string> DecodeBase64(std::string_view text) {
   return bytes;
 }
 
+std::string BigEndian(uint64_t value, size_t size) {
+  std::string bytes(size, '\0');
+  for (size_t at = size; at-- > 0; value >>= 8U) bytes[at] = static_cast<char>(value & 0xffU);
+  return bytes;
+}
+
+uint64_t FromBigEndian(std::string_view bytes) {
+  uint64_t value = 0;
+  for (const char byte : bytes) value = (value << 8U) | static_cast<uint8_t>(byte);
+  return value;
+}
+
 std::string PercentEncode(std::string_view text) {
   std::string encoded;
   for (const char c : text) {

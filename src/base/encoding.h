@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,10 @@ std::string Hex(std::string_view bytes);
 std::string Base64(std::string_view bytes);
 // Skips line breaks, as Kubernetes does.
 std::optional<std::string> DecodeBase64(std::string_view text);
+
+// The low `size` bytes of `value`, the most significant first.
+std::string BigEndian(uint64_t value, size_t size);
+uint64_t FromBigEndian(std::string_view bytes);
 
 // Safe as one path segment or one query value.
 std::string PercentEncode(std::string_view text);

@@ -28,17 +28,17 @@ struct Output {
 };
 
 std::vector<Output>& Outputs() {
-  static std::vector<Output> outputs = {{std::make_shared<spdlog::sinks::stderr_sink_st>(), false}};
+  static std::vector<Output> outputs = {{std::make_shared<spdlog::sinks::stderr_sink_mt>(), false}};
   return outputs;
 }
 
 }  // namespace
 
 Result<> ConfigureLog(const LogOptions& options) {
-  Outputs() = {{std::make_shared<spdlog::sinks::stdout_sink_st>(), options.json}};
+  Outputs() = {{std::make_shared<spdlog::sinks::stdout_sink_mt>(), options.json}};
   if (options.file.empty()) return {};
   try {
-    Outputs().emplace_back(std::make_shared<spdlog::sinks::rotating_file_sink_st>(
+    Outputs().emplace_back(std::make_shared<spdlog::sinks::rotating_file_sink_mt>(
                                options.file, kLongestFile, kOldFiles),
                            options.file_json);
   } catch (const spdlog::spdlog_ex& error) {

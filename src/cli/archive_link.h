@@ -24,11 +24,14 @@ class ArchiveLink {
 
  private:
   Async<> Prove(std::string space);
+  // To the operator that leads now.
+  Task<std::unique_ptr<Http>> Connect();
 
   Target& target_;
   std::vector<Strings> claims_;
   std::string need_;
   std::string proof_;
+  std::shared_ptr<Http> operator_;
 };
 
 }  // namespace heliostat

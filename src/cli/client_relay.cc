@@ -42,6 +42,14 @@ Task<> ClientRelay::Carry(Fd client) {
 }
 
 Async<> ClientRelay::Relay(Stream& client) {
+  if (target_.is_local()) co_return co_await RelayLocally(client);
+  CO_TRY_ASSIGN(const StreamPtr head,
+                co_await target_.connection().ForwardPort(ray_.dashboard.pod, ray_.client_port));
+  co_await Splice(target_.loop(), client, *head);
+  co_return {};
+}
+
+Async<> ClientRelay::RelayLocally(Stream& client) {
   const HttpRequest request{
       .target = Format("{}:{}/tunnel", RestPath(Kind::kPod, ray_.dashboard.pod), ray_.client_port),
       .headers = {{"Host", "localhost"}}};

@@ -21,6 +21,7 @@ class ClientRelay {
   Task<> AcceptAll();
   Task<> Carry(Fd client);
   Async<> Relay(Stream& client);
+  Async<> RelayLocally(Stream& client);
 
   Target& target_;
   const RayAccess& ray_;

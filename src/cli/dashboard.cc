@@ -51,9 +51,6 @@ class DashboardCommand : public ObjectCommand {
     CO_TRY_ASSIGN(RayAccess ray, co_await Locate(target, kind, object));
     CO_TRY_ASSIGN(Fd listener, ListenTcp("127.0.0.1", static_cast<int>(port_.value_or(0))));
     if (for_client_) {
-      if (!target.is_local())
-        co_return Fail(Code::kInvalid,
-                       "--client is for local clusters; on Kubernetes, use `kubectl port-forward`");
       const ClientRelay relay(target, ray, std::move(listener));
       co_return co_await Offer(relay.Instructions(), "Ray Client's server", target, kind, object,
                                ray);

@@ -33,12 +33,16 @@ class DeleteCommand : public Subcommand {
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
     CO_TRY_ASSIGN(const auto chosen, co_await Choose(*target));
     int code = 0;
+    TaskGroup notice;
     std::vector<std::pair<Kind, Object>> deleted;
     for (const auto& [kind, key] : chosen) {
       const Result<Object> object = co_await target->store().Get(kind, key);
       const Result<Object> outcome =
           object ? co_await target->store().Delete(kind, key, object->uid()) : object;
       if (outcome) {
+        // Only a job's finalizer is sure to be lifted, or acknowledged, within seconds.
+        if (kind == Kind::kRayJob && outcome->HasFinalizer(finalizer::kRayJob) && notice.empty())
+          notice.Spawn(target->SayIfIgnored(kind, *outcome));
         deleted.emplace_back(kind, *object);
         Print(Format("{}/{} deleted\n", NounFor(kind), key.name));
       } else if (!FailedWith(outcome, Code::kNotFound) || !(ignore_missing_ || all_)) {

@@ -62,6 +62,7 @@ Result<Json> WantedObject(const Manifest& manifest) {
   annotations.erase(annotation::kLaunch);
   annotations.erase(annotation::kIsolation);
   if (manifest.kind == Kind::kSecret) ApplyDefaults(manifest.kind, object);
+  QuoteFractions(manifest.kind, object);
   TRY(RecordAppliedFields(object));
   return object;
 }

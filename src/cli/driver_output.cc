@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/labels.h"
+#include "api/pod.h"
 #include "backend/agent_endpoint.h"
 #include "backend/rest.h"
 #include "cli/console.h"
@@ -99,7 +100,7 @@ class LiveOutput : public DriverOutput {
           const Object cluster,
           co_await target_.store().Get(Kind::kRayCluster, {job.space(), status.cluster_name}));
       CO_TRY_ASSIGN(const RayAccess access, co_await FindRay(target_, cluster));
-      link_ = std::make_unique<Link>(target_.connection().Under(ProxyPath(access.dashboard)));
+      link_ = std::make_unique<Link>(target_.connection().Reach(access.dashboard));
       link_->ray.emplace(target_.loop(), *link_->dashboard);
       if (!access.token.empty()) link_->ray->UseToken(access.token);
       link_->log.emplace(target_.loop(), *link_->ray, status.job_id, Printer());
@@ -115,8 +116,7 @@ class LiveOutput : public DriverOutput {
     if (info->node_id.empty()) co_return {};
     CO_TRY_ASSIGN(const Objects pods, co_await target_.PodsOf({job.space(), status.cluster_name}));
     const std::optional<Endpoint> agent = AgentEndpoint(pods, info->agent_address);
-    link_->log->Follow(info->node_id,
-                       agent ? target_.connection().Under(ProxyPath(*agent)) : nullptr);
+    link_->log->Follow(info->node_id, agent ? target_.connection().Reach(*agent) : nullptr);
     co_return {};
   }
 
@@ -204,7 +204,7 @@ Result<int64_t> ChooseAttempt(const Object& job, std::optional<int64_t> asked) {
 
 Async<> ReadPodLog(Target& target, const Object& pod, std::string container, bool follow,
                    BodySink sink) {
-  if (container.empty()) container = pod["spec"]["containers"][0]["name"].Text();
+  if (container.empty()) container = MainContainer(pod)["name"].Text();
   HttpRequest request{.target =
                           WithQuery(RestPath(Kind::kPod, pod.key()) + "/log",
                                     {{"container", container}, {"follow", follow ? "true" : ""}})};

@@ -121,13 +121,14 @@ class JobRun {
 
   Task<> StopWhenInterrupted(Target& target, Object job, Signal& interrupted) {
     while (!was_interrupted_) co_await interrupted.Wait();
-    Result<> asked = co_await RequestStop(target, job);
+    Result<Object> asked = co_await RequestStop(target, job);
     if (!asked) Say("cannot stop the job: {}", asked.error().message);
     while (FailedWith(asked, Code::kUnavailable)) {
       co_await target.loop().Sleep(1s);
       asked = co_await RequestStop(target, job);
     }
     stop_is_stored_ = asked.has_value();
+    if (asked) co_await target.SayIfIgnored(Kind::kRayJob, *asked);
   }
 
   Async<int> Attend(Target& target, Object job, Signal& interrupted) {

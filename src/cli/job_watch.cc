@@ -96,11 +96,10 @@ Async<Object> JobWatch::Follow(Target& target, Object job) const {
   }
 }
 
-Async<> RequestStop(Target& target, Object job) {
+Async<Object> RequestStop(Target& target, Object job) {
   Json patch;
   At(patch, {"metadata", "annotations", annotation::kStop}) = job.uid();
-  CO_TRY(co_await target.store().Patch(Kind::kRayJob, job.key(), std::move(patch)));
-  co_return {};
+  co_return co_await target.store().Patch(Kind::kRayJob, job.key(), std::move(patch));
 }
 
 }  // namespace heliostat

@@ -19,7 +19,8 @@ struct JobWatch {
   std::function<bool(const JobStatus&)> until;
 };
 
-// Asks for the driver to be stopped. The job then ends as Complete, with jobStatus STOPPED.
-Async<> RequestStop(Target& target, Object job);
+// Asks for the driver to be stopped. The job then ends with jobStatus STOPPED. Gives the job as
+// changed.
+Async<Object> RequestStop(Target& target, Object job);
 
 }  // namespace heliostat

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "api/labels.h"
-#include "backend/rest.h"
 #include "engine/inquiry.h"
 #include "plan/container.h"
 #include "plan/diagnosis/diagnose.h"
@@ -14,12 +13,11 @@ namespace {
 // The target, as far as the caller's rights reach.
 class CallersBackend : public Backend {
  public:
-  explicit CallersBackend(Target& target)
-      : target_(target), store_(target.loop(), target.connection()) {}
+  explicit CallersBackend(Target& target) : target_(target), store_(target.connection()) {}
 
   ObjectStore& store() override { return store_; }
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {
-    return target_.connection().Under(ProxyPath(endpoint));
+    return target_.connection().Reach(endpoint);
   }
   Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override {
     return store_.ReadLogTail(std::move(pod), std::move(container), previous);

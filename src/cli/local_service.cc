@@ -36,8 +36,10 @@ class Service {
       : loop_(loop),
         home_(home),
         backend_(backend),
-        archive_(loop, home.archive(), /*is_volume=*/false,
-                 [this](const Key&, const AttemptId& attempt, auto&&) { return Locate(attempt); }),
+        archive_(
+            loop, home.archive(), /*is_volume=*/false,
+            [socket = home.socket()](const CodeStore& code, const Key&, const AttemptId& attempt,
+                                     auto&&) { return Locate(socket, code, attempt); }),
         engine_(loop, backend,
                 {.settings = LocalSettings(),
                  .archive = &archive_,
@@ -74,13 +76,14 @@ class Service {
     if (!config) warn(config.error().message);
     config_ = std::move(config).value_or(config_);
     backend_.pods().LimitMemory(config_.memory_bytes);
-    archive_.Retain(config_.retention);
+    archive_.Post([retention = config_.retention](Archive& archive) { archive.Retain(retention); });
   }
 
-  Result<StoreAccess> Locate(const AttemptId& attempt) {
-    TRY_ASSIGN(Json poll, DescribeNodePoll(archive_.code(), attempt));
-    At(poll, {"socket"}) = home_.socket().native();
-    const Path packs = archive_.code().FolderOf(attempt.space);
+  static Result<StoreAccess> Locate(const Path& socket, const CodeStore& code,
+                                    const AttemptId& attempt) {
+    TRY_ASSIGN(Json poll, DescribeNodePoll(code, attempt));
+    At(poll, {"socket"}) = socket.native();
+    const Path packs = code.FolderOf(attempt.space);
     return StoreAccess{.code = JsonObject{{"folder", packs.native()}}, .outputs = std::move(poll)};
   }
 
@@ -109,7 +112,10 @@ class Service {
             Kind::kSecret, {key.space, job.Annotation(annotation::kLaunch)}, std::move(launch));
       }
     }
-    co_await archive_.Tidy(engine_.cache(), 0s);
+    const auto tidy = [jobs = engine_.cache().All(Kind::kRayJob)](Archive& archive) {
+      return archive.Tidy(jobs, 0s);
+    };
+    std::ignore = co_await archive_.Call<void>(tidy);
   }
 
   Task<> Handle(Exchange& exchange) {
@@ -133,7 +139,7 @@ class Service {
   const Home& home_;
   LocalBackend& backend_;
   RecentEvents events_;
-  Archive archive_;
+  ArchiveThread archive_;
   Engine engine_;
   RestApi api_;
   HttpServer server_;

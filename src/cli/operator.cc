@@ -34,6 +34,8 @@ class OperatorCommand : public Subcommand {
     flags.Add("--dry-run", dry_run_, "List what it would change now, and exit");
     flags.Add("--submitter-image", settings.submitter_image,
               "The small submitter's image; empty for the job's Ray image");
+    flags.Add("--submitter-image-pull-secret", settings.submitter_pull_secrets,
+              "A Secret for that image, if a job's namespace has it");
     flags.Add("--kuberay-entrypoint-parsing", settings.parse_entrypoint_twice,
               "Let a shell in the submitter pod parse entrypoints first");
     flags.Add("--inject-multi-host", settings.inject_multi_host,
@@ -43,6 +45,9 @@ class OperatorCommand : public Subcommand {
               "KubeRay's Configuration file; edits apply as it runs");
     flags.Add("--history-dir", options_.history_folder,
               "Keep each attempt's record and log in this folder");
+    flags.Add(
+        "--history-is-temporary", options_.history_is_temporary,
+        "That folder is an emptyDir: keep at most 3 GiB there, and say that it goes with the pod");
     flags.Add("--history-addr", options_.history_address, "Where to serve those (default :8084)");
     flags.Add("--watch-namespace", options_.watch_namespaces,
               "Only these namespaces, separated by commas");

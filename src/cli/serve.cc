@@ -1,7 +1,8 @@
 #include <csignal>
+#include <list>
 
 #include "base/encoding.h"
-#include "base/process.h"
+#include "base/file_watch.h"
 #include "base/signal.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -64,6 +65,9 @@ class ServeCommand : public Subcommand {
         "--auth", auth_, "token kubernetes none",
         "What callers send: our token (default), their own Kubernetes token, or nothing");
     flags.Add("--token-file", token_file_, "Holds our token; by default one is made");
+    flags.Add("--tls-cert-file", certificate_file_,
+              "Serve HTTPS with this PEM certificate, which may be renewed at any time");
+    flags.Add("--tls-private-key-file", key_file_, "Holds that certificate's key");
     flags.Add("--allow-host", hosts_, "A name that callers reach this server by");
     flags.Add("--in-cluster", in_cluster_, "Aim at the cluster that this pod runs in");
     cluster_flags_.Declare(flags);
@@ -75,6 +79,8 @@ class ServeCommand : public Subcommand {
     if (!parsed) return Fail(Code::kInvalid, "--listen takes HOST:PORT");
     address_ = *parsed;
 
+    if (certificate_file_.empty() != key_file_.empty())
+      return Fail(Code::kInvalid, "--tls-cert-file and --tls-private-key-file go together");
     if (auth_ != "token" && !token_file_.empty())
       return Fail(Code::kInvalid, "--token-file goes with --auth token");
     if (auth_ == "kubernetes" && is_local())
@@ -87,13 +93,25 @@ class ServeCommand : public Subcommand {
 
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(Gateway::Options options, ChooseOptions(loop));
+    const bool is_secure = !certificate_file_.empty();
+    if (is_secure) {
+      CO_TRY_ASSIGN(options.tls, LoadTls());
+    }
     CO_TRY_ASSIGN(Fd listener, ListenTcp(address_.host, address_.port));
     const std::string shown = address_.host.empty() ? "localhost" : address_.host;
-    const Url url{.host = shown, .port = LocalPort(listener)};
-    const Gateway gateway(loop, std::move(listener), std::move(options));
+    const Url url{.secure = is_secure, .host = shown, .port = LocalPort(listener)};
+    Gateway gateway(loop, std::move(listener), std::move(options));
+    std::list<FileWatch> renewals;
+    for (const std::string& file : is_secure ? Strings{certificate_file_, key_file_} : Strings()) {
+      renewals.emplace_back(loop, file, [&] {
+        const Result<TlsServer> renewed = LoadTls();
+        if (renewed) gateway.UseTls(*renewed);
+        if (!renewed) Say("keeping the old certificate: {}", renewed.error().message);
+      });
+    }
     Signal ended(loop);
     loop.OnSignals({SIGINT, SIGTERM}, [&](int) { ended.Notify(); });
-    Print(Format("http://{}\n", url.Authority()));
+    Print(Format("{}://{}\n", is_secure ? "https" : "http", url.Authority()));
     co_await ended.Wait();
     co_return 0;
   }
@@ -101,11 +119,18 @@ class ServeCommand : public Subcommand {
  private:
   bool is_local() const { return !in_cluster_ && !cluster_flags_.names_cluster(); }
 
+  Result<TlsServer> LoadTls() const {
+    TlsIdentity identity;
+    TRY_ASSIGN(identity.certificate, ReadFile(certificate_file_));
+    TRY_ASSIGN(identity.key, ReadFile(key_file_));
+    return TlsServer::Create(identity);
+  }
+
   Result<Gateway::Options> ChooseOptions(IoLoop& loop) const {
     Gateway::Options options;
     for (const std::string& host : hosts_) options.hosts.push_back(Lower(host));
     if (auth_ == "kubernetes") {
-      TRY_ASSIGN(const ClusterAccess own, FindCluster());
+      TRY_ASSIGN(const ClusterAccess own, in_cluster_ ? LoadOwnCluster() : cluster_flags_.Load());
       // Such as `kubectl proxy`, which would lend every caller its own credentials.
       if (!own.server.secure)
         return Fail(Code::kInvalid, "--auth kubernetes needs an https server");
@@ -117,7 +142,8 @@ class ServeCommand : public Subcommand {
       return options;
     }
 
-    TRY_ASSIGN(TargetPtr target, OpenTarget(loop));
+    TRY_ASSIGN(TargetPtr target, in_cluster_ ? Target::OpenInCluster(loop)
+                                             : Target::Open(loop, {.cluster = cluster_flags_}));
     auto own = std::make_shared<TargetUpstream>(std::move(target), launch_flags_);
     options.upstream_for = [own](const std::string& /*token*/) mutable { return own; };
     if (auth_ == "none") {
@@ -131,23 +157,12 @@ class ServeCommand : public Subcommand {
     return options;
   }
 
-  Result<ClusterAccess> FindCluster() const {
-    if (!in_cluster_) return cluster_flags_.Load();
-    return LoadInCluster(CurrentEnvironment())
-        .value_or(Fail(Code::kInvalid, "--in-cluster works only in a pod"));
-  }
-
-  Result<TargetPtr> OpenTarget(IoLoop& loop) const {
-    if (is_local()) return Target::Open(loop, {.cluster = cluster_flags_});
-    TRY_ASSIGN(ClusterAccess access, FindCluster());
-    TRY_ASSIGN(ApiServer server, OpenApiServer(loop, std::move(access)));
-    return std::make_unique<Target>(loop, std::move(server), "", Settings(), Path());
-  }
-
   std::string listen_ = "127.0.0.1:8888";
   ListenAddress address_;
   std::string auth_ = "token";
   std::string token_file_;
+  std::string certificate_file_;
+  std::string key_file_;
   Strings hosts_;
   bool in_cluster_ = false;
   ClusterFlags cluster_flags_;

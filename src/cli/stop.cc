@@ -22,8 +22,10 @@ class StopCommand : public ObjectCommand {
       Say("job {} has ended already", job.name());
       co_return 0;
     }
-    CO_TRY(co_await RequestStop(target, job));
+    CO_TRY_ASSIGN(job, co_await RequestStop(target, job));
     if (no_wait_) co_return 0;
+    TaskGroup notice;
+    notice.Spawn(target.SayIfIgnored(Kind::kRayJob, job));
     CO_TRY_ASSIGN(job, co_await JobWatch().Follow(target, job));
     Print(DescribeVerdict(job, true) + "\n");
     co_return 0;

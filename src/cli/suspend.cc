@@ -25,6 +25,8 @@ class SuspendCommand : public ObjectCommand {
     Json patch;
     At(patch, {"spec", "suspend"}) = suspend_;
     CO_TRY_ASSIGN(object, co_await target.store().Patch(kind, object.key(), std::move(patch)));
+    TaskGroup notice;
+    notice.Spawn(target.SayIfIgnored(kind, object));
     if (suspend_ && !no_wait_ && kind == Kind::kRayCluster)
       CO_TRY(co_await target.AwaitNoPods(object.key()));
     if (suspend_ && !no_wait_ && kind == Kind::kRayJob) {

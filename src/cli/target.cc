@@ -1,5 +1,7 @@
 #include "cli/target.h"
 
+#include "api/conditions.h"
+#include "api/job_status.h"
 #include "api/labels.h"
 #include "api/name_rules.h"
 #include "base/process.h"
@@ -34,6 +36,11 @@ Result<ClusterAccess> ClusterFlags::Load() const {
   return LoadKubeconfig(kubeconfig, context, CurrentEnvironment());
 }
 
+Result<ClusterAccess> LoadOwnCluster() {
+  return LoadInCluster(CurrentEnvironment())
+      .value_or(Fail(Code::kInvalid, "--in-cluster works only in a pod"));
+}
+
 void TargetFlags::Declare(Flags& flags) {
   cluster.Declare(flags);
   flags.Add("-n,--namespace", space, "The namespace");
@@ -64,6 +71,12 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
   return target;
 }
 
+Result<TargetPtr> Target::OpenInCluster(IoLoop& loop) {
+  TRY_ASSIGN(const ClusterAccess access, LoadOwnCluster());
+  TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
+  return std::make_unique<Target>(loop, std::move(server), access.space, Settings(), Path());
+}
+
 void Target::SayIfDiskIsFull() {
   constexpr uintmax_t kLeastUsableBytes = uintmax_t{256} << 10U;
   std::error_code error;
@@ -79,6 +92,22 @@ void Target::SayIfDiskIsFull() {
 Async<Objects> Target::PodsOf(const Key& cluster) {
   return store_.ListAll(
       {Kind::kPod, cluster.space, Format("{}={}", label::kCluster, cluster.name)});
+}
+
+Task<> Target::SayIfIgnored(Kind kind, Object requested) {
+  constexpr Duration kPatience = 5s;
+  co_await loop_.Sleep(kPatience);
+  const Result<Object> object = co_await store_.Get(kind, requested.key());
+  if (is_local() || !object || object->version() != requested.version()) co_return;
+  // An earlier request may have been heeded already.
+  const JobStatus status = JobStatus::Read((*object)["status"]);
+  if (status.message == kStoppingMessage || status.state == JobState::kSuspending ||
+      ConditionHolds((*object)["status"], condition::kSuspending)) {
+    co_return;
+  }
+  Say("no operator has acted on {} {} in {}. The request is stored, and takes effect once one "
+      "serves namespace {}; `heliostat doctor` looks for it",
+      NameOf(kind), object->name(), FormatDuration(kPatience), object->space());
 }
 
 Async<> Target::AwaitGone(Kind kind, Object object) {

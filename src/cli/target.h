@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/task_group.h"
 #include "cli/subcommand.h"
 #include "kube/api_connection.h"
 #include "kube/kubeconfig.h"
@@ -21,6 +22,9 @@ struct ClusterFlags {
   std::string kubeconfig;
 };
 
+// Fails outside a pod.
+Result<ClusterAccess> LoadOwnCluster();
+
 struct TargetFlags {
   void Declare(Flags& flags);
 
@@ -34,6 +38,9 @@ class Target {
   // Nothing is started or contacted until it is used.
   static Result<std::unique_ptr<Target>> Open(IoLoop& loop, const TargetFlags& flags);
 
+  // The cluster that this pod runs in.
+  static Result<std::unique_ptr<Target>> OpenInCluster(IoLoop& loop);
+
   // `local_folder` is where local mode keeps its state, and is empty for Kubernetes.
   Target(IoLoop& loop, ApiServer server, std::string space, Settings settings, Path local_folder)
       : loop_(loop),
@@ -41,7 +48,7 @@ class Target {
         settings_(std::move(settings)),
         local_folder_(std::move(local_folder)),
         connection_(loop, std::move(server)),
-        store_(loop, connection_) {}
+        store_(connection_) {}
 
   IoLoop& loop() const { return loop_; }
   const std::string& space() const { return space_; }
@@ -55,6 +62,9 @@ class Target {
 
   Async<Object> Get(Kind kind, const std::string& name) { return store_.Get(kind, {space_, name}); }
   Async<Objects> PodsOf(const Key& cluster);
+  // Says so if, some seconds from now, no operator has acted on the request that left the object as
+  // `requested`. Run it beside the wait for that request's effect.
+  Task<> SayIfIgnored(Kind kind, Object requested);
   // These return once the object has gone, and once the cluster has no pod.
   Async<> AwaitGone(Kind kind, Object object);
   Async<> AwaitNoPods(Key cluster);

@@ -3,6 +3,7 @@
 #include "api/job_spec.h"
 #include "api/job_status.h"
 #include "api/labels.h"
+#include "api/validation.h"
 #include "base/encoding.h"
 #include "base/json_text.h"
 #include "cli/console.h"
@@ -22,6 +23,19 @@ std::string_view ObstacleToReuse(const JobSpec& spec) {
   if (!spec.job_id.empty()) return "jobId, which Ray takes only once";
   if (spec.mode == SubmissionMode::kSidecar) return "SidecarMode, whose head serves one job";
   return spec.suspend ? "suspend" : "";
+}
+
+// Kueue suspends each job as it is created, even one with no label if it has a default queue.
+Task<bool> WouldBeQueued(Target& target, Json job) {
+  if (target.is_local()) co_return false;
+  if (!Object(job).Label("kueue.x-k8s.io/queue-name").empty()) co_return true;
+  // A finished job may still have the name.
+  MakeObject(At(job, {"metadata"})).erase("name");
+  At(job, {"metadata", "generateName"}) = "preview-";
+  QuoteFractions(Kind::kRayJob, job);
+  const Result<Object> admitted =
+      co_await target.store().PreviewCreate(Kind::kRayJob, std::move(job));
+  co_return admitted && (*admitted)["spec"]["suspend"].IsTrue();
 }
 
 bool IsOfOneRun(std::string_view key) {
@@ -114,6 +128,12 @@ Async<> SeekWarmCluster(Target& target, const std::optional<Launch>& launch, Jso
                             {Kind::kRayCluster, wanted.space(), std::string(label::kShape)}))
                            .value_or(Objects());
   if (kept.empty() && !keep) co_return {};
+  if (co_await WouldBeQueued(target, job)) {
+    if (!keep) co_return {};
+    co_return Fail(Code::kInvalid,
+                   "--keep cannot be used with a job that Kueue queues, since the kept cluster "
+                   "would hold nodes that its quota no longer counts");
+  }
   const Result<std::string> shape = co_await ShapeOf(target, launch, wanted);
   if (!shape && !keep) co_return {};
   CO_TRY(Within("--keep must read what the pods mount", shape));

@@ -125,13 +125,17 @@ Task<> CodeStore::Collect(Limits limits, std::set<Id> in_use) const {
   }
 }
 
-Result<std::string> CodeStore::TokenFor(const Id& shipment, const std::string& job_uid) const {
+Result<std::string> CodeStore::TokenKey() const {
   const Path file = folder_ / "key";
   if (ReadFile(file).value_or("").size() != 32) {
     TRY(MakeDirectories(folder_));
     TRY(ReplaceFile(file, RandomBytes(32)));
   }
-  TRY_ASSIGN(const std::string key, ReadFile(file));
+  return ReadFile(file);
+}
+
+std::string CodeStore::TokenFor(const std::string& key, const Id& shipment,
+                                const std::string& job_uid) {
   // Both halves have a fixed length, so one token cannot be extended into another.
   return Hex(Sha256(key + Sha256(Format("{}/{}/{}", shipment.first, shipment.second, job_uid))));
 }

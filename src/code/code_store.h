@@ -40,8 +40,11 @@ class CodeStore {
   // `in_use`. Then drops the blobs that no shipment names.
   Task<> Collect(Limits limits, std::set<Id> in_use) const;
 
+  // The secret from which tokens are made. It is made when it is first needed.
+  Result<std::string> TokenKey() const;
   // What lets the pods of one job read the blobs of one shipment.
-  Result<std::string> TokenFor(const Id& shipment, const std::string& job_uid) const;
+  static std::string TokenFor(const std::string& key, const Id& shipment,
+                              const std::string& job_uid);
 
  private:
   Path FileOf(const Id& blob) const { return FolderOf(blob.first) / blob.second; }

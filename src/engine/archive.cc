@@ -14,6 +14,7 @@ Archive::Archive(EventLoop& loop, const Path& folder, bool is_volume, Locator lo
       is_volume_(is_volume),
       locate_(std::move(locate)),
       history_(loop, folder, /*bounds_running=*/is_volume),
+      records_(history_),
       code_(loop, folder / "code"),
       outputs_(loop, folder / "outputs") {
   Retain({});
@@ -40,14 +41,22 @@ void Archive::Retain(const Retention& retention) {
   outputs_.Limit({within.age, within.output_bytes});
 }
 
-Task<> Archive::Tidy(const Cache& cache, Duration grace) {
-  history_.CloseOrphans([&](const Key& key, const std::string& uid) {
-    return cache.Find(Kind::kRayJob, key).uid() == uid;
-  });
-  while (history_.Prune(grace)) co_await loop_.Sleep(10ms);
+void Archive::Record(const JobSnapshot& snapshot) {
+  const std::optional<AttemptId> ended = records_.Record(snapshot);
+  if (!ended || snapshot.job.Annotation(annotation::kCode).empty()) return;
+  if (const auto copier = OutputsOf(*ended)) copier->End(/*driver_started=*/false);
+}
 
-  const Objects jobs = cache.All(Kind::kRayJob);
+Async<> Archive::Tidy(Objects jobs, Duration grace) {
+  // These come before the first wait, after which there may be jobs that `jobs` lacks.
+  std::set<std::string> uids;
+  for (const Object& job : jobs) uids.insert(job.uid());
+  records_.KeepOnly(uids);
+  history_.CloseOrphans(
+      [&](const Key& /*job*/, const std::string& uid) { return uids.contains(uid); });
   TidyOutputs(jobs);
+
+  while (history_.Prune(grace)) co_await loop_.Sleep(10ms);
   std::set<CodeStore::Id> in_use;
   for (const Object& job : jobs) {
     const std::string shipment = job.Annotation(annotation::kCode);
@@ -55,6 +64,7 @@ Task<> Archive::Tidy(const Cache& cache, Duration grace) {
       in_use.emplace(job.space(), shipment);
   }
   co_await code_.Collect(code_limits_, std::move(in_use));
+  co_return {};
 }
 
 void Archive::TidyOutputs(const Objects& jobs) {
@@ -86,23 +96,21 @@ void Archive::TidyOutputs(const Objects& jobs) {
   outputs_.Prune();
 }
 
-Async<> Archive::Deliver(Key job, AttemptId attempt, std::string shipment, JobsClient& ray,
-                         Json& request) {
-  const Result<Shipment> loaded = co_await code_.Load({job.space, shipment});
+Async<Archive::JobCode> Archive::PrepareCode(Key job, AttemptId attempt, std::string shipment) {
+  Result<Shipment> loaded = co_await code_.Load({job.space, shipment});
   if (!loaded) {
     co_return Fail(Code::kInvalid,
                    "The job's code is not whole in the store: {}. Run the job from its folder "
                    "again, which sends what is lacking",
                    loaded.error().message);
   }
-  CO_TRY_ASSIGN(StoreAccess access, locate_(job, attempt, shipment));
+  CO_TRY_ASSIGN(StoreAccess access, locate_(code_, job, attempt, shipment));
   if (std::ranges::none_of(loaded->packages, &Package::is_working_dir)) {
     access.outputs = nullptr;
   } else if (!OutputsOf(attempt)) {
     copiers_[attempt] = std::make_shared<OutputCopier>(loop_, outputs_, attempt);
   }
-  co_return co_await heliostat::Deliver(*loaded, ray, access,
-                                        Format("{}/{}", attempt.job_uid, attempt.number), request);
+  co_return JobCode{*std::move(loaded), std::move(access)};
 }
 
 }  // namespace heliostat

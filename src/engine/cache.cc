@@ -23,12 +23,16 @@ std::vector<std::pair<Kind, std::string>> WatchedKinds(const Capabilities& can) 
   if (can.batch_jobs) {
     watched.emplace_back(Kind::kJob, Format("{}={}", label::kCreatedBy, label::kKubeRayOperator));
   }
+  if (can.scheduling) watched.emplace_back(Kind::kLimitRange, "");
   if (can.external_network) watched.emplace_back(Kind::kIngress, of_a_cluster);
   for (const Kind kind : {Kind::kServiceAccount, Kind::kRole, Kind::kRoleBinding}) {
     if (can.autoscaler) watched.emplace_back(kind, of_a_cluster);
   }
   return watched;
 }
+
+// No plan is safe without these. Objects of any other kind can be read one by one.
+bool IsEssential(Kind kind) { return kind == Kind::kRayCluster || kind == Kind::kPod; }
 
 Key ClusterOf(Kind kind, const Object& object) {
   if (kind == Kind::kRayCluster) return object.key();
@@ -40,16 +44,16 @@ Key ClusterOf(Kind kind, const Object& object) {
 
 Cache::Cache(EventLoop& loop, ObjectStore& store, const Strings& spaces, const Capabilities& can,
              std::function<void(Kind, const Key&)> on_touched)
-    : on_touched_(std::move(on_touched)) {
+    : loop_(loop), began_(loop.Now()), on_touched_(std::move(on_touched)) {
   for (const std::string& space : spaces.empty() ? Strings{""} : spaces) {
-    for (const auto& [kind, labels] : WatchedKinds(can)) Watch(loop, store, {kind, space, labels});
+    for (const auto& [kind, labels] : WatchedKinds(can)) Watch(store, {kind, space, labels});
   }
 }
 
-void Cache::Watch(EventLoop& loop, ObjectStore& store, const Scope& scope) {
+void Cache::Watch(ObjectStore& store, const Scope& scope) {
   const Kind kind = scope.kind;
   mirrors_.emplace_back(
-      loop, store, scope,
+      loop_, store, scope,
       Mirror::Hooks{
           .on_change = [this, kind](const Object& before,
                                     const Object& after) { OnChange(kind, before, after); },
@@ -83,10 +87,29 @@ Objects Cache::All(Kind kind) const {
   return all;
 }
 
+Objects Cache::AllIn(Kind kind, const std::string& space) const {
+  Objects all;
+  for (const Mirror& mirror : mirrors_) {
+    if (mirror.scope().kind != kind) continue;
+    const std::map<Key, Object>& objects = mirror.objects();
+    for (auto at = objects.lower_bound({space, ""});
+         at != objects.end() && at->first.space == space; ++at)
+      all.push_back(at->second);
+  }
+  return all;
+}
+
+bool Cache::synced() const {
+  return std::ranges::all_of(mirrors_, [this](const Mirror& mirror) {
+    return Serves(mirror.scope().space) &&
+           (mirror.synced() || mirror.scope().kind != Kind::kRayJob);
+  });
+}
+
 bool Cache::Note(Kind kind, const Object& object) {
   bool watched = false;
   for (Mirror& mirror : mirrors_) {
-    if (mirror.scope().kind == kind && mirror.Note(object)) watched = true;
+    if (mirror.scope().kind == kind && mirror.synced() && mirror.Note(object)) watched = true;
   }
   return watched;
 }
@@ -98,23 +121,46 @@ void Cache::NoteGone(Kind kind, const Object& object) {
 }
 
 void Cache::OnSync(const Scope& scope, const Result<>& outcome) {
-  if (!outcome) {
-    if (std::exchange(last_complaint_, outcome.error().message) != outcome.error().message) {
-      LogWarning("cannot watch {}: {}", InfoOf(scope.kind).plural, outcome.error().message);
-    }
-    return;
+  // An API server that has just started may fail a list or two.
+  constexpr Duration kPatience = 10s;
+  if (outcome) {
+    complaints_.erase({scope.space, scope.kind});
+  } else {
+    Complain(scope, outcome.error());
+    const bool is_lasting =
+        !FailedWith(outcome, Code::kUnavailable) || loop_.Now() - began_ > kPatience;
+    if (is_lasting && !IsEssential(scope.kind)) unlisted_.emplace(scope.space, scope.kind);
   }
-  if (synced_ || !std::ranges::all_of(mirrors_, &Mirror::synced)) return;
-  synced_ = true;
+  const auto is_settled = [&](const Mirror& mirror) {
+    return mirror.scope().space != scope.space || mirror.synced() ||
+           unlisted_.contains({scope.space, mirror.scope().kind});
+  };
+  if (Serves(scope.space) || !std::ranges::all_of(mirrors_, is_settled)) return;
+  served_.insert(scope.space);
   for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
-    for (const Object& object : All(kind)) on_touched_(kind, object.key());
+    for (const Object& object : scope.space.empty() ? All(kind) : AllIn(kind, scope.space))
+      on_touched_(kind, object.key());
   }
+}
+
+void Cache::Complain(const Scope& scope, const Error& error) {
+  if (std::exchange(complaints_[{scope.space, scope.kind}], error.message) == error.message) return;
+  // KubeRay's chart does not grant this kind, and our own amounts suit most LimitRanges anyway.
+  const bool is_expected = scope.kind == Kind::kLimitRange && error.code == Code::kDenied;
+  WriteLog(is_expected ? Severity::kInfo : Severity::kWarning,
+           Format("cannot watch {}: {}", InfoOf(scope.kind).plural, error.message));
+}
+
+bool Cache::is_stuck() const {
+  return std::ranges::any_of(complaints_, [](const auto& entry) {
+    return IsEssential(entry.first.second) || entry.first.second == Kind::kRayJob;
+  });
 }
 
 void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
   if (before) Index(kind, before, false);
   if (after) Index(kind, after, true);
-  if (!synced_) return;
+  if (!Serves((after ? after : before).space())) return;
   if (before) TouchThoseConcerned(kind, before);
   if (after) TouchThoseConcerned(kind, after);
 }
@@ -132,6 +178,7 @@ void Cache::Index(Kind kind, const Object& object, bool present) {
 }
 
 void Cache::TouchThoseConcerned(Kind kind, const Object& object) {
+  if (kind == Kind::kLimitRange) return;
   if (kind == Kind::kRayJob) {
     on_touched_(kind, object.key());
   } else if (kind == Kind::kRayCluster || kind == Kind::kPod) {

@@ -15,31 +15,44 @@ namespace heliostat {
 class Cache {
  public:
   // `spaces` are the namespaces to watch, or none for all. `on_touched` gets each RayJob and
-  // RayCluster that should be planned again, but none before all lists have arrived.
+  // RayCluster that should be planned again, once its namespace is served.
   Cache(EventLoop& loop, ObjectStore& store, const Strings& spaces, const Capabilities& can,
         std::function<void(Kind, const Key&)> on_touched);
 
-  bool synced() const { return synced_; }
-  // Why a list or a watch last failed.
-  const std::string& last_complaint() const { return last_complaint_; }
+  // A namespace is served once its clusters and pods have been listed, and every other kind has
+  // been listed or has proved impossible to list.
+  bool Serves(const std::string& space) const {
+    return served_.contains("") || served_.contains(space);
+  }
+  bool serves_any() const { return !served_.empty(); }
+  // Whether every namespace is served, with its jobs.
+  bool synced() const;
+  // Whether the last try to list or watch jobs, clusters or pods has failed.
+  bool is_stuck() const;
   Object Find(Kind kind, const Key& key) const;
   Objects PodsOf(const Key& cluster) const;
   Objects All(Kind kind) const;
+  Objects AllIn(Kind kind, const std::string& space) const;
 
-  // As for Mirror.
+  // As for Mirror. An object of a kind that cannot be listed is out of scope.
   bool Note(Kind kind, const Object& object);
   void NoteGone(Kind kind, const Object& object);
 
  private:
-  void Watch(EventLoop& loop, ObjectStore& store, const Scope& scope);
+  void Watch(ObjectStore& store, const Scope& scope);
   void OnChange(Kind kind, const Object& before, const Object& after);
   void OnSync(const Scope& scope, const Result<>& outcome);
+  void Complain(const Scope& scope, const Error& error);
   void Index(Kind kind, const Object& object, bool present);
   void TouchThoseConcerned(Kind kind, const Object& object);
 
+  EventLoop& loop_;
+  Time began_;
   std::function<void(Kind, const Key&)> on_touched_;
-  bool synced_ = false;
-  std::string last_complaint_;
+  // In these three, the empty namespace stands for all.
+  std::set<std::string> served_;
+  std::set<std::pair<std::string, Kind>> unlisted_;
+  std::map<std::pair<std::string, Kind>, std::string> complaints_;
   // The names of the pods, and of the jobs, that belong to each cluster name.
   std::map<Key, std::set<std::string>> pods_of_;
   std::map<Key, std::set<std::string>> jobs_of_;

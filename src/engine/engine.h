@@ -25,8 +25,8 @@ class Engine {
  public:
   struct Options {
     Settings settings;
-    Strings spaces;              // None for all namespaces.
-    Archive* archive = nullptr;  // Without it, there is no history and no shipped code.
+    Strings spaces;                    // None for all namespaces.
+    ArchiveThread* archive = nullptr;  // Without it, there is no history and no shipped code.
     Recorder::LaunchFinder find_launch;
     std::function<void(const Event&)> record;
   };

@@ -13,7 +13,7 @@ using Answer = DriverReport::Answer;
 
 }  // namespace
 
-Follower::Follower(EventLoop& loop, Backend& backend, const Cache& cache, Archive* archive,
+Follower::Follower(EventLoop& loop, Backend& backend, const Cache& cache, ArchiveThread* archive,
                    Pace& pace, const Object& job, DriverAddress address,
                    std::function<void()> on_news)
     : loop_(loop),
@@ -35,13 +35,8 @@ Follower::Follower(EventLoop& loop, Backend& backend, const Cache& cache, Archiv
   dashboard_ = backend.Reach(*address_.dashboard);
   client_.emplace(loop, *dashboard_);
   if (archive != nullptr) {
-    const auto append = [this,
-                         write = archive->history().LogWriter(attempt_)](std::string_view bytes) {
-      Result<> written = write(bytes);
-      SetLogFailure(written);
-      return written;
-    };
-    log_.emplace(loop, *client_, address_.job_id, append, archive->history().logs().Size(attempt_));
+    log_.emplace(loop, *archive, attempt_, *client_, address_.job_id,
+                 std::bind_front(&Follower::SetLogFailure, this));
   }
   task_.Spawn(Run());
 }
@@ -113,16 +108,24 @@ Async<> Follower::Authenticate() {
 }
 
 Async<> Follower::SendSubmission() {
-  if (!address_.shipment.empty()) {
-    if (archive_ == nullptr)
-      co_return Fail(Code::kInvalid,
-                     "The job has shipped code, but the operator has no volume to keep that on");
-    CO_TRY(co_await archive_->Deliver(job_, attempt_, address_.shipment, *client_, submission_));
-  }
+  if (!address_.shipment.empty()) CO_TRY(co_await DeliverCode());
   // Storing the intent took time, in which the head may have been replaced.
   CO_TRY_ASSIGN(const std::string session, co_await client_->SessionName());
   if (session != submission_session_) co_return Fail(Code::kUnavailable, "Ray has restarted");
   co_return co_await client_->Submit(submission_);
+}
+
+Async<> Follower::DeliverCode() {
+  if (archive_ == nullptr)
+    co_return Fail(Code::kInvalid,
+                   "The job has shipped code, but the operator has no volume to keep that on");
+  const auto prepare = [job = job_, attempt = attempt_,
+                        shipment = address_.shipment](Archive& archive) {
+    return archive.PrepareCode(job, attempt, shipment);
+  };
+  CO_TRY_ASSIGN(const Archive::JobCode code, co_await archive_->Call<Archive::JobCode>(prepare));
+  co_return co_await Deliver(code.shipment, *client_, code.access,
+                             Format("{}/{}", attempt_.job_uid, attempt_.number), submission_);
 }
 
 Async<DriverReport> Follower::Ask() {
@@ -186,13 +189,22 @@ void Follower::SetLogFailure(const Result<>& outcome) {
 
 Task<> Follower::FinishCopying() {
   if (!log_) co_return;
-  const std::shared_ptr<OutputCopier> copier =
-      address_.shipment.empty() ? nullptr : archive_->OutputsOf(attempt_);
-  if (copier) copier->End(/*driver_started=*/log_->has_node());
+  const bool has_outputs = !address_.shipment.empty();
+  if (has_outputs && archive_->CheckHealth()) {
+    archive_->Post([attempt = attempt_, has_started = log_->has_node()](Archive& archive) {
+      if (const auto copier = archive.OutputsOf(attempt)) copier->End(has_started);
+    });
+  }
   SetLogFailure(co_await log_->Finish());
-  if (copier) {
-    co_await copier->AwaitLastCopy();
-    report_.files_left = DescribeUnkeptFiles(copier->outputs());
+  if (has_outputs) {
+    const auto await_outputs = [attempt = attempt_](Archive& archive) -> Async<std::string> {
+      const std::shared_ptr<OutputCopier> copier = archive.OutputsOf(attempt);
+      if (!copier) co_return "";
+      co_await copier->AwaitLastCopy();
+      co_return DescribeUnkeptFiles(copier->outputs());
+    };
+    const Result<std::string> left = co_await archive_->Call<std::string>(await_outputs);
+    report_.files_left = left ? *left : Format("the job's files, since {}", left.error().message);
   }
   report_.is_copying = false;
   on_news_();

@@ -7,10 +7,10 @@
 
 #include "backend/backend.h"
 #include "base/signal.h"
-#include "engine/archive.h"
+#include "engine/cache.h"
+#include "engine/log_copier.h"
 #include "engine/pace.h"
 #include "plan/plan.h"
-#include "ray/job_log.h"
 
 namespace heliostat {
 
@@ -19,8 +19,8 @@ namespace heliostat {
 class Follower {
  public:
   // `archive` may be null. `on_news` is called when the report or the failure changes.
-  Follower(EventLoop& loop, Backend& backend, const Cache& cache, Archive* archive, Pace& pace,
-           const Object& job, DriverAddress address, std::function<void()> on_news);
+  Follower(EventLoop& loop, Backend& backend, const Cache& cache, ArchiveThread* archive,
+           Pace& pace, const Object& job, DriverAddress address, std::function<void()> on_news);
 
   const DriverAddress& address() const { return address_; }
   const DriverReport& report() const { return report_; }
@@ -38,6 +38,7 @@ class Follower {
   Task<> PollToTheEnd();
   Async<> Authenticate();
   Async<> SendSubmission();
+  Async<> DeliverCode();
   Async<DriverReport> Ask();
   Async<bool> ResubmitIfNeverScheduled(const RayJobInfo& job);
   void FollowLog(const RayJobInfo& job);
@@ -48,7 +49,7 @@ class Follower {
   EventLoop& loop_;
   Backend& backend_;
   const Cache& cache_;
-  Archive* archive_;
+  ArchiveThread* archive_;
   Pace& pace_;
   Key job_;
   Key cluster_;
@@ -57,7 +58,7 @@ class Follower {
   std::function<void()> on_news_;
   std::unique_ptr<Http> dashboard_;
   std::optional<JobsClient> client_;
-  std::optional<JobLog> log_;
+  std::optional<LogCopier> log_;
   bool authenticated_ = false;
 
   DriverReport report_;

@@ -10,9 +10,9 @@ namespace heliostat {
 namespace {
 
 bool Enters(const Object& job, const Plan& plan, std::initializer_list<JobState> states) {
-  const std::string next = JsonView(plan.status)["jobDeploymentStatus"].Text();
-  return !plan.status.is_null() && next != job["status"]["jobDeploymentStatus"].Text() &&
-         std::ranges::any_of(states, [&](JobState state) { return NameOf(state) == next; });
+  const JobState next = JobStatus::StateOf(plan.status);
+  return !plan.status.is_null() && next != JobStatus::StateOf(job["status"]) &&
+         std::ranges::count(states, next) > 0;
 }
 
 std::set<Premise> PremisesOfJob(const Object& job, const Plan& plan, const Cache& cache) {

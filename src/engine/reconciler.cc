@@ -26,6 +26,7 @@ World WorldOf(const Cache& cache, const Object& self, Time now) {
       .find = [&cache, space](Kind kind,
                               const std::string& name) { return cache.Find(kind, {space, name}); },
       .pods_of = [&cache, space](const std::string& name) { return cache.PodsOf({space, name}); },
+      .limit_ranges = cache.AllIn(Kind::kLimitRange, space),
       .now = now};
 }
 
@@ -87,10 +88,9 @@ Task<std::optional<Time>> Reconciler::Pass() {
     Follow(self, plan.follow);
     if (kind_ == Kind::kRayJob) shop_.inquirer.Ask(key_, plan.questions);
     CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));
-    if (kind_ == Kind::kRayJob && shop_.recorder != nullptr) {
-      shop_.recorder->Observe(
-          stored.version() == self.version() ? self : TrimForPlans(kind_, stored), plan.diagnosis);
-    }
+    if (kind_ != Kind::kRayJob) co_return {};
+    previous_ = stored.version() == self.version() ? self : TrimForPlans(kind_, stored);
+    if (shop_.recorder != nullptr) shop_.recorder->Observe(previous_, plan.diagnosis);
     co_return {};
   };
   const Result<> outcome = co_await decide();
@@ -175,6 +175,7 @@ World Reconciler::Observe(const Object& self) const {
       return found == unwatched_.end() ? cached(kind, name) : found->second;
     };
   }
+  world.previous = previous_;
   world.answers = [this](const Question& question) { return shop_.inquirer.Find(question); };
   world.failure = follower_ && follower_->failure() ? follower_->failure() : failure_;
   if (follower_) world.driver = follower_->report();
@@ -291,6 +292,8 @@ Async<> Reconciler::Perform(const Object& self, Action& action) {
   }
   const bool is_gone = co_await IsGone(action, written);
   if (is_gone || (written && !*written)) shop_.cache.NoteGone(action.kind, action.target);
+  if (action.verb == Verb::kDelete && unwatched_.contains({action.kind, name}))
+    shop_.wake(kind_, key_);
   if (is_gone) co_return {};
   if (!written) {
     pods_in_doubt_ |= action.kind == Kind::kPod && FailedWith(written, Code::kUnavailable);
@@ -298,7 +301,10 @@ Async<> Reconciler::Perform(const Object& self, Action& action) {
                    NameOf(action.kind), purpose,
                    WithoutGeneratedName(written.error().message, stem));
   }
-  if (*written) shop_.cache.Note(action.kind, *written);
+  if (*written && !shop_.cache.Note(action.kind, *written) && !name.empty()) {
+    unwatched_[{action.kind, name}] = *written;
+    shop_.wake(kind_, key_);
+  }
   shop_.record({kind_, self, false, Format("{}d{}", EventVerb(action.verb), action.subject),
                 Format("{}d {} {}: {}", EventVerb(action.verb), NameOf(action.kind),
                        *written ? written->name() : name, action.reason)});

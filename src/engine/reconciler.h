@@ -27,7 +27,7 @@ struct Workshop {
   Inquirer& inquirer;
   Pace& pace;
   const Settings& settings;
-  Archive* archive;  // These two may be null.
+  ArchiveThread* archive;  // These two may be null.
   Recorder* recorder;
   std::function<void(const Event&)> record;
   std::function<void(Kind, const Key&)> wake;
@@ -72,8 +72,9 @@ class Reconciler {
   Key key_;
   std::string uid_;
 
+  Object previous_;  // A job as the last pass left it.
   std::unique_ptr<Follower> follower_;
-  // Objects that bear the name of one of ours, but not the labels that the cache watches.
+  // Objects that bear the name of one of ours, but whose labels or kind the cache does not watch.
   std::map<std::pair<Kind, std::string>, Object> unwatched_;
   bool pods_in_doubt_ = false;  // A creation went unanswered.
   std::optional<ActionFailure> failure_;

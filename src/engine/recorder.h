@@ -4,30 +4,32 @@
 #include <map>
 #include <string>
 
-#include "engine/archive.h"
+#include "engine/archive_thread.h"
 #include "engine/cache.h"
 
 namespace heliostat {
 
-// Writes what happens to jobs into their history, and keeps the archive within its retention.
+// Passes what happens to jobs on to their history, and keeps the archive within its retention.
 class Recorder {
  public:
   using LaunchFinder = std::function<Json(const Object& job)>;
 
-  Recorder(EventLoop& loop, Archive& archive, const Cache& cache, LaunchFinder find_launch);
+  Recorder(EventLoop& loop, ArchiveThread& archive, const Cache& cache, LaunchFinder find_launch);
 
   // `job` is as a pass has stored it.
   void Observe(const Object& job, const std::optional<Diagnosis>& diagnosis);
 
  private:
+  void PassOn();
   Task<> KeepTidy();
 
   EventLoop& loop_;
-  Archive& archive_;
-  History& history_;
+  ArchiveThread& archive_;
   const Cache& cache_;
   LaunchFinder find_launch_;
-  std::map<std::string, AttemptRecord> open_;  // By the job's uid.
+  // While the disk hangs, the last snapshot of each attempt waits here, by its job's uid and its
+  // number.
+  std::map<std::pair<std::string, int64_t>, JobSnapshot> held_;
   TaskGroup tidier_;
 };
 

@@ -25,6 +25,17 @@ JsonArray PickEach(JsonView list, Names names) {
   return picked;
 }
 
+// The main one comes first, since the variables that mark it are not kept.
+JsonArray PickContainers(const Object& pod, Names names) {
+  const JsonView main = MainContainer(pod);
+  JsonArray picked;
+  for (const JsonView container : pod["spec"]["containers"].Items()) {
+    const bool is_main = &container.json() == &main.json();
+    picked.insert(is_main ? picked.begin() : picked.end(), Pick(container, names));
+  }
+  return picked;
+}
+
 JsonObject TrimMetadata(const Object& object) {
   JsonObject metadata =
       Pick(object.metadata(), {"name", "namespace", "uid", "resourceVersion", "generation",
@@ -51,7 +62,12 @@ Json TrimPod(const Object& pod) {
     lacks_image |= container["state"]["waiting"]["reason"].Text().contains("Image");
   }
   At(trimmed, {"spec", "containers"}) =
-      PickEach(pod["spec"]["containers"], {"name", was_killed ? "resources" : ""});
+      PickContainers(pod, {"name", was_killed ? "resources" : ""});
+  const bool has_sidecar = pod["spec"]["initContainers"].Find("restartPolicy", "Always").exists();
+  if (has_sidecar) {
+    At(trimmed, {"spec", "initContainers"}) =
+        PickEach(pod["spec"]["initContainers"], {"name", "restartPolicy"});
+  }
 
   JsonObject status = Pick(pod["status"], {"phase", "reason", "message", "podIP"});
   JsonArray conditions;
@@ -65,8 +81,9 @@ Json TrimPod(const Object& pod) {
   }
   status["conditions"] = std::move(conditions);
   for (const std::string_view list : {"initContainerStatuses", "containerStatuses"}) {
-    status[list] = PickEach(pod["status"][list], {"name", "state", "lastState", "restartCount",
-                                                  lacks_image ? "image" : ""});
+    status[list] =
+        PickEach(pod["status"][list], {"name", "state", "lastState", "restartCount",
+                                       lacks_image ? "image" : "", has_sidecar ? "ready" : ""});
   }
   At(trimmed, {"status"}) = std::move(status);
   return trimmed;
@@ -76,7 +93,7 @@ Json TrimPod(const Object& pod) {
 
 Object TrimForDiagnosis(const Object& pod) {
   Json trimmed = TrimPod(pod);
-  At(trimmed, {"spec", "containers"}) = PickEach(pod["spec"]["containers"], {"name", "resources"});
+  At(trimmed, {"spec", "containers"}) = PickContainers(pod, {"name", "resources"});
   At(trimmed, {"spec", "volumes"}) = PickEach(pod["spec"]["volumes"], {"configMap", "secret"});
   return Object(std::move(trimmed));
 }

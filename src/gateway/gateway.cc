@@ -40,16 +40,18 @@ Gateway::Gateway(IoLoop& loop, Fd listener, Options options)
     : loop_(loop),
       options_(std::move(options)),
       lists_(loop, kListsAtOnce),
-      server_(loop, std::move(listener),
-              {.handle = [this](Exchange& exchange) { return Handle(exchange); },
-               .screen = [this](const HttpRequest& request) { return Screen(request); },
-               .refusal = [this](int status,
-                                 const std::string& reason) { return Refuse(status, reason); },
-               .max_connections = kMostConnections,
-               .head_limit = kPatience,
-               .max_body_bytes = kLargestBody,
-               .body_idle_limit = kPatience,
-               .least_body_progress = kLeastBodyProgress}) {}
+      server_(
+          loop, std::move(listener),
+          {.handle = [this](Exchange& exchange) { return Handle(exchange); },
+           .screen = [this](const HttpRequest& request) { return Screen(request); },
+           .refusal = [this](int status, const std::string& reason,
+                             std::string_view target) { return Refuse(status, reason, target); },
+           .max_connections = kMostConnections,
+           .head_limit = kPatience,
+           .max_body_bytes = kLargestBody,
+           .body_idle_limit = kPatience,
+           .least_body_progress = kLeastBodyProgress,
+           .tls = options_.tls}) {}
 
 // The port says nothing, since a tunnel may have changed it.
 bool Gateway::IsOwnHost(std::string_view authority) const {
@@ -82,7 +84,7 @@ std::optional<HttpResponse> Gateway::Screen(const HttpRequest& request) {
 
 HttpResponse Gateway::Refuse(int status, std::string_view reason, std::string_view target) {
   ++replies_[status];
-  return IsV1(target) ? V1Failure(status, reason) : V2Failure(status, reason);
+  return target.empty() || IsV1(target) ? V1Failure(status, reason) : V2Failure(status, reason);
 }
 
 Task<> Gateway::Handle(Exchange& exchange) {

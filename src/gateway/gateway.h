@@ -22,15 +22,18 @@ class Gateway {
     Auth auth = Auth::kToken;
     std::string token;
     Strings hosts;  // The names that callers may use, beside this machine's addresses.
+    std::optional<TlsServer> tls;
     std::function<std::shared_ptr<Upstream>(const std::string& callers_token)> upstream_for;
   };
 
   Gateway(IoLoop& loop, Fd listener, Options options);
 
+  void UseTls(TlsServer tls) { server_.UseTls(std::move(tls)); }
+
  private:
   bool IsOwnHost(std::string_view authority) const;
   std::optional<HttpResponse> Screen(const HttpRequest& request);
-  HttpResponse Refuse(int status, std::string_view reason, std::string_view target = "/apis/v1/");
+  HttpResponse Refuse(int status, std::string_view reason, std::string_view target);
   Task<> Handle(Exchange& exchange);
   Task<std::optional<HttpResponse>> Answer(Exchange& exchange);
   HttpResponse AnswerOpenRoute(std::string_view path) const;

@@ -59,8 +59,15 @@ HttpResponse V1Failure(int status, std::string_view message) {
 HttpResponse V2Failure(int status, std::string_view message) {
   Json body = ErrorToStatus({.message = std::string(message)});
   At(body, {"code"}) = status;
-  At(body, {"reason"}) = Join(Words(ReasonPhrase(status)), "");
+  // Kubernetes' reasons are the phrases of HTTP, but for these.
+  static const StringMap kReasons = {{"408", "Timeout"}, {"413", "RequestEntityTooLarge"}};
+  const std::string reason = Lookup(kReasons, std::to_string(status));
+  At(body, {"reason"}) = reason.empty() ? Join(Words(ReasonPhrase(status)), "") : reason;
   return JsonResponse(status, body);
+}
+
+bool IsUnknownToken(const Error& error) {
+  return error.code == Code::kDenied && error.message == "Unauthorized";
 }
 
 HttpResponse NotAllowed(HttpResponse (*failure)(int, std::string_view), std::string allowed) {
@@ -80,8 +87,7 @@ Task<HttpResponse> AnswerV1(const ApiCall& call) {
                                                     : AnswerAboutObjects(call, path));
   if (response) co_return *std::move(response);
   const Error& error = response.error();
-  if (error.code == Code::kDenied && error.message == "Unauthorized")
-    co_return V1Failure(401, "Kubernetes does not know this token");
+  if (IsUnknownToken(error)) co_return V1Failure(401, kUnknownToken);
   co_return Spell(*std::ranges::find(kSpellings, error.code, &Spelling::code), error.message);
 }
 

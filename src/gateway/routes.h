@@ -25,6 +25,10 @@ struct V1Path {
   Strings rest;
 };
 
+// Whether Kubernetes answered 401, which callers get as a 401 with kUnknownToken.
+bool IsUnknownToken(const Error& error);
+inline constexpr std::string_view kUnknownToken = "Kubernetes does not know this token";
+
 // Has the body that v1 clients expect, with gRPC's code.
 HttpResponse V1Failure(int status, std::string_view message);
 // Has a Kubernetes Status.

@@ -98,7 +98,7 @@ Async<HttpResponse> AnswerAboutSubmissions(const ApiCall& call, const V1Path& pa
     co_return Fail(Code::kConflict, "cluster {} is not ready", cluster.name());
   CO_TRY(head);
 
-  const std::unique_ptr<Http> dashboard = upstream.connection().Under(ProxyPath(head->dashboard));
+  const std::unique_ptr<Http> dashboard = upstream.connection().Reach(head->dashboard);
   JobsClient ray(call.loop, *dashboard);
   if (!head->token.empty()) ray.UseToken(head->token);
   CO_TRY_ASSIGN(const Json reply, co_await Act(call, ray, path.rest));

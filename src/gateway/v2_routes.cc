@@ -72,8 +72,8 @@ Async<Answer> Forward(const ApiCall& call, const StringMap& query) {
     co_await Race(call.loop, call.exchange.Forward(*tunnel), call.loop.Sleep(kStreamLimit));
     co_return std::nullopt;
   }
-  CO_TRY_ASSIGN(HttpResponse response,
-                co_await WithTimeout(call.loop, kAnswerLimit, connection.Send(request)));
+  request.time_limit = kAnswerLimit;
+  CO_TRY_ASSIGN(HttpResponse response, co_await connection.Send(request));
   response.headers = PassedHeaders(response.headers, "Content-Type Warning Retry-After");
   co_return response;
 }
@@ -181,6 +181,7 @@ Async<Answer> Dispatch(const ApiCall& call) {
 
 Task<std::optional<HttpResponse>> AnswerV2(const ApiCall& call) {
   Result<Answer> answer = co_await Dispatch(call);
+  if (!answer && IsUnknownToken(answer.error())) co_return V2Failure(401, kUnknownToken);
   co_return answer ? *std::move(answer) : ErrorResponse(answer.error());
 }
 

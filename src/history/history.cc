@@ -80,21 +80,29 @@ Result<RecordFile*> History::records() {
   return &*records_;
 }
 
-std::function<Result<>(std::string_view)> History::LogWriter(AttemptId attempt) {
-  return [this, attempt = std::move(attempt)](std::string_view bytes) -> Result<> {
-    const auto is_full = [&] {
-      return bounds_running_ && bytes_ + std::ssize(bytes) > retention_.bytes;
-    };
-    while (is_full() && records_ && PruneSome(0s, std::ssize(bytes)).value_or(false)) {
-    }
-    if (is_full()) {
-      return Fail(Code::kInternal, "the logs of running jobs fill the retention's size of {}",
-                  FormatBytes(retention_.bytes));
-    }
-    Result<> appended = logs_.Append(attempt, bytes);
-    bytes_ += appended ? std::ssize(bytes) : 0;
-    return appended;
+Result<> History::ExtendLog(const AttemptId& attempt, int64_t offset, std::string_view bytes) {
+  // In pieces, so that as much is kept as there is room for.
+  constexpr size_t kPiece = size_t{64} << 10U;
+  const int64_t stored = logs_.Size(attempt) - offset;
+  if (stored < 0) return Fail(Code::kInternal, "an earlier part of the log has been removed");
+  for (auto at = static_cast<size_t>(stored); at < bytes.size(); at += kPiece)
+    TRY(AppendToLog(attempt, bytes.substr(at, kPiece)));
+  return {};
+}
+
+Result<> History::AppendToLog(const AttemptId& attempt, std::string_view bytes) {
+  const auto is_full = [&] {
+    return bounds_running_ && bytes_ + std::ssize(bytes) > retention_.bytes;
   };
+  while (is_full() && records_ && PruneSome(0s, std::ssize(bytes)).value_or(false)) {
+  }
+  if (is_full()) {
+    return Fail(Code::kInternal, "the logs of running jobs fill the retention's size of {}",
+                FormatBytes(retention_.bytes));
+  }
+  TRY(logs_.Append(attempt, bytes));
+  bytes_ += std::ssize(bytes);
+  return {};
 }
 
 void History::CloseOrphans(const std::function<bool(const Key&, const std::string&)>& job_exists) {

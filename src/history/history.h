@@ -30,8 +30,9 @@ class History {
   Result<RecordFile*> records();
 
   const DriverLogs& logs() const { return logs_; }
-  // Appends to the log, from where `logs().Size` says. It must not outlive this.
-  std::function<Result<>(std::string_view)> LogWriter(AttemptId attempt);
+  // Adds the part of a log that starts at `offset`. What is stored already is skipped, so the call
+  // can be repeated.
+  Result<> ExtendLog(const AttemptId& attempt, int64_t offset, std::string_view bytes);
 
   // Ends the attempts of jobs that went while nobody was recording.
   void CloseOrphans(const std::function<bool(const Key&, const std::string& uid)>& job_exists);
@@ -42,6 +43,7 @@ class History {
  private:
   Result<> OpenRecords();
   void Flush();
+  Result<> AppendToLog(const AttemptId& attempt, std::string_view bytes);
   Result<bool> PruneSome(Duration grace, int64_t incoming);
   void Note(const Result<>& outcome);
 

@@ -18,7 +18,7 @@ class HistoryTest : public testing::Test {
   // The job is named after its uid's first letter.
   void Record(const std::string& uid, int64_t number, bool has_ended, size_t log_bytes = 0,
               const std::string& space = "ns") {
-    ASSERT_TRUE(history_->LogWriter({space, uid, number})(std::string(log_bytes, 'x')));
+    ASSERT_TRUE(history_->ExtendLog({space, uid, number}, 0, std::string(log_bytes, 'x')));
     Json job = NewObject(Kind::kRayJob, {space, uid.substr(0, 1)});
     At(job, {"metadata", "uid"}) = uid;
     history_->Save({.job = Object(job),
@@ -87,11 +87,20 @@ TEST_F(HistoryTest, ARunawayLogIsCutWithNoHole) {
   Record("old", 1, true, 3000);
   Record("loud", 1, false);
   const AttemptId loud{"ns", "loud", 1};
-  const auto write = history_->LogWriter(loud);
-  EXPECT_TRUE(write(std::string(4000, 'x')));
-  EXPECT_TRUE(OutcomeOf(write(std::string(4000, 'x'))).contains("fill the retention's size"));
+  EXPECT_TRUE(history_->ExtendLog(loud, 0, std::string(4000, 'x')));
+  EXPECT_TRUE(OutcomeOf(history_->ExtendLog(loud, 4000, std::string(4000, 'x')))
+                  .contains("fill the retention's size"));
   EXPECT_EQ(history_->logs().Size(loud), 4000);
   EXPECT_EQ(Jobs(), "loud");
+}
+
+TEST_F(HistoryTest, ALogTakesEachByteOnceAndHasNoGap) {
+  const AttemptId id{"ns", "a", 1};
+  EXPECT_TRUE(history_->ExtendLog(id, 0, "abc"));
+  EXPECT_TRUE(history_->ExtendLog(id, 1, "bcde"));
+  EXPECT_TRUE(history_->ExtendLog(id, 0, "a"));
+  EXPECT_FALSE(history_->ExtendLog(id, 6, "g"));
+  EXPECT_EQ(history_->logs().Read(id, 0, 100), "abcde");
 }
 
 TEST_F(HistoryTest, LogsThatLostTheirRecordsStayUntilTheyAge) {

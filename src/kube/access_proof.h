@@ -1,6 +1,6 @@
-// How the operator learns what a caller may do, though the API server's proxy hides who it is. The
-// caller creates an AccessProof, which an admission policy lets through only if RBAC grants what it
-// claims. Its name is the hash of a secret, which the caller then shows.
+// How the operator learns what a caller may do, though the API server does not pass on who it is.
+// The caller creates an AccessProof, which an admission policy lets through only if RBAC grants
+// what it claims. Its name is the hash of a secret, which the caller then shows.
 #pragma once
 
 #include <map>
@@ -11,6 +11,12 @@
 #include "base/task_group.h"
 
 namespace heliostat {
+
+// Both are in the operator's namespace. The Role lets callers forward a port of the leader's pod,
+// and so tells them which pod that is.
+inline constexpr const char* kHistoryService = "heliostat-history";
+inline constexpr const char* kHistoryLeaderRole = "heliostat-history-leader";
+inline constexpr int kHistoryPort = 8084;
 
 inline constexpr std::string_view kProofHeader = "X-Heliostat-Proof";
 

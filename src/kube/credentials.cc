@@ -1,123 +1,123 @@
 #include "kube/credentials.h"
 
-#include <unistd.h>
-
-#include "base/cleanup.h"
-#include "base/encoding.h"
-#include "base/json_text.h"
 #include "base/signal.h"
-#include "net/command_output.h"
+#include "kube/oidc.h"
 #include "net/dial.h"
 
 namespace heliostat {
 namespace {
 
-// The kubelet replaces a token long before it expires.
-constexpr Duration kTokenFileLife = 1min;
+// The kubelet replaces a token long before it expires, and so do those who renew certificates.
+constexpr Duration kFileLife = 1min;
 constexpr Duration kExpiryMargin = 10s;
 
-Command PluginCommand(const ClusterAccess& access) {
-  const JsonView plugin = access.plugin;
-  const bool interactive = plugin["interactiveMode"].Text() != "Never" && isatty(STDIN_FILENO) == 1;
-  Json info = JsonObject{{"apiVersion", plugin["apiVersion"].Text()}, {"kind", "ExecCredential"}};
-  At(info, {"spec", "interactive"}) = interactive;
-  if (plugin["provideClusterInfo"].IsTrue()) {
-    const Url& server = access.server;
-    At(info, {"spec", "cluster"}) = JsonObject{
-        {"server",
-         Format("{}://{}{}", server.secure ? "https" : "http", server.Authority(), server.path)},
-        {"certificate-authority-data", Base64(access.tls.authorities)}};
-  }
-  Command command{.argv = plugin["args"].TextItems(), .environment = CurrentEnvironment()};
-  command.argv.insert(command.argv.begin(), plugin["command"].Text());
-  for (const JsonView variable : plugin["env"].Items()) {
-    (*command.environment)[variable["name"].Text()] = variable["value"].ScalarText();
-  }
-  (*command.environment)["KUBERNETES_EXEC_INFO"] = WriteJson(info);
-  // It may ask the user to log in.
-  if (interactive)
-    command.descriptors = {{STDIN_FILENO, STDIN_FILENO}, {STDERR_FILENO, STDERR_FILENO}};
-  return command;
-}
+// A connection that proved who we are with a certificate, and is not used again once that has been
+// replaced.
+class CertifiedStream : public Stream {
+ public:
+  CertifiedStream(StreamPtr stream, std::weak_ptr<const TlsClient> tls)
+      : stream_(std::move(stream)), tls_(std::move(tls)) {}
+
+  Async<std::string> Read() override { return stream_->Read(); }
+  Async<> Write(std::string_view bytes) override { return stream_->Write(bytes); }
+  bool IsQuiet() const override { return !tls_.expired() && stream_->IsQuiet(); }
+
+ private:
+  StreamPtr stream_;
+  std::weak_ptr<const TlsClient> tls_;
+};
 
 class Credentials {
  public:
   Credentials(IoLoop& loop, ClusterAccess access)
       : loop_(loop), access_(std::move(access)), renewed_(loop) {}
 
-  Result<> UpdateTls() {
-    if (!access_.server.secure) return {};
-    TRY_ASSIGN(tls_, TlsClient::Create(access_.tls));
+  // It changes nothing if it fails.
+  Result<> Identify(TlsIdentity identity) {
+    TlsOptions options = access_.tls;
+    options.certificate = std::move(identity.certificate);
+    options.key = std::move(identity.key);
+    if (!access_.server.secure || (tls_ && options == access_.tls)) return {};
+    TRY_ASSIGN(TlsClient client, TlsClient::Create(options));
+    tls_ = std::make_shared<const TlsClient>(std::move(client));
+    access_.tls = std::move(options);
     return {};
   }
 
-  Async<StreamPtr> Connect() { return Dial(loop_, access_.server, tls_, access_.proxy); }
+  Async<StreamPtr> Connect() {
+    if (!tls_) co_return co_await Dial(loop_, access_.server, std::nullopt, access_.proxy);
+    const std::weak_ptr<const TlsClient> used = tls_;
+    CO_TRY_ASSIGN(StreamPtr stream, co_await Dial(loop_, access_.server, *tls_, access_.proxy));
+    co_return std::make_unique<CertifiedStream>(std::move(stream), used);
+  }
 
+  // Requests that wait together share one renewal. It goes on if they give up, so that a login in
+  // the browser is never cut off.
   Async<std::string> Authorization(bool was_refused) {
-    // Requests that wait together share one renewal.
-    if (was_refused && !is_renewing_) good_until_ = Time();
-    while (is_renewing_) co_await renewed_.Wait();
-    if (loop_.Now() >= good_until_) {
-      is_renewing_ = true;
-      const Cleanup done([this] {
-        is_renewing_ = false;
-        renewed_.Notify();
-      });
-      CO_TRY(co_await Renew());
-    }
+    if (renewal_.empty() && !was_refused && loop_.Now() < good_until_)
+      co_return access_.authorization;
+    if (renewal_.empty()) renewal_.Spawn(RenewAndTell(was_refused));
+    while (!renewal_.empty()) co_await renewed_.Wait();
+    CO_TRY(outcome_);
     co_return access_.authorization;
   }
 
  private:
-  Async<> Renew() {
-    if (!access_.plugin.is_null()) co_return co_await AskPlugin();
-    if (!access_.token_file.empty()) {
-      CO_TRY_ASSIGN(const std::string token, ReadFile(access_.token_file));
-      access_.authorization = Format("Bearer {}", Trim(token));
+  Task<> RenewAndTell(bool was_refused) {
+    good_until_ = Time();
+    outcome_ = co_await Renew(was_refused);
+    renewed_.Notify();
+  }
+
+  Async<> Renew(bool was_refused) {
+    if (access_.plugin.is_null()) CO_TRY(ReadFiles());
+    Credential credential;
+    if (access_.oidc) {
+      const std::string refused(was_refused ? Cut(access_.authorization, " ").after : "");
+      CO_TRY_ASSIGN(credential, co_await FetchIdToken(loop_, *access_.oidc, refused));
+    } else if (!access_.plugin.is_null()) {
+      CO_TRY_ASSIGN(credential, co_await AskPlugin(loop_, access_));
+      CO_TRY(Identify(credential.identity));
+    } else {
+      good_until_ = loop_.Now() + kFileLife;
+      co_return {};
     }
-    good_until_ = loop_.Now() + kTokenFileLife;
+    access_.authorization = credential.token.empty() ? "" : "Bearer " + credential.token;
+    good_until_ = credential.expiry - kExpiryMargin;
     co_return {};
   }
 
-  Async<> AskPlugin() {
-    const JsonView plugin = access_.plugin;
-    const auto failure = [&](std::string_view cause) {
-      return Fail(Code::kDenied, "the credential plugin {} failed: {}", plugin["command"].Text(),
-                  Trim(cause));
+  // What was read last stays in use while a file is being replaced.
+  Result<> ReadFiles() {
+    const auto read = [](const Path& file, const std::string& last) {
+      return file.empty() ? last : ReadFile(file).value_or(last);
     };
-    const Result<CommandOutput> output = co_await RunCommand(loop_, PluginCommand(access_));
-    if (!output) co_return failure(output.error().message + "\n" + plugin["installHint"].Text());
-    if (output->exit_code != 0)
-      co_return failure(Format("exit code {}\n{}", output->exit_code, LastLines(output->err, 5)));
-    const Json answer = ParseJson(output->out).value_or(Json());
-    const JsonView status = JsonView(answer)["status"];
-    if (status["token"].exists()) {
-      access_.authorization = "Bearer " + status["token"].Text();
-    } else if (status["clientCertificateData"].exists()) {
-      access_.tls.certificate = status["clientCertificateData"].Text();
-      access_.tls.key = status["clientKeyData"].Text();
-      CO_TRY(UpdateTls());
-    } else {
-      co_return failure("it printed no ExecCredential");
-    }
-    good_until_ = status["expirationTimestamp"].Timestamp().value_or(Time::max()) - kExpiryMargin;
-    co_return {};
+    std::ignore = Identify({read(access_.certificate_file, access_.tls.certificate),
+                            read(access_.key_file, access_.tls.key)});
+    if (access_.token_file.empty()) return {};
+    const Result<std::string> token = ReadFile(access_.token_file);
+    if (token) access_.authorization = Format("Bearer {}", Trim(*token));
+    if (access_.authorization.empty()) TRY(token);
+    return {};
   }
 
   IoLoop& loop_;
   ClusterAccess access_;
-  std::optional<TlsClient> tls_;
+  std::shared_ptr<const TlsClient> tls_;  // Null for plain HTTP.
   Time good_until_;
-  bool is_renewing_ = false;
+  Result<> outcome_;  // Of the last renewal.
   Signal renewed_;
+  TaskGroup renewal_;
 };
 
 }  // namespace
 
 Result<ApiServer> OpenApiServer(IoLoop& loop, ClusterAccess access) {
-  ApiServer server{.host = access.server.Authority(), .path_prefix = access.server.path};
+  ApiServer server{
+      .host = access.server.Authority(), .path_prefix = access.server.path, .forwards_ports = true};
+  const TlsIdentity identity{access.tls.certificate, access.tls.key};
   const auto credentials = std::make_shared<Credentials>(loop, std::move(access));
-  TRY(credentials->UpdateTls());
+  TRY(credentials->Identify(identity));
   server.dial = [credentials] { return credentials->Connect(); };
   server.authorization = [credentials](bool renew) { return credentials->Authorization(renew); };
   return server;

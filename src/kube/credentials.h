@@ -5,8 +5,8 @@
 
 namespace heliostat {
 
-// The server, with credentials that are kept fresh: a token file is read again, and a plugin run
-// again, when what it gave is old or has been refused.
+// The server, with credentials that are kept fresh: a file is read again, and a plugin or an
+// OIDC issuer asked again, when what it gave is old or has been refused.
 Result<ApiServer> OpenApiServer(IoLoop& loop, ClusterAccess access);
 
 }  // namespace heliostat

@@ -1,8 +1,9 @@
 #include "kube/kube_backend.h"
 
 #include "backend/rest.h"
+#include "base/signal.h"
+#include "kube/fallback_http.h"
 #include "net/socket.h"
-#include "net/url.h"
 
 namespace heliostat {
 
@@ -14,10 +15,28 @@ std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
         Format("{}:{}/proxy", RestPath(Kind::kService, {endpoint.pod.space, endpoint.service}),
                endpoint.port));
   }
-  // By address, since a new Service's name may take a while to resolve.
-  const Url url{.host = endpoint.address, .port = endpoint.port};
+  // The address comes first, since a new Service's name may take a while to resolve. A mesh with
+  // strict mTLS may carry only what is sent to a Service, or nothing of ours at all.
+  FallbackHttp::Routes routes;
+  routes.push_back(ReachDirectly({.host = endpoint.address, .port = endpoint.port}));
+  if (!endpoint.service.empty()) {
+    const std::string host =
+        Format("{}.{}.svc.{}", endpoint.service, endpoint.pod.space, options_.cluster_domain);
+    routes.push_back(ReachDirectly({.host = host, .port = endpoint.port}));
+  }
+  routes.push_back(connection_.ReachByPortForward(endpoint));
+  return std::make_unique<FallbackHttp>(loop_, std::move(routes));
+}
+
+std::unique_ptr<Http> KubeBackend::ReachDirectly(const Url& url) {
+  // A NetworkPolicy drops packets in silence, and the other routes need their turn.
+  static constexpr Duration kConnectLimit = 2s;
   return std::make_unique<HttpClient>(
-      loop_, [this, url] { return ConnectTcp(loop_, url.host, url.port); }, url.Authority());
+      loop_,
+      [this, url] {
+        return WithTimeout(loop_, kConnectLimit, ConnectTcp(loop_, url.host, url.port));
+      },
+      url.Authority());
 }
 
 Async<HttpResponse> KubeBackend::Send(HttpRequest request, BodySink sink) {

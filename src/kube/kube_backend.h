@@ -8,6 +8,7 @@
 #include "kube/api_connection.h"
 #include "kube/rate_limit.h"
 #include "kube/rest_store.h"
+#include "net/url.h"
 
 namespace heliostat {
 
@@ -17,11 +18,12 @@ class KubeBackend : public Backend, private Http {
   struct Options {
     RateLimit rate;          // For each kind, as in Go's client.
     bool use_proxy = false;  // Reach pods through the API server, and not by their addresses.
+    std::string cluster_domain;
   };
 
   // `connection` must outlive it.
   KubeBackend(IoLoop& loop, ApiConnection& connection, Options options)
-      : loop_(loop), connection_(connection), options_(options), store_(loop, *this) {
+      : loop_(loop), connection_(connection), options_(std::move(options)), store_(*this) {
     store_.OmitManagedFields();
   }
 
@@ -39,6 +41,7 @@ class KubeBackend : public Backend, private Http {
 
  private:
   Async<HttpResponse> Send(HttpRequest request, BodySink sink) override;
+  std::unique_ptr<Http> ReachDirectly(const Url& url);
 
   IoLoop& loop_;
   ApiConnection& connection_;

@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// A cluster, user or context, with the folder that its relative paths start from.
+// A cluster, user or context, with the file that defines it. Relative paths start from there.
 struct Entry {
   JsonView operator[](std::string_view name) const { return JsonView(fields)[name]; }
 
@@ -20,12 +20,18 @@ struct Entry {
       if (std::optional<std::string> decoded = DecodeBase64(data)) return *std::move(decoded);
       return Fail(Code::kInvalid, "{}-data is not base64", name);
     }
+    return FileOf(name).empty() ? "" : Within(name, ReadFile(FileOf(name)));
+  }
+
+  // Empty if the field is, or if NAME-data takes its place.
+  Path FileOf(const std::string& name) const {
     const std::string file = (*this)[name].Text();
-    return file.empty() ? "" : Within(name, ReadFile(folder / file));
+    return file.empty() || !(*this)[name + "-data"].Text().empty() ? Path()
+                                                                   : source.parent_path() / file;
   }
 
   Json fields;
-  Path folder;
+  Path source;
 };
 
 // Several files as one. The first to define a name wins.
@@ -37,9 +43,8 @@ class MergedConfig {
     if (current_.empty()) current_ = config["current-context"].Text();
     for (const std::string type : {"cluster", "user", "context"}) {
       for (const JsonView item : config[type + "s"].Items()) {
-        entries_[type].emplace(
-            item["name"].ScalarText(),
-            Entry{item[type].json(), std::filesystem::absolute(path).parent_path()});
+        entries_[type].emplace(item["name"].ScalarText(),
+                               Entry{item[type].json(), std::filesystem::absolute(path)});
       }
     }
     return {};
@@ -80,8 +85,24 @@ Result<MergedConfig> ReadFiles(const std::string& file, const StringMap& environ
   return config;
 }
 
+// As an ExecCredential has it.
+Json DescribeCluster(const Entry& cluster, const std::string& authorities) {
+  Json info =
+      JsonObject{{"config", cluster["extensions"]
+                                .Find("name", "client.authentication.k8s.io/exec")["extension"]
+                                .json()}};
+  for (const std::string& field :
+       Words("server tls-server-name insecure-skip-tls-verify proxy-url disable-compression")) {
+    if (cluster[field].IsTrue() || !cluster[field].Text().empty())
+      At(info, {field}) = cluster[field].json();
+  }
+  if (!authorities.empty()) At(info, {"certificate-authority-data"}) = Base64(authorities);
+  return info;
+}
+
 Result<> ReadCluster(const Entry& cluster, const StringMap& environment, ClusterAccess& access) {
   TRY_ASSIGN(access.tls.authorities, cluster.Content("certificate-authority"));
+  access.cluster_info = DescribeCluster(cluster, access.tls.authorities);
   access.tls.server_name = cluster["tls-server-name"].Text();
   access.tls.insecure = cluster["insecure-skip-tls-verify"].IsTrue();
   std::string server = cluster["server"].Text();
@@ -97,23 +118,33 @@ Result<> ReadCluster(const Entry& cluster, const StringMap& environment, Cluster
   return {};
 }
 
-Result<> ReadUser(const Entry& user, ClusterAccess& access) {
-  const std::string token = user["token"].Text(user["auth-provider"]["config"]["id-token"].Text());
+Result<> ReadUser(const std::string& name, const Entry& user, ClusterAccess& access) {
   if (user["as"].exists()) return Fail(Code::kInvalid, "impersonation with `as` is not supported");
-  if (user["auth-provider"].exists() && token.empty()) {
-    return Fail(Code::kInvalid, "auth-provider is not supported; use your cloud's exec plugin");
-  }
   TRY_ASSIGN(access.tls.certificate, user.Content("client-certificate"));
   TRY_ASSIGN(access.tls.key, user.Content("client-key"));
-  if (user["username"].exists()) {
+  access.certificate_file = user.FileOf("client-certificate");
+  access.key_file = user.FileOf("client-key");
+  if (!user["username"].Text().empty()) {
     access.authorization =
         "Basic " + Base64(user["username"].Text() + ":" + user["password"].Text());
   }
-  if (!token.empty()) access.authorization = Format("Bearer {}", Trim(token));
-  if (user["tokenFile"].exists()) access.token_file = user.folder / user["tokenFile"].Text();
+  if (const std::string token = user["token"].Text(); !token.empty())
+    access.authorization = Format("Bearer {}", Trim(token));
+  access.token_file = user.FileOf("tokenFile");
+
+  // As in kubectl, credentials that the file gives come before those of a provider or a plugin.
+  if (!access.authorization.empty() || !access.token_file.empty()) return {};
+  if (const std::string provider = user["auth-provider"]["name"].Text(); provider == "oidc") {
+    access.oidc = {user.source, name};
+  } else if (user["auth-provider"].exists()) {
+    return Fail(Code::kInvalid,
+                "the auth-provider \"{}\" is not supported; use your cloud's exec plugin",
+                provider);
+  }
+  if (!access.tls.certificate.empty()) return {};
   access.plugin = user["exec"].json();
   if (const std::string command = user["exec"]["command"].Text(); command.contains('/')) {
-    At(access.plugin, {"command"}) = (user.folder / command).native();
+    At(access.plugin, {"command"}) = (user.source.parent_path() / command).native();
   }
   return {};
 }
@@ -145,7 +176,8 @@ Result<ClusterAccess> LoadKubeconfig(const std::string& file, const std::string&
   TRY(Within(Format("the cluster of context {}", name), ReadCluster(cluster, environment, access)));
   if (chosen["user"].ScalarText().empty()) return access;
   TRY_ASSIGN(const Entry user, config.Find("user", chosen["user"].ScalarText()));
-  TRY(Within(Format("the user of context {}", name), ReadUser(user, access)));
+  TRY(Within(Format("the user of context {}", name),
+             ReadUser(chosen["user"].ScalarText(), user, access)));
   return access;
 }
 

@@ -9,6 +9,12 @@
 
 namespace heliostat {
 
+// A user of a kubeconfig whose `auth-provider` is `oidc`. Its tokens are in that file.
+struct OidcUser {
+  Path kubeconfig;
+  std::string name;
+};
+
 // Where a cluster is, and how to prove who we are.
 struct ClusterAccess {
   Url server;
@@ -17,7 +23,11 @@ struct ClusterAccess {
   std::string space = "default";
   std::string authorization;  // A fixed value for the header.
   Path token_file;            // It may be replaced at any time.
-  Json plugin;                // The `exec` of a kubeconfig's user.
+  Path certificate_file;      // So may these two, which `tls` was read from.
+  Path key_file;
+  Json plugin;        // The `exec` of a kubeconfig's user.
+  Json cluster_info;  // What that plugin is told about the cluster, if it asks.
+  std::optional<OidcUser> oidc;
 };
 
 // Reads `file`, or else those that KUBECONFIG lists, or else ~/.kube/config, as kubectl does.

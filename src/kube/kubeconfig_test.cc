@@ -51,7 +51,7 @@ TEST_F(LoadingKubeconfig, TheFirstFileToDefineANameWinsAndKeepsItsOwnFolder) {
       File("a/config",
            "current-context: first\n"
            "contexts: [{name: first, context: {cluster: c, user: u, namespace: team}}]\n"
-           "users: [{name: u, user: {client-key: key, tokenFile: t, exec: {command: bin/login}}}]"),
+           "users: [{name: u, user: {client-key: key, exec: {command: bin/login}}}]"),
       File("b/config", Config("server: 'https://k', certificate-authority: ca", "token: late"))};
   const StringMap environment = {{"KUBECONFIG", Join(files, ":")}};
   const ClusterAccess access = LoadKubeconfig("", "", environment).value();
@@ -59,10 +59,24 @@ TEST_F(LoadingKubeconfig, TheFirstFileToDefineANameWinsAndKeepsItsOwnFolder) {
   EXPECT_EQ(access.authorization, "");
   EXPECT_EQ(access.tls.authorities, "CA");
   EXPECT_EQ(access.tls.key, "KEY");
-  EXPECT_EQ(access.token_file, folder_ / "a/t");
+  EXPECT_EQ(access.key_file, folder_ / "a/key");
   EXPECT_EQ(JsonView(access.plugin)["command"].Text(), folder_ / "a/bin/login");
   EXPECT_EQ(LoadKubeconfig("", "main", environment).value().space, "default");
   EXPECT_EQ(LoadKubeconfig(files.back(), "", environment).value().authorization, "Bearer late");
+}
+
+TEST_F(LoadingKubeconfig, CredentialsInTheFileComeBeforeAPlugin) {
+  for (const char* own :
+       {"token: t", "tokenFile: t", "username: u", "client-certificate-data: UEVN"}) {
+    EXPECT_TRUE(Load(Config("server: k", Format("{}, exec: {{command: login}}", own)))
+                    .value()
+                    .plugin.is_null())
+        << own;
+  }
+  EXPECT_EQ(Load(Config("server: k", "tokenFile: t")).value().token_file, folder_ / "t");
+  const ClusterAccess both =
+      Load(Config("server: k", "token: t, client-certificate-data: UEVN")).value();
+  EXPECT_EQ(both.authorization + " " + both.tls.certificate, "Bearer t PEM");
 }
 
 TEST_F(LoadingKubeconfig, AServerWithNoSchemeIsSecureIfItHasTlsSettings) {
@@ -94,7 +108,8 @@ TEST_F(LoadingKubeconfig, SaysWhatIsWrong) {
            {Config("server: k, certificate-authority-data: '!'", ""), "-data is not base64"},
            {Config("server: k", "client-key: lost"), "the user of context main: client-key: "},
            {Config("server: k", "as: admin"), "impersonation with `as` is not supported"},
-           {Config("server: k", "auth-provider: {name: gcp}"), "auth-provider is not supported"},
+           {Config("server: k", "auth-provider: {name: gcp}"),
+            R"(auth-provider "gcp" is not supported)"},
        }) {
     EXPECT_THAT(OutcomeOf(Load(text)), HasSubstr(complaint));
   }

@@ -4,7 +4,6 @@
 #include "backend/rest.h"
 #include "base/encoding.h"
 #include "base/json_text.h"
-#include "base/signal.h"
 #include "net/stream.h"
 #include "net/url.h"
 
@@ -34,13 +33,13 @@ Key KeyOf(JsonView object) {
 Async<Json> RestStore::Call(std::string method, std::string target, Json body) {
   const bool is_custom = target.starts_with("/apis/ray.io/");
   HttpRequest request{std::move(method), std::move(target), {{"Accept", "application/json"}}};
+  request.time_limit = kAnswerLimit;
   if (!body.is_null()) {
     request.headers.Add("Content-Type", request.method == "PATCH" ? "application/merge-patch+json"
                                                                   : "application/json");
     request.body = WriteJson(std::exchange(body, nullptr));
   }
-  CO_TRY_ASSIGN(const HttpResponse response,
-                co_await WithTimeout(loop_, kAnswerLimit, server_.Send(std::move(request))));
+  CO_TRY_ASSIGN(const HttpResponse response, co_await server_.Send(std::move(request)));
   // A 404 about an object names it.
   if (is_custom && response.status == 404 && response.body.starts_with("404 page not found")) {
     co_return Fail(Code::kInvalid,
@@ -98,18 +97,24 @@ Async<> RestStore::Watch(Scope scope, std::string since, std::function<void(Chan
       .target = ScopeTarget(scope, {{"watch", "true"},
                                     {"resourceVersion", since},
                                     {"allowWatchBookmarks", "true"},
-                                    {"timeoutSeconds", std::to_string(kWatchLength.count())}})};
+                                    {"timeoutSeconds", std::to_string(kWatchLength.count())}}),
+      .time_limit = kWatchLength + kWatchSlack};
   CO_TRY_ASSIGN(const HttpResponse response,
-                co_await WithTimeout(loop_, kWatchLength + kWatchSlack,
-                                     server_.Send(std::move(request), [&](std::string_view bytes) {
-                                       return lines.Feed(bytes, on_line);
-                                     })));
+                co_await server_.Send(std::move(request), [&](std::string_view bytes) {
+                  return lines.Feed(bytes, on_line);
+                }));
   if (!response.ok()) co_return Failure(ResponseToError(response));
   co_return {};
 }
 
 Async<Object> RestStore::Create(Kind kind, Json object) {
   std::string target = RestPath(kind, {.space = KeyOf(object).space});
+  return CallForObject("POST", std::move(target), std::move(object));
+}
+
+Async<Object> RestStore::PreviewCreate(Kind kind, Json object) {
+  std::string target =
+      WithQuery(RestPath(kind, {.space = KeyOf(object).space}), {{"dryRun", "All"}});
   return CallForObject("POST", std::move(target), std::move(object));
 }
 
@@ -138,16 +143,15 @@ Async<std::string> RestStore::ReadLogTail(Key pod, std::string container, bool p
   HttpRequest request{.target = WithQuery(RestPath(Kind::kPod, pod) + "/log",
                                           {{"container", container},
                                            {"previous", previous ? "true" : ""},
-                                           {"tailLines", std::to_string(kLogTailLines)}})};
+                                           {"tailLines", std::to_string(kLogTailLines)}}),
+                      .time_limit = kAnswerLimit};
   std::string tail;
   const auto keep_end = [&tail](std::string_view bytes) -> Result<> {
     tail += bytes;
     if (tail.size() > kLogTailBytes) tail.erase(0, tail.size() - kLogTailBytes);
     return {};
   };
-  CO_TRY_ASSIGN(
-      const HttpResponse response,
-      co_await WithTimeout(loop_, kAnswerLimit, server_.Send(std::move(request), keep_end)));
+  CO_TRY_ASSIGN(const HttpResponse response, co_await server_.Send(std::move(request), keep_end));
   if (!response.ok()) co_return Failure(ResponseToError(response));
   co_return tail;
 }

@@ -12,7 +12,7 @@ namespace heliostat {
 class RestStore : public ObjectStore {
  public:
   // `server` must outlive it.
-  RestStore(EventLoop& loop, Http& server) : loop_(loop), server_(server) {}
+  explicit RestStore(Http& server) : server_(server) {}
 
   // They are half of an object's bytes, and of no use to a controller.
   void OmitManagedFields() { unwanted_ = "managedFields"; }
@@ -25,6 +25,9 @@ class RestStore : public ObjectStore {
   Async<Object> Patch(Kind kind, Key key, Json patch) override;
   Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
   Async<Object> Delete(Kind kind, Key key, std::string uid) override;
+
+  // The object as admission would leave it. Nothing is stored.
+  Async<Object> PreviewCreate(Kind kind, Json object);
 
   struct Page {
     std::string version;
@@ -42,7 +45,6 @@ class RestStore : public ObjectStore {
   Async<Json> Call(std::string method, std::string target, Json body = {});
   Async<Object> CallForObject(std::string method, std::string target, Json body = {});
 
-  EventLoop& loop_;
   Http& server_;
   std::string_view unwanted_;
 };

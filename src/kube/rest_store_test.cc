@@ -39,6 +39,7 @@ class AskingTheApiServer : public ::testing::Test {
 
   Async<StreamPtr> Dial() { co_return std::make_unique<Wire>(*this); }
   Async<std::string> Token(bool renew) {
+    if (login_time_ > 0s) co_await loop_.Sleep(login_time_);
     renewals_ += renew ? 1 : 0;
     co_return Format("Bearer {}", renewals_);
   }
@@ -67,11 +68,12 @@ class AskingTheApiServer : public ::testing::Test {
   Strings requests_;
   Strings seen_;
   int renewals_ = 0;
+  Duration login_time_{};
   ApiConnection connection_{loop_,
                             {.dial = [this] { return Dial(); },
                              .host = "k",
                              .authorization = [this](bool renew) { return Token(renew); }}};
-  RestStore store_{loop_, connection_};
+  RestStore store_{connection_};
 };
 
 TEST_F(AskingTheApiServer, RenewsARefusedTokenOncePerRequest) {
@@ -88,6 +90,32 @@ TEST_F(AskingTheApiServer, HoldsBackForAsLongAsItIsToldOrElseASecond) {
   Answer(200);
   EXPECT_EQ(Get(), "ok");
   EXPECT_EQ(Elapsed(), 8s);
+}
+
+TEST_F(AskingTheApiServer, HoldsBackAfterAServerErrorThatAsksForIt) {
+  Answer(503, "", "Retry-After: 5\r\n");
+  Answer(200);
+  EXPECT_EQ(Get(), "ok");
+  EXPECT_EQ(Elapsed(), 5s);
+
+  Answer(503, "down");
+  EXPECT_EQ(Get(), "Unavailable: HTTP 503: down");
+  EXPECT_EQ(Elapsed(), 5s);
+}
+
+TEST_F(AskingTheApiServer, NeverRepeatsAWriteThatMayHaveBeenCarriedOut) {
+  Answer(504, "late", "Retry-After: 5\r\n");
+  EXPECT_EQ(OutcomeOf(loop_.Run(store_.Create(Kind::kPod, JsonObject()))),
+            "Unavailable: HTTP 504: late");
+  EXPECT_EQ(requests_.size(), 1U);
+  EXPECT_EQ(Elapsed(), 5s);
+}
+
+TEST_F(AskingTheApiServer, ALoginDoesNotCountAgainstTheTimeForAnAnswer) {
+  login_time_ = 10min;
+  for (const int status : {401, 200}) Answer(status);
+  EXPECT_EQ(Get(), "ok");
+  EXPECT_EQ(Elapsed(), 20min);
 }
 
 TEST_F(AskingTheApiServer, DoesNotHoldBackForEver) {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/task.h"
+#include "base/time.h"
 
 namespace heliostat {
 
@@ -36,6 +38,8 @@ struct HttpRequest {
   std::string target;
   Headers headers;
   std::string body;
+  // How long the server may take over each try. A login or a wait between tries does not count.
+  std::optional<Duration> time_limit;
 };
 
 struct HttpResponse {
@@ -58,7 +62,7 @@ class Http {
   virtual ~Http() = default;
 
   // Fails only if no whole answer came. With a `sink`, the body of a 2xx answer goes there as it
-  // arrives. There is no time limit: see WithTimeout.
+  // arrives.
   virtual Async<HttpResponse> Send(HttpRequest request, BodySink sink) = 0;
   Async<HttpResponse> Send(HttpRequest request) { return Send(std::move(request), nullptr); }
 };

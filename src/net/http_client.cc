@@ -1,5 +1,6 @@
 #include "net/http_client.h"
 
+#include "base/signal.h"
 #include "base/version.h"
 #include "net/http_reader.h"
 
@@ -52,6 +53,12 @@ std::unique_ptr<HttpClient::Connection> HttpClient::TakeIdle() {
 }
 
 Async<HttpResponse> HttpClient::Send(HttpRequest request, BodySink sink) {
+  const std::optional<Duration> limit = request.time_limit;
+  Async<HttpResponse> transfer = Transfer(std::move(request), std::move(sink));
+  return limit ? WithTimeout(loop_, *limit, std::move(transfer)) : std::move(transfer);
+}
+
+Async<HttpResponse> HttpClient::Transfer(HttpRequest request, BodySink sink) {
   request.target.insert(0, path_prefix_);
   if (request.headers.Get("Host").empty()) request.headers.Add("Host", host_);
   if (request.headers.Get("User-Agent").empty()) {

@@ -23,6 +23,7 @@ class HttpClient : public Http {
   struct Connection;
 
   std::unique_ptr<Connection> TakeIdle();
+  Async<HttpResponse> Transfer(HttpRequest request, BodySink sink);
 
   EventLoop& loop_;
   Dialer dialer_;

@@ -96,7 +96,7 @@ Task<> HttpServer::Welcome(StreamPtr stream) {
   }
   if (connections_.size() > options_.max_connections) {
     const std::string reason = Format("there are {} connections already", options_.max_connections);
-    co_return co_await Refuse(loop_, *stream, options_.refusal(503, reason));
+    co_return co_await Refuse(loop_, *stream, options_.refusal(503, reason, ""));
   }
   co_await Converse(std::move(stream));
 }
@@ -122,7 +122,7 @@ Task<> HttpServer::Converse(StreamPtr stream) {
     Result<HttpRequest> request =
         co_await WithTimeout(loop_, options_.head_limit, reader.ReadRequestHead());
     if (FailedWith(request, Code::kInvalid)) {
-      co_await Refuse(loop_, *stream, options_.refusal(400, request.error().message));
+      co_await Refuse(loop_, *stream, options_.refusal(400, request.error().message, ""));
     }
     if (!request) co_return;
     if (std::optional<HttpResponse> refusal =
@@ -134,11 +134,13 @@ Task<> HttpServer::Converse(StreamPtr stream) {
     }
     std::optional<Result<std::string>> body = co_await ReadBody(reader);
     if (!body) {
-      co_return co_await Refuse(loop_, *stream, options_.refusal(408, "the body stopped arriving"));
+      co_return co_await Refuse(
+          loop_, *stream, options_.refusal(408, "the body stopped arriving", request->target));
     }
     if (!*body) {
       const int status = reader.over_limit() ? 413 : 400;
-      co_return co_await Refuse(loop_, *stream, options_.refusal(status, body->error().message));
+      co_return co_await Refuse(loop_, *stream,
+                                options_.refusal(status, body->error().message, request->target));
     }
     request->body = **std::move(body);
 

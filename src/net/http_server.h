@@ -52,8 +52,11 @@ class HttpServer {
     std::function<Task<>(Exchange&)> handle;
     // Sees a request before its body is read, and may refuse it with a response.
     std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
-    // Words the server's own refusals.
-    std::function<HttpResponse(int status, std::string reason)> refusal = TextResponse;
+    // Words the server's own refusals. `target` is empty if the request's head has not been read.
+    std::function<HttpResponse(int status, std::string reason, std::string_view target)> refusal =
+        [](int status, std::string reason, std::string_view /*target*/) {
+          return TextResponse(status, std::move(reason));
+        };
     size_t max_connections = SIZE_MAX;
     Duration head_limit = 120s;  // It includes the wait between two requests.
     size_t max_body_bytes = size_t{1} << 20U;
@@ -65,6 +68,9 @@ class HttpServer {
   };
 
   HttpServer(IoLoop& loop, Fd listener, Options options);
+
+  // For the connections that come from now on.
+  void UseTls(TlsServer tls) { options_.tls = std::move(tls); }
 
   size_t connections() const { return connections_.size(); }
 

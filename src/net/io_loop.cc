@@ -7,6 +7,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 
 #include "base/signal.h"
@@ -56,6 +57,10 @@ IoLoop::~IoLoop() = default;
 
 void IoLoop::OnSignals(std::initializer_list<int> numbers, std::function<void(int)> handler) {
   state_->signal_handlers.emplace_back(state_->context, numbers, std::move(handler));
+}
+
+void IoLoop::Post(std::function<void()> callback) {
+  asio::post(state_->context, std::move(callback));
 }
 
 Async<Strings> IoLoop::Resolve(std::string host) {

@@ -25,6 +25,9 @@ class IoLoop : public EventLoop {
   // From now on `handler` runs, on the loop, for each of these signals.
   void OnSignals(std::initializer_list<int> numbers, std::function<void(int)> handler);
 
+  // Runs `callback` on the loop, after those posted before it. Any thread may call this.
+  void Post(std::function<void()> callback);
+
   // The numeric addresses of `host`, best first.
   Async<Strings> Resolve(std::string host);
 

@@ -1,6 +1,8 @@
 #include "operator/installation.h"
 
-#include "api/crd.h"
+#include <algorithm>
+
+#include "base/json_text.h"
 #include "base/merge_patch.h"
 #include "base/yaml_reader.h"
 #include "plan/container.h"
@@ -8,7 +10,6 @@
 namespace heliostat {
 namespace {
 
-constexpr const char* kName = "heliostat";
 constexpr const char* kLeaderName = "heliostat-leader";
 
 // Shared with the chart.
@@ -22,12 +23,19 @@ Json FixedPart(std::string_view name) {
   return JsonView(documents->front().value)[name].json();
 }
 
-Json HistoryParts(const std::string& space) {
+Json HistoryParts(const Installation& installation) {
   std::string text =
 #include "embedded/history.yaml.inc"
       ;
-  for (const auto& [mark, value] : StringMap{{"$NAMESPACE", space}, {"$ACCOUNT", kName}}) {
-    for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
+  JsonArray callers;
+  for (const std::string& group : installation.history_callers)
+    callers.push_back(
+        JsonObject{{"apiGroup", "rbac.authorization.k8s.io"}, {"kind", "Group"}, {"name", group}});
+  const std::pair<std::string, std::string> values[] = {{"$NAMESPACE", installation.space},
+                                                        {"$ACCOUNT", kOperatorName},
+                                                        {"$CALLERS", WriteJson(callers)}};
+  for (const auto& [mark, value] : values) {
+    for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos; at += value.size())
       text.replace(at, mark.size(), value);
   }
   const auto documents = ReadYaml(text);
@@ -35,22 +43,30 @@ Json HistoryParts(const std::string& space) {
   return documents->front().value;
 }
 
-void AddHistory(JsonView parts, const std::string& claim, Json& deployment) {
-  // Most volumes can be mounted on one node at a time.
-  At(deployment, {"spec", "strategy"}) =
-      JsonObject{{"type", "RollingUpdate"},
-                 {"rollingUpdate", JsonObject{{"maxSurge", 0}, {"maxUnavailable", 1}}}};
+void AddHistory(const Installation& installation, Json& deployment) {
+  const Json all_parts = HistoryParts(installation);
+  const JsonView parts = all_parts;
+  const bool is_lasting = installation.history != Installation::History::kEmptyDir;
+  if (is_lasting) CopyFields(At(deployment, {"spec"}), parts, "strategy");
   Json& pod = At(deployment, {"spec", "template", "spec"});
-  ApplyMergePatch(pod, parts["pod"].json());
+  ApplyMergePatch(FirstContainer(pod), parts["container"].json());
+  AppendAll(FirstContainer(pod), "args", parts["args"]);
+  if (!is_lasting) {
+    Append(FirstContainer(pod), "args", "--history-is-temporary");
+    Append(pod, "volumes", JsonObject{{"name", "history"}, {"emptyDir", JsonObject()}});
+    return;
+  }
+  const std::string claim = installation.history == Installation::History::kOurClaim
+                                ? kHistoryClaim
+                                : installation.users_claim;
   Append(
       pod, "volumes",
       JsonObject{{"name", "history"}, {"persistentVolumeClaim", JsonObject{{"claimName", claim}}}});
-  ApplyMergePatch(FirstContainer(pod), parts["container"].json());
-  AppendAll(FirstContainer(pod), "args", parts["args"]);
+  if (installation.sets_fs_group) At(pod, {"securityContext"}) = parts["podSecurityContext"].json();
 }
 
 Json Named(Kind kind, const std::string& space, const std::string& name) {
-  return NewObject(kind, {space, name}, {{"app.kubernetes.io/name", kName}});
+  return NewObject(kind, {space, name}, {{"app.kubernetes.io/name", kOperatorName}});
 }
 
 // In `space`, or if that is empty, everywhere.
@@ -66,7 +82,8 @@ void Grant(const Installation& installation, const std::string& space, const std
       {"apiGroup", "rbac.authorization.k8s.io"}, {"kind", NameOf(role_kind)}, {"name", name}};
   Append(
       binding, "subjects",
-      JsonObject{{"kind", "ServiceAccount"}, {"name", kName}, {"namespace", installation.space}});
+      JsonObject{
+          {"kind", "ServiceAccount"}, {"name", kOperatorName}, {"namespace", installation.space}});
   objects.emplace_back(role_kind, std::move(role));
   objects.emplace_back(binding_kind, std::move(binding));
 }
@@ -81,12 +98,13 @@ Json BuildDeployment(const Installation& installation) {
   At(container, {"args"}) = ToJson(arguments);
   At(container, {"resources"}) = FixedPart("resources");
 
-  Json deployment = Named(Kind::kDeployment, installation.space, kName);
+  Json deployment = Named(Kind::kDeployment, installation.space, kOperatorName);
   const Json labels = JsonView(deployment)["metadata"]["labels"].json();
+  At(deployment, {"metadata", "labels"}) = FixedPart("deploymentLabels");
   At(deployment, {"spec", "replicas"}) = 1;
   At(deployment, {"spec", "selector", "matchLabels"}) = labels;
   At(deployment, {"spec", "template", "metadata", "labels"}) = labels;
-  At(deployment, {"spec", "template", "spec", "serviceAccountName"}) = kName;
+  At(deployment, {"spec", "template", "spec", "serviceAccountName"}) = kOperatorName;
   FirstContainer(At(deployment, {"spec", "template", "spec"})) = std::move(container);
   return deployment;
 }
@@ -95,24 +113,29 @@ Json BuildDeployment(const Installation& installation) {
 
 std::vector<std::pair<Kind, Json>> Installation::Objects() const {
   std::vector<std::pair<Kind, Json>> objects;
-  for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
-    if (with_crds) objects.emplace_back(Kind::kCustomResourceDefinition, BuildCrd(kind));
-  }
   objects.emplace_back(Kind::kNamespace, NewObject(Kind::kNamespace, {.name = space}));
-  objects.emplace_back(Kind::kServiceAccount, Named(Kind::kServiceAccount, space, kName));
+  objects.emplace_back(Kind::kServiceAccount, Named(Kind::kServiceAccount, space, kOperatorName));
   for (const std::string& watched : watched_spaces.empty() ? Strings{""} : watched_spaces) {
-    Grant(*this, watched, kName, "rules", objects);
+    Grant(*this, watched, kOperatorName, "rules", objects);
   }
   Grant(*this, space, kLeaderName, "leaderRules", objects);
   Json deployment = BuildDeployment(*this);
-  if (!history_claim.empty()) {
-    const Json parts = HistoryParts(space);
-    for (const JsonView object : JsonView(parts)["objects"].Items()) {
-      objects.emplace_back(KindNamed(object["kind"].Text()).value(), object.json());
-    }
-    AddHistory(parts, history_claim, deployment);
+  if (history != History::kNone) {
+    std::ranges::move(HistoryObjects(), std::back_inserter(objects));
+    AddHistory(*this, deployment);
   }
+  if (history == History::kOurClaim)
+    objects.emplace_back(Kind::kPersistentVolumeClaim,
+                         JsonView(HistoryParts(*this))["claim"].json());
   objects.emplace_back(Kind::kDeployment, std::move(deployment));
+  return objects;
+}
+
+std::vector<std::pair<Kind, Json>> Installation::HistoryObjects() const {
+  const Json parts = HistoryParts(*this);
+  std::vector<std::pair<Kind, Json>> objects;
+  for (const JsonView object : JsonView(parts)["objects"].Items())
+    objects.emplace_back(KindNamed(object["kind"].Text()).value(), object.json());
   return objects;
 }
 

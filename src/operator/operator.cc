@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <list>
@@ -39,13 +40,24 @@ Strings SpacesOf(const OperatorOptions& options) {
 
 KubeBackend::Options BackendOptions(const OperatorOptions& options) {
   return {.rate = RateLimit(options.requests_per_second, options.burst),
-          .use_proxy = options.use_proxy};
+          .use_proxy = options.use_proxy,
+          .cluster_domain = options.settings.cluster_domain};
 }
 
-std::string Identity() {
+// An emptyDir shares its node's disk, which the kubelet guards by evicting pods.
+Retention RetentionOf(const OperatorOptions& options) {
+  Retention retention = options.retention;
+  if (!options.history_is_temporary) return retention;
+  for (int64_t* share : {&retention.bytes, &retention.code_bytes, &retention.output_bytes})
+    *share = std::min(*share, int64_t{1} << 30U);
+  return retention;
+}
+
+// In a pod, that is the pod's name.
+std::string HostName() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  return Format("{}_{}", host.data(), Hex(RandomBytes(8)));
+  return host.data();
 }
 
 Task<Strings> FindRayServices(ObjectStore& store, Strings spaces) {
@@ -70,7 +82,7 @@ class Operator {
         options_(options),
         own_space_(std::move(own_space)),
         backend_(loop, connection, BackendOptions(options)),
-        lease_store_(loop, connection),
+        lease_store_(connection),
         election_(loop, lease_store_,
                   {options.lease_namespace.empty() ? own_space_ : options.lease_namespace,
                    kOperatorLease},
@@ -90,6 +102,11 @@ class Operator {
           "there is no --history-dir, so a job's record and log go with it, and no code can be "
           "shipped");
     } else {
+      if (options_.history_is_temporary) {
+        LogInfo(
+            "history and shipped code are in an emptyDir, and are lost with this pod; the chart's "
+            "historyStorage=claim keeps them");
+      }
       CO_TRY(Listen(options_.history_address, CallerOptions()));
     }
     std::optional<FileWatch> config_watch;
@@ -114,7 +131,7 @@ class Operator {
     options_.retention = edited->retention;
     options_.object_metrics = edited->object_metrics;
     if (engine_) engine_->Reconfigure(options_.settings);
-    if (volume_) volume_->archive().Retain(options_.retention);
+    if (volume_) volume_->Retain(RetentionOf(options_));
     LogInfo("applied {}", flags_.config_file);
     if (const Strings names = options_.NeedingRestart(*edited); !names.empty()) {
       LogWarning("{}: a change to {} needs a restart", flags_.config_file, Join(names, ", "));
@@ -140,7 +157,7 @@ class Operator {
     options.handle = [this, standing_by](Exchange& exchange) -> Task<> {
       const std::shared_ptr<OperatorVolume> volume = volume_;  // The lead may be lost meanwhile.
       const JobFinder find = [this](const Key& key) -> Result<Object> {
-        if (!engine_ || !engine_->cache().synced())
+        if (!engine_ || !engine_->cache().Serves(key.space))
           return Fail(Code::kUnavailable, "the operator is still starting");
         return engine_->cache().Find(Kind::kRayJob, key);
       };
@@ -156,7 +173,7 @@ class Operator {
                                {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
                                RenderMetrics(engine_.get(), backend_, options_.object_metrics)});
     }
-    if (path == "/readyz" && engine_ && !engine_->cache().synced())
+    if (path == "/readyz" && engine_ && !engine_->cache().serves_any())
       return exchange.RespondText(503, "still listing\n");
     return path == "/healthz" || path == "/readyz" ? exchange.RespondText(200, "ok\n")
                                                    : exchange.RespondText(404, "not found\n");
@@ -174,8 +191,9 @@ class Operator {
   Task<> Lead() {
     if (!options_.history_folder.empty()) {
       volume_ = std::make_shared<OperatorVolume>(loop_, options_.history_folder, backend_.store(),
-                                                 own_space_, options_.settings.cluster_domain);
-      volume_->archive().Retain(options_.retention);
+                                                 Key{own_space_, HostName()},
+                                                 options_.settings.cluster_domain);
+      volume_->Retain(RetentionOf(options_));
     }
     engine_ = std::make_unique<Engine>(
         loop_, backend_,
@@ -199,7 +217,7 @@ class Operator {
   const OperatorOptions& flags_;
   OperatorOptions options_;
   std::string own_space_;
-  std::string identity_ = Identity();
+  std::string identity_ = Format("{}_{}", HostName(), Hex(RandomBytes(8)));
   KubeBackend backend_;
   RestStore lease_store_;  // Not rate limited, so that a busy leader keeps its Lease.
   LeaderElection election_;
@@ -240,7 +258,7 @@ Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,
   const Cache cache(loop, backend.store(), SpacesOf(options), options.settings.can,
                     [](Kind, const Key&) {});
   while (!cache.synced()) {
-    if (!cache.last_complaint().empty())
+    if (cache.is_stuck())
       co_return Fail(Code::kUnavailable, "cannot list what the operator would watch");
     co_await loop.Sleep(20ms);
   }

@@ -27,6 +27,7 @@ struct OperatorOptions {
   std::string config_file;
   Settings settings;
   std::string history_folder;
+  bool history_is_temporary = false;
   std::string history_address = ":8084";
   Retention retention;
   std::string watch_namespaces;  // Separated by commas.

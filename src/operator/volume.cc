@@ -3,36 +3,82 @@
 #include <algorithm>
 
 #include "backend/rest.h"
+#include "base/log.h"
 #include "net/url.h"
 
 namespace heliostat {
+namespace {
 
-OperatorVolume::OperatorVolume(EventLoop& loop, const Path& folder, ObjectStore& store,
-                               const std::string& own_space, const std::string& cluster_domain)
-    : loop_(loop),
-      host_(Format("heliostat-history.{}.svc.{}:8084", own_space, cluster_domain)),
-      archive_(loop, folder, /*is_volume=*/true, std::bind_front(&OperatorVolume::Locate, this)),
-      proofs_(loop, store, own_space) {}
-
-Result<StoreAccess> OperatorVolume::Locate(const Key& job, const AttemptId& attempt,
-                                           const std::string& shipment) {
-  TRY_ASSIGN(Json poll, DescribeNodePoll(archive_.code(), attempt));
-  At(poll, {"host"}) = host_;
-  TRY_ASSIGN(const std::string token,
-             archive_.code().TokenFor({job.space, shipment}, attempt.job_uid));
+Result<StoreAccess> LocateByService(const std::string& host, const CodeStore& code, const Key& job,
+                                    const AttemptId& attempt, const std::string& shipment) {
+  TRY_ASSIGN(Json poll, DescribeNodePoll(code, attempt));
+  At(poll, {"host"}) = host;
+  TRY_ASSIGN(const std::string key, code.TokenKey());
   const std::string path = WithQuery(Format("{}/namespaces/{}/code/{{}}", kOwnRoutes, job.space),
                                      {{"job", job.name}, {"shipment", shipment}});
-  const JsonObject headers{{kPodTokenHeader, token}};
-  return StoreAccess{.code = JsonObject{{"host", host_}, {"path", path}, {"headers", headers}},
+  const JsonObject headers{
+      {kPodTokenHeader, CodeStore::TokenFor(key, {job.space, shipment}, attempt.job_uid)}};
+  return StoreAccess{.code = JsonObject{{"host", host}, {"path", path}, {"headers", headers}},
                      .outputs = std::move(poll)};
+}
+
+}  // namespace
+
+OperatorVolume::OperatorVolume(IoLoop& loop, const Path& folder, ObjectStore& store,
+                               const Key& own_pod, const std::string& cluster_domain)
+    : loop_(loop),
+      archive_(
+          loop, folder, /*is_volume=*/true,
+          std::bind_front(LocateByService, Format("{}.{}.svc.{}:{}", kHistoryService, own_pod.space,
+                                                  cluster_domain, kHistoryPort))),
+      proofs_(loop, store, own_pod.space) {
+  tasks_.Spawn(KeepTokenKey());
+  tasks_.Spawn(KeepLeaderRole(store, own_pod));
+}
+
+void OperatorVolume::Retain(const Retention& retention) {
+  archive_.Post([retention](Archive& archive) { archive.Retain(retention); });
+}
+
+// The key changes if the volume is wiped.
+Task<> OperatorVolume::KeepTokenKey() {
+  const auto read = [](Archive& archive) -> Async<std::string> {
+    co_return archive.code().TokenKey();
+  };
+  while (true) {
+    token_key_ = (co_await archive_.Call<std::string>(read)).value_or(token_key_);
+    co_await loop_.Sleep(5s);
+  }
+}
+
+// RBAC cannot pick pods by label, and callers must reach no other pod of the namespace. The rule is
+// written again now and then, since installing anew may empty the Role.
+Task<> OperatorVolume::KeepLeaderRole(ObjectStore& store, Key own_pod) {
+  const JsonObject rule{{"apiGroups", ToJson(Strings{""})},
+                        {"resources", ToJson(Strings{"pods/portforward"})},
+                        {"resourceNames", ToJson(Strings{own_pod.name})},
+                        {"verbs", ToJson(Words("get create"))}};
+  Json patch;
+  MakeArray(At(patch, {"rules"})).push_back(rule);
+  for (bool has_warned = false;;) {
+    const Result<Object> role =
+        co_await store.Patch(Kind::kRole, {own_pod.space, kHistoryLeaderRole}, patch);
+    if (!role && !FailedWith(role, Code::kUnavailable) && !std::exchange(has_warned, true))
+      LogInfo("callers can reach history only through the API server's proxy: {}",
+              role.error().message);
+    co_await loop_.Sleep(role || has_warned ? 1min : 1s);
+  }
 }
 
 std::optional<HttpResponse> OperatorVolume::Screen(const HttpRequest& request) {
   const bool has_body = ParseInt(request.headers.Get("Content-Length")).value_or(0) > 0 ||
                         !request.headers.Get("Transfer-Encoding").empty();
   if (!has_body || proofs_.Knows(request.headers.Get(kProofHeader)) ||
-      IsNodePoll(archive_.code(), request))
+      (!token_key_.empty() && IsNodePoll(token_key_, request)))
     return std::nullopt;
+  // A node that is refused for good gives its outputs up.
+  if (token_key_.empty())
+    return ErrorResponse({Code::kUnavailable, "the history volume has not been read yet"});
   return ErrorResponse(
       {Code::kExpired, "a request with a body needs a proof that has been shown before"});
 }

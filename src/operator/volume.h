@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/archive.h"
+#include "engine/archive_thread.h"
 #include "kube/access_proof.h"
 #include "net/http_server.h"
 #include "server/own_routes.h"
@@ -12,23 +12,26 @@ namespace heliostat {
 // What the leader keeps on its volume, and the check on those who ask for it.
 class OperatorVolume {
  public:
-  // `own_space` is the operator's namespace.
-  OperatorVolume(EventLoop& loop, const Path& folder, ObjectStore& store,
-                 const std::string& own_space, const std::string& cluster_domain);
+  // `own_pod` names the operator's pod.
+  OperatorVolume(IoLoop& loop, const Path& folder, ObjectStore& store, const Key& own_pod,
+                 const std::string& cluster_domain);
 
-  Archive& archive() { return archive_; }
+  ArchiveThread& archive() { return archive_; }
+  void Retain(const Retention& retention);
 
   // Only a caller who has proved something, or a pod with its job's token, may make us hold a body.
   std::optional<HttpResponse> Screen(const HttpRequest& request);
   Task<> Answer(const JobFinder& find_job, Exchange& exchange);
 
  private:
-  Result<StoreAccess> Locate(const Key& job, const AttemptId& attempt, const std::string& shipment);
+  Task<> KeepTokenKey();
+  Task<> KeepLeaderRole(ObjectStore& store, Key own_pod);
 
   EventLoop& loop_;
-  std::string host_;
-  Archive archive_;
+  ArchiveThread archive_;
   ProofChecker proofs_;
+  std::string token_key_;  // A copy, so that screening a request reads no disk.
+  TaskGroup tasks_;
 };
 
 }  // namespace heliostat

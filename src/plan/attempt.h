@@ -21,6 +21,8 @@ class Attempt {
   bool is_open() const { return is_open_; }
   // Counts from 1, and includes the attempts that were suspended. While none is open, the last.
   int64_t number() const { return number_; }
+  // Whether we began the attempt that the status describes, even if its annotations have been lost.
+  bool has_our_names() const { return named_number_ > 0; }
   // The Ray that we set out to submit to. Empty if we have not.
   const std::string& session() const { return session_; }
   // The head that the driver depends on. Empty until there may be a driver.
@@ -34,13 +36,20 @@ class Attempt {
   void Open(Plan& plan, const JobStatus& status, std::string_view session) const;
 
  private:
+  void ReadAnnotations(const JobStatus& status);
+
   Object job_;
   bool is_open_ = false;
   int64_t number_ = 0;
+  int64_t named_number_ = 0;  // The number that the names in the status were made from, or 0.
   std::string session_;
   std::string head_;
   std::string failure_;
 };
+
+// A merge patch that gives `job` back the annotations of ours that it had as `previous`, or null.
+// `kubectl replace` drops every annotation that its manifest lacks.
+Json LostMetadata(const Object& previous, const Object& job);
 
 // Changes whenever the head's Ray container is started anew. Empty if it is not running.
 std::string HeadInstance(const Object& head);

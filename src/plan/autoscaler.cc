@@ -1,6 +1,7 @@
 #include "plan/autoscaler.h"
 
 #include "api/labels.h"
+#include "plan/admission.h"
 #include "plan/container.h"
 #include "plan/ray_defaults.h"
 
@@ -24,6 +25,8 @@ Json BuildSidecar(const Cluster& cluster) {
                             {"imagePullPolicy", "IfNotPresent"},
                             {"resources", FixedResources("500m", "512Mi")}};
   CopyFields(sidecar, cluster.spec.head.ray_container(), "image");
+  InheritRestrictions(cluster.spec.head.ray_container(), sidecar);
+  FitLimitRanges(cluster.limit_ranges, Company::kBesideOthers, sidecar);
   SetShellCommand(sidecar, kStartCommand, cluster.settings.login_shell);
   AddVariable(sidecar, VariableFromLabel("RAY_CLUSTER_NAME", label::kCluster));
   AddVariable(sidecar, VariableFromField("RAY_CLUSTER_NAMESPACE", "metadata.namespace"));

@@ -20,11 +20,12 @@ std::string LabelTail(std::string_view text, size_t limit) {
 
 }  // namespace
 
-Cluster::Cluster(Object cluster, const Settings& operator_settings)
+Cluster::Cluster(Object cluster, const Settings& operator_settings, Objects ranges)
     : object(std::move(cluster)),
       name(object.name()),
       settings(operator_settings),
-      spec(ClusterSpec::Read(object["spec"], object.metadata()["annotations"])) {
+      spec(ClusterSpec::Read(object["spec"], object.metadata()["annotations"])),
+      limit_ranges(std::move(ranges)) {
   // Ray's autoscaler needs a port and a mount path of its own.
   spec.autoscaling = spec.autoscaling && settings.can.autoscaler &&
                      object.Annotation(annotation::kIsolation) != "none";

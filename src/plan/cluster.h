@@ -13,7 +13,7 @@ namespace heliostat {
 // A RayCluster as this backend will run it, with the names of its parts.
 // `operator_settings` must outlive it.
 struct Cluster {
-  Cluster(Object cluster, const Settings& operator_settings);
+  Cluster(Object cluster, const Settings& operator_settings, Objects ranges = {});
 
   // Makes an object of this cluster's.
   Json NewChild(Kind kind, const std::string& child_name, const StringMap& labels) const;
@@ -42,6 +42,7 @@ struct Cluster {
   std::string name;
   const Settings& settings;
   ClusterSpec spec;
+  Objects limit_ranges;  // Those of its namespace.
 };
 
 // The key of Ray's token in its Secret.

@@ -226,7 +226,7 @@ std::vector<Action> SupportingObjects(const Cluster& cluster) {
 
 Plan PlanCluster(const World& world, const Settings& settings) {
   if (IsManagedElsewhere(world.self["spec"])) return {};
-  const Cluster cluster(world.self, settings);
+  const Cluster cluster(world.self, settings, world.limit_ranges);
   if (world.self.is_deleting()) return PlanRedisCleanup(cluster, world);
   const Problems problems = Refusals(Kind::kRayCluster, world.self.view(), settings.can);
   if (problems.empty()) return ClusterPlanner(cluster, world).Run();

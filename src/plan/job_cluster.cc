@@ -2,6 +2,7 @@
 
 #include "api/job_spec.h"
 #include "api/labels.h"
+#include "api/validation.h"
 #include "plan/container.h"
 #include "plan/submitter_pod.h"
 
@@ -11,7 +12,8 @@ StringMap OriginLabels(const Object& job) {
   return ToStringMap({{label::kOriginName, job.name()}, {label::kOriginKind, "RayJob"}});
 }
 
-Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings) {
+Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings,
+                     const Objects& limit_ranges) {
   const JobSpec spec = JobSpec::Read(job["spec"]);
   StringMap labels = job.metadata()["labels"].TextFields();
   Overlay(labels, OriginLabels(job));
@@ -23,14 +25,14 @@ Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings&
       At(cluster, {"metadata", "annotations", key}) = value.json();
   }
   At(cluster, {"spec"}) = spec.fields["rayClusterSpec"].json();
+  QuoteFractions(Kind::kRayCluster, cluster);
   if (spec.mode != SubmissionMode::kSidecar) return cluster;
 
   At(cluster, {"metadata", "annotations", annotation::kKeepHeadDown}) = "true";
-  const Cluster so_far{Object(cluster), settings};
+  const Cluster so_far{Object(cluster), settings, limit_ranges};
   Json& head = At(cluster, {"spec", "headGroupSpec", "template", "spec"});
   At(head, {"restartPolicy"}) = "Never";
-  if (settings.can.batch_jobs)
-    Append(head, "containers", BuildSubmitterSidecar(job, status.job_id, so_far));
+  if (settings.can.batch_jobs) AddSubmitterSidecar(job, status.job_id, so_far, head);
   return cluster;
 }
 

@@ -11,7 +11,8 @@ namespace heliostat {
 StringMap OriginLabels(const Object& job);
 
 // The RayCluster of the attempt that `status` describes.
-Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings);
+Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings,
+                     const Objects& limit_ranges = {});
 
 // The kept cluster that the job was offered, unless another job has taken it.
 Object WarmClusterFor(const World& world);

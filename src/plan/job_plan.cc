@@ -2,6 +2,7 @@
 
 #include "api/labels.h"
 #include "api/pod.h"
+#include "base/merge_patch.h"
 #include "plan/driver_steps.h"
 #include "plan/job_cleanup.h"
 #include "plan/job_cluster.h"
@@ -43,9 +44,9 @@ class JobPlanner : private DriverSteps {
             LoseWorkers() || GiveUp() || FinishGivingUp() || FollowDriver();
         break;
       case JobState::kSuspending:
-        FinishDespiteSuspension() || TearDown(JobState::kSuspended);
+        ReopenAttempt() || FinishDespiteSuspension() || TearDown(JobState::kSuspended);
         break;
-      case JobState::kRetrying: TearDown(JobState::kNew); break;
+      case JobState::kRetrying: ReopenAttempt() || TearDown(JobState::kNew); break;
       case JobState::kSuspended: StopBeforeStart() || Resume(); break;
       case JobState::kComplete:
       case JobState::kFailed: PlanCleanUp(*this, plan_); return std::move(plan_);
@@ -53,10 +54,9 @@ class JobPlanner : private DriverSteps {
     }
     ReportTrouble();
     KeepClusterForFiles();
-    if (cluster && !next_.cluster_name.empty())
-      next_.cluster_status = cluster->object["status"].json();
+    CopyClusterStatus();
     if (next_.message != status.message) next_.message = HideSecrets(next_.message, job);
-    plan_.status = next_.ToJson();
+    plan_.status = IsFlyteTask(job.view()) ? next_.ToJsonForFlyte() : next_.ToJson();
     return std::move(plan_);
   }
 
@@ -64,6 +64,16 @@ class JobPlanner : private DriverSteps {
   bool ShouldFollow() const {
     if (IsFinal(status.state) || status.state == JobState::kRetrying) return false;
     return may_have_driver() || (status.state == JobState::kRunning && attempt.is_open());
+  }
+
+  void CopyClusterStatus() {
+    if (!cluster || next_.cluster_name.empty()) return;
+    next_.cluster_status = cluster->object["status"].json();
+    // Kueue evicts a job whose copy does not turn ready, and this job needs only some of its pods.
+    if (!job.Annotation(annotation::kMinReadyWorkers).empty() && !next_.dashboard_url.empty() &&
+        !JsonView(next_.cluster_status)["state"].exists()) {
+      At(next_.cluster_status, {"state"}) = "ready";
+    }
   }
 
   bool BeginAttempt() {
@@ -79,7 +89,8 @@ class JobPlanner : private DriverSteps {
       if (advice.rule != kEscapedEntrypoint || !ParsesEntrypointTwice(job, settings))
         plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
     }
-    const Object warm = WarmClusterFor(world);
+    // Suspending a job deletes its cluster, so a job that begins suspended must not take one over.
+    const Object warm = spec.suspend ? Object() : WarmClusterFor(world);
     if (warm && !warm.IsControlledBy(job)) {
       plan_.actions.push_back(TakeOver(warm, job));
       // No change to the cluster wakes a job whose status does not name it.
@@ -103,12 +114,20 @@ class JobPlanner : private DriverSteps {
 
   bool OpenAttempt() {
     if (attempt.is_open()) return false;
-    // We open an attempt before we make anything, so whatever exists is another operator's work.
+    // We open an attempt before we make anything. So whatever exists is another operator's work,
+    // unless the attempt has our names and has only lost its annotations.
     const bool inherited =
-        status.state == JobState::kRunning || submitter_job || (cluster && spec.owns_cluster());
-    attempt.Open(plan_, status, inherited ? Attempt::kUnknownSession : "");
+        !attempt.has_our_names() && (submitter_job || (cluster && spec.owns_cluster()));
+    const bool pod_submits =
+        submitter_job && submitter_job.Annotation(annotation::kAttachesOnly).empty();
+    const bool may_be_submitted = inherited || pod_submits || status.state == JobState::kRunning ||
+                                  !status.driver_status.empty();
+    attempt.Open(plan_, status, may_be_submitted ? Attempt::kUnknownSession : "");
     return true;
   }
+
+  // The status is about to lose the names from which the attempt's number can be worked out.
+  bool ReopenAttempt() { return cluster && attempt.has_our_names() && OpenAttempt(); }
 
   // A Job that submits does not wait for us, and a head whose sidecar has exited is never ready.
   bool CatchUpWithSubmitter() {
@@ -134,7 +153,7 @@ class JobPlanner : private DriverSteps {
 
   bool Stop() {
     if (!stop_requested()) return false;
-    if (!DriverIsAtRest("the user asked")) return true;
+    if (!DriverIsAtRest("the user asked")) return Wait(std::string(kStoppingMessage));
     if (driver::HasEnded(status.driver_status)) return Conclude();
     next_.driver_status = driver::kStopped;
     const bool is_unconfirmed = may_have_driver() && !head_loss() && driver_address().dashboard &&
@@ -181,7 +200,8 @@ class JobPlanner : private DriverSteps {
                                 annotation::kKeepHeadDown));
     }
     if (!cluster_is_ready()) {
-      if (HasSmallSubmitter(job, settings)) CreateSubmitter();
+      // It must not take the room that a Ray pod needs, on a node or in a quota.
+      if (HasSmallSubmitter(job, settings) && all_pods_are_scheduled()) CreateSubmitter();
       return Wait(DescribeWait(*cluster, pods, world.now, plan_));
     }
     next_.dashboard_url = cluster->DashboardAddress();
@@ -199,9 +219,9 @@ class JobPlanner : private DriverSteps {
       plan_.warnings.push_back({"RayClusterNotFound", message});
       return Wait(message);
     }
-    plan_.actions.push_back(Action::Create(Kind::kRayCluster,
-                                           BuildJobCluster(job, status, settings), "RayCluster",
-                                           "the attempt has no cluster"));
+    plan_.actions.push_back(Action::Create(
+        Kind::kRayCluster, BuildJobCluster(job, status, settings, world.limit_ranges), "RayCluster",
+        "the attempt has no cluster"));
     return world.failure ? Wait(world.failure->error.message) : true;
   }
 
@@ -302,7 +322,10 @@ class JobPlanner : private DriverSteps {
     // Only a driver that is being followed can be stopped.
     if (!plan_.follow || DriverIsAtRest("the job is being deleted")) {
       plan_.RemoveFinalizer(job, finalizer::kRayJob);
+      return;
     }
+    plan_.status = job["status"].json();
+    At(plan_.status, {"message"}) = kStoppingMessage;
   }
 };
 
@@ -310,6 +333,13 @@ class JobPlanner : private DriverSteps {
 
 Plan PlanJob(const World& world, const Settings& settings) {
   if (IsManagedElsewhere(world.self["spec"])) return {};
+  if (Json lost = LostMetadata(world.previous, world.self); !lost.is_null()) {
+    Json whole = world.self.json();
+    ApplyMergePatch(At(whole, {"metadata"}), lost);
+    World restored = world;
+    restored.self = Object(std::move(whole));
+    return {.metadata = std::move(lost), .follow = JobPlanner(restored, settings).Run().follow};
+  }
   return JobPlanner(world, settings).Run();
 }
 

@@ -157,6 +157,16 @@ TEST_F(JobStory, AKeptClusterIsTakenOverAndThenTreatedAsOurOwn) {
   EXPECT_EQ(job().Annotation(annotation::kRaySession), "");
 }
 
+TEST_F(JobStory, AJobThatBeginsSuspendedLeavesAKeptClusterAlone) {
+  Add(Kind::kRayCluster, SampleCluster({.metadata = "labels: {heliostat/shape: x}"}).json());
+  Add(Kind::kRayJob, SampleJob("suspend: true, shutdownAfterJobFinishes: true",
+                               {.metadata = "annotations: {heliostat/warm-cluster: c}"})
+                         .json());
+  for (int pass = 0; pass < 4; ++pass) EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(State(), "Suspended");
+  EXPECT_FALSE(Find(Kind::kRayCluster, "c").IsControlledBy(job()));
+}
+
 TEST_F(JobStory, OnlyAKeptClusterThatHasNoOwnerIsTakenOver) {
   Add(Kind::kRayCluster, SampleCluster().json());
   Add(Kind::kRayJob,
@@ -369,7 +379,10 @@ TEST_F(JobStory, ARunningJobOfKubeRaysIsFollowed) {
 }
 
 TEST_F(JobStory, ADriverThatKubeRaysSidecarStartedEarlyIsOurs) {
-  ReadyCluster(SampleJob("submissionMode: SidecarMode"));
+  Add(Kind::kRayJob, SampleJob("submissionMode: SidecarMode").json());
+  Edit(Kind::kRayJob, "j",
+       "status: {jobDeploymentStatus: Initializing, rayClusterName: j-theirs, jobId: j-theirs}");
+  ReadyCluster();
   ForgetAttempt();
   StepJob();
   StepJob();

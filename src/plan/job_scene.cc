@@ -31,7 +31,7 @@ JobScene::JobScene(const World& observed, const Settings& operator_settings)
   }
   if (status.cluster_name.empty()) return;
   if (Object found = world.find(Kind::kRayCluster, status.cluster_name)) {
-    cluster.emplace(std::move(found), settings);
+    cluster.emplace(std::move(found), settings, world.limit_ranges);
   }
   pods = world.pods_of(status.cluster_name);
   head = ChooseHead(cluster ? cluster->object : Object(), pods);
@@ -39,8 +39,10 @@ JobScene::JobScene(const World& observed, const Settings& operator_settings)
 
 Submitter JobScene::submitter_role() const {
   // A submitter that KubeRay made is already at work.
-  const bool inherited = attempt.session() == Attempt::kUnknownSession && has_submitter() &&
-                         submitter_job.Annotation(annotation::kAttachesOnly).empty();
+  const bool is_ours = submitter_job ? !submitter_job.Annotation(annotation::kAttachesOnly).empty()
+                                     : attempt.has_our_names();
+  const bool inherited =
+      attempt.session() == Attempt::kUnknownSession && has_submitter() && !is_ours;
   return inherited ? Submitter::kPod : WhoSubmits(job, settings);
 }
 
@@ -119,6 +121,13 @@ bool JobScene::head_is_gone_for_good() const {
 
 bool JobScene::head_is_chosen() const {
   return cluster && head && cluster->object["status"]["head"]["podName"].Text() == head.name();
+}
+
+bool JobScene::all_pods_are_scheduled() const {
+  const auto is_scheduled = [](const Object& pod) {
+    return IsRunning(pod) || ConditionHolds(pod["status"], "PodScheduled");
+  };
+  return cluster && std::ranges::count_if(pods, is_scheduled) > cluster->spec.DesiredWorkerPods();
 }
 
 bool JobScene::cluster_is_ready() const {

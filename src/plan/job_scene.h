@@ -44,6 +44,7 @@ struct JobScene {
 
   // Whether the cluster's status names `head`. Until then it may yet be deleted as a second one.
   bool head_is_chosen() const;
+  bool all_pods_are_scheduled() const;
   bool cluster_is_ready() const;
   // Set while all pods should be kept, since they hold files that history could not take.
   std::optional<Time> files_kept_until() const;

@@ -48,6 +48,7 @@ std::optional<Loss> LossOf(const Object& pod) {
   if (reason == "Evicted")
     return lost(RayContainerStatus(pod)["state"]["terminated"]["finishedAt"], status);
   for (const JsonView container : AllContainerStatuses(pod)) {
+    if (IsNativeSidecar(pod, container["name"].Text())) continue;
     for (const JsonView end :
          {container["state"]["terminated"], container["lastState"]["terminated"]}) {
       if (end["reason"].Text() != "OOMKilled") continue;

@@ -66,11 +66,28 @@ TEST(Lint, ATopologyThatDisagreesGetsTheCorrectedFields) {
   }
 }
 
+TEST(Lint, WhatOnlyTheApiServerRefusesIsNamed) {
+  const std::string field =
+      "RefusedByKubernetes spec.workerGroupSpecs[0].template.spec.containers[0].";
+  for (const auto& [ray, expected] :
+       StringMap{{"env: [{name: A}, {name: A}]", "env[1]: has the same name as an earlier item"},
+                 {"ports: [{containerPort: 1}, {containerPort: 1, protocol: TCP}]",
+                  "ports[1]: has the same containerPort and protocol"},
+                 {"resources: {limits: {cpu: 0.5}}", "resources.limits.cpu: must be in quotes"}}) {
+    const std::string advice = AdviceOn(Kind::kRayCluster, SampleCluster({.ray = ray}));
+    EXPECT_TRUE(advice.contains(field + expected)) << advice;
+  }
+  const Sketch fine{.ray =
+                        "ports: [{containerPort: 1}, {containerPort: 1, protocol: UDP}], "
+                        "resources: {limits: {cpu: 2}}"};
+  EXPECT_EQ(AdviceOn(Kind::kRayCluster, SampleCluster(fine)), "");
+}
+
 TEST(Lint, ChipsAreSummedOverContainers) {
   const Object cluster = SampleCluster({.head = kIdleHead, .group = R"(numOfHosts: 2, template: {
     spec: {nodeSelector: {cloud.google.com/gke-tpu-topology: 2x2x2}, containers: [
-      {image: a, resources: {requests: {google.com/tpu: 2}}},
-      {image: b, resources: {limits: {google.com/tpu: 2}}}]}})"});
+      {name: a, image: a, resources: {requests: {google.com/tpu: 2}}},
+      {name: b, image: b, resources: {limits: {google.com/tpu: 2}}}]}})"});
   EXPECT_EQ(AdviceOn(Kind::kRayCluster, cluster), "");
 }
 

@@ -73,9 +73,11 @@ inline constexpr Duration kUnwatchedWait = 5s;
 // What a planner knows. Any of it may be out of date.
 struct World {
   Object self;
+  Object previous;  // As the last plan left `self`, if this process made one.
   // In the namespace of `self`.
   std::function<Object(Kind kind, const std::string& name)> find;
   std::function<Objects(const std::string& cluster_name)> pods_of;
+  Objects limit_ranges;
   Answers answers;  // Unset where nothing is looked up.
   DriverReport driver;
   std::optional<ActionFailure> failure;

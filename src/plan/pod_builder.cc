@@ -3,6 +3,7 @@
 #include "api/labels.h"
 #include "api/name_rules.h"
 #include "base/format.h"
+#include "plan/admission.h"
 #include "plan/autoscaler.h"
 #include "plan/container.h"
 #include "plan/fault_tolerance.h"
@@ -132,8 +133,9 @@ void AddSharedMemory(const StringMap& params, Json& spec, Json& container) {
 
 // Waits in the shell, since starting Python for each try would take longer than the head does.
 Json BuildHeadWaiter(const Cluster& cluster, const GroupSpec& group) {
-  Json waiter =
-      JsonObject{{"name", "wait-gcs-ready"}, {"resources", FixedResources("200m", "256Mi")}};
+  // Ray's own amounts add nothing to the pod's, and pass whatever check Ray's container passes.
+  Json waiter = JsonObject{{"name", "wait-gcs-ready"},
+                           {"resources", ResourcesWithoutDevices(group.ray_container())}};
   CopyFields(waiter, group.ray_container(),
              "image imagePullPolicy securityContext env volumeMounts");
   SetShellCommand(

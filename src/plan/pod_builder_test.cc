@@ -210,8 +210,7 @@ TEST(PodBuilder, WorkersWaitForTheHeadAfterTheUsersInitContainers) {
   EXPECT_TRUE(Has(pod["spec"], R"(initContainers: [
     {name: mine, env: [{name: FQ_RAY_IP}, {name: RAY_IP}]},
     {name: wait-gcs-ready, image: ray-image, securityContext: {runAsUser: 7},
-     env: [{name: FQ_RAY_IP}, {name: RAY_IP}],
-     resources: {limits: {cpu: 200m, memory: 256Mi}}}])"));
+     env: [{name: FQ_RAY_IP}, {name: RAY_IP}]}])"));
   EXPECT_THAT(pod["spec"]["initContainers"][1]["args"][0].Text(),
               testing::StartsWith("port=7000;"));
   EXPECT_TRUE(Has(HeadPod()["spec"], "initContainers: null"));

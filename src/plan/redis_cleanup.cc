@@ -5,6 +5,7 @@
 #include "api/conditions.h"
 #include "api/labels.h"
 #include "api/pod.h"
+#include "plan/admission.h"
 #include "plan/container.h"
 #include "plan/fault_tolerance.h"
 #include "plan/pod_builder.h"
@@ -38,6 +39,7 @@ Json BuildCleanupJob(const Cluster& cluster) {
     MakeObject(container).erase(unused);
   }
   At(container, {"resources"}) = FixedResources("200m", "256Mi");
+  FitLimitRanges(cluster.limit_ranges, Company::kAloneInPod, container);
   SetShellCommand(container, "python -c " + ShellQuote(kProgram), cluster.settings.login_shell);
   AddDefaultVariable(container, Variable("RAY_redis_db_connect_retries", "120"));
   AddDefaultVariable(container, Variable("RAY_redis_db_connect_wait_milliseconds", "500"));

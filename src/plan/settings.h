@@ -28,7 +28,8 @@ struct Settings {
   Capabilities can;
   std::string cluster_domain = "cluster.local";
 
-  std::string submitter_image;  // Empty for the job's Ray image.
+  std::string submitter_image;     // Empty for the job's Ray image.
+  Strings submitter_pull_secrets;  // For that image, in each job's namespace.
   bool parse_entrypoint_twice = false;
   bool inject_multi_host = true;
 

@@ -68,9 +68,11 @@ void StartupDeaths::Observe(const Objects& pods) {
     if (pod.is_deleting()) continue;
     for (const JsonView status : AllContainerStatuses(pod)) {
       const std::string name = status["name"].Text();
-      const bool is_ray = name == pod["spec"]["containers"][0]["name"].Text();
+      // The kubelet restarts a native sidecar whatever the pod's policy, and Ray runs on beside it.
+      if (IsNativeSidecar(pod, name)) continue;
+      const bool is_ray = name == MainContainer(pod)["name"].Text();
       const bool is_init = pod["status"]["initContainerStatuses"].Find("name", name).exists();
-      // A sidecar only matters while it keeps the cluster from turning ready.
+      // Any other sidecar only matters while it keeps the cluster from turning ready.
       if (provisioned_ && !is_ray && !is_init) continue;
       for (const JsonView ending :
            {status["lastState"]["terminated"], status["state"]["terminated"]}) {

@@ -4,6 +4,7 @@
 
 #include "api/labels.h"
 #include "base/json_text.h"
+#include "plan/admission.h"
 #include "plan/container.h"
 #include "plan/job_cluster.h"
 #include "plan/ray_defaults.h"
@@ -59,9 +60,42 @@ exec ray job logs "$at" --follow "$id")",
 Json DefaultContainer(const Cluster& cluster) {
   Json container = JsonObject{{"name", kSubmitterContainer}};
   CopyFields(container, cluster.spec.head.ray_container(), "image");
-  At(container, {"resources"}) =
-      JsonObject{{"requests", CpuAndMemory("500m", "200Mi")}, {"limits", CpuAndMemory("1", "1Gi")}};
   return container;
+}
+
+// For a container that is ours, in whole or but for the settings that its template gives it.
+void MakeAdmissible(const Cluster& cluster, bool is_small, Company company, Json& container) {
+  InheritRestrictions(cluster.spec.head.ray_container(), container);
+  // Flyte's template is a copy of the task's pod, accelerators and all.
+  Json resources = ResourcesWithoutDevices(container);
+  if (!MakeObject(resources).empty()) {
+    At(container, {"resources"}) = std::move(resources);
+    return;
+  }
+  At(container, {"resources"}) = is_small ? FixedResources("100m", "64Mi")
+                                          : JsonObject{{"requests", CpuAndMemory("500m", "200Mi")},
+                                                       {"limits", CpuAndMemory("1", "1Gi")}};
+  FitLimitRanges(cluster.limit_ranges, company, container);
+}
+
+void AddPullSecrets(const Strings& names, Json& pod_spec) {
+  for (const std::string& name : names) {
+    if (!JsonView(pod_spec)["imagePullSecrets"].Find("name", name).exists())
+      Append(pod_spec, "imagePullSecrets", JsonObject{{"name", name}});
+  }
+}
+
+// The head has these settings in order to be admitted, and to pull from the site's registry.
+void InheritFromHead(const Cluster& cluster, Json& pod_spec) {
+  const JsonView head = cluster.spec.head.pod_spec();
+  if (!JsonView(pod_spec)["securityContext"].exists() && head["securityContext"].exists()) {
+    CopyFields(pod_spec, head, "securityContext");
+    MakeObject(At(pod_spec, {"securityContext"})).erase("sysctls");
+  }
+  if (!JsonView(pod_spec)["serviceAccountName"].exists())
+    CopyFields(pod_spec, head, "serviceAccountName");
+  for (const JsonView secret : head["imagePullSecrets"].Items())
+    AddPullSecrets({secret["name"].Text()}, pod_spec);
 }
 
 // What belonged to the image that it replaces goes, and all else stays.
@@ -73,8 +107,6 @@ void UseSmallSubmitter(const Settings& settings, Json& container) {
   At(container, {"image"}) = settings.submitter_image;
   At(container, {"command"}) = ToJson(Strings{"/heliostat-submit"});
   At(container, {"args"}) = ToJson(Strings{"--log-only"});
-  At(container, {"resources"}) =
-      JsonObject{{"requests", CpuAndMemory("10m", "16Mi")}, {"limits", CpuAndMemory("1", "64Mi")}};
 }
 
 void CompleteContainer(const Object& job, const std::string& job_id, const Cluster& cluster,
@@ -119,10 +151,14 @@ bool HasSmallSubmitter(const Object& job, const Settings& settings) {
   return !settings.submitter_image.empty() && WhoSubmits(job, settings) == Submitter::kEngine;
 }
 
-Json BuildSubmitterSidecar(const Object& job, const std::string& job_id, const Cluster& cluster) {
+void AddSubmitterSidecar(const Object& job, const std::string& job_id, const Cluster& cluster,
+                         Json& head_spec) {
+  const bool is_small = HasSmallSubmitter(job, cluster.settings);
   Json sidecar = DefaultContainer(cluster);
+  MakeAdmissible(cluster, is_small, Company::kBesideOthers, sidecar);
   CompleteContainer(job, job_id, cluster, Format("127.0.0.1:{}", cluster.DashboardPort()), sidecar);
-  return sidecar;
+  Append(head_spec, "containers", std::move(sidecar));
+  if (is_small) AddPullSecrets(cluster.settings.submitter_pull_secrets, head_spec);
 }
 
 Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Cluster& cluster) {
@@ -135,7 +171,14 @@ Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Clust
       job["spec"]["submitterConfig"]["backoffLimit"].Int().value_or(submits ? 0 : 2);
 
   Json pod = job["spec"]["submitterPodTemplate"].json();
-  if (pod.is_null()) FirstContainer(At(pod, {"spec"})) = DefaultContainer(cluster);
+  const bool is_default = pod.is_null();
+  const bool is_small = HasSmallSubmitter(job, cluster.settings);
+  if (is_default) FirstContainer(At(pod, {"spec"})) = DefaultContainer(cluster);
+  if (is_default || is_small) {
+    InheritFromHead(cluster, At(pod, {"spec"}));
+    MakeAdmissible(cluster, is_small, Company::kAloneInPod, FirstContainer(At(pod, {"spec"})));
+  }
+  if (is_small) AddPullSecrets(cluster.settings.submitter_pull_secrets, At(pod, {"spec"}));
   for (const auto& [key, value] : labels) At(pod, {"metadata", "labels", key}) = value;
   if (Json& policy = At(pod, {"spec", "restartPolicy"}); policy.is_null() || retries == 0)
     policy = "Never";

@@ -14,6 +14,7 @@ bool NeedsSubmitterJob(const Object& job, const Capabilities& can);
 bool HasSmallSubmitter(const Object& job, const Settings& settings);
 
 Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Cluster& cluster);
-Json BuildSubmitterSidecar(const Object& job, const std::string& job_id, const Cluster& cluster);
+void AddSubmitterSidecar(const Object& job, const std::string& job_id, const Cluster& cluster,
+                         Json& head_spec);
 
 }  // namespace heliostat

@@ -140,7 +140,7 @@ TEST(SmallSubmitter, IsTheDefaultAndOnlyAttaches) {
     spec: {podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]},
       template: {spec: {containers: [{name: ray-job-submitter, image: small,
         command: [/heliostat-submit], args: [--log-only],
-        resources: {requests: {cpu: 10m, memory: 16Mi}}}]}}})"));
+        resources: {requests: {cpu: 100m, memory: 64Mi}, limits: {cpu: 100m, memory: 64Mi}}}]}}})"));
   EXPECT_TRUE(Has(ClusterOf(SampleJob("submissionMode: SidecarMode"), WithSmallImage()),
                   "spec: {headGroupSpec: {template: {spec: {containers: [{}, {image: small}]}}}}"));
 }

@@ -183,8 +183,10 @@ std::string Story::Step(Kind kind, const Object& self) {
   };
   const World world{
       .self = self,
+      .previous = previous_,
       .find = [this](Kind wanted, const std::string& name) { return Find(wanted, name); },
       .pods_of = pods_of,
+      .limit_ranges = limit_ranges_,
       .answers = [this](const Question& question) { return &answers_[question.topic]; },
       .driver = report_,
       .failure = failure_,

@@ -87,7 +87,10 @@ class Story : public testing::Test {
   DriverReport report_;
   std::map<Topic, Json> answers_;  // Any other topic cannot be had.
   std::optional<ActionFailure> failure_;
-  Plan plan_;  // The last one.
+  Objects limit_ranges_;
+  Object previous_;  // What the engine remembers of the job. It is nothing, as after a restart,
+                     // unless set.
+  Plan plan_;        // The last one.
   int submissions_ = 0;
 
  private:

@@ -7,10 +7,11 @@
 namespace heliostat {
 namespace {
 
-Result<HttpResponse> GiveToPod(CodeStore& code, const JobFinder& find_job, const Call& call) {
+Result<HttpResponse> GiveToPod(CodeStore& code, const Call& call) {
   const CodeStore::Id id{call.space, call.Parameter("shipment")};
-  TRY_ASSIGN(const Object job, find_job({call.space, call.Parameter("job")}));
-  TRY_ASSIGN(const std::string token, code.TokenFor(id, job.uid()));
+  TRY_ASSIGN(const Object job, call.job);
+  TRY_ASSIGN(const std::string key, code.TokenKey());
+  const std::string token = CodeStore::TokenFor(key, id, job.uid());
   const Failure denied = Fail(Code::kDenied, "the token is not for that blob, or its job is gone");
   if (!job || !SecretsEqual(token, call.request.headers.Get(kPodTokenHeader))) return denied;
   TRY_ASSIGN(const Shipment shipment, code.ReadShipment(id));
@@ -21,21 +22,21 @@ Result<HttpResponse> GiveToPod(CodeStore& code, const JobFinder& find_job, const
 
 }  // namespace
 
-Async<HttpResponse> AnswerAboutCode(CodeStore& code, const JobFinder& find_job, const Call& call) {
+Result<HttpResponse> AnswerAboutCode(CodeStore& code, const Call& call) {
   const std::string& method = call.request.method;
-  if (call.space.empty() || call.path.size() > 2) co_return NoSuchRoute();
-  if (method == "GET" && call.path.size() == 2) co_return GiveToPod(code, find_job, call);
-  if (method != (call.path.size() == 1 ? "GET" : "POST")) co_return NoSuchRoute();
+  if (call.space.empty() || call.path.size() > 2) return NoSuchRoute();
+  if (method == "GET" && call.path.size() == 2) return GiveToPod(code, call);
+  if (method != (call.path.size() == 1 ? "GET" : "POST")) return NoSuchRoute();
 
-  CO_TRY(co_await call.Require(&Rights::code));
+  TRY(call.Require(&Rights::code));
   if (method == "POST") {
-    CO_TRY(code.Put({call.space, call.path[1]}, call.request.body,
-                    call.Parameter("shipment") == "true"));
-    co_return JsonResponse(201, JsonObject());
+    TRY(code.Put({call.space, call.path[1]}, call.request.body,
+                 call.Parameter("shipment") == "true"));
+    return JsonResponse(201, JsonObject());
   }
   Strings missing = Split(call.Parameter("blobs"), ',');
   std::erase_if(missing, [&](const std::string& name) { return code.Has({call.space, name}); });
-  co_return JsonResponse(200, JsonObject{{"missing", ToJson(missing)}});
+  return JsonResponse(200, JsonObject{{"missing", ToJson(missing)}});
 }
 
 }  // namespace heliostat

@@ -45,24 +45,24 @@ Result<Json> ListAttempts(History& history, const Key& job, const std::string& u
 
 }  // namespace
 
-Async<HttpResponse> AnswerAboutHistory(History& history, const Call& call) {
+Result<HttpResponse> AnswerAboutHistory(History& history, const Call& call) {
   const Strings& path = call.path;
   const bool wants_log = path.size() == 3 && path[0] == "logs";
   if (call.request.method != "GET" || (!wants_log && (path.size() > 2 || path[0] != "jobs")))
-    co_return NoSuchRoute();
-  CO_TRY_ASSIGN(const Rights rights, co_await call.Require(&Rights::jobs));
+    return NoSuchRoute();
+  TRY_ASSIGN(const Rights rights, call.Require(&Rights::jobs));
   if (wants_log) {
-    CO_TRY(co_await call.Require(&Rights::logs));
+    TRY(call.Require(&Rights::logs));
     const int64_t offset = std::max<int64_t>(ParseInt(call.Parameter("offset")).value_or(0), 0);
-    CO_TRY_ASSIGN(std::string piece,
-                  history.logs().Read({call.space, path[1], ParseInt(path[2]).value_or(0)}, offset,
-                                      kLogPiece));
-    co_return BytesResponse(std::move(piece));
+    TRY_ASSIGN(std::string piece,
+               history.logs().Read({call.space, path[1], ParseInt(path[2]).value_or(0)}, offset,
+                                   kLogPiece));
+    return BytesResponse(std::move(piece));
   }
-  CO_TRY_ASSIGN(const Json list, path.size() == 1 ? ListJobs(history, call.space, call.query)
-                                                  : ListAttempts(history, {call.space, path[1]},
-                                                                 call.Parameter("uid"), rights));
-  co_return JsonResponse(200, list);
+  TRY_ASSIGN(const Json list, path.size() == 1 ? ListJobs(history, call.space, call.query)
+                                               : ListAttempts(history, {call.space, path[1]},
+                                                              call.Parameter("uid"), rights));
+  return JsonResponse(200, list);
 }
 
 }  // namespace heliostat

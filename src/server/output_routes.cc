@@ -7,18 +7,20 @@
 namespace heliostat {
 namespace {
 
-Result<std::string> PollToken(const CodeStore& code, const AttemptId& attempt) {
-  return code.TokenFor({attempt.space, Format("outputs-{}", attempt.number)}, attempt.job_uid);
+std::string PollToken(const std::string& key, const AttemptId& attempt) {
+  return CodeStore::TokenFor(key, {attempt.space, Format("outputs-{}", attempt.number)},
+                             attempt.job_uid);
 }
 
 AttemptId PolledAttempt(std::string space, const StringMap& query) {
   return {std::move(space), Lookup(query, "uid"), ParseInt(Lookup(query, "attempt")).value_or(0)};
 }
 
-Async<HttpResponse> AnswerPoll(EventLoop& loop, Archive& archive, const Call& call) {
+Async<HttpResponse> AnswerPoll(Archive& archive, Call& call) {
   const std::string node = call.Parameter("node");
   const std::string pod = call.Parameter("pod");
-  if (!IsNodePoll(archive.code(), call.request))
+  CO_TRY_ASSIGN(const std::string key, archive.code().TokenKey());
+  if (!IsNodePoll(key, call.request))
     co_return Fail(Code::kDenied, "the token is not for that attempt");
   if (CheckDnsLabel(node) || CheckDnsName(pod))
     co_return Fail(Code::kInvalid, "the node or the pod has no valid name");
@@ -30,38 +32,35 @@ Async<HttpResponse> AnswerPoll(EventLoop& loop, Archive& archive, const Call& ca
   link->TakeAnswer(call.Parameter("answer"), error.empty()
                                                  ? Result<std::string>(std::move(call.request.body))
                                                  : Fail(Code::kConflict, "{}", error));
-  Json question = JsonObject();
-  const auto await_question = [&]() -> Task<> { question = co_await link->AwaitQuestion(); };
-  if (call.Parameter("wait") != "false")
-    co_await Race(loop, await_question(), call.exchange.AwaitHangUp());
-  co_return JsonResponse(200, question);
+  if (call.Parameter("wait") == "false") co_return JsonResponse(200, JsonObject());
+  co_return JsonResponse(200, co_await link->AwaitQuestion());
 }
 
 }  // namespace
 
 Result<Json> DescribeNodePoll(const CodeStore& code, const AttemptId& attempt) {
-  TRY_ASSIGN(const std::string token, PollToken(code, attempt));
+  TRY_ASSIGN(const std::string key, code.TokenKey());
   const std::string path =
       WithQuery(Format("{}/namespaces/{}/outputs", kOwnRoutes, attempt.space),
                 {{"uid", attempt.job_uid}, {"attempt", std::to_string(attempt.number)}});
-  return JsonObject{{"path", path}, {"headers", JsonObject{{kPodTokenHeader, token}}}};
+  return JsonObject{{"path", path},
+                    {"headers", JsonObject{{kPodTokenHeader, PollToken(key, attempt)}}}};
 }
 
-bool IsNodePoll(const CodeStore& code, const HttpRequest& request) {
+bool IsNodePoll(const std::string& token_key, const HttpRequest& request) {
   const RequestTarget target =
       RequestTarget::Parse(Cut(request.target, kOwnRoutes).after).value_or(RequestTarget());
   if (target.segments.size() != 3 || target.segments[2] != "outputs") return false;
-  const Result<std::string> token =
-      PollToken(code, PolledAttempt(target.segments[1], target.query));
-  return token && SecretsEqual(*token, request.headers.Get(kPodTokenHeader));
+  const std::string token = PollToken(token_key, PolledAttempt(target.segments[1], target.query));
+  return SecretsEqual(token, request.headers.Get(kPodTokenHeader));
 }
 
-Async<HttpResponse> AnswerAboutOutputs(EventLoop& loop, Archive& archive, const Call& call) {
+Async<HttpResponse> AnswerAboutOutputs(Archive& archive, Call& call) {
   const Strings& path = call.path;
   if (call.request.method == "POST" && path.size() == 1)
-    co_return co_await AnswerPoll(loop, archive, call);
+    co_return co_await AnswerPoll(archive, call);
   if (call.request.method != "GET" || path.size() < 3 || path.size() > 4) co_return NoSuchRoute();
-  CO_TRY(co_await call.Require(&Rights::logs));
+  CO_TRY(call.Require(&Rights::logs));
   const auto copier = archive.OutputsOf({call.space, path[1], ParseInt(path[2]).value_or(0)});
   if (copier) co_await copier->AwaitLastCopy();
   if (path.size() == 4) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/archive.h"
+#include "engine/archive_thread.h"
 #include "net/http_server.h"
 
 namespace heliostat {
@@ -32,7 +32,7 @@ using JobFinder = std::function<Result<Object>(const Key&)>;
 //   GET  /outputs/UID/ATTEMPT                     {items: [node]}, or {} if it wrote nothing
 //   GET  /outputs/UID/ATTEMPT/NODE?path=&offset=  the next piece of a file
 //   POST /outputs?uid=&attempt=&node=&pod=        a node's poll, with its job's token
-Task<> ServeOwnRoutes(EventLoop& loop, Archive& archive, const JobFinder& find_job,
+Task<> ServeOwnRoutes(EventLoop& loop, ArchiveThread& archive, const JobFinder& find_job,
                       Exchange& exchange,
                       std::function<Async<Rights>(std::string space)> rights_in);
 
@@ -40,6 +40,6 @@ Task<> ServeOwnRoutes(EventLoop& loop, Archive& archive, const JobFinder& find_j
 // address.
 Result<Json> DescribeNodePoll(const CodeStore& code, const AttemptId& attempt);
 // Whether `request` is such a poll, with the right token.
-bool IsNodePoll(const CodeStore& code, const HttpRequest& request);
+bool IsNodePoll(const std::string& token_key, const HttpRequest& request);
 
 }  // namespace heliostat

@@ -43,7 +43,7 @@ class StoreContract : public testing::Test {
       server = OpenApiServer(loop_, LoadKubeconfig("", "", CurrentEnvironment()).value()).value();
     }
     connection_.emplace(loop_, std::move(server));
-    store_ = std::make_unique<RestStore>(loop_, *connection_);
+    store_ = std::make_unique<RestStore>(*connection_);
   }
 
   Async<StreamPtr> DialSocket(Path path) { co_return OpenStream(loop_, ConnectUnix(path).value()); }

@@ -10,6 +10,10 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
   # Only to grant it to Ray's autoscaler.
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
+  # To reach Ray where a service mesh or a NetworkPolicy closes the direct way.
+  - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
+  # To size the containers that the operator adds.
+  - {apiGroups: [""], resources: [limitranges], verbs: [list, watch]}
   - {apiGroups: [""], resources: [services], verbs: [get, list, watch, create, patch]}
   # For --use-kubernetes-proxy.
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
@@ -32,15 +36,30 @@ apiRules:
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, delete]}
   # To reach a cluster's head, with its token if it has one.
   - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
   - {apiGroups: [""], resources: [pods/proxy], verbs: [get, create, update, delete]}
   - {apiGroups: [""], resources: [services, secrets], verbs: [get]}
   # For a cluster's events and diagnosis.
   - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [list, watch]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
 
+# Those of the chart's hook, which has them only while it runs.
+hookRules:
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [create]}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [rayclusters.ray.io, rayjobs.ray.io]
+    verbs: [get, patch]
+  # To see that an upgrade of the CRDs drops no stored field.
+  - {apiGroups: [ray.io], resources: [rayjobs, rayclusters], verbs: [list]}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list]}
+
 leaderRules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ray-operator-leader], verbs: [get, update]}
+
+# `kubectl ray version` finds the operator's Deployment by this label. Its pods have our own name.
+deploymentLabels: {app.kubernetes.io/name: kuberay-operator, app.kubernetes.io/part-of: heliostat}
 
 container:
   name: operator

@@ -1,6 +1,24 @@
-# What an installation with a volume adds. `heliostat install` has this file built in.
-pod:
-  securityContext: {fsGroup: 65532, fsGroupChangePolicy: OnRootMismatch}
+# What an installation with history adds. `heliostat install` has this file built in.
+
+# For a volume other than an emptyDir. OpenShift picks a group itself, and refuses any other.
+podSecurityContext: {fsGroup: 65532, fsGroupChangePolicy: OnRootMismatch}
+# Most such volumes can be mounted on one node at a time.
+strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
+
+# It outlasts the installation.
+claim:
+  apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata:
+    name: heliostat-history
+    namespace: "$NAMESPACE"
+    annotations:
+      helm.sh/resource-policy: keep
+      argocd.argoproj.io/sync-options: Prune=false,Delete=false
+      kustomize.toolkit.fluxcd.io/prune: disabled
+  spec:
+    accessModes: [ReadWriteOnce]
+    resources: {requests: {storage: 20Gi}}
 
 container:
   volumeMounts: [{name: history, mountPath: /history}]
@@ -77,18 +95,33 @@ objects:
     rules:
       - {apiGroups: [heliostat.internal], resources: [accessproofs], verbs: [create]}
       - {apiGroups: [""], resources: [services/proxy], resourceNames: ["heliostat-history:http"], verbs: [get, create]}
+      - {apiGroups: [rbac.authorization.k8s.io], resources: [roles], resourceNames: [heliostat-history-leader], verbs: [get]}
 
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding
     metadata: {name: heliostat-history-caller, namespace: "$NAMESPACE"}
     roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: heliostat-history-caller}
-    subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}]
+    subjects: $CALLERS
+
+  # The leader writes this Role's one rule, which lets callers forward a port of its own pod.
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    metadata: {name: heliostat-history-leader, namespace: "$NAMESPACE"}
+
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata: {name: heliostat-history-leader, namespace: "$NAMESPACE"}
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: heliostat-history-leader}
+    subjects: $CALLERS
 
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: Role
     metadata: {name: heliostat-history, namespace: "$NAMESPACE"}
     rules:
       - {apiGroups: [heliostat.internal], resources: [accessproofs], verbs: [get, list, create, delete]}
+      - {apiGroups: [rbac.authorization.k8s.io], resources: [roles], resourceNames: [heliostat-history-leader], verbs: [patch]}
+      # RBAC lets the operator grant only a right that it has.
+      - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
 
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding

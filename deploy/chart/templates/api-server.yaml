@@ -8,9 +8,14 @@
 {{- range concat (list $service $inSpace (print $inSpace ".svc") (print $inSpace ".svc.cluster.local")) $settings.hosts }}
 {{- $args = append $args (print "--allow-host=" .) }}
 {{- end }}
-{{- $hasToken := eq $settings.auth "token" }}
-{{- if $hasToken }}
+{{- $secrets := dict }}
+{{- if eq $settings.auth "token" }}
 {{- $args = append $args "--token-file=/token/token" }}
+{{- $_ := set $secrets "token" (required "apiServer.auth=token needs apiServer.tokenSecret" $settings.tokenSecret) }}
+{{- end }}
+{{- with $settings.tlsSecret }}
+{{- $args = concat $args (list "--tls-cert-file=/tls/tls.crt" "--tls-private-key-file=/tls/tls.key") }}
+{{- $_ := set $secrets "tls" . }}
 {{- end }}
 apiVersion: v1
 kind: ServiceAccount
@@ -34,7 +39,8 @@ metadata:
   labels: {app.kubernetes.io/name: heliostat-api}
 spec:
   selector: {app.kubernetes.io/name: heliostat-api}
-  ports: [{name: http, port: 8888}]
+  # A service mesh reads the protocol from the port's name.
+  ports: [{name: {{ empty $settings.tlsSecret | ternary "http" "https" }}, port: 8888}]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -50,15 +56,12 @@ spec:
       labels: {app.kubernetes.io/name: heliostat-api}
     spec:
       serviceAccountName: {{ $name | quote }}
-      {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" }}
-      {{- with index $.Values $field }}
-      {{ $field }}: {{ toJson . }}
-      {{- end }}
-      {{- end }}
-      {{- if $hasToken }}
+      {{- include "heliostat.placement" . | nindent 6 }}
+      {{- with $secrets }}
       volumes:
-        - name: token
-          secret: {secretName: {{ required "apiServer.auth=token needs apiServer.tokenSecret" $settings.tokenSecret | quote }}}
+        {{- range $volume, $secret := . }}
+        - {name: {{ $volume }}, secret: {secretName: {{ $secret | quote }}}}
+        {{- end }}
       {{- end }}
       containers:
         - name: api-server
@@ -66,11 +69,14 @@ spec:
           args: {{ toJson $args }}
           ports: [{name: http, containerPort: 8888}]
           readinessProbe:
-            httpGet: {path: /healthz, port: http}
+            httpGet: {path: /healthz, port: http, scheme: {{ empty $settings.tlsSecret | ternary "HTTP" "HTTPS" }}}
             periodSeconds: 2
           resources: {{ toJson $fixed.resources }}
           securityContext: {{ toJson $fixed.container.securityContext }}
-          {{- if $hasToken }}
-          volumeMounts: [{name: token, mountPath: /token, readOnly: true}]
+          {{- with $secrets }}
+          volumeMounts:
+            {{- range $volume, $_ := . }}
+            - {name: {{ $volume }}, mountPath: /{{ $volume }}, readOnly: true}
+            {{- end }}
           {{- end }}
 {{- end }}

@@ -3,12 +3,19 @@
 {{- with .Values.watchNamespaces }}
 {{- $args = append $args (print "--watch-namespace=" (join "," .)) }}
 {{- end }}
+{{- range .Values.imagePullSecrets }}
+{{- $args = append $args (print "--submitter-image-pull-secret=" .name) }}
+{{- end }}
+{{- $site := include "heliostat.site" . | fromJson }}
+{{- $history := $site.history }}
+{{- $isLasting := has $site.storage (list "claim" "own") }}
 {{- $volumes := list }}
 {{- $mounts := list }}
-{{- $history := .Files.Get "files/history.yaml" | fromYaml }}
-{{- with .Values.historyVolume }}
-{{- $args = concat $args $history.args }}
-{{- $volumes = append $volumes (merge (dict "name" "history") .) }}
+{{- if ne $site.storage "none" }}
+{{- $claim := dict "persistentVolumeClaim" (dict "claimName" $history.claim.metadata.name) }}
+{{- $source := .Values.historyVolume | default (ternary $claim (dict "emptyDir" dict) $isLasting) }}
+{{- $args = concat $args $history.args (ternary list (list "--history-is-temporary") $isLasting) }}
+{{- $volumes = append $volumes (merge (dict "name" "history") $source) }}
 {{- $mounts = $history.container.volumeMounts }}
 {{- end }}
 {{- if .Values.config }}
@@ -21,12 +28,11 @@ kind: Deployment
 metadata:
   name: {{ .Release.Name | quote }}
   namespace: {{ .Release.Namespace | quote }}
-  labels: {app.kubernetes.io/name: heliostat}
+  labels: {{ toJson $fixed.deploymentLabels }}
 spec:
   replicas: {{ .Values.replicas }}
-  {{- if .Values.historyVolume }}
-  # Most volumes can be mounted on one node at a time.
-  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
+  {{- if $isLasting }}
+  strategy: {{ toJson $history.strategy }}
   {{- end }}
   selector:
     matchLabels: {app.kubernetes.io/name: heliostat}
@@ -35,13 +41,17 @@ spec:
       labels: {app.kubernetes.io/name: heliostat}
     spec:
       serviceAccountName: {{ .Release.Name | quote }}
-      {{- range $name := list "imagePullSecrets" "nodeSelector" "tolerations" }}
-      {{- with index $.Values $name }}
-      {{ $name }}: {{ toJson . }}
+      {{- include "heliostat.placement" . | nindent 6 }}
+      {{- with .Values.podSecurityContext | default (and $isLasting (not $site.isOpenShift) $history.podSecurityContext) }}
+      securityContext: {{ toJson . }}
       {{- end }}
-      {{- end }}
-      {{- if .Values.historyVolume }}
-      {{- toYaml $history.pod | nindent 6 }}
+      {{- if and (eq $site.storage "claim") (gt (int .Values.replicas) 1) }}
+      # The claim can be mounted on one node at a time.
+      affinity:
+        podAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - topologyKey: kubernetes.io/hostname
+              labelSelector: {matchLabels: {app.kubernetes.io/name: heliostat}}
       {{- end }}
       {{- with $volumes }}
       volumes: {{ toJson . }}

@@ -2,7 +2,6 @@
 
 #include "backend/rest.h"
 #include "base/json_text.h"
-#include "base/signal.h"
 
 namespace heliostat {
 
@@ -14,9 +13,8 @@ Async<Json> Ask(Target& target, std::string path, Json question) {
     request.headers.Add("Content-Type", "application/json");
     request.body = WriteJson(question);
   }
-  CO_TRY_ASSIGN(const HttpResponse response,
-                co_await WithTimeout(target.loop(), kAnswerLimit,
-                                     target.connection().Send(std::move(request))));
+  request.time_limit = kAnswerLimit;
+  CO_TRY_ASSIGN(const HttpResponse response, co_await target.connection().Send(std::move(request)));
   if (!response.ok()) co_return Failure(ResponseToError(response));
   Result<Json> answer = ParseJson(response.body);
   if (!answer) co_return Fail(Code::kUnavailable, "the answer is not from a Kubernetes API server");

@@ -53,8 +53,15 @@ Task<Checkups> ExamineCluster(IoLoop& loop, const TargetFlags& flags) {
   const OperatorSearch search = co_await OperatorSearch::Run(target);
   checkups.push_back(search.Judge(target.space()));
   checkups.push_back(co_await ExamineOwnRights(target));
-  if (const FoundOperator* found = search.For(target.space()))
-    checkups.push_back(co_await ExamineOperatorRights(target, *found));
+  const FoundOperator* found = search.For(target.space());
+  if (found == nullptr) co_return checkups;
+  checkups.push_back(co_await ExamineOperatorRights(target, *found));
+  if (found->history_is_temporary) {
+    checkups.push_back(
+        {"history", Health::kWarning,
+         "history and shipped code are lost whenever the operator's pod is replaced",
+         "Give the operator a claim, with the chart's historyStorageClass or historyVolume"});
+  }
   co_return checkups;
 }
 

@@ -54,6 +54,7 @@ FoundOperator FoundOperator::Read(Key key, JsonView pod_spec) {
   const StringMap flags = FlagsOf(container);
   found.maker = MakerOf(container);
   found.account = pod_spec["serviceAccountName"].Text("default");
+  found.history_is_temporary = Lookup(flags, "history-is-temporary") == "true";
   // The file beats the flags.
   if (flags.contains("config")) return found;
   found.elects = Lookup(flags, "enable-leader-election") != "false";

@@ -26,6 +26,7 @@ struct FoundOperator {
   std::optional<bool> elects;      // Absent likewise.
   std::string lease_space;
   bool uses_proxy = false;
+  bool history_is_temporary = false;
   bool is_ready = false;  // Of a Deployment.
   bool is_alive = false;
 };

@@ -26,9 +26,8 @@ RightList RightsOfCommands(const std::string& space) {
       {"ray.io", "rayjobs", Words("get list watch create patch delete")},
       {"ray.io", "rayclusters", {"get"}},
       {"", "pods", {"get", "list"}},
-      {"", "pods/proxy", {"get"}},
+      {"", "pods/portforward", {"create"}},
       {"ray.io", "rayclusters", {"delete"}, "Ctrl-C to end a kept cluster"},
-      {"", "pods/proxy", {"create"}, "changes through the dashboard"},
       {"", "pods/log", {"get"}, "logs once a cluster has gone"},
       {"", "secrets", {"get"}, "clusters with token auth"},
   };
@@ -40,6 +39,8 @@ std::string OperatorUseOf(const std::string& resource, JsonView rule, const Foun
   if (resource == "events") return rule["verbs"][0].Text() == "create" ? "events" : "diagnosis";
   if (resource == "pods/log" || resource == "nodes") return "diagnosis";
   if (resource == "rayservices") return "the warning about RayServices";
+  if (resource == "pods/portforward") return "Ray behind a service mesh or a NetworkPolicy";
+  if (resource == "limitranges") return "namespaces with a LimitRange";
   if (resource == "pods/resize") return "autoscaling";
   if (resource == "services/proxy" && !found.uses_proxy) return "--use-kubernetes-proxy";
   if (resource == "leases" && !found.elects) return "leader election";
@@ -47,7 +48,7 @@ std::string OperatorUseOf(const std::string& resource, JsonView rule, const Foun
 }
 
 RightList RightsOfOperator(const FoundOperator& found, const std::string& space) {
-  Installation installation{.space = found.lease_space, .with_crds = false};
+  Installation installation{.space = found.lease_space};
   if (!found.watched || !found.watched->empty()) installation.watched_spaces = {space};
   RightList rights;
   for (const auto& [kind, json] : installation.Objects()) {
@@ -84,6 +85,20 @@ Async<RightList> FindMissing(Target& target, RightList rights, Json subject) {
   co_return rights;
 }
 
+// Commands reach Ray as well with either of two other rights in place of `create` on port-forward.
+Async<RightList> FindMissingOfCommands(Target& target) {
+  CO_TRY_ASSIGN(RightList missing,
+                co_await FindMissing(target, RightsOfCommands(target.space()), nullptr));
+  const auto port_forward = std::ranges::find(missing, "pods/portforward", &Right::resource);
+  if (port_forward == missing.end()) co_return missing;
+  const RightList others = {
+      {.resource = "pods/portforward", .verbs = {"get"}, .space = target.space()},
+      {.resource = "pods/proxy", .verbs = {"get"}, .space = target.space()}};
+  CO_TRY_ASSIGN(const RightList others_missing, co_await FindMissing(target, others, nullptr));
+  if (others_missing.size() < others.size()) missing.erase(port_forward);
+  co_return missing;
+}
+
 Health HealthWithout(const RightList& missing) {
   const bool is_vital =
       std::ranges::any_of(missing, [](const Right& right) { return right.only_for.empty(); });
@@ -103,7 +118,7 @@ std::string Describe(const RightList& rights) {
 
 Task<Checkup> ExamineOwnRights(Target& target) {
   const std::string& space = target.space();
-  const Result<RightList> missing = co_await FindMissing(target, RightsOfCommands(space), nullptr);
+  const Result<RightList> missing = co_await FindMissingOfCommands(target);
   if (!missing) {
     co_return {"rights", Health::kWarning, "not checked: " + missing.error().message,
                "See that the kubeconfig has your credentials, and try again"};

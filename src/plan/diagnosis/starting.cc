@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "api/conditions.h"
+#include "api/labels.h"
 #include "api/pod.h"
 #include "plan/diagnosis/rules.h"
 
@@ -104,6 +105,17 @@ Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
                   std::move(quote)}};
 }
 
+// The kubelet starts no later container until a native sidecar has come up once.
+Suspicion ExplainCrashingSidecar(Evidence& evidence, const Object& pod) {
+  if (IsRunning(pod)) return std::nullopt;
+  for (const JsonView status : pod["status"]["initContainerStatuses"].Items()) {
+    const auto death = LastDeathOf(pod, status);
+    if (death && IsNativeSidecar(pod, death->container))
+      return Trouble{ExplainDeath(evidence, pod, pod.Label(label::kGroup), *death).diagnosis};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
@@ -138,6 +150,7 @@ Suspicion ExplainSilentPod(Evidence& evidence, const Object& pod) {
   // Ray needs seconds, but a command before it may be installing things.
   constexpr Duration kUndue = 5min;
   if (Suspicion found = ExplainStrandedWorker(evidence, pod)) return found;
+  if (Suspicion found = ExplainCrashingSidecar(evidence, pod)) return found;
   const JsonView ray = RayContainerStatus(pod);
   const std::optional<Time> since = RunningSince(ray);
   if (!since || evidence.scene.status.state != JobState::kInitializing ||

@@ -23,7 +23,7 @@ Suspicion ExplainPods(Evidence& evidence, const Object& submitter) {
     if (Suspicion found = ExplainPendingPod(evidence, pod, pod["spec"])) return found;
     for (const JsonView status : AllContainerStatuses(pod)) {
       const auto death = LastDeathOf(pod, status);
-      if (!death) continue;
+      if (!death || IsNativeSidecar(pod, death->container)) continue;
       // The Job's own backoffLimit puts an end to these.
       return Trouble{ExplainDeath(evidence, pod, "", *death).diagnosis};
     }

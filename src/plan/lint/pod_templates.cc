@@ -4,19 +4,18 @@
 namespace heliostat::lint {
 namespace {
 
-const Shape& TemplateShape() {
+void CheckTemplate(const Field& pod_template) {
   static const Shape kShape = CoreShape("PodTemplateSpec");
-  return kShape;
+  kShape.ReportUnknownFields(pod_template);
+  kShape.ReportRefusals(pod_template.Under("RefusedByKubernetes"));
 }
 
 }  // namespace
 
-void CheckSubmitterFields(const Field& spec) {
-  TemplateShape().ReportUnknownFields(spec["submitterPodTemplate"]);
-}
+void CheckSubmitterFields(const Field& spec) { CheckTemplate(spec["submitterPodTemplate"]); }
 
 void CheckPodFields(const Field& spec) {
-  for (const Field& group : GroupsOf(spec)) TemplateShape().ReportUnknownFields(group["template"]);
+  for (const Field& group : GroupsOf(spec)) CheckTemplate(group["template"]);
 }
 
 void CheckImages(const Field& spec) {

@@ -1,0 +1,160 @@
+#include "cli/install/installer.h"
+
+#include <set>
+
+#include "api/conditions.h"
+#include "api/crd.h"
+#include "base/signal.h"
+#include "cli/console.h"
+
+namespace heliostat {
+namespace {
+
+constexpr Kind kCrd = Kind::kCustomResourceDefinition;
+
+void PrintOutcome(Kind kind, const std::string& name, std::string_view outcome) {
+  Print(Format("{}/{} {}\n", Lower(NameOf(kind)), name, outcome));
+}
+
+Async<std::string> Update(ObjectStore& store, Kind kind, const Object& existing, Json patch) {
+  CO_TRY_ASSIGN(const Object patched, co_await store.Patch(kind, existing.key(), std::move(patch)));
+  co_return patched.version() == existing.version() ? "unchanged" : "configured";
+}
+
+Async<> AwaitEstablished(Target& target, Object crd) {
+  while (!ConditionHolds(crd["status"], "Established")) {
+    co_await target.loop().Sleep(50ms);
+    CO_TRY_ASSIGN(crd, co_await target.store().Get(kCrd, crd.key()));
+  }
+  co_return {};
+}
+
+// Empty if every stored object of `kind` fits `crd`.
+Async<std::string> DescribeLoss(ObjectStore& store, Kind kind, const Object& crd) {
+  std::string loss;
+  CO_TRY(co_await store.List({kind}, [&](const Object& object) {
+    if (const auto field = loss.empty() ? FieldDroppedBy(crd.view(), object.view()) : std::nullopt)
+      loss = Format("{} {}/{} would lose {}", NameOf(kind), object.space(), object.name(), *field);
+  }));
+  co_return loss;
+}
+
+Async<std::string> InstallCrd(Target& target, Kind kind, const Object& wanted, bool replaces_any) {
+  ObjectStore& store = target.store();
+  const Result<Object> existing = co_await store.Get(kCrd, wanted.key());
+  if (FailedWith(existing, Code::kNotFound)) {
+    CO_TRY_ASSIGN(Object created, co_await store.Create(kCrd, wanted.json()));
+    CO_TRY(co_await WithTimeout(target.loop(), 1min, AwaitEstablished(target, std::move(created))));
+    co_return "created";
+  }
+  CO_TRY(existing);
+  const bool is_kuberays = !existing->Annotation("controller-gen.kubebuilder.io/version").empty() ||
+                           (*existing)["spec"]["versions"].Items().size() > 1;
+  std::string loss;
+  if (replaces_any || !is_kuberays) {
+    CO_TRY_ASSIGN(loss, co_await DescribeLoss(store, kind, wanted));
+    if (loss.empty()) co_return co_await Update(store, kCrd, *existing, wanted.json());
+  }
+  if (replaces_any)
+    co_return Fail(Code::kConflict, "{} is not replaced, because {}", wanted.name(), loss);
+
+  // Whichever tool has applied this CRD must not delete it when it no longer finds it in a chart.
+  Json patch;
+  for (const auto& [key, value] : KeepAnnotations()) {
+    const std::string present = existing->Annotation(key);
+    const bool is_list = value.contains(',') && !present.empty();
+    if (!present.contains(value))
+      At(patch, {"metadata", "annotations", key}) = is_list ? present + "," + value : value;
+  }
+  if (!patch.is_null()) CO_TRY(co_await store.Patch(kCrd, wanted.key(), std::move(patch)));
+  co_return loss.empty() ? "left as it is" : "left as it is, because " + loss;
+}
+
+Async<std::string> InstallObject(ObjectStore& store, Kind kind, Json wanted) {
+  const Result<Object> existing = co_await store.Get(kind, Object(wanted).key());
+  if (FailedWith(existing, Code::kNotFound)) {
+    CO_TRY(co_await store.Create(kind, std::move(wanted)));
+    co_return "created";
+  }
+  if (kind == Kind::kNamespace || kind == Kind::kPersistentVolumeClaim) {
+    if (!FailedWith(existing, Code::kDenied)) CO_TRY(existing);
+    co_return "left as it is";
+  }
+  CO_TRY(existing);
+  if (kind == Kind::kDeployment) {
+    // These come and go with history. A field that `At` adds is null, which removes it.
+    At(wanted, {"spec", "strategy"});
+    At(wanted, {"spec", "template", "spec", "volumes"});
+    At(wanted, {"spec", "template", "spec", "securityContext", "fsGroup"});
+  }
+  co_return co_await Update(store, kind, *existing, std::move(wanted));
+}
+
+using Names = std::set<std::pair<Kind, Key>>;
+
+// The roles and bindings that any installation in the namespace may have made.
+Async<Names> FindGrants(ObjectStore& store, const Installation& installation) {
+  Names found;
+  for (const auto& [kind, object] : installation.HistoryObjects()) {
+    if (kind == Kind::kRole || kind == Kind::kRoleBinding)
+      found.emplace(kind, Object(object).key());
+  }
+  for (const auto& [binding_kind, role_kind] :
+       {std::pair(Kind::kClusterRoleBinding, Kind::kClusterRole),
+        std::pair(Kind::kRoleBinding, Kind::kRole)}) {
+    CO_TRY_ASSIGN(
+        const Objects bindings,
+        co_await store.ListAll({.kind = binding_kind,
+                                .labels = Format("app.kubernetes.io/name={}", kOperatorName),
+                                .name = kOperatorName}));
+    for (const Object& binding : bindings) {
+      if (binding["subjects"][0]["namespace"].Text() != installation.space) continue;
+      found.emplace(binding_kind, binding.key());
+      found.emplace(role_kind, binding.key());
+    }
+  }
+  co_return found;
+}
+
+}  // namespace
+
+Async<> InstallCrds(Target& target, bool replaces_any) {
+  for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
+    const Object wanted(BuildCrd(kind));
+    const Result<std::string> outcome = co_await InstallCrd(target, kind, wanted, replaces_any);
+    // Whoever installs for some namespaces may have no rights beyond those.
+    const bool is_served =
+        !FailedWith(co_await target.store().Get(kind, {target.space(), "any"}), Code::kInvalid);
+    if (!FailedWith(outcome, Code::kDenied) || replaces_any || !is_served) CO_TRY(outcome);
+    PrintOutcome(kCrd, wanted.name(),
+                 outcome ? *outcome : "left as it is: " + outcome.error().message);
+  }
+  co_return {};
+}
+
+Async<> InstallOperator(Target& target, const Installation& installation) {
+  ObjectStore& store = target.store();
+  Names wanted;
+  for (const auto& [kind, object] : installation.Objects()) {
+    CO_TRY_ASSIGN(const std::string outcome, co_await InstallObject(store, kind, object));
+    PrintOutcome(kind, Object(object).name(), outcome);
+    wanted.emplace(kind, Object(object).key());
+  }
+  const Result<Names> grants = co_await FindGrants(store, installation);
+  if (FailedWith(grants, Code::kDenied)) {
+    Say("any rights of an earlier installation stay: {}", grants.error().message);
+    co_return {};
+  }
+  CO_TRY(grants);
+  for (const auto& [kind, key] : *grants) {
+    if (wanted.contains({kind, key})) continue;
+    const Result<Object> deleted = co_await store.Delete(kind, key, "");
+    if (FailedWith(deleted, Code::kNotFound)) continue;
+    CO_TRY(deleted);
+    PrintOutcome(kind, key.name,
+                 key.space.empty() ? "deleted" : "deleted from namespace " + key.space);
+  }
+  co_return {};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,41 @@
+#include "cli/install/site.h"
+
+#include <algorithm>
+
+#include "cli/doctor/ask.h"
+#include "operator/installation.h"
+
+namespace heliostat {
+
+Async<Site> Site::Survey(Target& target, std::string space) {
+  constexpr int64_t kFirstWithAdmissionPolicies = 30;
+  CO_TRY_ASSIGN(const Json version, co_await Ask(target, "/version"));
+  CO_TRY_ASSIGN(const Json apis, co_await Ask(target, "/apis"));
+  const auto has_group = [&](const char* name) {
+    return JsonView(apis)["groups"].Find("name", name).exists();
+  };
+  Site site{.is_openshift = has_group("security.openshift.io")};
+  // Some clouds write the minor version as "30+".
+  site.has_admission_policies =
+      ParseInt(Cut(JsonView(version)["minor"].Text(), "+").before) >= kFirstWithAdmissionPolicies;
+  if (!JsonView(version)["gitVersion"].Text().contains("gke") && !has_group("networking.gke.io"))
+    site.everyone = "system:authenticated";
+
+  // A passing failure must not move history off its claim.
+  const Result<Object> claim =
+      co_await target.store().Get(Kind::kPersistentVolumeClaim, {std::move(space), kHistoryClaim});
+  if (FailedWith(claim, Code::kUnavailable)) CO_TRY(claim);
+  const Result<bool> has_class = co_await HasDefaultStorageClass(target.store());
+  if (FailedWith(has_class, Code::kUnavailable)) CO_TRY(has_class);
+  site.has_storage = claim || has_class.value_or(false);
+  co_return site;
+}
+
+Async<bool> HasDefaultStorageClass(ObjectStore& store) {
+  CO_TRY_ASSIGN(const Objects classes, co_await store.ListAll({Kind::kStorageClass}));
+  co_return std::ranges::any_of(classes, [](const Object& each) {
+    return each.Annotation("storageclass.kubernetes.io/is-default-class") == "true";
+  });
+}
+
+}  // namespace heliostat
