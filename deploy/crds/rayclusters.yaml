@@ -101,6 +101,8 @@ spec:
                           healthCheckNodePort:
                             type: integer
                             format: int32
+                            minimum: -2147483648
+                            maximum: 2147483647
                           internalTrafficPolicy:
                             type: string
                           ipFamilies:
@@ -131,14 +133,20 @@ spec:
                                 nodePort:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 port:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 protocol:
                                   type: string
                                   default: TCP
                                 targetPort:
                                   x-kubernetes-int-or-string: true
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             x-kubernetes-list-type: map
                             x-kubernetes-list-map-keys:
                             - port
@@ -160,6 +168,8 @@ spec:
                                   timeoutSeconds:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                           trafficDistribution:
                             type: string
                           type:
@@ -235,6 +245,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           protocol:
                                             type: string
                       metadata:
@@ -248,7 +260,6 @@ spec:
                             type: array
                             items:
                               type: string
-                            x-kubernetes-list-type: set
                           labels:
                             type: object
                             additionalProperties:
@@ -299,7 +310,6 @@ spec:
                             type: array
                             items:
                               type: string
-                            x-kubernetes-list-type: set
                           labels:
                             type: object
                             additionalProperties:
@@ -368,6 +378,8 @@ spec:
                                         weight:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                   requiredDuringSchedulingIgnoredDuringExecution:
                                     type: object
                                     required:
@@ -489,6 +501,8 @@ spec:
                                         weight:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                   requiredDuringSchedulingIgnoredDuringExecution:
                                     type: array
                                     items:
@@ -635,6 +649,8 @@ spec:
                                         weight:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                   requiredDuringSchedulingIgnoredDuringExecution:
                                     type: array
                                     items:
@@ -855,6 +871,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         sleep:
@@ -874,6 +892,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                     preStop:
                                       type: object
                                       properties:
@@ -907,6 +927,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         sleep:
@@ -926,6 +948,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                     stopSignal:
                                       type: string
                                 livenessProbe:
@@ -941,6 +965,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -949,6 +975,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -974,17 +1002,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -994,12 +1030,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 name:
                                   type: string
                                 ports:
@@ -1012,11 +1052,15 @@ spec:
                                       containerPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       hostIP:
                                         type: string
                                       hostPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       name:
                                         type: string
                                       protocol:
@@ -1039,6 +1083,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -1047,6 +1093,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -1072,17 +1120,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -1092,12 +1148,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 resizePolicy:
                                   type: array
                                   items:
@@ -1160,6 +1220,8 @@ spec:
                                             items:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             x-kubernetes-list-type: set
                                 securityContext:
                                   type: object
@@ -1244,6 +1306,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -1252,6 +1316,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -1277,17 +1343,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -1297,12 +1371,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 stdin:
                                   type: boolean
                                 stdinOnce:
@@ -1533,6 +1611,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         sleep:
@@ -1552,6 +1632,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                     preStop:
                                       type: object
                                       properties:
@@ -1585,6 +1667,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         sleep:
@@ -1604,6 +1688,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                     stopSignal:
                                       type: string
                                 livenessProbe:
@@ -1619,6 +1705,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -1627,6 +1715,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -1652,17 +1742,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -1672,12 +1770,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 name:
                                   type: string
                                 ports:
@@ -1690,11 +1792,15 @@ spec:
                                       containerPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       hostIP:
                                         type: string
                                       hostPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       name:
                                         type: string
                                       protocol:
@@ -1717,6 +1823,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -1725,6 +1833,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -1750,17 +1860,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -1770,12 +1888,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 resizePolicy:
                                   type: array
                                   items:
@@ -1838,6 +1960,8 @@ spec:
                                             items:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             x-kubernetes-list-type: set
                                 securityContext:
                                   type: object
@@ -1922,6 +2046,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -1930,6 +2056,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -1955,17 +2083,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -1975,12 +2111,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 stdin:
                                   type: boolean
                                 stdinOnce:
@@ -2228,6 +2368,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         sleep:
@@ -2247,6 +2389,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                     preStop:
                                       type: object
                                       properties:
@@ -2280,6 +2424,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         sleep:
@@ -2299,6 +2445,8 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                     stopSignal:
                                       type: string
                                 livenessProbe:
@@ -2314,6 +2462,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -2322,6 +2472,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -2347,17 +2499,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -2367,12 +2527,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 name:
                                   type: string
                                 ports:
@@ -2385,11 +2549,15 @@ spec:
                                       containerPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       hostIP:
                                         type: string
                                       hostPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       name:
                                         type: string
                                       protocol:
@@ -2412,6 +2580,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -2420,6 +2590,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -2445,17 +2617,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -2465,12 +2645,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 resizePolicy:
                                   type: array
                                   items:
@@ -2533,6 +2717,8 @@ spec:
                                             items:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             x-kubernetes-list-type: set
                                 securityContext:
                                   type: object
@@ -2617,6 +2803,8 @@ spec:
                                     failureThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     grpc:
                                       type: object
                                       required:
@@ -2625,6 +2813,8 @@ spec:
                                         port:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         service:
                                           type: string
                                     httpGet:
@@ -2650,17 +2840,25 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     initialDelaySeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     periodSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     successThreshold:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     tcpSocket:
                                       type: object
                                       required:
@@ -2670,12 +2868,16 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     terminationGracePeriodSeconds:
                                       type: integer
                                       format: int64
                                     timeoutSeconds:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 stdin:
                                   type: boolean
                                 stdinOnce:
@@ -2754,6 +2956,8 @@ spec:
                           priority:
                             type: integer
                             format: int32
+                            minimum: -2147483648
+                            maximum: 2147483647
                           priorityClassName:
                             type: string
                           readinessGates:
@@ -2971,9 +3175,13 @@ spec:
                                 maxSkew:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 minDomains:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 nodeAffinityPolicy:
                                   type: string
                                 nodeTaintsPolicy:
@@ -3003,6 +3211,8 @@ spec:
                                     partition:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     readOnly:
                                       type: boolean
                                     volumeID:
@@ -3083,6 +3293,8 @@ spec:
                                     defaultMode:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     items:
                                       type: array
                                       items:
@@ -3096,6 +3308,8 @@ spec:
                                           mode:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           path:
                                             type: string
                                     name:
@@ -3129,6 +3343,8 @@ spec:
                                     defaultMode:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     items:
                                       type: array
                                       items:
@@ -3148,6 +3364,8 @@ spec:
                                           mode:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           path:
                                             type: string
                                           resourceFieldRef:
@@ -3189,7 +3407,6 @@ spec:
                                               type: array
                                               items:
                                                 type: string
-                                              x-kubernetes-list-type: set
                                             labels:
                                               type: object
                                               additionalProperties:
@@ -3283,6 +3500,8 @@ spec:
                                     lun:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     readOnly:
                                       type: boolean
                                     targetWWNs:
@@ -3331,6 +3550,8 @@ spec:
                                     partition:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     pdName:
                                       type: string
                                     readOnly:
@@ -3396,6 +3617,8 @@ spec:
                                     lun:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     portals:
                                       type: array
                                       items:
@@ -3459,6 +3682,8 @@ spec:
                                     defaultMode:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     sources:
                                       type: array
                                       items:
@@ -3516,6 +3741,8 @@ spec:
                                                     mode:
                                                       type: integer
                                                       format: int32
+                                                      minimum: -2147483648
+                                                      maximum: 2147483647
                                                     path:
                                                       type: string
                                               name:
@@ -3544,6 +3771,8 @@ spec:
                                                     mode:
                                                       type: integer
                                                       format: int32
+                                                      minimum: -2147483648
+                                                      maximum: 2147483647
                                                     path:
                                                       type: string
                                                     resourceFieldRef:
@@ -3575,6 +3804,8 @@ spec:
                                               maxExpirationSeconds:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               signerName:
                                                 type: string
                                               userAnnotations:
@@ -3597,6 +3828,8 @@ spec:
                                                     mode:
                                                       type: integer
                                                       format: int32
+                                                      minimum: -2147483648
+                                                      maximum: 2147483647
                                                     path:
                                                       type: string
                                               name:
@@ -3698,6 +3931,8 @@ spec:
                                     defaultMode:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     items:
                                       type: array
                                       items:
@@ -3711,6 +3946,8 @@ spec:
                                           mode:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           path:
                                             type: string
                                     optional:
@@ -3781,24 +4018,36 @@ spec:
                       type: integer
                       default: 0
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                     minReplicas:
                       type: integer
                       default: 0
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                     maxReplicas:
                       type: integer
                       default: 2147483647
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                     numOfHosts:
                       type: integer
                       default: 1
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                     idleTimeoutSeconds:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                     priority:
                       type: integer
                       format: int32
+                      minimum: -2147483648
+                      maximum: 2147483647
                     suspend:
                       type: boolean
                     scaleStrategy:
@@ -3822,7 +4071,6 @@ spec:
                               type: array
                               items:
                                 type: string
-                              x-kubernetes-list-type: set
                             labels:
                               type: object
                               additionalProperties:
@@ -3891,6 +4139,8 @@ spec:
                                           weight:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       type: object
                                       required:
@@ -4012,6 +4262,8 @@ spec:
                                           weight:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       type: array
                                       items:
@@ -4158,6 +4410,8 @@ spec:
                                           weight:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                     requiredDuringSchedulingIgnoredDuringExecution:
                                       type: array
                                       items:
@@ -4378,6 +4632,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           sleep:
@@ -4397,6 +4653,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                       preStop:
                                         type: object
                                         properties:
@@ -4430,6 +4688,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           sleep:
@@ -4449,6 +4709,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                       stopSignal:
                                         type: string
                                   livenessProbe:
@@ -4464,6 +4726,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -4472,6 +4736,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -4497,17 +4763,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -4517,12 +4791,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   name:
                                     type: string
                                   ports:
@@ -4535,11 +4813,15 @@ spec:
                                         containerPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         hostIP:
                                           type: string
                                         hostPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         name:
                                           type: string
                                         protocol:
@@ -4562,6 +4844,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -4570,6 +4854,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -4595,17 +4881,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -4615,12 +4909,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   resizePolicy:
                                     type: array
                                     items:
@@ -4683,6 +4981,8 @@ spec:
                                               items:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               x-kubernetes-list-type: set
                                   securityContext:
                                     type: object
@@ -4767,6 +5067,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -4775,6 +5077,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -4800,17 +5104,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -4820,12 +5132,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   stdin:
                                     type: boolean
                                   stdinOnce:
@@ -5056,6 +5372,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           sleep:
@@ -5075,6 +5393,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                       preStop:
                                         type: object
                                         properties:
@@ -5108,6 +5428,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           sleep:
@@ -5127,6 +5449,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                       stopSignal:
                                         type: string
                                   livenessProbe:
@@ -5142,6 +5466,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -5150,6 +5476,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -5175,17 +5503,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -5195,12 +5531,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   name:
                                     type: string
                                   ports:
@@ -5213,11 +5553,15 @@ spec:
                                         containerPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         hostIP:
                                           type: string
                                         hostPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         name:
                                           type: string
                                         protocol:
@@ -5240,6 +5584,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -5248,6 +5594,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -5273,17 +5621,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -5293,12 +5649,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   resizePolicy:
                                     type: array
                                     items:
@@ -5361,6 +5721,8 @@ spec:
                                               items:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               x-kubernetes-list-type: set
                                   securityContext:
                                     type: object
@@ -5445,6 +5807,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -5453,6 +5817,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -5478,17 +5844,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -5498,12 +5872,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   stdin:
                                     type: boolean
                                   stdinOnce:
@@ -5751,6 +6129,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           sleep:
@@ -5770,6 +6150,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                       preStop:
                                         type: object
                                         properties:
@@ -5803,6 +6185,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           sleep:
@@ -5822,6 +6206,8 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                       stopSignal:
                                         type: string
                                   livenessProbe:
@@ -5837,6 +6223,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -5845,6 +6233,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -5870,17 +6260,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -5890,12 +6288,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   name:
                                     type: string
                                   ports:
@@ -5908,11 +6310,15 @@ spec:
                                         containerPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         hostIP:
                                           type: string
                                         hostPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         name:
                                           type: string
                                         protocol:
@@ -5935,6 +6341,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -5943,6 +6351,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -5968,17 +6378,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -5988,12 +6406,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   resizePolicy:
                                     type: array
                                     items:
@@ -6056,6 +6478,8 @@ spec:
                                               items:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               x-kubernetes-list-type: set
                                   securityContext:
                                     type: object
@@ -6140,6 +6564,8 @@ spec:
                                       failureThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       grpc:
                                         type: object
                                         required:
@@ -6148,6 +6574,8 @@ spec:
                                           port:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           service:
                                             type: string
                                       httpGet:
@@ -6173,17 +6601,25 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           scheme:
                                             type: string
                                       initialDelaySeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       periodSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       successThreshold:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       tcpSocket:
                                         type: object
                                         required:
@@ -6193,12 +6629,16 @@ spec:
                                             type: string
                                           port:
                                             x-kubernetes-int-or-string: true
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       terminationGracePeriodSeconds:
                                         type: integer
                                         format: int64
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                   stdin:
                                     type: boolean
                                   stdinOnce:
@@ -6277,6 +6717,8 @@ spec:
                             priority:
                               type: integer
                               format: int32
+                              minimum: -2147483648
+                              maximum: 2147483647
                             priorityClassName:
                               type: string
                             readinessGates:
@@ -6494,9 +6936,13 @@ spec:
                                   maxSkew:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   minDomains:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   nodeAffinityPolicy:
                                     type: string
                                   nodeTaintsPolicy:
@@ -6526,6 +6972,8 @@ spec:
                                       partition:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       readOnly:
                                         type: boolean
                                       volumeID:
@@ -6606,6 +7054,8 @@ spec:
                                       defaultMode:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       items:
                                         type: array
                                         items:
@@ -6619,6 +7069,8 @@ spec:
                                             mode:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             path:
                                               type: string
                                       name:
@@ -6652,6 +7104,8 @@ spec:
                                       defaultMode:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       items:
                                         type: array
                                         items:
@@ -6671,6 +7125,8 @@ spec:
                                             mode:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             path:
                                               type: string
                                             resourceFieldRef:
@@ -6712,7 +7168,6 @@ spec:
                                                 type: array
                                                 items:
                                                   type: string
-                                                x-kubernetes-list-type: set
                                               labels:
                                                 type: object
                                                 additionalProperties:
@@ -6806,6 +7261,8 @@ spec:
                                       lun:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       readOnly:
                                         type: boolean
                                       targetWWNs:
@@ -6854,6 +7311,8 @@ spec:
                                       partition:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       pdName:
                                         type: string
                                       readOnly:
@@ -6919,6 +7378,8 @@ spec:
                                       lun:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       portals:
                                         type: array
                                         items:
@@ -6982,6 +7443,8 @@ spec:
                                       defaultMode:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       sources:
                                         type: array
                                         items:
@@ -7039,6 +7502,8 @@ spec:
                                                       mode:
                                                         type: integer
                                                         format: int32
+                                                        minimum: -2147483648
+                                                        maximum: 2147483647
                                                       path:
                                                         type: string
                                                 name:
@@ -7067,6 +7532,8 @@ spec:
                                                       mode:
                                                         type: integer
                                                         format: int32
+                                                        minimum: -2147483648
+                                                        maximum: 2147483647
                                                       path:
                                                         type: string
                                                       resourceFieldRef:
@@ -7098,6 +7565,8 @@ spec:
                                                 maxExpirationSeconds:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 signerName:
                                                   type: string
                                                 userAnnotations:
@@ -7120,6 +7589,8 @@ spec:
                                                       mode:
                                                         type: integer
                                                         format: int32
+                                                        minimum: -2147483648
+                                                        maximum: 2147483647
                                                       path:
                                                         type: string
                                                 name:
@@ -7221,6 +7692,8 @@ spec:
                                       defaultMode:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       items:
                                         type: array
                                         items:
@@ -7234,6 +7707,8 @@ spec:
                                             mode:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             path:
                                               type: string
                                       optional:
@@ -7321,6 +7796,8 @@ spec:
                   idleTimeoutSeconds:
                     type: integer
                     format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
                   args:
                     type: array
                     items:
@@ -7932,9 +8409,13 @@ spec:
                                 properties:
                                   port:
                                     x-kubernetes-int-or-string: true
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   endPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   protocol:
                                     type: string
                       egressRules:
@@ -8011,9 +8492,13 @@ spec:
                                 properties:
                                   port:
                                     x-kubernetes-int-or-string: true
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   endPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   protocol:
                                     type: string
                   worker:
@@ -8093,9 +8578,13 @@ spec:
                                 properties:
                                   port:
                                     x-kubernetes-int-or-string: true
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   endPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   protocol:
                                     type: string
                       egressRules:
@@ -8172,9 +8661,13 @@ spec:
                                 properties:
                                   port:
                                     x-kubernetes-int-or-string: true
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   endPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   protocol:
                                     type: string
                   workerGroups:
@@ -8258,9 +8751,13 @@ spec:
                                   properties:
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     endPort:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     protocol:
                                       type: string
                         egressRules:
@@ -8337,9 +8834,13 @@ spec:
                                   properties:
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     endPort:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     protocol:
                                       type: string
                         groupName:
@@ -8439,18 +8940,28 @@ spec:
               availableWorkerReplicas:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               desiredWorkerReplicas:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               maxWorkerReplicas:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               minWorkerReplicas:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               readyWorkerReplicas:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
           metadata:
             type: object
           apiVersion:

@@ -112,6 +112,8 @@ spec:
                               healthCheckNodePort:
                                 type: integer
                                 format: int32
+                                minimum: -2147483648
+                                maximum: 2147483647
                               internalTrafficPolicy:
                                 type: string
                               ipFamilies:
@@ -142,14 +144,20 @@ spec:
                                     nodePort:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     protocol:
                                       type: string
                                       default: TCP
                                     targetPort:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 x-kubernetes-list-type: map
                                 x-kubernetes-list-map-keys:
                                 - port
@@ -171,6 +179,8 @@ spec:
                                       timeoutSeconds:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                               trafficDistribution:
                                 type: string
                               type:
@@ -246,6 +256,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               protocol:
                                                 type: string
                           metadata:
@@ -259,7 +271,6 @@ spec:
                                 type: array
                                 items:
                                   type: string
-                                x-kubernetes-list-type: set
                               labels:
                                 type: object
                                 additionalProperties:
@@ -310,7 +321,6 @@ spec:
                                 type: array
                                 items:
                                   type: string
-                                x-kubernetes-list-type: set
                               labels:
                                 type: object
                                 additionalProperties:
@@ -379,6 +389,8 @@ spec:
                                             weight:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                       requiredDuringSchedulingIgnoredDuringExecution:
                                         type: object
                                         required:
@@ -500,6 +512,8 @@ spec:
                                             weight:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                       requiredDuringSchedulingIgnoredDuringExecution:
                                         type: array
                                         items:
@@ -646,6 +660,8 @@ spec:
                                             weight:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                       requiredDuringSchedulingIgnoredDuringExecution:
                                         type: array
                                         items:
@@ -866,6 +882,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 scheme:
                                                   type: string
                                             sleep:
@@ -885,6 +903,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                         preStop:
                                           type: object
                                           properties:
@@ -918,6 +938,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 scheme:
                                                   type: string
                                             sleep:
@@ -937,6 +959,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                         stopSignal:
                                           type: string
                                     livenessProbe:
@@ -952,6 +976,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -960,6 +986,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -985,17 +1013,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -1005,12 +1041,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     name:
                                       type: string
                                     ports:
@@ -1023,11 +1063,15 @@ spec:
                                           containerPort:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           hostIP:
                                             type: string
                                           hostPort:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           name:
                                             type: string
                                           protocol:
@@ -1050,6 +1094,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -1058,6 +1104,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -1083,17 +1131,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -1103,12 +1159,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     resizePolicy:
                                       type: array
                                       items:
@@ -1171,6 +1231,8 @@ spec:
                                                 items:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 x-kubernetes-list-type: set
                                     securityContext:
                                       type: object
@@ -1255,6 +1317,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -1263,6 +1327,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -1288,17 +1354,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -1308,12 +1382,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     stdin:
                                       type: boolean
                                     stdinOnce:
@@ -1544,6 +1622,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 scheme:
                                                   type: string
                                             sleep:
@@ -1563,6 +1643,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                         preStop:
                                           type: object
                                           properties:
@@ -1596,6 +1678,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 scheme:
                                                   type: string
                                             sleep:
@@ -1615,6 +1699,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                         stopSignal:
                                           type: string
                                     livenessProbe:
@@ -1630,6 +1716,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -1638,6 +1726,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -1663,17 +1753,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -1683,12 +1781,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     name:
                                       type: string
                                     ports:
@@ -1701,11 +1803,15 @@ spec:
                                           containerPort:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           hostIP:
                                             type: string
                                           hostPort:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           name:
                                             type: string
                                           protocol:
@@ -1728,6 +1834,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -1736,6 +1844,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -1761,17 +1871,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -1781,12 +1899,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     resizePolicy:
                                       type: array
                                       items:
@@ -1849,6 +1971,8 @@ spec:
                                                 items:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 x-kubernetes-list-type: set
                                     securityContext:
                                       type: object
@@ -1933,6 +2057,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -1941,6 +2067,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -1966,17 +2094,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -1986,12 +2122,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     stdin:
                                       type: boolean
                                     stdinOnce:
@@ -2239,6 +2379,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 scheme:
                                                   type: string
                                             sleep:
@@ -2258,6 +2400,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                         preStop:
                                           type: object
                                           properties:
@@ -2291,6 +2435,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 scheme:
                                                   type: string
                                             sleep:
@@ -2310,6 +2456,8 @@ spec:
                                                   type: string
                                                 port:
                                                   x-kubernetes-int-or-string: true
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                         stopSignal:
                                           type: string
                                     livenessProbe:
@@ -2325,6 +2473,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -2333,6 +2483,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -2358,17 +2510,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -2378,12 +2538,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     name:
                                       type: string
                                     ports:
@@ -2396,11 +2560,15 @@ spec:
                                           containerPort:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           hostIP:
                                             type: string
                                           hostPort:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           name:
                                             type: string
                                           protocol:
@@ -2423,6 +2591,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -2431,6 +2601,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -2456,17 +2628,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -2476,12 +2656,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     resizePolicy:
                                       type: array
                                       items:
@@ -2544,6 +2728,8 @@ spec:
                                                 items:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 x-kubernetes-list-type: set
                                     securityContext:
                                       type: object
@@ -2628,6 +2814,8 @@ spec:
                                         failureThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         grpc:
                                           type: object
                                           required:
@@ -2636,6 +2824,8 @@ spec:
                                             port:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             service:
                                               type: string
                                         httpGet:
@@ -2661,17 +2851,25 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             scheme:
                                               type: string
                                         initialDelaySeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         periodSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         successThreshold:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         tcpSocket:
                                           type: object
                                           required:
@@ -2681,12 +2879,16 @@ spec:
                                               type: string
                                             port:
                                               x-kubernetes-int-or-string: true
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                         terminationGracePeriodSeconds:
                                           type: integer
                                           format: int64
                                         timeoutSeconds:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                     stdin:
                                       type: boolean
                                     stdinOnce:
@@ -2765,6 +2967,8 @@ spec:
                               priority:
                                 type: integer
                                 format: int32
+                                minimum: -2147483648
+                                maximum: 2147483647
                               priorityClassName:
                                 type: string
                               readinessGates:
@@ -2982,9 +3186,13 @@ spec:
                                     maxSkew:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     minDomains:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     nodeAffinityPolicy:
                                       type: string
                                     nodeTaintsPolicy:
@@ -3014,6 +3222,8 @@ spec:
                                         partition:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         readOnly:
                                           type: boolean
                                         volumeID:
@@ -3094,6 +3304,8 @@ spec:
                                         defaultMode:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         items:
                                           type: array
                                           items:
@@ -3107,6 +3319,8 @@ spec:
                                               mode:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               path:
                                                 type: string
                                         name:
@@ -3140,6 +3354,8 @@ spec:
                                         defaultMode:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         items:
                                           type: array
                                           items:
@@ -3159,6 +3375,8 @@ spec:
                                               mode:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               path:
                                                 type: string
                                               resourceFieldRef:
@@ -3200,7 +3418,6 @@ spec:
                                                   type: array
                                                   items:
                                                     type: string
-                                                  x-kubernetes-list-type: set
                                                 labels:
                                                   type: object
                                                   additionalProperties:
@@ -3294,6 +3511,8 @@ spec:
                                         lun:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         readOnly:
                                           type: boolean
                                         targetWWNs:
@@ -3342,6 +3561,8 @@ spec:
                                         partition:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         pdName:
                                           type: string
                                         readOnly:
@@ -3407,6 +3628,8 @@ spec:
                                         lun:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         portals:
                                           type: array
                                           items:
@@ -3470,6 +3693,8 @@ spec:
                                         defaultMode:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         sources:
                                           type: array
                                           items:
@@ -3527,6 +3752,8 @@ spec:
                                                         mode:
                                                           type: integer
                                                           format: int32
+                                                          minimum: -2147483648
+                                                          maximum: 2147483647
                                                         path:
                                                           type: string
                                                   name:
@@ -3555,6 +3782,8 @@ spec:
                                                         mode:
                                                           type: integer
                                                           format: int32
+                                                          minimum: -2147483648
+                                                          maximum: 2147483647
                                                         path:
                                                           type: string
                                                         resourceFieldRef:
@@ -3586,6 +3815,8 @@ spec:
                                                   maxExpirationSeconds:
                                                     type: integer
                                                     format: int32
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   signerName:
                                                     type: string
                                                   userAnnotations:
@@ -3608,6 +3839,8 @@ spec:
                                                         mode:
                                                           type: integer
                                                           format: int32
+                                                          minimum: -2147483648
+                                                          maximum: 2147483647
                                                         path:
                                                           type: string
                                                   name:
@@ -3709,6 +3942,8 @@ spec:
                                         defaultMode:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         items:
                                           type: array
                                           items:
@@ -3722,6 +3957,8 @@ spec:
                                               mode:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               path:
                                                 type: string
                                         optional:
@@ -3792,24 +4029,36 @@ spec:
                           type: integer
                           default: 0
                           format: int32
+                          minimum: -2147483648
+                          maximum: 2147483647
                         minReplicas:
                           type: integer
                           default: 0
                           format: int32
+                          minimum: -2147483648
+                          maximum: 2147483647
                         maxReplicas:
                           type: integer
                           default: 2147483647
                           format: int32
+                          minimum: -2147483648
+                          maximum: 2147483647
                         numOfHosts:
                           type: integer
                           default: 1
                           format: int32
+                          minimum: -2147483648
+                          maximum: 2147483647
                         idleTimeoutSeconds:
                           type: integer
                           format: int32
+                          minimum: -2147483648
+                          maximum: 2147483647
                         priority:
                           type: integer
                           format: int32
+                          minimum: -2147483648
+                          maximum: 2147483647
                         suspend:
                           type: boolean
                         scaleStrategy:
@@ -3833,7 +4082,6 @@ spec:
                                   type: array
                                   items:
                                     type: string
-                                  x-kubernetes-list-type: set
                                 labels:
                                   type: object
                                   additionalProperties:
@@ -3902,6 +4150,8 @@ spec:
                                               weight:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                         requiredDuringSchedulingIgnoredDuringExecution:
                                           type: object
                                           required:
@@ -4023,6 +4273,8 @@ spec:
                                               weight:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                         requiredDuringSchedulingIgnoredDuringExecution:
                                           type: array
                                           items:
@@ -4169,6 +4421,8 @@ spec:
                                               weight:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                         requiredDuringSchedulingIgnoredDuringExecution:
                                           type: array
                                           items:
@@ -4389,6 +4643,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   scheme:
                                                     type: string
                                               sleep:
@@ -4408,6 +4664,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                           preStop:
                                             type: object
                                             properties:
@@ -4441,6 +4699,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   scheme:
                                                     type: string
                                               sleep:
@@ -4460,6 +4720,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                           stopSignal:
                                             type: string
                                       livenessProbe:
@@ -4475,6 +4737,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -4483,6 +4747,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -4508,17 +4774,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -4528,12 +4802,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       name:
                                         type: string
                                       ports:
@@ -4546,11 +4824,15 @@ spec:
                                             containerPort:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             hostIP:
                                               type: string
                                             hostPort:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             name:
                                               type: string
                                             protocol:
@@ -4573,6 +4855,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -4581,6 +4865,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -4606,17 +4892,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -4626,12 +4920,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       resizePolicy:
                                         type: array
                                         items:
@@ -4694,6 +4992,8 @@ spec:
                                                   items:
                                                     type: integer
                                                     format: int32
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   x-kubernetes-list-type: set
                                       securityContext:
                                         type: object
@@ -4778,6 +5078,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -4786,6 +5088,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -4811,17 +5115,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -4831,12 +5143,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       stdin:
                                         type: boolean
                                       stdinOnce:
@@ -5067,6 +5383,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   scheme:
                                                     type: string
                                               sleep:
@@ -5086,6 +5404,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                           preStop:
                                             type: object
                                             properties:
@@ -5119,6 +5439,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   scheme:
                                                     type: string
                                               sleep:
@@ -5138,6 +5460,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                           stopSignal:
                                             type: string
                                       livenessProbe:
@@ -5153,6 +5477,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -5161,6 +5487,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -5186,17 +5514,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -5206,12 +5542,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       name:
                                         type: string
                                       ports:
@@ -5224,11 +5564,15 @@ spec:
                                             containerPort:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             hostIP:
                                               type: string
                                             hostPort:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             name:
                                               type: string
                                             protocol:
@@ -5251,6 +5595,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -5259,6 +5605,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -5284,17 +5632,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -5304,12 +5660,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       resizePolicy:
                                         type: array
                                         items:
@@ -5372,6 +5732,8 @@ spec:
                                                   items:
                                                     type: integer
                                                     format: int32
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   x-kubernetes-list-type: set
                                       securityContext:
                                         type: object
@@ -5456,6 +5818,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -5464,6 +5828,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -5489,17 +5855,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -5509,12 +5883,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       stdin:
                                         type: boolean
                                       stdinOnce:
@@ -5762,6 +6140,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   scheme:
                                                     type: string
                                               sleep:
@@ -5781,6 +6161,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                           preStop:
                                             type: object
                                             properties:
@@ -5814,6 +6196,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   scheme:
                                                     type: string
                                               sleep:
@@ -5833,6 +6217,8 @@ spec:
                                                     type: string
                                                   port:
                                                     x-kubernetes-int-or-string: true
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                           stopSignal:
                                             type: string
                                       livenessProbe:
@@ -5848,6 +6234,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -5856,6 +6244,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -5881,17 +6271,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -5901,12 +6299,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       name:
                                         type: string
                                       ports:
@@ -5919,11 +6321,15 @@ spec:
                                             containerPort:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             hostIP:
                                               type: string
                                             hostPort:
                                               type: integer
                                               format: int32
+                                              minimum: -2147483648
+                                              maximum: 2147483647
                                             name:
                                               type: string
                                             protocol:
@@ -5946,6 +6352,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -5954,6 +6362,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -5979,17 +6389,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -5999,12 +6417,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       resizePolicy:
                                         type: array
                                         items:
@@ -6067,6 +6489,8 @@ spec:
                                                   items:
                                                     type: integer
                                                     format: int32
+                                                    minimum: -2147483648
+                                                    maximum: 2147483647
                                                   x-kubernetes-list-type: set
                                       securityContext:
                                         type: object
@@ -6151,6 +6575,8 @@ spec:
                                           failureThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           grpc:
                                             type: object
                                             required:
@@ -6159,6 +6585,8 @@ spec:
                                               port:
                                                 type: integer
                                                 format: int32
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               service:
                                                 type: string
                                           httpGet:
@@ -6184,17 +6612,25 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                               scheme:
                                                 type: string
                                           initialDelaySeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           periodSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           successThreshold:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           tcpSocket:
                                             type: object
                                             required:
@@ -6204,12 +6640,16 @@ spec:
                                                 type: string
                                               port:
                                                 x-kubernetes-int-or-string: true
+                                                minimum: -2147483648
+                                                maximum: 2147483647
                                           terminationGracePeriodSeconds:
                                             type: integer
                                             format: int64
                                           timeoutSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                       stdin:
                                         type: boolean
                                       stdinOnce:
@@ -6288,6 +6728,8 @@ spec:
                                 priority:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 priorityClassName:
                                   type: string
                                 readinessGates:
@@ -6505,9 +6947,13 @@ spec:
                                       maxSkew:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       minDomains:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       nodeAffinityPolicy:
                                         type: string
                                       nodeTaintsPolicy:
@@ -6537,6 +6983,8 @@ spec:
                                           partition:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           readOnly:
                                             type: boolean
                                           volumeID:
@@ -6617,6 +7065,8 @@ spec:
                                           defaultMode:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           items:
                                             type: array
                                             items:
@@ -6630,6 +7080,8 @@ spec:
                                                 mode:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 path:
                                                   type: string
                                           name:
@@ -6663,6 +7115,8 @@ spec:
                                           defaultMode:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           items:
                                             type: array
                                             items:
@@ -6682,6 +7136,8 @@ spec:
                                                 mode:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 path:
                                                   type: string
                                                 resourceFieldRef:
@@ -6723,7 +7179,6 @@ spec:
                                                     type: array
                                                     items:
                                                       type: string
-                                                    x-kubernetes-list-type: set
                                                   labels:
                                                     type: object
                                                     additionalProperties:
@@ -6817,6 +7272,8 @@ spec:
                                           lun:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           readOnly:
                                             type: boolean
                                           targetWWNs:
@@ -6865,6 +7322,8 @@ spec:
                                           partition:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           pdName:
                                             type: string
                                           readOnly:
@@ -6930,6 +7389,8 @@ spec:
                                           lun:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           portals:
                                             type: array
                                             items:
@@ -6993,6 +7454,8 @@ spec:
                                           defaultMode:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           sources:
                                             type: array
                                             items:
@@ -7050,6 +7513,8 @@ spec:
                                                           mode:
                                                             type: integer
                                                             format: int32
+                                                            minimum: -2147483648
+                                                            maximum: 2147483647
                                                           path:
                                                             type: string
                                                     name:
@@ -7078,6 +7543,8 @@ spec:
                                                           mode:
                                                             type: integer
                                                             format: int32
+                                                            minimum: -2147483648
+                                                            maximum: 2147483647
                                                           path:
                                                             type: string
                                                           resourceFieldRef:
@@ -7109,6 +7576,8 @@ spec:
                                                     maxExpirationSeconds:
                                                       type: integer
                                                       format: int32
+                                                      minimum: -2147483648
+                                                      maximum: 2147483647
                                                     signerName:
                                                       type: string
                                                     userAnnotations:
@@ -7131,6 +7600,8 @@ spec:
                                                           mode:
                                                             type: integer
                                                             format: int32
+                                                            minimum: -2147483648
+                                                            maximum: 2147483647
                                                           path:
                                                             type: string
                                                     name:
@@ -7232,6 +7703,8 @@ spec:
                                           defaultMode:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           items:
                                             type: array
                                             items:
@@ -7245,6 +7718,8 @@ spec:
                                                 mode:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 path:
                                                   type: string
                                           optional:
@@ -7332,6 +7807,8 @@ spec:
                       idleTimeoutSeconds:
                         type: integer
                         format: int32
+                        minimum: -2147483648
+                        maximum: 2147483647
                       args:
                         type: array
                         items:
@@ -7943,9 +8420,13 @@ spec:
                                     properties:
                                       port:
                                         x-kubernetes-int-or-string: true
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       endPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       protocol:
                                         type: string
                           egressRules:
@@ -8022,9 +8503,13 @@ spec:
                                     properties:
                                       port:
                                         x-kubernetes-int-or-string: true
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       endPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       protocol:
                                         type: string
                       worker:
@@ -8104,9 +8589,13 @@ spec:
                                     properties:
                                       port:
                                         x-kubernetes-int-or-string: true
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       endPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       protocol:
                                         type: string
                           egressRules:
@@ -8183,9 +8672,13 @@ spec:
                                     properties:
                                       port:
                                         x-kubernetes-int-or-string: true
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       endPort:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       protocol:
                                         type: string
                       workerGroups:
@@ -8269,9 +8762,13 @@ spec:
                                       properties:
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         endPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         protocol:
                                           type: string
                             egressRules:
@@ -8348,9 +8845,13 @@ spec:
                                       properties:
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         endPort:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         protocol:
                                           type: string
                             groupName:
@@ -8381,7 +8882,6 @@ spec:
                         type: array
                         items:
                           type: string
-                        x-kubernetes-list-type: set
                       labels:
                         type: object
                         additionalProperties:
@@ -8450,6 +8950,8 @@ spec:
                                     weight:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 type: object
                                 required:
@@ -8571,6 +9073,8 @@ spec:
                                     weight:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 type: array
                                 items:
@@ -8717,6 +9221,8 @@ spec:
                                     weight:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 type: array
                                 items:
@@ -8937,6 +9443,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     sleep:
@@ -8956,6 +9464,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                 preStop:
                                   type: object
                                   properties:
@@ -8989,6 +9499,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     sleep:
@@ -9008,6 +9520,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                 stopSignal:
                                   type: string
                             livenessProbe:
@@ -9023,6 +9537,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -9031,6 +9547,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -9056,17 +9574,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -9076,12 +9602,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             name:
                               type: string
                             ports:
@@ -9094,11 +9624,15 @@ spec:
                                   containerPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   hostIP:
                                     type: string
                                   hostPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   name:
                                     type: string
                                   protocol:
@@ -9121,6 +9655,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -9129,6 +9665,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -9154,17 +9692,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -9174,12 +9720,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             resizePolicy:
                               type: array
                               items:
@@ -9242,6 +9792,8 @@ spec:
                                         items:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         x-kubernetes-list-type: set
                             securityContext:
                               type: object
@@ -9326,6 +9878,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -9334,6 +9888,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -9359,17 +9915,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -9379,12 +9943,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             stdin:
                               type: boolean
                             stdinOnce:
@@ -9615,6 +10183,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     sleep:
@@ -9634,6 +10204,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                 preStop:
                                   type: object
                                   properties:
@@ -9667,6 +10239,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     sleep:
@@ -9686,6 +10260,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                 stopSignal:
                                   type: string
                             livenessProbe:
@@ -9701,6 +10277,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -9709,6 +10287,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -9734,17 +10314,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -9754,12 +10342,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             name:
                               type: string
                             ports:
@@ -9772,11 +10364,15 @@ spec:
                                   containerPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   hostIP:
                                     type: string
                                   hostPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   name:
                                     type: string
                                   protocol:
@@ -9799,6 +10395,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -9807,6 +10405,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -9832,17 +10432,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -9852,12 +10460,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             resizePolicy:
                               type: array
                               items:
@@ -9920,6 +10532,8 @@ spec:
                                         items:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         x-kubernetes-list-type: set
                             securityContext:
                               type: object
@@ -10004,6 +10618,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -10012,6 +10628,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -10037,17 +10655,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -10057,12 +10683,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             stdin:
                               type: boolean
                             stdinOnce:
@@ -10310,6 +10940,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     sleep:
@@ -10329,6 +10961,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                 preStop:
                                   type: object
                                   properties:
@@ -10362,6 +10996,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         scheme:
                                           type: string
                                     sleep:
@@ -10381,6 +11017,8 @@ spec:
                                           type: string
                                         port:
                                           x-kubernetes-int-or-string: true
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                 stopSignal:
                                   type: string
                             livenessProbe:
@@ -10396,6 +11034,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -10404,6 +11044,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -10429,17 +11071,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -10449,12 +11099,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             name:
                               type: string
                             ports:
@@ -10467,11 +11121,15 @@ spec:
                                   containerPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   hostIP:
                                     type: string
                                   hostPort:
                                     type: integer
                                     format: int32
+                                    minimum: -2147483648
+                                    maximum: 2147483647
                                   name:
                                     type: string
                                   protocol:
@@ -10494,6 +11152,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -10502,6 +11162,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -10527,17 +11189,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -10547,12 +11217,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             resizePolicy:
                               type: array
                               items:
@@ -10615,6 +11289,8 @@ spec:
                                         items:
                                           type: integer
                                           format: int32
+                                          minimum: -2147483648
+                                          maximum: 2147483647
                                         x-kubernetes-list-type: set
                             securityContext:
                               type: object
@@ -10699,6 +11375,8 @@ spec:
                                 failureThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 grpc:
                                   type: object
                                   required:
@@ -10707,6 +11385,8 @@ spec:
                                     port:
                                       type: integer
                                       format: int32
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     service:
                                       type: string
                                 httpGet:
@@ -10732,17 +11412,25 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                     scheme:
                                       type: string
                                 initialDelaySeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 periodSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 successThreshold:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 tcpSocket:
                                   type: object
                                   required:
@@ -10752,12 +11440,16 @@ spec:
                                       type: string
                                     port:
                                       x-kubernetes-int-or-string: true
+                                      minimum: -2147483648
+                                      maximum: 2147483647
                                 terminationGracePeriodSeconds:
                                   type: integer
                                   format: int64
                                 timeoutSeconds:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                             stdin:
                               type: boolean
                             stdinOnce:
@@ -10836,6 +11528,8 @@ spec:
                       priority:
                         type: integer
                         format: int32
+                        minimum: -2147483648
+                        maximum: 2147483647
                       priorityClassName:
                         type: string
                       readinessGates:
@@ -11053,9 +11747,13 @@ spec:
                             maxSkew:
                               type: integer
                               format: int32
+                              minimum: -2147483648
+                              maximum: 2147483647
                             minDomains:
                               type: integer
                               format: int32
+                              minimum: -2147483648
+                              maximum: 2147483647
                             nodeAffinityPolicy:
                               type: string
                             nodeTaintsPolicy:
@@ -11085,6 +11783,8 @@ spec:
                                 partition:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 readOnly:
                                   type: boolean
                                 volumeID:
@@ -11165,6 +11865,8 @@ spec:
                                 defaultMode:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 items:
                                   type: array
                                   items:
@@ -11178,6 +11880,8 @@ spec:
                                       mode:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       path:
                                         type: string
                                 name:
@@ -11211,6 +11915,8 @@ spec:
                                 defaultMode:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 items:
                                   type: array
                                   items:
@@ -11230,6 +11936,8 @@ spec:
                                       mode:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       path:
                                         type: string
                                       resourceFieldRef:
@@ -11271,7 +11979,6 @@ spec:
                                           type: array
                                           items:
                                             type: string
-                                          x-kubernetes-list-type: set
                                         labels:
                                           type: object
                                           additionalProperties:
@@ -11365,6 +12072,8 @@ spec:
                                 lun:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 readOnly:
                                   type: boolean
                                 targetWWNs:
@@ -11413,6 +12122,8 @@ spec:
                                 partition:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 pdName:
                                   type: string
                                 readOnly:
@@ -11478,6 +12189,8 @@ spec:
                                 lun:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 portals:
                                   type: array
                                   items:
@@ -11541,6 +12254,8 @@ spec:
                                 defaultMode:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 sources:
                                   type: array
                                   items:
@@ -11598,6 +12313,8 @@ spec:
                                                 mode:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 path:
                                                   type: string
                                           name:
@@ -11626,6 +12343,8 @@ spec:
                                                 mode:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 path:
                                                   type: string
                                                 resourceFieldRef:
@@ -11657,6 +12376,8 @@ spec:
                                           maxExpirationSeconds:
                                             type: integer
                                             format: int32
+                                            minimum: -2147483648
+                                            maximum: 2147483647
                                           signerName:
                                             type: string
                                           userAnnotations:
@@ -11679,6 +12400,8 @@ spec:
                                                 mode:
                                                   type: integer
                                                   format: int32
+                                                  minimum: -2147483648
+                                                  maximum: 2147483647
                                                 path:
                                                   type: string
                                           name:
@@ -11780,6 +12503,8 @@ spec:
                                 defaultMode:
                                   type: integer
                                   format: int32
+                                  minimum: -2147483648
+                                  maximum: 2147483647
                                 items:
                                   type: array
                                   items:
@@ -11793,6 +12518,8 @@ spec:
                                       mode:
                                         type: integer
                                         format: int32
+                                        minimum: -2147483648
+                                        maximum: 2147483647
                                       path:
                                         type: string
                                 optional:
@@ -11843,23 +12570,32 @@ spec:
                   backoffLimit:
                     type: integer
                     format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
               backoffLimit:
                 type: integer
                 default: 0
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               activeDeadlineSeconds:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               preRunningDeadlineSeconds:
                 type: integer
                 format: int32
                 minimum: 1
+                maximum: 2147483647
               shutdownAfterJobFinishes:
                 type: boolean
               ttlSecondsAfterFinished:
                 type: integer
                 default: 0
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               suspend:
                 type: boolean
               managedBy:
@@ -11928,6 +12664,7 @@ spec:
                               type: integer
                               format: int32
                               minimum: 0
+                              maximum: 2147483647
                           x-kubernetes-validations:
                           - rule: has(self.jobStatus) != has(self.jobDeploymentStatus)
                             message: needs one of jobStatus and jobDeploymentStatus
@@ -11964,9 +12701,13 @@ spec:
               failed:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               succeeded:
                 type: integer
                 format: int32
+                minimum: -2147483648
+                maximum: 2147483647
               observedGeneration:
                 type: integer
                 format: int64
@@ -12057,18 +12798,28 @@ spec:
                   availableWorkerReplicas:
                     type: integer
                     format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
                   desiredWorkerReplicas:
                     type: integer
                     format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
                   maxWorkerReplicas:
                     type: integer
                     format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
                   minWorkerReplicas:
                     type: integer
                     format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
                   readyWorkerReplicas:
                     type: integer
                     format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
               rayJobInfo:
                 type: object
                 properties:

@@ -15,7 +15,8 @@ constexpr std::string_view kKubernetesTypes =
 constexpr std::string_view kInnerMetadata =
     "properties: {creationTimestamp: null, deletionGracePeriodSeconds: null, "
     "deletionTimestamp: null, generateName: null, generation: null, managedFields: null, "
-    "ownerReferences: null, resourceVersion: null, selfLink: null, uid: null}";
+    "ownerReferences: null, resourceVersion: null, selfLink: null, uid: null, "
+    "finalizers: {x-kubernetes-list-type: null}}";
 
 // The API server requires these of a pod too, though its OpenAPI document does not say so.
 std::string AlsoRequiredIn(std::string_view type) {

@@ -124,6 +124,11 @@ Json Shape::ToOpenApi() const {
   if (!default_.is_null()) At(schema, {"default"}) = default_;
   if (!required_.empty()) At(schema, {"required"}) = ToJson(required_);
   if (type_ == Type::kInteger) At(schema, {"format"}) = "int32";
+  // The API server does not enforce that format, and a typed client cannot read a larger number.
+  if (type_ == Type::kInteger || type_ == Type::kPort) {
+    At(schema, {"minimum"}) = std::numeric_limits<int32_t>::min();
+    At(schema, {"maximum"}) = std::numeric_limits<int32_t>::max();
+  }
   if (type_ == Type::kLongInteger) At(schema, {"format"}) = "int64";
   if (type_ == Type::kQuantity) At(schema, {"pattern"}) = kQuantity;
   if (type_ == Type::kText && !names_.empty()) At(schema, {"enum"}) = ToJson(names_);

@@ -7,16 +7,18 @@ namespace {
 
 constexpr Duration kSearchInterval = 3s;
 
-// A proxy answers with these when it may not, or cannot, pass the request on.
-bool IsTurnedAway(const Result<HttpResponse>& response) {
-  return !response || response->status == 403 ||
-         (response->status >= 502 && response->status <= 504);
-}
-
 bool IsForbiddenByKubernetes(const Result<HttpResponse>& response) {
   if (!response) return FailedWith(response, Code::kDenied);
   return response->status == 403 &&
-         JsonView(ParseJson(response->body).value_or(Json()))["kind"].Text() == "Status";
+         JsonView(ParseJson(response->body).value_or(Json()))["details"]["kind"].exists();
+}
+
+// A mesh's proxy answers with these when it may not, or cannot, pass the request on. Its 403 is no
+// JSON, unlike that of our own routes.
+bool IsTurnedAway(const Result<HttpResponse>& response) {
+  return !response || (response->status >= 502 && response->status <= 504) ||
+         IsForbiddenByKubernetes(response) ||
+         (response->status == 403 && !response->headers.Get("Content-Type").contains("json"));
 }
 
 }  // namespace

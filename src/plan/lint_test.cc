@@ -77,9 +77,10 @@ TEST(Lint, WhatOnlyTheApiServerRefusesIsNamed) {
     const std::string advice = AdviceOn(Kind::kRayCluster, SampleCluster({.ray = ray}));
     EXPECT_TRUE(advice.contains(field + expected)) << advice;
   }
-  const Sketch fine{.ray =
-                        "ports: [{containerPort: 1}, {containerPort: 1, protocol: UDP}], "
-                        "resources: {limits: {cpu: 2}}"};
+  const Sketch fine{
+      .ray =
+          "ports: [{name: dashboard, containerPort: 1}, {containerPort: 1, protocol: UDP}], "
+          "resources: {limits: {cpu: 2}}"};
   EXPECT_EQ(AdviceOn(Kind::kRayCluster, SampleCluster(fine)), "");
 }
 

@@ -92,7 +92,7 @@ def own_control_plane(tmp_path_factory):
     """While it lasts, KUBECONFIG names a control plane that has our CRDs and no operator."""
     with empty_control_plane(tmp_path_factory.mktemp("control-plane")) as kubectl:
         kubectl("apply", "-f", CHECKOUT / "deploy/crds")
-        kubectl("wait", "--for=condition=Established", "crds", "--all")
+        kubectl.await_crds()
         yield
 
 

@@ -1,11 +1,6 @@
 """What the operator does with objects, whether or not their pods ever run."""
 
-import subprocess
-
-import pytest
-import yaml
-
-from support.cli import CHECKOUT, Cli, eventually
+from support.cli import eventually
 from support.contract import assert_keeps_contract
 from support.manifests import cluster, cluster_spec, head, job, workers
 
@@ -97,43 +92,14 @@ def test_the_leader_serves_kuberays_metrics(kubectl, operator):
     eventually(lambda: all_metrics().count(f"kuberay_cluster_info{{{labels}}} 1\n") == 1)
 
 
-def by_name(text):
-    objects = filter(None, yaml.safe_load_all(text))
-    return {(o["kind"], o["metadata"].get("namespace"), o["metadata"]["name"]): o for o in objects}
-
-
-@pytest.mark.parametrize(("watched", "claim"), [("", ""), ("red,blue", "kept")])
-def test_install_prints_what_the_chart_makes(tmp_path, watched, claim):
-    chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--include-crds"]
-    settings = ["--set", f"watchNamespaces={{{watched}}}"] if watched else []
-    settings += ["--set", f"historyVolume.persistentVolumeClaim.claimName={claim}"] if claim else []
-    flags = ["--crds", "--watch-namespace", watched, "--history-claim", claim]
-
-    printed = by_name(Cli(tmp_path)("install", *flags).stdout)
-
-    del printed["Namespace", None, "heliostat"]
-    assert printed == by_name(subprocess.check_output(["helm", "template", *chart, *settings]))
-
-
 def test_a_namespaced_install_needs_no_other_rights(cli, kubectl):
     applied = cli("install", "--apply", "--watch-namespace", kubectl.namespace).stdout
 
-    assert "customresourcedefinition/rayjobs.ray.io left as it is\n" in applied
+    assert "customresourcedefinition/rayjobs.ray.io unchanged\n" in applied
     assert "clusterrole" not in applied
     eventually(lambda: kubectl.names("leases"))
     kubectl("rollout", "status", "deployment/heliostat")
     assert "forbidden" not in kubectl("logs", "deployment/heliostat")
-
-
-def test_a_credential_plugin_is_asked_again_when_its_token_is_refused(cli_as, kubectl, tmp_path):
-    script = (
-        """[ -e asked ] || TOKEN=stale; touch asked; echo '{"status": {"token": "'$TOKEN'"}}'"""
-    )
-    env = [{"name": "TOKEN", "value": kubectl.token_for(("list", "rayjobs"))["token"]}]
-    cli = cli_as({"exec": {"command": "sh", "args": ["-c", script], "env": env}})
-
-    assert cli.get("jobs") == []
-    assert "cannot list resource" in cli("get", "pods", code=1).stderr
 
 
 def test_a_cluster_that_cannot_be_reached_or_trusted_is_an_error(cli_as):

@@ -182,7 +182,7 @@ def test_a_user_with_few_rights_is_told_which_to_ask_for(kubectl, running, tmp_p
     kubectl.await_permission("default", "list", "pods")
     found = doctor(cli, code=1)
     assert unwell(found) == {"operator": "warning", "rights": "problem"}
-    assert "you may not get pods/proxy;" in found["rights"]["message"]
+    assert "you may not create pods/portforward;" in found["rights"]["message"]
 
     advised = yaml.safe_load(found["rights"]["fix"].split("\n", 1)[1])
     grant(

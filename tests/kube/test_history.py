@@ -1,17 +1,37 @@
 """What the operator keeps on its volume, and who may read it."""
 
+import contextlib
 import json
+import os
 
 import pytest
 
 from support.cli import eventually
 from support.kube import Kubectl
 from support.manifests import cluster_spec, head, job
+from support.shared_operator import VOLUME
 
 pytestmark = pytest.mark.own_node
 
 ROUTES = "/api/v1/namespaces/heliostat/services/heliostat-history:http/proxy/heliostat/v1"
 NOWHERE = head(pod={"nodeSelector": {"no-such": "node"}})
+
+
+@contextlib.contextmanager
+def hanging_volume():
+    """Puts a pipe in the place of a file that the operator reads every few seconds."""
+    key = VOLUME / "code/key"
+    os.link(key, VOLUME / "key")
+    os.mkfifo(VOLUME / "pipe")
+    os.chmod(VOLUME / "pipe", 0o666)
+    with (VOLUME / "pipe").open("r+b", buffering=0) as pipe:
+        (VOLUME / "pipe").rename(key)
+        try:
+            yield
+        finally:
+            secret = (VOLUME / "key").read_bytes()
+            (VOLUME / "key").rename(key)
+            pipe.write(secret)
 
 
 @pytest.mark.disruptive
@@ -66,6 +86,38 @@ def test_history_is_closed_while_its_policy_is_missing(cli, operator):
         eventually(lambda: "is not in force" in cli("get", "jobs", "--all", code=None).stderr)
     finally:
         operator("create", "-f", "-", given=json.dumps(binding))
+
+
+def test_a_caller_may_forward_a_port_of_the_leader_alone_and_needs_no_proxy(cli_as, kubectl, operator):
+    user = kubectl.token_for(("get,list", "rayjobs"))
+    caller = cli_as(user)
+
+    def may_forward(pod):
+        question = ["auth", "can-i", "create", f"pods/{pod}", "--subresource=portforward"]
+        return operator.attempt(*question, *caller.flags[:2]).returncode == 0
+
+    assert set(filter(may_forward, operator.names("pods"))) == {operator.leader()}
+    operator.patch("service", "heliostat-history", selector={"no-such": "pod"})
+    try:
+        eventually(lambda: "no endpoints" in kubectl.attempt("get", "--raw", ROUTES).stderr)
+        assert caller.get("jobs", "--all") == []
+    finally:
+        operator.patch("service", "heliostat-history", selector={"no-such": None})
+    eventually(lambda: "no endpoints" not in kubectl.attempt("get", "--raw", ROUTES).stderr)
+
+
+@pytest.mark.disruptive
+def test_a_volume_that_hangs_holds_up_no_job_and_catches_up_later(cli, kubectl, operator, on_stand_in):
+    with hanging_volume():
+        eventually(lambda: "the history volume has not answered" in operator.log())
+        leader = operator.leader()
+
+        assert cli.run(on_stand_in(job("patient", "echo done"))).stdout.endswith("done\n")
+
+        assert "has not answered" in cli("get", "jobs", "--all", code=1).stderr
+        assert operator.leader() == leader
+    kubectl("delete", "rayjob", "patient")
+    eventually(lambda: "Complete (deleted)" in cli("get", "jobs", "--all", code=None).stdout)
 
 
 def test_why_needs_no_history(cli, kubectl):

@@ -1,15 +1,16 @@
 """`heliostat operator` as a process, on a control plane that has no other operator."""
 
 import contextlib
+import json
 import os
 import secrets
 
 import pytest
 
-from support.cli import Cli, eventually
+from support.cli import Cli, await_text, eventually, finish
 from support.control_plane import daemon
 from support.kube import OPERATOR_COMMAND, fresh_namespace
-from support.manifests import cluster, workers
+from support.manifests import cluster, cluster_spec, job, workers
 
 pytestmark = pytest.mark.own_node
 
@@ -18,6 +19,8 @@ pytestmark = pytest.mark.own_node
 def kubectl(own_control_plane):
     with fresh_namespace() as made:
         yield made
+        for name in made.names("rayjobs"):  # No operator is left to lift their finalizers.
+            made("patch", "rayjob", name, "--type=merge", '-p={"metadata": {"finalizers": null}}')
 
 
 @contextlib.contextmanager
@@ -73,3 +76,57 @@ def test_the_config_file_applies_as_the_operator_runs(kubectl, tmp_path):
         eventually(lambda: "config.yaml:1:1: defaultPodLables" in log.read_text())
         assert "keeping the last good settings" in log.read_text()
         assert label_of_new_pod("three") == "second"
+
+
+def test_a_kind_or_a_namespace_that_cannot_be_listed_stops_no_other_job(cli_as, kubectl, tmp_path):
+    rays = "rayjobs,rayclusters,rayjobs/status,rayclusters/status"
+    user = kubectl.token_for(
+        ("get,list,watch,create,patch,delete", f"pods,{rays}"),
+        ("get,create,patch", "services,secrets"),
+    )
+    flags = [*cli_as(user).flags[:2], f"--watch-namespace={kubectl.namespace},default"]
+    kubectl.apply(job("served", "true", cluster_spec(workers(1), authOptions={"mode": "token"})))
+
+    with running_operator(tmp_path, *flags) as log:
+        eventually(lambda: len(kubectl.names("pods")) == 2)
+
+        assert len(kubectl.names("services,secrets")) == 2
+        assert "cannot watch ingresses" in log.read_text()
+
+
+@pytest.mark.parametrize("command", ["stop", "suspend", "delete"])
+def test_a_command_says_when_no_operator_acts_on_it(cli, kubectl, tmp_path, command):
+    manifest = job("orphan", "true")
+    manifest["metadata"]["finalizers"] = ["ray.io/rayjob-finalizer"]
+    kubectl.apply(manifest)
+
+    waiting = cli.start(command, "job/orphan")
+
+    await_text(waiting.stderr, "no operator has acted on RayJob orphan")
+    with running_operator(tmp_path):
+        finish(waiting)
+
+
+def test_a_replaced_job_goes_on_counting_its_attempts(cli, kubectl, tmp_path):
+    def annotations():
+        return kubectl.get("rayjob", "again")["metadata"].get("annotations", {})
+
+    def replace(suspend):
+        manifest["spec"]["suspend"] = suspend
+        # A write of the operator's between kubectl's read and its write is a conflict.
+        eventually(lambda: kubectl.attempt("replace", "-f-", given=json.dumps(manifest)).stdout)
+
+    manifest = job("again", "true", submissionMode="SidecarMode")
+    with running_operator(tmp_path):
+        kubectl("create", "-f", "-", given=json.dumps(manifest))
+        eventually(lambda: kubectl.names("pods"))
+        cli("suspend", "again")
+        replace(suspend=True)  # Only the operator's memory has the number now.
+        cli("resume", "again")
+        eventually(lambda: kubectl.names("pods"))
+    replace(suspend=False)  # And now only the cluster's name has it.
+    assert annotations() == {}
+
+    with running_operator(tmp_path):
+        assert eventually(annotations)["heliostat/attempt"] == "2"
+        assert "heliostat/ray-session" not in annotations()

@@ -1,12 +1,14 @@
 """The API server, as the chart deploys it."""
 
 import re
+import ssl
 import subprocess
 
 import pytest
 
 from support import manifests
 from support.api_server import Api, head_only, run_data_prep_kit, serving
+from support.certificates import AUTHORITY, issue
 from support.cli import CHECKOUT, Cli, eventually
 
 pytestmark = pytest.mark.own_node
@@ -27,6 +29,11 @@ def deploy(kubectl, *settings):
     kubectl("rollout", "status", "deployment/ours-api")
     (pod,) = kubectl.get("pods", "-l", "app.kubernetes.io/name=heliostat-api")
     return f"http://{pod['status']['podIP']}:8888"
+
+
+def served_certificate(address):
+    host, _, port = address.partition(":")
+    return ssl.get_server_certificate((host, int(port)))
 
 
 @pytest.mark.slow
@@ -54,6 +61,27 @@ def test_a_cluster_that_cannot_start_says_why(kubectl):
     eventually(lambda: {"CreatedHeadPod", "Unschedulable"} <= reasons())
 
 
+def test_the_chart_serves_https_with_a_tls_secret(kubectl, tmp_path):
+    certificate, key = issue(tmp_path)
+    kubectl("create", "secret", "tls", "tls", f"--cert={certificate}", f"--key={key}")
+    address = deploy(kubectl, "auth=none", "tlsSecret=tls").removeprefix("http://")
+
+    assert served_certificate(address) == certificate.read_text()
+
+
+def test_a_renewed_certificate_is_served_with_no_restart(kubectl, tmp_path):
+    certificate, key = issue(tmp_path)
+    flags = ["--auth=none", f"--tls-cert-file={certificate}", f"--tls-private-key-file={key}"]
+    with serving(Cli(tmp_path), "--context=test", *flags) as url:
+        api = Api(url, namespace=kubectl.namespace)
+        assert api("GET", "clusters", verify=AUTHORITY) == {"clusters": []}
+
+        issue(tmp_path)
+
+        address = url.removeprefix("https://")
+        eventually(lambda: served_certificate(address) == certificate.read_text())
+
+
 @pytest.mark.parametrize("place", ["pod", "laptop"])
 def test_callers_have_their_own_rights(kubectl, tmp_path, place):
     """The laptop's kubeconfig has an administrator's certificate, which callers must not borrow."""
@@ -70,7 +98,9 @@ def test_callers_have_their_own_rights(kubectl, tmp_path, place):
         assert Api(url, "made-up", space)("GET", "clusters", status=401)["code"] == 16
 
         clusters = f"/apis/ray.io/v1/namespaces/{space}/rayclusters"
-        api("DELETE", f"{clusters}/idle", status=403)
+        assert api("DELETE", f"{clusters}/idle", status=403)["reason"] == "Forbidden"
+        for path in (clusters, f"/api/v1/namespaces/{space}/services/idle-head-svc/proxy/"):
+            assert Api(url, "made-up")("GET", path, status=401)["reason"] == "Unauthorized"
         with api.send(
             "GET", clusters, params={"watch": "true", "resourceVersion": "0"}, stream=True
         ) as watch:

@@ -9,6 +9,7 @@ import time
 
 import pytest
 
+from support.api_server import Api
 from support.cli import PROGRAM, await_line, eventually, finish
 from support.control_plane import main_api_server_pid
 from support.kube import OPERATOR_COMMAND
@@ -57,6 +58,25 @@ def test_a_look_at_the_log_does_not_stand_for_the_runs_own_reading(cli):
     command.send_signal(signal.SIGINT)
     finish(command, 130)
     assert read() == "1"
+
+
+@pytest.mark.parametrize(
+    "route", [("get", "pods/portforward"), ("create", "pods/portforward"), ("get", "pods/proxy")]
+)
+def test_any_one_right_to_reach_a_pod_is_enough(cli_as, kubectl, route):
+    reads = [("get,list", "rayclusters,pods,secrets"), route]
+    cli = cli_as(kubectl.token_for(("get,list,watch,create,patch", "rayjobs"), *reads))
+    name = f"{route[0]}-{route[1].partition('/')[2]}"
+
+    # The log is too long for one frame, and for the dashboard alone.
+    ran = cli.run(job_on("shared", name, "seq 200000", submissionMode="HTTPMode"))
+
+    assert [line for line in ran.stdout.split() if line.isdigit()] == list(map(str, range(1, 200001)))
+    dashboard = cli.start("dashboard", name)
+    address, _, token = dashboard.stdout.readline().strip().partition("/?token=")
+    assert Api(address, f"Bearer {token}")("GET", "/api/version")["ray_version"]
+    dashboard.terminate()
+    finish(dashboard)
 
 
 def test_ray_refuses_a_caller_without_the_token(kubectl):

@@ -81,6 +81,23 @@ def test_bad_bodies(api, body, status, cause):
     assert cause in api("POST", "compute_templates", data=body, status=status)["message"]
 
 
+@pytest.mark.parametrize(
+    ("request_fields", "status", "reason"),
+    [
+        ({"headers": {"Authorization": "wrong"}}, 401, "Unauthorized"),
+        ({"headers": {"Origin": "null"}}, 403, "Forbidden"),
+        ({"data": " " * (3 << 20)}, 413, "RequestEntityTooLarge"),
+    ],
+    ids=["401", "403", "413"],
+)
+def test_a_refusal_on_a_v2_route_is_a_kubernetes_status(api, request_fields, status, reason):
+    path = "/apis/ray.io/v1/namespaces/default/rayjobs"
+
+    body = api("POST", path, status=status, **request_fields)
+
+    assert (body["kind"], body["code"], body["reason"]) == ("Status", status, reason)
+
+
 def test_slow_clients_hold_up_nobody(api):
     with connect(api) as silent, connect(api) as slow:
         silent.sendall(b"GET /healthz HT")

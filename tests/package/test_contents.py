@@ -82,7 +82,7 @@ def test_the_chart_makes_what_its_source_does():
 
     assert packed == made(CHECKOUT / "deploy/chart")
     assert f"heliostat:{VERSION}" in packed
-    assert "rayjobs.ray.io" in packed
+    assert "--crds-only" in packed
 
 
 @pytest.mark.parametrize("source", [DIST / WHEEL, f"git+file://{CHECKOUT}#subdirectory=python"])

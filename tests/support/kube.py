@@ -82,7 +82,7 @@ class Kubectl:
             self("create", "role", role, f"--verb={verbs}", f"--resource={resource}")
             account = f"--serviceaccount={self.namespace}:{name}"
             self("create", "rolebinding", role, f"--role={role}", account)
-            self.await_permission(name, verbs.split(",")[0], resource)
+            self.await_permission(name, verbs.split(",")[0], resource.split(",")[0])
         return {"token": self("create", "token", name).strip()}
 
     def await_permission(self, account, verb, resource, granted=True):
@@ -91,6 +91,15 @@ class Kubectl:
         who = f"--as=system:serviceaccount:{self.namespace}:{account}"
         question = ["auth", "can-i", verb, kind, f"--subresource={part}", who]
         eventually(lambda: self.attempt(*question).stdout.startswith("yes" if granted else "no"))
+
+    def await_crds(self):
+        """Unlike `kubectl wait`, it bears a CRD that has no conditions yet."""
+
+        def is_established(crd):
+            conditions = crd["status"]["conditions"] or []
+            return any((c["type"], c["status"]) == ("Established", "True") for c in conditions)
+
+        eventually(lambda: all(map(is_established, self.get("crds"))))
 
     def event_reasons(self):
         return {event["reason"] for event in self.get("events")}

@@ -9,6 +9,7 @@ from support.kube import ON_TEST_NODE, Kubectl
 from support.manifests import is_ready
 
 REPLICAS = 2
+VOLUME = Path("/var/lib/heliostat")
 
 
 class Operator(Kubectl):
@@ -23,11 +24,10 @@ class Operator(Kubectl):
         chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--create-namespace"]
         settings = ["--set", f"replicas={REPLICAS}", "--set", "config.retention.age=1d"]
         settings += ["--set", "config.retention.outputSize=200Mi"]
-        if ON_TEST_NODE:  # History needs a volume, and only this node's folders are ours to use.
-            volume = Path("/var/lib/heliostat")
-            volume.mkdir(exist_ok=True)
-            os.chown(volume, 65532, 65532)
-            settings += ["--set", f"historyVolume.hostPath.path={volume}"]
+        if ON_TEST_NODE:  # Both replicas share this folder, and tests can look into it.
+            VOLUME.mkdir(exist_ok=True)
+            os.chown(VOLUME, 65532, 65532)
+            settings += ["--set", f"historyVolume.hostPath.path={VOLUME}"]
         subprocess.run(["helm", "upgrade", "--install", *chart, *settings], check=True)
         self.await_health()
 

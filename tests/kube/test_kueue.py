@@ -1,0 +1,126 @@
+"""Kueue's own controller and its webhook, beside the operator.
+
+HELIOSTAT_TEST_KUEUE names its program, and HELIOSTAT_TEST_KUEUE_CRDS the folder of its CRDs.
+"""
+
+import json
+import os
+import time
+
+import pytest
+
+from support.certificates import issue
+from support.cli import eventually
+from support.control_plane import daemon, free_port
+from support.manifests import cluster_spec, job, workers
+from support.peers import peer
+from support.webhook import registered
+
+KUEUE, NEEDS_KUEUE = peer("KUEUE")
+CRDS, NEEDS_CRDS = peer("KUEUE_CRDS")
+pytestmark = NEEDS_KUEUE + NEEDS_CRDS
+
+PODS_READY_SECONDS = 45
+
+
+def kueue_object(kind, name, **fields):
+    return {"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": kind, "metadata": {"name": name}, **fields}
+
+
+@pytest.fixture(autouse=True)
+def kueue(kubectl, tmp_path):
+    """A queue that has room for one job, and is the namespace's default."""
+    kubectl("apply", "--server-side", "-f", CRDS)
+    kubectl.await_crds()
+    issue(tmp_path)
+    port = free_port()
+    config = {
+        "apiVersion": "config.kueue.x-k8s.io/v1beta2",
+        "kind": "Configuration",
+        "health": {"healthProbeBindAddress": "0"},
+        "metrics": {"bindAddress": "0"},
+        "webhook": {"port": port, "certDir": str(tmp_path)},
+        "leaderElection": {"leaderElect": False},
+        "internalCertManagement": {"enable": False},
+        "integrations": {"frameworks": ["ray.io/rayjob", "ray.io/raycluster", "batch/job"]},
+        "waitForPodsReady": {"timeout": f"{PODS_READY_SECONDS}s"},
+    }
+    (tmp_path / "config").write_text(json.dumps(config))
+    quota = {"name": "any", "resources": [{"name": "cpu", "nominalQuota": "800m"}]}
+    quota["resources"].append({"name": "memory", "nominalQuota": "1Ti"})
+    queue = {
+        "namespaceSelector": {},
+        "preemption": {"withinClusterQueue": "LowerPriority"},
+        "resourceGroups": [{"coveredResources": ["cpu", "memory"], "flavors": [quota]}],
+    }
+    objects = [
+        kueue_object("ResourceFlavor", "any", spec={"nodeLabels": {"kubernetes.io/os": "linux"}}),
+        kueue_object("ClusterQueue", kubectl.namespace, spec=queue),
+        kueue_object("LocalQueue", "default", spec={"clusterQueue": kubectl.namespace}),
+        kueue_object("WorkloadPriorityClass", "urgent", value=100),
+    ]
+    command = [KUEUE, f"--config={tmp_path}/config", "--feature-gates=VisibilityOnDemand=false"]
+    command += [f"--kubeconfig={os.environ['KUBECONFIG']}"]
+    with (
+        daemon(command, tmp_path / "kueue.log"),
+        registered(kubectl, port, "/mutate-ray-io-v1-rayjob", "ray.io", "rayjobs"),
+    ):
+        kubectl.apply(*objects)
+        preview = ["create", "--dry-run=server", "-o=jsonpath={.spec.suspend}", "-f-"]
+        eventually(lambda: kubectl.attempt(*preview, given=json.dumps(job("x", "true"))).stdout)
+        yield
+        kubectl("delete", "rayjobs,workloads,localqueues", "--all")
+        kubectl("delete", "clusterqueue", kubectl.namespace)
+
+
+def conditions(kubectl, name):
+    """Those of the job's Workload that hold."""
+    (workload,) = (w for w in kubectl.get("workloads") if f"-{name}-" in w["metadata"]["name"])
+    found = workload.get("status", {}).get("conditions", [])
+    return {each["type"] for each in found if each["status"] == "True"}
+
+
+def test_a_job_is_queued_admitted_preempted_and_resumed_with_one_driver_each_time(kubectl, doorman):
+    kubectl("patch", "localqueue/default", "--type=merge", "-p", '{"spec":{"stopPolicy":"Hold"}}')
+    kubectl.apply(job("patient", doorman.entrypoint("patient-$HELIOSTAT_ATTEMPT")))
+    kubectl.await_job("patient", "Suspended")
+    assert not kubectl.names("rayclusters,pods")
+
+    kubectl.patch("localqueue", "default", stopPolicy="None")
+    doorman.await_arrival("patient-1")
+    assert {pod["spec"]["nodeSelector"]["kubernetes.io/os"] for pod in kubectl.get("pods")} == {"linux"}
+
+    urgent = job("urgent", f"({doorman.entrypoint('urgent')}) >/dev/null & sleep 3")
+    urgent["metadata"]["labels"] = {"kueue.x-k8s.io/priority-class": "urgent"}
+    kubectl.apply(urgent)
+    kubectl.await_job("patient", "Suspended")
+    assert kubectl.await_job("urgent")["jobStatus"] == "SUCCEEDED"
+
+    doorman.await_arrival("patient-2")
+    doorman.door.set()
+    status = kubectl.await_job("patient")
+    assert (status["jobStatus"], status["failed"]) == ("SUCCEEDED", 0)
+    assert doorman.arrivals == ["patient-1", "urgent", "patient-2"]
+    eventually(lambda: "Finished" in conditions(kubectl, "patient"))
+
+
+def test_a_job_that_needs_only_some_workers_is_not_evicted(kubectl, doorman):
+    stuck = workers(1, pod={"nodeSelector": {"no-such": "node"}})
+    manifest = job("partial", doorman.entrypoint("partial"), cluster_spec(stuck))
+    manifest["metadata"]["annotations"] = {"heliostat/min-ready-workers": "0"}
+    kubectl.apply(manifest)
+
+    doorman.await_arrival("partial")
+    eventually(lambda: "PodsReady" in conditions(kubectl, "partial"))
+    time.sleep(PODS_READY_SECONDS)
+
+    doorman.door.set()
+    kubectl.await_job("partial")
+    assert doorman.arrivals == ["partial"]
+
+
+def test_keep_is_refused_even_where_only_the_default_queue_takes_the_job(cli, kubectl):
+    refused = cli.run(job("kept", "true"), "--keep", code=125)
+
+    assert "--keep cannot be used with a job that Kueue queues" in refused.stderr
+    assert not kubectl.names("rayjobs")
