@@ -117,6 +117,15 @@ install_helm_and_redis() {
   PATH=$PATH:$programs/bin
 }
 
+# The database and the object store of Flyte's back end.
+install_flyte_stores() {
+  install_python build/moto "moto[s3,server]==5.*"
+  [[ ! -x build/postgres/bin/postgres ]] || return 0
+  echo "dev: installing PostgreSQL into build/postgres" >&2
+  micromamba create --yes --quiet --override-channels --channel conda-forge \
+    --prefix "$PWD/build/postgres" postgresql >&2
+}
+
 install_cluster_tools() {
   install_helm_and_redis
   echo "dev: installing what the test cluster lacks: Kubernetes, and a Ray image" >&2

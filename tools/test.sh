@@ -131,8 +131,7 @@ test_kube() {
     stage "building the images" cmd_images
     stage "starting the test cluster" start_test_cluster
     if $is_full; then stage "loading the newest Ray" load_newest_ray; fi
-    # It is the object store of Flyte's back end.
-    if [[ ${HELIOSTAT_TEST_FLYTE:-} ]]; then install_python build/moto "moto[s3,server]==5.*"; fi
+    if $is_full && [[ ${HELIOSTAT_TEST_FLYTE:-} ]]; then install_flyte_stores; fi
     stage "the Kubernetes tests" with_pytest in_test_cluster tests/kube "$@"
     stop_test_cluster
   fi

@@ -4,7 +4,6 @@ HELIOSTAT_TEST_KUEUE names its program, and HELIOSTAT_TEST_KUEUE_CRDS the folder
 """
 
 import json
-import os
 import time
 
 import pytest
@@ -59,8 +58,10 @@ def kueue(kubectl, tmp_path):
         kueue_object("LocalQueue", "default", spec={"clusterQueue": kubectl.namespace}),
         kueue_object("WorkloadPriorityClass", "urgent", value=100),
     ]
-    command = [KUEUE, f"--config={tmp_path}/config", "--feature-gates=VisibilityOnDemand=false"]
-    command += [f"--kubeconfig={os.environ['KUBECONFIG']}"]
+    # Kueue reads one of its certificates from a fixed path.
+    command = ["bwrap", "--die-with-parent", "--dev-bind", "/", "/", "--tmpfs", "/etc"]
+    command += ["--bind", tmp_path, "/etc/kueue/metrics/certs"]
+    command += [KUEUE, f"--config={tmp_path}/config", "--feature-gates=VisibilityOnDemand=false"]
     with (
         daemon(command, tmp_path / "kueue.log"),
         registered(kubectl, port, "/mutate-ray-io-v1-rayjob", "ray.io", "rayjobs"),
@@ -81,12 +82,13 @@ def conditions(kubectl, name):
 
 
 def test_a_job_is_queued_admitted_preempted_and_resumed_with_one_driver_each_time(kubectl, doorman):
-    kubectl("patch", "localqueue/default", "--type=merge", "-p", '{"spec":{"stopPolicy":"Hold"}}')
+    kubectl.apply(job("first", "sleep 3600"))
+    eventually(lambda: kubectl.names("rayclusters"))
     kubectl.apply(job("patient", doorman.entrypoint("patient-$HELIOSTAT_ATTEMPT")))
     kubectl.await_job("patient", "Suspended")
-    assert not kubectl.names("rayclusters,pods")
+    assert not kubectl.names("rayclusters", "-l", "ray.io/originated-from-cr-name=patient")
 
-    kubectl.patch("localqueue", "default", stopPolicy="None")
+    kubectl("delete", "rayjob", "first")
     doorman.await_arrival("patient-1")
     assert {pod["spec"]["nodeSelector"]["kubernetes.io/os"] for pod in kubectl.get("pods")} == {"linux"}
 

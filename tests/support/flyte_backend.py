@@ -1,4 +1,4 @@
-"""Flyte's single binary on the node of the test cluster, with moto as its object store.
+"""Flyte's single binary on the node of the test cluster, with PostgreSQL, and moto as its S3.
 
 The Ray image has no flytekit, so a default PodTemplate mounts the packages of this Python.
 """
@@ -6,7 +6,9 @@ The Ray image has no flytekit, so a default PodTemplate mounts the packages of t
 import contextlib
 import json
 import os
+import subprocess
 import sysconfig
+import tempfile
 
 import requests
 
@@ -16,6 +18,7 @@ from support.kube import NODE_ADDRESS
 from support.manifests import IMAGE, data_object
 
 BUCKET, KEY = "flyte", "not-a-secret"
+NOBODY = 65534
 ENTRY_POINTS = {"pyflyte-execute": "execute_task_cmd", "pyflyte-fast-execute": "fast_execute_task_cmd"}
 
 
@@ -23,6 +26,22 @@ def answers(url):
     with contextlib.suppress(requests.ConnectionError):
         return requests.get(url, timeout=60).ok
     return False
+
+
+@contextlib.contextmanager
+def postgres(port, folder):
+    """It refuses to run as root, and no other user may enter pytest's folders."""
+    programs = CHECKOUT / "build/postgres/bin"
+    as_nobody = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as data:
+        os.chown(data, NOBODY, NOBODY)
+        initialize = [*as_nobody, programs / "initdb", "-D", data, "-U", "flyte", "--no-sync"]
+        subprocess.run(initialize, check=True, capture_output=True)
+        server = [*as_nobody, programs / "postgres", "-D", data, "-k", data, "-p", str(port), "-F"]
+        with daemon(server, folder / "postgres.log"):
+            probe = [programs / "pg_isready", "-q", "-h", data, "-p", str(port)]
+            eventually(lambda: subprocess.run(probe).returncode == 0)
+            yield
 
 
 def pod_template(folder):
@@ -39,6 +58,10 @@ def pod_template(folder):
         "env": [{"name": "PYTHONPATH", "value": "/packages"}],
         "volumeMounts": [{"name": f"v{i}", "mountPath": path} for i, path in enumerate(mounts)],
     }
+    # Flyte's plugin uploads the whole working directory, and the image's own holds all of Python.
+    container["workingDir"] = "/task"
+    container["volumeMounts"].append({"name": "task", "mountPath": "/task"})
+    volumes.append({"name": "task", "emptyDir": {}})
     spec = {"containers": [container], "volumes": volumes}
     return data_object("PodTemplate", "flyte", template={"spec": spec})
 
@@ -47,6 +70,7 @@ def configuration(folder, namespace, store, ports):
     kubeconfig = os.environ["KUBECONFIG"]
     keys = {"access_key_id": KEY, "secret_key": KEY}
     s3 = {"region": "us-east-1", "endpoint": store, "disable_ssl": True, "auth_type": "accesskey"}
+    database = {"host": "127.0.0.1", "username": "flyte", "dbname": "postgres"}
     variables = {"ENDPOINT": store, "ACCESS_KEY_ID": KEY, "SECRET_ACCESS_KEY": KEY}
     return {
         "flyte": {
@@ -57,7 +81,7 @@ def configuration(folder, namespace, store, ports):
         "admin": {"endpoint": f"localhost:{ports['grpc']}", "insecure": True},
         "server": {"httpPort": ports["http"], "grpc": {"port": ports["grpc"]}, "kube-config": kubeconfig},
         "catalog-cache": {"type": "datacatalog", "endpoint": "localhost:8081", "insecure": True},
-        "database": {"sqlite": {"file": f"{folder}/flyte.db?_busy_timeout=60000"}},
+        "database": {"postgres": {**database, "port": ports["database"], "options": "sslmode=disable"}},
         "namespace_mapping": {"template": namespace},
         "propeller": {
             "create-flyteworkflow-crd": True,
@@ -81,13 +105,13 @@ def configuration(folder, namespace, store, ports):
 @contextlib.contextmanager
 def flyte_backend(program, kubectl, folder):
     """Gives the path of a client's config file. Tasks run in kubectl's namespace."""
-    ports = {name: free_port() for name in ("store", "http", "grpc")}
+    ports = {name: free_port() for name in ("store", "database", "http", "grpc")}
     store = f"http://{NODE_ADDRESS}:{ports['store']}"
     moto = [CHECKOUT / "build/moto/bin/moto_server", "-H", NODE_ADDRESS, "-p", str(ports["store"])]
     config = folder / "flyte.yaml"
     config.write_text(json.dumps(configuration(folder, kubectl.namespace, store, ports)))
     kubectl.apply(pod_template(folder))
-    with daemon(moto, folder / "moto.log"):
+    with postgres(ports["database"], folder), daemon(moto, folder / "moto.log"):
         eventually(lambda: answers(store))
         requests.put(f"{store}/{BUCKET}", timeout=60).raise_for_status()
         with daemon([program, "start", "--config", config], folder / "flyte.log"):

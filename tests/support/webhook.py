@@ -14,8 +14,14 @@ from support.manifests import IMAGE
 
 
 @contextlib.contextmanager
-def registered(kubectl, port, path, group, resource):
-    """Has the API server show this port each new object of a resource in kubectl's namespace."""
+def registered(kubectl, port, path, group, resource, everywhere=False):
+    """Has the API server show this port each new object of a resource in kubectl's namespace.
+
+    With `everywhere`, it shows those of every namespace but the operator's.
+    """
+    spaces = {"operator": "In", "values": [kubectl.namespace]}
+    if everywhere:
+        spaces = {"operator": "NotIn", "values": ["heliostat"]}
     client = {
         "url": f"https://{NODE_ADDRESS}:{port}{path}",
         "caBundle": base64.b64encode(AUTHORITY.read_bytes()).decode(),
@@ -27,7 +33,7 @@ def registered(kubectl, port, path, group, resource):
         "sideEffects": "None",
         "clientConfig": client,
         "rules": [{**rule, "operations": ["CREATE"]}],
-        "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": kubectl.namespace}},
+        "namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name", **spaces}]},
     }
     kind, name = "MutatingWebhookConfiguration", f"{kubectl.namespace}-{resource}"
     header = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind}
@@ -39,7 +45,7 @@ def registered(kubectl, port, path, group, resource):
 
 
 @contextlib.contextmanager
-def mutating_pods(kubectl, folder, mutate):
+def mutating_pods(kubectl, folder, mutate, **where):
     """While it lasts, `mutate` changes the spec of each new pod in kubectl's namespace."""
     reviewed = []
 
@@ -64,7 +70,7 @@ def mutating_pods(kubectl, folder, mutate):
     tls.load_cert_chain(*issue(folder))
     with (
         serving(ThreadingHTTPServer((NODE_ADDRESS, 0), Handler), tls) as server,
-        registered(kubectl, server.server_port, "/", "", "pods"),
+        registered(kubectl, server.server_port, "/", "", "pods", **where),
     ):
         probe = ["run", "probe", f"--image={IMAGE}", "--dry-run=server"]
         eventually(lambda: kubectl(*probe) and reviewed)

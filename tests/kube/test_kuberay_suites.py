@@ -1,0 +1,69 @@
+"""KubeRay's own end-to-end suites, unchanged, against our operator.
+
+HELIOSTAT_TEST_KUBERAY_SUITES names a folder with each suite as `go test -c` writes it, and with
+`wheels/`, which holds the packages that the sample jobs install.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.manifests import IMAGE
+from support.peers import peer
+from support.webhook import mutating_pods
+
+SUITES, pytestmark = peer("KUBERAY_SUITES")
+# docs/kuberay.md explains each.
+FAILURES = {
+    "e2eautoscaler": set(),
+    "sampleyaml": {
+        f"TestRayService/ray-service.{name}.yaml"
+        for name in ("custom-serve-service", "different-port", "high-availability", "sample")
+    },
+}
+
+
+def fit_the_test_cluster(pod):
+    """Puts a pod on our one image, with no way out, and on a share of two cores."""
+    folders = {"wheels": SUITES / "wheels", "redis": Path(shutil.which("redis-server")).parents[1]}
+    variables = {
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": "/from-node/wheels",
+        "PATH": "/home/ray/anaconda3/bin:/usr/bin:/from-node/redis/bin",
+    }
+    for name, path in folders.items():
+        pod.setdefault("volumes", []).append({"name": f"node-{name}", "hostPath": {"path": str(path)}})
+    for container in pod["containers"] + pod.get("initContainers", []):
+        image = container["image"]
+        if image.startswith("redis"):
+            container.setdefault("command", ["redis-server"])
+            container["securityContext"] = {"runAsUser": 0}
+            container["workingDir"] = "/data"
+        if "fluent-bit" in image:
+            container |= {"command": ["bash", "-c", "trap exit TERM; sleep 1d & wait"], "args": []}
+        if not image.startswith("heliostat"):
+            container |= {"image": IMAGE, "imagePullPolicy": "IfNotPresent"}
+        resources = container.setdefault("resources", {})
+        resources.setdefault("requests", {}).update(cpu="10m", memory="10Mi")
+        resources.get("limits", {}).pop("cpu", None)
+        container.setdefault("env", []).extend({"name": n, "value": v} for n, v in variables.items())
+        mounts = ({"name": f"node-{name}", "mountPath": f"/from-node/{name}"} for name in folders)
+        container.setdefault("volumeMounts", []).extend(mounts)
+
+
+@pytest.mark.parametrize("suite", FAILURES)
+def test_only_the_explained_cases_fail(kubectl, tmp_path, suite):
+    env = {**os.environ, "KUBERAY_TEST_RAY_IMAGE": IMAGE, "KUBERAY_TEST_OUTPUT_DIR": str(tmp_path)}
+    env["KUBERAY_TEST_RAY_VERSION"] = IMAGE.partition(":")[2]
+    log = tmp_path / "suite.log"
+    with mutating_pods(kubectl, tmp_path, fit_the_test_cluster, everywhere=True), log.open("w") as out:
+        subprocess.run([SUITES / suite, "-test.v", "-test.timeout=0"], env=env, stdout=out, stderr=out)
+
+    verdicts = {name: word for word, name in re.findall(r"--- (\w+): (\S+)", log.read_text())}
+    cases = {name for name in verdicts if not any(other.startswith(f"{name}/") for other in verdicts)}
+    assert len(cases) > len(FAILURES[suite]), f"the suite did not run; see {log}"
+    assert {name for name in cases if verdicts[name] != "PASS"} == FAILURES[suite], log
