@@ -84,7 +84,7 @@ class Shape {
   // The shape of an item, or of the field called `step`. Null if it is unknown.
   const Shape* Child(std::string_view step) const;
   bool IsFraction(JsonView value) const {
-    return type_ == Type::kQuantity && value.json().is_double();
+    return type_ == Type::kQuantity && value.json().is_double() && !value.Int();
   }
   void ReportRepeats(const Field& list) const;
 

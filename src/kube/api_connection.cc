@@ -108,12 +108,12 @@ std::unique_ptr<Http> ApiConnection::ReachByPortForward(const Endpoint& endpoint
 
 Async<StreamPtr> ApiConnection::ForwardPort(Key pod, int port) {
   const Upgrade usual = upgrade_;
-  Result<StreamPtr> stream = co_await ForwardPortBy(usual, pod, port, /*renew=*/false);
-  if (!FailedWith(stream, Code::kDenied)) co_return stream;
+  Result<StreamPtr> first = co_await ForwardPortBy(usual, pod, port, /*renew=*/false);
+  if (first) co_return first;
   const Upgrade other = usual == Upgrade::kSpdy ? Upgrade::kWebSocket : Upgrade::kSpdy;
-  stream = co_await ForwardPortBy(other, pod, port, /*renew=*/false);
-  if (stream) upgrade_ = other;
-  co_return stream;
+  Result<StreamPtr> second = co_await ForwardPortBy(other, pod, port, /*renew=*/false);
+  if (second) upgrade_ = other;
+  co_return std::move(second || FailedWith(first, Code::kDenied) ? second : first);
 }
 
 Async<StreamPtr> ApiConnection::ForwardPortBy(Upgrade upgrade, const Key& pod, int port,
@@ -134,8 +134,8 @@ Async<StreamPtr> ApiConnection::ForwardPortBy(Upgrade upgrade, const Key& pod, i
   const int status = shaken.response.status;
   if (status == 401 && !renew) co_return co_await ForwardPortBy(upgrade, pod, port, true);
   if (status != 101) {
-    // A proxy or an API server that does not know this upgrade may refuse it with any status.
-    const bool may_pass = status == 404 || status == 429 || status == 503;
+    // A proxy or an API server that does not know this upgrade may refuse it with any other status.
+    const bool may_pass = status == 404 || status == 429 || status >= 500;
     co_return Fail(may_pass ? Code::kUnavailable : Code::kDenied, "{}",
                    ResponseToError(shaken.response).message);
   }

@@ -103,7 +103,8 @@ Json BuildDeployment(const Installation& installation) {
   At(deployment, {"metadata", "labels"}) = FixedPart("deploymentLabels");
   At(deployment, {"spec", "replicas"}) = 1;
   At(deployment, {"spec", "selector", "matchLabels"}) = labels;
-  At(deployment, {"spec", "template", "metadata", "labels"}) = labels;
+  At(deployment, {"spec", "template", "metadata"}) = FixedPart("outsideMesh");
+  ApplyMergePatch(At(deployment, {"spec", "template", "metadata", "labels"}), labels);
   At(deployment, {"spec", "template", "spec", "serviceAccountName"}) = kOperatorName;
   FirstContainer(At(deployment, {"spec", "template", "spec"})) = std::move(container);
   return deployment;

@@ -22,6 +22,26 @@ Result<StoreAccess> LocateByService(const std::string& host, const CodeStore& co
                      .outputs = std::move(poll)};
 }
 
+// RBAC can pick a pod only by name, and then opens all of its ports. Those of a sidecar, such as a
+// proxy's admin port, trust whoever connects from within the pod.
+Async<> OpenPortToCallers(ObjectStore& store, const Key& own_pod) {
+  CO_TRY_ASSIGN(const Object pod, co_await store.Get(Kind::kPod, own_pod));
+  const bool has_sidecar = pod["spec"]["containers"][1].exists() ||
+                           pod["spec"]["initContainers"].Find("restartPolicy", "Always").exists();
+  Json patch;
+  JsonArray& rules = MakeArray(At(patch, {"rules"}));
+  if (!has_sidecar) {
+    rules.push_back(JsonObject{{"apiGroups", ToJson(Strings{""})},
+                               {"resources", ToJson(Strings{"pods/portforward"})},
+                               {"resourceNames", ToJson(Strings{own_pod.name})},
+                               {"verbs", ToJson(Words("get create"))}});
+  }
+  CO_TRY(co_await store.Patch(Kind::kRole, {own_pod.space, kHistoryLeaderRole}, std::move(patch)));
+  if (has_sidecar)
+    co_return Fail(Code::kDenied, "this pod has a sidecar, whose ports must stay closed");
+  co_return {};
+}
+
 }  // namespace
 
 OperatorVolume::OperatorVolume(IoLoop& loop, const Path& folder, ObjectStore& store,
@@ -51,22 +71,14 @@ Task<> OperatorVolume::KeepTokenKey() {
   }
 }
 
-// RBAC cannot pick pods by label, and callers must reach no other pod of the namespace. The rule is
-// written again now and then, since installing anew may empty the Role.
+// The rule is written again now and then, since installing anew may empty the Role.
 Task<> OperatorVolume::KeepLeaderRole(ObjectStore& store, Key own_pod) {
-  const JsonObject rule{{"apiGroups", ToJson(Strings{""})},
-                        {"resources", ToJson(Strings{"pods/portforward"})},
-                        {"resourceNames", ToJson(Strings{own_pod.name})},
-                        {"verbs", ToJson(Words("get create"))}};
-  Json patch;
-  MakeArray(At(patch, {"rules"})).push_back(rule);
-  for (bool has_warned = false;;) {
-    const Result<Object> role =
-        co_await store.Patch(Kind::kRole, {own_pod.space, kHistoryLeaderRole}, patch);
-    if (!role && !FailedWith(role, Code::kUnavailable) && !std::exchange(has_warned, true))
+  for (bool has_said = false;;) {
+    const Result<> opened = co_await OpenPortToCallers(store, own_pod);
+    if (!opened && !FailedWith(opened, Code::kUnavailable) && !std::exchange(has_said, true))
       LogInfo("callers can reach history only through the API server's proxy: {}",
-              role.error().message);
-    co_await loop_.Sleep(role || has_warned ? 1min : 1s);
+              opened.error().message);
+    co_await loop_.Sleep(opened || has_said ? 1min : 1s);
   }
 }
 

@@ -95,7 +95,8 @@ def summarize(schema, path="", found=None):
 
 
 @pytest.mark.parametrize(
-    "plural", [pytest.param(name, marks=NEEDS_KUBERAY_SOURCE) for name in ("rayclusters", "rayjobs")]
+    "plural",
+    [pytest.param(name, marks=NEEDS_KUBERAY_SOURCE) for name in ("rayclusters", "rayjobs")],
 )
 def test_our_crds_have_kuberays_fields_and_checks(plural):
     bases = KUBERAY_SOURCE / "ray-operator/config/crd/bases"

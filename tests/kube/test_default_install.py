@@ -43,7 +43,12 @@ def default_storage_class(operator):
     header = {"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": CLASS}
     operator.apply(
         {**header, "provisioner": "kubernetes.io/no-provisioner"},
-        {"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": "one"}, "spec": volume},
+        {
+            "apiVersion": "v1",
+            "kind": "PersistentVolume",
+            "metadata": {"name": "one"},
+            "spec": volume,
+        },
     )
     yield
     operator("delete", "pvc/heliostat-history", "pv/one", "storageclass/standard", "--wait=false")

@@ -42,7 +42,9 @@ class Flyte:
     def errors(self, execution):
         """What Flyte shows of each try of the task that failed."""
         self.remote.sync_execution(execution, sync_nodes=True)
-        tries = (each for node in execution.node_executions.values() for each in node.task_executions)
+        tries = (
+            each for node in execution.node_executions.values() for each in node.task_executions
+        )
         return [each.closure.error.message for each in tries if each.closure.error]
 
 
@@ -57,7 +59,9 @@ def flyte(kubectl, tmp_path_factory):
     with flyte_backend(FLYTE, kubectl, tmp_path_factory.mktemp("flyte")) as config:
         yield Flyte(config)
     for name in kubectl.names("flyteworkflows"):
-        kubectl("patch", "flyteworkflow", name, "--type=merge", '-p={"metadata":{"finalizers":null}}')
+        kubectl(
+            "patch", "flyteworkflow", name, "--type=merge", '-p={"metadata":{"finalizers":null}}'
+        )
 
 
 @pytest.fixture(autouse=True)

@@ -88,7 +88,9 @@ def test_history_is_closed_while_its_policy_is_missing(cli, operator):
         operator("create", "-f", "-", given=json.dumps(binding))
 
 
-def test_a_caller_may_forward_a_port_of_the_leader_alone_and_needs_no_proxy(cli_as, kubectl, operator):
+def test_a_caller_may_forward_a_port_of_the_leader_alone_and_needs_no_proxy(
+    cli_as, kubectl, operator
+):
     user = kubectl.token_for(("get,list", "rayjobs"))
     caller = cli_as(user)
 
@@ -107,7 +109,9 @@ def test_a_caller_may_forward_a_port_of_the_leader_alone_and_needs_no_proxy(cli_
 
 
 @pytest.mark.disruptive
-def test_a_volume_that_hangs_holds_up_no_job_and_catches_up_later(cli, kubectl, operator, on_stand_in):
+def test_a_volume_that_hangs_holds_up_no_job_and_catches_up_later(
+    cli, kubectl, operator, on_stand_in
+):
     with hanging_volume():
         eventually(lambda: "the history volume has not answered" in operator.log())
         leader = operator.leader()

@@ -66,7 +66,9 @@ def test_session(made):
     with start(made, "session", "made", start_new_session=True) as session:
         try:
             await_text(session.stdout, "Forwarding from 127.0.0.1:8265")
-            assert requests.get("http://127.0.0.1:8265/api/version", timeout=60).json()["ray_version"]
+            assert requests.get("http://127.0.0.1:8265/api/version", timeout=60).json()[
+                "ray_version"
+            ]
         finally:
             os.killpg(session.pid, 9)
 

@@ -36,7 +36,9 @@ def fit_the_test_cluster(pod):
         "PATH": "/home/ray/anaconda3/bin:/usr/bin:/from-node/redis/bin",
     }
     for name, path in folders.items():
-        pod.setdefault("volumes", []).append({"name": f"node-{name}", "hostPath": {"path": str(path)}})
+        pod.setdefault("volumes", []).append(
+            {"name": f"node-{name}", "hostPath": {"path": str(path)}}
+        )
     for container in pod["containers"] + pod.get("initContainers", []):
         image = container["image"]
         if image.startswith("redis"):
@@ -50,7 +52,9 @@ def fit_the_test_cluster(pod):
         resources = container.setdefault("resources", {})
         resources.setdefault("requests", {}).update(cpu="10m", memory="10Mi")
         resources.get("limits", {}).pop("cpu", None)
-        container.setdefault("env", []).extend({"name": n, "value": v} for n, v in variables.items())
+        container.setdefault("env", []).extend(
+            {"name": n, "value": v} for n, v in variables.items()
+        )
         mounts = ({"name": f"node-{name}", "mountPath": f"/from-node/{name}"} for name in folders)
         container.setdefault("volumeMounts", []).extend(mounts)
 
@@ -60,10 +64,17 @@ def test_only_the_explained_cases_fail(kubectl, tmp_path, suite):
     env = {**os.environ, "KUBERAY_TEST_RAY_IMAGE": IMAGE, "KUBERAY_TEST_OUTPUT_DIR": str(tmp_path)}
     env["KUBERAY_TEST_RAY_VERSION"] = IMAGE.partition(":")[2]
     log = tmp_path / "suite.log"
-    with mutating_pods(kubectl, tmp_path, fit_the_test_cluster, everywhere=True), log.open("w") as out:
-        subprocess.run([SUITES / suite, "-test.v", "-test.timeout=0"], env=env, stdout=out, stderr=out)
+    with (
+        mutating_pods(kubectl, tmp_path, fit_the_test_cluster, everywhere=True),
+        log.open("w") as out,
+    ):
+        subprocess.run(
+            [SUITES / suite, "-test.v", "-test.timeout=0"], env=env, stdout=out, stderr=out
+        )
 
     verdicts = {name: word for word, name in re.findall(r"--- (\w+): (\S+)", log.read_text())}
-    cases = {name for name in verdicts if not any(other.startswith(f"{name}/") for other in verdicts)}
+    cases = {
+        name for name in verdicts if not any(other.startswith(f"{name}/") for other in verdicts)
+    }
     assert len(cases) > len(FAILURES[suite]), f"the suite did not run; see {log}"
     assert {name for name in cases if verdicts[name] != "PASS"} == FAILURES[suite], log

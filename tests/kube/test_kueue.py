@@ -23,7 +23,12 @@ PODS_READY_SECONDS = 45
 
 
 def kueue_object(kind, name, **fields):
-    return {"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": kind, "metadata": {"name": name}, **fields}
+    return {
+        "apiVersion": "kueue.x-k8s.io/v1beta2",
+        "kind": kind,
+        "metadata": {"name": name},
+        **fields,
+    }
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +95,9 @@ def test_a_job_is_queued_admitted_preempted_and_resumed_with_one_driver_each_tim
 
     kubectl("delete", "rayjob", "first")
     doorman.await_arrival("patient-1")
-    assert {pod["spec"]["nodeSelector"]["kubernetes.io/os"] for pod in kubectl.get("pods")} == {"linux"}
+    assert {pod["spec"]["nodeSelector"]["kubernetes.io/os"] for pod in kubectl.get("pods")} == {
+        "linux"
+    }
 
     urgent = job("urgent", f"({doorman.entrypoint('urgent')}) >/dev/null & sleep 3")
     urgent["metadata"]["labels"] = {"kueue.x-k8s.io/priority-class": "urgent"}

@@ -83,3 +83,18 @@ def test_a_native_sidecar_that_keeps_crashing_leaves_a_job_healthy(
 
         assert kubectl.await_job("shaky")["jobStatus"] == "SUCCEEDED"
     assert doorman.arrivals == ["shaky"]
+
+
+@pytest.mark.disruptive
+@pytest.mark.slow
+def test_a_sidecar_in_the_operators_pod_is_not_opened_to_callers(cli, operator, tmp_path):
+    def inject(spec):
+        spec["containers"].append(sidecar("proxy", "trap exit TERM; sleep 1d & wait"))
+
+    with mutating_pods(operator, tmp_path, inject):
+        operator("delete", "pods", "--all")
+        operator.await_health()
+
+    assert not operator.get("role", "heliostat-history-leader")["rules"]
+    assert cli.get("jobs", "--all") == []
+    operator("delete", "pods", "--all")

@@ -71,7 +71,9 @@ def test_any_one_right_to_reach_a_pod_is_enough(cli_as, kubectl, route):
     # The log is too long for one frame, and for the dashboard alone.
     ran = cli.run(job_on("shared", name, "seq 200000", submissionMode="HTTPMode"))
 
-    assert [line for line in ran.stdout.split() if line.isdigit()] == list(map(str, range(1, 200001)))
+    assert [line for line in ran.stdout.split() if line.isdigit()] == list(
+        map(str, range(1, 200001))
+    )
     dashboard = cli.start("dashboard", name)
     address, _, token = dashboard.stdout.readline().strip().partition("/?token=")
     assert Api(address, f"Bearer {token}")("GET", "/api/version")["ray_version"]

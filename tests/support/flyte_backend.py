@@ -19,7 +19,10 @@ from support.manifests import IMAGE, data_object
 
 BUCKET, KEY = "flyte", "not-a-secret"
 NOBODY = 65534
-ENTRY_POINTS = {"pyflyte-execute": "execute_task_cmd", "pyflyte-fast-execute": "fast_execute_task_cmd"}
+ENTRY_POINTS = {
+    "pyflyte-execute": "execute_task_cmd",
+    "pyflyte-fast-execute": "fast_execute_task_cmd",
+}
 
 
 def answers(url):
@@ -51,7 +54,9 @@ def pod_template(folder):
         (folder / name).write_text(f"#!/usr/bin/env python\n{script}")
         (folder / name).chmod(0o755)
         mounts[f"/usr/bin/{name}"] = str(folder / name)
-    volumes = [{"name": f"v{i}", "hostPath": {"path": path}} for i, path in enumerate(mounts.values())]
+    volumes = [
+        {"name": f"v{i}", "hostPath": {"path": path}} for i, path in enumerate(mounts.values())
+    ]
     container = {
         "name": "default",
         "image": IMAGE,
@@ -79,9 +84,15 @@ def configuration(folder, namespace, store, ports):
         },
         "logger": {"level": 3},
         "admin": {"endpoint": f"localhost:{ports['grpc']}", "insecure": True},
-        "server": {"httpPort": ports["http"], "grpc": {"port": ports["grpc"]}, "kube-config": kubeconfig},
+        "server": {
+            "httpPort": ports["http"],
+            "grpc": {"port": ports["grpc"]},
+            "kube-config": kubeconfig,
+        },
         "catalog-cache": {"type": "datacatalog", "endpoint": "localhost:8081", "insecure": True},
-        "database": {"postgres": {**database, "port": ports["database"], "options": "sslmode=disable"}},
+        "database": {
+            "postgres": {**database, "port": ports["database"], "options": "sslmode=disable"}
+        },
         "namespace_mapping": {"template": namespace},
         "propeller": {
             "create-flyteworkflow-crd": True,
@@ -95,10 +106,16 @@ def configuration(folder, namespace, store, ports):
         "plugins": {
             "k8s": {
                 "default-pod-template-name": "flyte",
-                "default-env-vars": [{f"FLYTE_AWS_{name}": value} for name, value in variables.items()],
+                "default-env-vars": [
+                    {f"FLYTE_AWS_{name}": value} for name, value in variables.items()
+                ],
             }
         },
-        "storage": {"type": "stow", "container": BUCKET, "stow": {"kind": "s3", "config": s3 | keys}},
+        "storage": {
+            "type": "stow",
+            "container": BUCKET,
+            "stow": {"kind": "s3", "config": s3 | keys},
+        },
     }
 
 
@@ -119,5 +136,3 @@ def flyte_backend(program, kubectl, folder):
             client = {"admin": {"endpoint": f"dns:///localhost:{ports['grpc']}", "insecure": True}}
             (folder / "client.yaml").write_text(json.dumps(client))
             yield folder / "client.yaml"
-
-

@@ -33,7 +33,9 @@ def registered(kubectl, port, path, group, resource, everywhere=False):
         "sideEffects": "None",
         "clientConfig": client,
         "rules": [{**rule, "operations": ["CREATE"]}],
-        "namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name", **spaces}]},
+        "namespaceSelector": {
+            "matchExpressions": [{"key": "kubernetes.io/metadata.name", **spaces}]
+        },
     }
     kind, name = "MutatingWebhookConfiguration", f"{kubectl.namespace}-{resource}"
     header = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind}

@@ -61,6 +61,12 @@ leaderRules:
 # `kubectl ray version` finds the operator's Deployment by this label. Its pods have our own name.
 deploymentLabels: {app.kubernetes.io/name: kuberay-operator, app.kubernetes.io/part-of: heliostat}
 
+# The operator needs no sidecar of a mesh's. One would keep the hook's Job from ending, and would
+# close port-forward to those who call history.
+outsideMesh:
+  labels: {sidecar.istio.io/inject: "false"}
+  annotations: {linkerd.io/inject: disabled}
+
 container:
   name: operator
   ports:

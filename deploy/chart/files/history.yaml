@@ -120,7 +120,9 @@ objects:
     rules:
       - {apiGroups: [heliostat.internal], resources: [accessproofs], verbs: [get, list, create, delete]}
       - {apiGroups: [rbac.authorization.k8s.io], resources: [roles], resourceNames: [heliostat-history-leader], verbs: [patch]}
-      # RBAC lets the operator grant only a right that it has.
+      # The operator sees that its pod has no sidecar before it grants port-forward, and RBAC lets it
+      # grant only a right that it has.
+      - {apiGroups: [""], resources: [pods], verbs: [get]}
       - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
 
   - apiVersion: rbac.authorization.k8s.io/v1

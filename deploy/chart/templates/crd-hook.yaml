@@ -46,10 +46,7 @@ spec:
   backoffLimit: 2
   ttlSecondsAfterFinished: 600
   template:
-    metadata:
-      # A mesh's sidecar would keep the Job from ending.
-      labels: {sidecar.istio.io/inject: "false"}
-      annotations: {linkerd.io/inject: disabled}
+    metadata: {{ toJson $fixed.outsideMesh }}
     spec:
       serviceAccountName: {{ $name | quote }}
       restartPolicy: Never

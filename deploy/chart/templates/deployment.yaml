@@ -37,8 +37,7 @@ spec:
   selector:
     matchLabels: {app.kubernetes.io/name: heliostat}
   template:
-    metadata:
-      labels: {app.kubernetes.io/name: heliostat}
+    metadata: {{ merge (dict "labels" (dict "app.kubernetes.io/name" "heliostat")) $fixed.outsideMesh | toJson }}
     spec:
       serviceAccountName: {{ .Release.Name | quote }}
       {{- include "heliostat.placement" . | nindent 6 }}

@@ -16,7 +16,10 @@ def ray_task(workers=0, **options):
         worker_node_config=[WorkerNodeConfig("g", workers, ray_start_params=PARAMS)],
         shutdown_after_job_finishes=True,
     )
-    amounts = {"requests": Resources(cpu="100m", mem="1Gi"), "limits": Resources(cpu="2", mem="4Gi")}
+    amounts = {
+        "requests": Resources(cpu="100m", mem="1Gi"),
+        "limits": Resources(cpu="2", mem="4Gi"),
+    }
     return task(task_config=config, **amounts, **options)
 
 
