@@ -77,6 +77,9 @@ TEST(Lint, WhatOnlyTheApiServerRefusesIsNamed) {
     const std::string advice = AdviceOn(Kind::kRayCluster, SampleCluster({.ray = ray}));
     EXPECT_TRUE(advice.contains(field + expected)) << advice;
   }
+  const Sketch exported{.head = kIdleHead, .group = "template: {metadata: {generateName: a}}"};
+  EXPECT_TRUE(AdviceOn(Kind::kRayCluster, SampleCluster(exported))
+                  .contains("metadata.generateName: has no place in a template"));
   const Sketch fine{
       .ray =
           "ports: [{name: dashboard, containerPort: 1}, {containerPort: 1, protocol: UDP}], "
