@@ -2,7 +2,6 @@
 
 #include "api/cluster_spec.h"
 #include "api/job_status.h"
-#include "plan/attempt.h"
 
 namespace heliostat {
 
@@ -15,16 +14,20 @@ Recorder::Recorder(EventLoop& loop, ArchiveThread& archive, const Cache& cache,
 void Recorder::Observe(const Object& job, const std::optional<Diagnosis>& diagnosis) {
   if (IsManagedElsewhere(job["spec"])) return;
   const JobStatus status = JobStatus::Read(job["status"]);
-  held_[{job.uid(), Attempt(job, status).number()}] = {
-      job, cache_.PodsOf({job.space(), status.cluster_name}), diagnosis,
-      find_launch_ ? find_launch_(job) : Json(), loop_.Now()};
+  std::vector<JobSnapshot>& held = held_[job.uid()];
+  if (!held.empty() && JobStatus::StateOf(held.back().job["status"]) == status.state)
+    held.pop_back();
+  held.push_back({job, cache_.PodsOf({job.space(), status.cluster_name}), diagnosis,
+                  find_launch_ ? find_launch_(job) : Json(), loop_.Now()});
   PassOn();
 }
 
 void Recorder::PassOn() {
   if (held_.empty() || !archive_.CheckHealth()) return;
-  archive_.Post([snapshots = std::exchange(held_, {})](Archive& archive) {
-    for (const auto& [attempt, snapshot] : snapshots) archive.Record(snapshot);
+  archive_.Post([held = std::exchange(held_, {})](Archive& archive) {
+    for (const auto& [uid, snapshots] : held) {
+      for (const JobSnapshot& snapshot : snapshots) archive.Record(snapshot);
+    }
   });
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "engine/archive_thread.h"
 #include "engine/cache.h"
@@ -27,9 +28,9 @@ class Recorder {
   ArchiveThread& archive_;
   const Cache& cache_;
   LaunchFinder find_launch_;
-  // While the disk hangs, the last snapshot of each attempt waits here, by its job's uid and its
-  // number.
-  std::map<std::pair<std::string, int64_t>, JobSnapshot> held_;
+  // While the disk hangs, a job's last snapshot in each state that it passes through waits here,
+  // under its uid.
+  std::map<std::string, std::vector<JobSnapshot>> held_;
   TaskGroup tidier_;
 };
 

@@ -116,12 +116,17 @@ def test_a_volume_that_hangs_holds_up_no_job_and_catches_up_later(
         eventually(lambda: "the history volume has not answered" in operator.log())
         leader = operator.leader()
 
+        kubectl.apply(on_stand_in(job("twice", "exit 3", backoffLimit=1)))
         assert cli.run(on_stand_in(job("patient", "echo done"))).stdout.endswith("done\n")
+        kubectl.await_job("twice", "Failed")
 
         assert "has not answered" in cli("get", "jobs", "--all", code=1).stderr
         assert operator.leader() == leader
-    kubectl("delete", "rayjob", "patient")
+    kubectl("delete", "rayjobs", "--all")
     eventually(lambda: "Complete (deleted)" in cli("get", "jobs", "--all", code=None).stdout)
+    for attempt, state in {"1": "Retrying", "2": "Failed"}.items():
+        report = json.loads(cli("why", "twice", "--attempt", attempt, "-o", "json").stdout)
+        assert (report["jobDeploymentStatus"], report["jobStatus"]) == (state, "FAILED")
 
 
 def test_why_needs_no_history(cli, kubectl):
