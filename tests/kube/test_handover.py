@@ -4,7 +4,6 @@ HELIOSTAT_TEST_KUBERAY names that operator, as a program.
 """
 
 import contextlib
-import os
 import subprocess
 
 import pytest
@@ -13,16 +12,12 @@ from support.cli import CHECKOUT
 from support.fault_proxy import serving
 from support.kube import Doorman
 from support.manifests import cluster, job, job_on, workers
+from support.peers import peer
 
-KUBERAY = os.environ.get("HELIOSTAT_TEST_KUBERAY")
+KUBERAY, NEEDS_KUBERAY = peer("KUBERAY")
 RAY_SERVICES = CHECKOUT / "tests/kube/rayservices.yaml"
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.disruptive,
-    pytest.mark.own_node,
-    pytest.mark.skipif(not KUBERAY, reason="HELIOSTAT_TEST_KUBERAY names no program"),
-]
+pytestmark = [*NEEDS_KUBERAY, pytest.mark.disruptive]
 
 
 @contextlib.contextmanager
