@@ -231,6 +231,14 @@ TEST_F(ClusterStory, AReplicaCutShortByARefusalIsFinished) {
   EXPECT_EQ(StepCluster(), "delete Pod c-g-worker-2");
 }
 
+TEST_F(ClusterStory, AReplicaThatLacksAHostAfterAnUnansweredCreationIsReplaced) {
+  Create({.group = "numOfHosts: 2"});
+  Delete(Kind::kPod, "c-g-worker-3");
+  Sweep();
+  failure_ = {Verb::kCreate, "WorkerPod", {Code::kUnavailable, "(group g lacks replica 0): reset"}};
+  EXPECT_EQ(StepCluster(), "delete Pod c-g-worker-2");
+}
+
 TEST_F(ClusterStory, OfTwoReplicasWithOneIndexOneGoes) {
   Start({.group = "replicas: 2, numOfHosts: 2"});
   for (const char* pod : {"c-g-worker-4", "c-g-worker-5"}) {

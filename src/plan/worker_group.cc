@@ -56,8 +56,11 @@ std::string ReasonToCreate(const GroupSpec& group, int64_t index) {
 
 // Such a replica is finished rather than replaced, or under a tight quota its first hosts would be
 // made and deleted without end. The engine quotes the reason of a host that it could not create.
+// Only a refusal counts: after a request with no answer, the replica may have been whole and have
+// lost a host since.
 bool WasCutShort(const Replica& replica, const GroupSpec& group, const World& world) {
   return std::ssize(replica.pods) < group.hosts && world.failure &&
+         world.failure->error.code != Code::kUnavailable &&
          world.failure->error.message.contains(
              Format("({})", ReasonToCreate(group, replica.index())));
 }

@@ -50,7 +50,7 @@ void ReplicaLedger::JudgeNewPod(const Object& pod) {
   if (IsHead(pod)) return;
   Replica& replica = groups_[pod.controller().uid].replicas[ReplicaOf(pod)];
   replica.index = pod.Label(label::kReplicaIndex);
-  ++replica.hosts;
+  if (!replica.broken_at) ++replica.hosts;
   // Two leaders may each take the same index. The final check sees that this is mended.
   if (stage_.now() < contested_until_) return;
   for (const auto& [key, other] : stage_.store.All(Kind::kPod)) {
