@@ -73,7 +73,10 @@ def prepare_cluster() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     services = CHECKOUT / "tests/kube/rayservices.yaml"
     run(["kubectl", "apply", "-f", str(CHECKOUT / "deploy/crds"), "-f", str(services)])
-    run(["kubectl", "wait", "--for=condition=Established", "crd", "--all"])
+    # `kubectl wait` fails on a CRD that has no conditions yet.
+    served = ["kubectl", "api-resources", "--api-group=ray.io", "--output=name"]
+    while len(run(served).split()) < 3:
+        time.sleep(0.1)
 
 
 def on_new_cluster(

@@ -52,7 +52,7 @@ package_the_rest() {
   local name
   python3 tools/build_image.py --output dist "${@:2}" >/dev/null
   for name in heliostat heliostat-submit; do mv "dist/$name.tar" "dist/$name-$1.oci.tar"; done
-  archive "dist/heliostat-$1.tgz" --dereference --transform='s/^chart/heliostat/' -C deploy chart
+  archive "dist/heliostat-$1.tgz" --transform='s/^chart/heliostat/' -C deploy chart
   .venv/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist ./python
   (cd dist && sha256sum -- heliostat* >SHA256SUMS)
 }

@@ -76,7 +76,9 @@ def test_a_native_sidecar_that_keeps_crashing_leaves_a_job_healthy(
     with mutating_pods(kubectl, tmp_path, inject):
         kubectl.apply(on_stand_in(job("shaky", doorman.entrypoint("shaky"), spec)))
         doorman.await_arrival("shaky")
-        eventually(lambda: restarts(kubectl, "agent") >= crashes)
+        # The kubelet doubles its delay each time, so each restart gets a wait of its own.
+        for count in range(crashes):
+            eventually(lambda count=count: restarts(kubectl, "agent") > count)
         (cluster,) = kubectl.get("rayclusters")
         assert "heliostat/startup-deaths" not in cluster["metadata"]["annotations"]
         doorman.door.set()
