@@ -75,7 +75,10 @@ def prepare_cluster() -> None:
     run(["kubectl", "apply", "-f", str(CHECKOUT / "deploy/crds"), "-f", str(services)])
     # `kubectl wait` fails on a CRD that has no conditions yet.
     served = ["kubectl", "api-resources", "--api-group=ray.io", "--output=name"]
+    deadline = time.monotonic() + 30
     while len(run(served).split()) < 3:
+        if time.monotonic() > deadline:
+            sys.exit("the API server does not serve Ray's three kinds after 30 s")
         time.sleep(0.1)
 
 
