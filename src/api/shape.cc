@@ -223,6 +223,7 @@ void Shape::ReportUnknownFields(const Field& value) const {
 void Shape::ReportRefusals(const Field& value) const {
   if (IsFraction(value)) value.Report("must be in quotes, or kubectl cannot apply it");
   if (type_ == Type::kList && !names_.empty()) ReportRepeats(value);
+  // A property that the constraints set to null is left out of the CRD.
   for (const auto& [name, patch] : JsonView(constraints_)["properties"].Fields()) {
     if (!patch.exists() && value.json().is_object() && value.json().get_object().contains(name))
       value[name].Report("has no place in a template, and kubectl cannot apply it");

@@ -28,8 +28,8 @@ class Recorder {
   ArchiveThread& archive_;
   const Cache& cache_;
   LaunchFinder find_launch_;
-  // While the disk hangs, a job's last snapshot in each state that it passes through waits here,
-  // under its uid.
+  // The snapshots that wait while the disk hangs, by their job's uid. Of consecutive snapshots with
+  // the same jobDeploymentStatus, only the last is kept.
   std::map<std::string, std::vector<JobSnapshot>> held_;
   TaskGroup tidier_;
 };

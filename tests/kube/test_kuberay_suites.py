@@ -17,8 +17,9 @@ from support.peers import peer
 from support.webhook import mutating_pods
 
 SUITES, pytestmark = peer("KUBERAY_SUITES")
-# docs/kuberay.md explains these. The first passes or fails by the speed of the machine.
+# This test has a race of its own, so its result depends on the speed of the machine.
 RACY = "TestRayClusterAutoscalerGCSFT/"
+# docs/kuberay.md explains that race and each of these failures.
 FAILURES = {
     "e2eautoscaler": set(),
     "sampleyaml": {
@@ -29,7 +30,7 @@ FAILURES = {
 
 
 def fit_the_test_cluster(pod):
-    """Suits a pod to a node with one image, two cores, no provisioner and no way out."""
+    """Adapts a pod to an offline node with one image, two cores and no volume provisioner."""
     folders = {"wheels": SUITES / "wheels", "redis": Path(shutil.which("redis-server")).parents[1]}
     variables = {
         "PIP_NO_INDEX": "1",

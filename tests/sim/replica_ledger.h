@@ -31,7 +31,7 @@ class ReplicaLedger {
  private:
   struct Replica {
     std::string index;
-    int64_t hosts = 0;  // Those that were made before it lost any.
+    int64_t hosts = 0;  // The hosts that were created before the replica lost one.
     std::optional<Time> broken_at;
     bool is_named = false;
     bool is_retired = false;  // The operator has begun to delete it.
