@@ -1,12 +1,15 @@
-# Makes a library of src/NAME, and a library of the tests beside it (*_test.cc, and the helpers in
-# testing*.cc). Its include path holds a link to that one folder, so that an include of a folder
-# outside USES does not compile. *_linux.cc are for Linux, and *_posix.cc for every other system.
-function(heliostat_folder name)
+# Makes a library of src/PATH, and a library of the tests beside it (*_test.cc, and the helpers in
+# testing*.cc). The library's name is the last part of PATH. Its include path holds a link to that
+# one folder, so that an include of a folder outside USES does not compile. *_linux.cc are for Linux,
+# and *_posix.cc for every other system.
+function(heliostat_folder path)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;NO_PCH")
-  set(folder "${CMAKE_SOURCE_DIR}/src/${name}")
+  cmake_path(GET path FILENAME name)
+  cmake_path(GET path PARENT_PATH parent)
+  set(folder "${CMAKE_SOURCE_DIR}/src/${path}")
   set(include_root "${CMAKE_BINARY_DIR}/include/${name}")
-  file(MAKE_DIRECTORY "${include_root}")
-  file(CREATE_LINK "${folder}" "${include_root}/${name}" SYMBOLIC)
+  file(MAKE_DIRECTORY "${include_root}/${parent}")
+  file(CREATE_LINK "${folder}" "${include_root}/${path}" SYMBOLIC)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cc")
   set(tests ${sources})

@@ -1,4 +1,4 @@
-"""Writes src/api/kubernetes_types.yaml from the OpenAPI document of an API server.
+"""Writes src/api/core/kubernetes_types.yaml from the OpenAPI document of an API server.
 
 Usage: kubectl get --raw /openapi/v3/api/v1 | python3 tools/kubernetes_types.py
 """

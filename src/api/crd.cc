@@ -1,6 +1,6 @@
 #include "api/crd.h"
 
-#include "api/object.h"
+#include "api/core/object.h"
 #include "api/ray_schema.h"
 
 namespace heliostat {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "api/kind.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 namespace heliostat {
 

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "api/name_rules.h"
+#include "api/core/name_rules.h"
 #include "base/format.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 namespace heliostat {
 

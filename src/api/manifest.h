@@ -9,7 +9,7 @@
 #include "api/field.h"
 #include "api/kind.h"
 #include "base/error.h"
-#include "base/yaml_reader.h"
+#include "base/yaml/reader.h"
 
 namespace heliostat {
 

@@ -1,6 +1,6 @@
 #include "api/ray_schema.h"
 
-#include "api/core_schema.h"
+#include "api/core/schema.h"
 
 namespace heliostat {
 namespace {

@@ -1,7 +1,7 @@
 // The shapes of the ray.io/v1 kinds, as KubeRay 1.7 defines them.
 #pragma once
 
-#include "api/shape.h"
+#include "api/schema.h"
 
 namespace heliostat {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "api/field.h"
-#include "api/shape.h"
+#include "api/schema.h"
 
 namespace heliostat {
 

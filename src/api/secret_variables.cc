@@ -4,8 +4,8 @@
 #include <functional>
 #include <set>
 
-#include "api/job_spec.h"
-#include "base/yaml_writer.h"
+#include "api/job/spec.h"
+#include "base/yaml/writer.h"
 
 namespace heliostat {
 namespace {

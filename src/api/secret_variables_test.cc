@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "base/json_text.h"
+#include "base/json/text.h"
 #include "base/testing.h"
 
 namespace heliostat {

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "api/field.h"
-#include "api/shape.h"
-#include "base/files.h"
+#include "api/schema.h"
+#include "base/os/files.h"
 
 namespace heliostat {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/job_spec.h"
+#include "api/job/spec.h"
 #include "base/quantity.h"
 
 namespace heliostat {

@@ -1,9 +1,9 @@
 #include "api/validation.h"
 
-#include "api/cluster_rules.h"
-#include "api/core_rules.h"
-#include "api/core_schema.h"
-#include "api/job_rules.h"
+#include "api/cluster/rules.h"
+#include "api/core/rules.h"
+#include "api/core/schema.h"
+#include "api/job/rules.h"
 #include "api/labels.h"
 #include "api/ray_schema.h"
 #include "api/strict_rules.h"

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "base/json_text.h"
-#include "base/merge_patch.h"
+#include "base/json/merge_patch.h"
+#include "base/json/text.h"
 #include "base/testing.h"
 
 namespace heliostat {

@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "base/error.h"
-#include "base/files.h"
+#include "base/os/files.h"
 #include "base/text.h"
 
 struct sqlite3;

@@ -6,7 +6,7 @@
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include "base/json_text.h"
+#include "base/json/text.h"
 
 namespace heliostat {
 namespace {

@@ -7,10 +7,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "base/json_text.h"
-#include "base/merge_patch.h"
-#include "base/yaml_reader.h"
-#include "base/yaml_writer.h"
+#include "base/json/merge_patch.h"
+#include "base/json/text.h"
+#include "base/yaml/reader.h"
+#include "base/yaml/writer.h"
 
 namespace heliostat {
 namespace {

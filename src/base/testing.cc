@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "base/yaml_reader.h"
+#include "base/yaml/reader.h"
 
 namespace heliostat {
 

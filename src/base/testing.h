@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "base/error.h"
-#include "base/files.h"
-#include "base/json.h"
+#include "base/json/json.h"
+#include "base/os/files.h"
 #include "base/time.h"
 
 namespace heliostat {

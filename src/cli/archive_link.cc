@@ -1,10 +1,10 @@
 #include "cli/archive_link.h"
 
-#include "backend/rest.h"
+#include "backends/kube/access_proof.h"
+#include "backends/kube/fallback_http.h"
 #include "base/encoding.h"
-#include "kube/access_proof.h"
-#include "kube/fallback_http.h"
-#include "server/own_routes.h"
+#include "http_api/native/own_routes.h"
+#include "store/rest.h"
 
 namespace heliostat {
 namespace {

@@ -1,10 +1,10 @@
 #include "cli/client_relay.h"
 
-#include "backend/rest.h"
-#include "cli/console.h"
-#include "net/http_reader.h"
+#include "cli/output/console.h"
+#include "net/http/reader.h"
 #include "net/peer.h"
 #include "net/socket.h"
+#include "store/rest.h"
 
 namespace heliostat {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/task_group.h"
+#include "base/async/task_group.h"
 #include "cli/ray_access.h"
 
 namespace heliostat {

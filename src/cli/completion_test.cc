@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 
 namespace heliostat {
 namespace {

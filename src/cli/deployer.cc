@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <map>
 
-#include "api/job_spec.h"
+#include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/validation.h"
 #include "base/encoding.h"
-#include "base/json_text.h"
-#include "base/merge_patch.h"
-#include "cli/console.h"
+#include "base/json/merge_patch.h"
+#include "base/json/text.h"
 #include "cli/job_code.h"
 #include "cli/manifest_files.h"
+#include "cli/output/console.h"
 #include "plan/references.h"
 #include "plan/support.h"
 

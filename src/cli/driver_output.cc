@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
-#include "backend/agent_endpoint.h"
-#include "backend/rest.h"
-#include "cli/console.h"
 #include "cli/history_client.h"
+#include "cli/output/console.h"
 #include "cli/ray_access.h"
-#include "net/url.h"
-#include "plan/attempt.h"
+#include "net/http/url.h"
+#include "plan/job/attempt.h"
 #include "ray/job_log.h"
+#include "store/ray_access.h"
+#include "store/rest.h"
 
 namespace heliostat {
 namespace {

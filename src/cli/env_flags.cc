@@ -5,7 +5,7 @@
 
 #include "api/secret_variables.h"
 #include "base/encoding.h"
-#include "base/process.h"
+#include "base/os/process.h"
 
 namespace heliostat {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "api/job_status.h"
+#include "api/job/status.h"
 #include "api/labels.h"
 #include "base/format.h"
-#include "cli/progress.h"
+#include "cli/output/progress.h"
 
 namespace heliostat {
 namespace {

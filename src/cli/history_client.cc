@@ -1,8 +1,8 @@
 #include "cli/history_client.h"
 
 #include "base/encoding.h"
-#include "base/json_text.h"
-#include "net/url.h"
+#include "base/json/text.h"
+#include "net/http/url.h"
 
 namespace heliostat {
 namespace {

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "api/job_spec.h"
+#include "api/job/spec.h"
 #include "api/labels.h"
 #include "base/encoding.h"
-#include "base/json_text.h"
-#include "base/yaml_writer.h"
+#include "base/json/text.h"
+#include "base/yaml/writer.h"
 #include "cli/archive_link.h"
-#include "cli/console.h"
+#include "cli/output/console.h"
 #include "code/shipper.h"
-#include "plan/submission.h"
+#include "plan/job/submission.h"
 
 namespace heliostat {
 namespace {

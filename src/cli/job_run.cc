@@ -7,15 +7,15 @@
 #include <csignal>
 
 #include "api/labels.h"
-#include "base/signal.h"
-#include "cli/console.h"
+#include "base/async/signal.h"
 #include "cli/job_watch.h"
 #include "cli/object_command.h"
+#include "cli/output/console.h"
+#include "cli/output/progress.h"
 #include "cli/output_notices.h"
-#include "cli/progress.h"
 #include "cli/warm_cluster.h"
 #include "net/stream.h"
-#include "plan/job_cleanup.h"
+#include "plan/job/cleanup.h"
 
 namespace heliostat {
 namespace {

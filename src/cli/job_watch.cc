@@ -3,10 +3,10 @@
 #include <deque>
 
 #include "api/labels.h"
-#include "backend/mirror.h"
-#include "base/signal.h"
-#include "cli/console.h"
-#include "cli/progress.h"
+#include "base/async/signal.h"
+#include "cli/output/console.h"
+#include "cli/output/progress.h"
+#include "store/informer.h"
 
 namespace heliostat {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "api/job_status.h"
+#include "api/job/status.h"
 #include "cli/driver_output.h"
 #include "cli/target.h"
 

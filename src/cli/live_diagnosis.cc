@@ -3,9 +3,9 @@
 #include <map>
 
 #include "api/labels.h"
-#include "engine/inquiry.h"
-#include "plan/container.h"
 #include "plan/diagnosis/diagnose.h"
+#include "plan/pods/container.h"
+#include "store/evidence_reader.h"
 
 namespace heliostat {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "api/cluster_spec.h"
-#include "api/job_spec.h"
-#include "cli/console.h"
-#include "local/gpus.h"
-#include "local/interpreter.h"
-#include "local/supervisor/namespaces.h"
-#include "plan/resources.h"
+#include "api/cluster/spec.h"
+#include "api/job/spec.h"
+#include "backends/local/gpus.h"
+#include "backends/local/interpreter.h"
+#include "backends/local/supervisor/namespaces.h"
+#include "cli/output/console.h"
+#include "plan/pods/resources.h"
 
 namespace heliostat {
 namespace {

@@ -3,9 +3,9 @@
 #include <string>
 
 #include "api/manifest.h"
+#include "backends/local/launch.h"
 #include "cli/env_flags.h"
 #include "cli/subcommand.h"
-#include "local/launch.h"
 
 namespace heliostat {
 

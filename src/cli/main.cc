@@ -1,12 +1,12 @@
-#include "base/process.h"
-#include "cli/commands.h"
+#include "backends/local/supervisor/keeper.h"
+#include "backends/local/supervisor/namespaces.h"
+#include "backends/local/supervisor/supervisor.h"
+#include "base/os/process.h"
+#include "cli/commands/commands.h"
 #include "cli/completion.h"
-#include "cli/console.h"
-#include "cli/local_service.h"
-#include "cli/man_pages.h"
-#include "local/supervisor/keeper.h"
-#include "local/supervisor/namespaces.h"
-#include "local/supervisor/supervisor.h"
+#include "cli/output/console.h"
+#include "cli/output/man_pages.h"
+#include "daemons/local_service/local_service.h"
 
 namespace heliostat {
 namespace {

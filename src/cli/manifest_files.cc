@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "base/files.h"
-#include "cli/console.h"
-#include "plan/lint.h"
+#include "base/os/files.h"
+#include "cli/output/console.h"
+#include "plan/lint/lint.h"
 #include "plan/support.h"
 
 namespace heliostat {

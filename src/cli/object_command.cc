@@ -1,6 +1,6 @@
 #include "cli/object_command.h"
 
-#include "api/job_spec.h"
+#include "api/job/spec.h"
 #include "cli/history_client.h"
 
 namespace heliostat {

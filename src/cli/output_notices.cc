@@ -4,9 +4,9 @@
 
 #include "api/labels.h"
 #include "base/quantity.h"
-#include "cli/console.h"
 #include "cli/driver_output.h"
 #include "cli/history_client.h"
+#include "cli/output/console.h"
 
 namespace heliostat {
 namespace {

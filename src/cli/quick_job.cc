@@ -1,8 +1,8 @@
 #include "cli/quick_job.h"
 
-#include "api/object.h"
+#include "api/core/object.h"
 #include "base/version.h"
-#include "plan/container.h"
+#include "plan/pods/container.h"
 
 namespace heliostat {
 namespace {

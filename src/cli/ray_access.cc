@@ -1,9 +1,9 @@
 #include "cli/ray_access.h"
 
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
-#include "local/launch.h"
-#include "plan/cluster.h"
+#include "backends/local/launch.h"
+#include "plan/cluster/cluster.h"
 
 namespace heliostat {
 

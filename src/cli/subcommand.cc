@@ -8,7 +8,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "api/field.h"
-#include "cli/console.h"
+#include "cli/output/console.h"
 
 namespace heliostat {
 namespace {

@@ -1,14 +1,14 @@
 #include "cli/target.h"
 
-#include "api/conditions.h"
-#include "api/job_status.h"
+#include "api/core/conditions.h"
+#include "api/core/name_rules.h"
+#include "api/job/status.h"
 #include "api/labels.h"
-#include "api/name_rules.h"
-#include "base/process.h"
-#include "cli/console.h"
-#include "cli/local_service.h"
-#include "kube/credentials.h"
-#include "local/service_link.h"
+#include "backends/kube/credentials.h"
+#include "backends/local/service_link.h"
+#include "base/os/process.h"
+#include "cli/output/console.h"
+#include "daemons/local_service/local_service.h"
 
 namespace heliostat {
 namespace {

@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
-#include "base/task_group.h"
+#include "backends/kube/api_connection.h"
+#include "backends/kube/kubeconfig.h"
+#include "backends/kube/rest_store.h"
+#include "base/async/task_group.h"
 #include "cli/subcommand.h"
-#include "kube/api_connection.h"
-#include "kube/kubeconfig.h"
-#include "kube/rest_store.h"
 #include "plan/settings.h"
 
 namespace heliostat {

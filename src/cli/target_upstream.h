@@ -2,7 +2,7 @@
 
 #include "cli/local_launch.h"
 #include "cli/target.h"
-#include "gateway/upstream.h"
+#include "http_api/kuberay/upstream.h"
 
 namespace heliostat {
 

@@ -1,13 +1,13 @@
 #include "cli/warm_cluster.h"
 
-#include "api/job_spec.h"
-#include "api/job_status.h"
+#include "api/job/spec.h"
+#include "api/job/status.h"
 #include "api/labels.h"
 #include "api/validation.h"
 #include "base/encoding.h"
-#include "base/json_text.h"
-#include "cli/console.h"
-#include "plan/container.h"
+#include "base/json/text.h"
+#include "cli/output/console.h"
+#include "plan/pods/container.h"
 #include "plan/references.h"
 
 namespace heliostat {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "api/manifest.h"
+#include "backends/local/launch.h"
 #include "cli/target.h"
-#include "local/launch.h"
 
 namespace heliostat {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "base/event_loop.h"
-#include "base/files.h"
+#include "base/async/event_loop.h"
+#include "base/os/files.h"
 #include "code/shipment.h"
 
 namespace heliostat {

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "base/async/virtual_loop.h"
 #include "base/encoding.h"
 #include "base/testing.h"
-#include "base/virtual_loop.h"
 
 namespace heliostat {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/encoding.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 
 namespace heliostat {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "code/depot.h"
+#include "code/blob_store.h"
 #include "code/shipment.h"
 #include "ray/jobs_client.h"
 

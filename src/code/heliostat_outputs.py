@@ -1,7 +1,7 @@
 """Offers Heliostat the files that a job creates or changes in its shipped folder, on one node.
 
 One background process for each job and node polls Heliostat, and answers two questions: which files
-have changed, and what a part of one holds. src/engine/output_copier.cc asks them.
+have changed, and what a part of one holds. src/history/output_copier.cc asks them.
 """
 
 from __future__ import annotations

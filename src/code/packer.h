@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "code/depot.h"
+#include "code/blob_store.h"
 #include "code/snapshot.h"
 
 namespace heliostat {

@@ -11,9 +11,9 @@
 
 #include <climits>
 
-#include "base/process.h"
+#include "base/os/process.h"
+#include "base/os/user_folders.h"
 #include "base/quantity.h"
-#include "base/user_folders.h"
 #include "code/credential_files.h"
 #include "code/ignore_rules.h"
 #include "code/tracked_files.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/encoding.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 #include "base/quantity.h"
-#include "base/yaml_reader.h"
+#include "base/yaml/reader.h"
 #include "code/packer.h"
 #include "code/selection.h"
 #include "code/zip.h"

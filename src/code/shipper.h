@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "base/json.h"
-#include "code/depot.h"
+#include "base/json/json.h"
+#include "code/blob_store.h"
 #include "code/shipment.h"
 
 namespace heliostat {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/process.h"
+#include "base/os/process.h"
 
 namespace heliostat {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "base/files.h"
+#include "base/os/files.h"
 #include "base/text.h"
 
 namespace heliostat {

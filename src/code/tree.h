@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/files.h"
+#include "base/os/files.h"
 #include "base/text.h"
 
 namespace heliostat {

@@ -4,7 +4,7 @@
 
 #include "api/labels.h"
 #include "base/log.h"
-#include "engine/trim.h"
+#include "plan/trim.h"
 
 namespace heliostat {
 namespace {

@@ -6,8 +6,8 @@
 #include <set>
 #include <string>
 
-#include "backend/mirror.h"
 #include "plan/settings.h"
+#include "store/informer.h"
 
 namespace heliostat {
 

@@ -6,13 +6,13 @@
 #include <memory>
 #include <optional>
 
-#include "backend/backend.h"
-#include "base/signal.h"
+#include "api/core/event.h"
+#include "base/async/signal.h"
 #include "engine/cache.h"
-#include "engine/event.h"
-#include "engine/inquirer.h"
+#include "engine/evidence_poller.h"
 #include "engine/recorder.h"
 #include "plan/settings.h"
+#include "store/backend.h"
 
 namespace heliostat {
 

@@ -4,12 +4,12 @@
 
 #include "api/labels.h"
 #include "base/encoding.h"
+#include "base/json/merge_patch.h"
 #include "base/log.h"
-#include "base/merge_patch.h"
-#include "engine/trim.h"
-#include "plan/cluster.h"
-#include "plan/cluster_plan.h"
-#include "plan/job_plan.h"
+#include "plan/cluster/cluster.h"
+#include "plan/cluster/plan.h"
+#include "plan/job/plan.h"
+#include "plan/trim.h"
 
 namespace heliostat {
 namespace {

@@ -8,14 +8,14 @@
 #include <span>
 #include <string>
 
-#include "backend/backend.h"
+#include "api/core/event.h"
 #include "engine/cache.h"
-#include "engine/event.h"
-#include "engine/follower.h"
-#include "engine/inquirer.h"
-#include "engine/premises.h"
+#include "engine/driver_watcher.h"
+#include "engine/evidence_poller.h"
+#include "engine/preconditions.h"
 #include "engine/recorder.h"
 #include "plan/plan.h"
+#include "store/backend.h"
 
 namespace heliostat {
 

@@ -1,7 +1,7 @@
 #include "engine/recorder.h"
 
-#include "api/cluster_spec.h"
-#include "api/job_status.h"
+#include "api/cluster/spec.h"
+#include "api/job/status.h"
 
 namespace heliostat {
 

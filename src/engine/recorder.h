@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/archive_thread.h"
 #include "engine/cache.h"
+#include "history/archive_thread.h"
 
 namespace heliostat {
 

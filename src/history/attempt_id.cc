@@ -1,6 +1,6 @@
 #include "history/attempt_id.h"
 
-#include "api/name_rules.h"
+#include "api/core/name_rules.h"
 #include "base/encoding.h"
 #include "base/text.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "api/core/object.h"
 #include "api/diagnosis.h"
-#include "api/object.h"
 
 namespace heliostat {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "api/retention.h"
-#include "base/event_loop.h"
+#include "base/async/event_loop.h"
 #include "history/record_file.h"
 
 namespace heliostat {

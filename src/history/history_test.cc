@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "base/async/virtual_loop.h"
 #include "base/testing.h"
-#include "base/virtual_loop.h"
 
 namespace heliostat {
 namespace {

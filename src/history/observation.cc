@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "api/conditions.h"
-#include "api/job_status.h"
+#include "api/core/conditions.h"
+#include "api/core/pod.h"
+#include "api/job/status.h"
 #include "api/labels.h"
-#include "api/pod.h"
 
 namespace heliostat {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/encoding.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 
 namespace heliostat {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "base/event_loop.h"
+#include "base/async/event_loop.h"
 #include "history/attempt_id.h"
 #include "history/outputs.h"
 

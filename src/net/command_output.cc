@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "base/task_group.h"
+#include "base/async/task_group.h"
 #include "net/stream.h"
 
 namespace heliostat {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/async/signal.h"
 #include "base/encoding.h"
-#include "base/signal.h"
 #include "net/socket.h"
 
 namespace heliostat {

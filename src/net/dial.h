@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "net/tls.h"
-#include "net/url.h"
+#include "net/http/url.h"
+#include "net/tls/tls.h"
 
 namespace heliostat {
 

@@ -10,7 +10,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 
-#include "base/signal.h"
+#include "base/async/signal.h"
 
 namespace heliostat {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "base/event_loop.h"
-#include "base/files.h"
+#include "base/async/event_loop.h"
+#include "base/os/files.h"
 #include "base/text.h"
 
 namespace heliostat {

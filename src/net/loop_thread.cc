@@ -5,9 +5,9 @@
 #include <map>
 #include <mutex>
 
+#include "base/async/signal.h"
 #include "base/cleanup.h"
 #include "base/log.h"
-#include "base/signal.h"
 
 namespace heliostat {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "base/task_group.h"
+#include "base/async/task_group.h"
 #include "net/io_loop.h"
 
 namespace heliostat {

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/async/signal.h"
 #include "base/cleanup.h"
-#include "base/signal.h"
 #include "base/testing.h"
 
 namespace heliostat {

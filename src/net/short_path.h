@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "base/files.h"
+#include "base/os/files.h"
 
 namespace heliostat {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <cerrno>
 
-#include "base/signal.h"
+#include "base/async/signal.h"
 
 namespace heliostat {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/task.h"
+#include "base/async/task.h"
 #include "net/io_loop.h"
 
 namespace heliostat {

@@ -6,7 +6,7 @@
 
 #include <gmock/gmock.h>
 
-#include "base/signal.h"
+#include "base/async/signal.h"
 #include "base/testing.h"
 #include "net/command_output.h"
 #include "net/socket.h"

@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "api/core/object.h"
 #include "api/diagnosis.h"
-#include "api/object.h"
 #include "base/error.h"
 #include "plan/diagnosis/question.h"
-#include "plan/driver.h"
+#include "plan/job/driver.h"
 
 namespace heliostat {
 

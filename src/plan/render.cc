@@ -1,11 +1,11 @@
 #include "plan/render.h"
 
-#include "api/job_spec.h"
-#include "plan/cluster_plan.h"
-#include "plan/job_cluster.h"
-#include "plan/pod_builder.h"
-#include "plan/services.h"
-#include "plan/submitter_pod.h"
+#include "api/job/spec.h"
+#include "plan/cluster/plan.h"
+#include "plan/cluster/services.h"
+#include "plan/job/cluster.h"
+#include "plan/job/submitter_pod.h"
+#include "plan/pods/pod_builder.h"
 
 namespace heliostat {
 namespace {

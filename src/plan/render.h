@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "api/object.h"
+#include "api/core/object.h"
 #include "plan/settings.h"
 
 namespace heliostat {

@@ -4,14 +4,14 @@
 #include <map>
 #include <set>
 
-#include "api/cluster_spec.h"
-#include "api/job_spec.h"
+#include "api/cluster/spec.h"
+#include "api/core/pod.h"
+#include "api/job/spec.h"
 #include "api/labels.h"
-#include "api/pod.h"
 #include "api/validation.h"
-#include "plan/light_arguments.h"
-#include "plan/resources.h"
-#include "plan/submission.h"
+#include "plan/job/light_arguments.h"
+#include "plan/job/submission.h"
+#include "plan/pods/resources.h"
 
 namespace heliostat {
 namespace {

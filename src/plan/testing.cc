@@ -4,12 +4,12 @@
 #include <set>
 
 #include "api/labels.h"
-#include "base/json_text.h"
-#include "base/merge_patch.h"
+#include "base/json/merge_patch.h"
+#include "base/json/text.h"
 #include "base/testing.h"
-#include "plan/cluster.h"
-#include "plan/cluster_plan.h"
-#include "plan/job_plan.h"
+#include "plan/cluster/cluster.h"
+#include "plan/cluster/plan.h"
+#include "plan/job/plan.h"
 #include "plan/render.h"
 
 namespace heliostat::inline plan_testing {

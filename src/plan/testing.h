@@ -10,7 +10,7 @@
 
 #include <gtest/gtest.h>
 
-#include "api/job_status.h"
+#include "api/job/status.h"
 #include "plan/plan.h"
 #include "plan/settings.h"
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/format.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 
 namespace heliostat {
 

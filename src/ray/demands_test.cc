@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "base/json_text.h"
+#include "base/json/text.h"
 
 namespace heliostat {
 namespace {

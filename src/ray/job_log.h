@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "base/task_group.h"
+#include "base/async/task_group.h"
 #include "ray/jobs_client.h"
 
 namespace heliostat {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/async/signal.h"
 #include "base/encoding.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 #include "base/ray_version.h"
-#include "base/signal.h"
-#include "net/url.h"
+#include "net/http/url.h"
 #include "ray/demands.h"
 
 namespace heliostat {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "base/event_loop.h"
-#include "base/json.h"
-#include "net/http.h"
+#include "base/async/event_loop.h"
+#include "base/json/json.h"
+#include "net/http/http.h"
 
 namespace heliostat {
 

@@ -1,4 +1,4 @@
-#include "base/files.h"
+#include "base/os/files.h"
 #include "submit/submitter.h"
 
 int main(int argc, char** argv) {

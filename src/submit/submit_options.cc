@@ -4,8 +4,8 @@
 #include <array>
 
 #include "base/encoding.h"
-#include "base/json_text.h"
-#include "base/yaml_reader.h"
+#include "base/json/text.h"
+#include "base/yaml/reader.h"
 #include "code/shipper.h"
 
 namespace heliostat {

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/usage.h"
-#include "net/http.h"
-#include "net/tls.h"
-#include "net/url.h"
+#include "net/http/http.h"
+#include "net/http/url.h"
+#include "net/tls/tls.h"
 
 namespace heliostat {
 

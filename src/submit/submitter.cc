@@ -8,11 +8,11 @@
 
 #include "base/encoding.h"
 #include "base/exit_codes.h"
-#include "base/process.h"
+#include "base/os/process.h"
 #include "code/delivery.h"
 #include "code/shipper.h"
 #include "net/dial.h"
-#include "net/http_client.h"
+#include "net/http/client.h"
 #include "net/socket.h"
 #include "ray/job_log.h"
 #include "submit/submit_options.h"

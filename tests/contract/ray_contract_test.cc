@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "base/encoding.h"
-#include "net/http_client.h"
+#include "net/http/client.h"
+#include "net/http/url.h"
 #include "net/socket.h"
-#include "net/url.h"
 #include "ray/jobs_client.h"
 #include "sim/model_ray.h"
 

@@ -3,16 +3,16 @@
 // store that the simulator runs on.
 #include <gmock/gmock.h>
 
-#include "backend/object_store.h"
+#include "backends/kube/credentials.h"
+#include "backends/kube/rest_store.h"
+#include "backends/local/local_store.h"
+#include "base/async/signal.h"
 #include "base/encoding.h"
-#include "base/json_text.h"
-#include "base/process.h"
-#include "base/signal.h"
-#include "base/yaml_reader.h"
-#include "kube/credentials.h"
-#include "kube/rest_store.h"
-#include "local/local_store.h"
+#include "base/json/text.h"
+#include "base/os/process.h"
+#include "base/yaml/reader.h"
 #include "net/socket.h"
+#include "store/object_store.h"
 
 namespace heliostat {
 namespace {

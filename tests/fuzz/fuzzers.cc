@@ -7,19 +7,19 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "api/core/selector.h"
 #include "api/manifest.h"
-#include "api/selector.h"
-#include "backend/rest.h"
-#include "base/json_text.h"
+#include "backends/local/pod_values.h"
+#include "base/json/text.h"
 #include "base/quantity.h"
-#include "base/yaml_reader.h"
-#include "base/yaml_writer.h"
-#include "local/pod_values.h"
-#include "net/url.h"
-#include "plan/container.h"
-#include "plan/lint.h"
+#include "base/yaml/reader.h"
+#include "base/yaml/writer.h"
+#include "net/http/url.h"
+#include "plan/lint/lint.h"
+#include "plan/pods/container.h"
 #include "plan/render.h"
 #include "plan/support.h"
+#include "store/rest.h"
 
 namespace heliostat {
 namespace {

@@ -74,4 +74,4 @@ def test_our_table_of_types_is_that_of_the_api_server(operator):
 
     table = subprocess.check_output(command, input=document, text=True)
 
-    assert table == (CHECKOUT / "src/api/kubernetes_types.yaml").read_text()
+    assert table == (CHECKOUT / "src/api/core/kubernetes_types.yaml").read_text()

@@ -1,7 +1,7 @@
 #include "sim/job_controller.h"
 
-#include "api/conditions.h"
-#include "api/job_status.h"
+#include "api/core/conditions.h"
+#include "api/job/status.h"
 
 namespace heliostat::sim {
 

@@ -1,6 +1,6 @@
 #include "sim/kubelet.h"
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 
 namespace heliostat::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <ctime>
 #include <map>
 
-#include "base/json_text.h"
+#include "base/json/text.h"
 #include "base/log.h"
 #include "sim/simulation.h"
 

@@ -1,8 +1,8 @@
 #include "sim/model_ray.h"
 
-#include "api/job_status.h"
+#include "api/job/status.h"
 #include "api/labels.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 
 namespace heliostat::sim {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "net/http.h"
+#include "net/http/http.h"
 #include "sim/stage.h"
 
 namespace heliostat::sim {

@@ -1,6 +1,6 @@
 #include "sim/operators.h"
 
-#include "api/job_status.h"
+#include "api/job/status.h"
 #include "engine/engine.h"
 #include "sim/faulty_store.h"
 

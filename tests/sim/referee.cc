@@ -1,7 +1,7 @@
 #include "sim/referee.h"
 
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
 
 namespace heliostat::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "api/job_status.h"
+#include "api/job/status.h"
 #include "sim/model_ray.h"
 #include "sim/replica_ledger.h"
 #include "sim/stage.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
 
 namespace heliostat::sim {
 namespace {

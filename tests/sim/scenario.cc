@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "base/merge_patch.h"
-#include "base/yaml_reader.h"
+#include "base/json/merge_patch.h"
+#include "base/yaml/reader.h"
 #include "sim/dice.h"
 
 namespace heliostat::sim {

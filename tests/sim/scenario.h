@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "api/kind.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 namespace heliostat::sim {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/pod.h"
+#include "api/core/pod.h"
 #include "sim/job_controller.h"
 #include "sim/kubelet.h"
 #include "sim/liveness.h"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/virtual_loop.h"
-#include "local/local_store.h"
+#include "backends/local/local_store.h"
+#include "base/async/virtual_loop.h"
 #include "sim/dice.h"
 #include "sim/scenario.h"
 

@@ -27,13 +27,13 @@ class Bug:
 
 BUGS = {
     "resubmit on 404": Bug(
-        "src/plan/driver_steps.cc",
+        "src/plan/job/driver_steps.cc",
         {"if (!status.driver_status.empty() || ray_is_new) {": "if (ray_is_new && false) {"},
         "simulate seeds 1-2000",
         "one-driver: a second driver started",
     ),
     "verdict from the submitter": Bug(
-        "src/plan/driver_steps.cc",
+        "src/plan/job/driver_steps.cc",
         {
             "TakeVerdict() {": """TakeVerdict() {
                 if (const auto end = submitter_end()) {
@@ -45,7 +45,7 @@ BUGS = {
         "rays-verdict: ",
     ),
     "overlapping retry": Bug(
-        "src/plan/job_plan.cc",
+        "src/plan/job/plan.cc",
         {" || (spec.owns_cluster() && !pods.empty())": ""},
         "simulate replay retry",
         "no-overlap: pod ",
@@ -78,7 +78,7 @@ BUGS = {
     ),
     # These two races are so rare that simulation_test.cc has to set them up.
     "a cluster made from a stale job": Bug(
-        "src/engine/premises.cc",
+        "src/engine/preconditions.cc",
         {"any_of(plan.actions, makes_cluster))": "any_of(plan.actions, makes_cluster) && false)"},
         "simulation_tests --gtest_filter=*.AStaleLeaderDoesNotMakeADeletedClusterAgain",
         "attempt-limit: attempt 2 began",

@@ -1,7 +1,7 @@
 #include "cli/doctor/ask.h"
 
-#include "backend/rest.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
+#include "store/rest.h"
 
 namespace heliostat {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "api/object.h"
+#include "api/core/object.h"
 
 namespace heliostat {
 

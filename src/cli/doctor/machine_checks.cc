@@ -6,9 +6,9 @@
 
 #include <array>
 
-#include "base/process.h"
+#include "backends/local/supervisor/namespaces.h"
+#include "base/os/process.h"
 #include "base/quantity.h"
-#include "local/supervisor/namespaces.h"
 
 namespace heliostat {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "backends/local/home.h"
 #include "base/text.h"
 #include "cli/doctor/checkup.h"
-#include "local/home.h"
 
 namespace heliostat {
 

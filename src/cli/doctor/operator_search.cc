@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "kube/leader_election.h"
+#include "backends/kube/leader_election.h"
 
 namespace heliostat {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/process.h"
+#include "base/os/process.h"
 
 namespace heliostat {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/files.h"
+#include "base/os/files.h"
 #include "base/text.h"
 #include "cli/doctor/checkup.h"
 

@@ -4,13 +4,13 @@
 
 #include <cstdlib>
 
+#include "backends/local/config.h"
+#include "backends/local/interpreter.h"
+#include "backends/local/launch.h"
 #include "base/cleanup.h"
-#include "base/json_text.h"
-#include "base/process.h"
+#include "base/json/text.h"
+#include "base/os/process.h"
 #include "cli/doctor/processor.h"
-#include "local/config.h"
-#include "local/interpreter.h"
-#include "local/launch.h"
 
 namespace heliostat {
 namespace {

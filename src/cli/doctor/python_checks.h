@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "backends/local/home.h"
 #include "cli/doctor/checkup.h"
-#include "local/home.h"
 
 namespace heliostat {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/doctor/ask.h"
-#include "operator/installation.h"
+#include "daemons/operator/installation.h"
 
 namespace heliostat {
 namespace {

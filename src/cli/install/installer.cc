@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "api/conditions.h"
+#include "api/core/conditions.h"
 #include "api/crd.h"
-#include "base/signal.h"
-#include "cli/console.h"
+#include "base/async/signal.h"
+#include "cli/output/console.h"
 
 namespace heliostat {
 namespace {

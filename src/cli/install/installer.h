@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/target.h"
-#include "operator/installation.h"
+#include "daemons/operator/installation.h"
 
 namespace heliostat {
 

@@ -1,12 +1,12 @@
 // Rules about containers that have exited, and pods that were taken away.
 #include <algorithm>
 
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
+#include "plan/cluster/last_loss.h"
 #include "plan/diagnosis/rules.h"
-#include "plan/last_loss.h"
-#include "plan/submitter_pod.h"
-#include "plan/waiting.h"
+#include "plan/job/submitter_pod.h"
+#include "plan/job/waiting.h"
 
 namespace heliostat {
 namespace {

@@ -1,11 +1,11 @@
 // The rule about work that asks for more than any node of the cluster will ever have.
 #include <algorithm>
 
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 #include "plan/diagnosis/rules.h"
-#include "plan/ray_start.h"
+#include "plan/pods/ray_start.h"
 
 namespace heliostat {
 namespace {

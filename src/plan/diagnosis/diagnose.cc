@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "api/conditions.h"
+#include "api/core/conditions.h"
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
 #include "plan/diagnosis/rules.h"
 
 namespace heliostat {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "api/labels.h"
-#include "base/json_text.h"
+#include "base/json/text.h"
 #include "plan/testing.h"
 
 namespace heliostat {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "api/pod.h"
-#include "plan/startup_deaths.h"
+#include "api/core/pod.h"
+#include "plan/cluster/startup_deaths.h"
 
 namespace heliostat {
 

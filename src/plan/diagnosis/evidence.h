@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "plan/job_scene.h"
+#include "plan/job/context.h"
 
 namespace heliostat {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <tuple>
 
-#include "api/object.h"
-#include "plan/driver.h"
+#include "api/core/object.h"
+#include "plan/job/driver.h"
 
 namespace heliostat {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "plan/cluster/startup_deaths.h"
 #include "plan/diagnosis/diagnose.h"
-#include "plan/startup_deaths.h"
 
 namespace heliostat {
 

@@ -1,9 +1,9 @@
 // Rules about pods that have no node, or cannot even be created.
 #include <algorithm>
 
-#include "api/conditions.h"
+#include "api/core/conditions.h"
 #include "plan/diagnosis/rules.h"
-#include "plan/resources.h"
+#include "plan/pods/resources.h"
 
 namespace heliostat {
 namespace {

@@ -1,9 +1,9 @@
 // Rules about pods that have a node, and are yet to turn ready.
 #include <algorithm>
 
-#include "api/conditions.h"
+#include "api/core/conditions.h"
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
 #include "plan/diagnosis/rules.h"
 
 namespace heliostat {

@@ -1,7 +1,7 @@
 // The rule about a submitter Job whose pod does not get going.
-#include "api/conditions.h"
+#include "api/core/conditions.h"
+#include "api/core/pod.h"
 #include "api/labels.h"
-#include "api/pod.h"
 #include "plan/diagnosis/rules.h"
 
 namespace heliostat {

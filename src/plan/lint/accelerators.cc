@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "api/cluster_spec.h"
+#include "api/cluster/spec.h"
 #include "api/labels.h"
 #include "plan/lint/rules.h"
-#include "plan/multi_host.h"
-#include "plan/resources.h"
+#include "plan/pods/multi_host.h"
+#include "plan/pods/resources.h"
 
 namespace heliostat::lint {
 namespace {

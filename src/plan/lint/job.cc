@@ -1,6 +1,6 @@
-#include "api/job_spec.h"
+#include "api/job/spec.h"
 #include "api/labels.h"
-#include "plan/light_arguments.h"
+#include "plan/job/light_arguments.h"
 #include "plan/lint/rules.h"
 
 namespace heliostat::lint {

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "api/cluster_spec.h"
+#include "api/cluster/spec.h"
 #include "base/quantity.h"
 #include "plan/lint/rules.h"
 

@@ -1,4 +1,4 @@
-#include "api/core_schema.h"
+#include "api/core/schema.h"
 #include "plan/lint/rules.h"
 
 namespace heliostat::lint {

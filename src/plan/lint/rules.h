@@ -1,11 +1,11 @@
-// The checks behind plan/lint.h, which gives them their ids.
+// The checks behind plan/lint/lint.h, which gives them their ids.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "api/core/object.h"
 #include "api/field.h"
-#include "api/object.h"
 
 namespace heliostat::lint {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "api/job_spec.h"
+#include "api/job/spec.h"
 #include "plan/lint/rules.h"
 
 namespace heliostat::lint {

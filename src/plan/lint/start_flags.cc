@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "api/cluster_spec.h"
+#include "api/cluster/spec.h"
 #include "plan/lint/rules.h"
 
 namespace heliostat::lint {

@@ -1,7 +1,7 @@
 // What Ray needs in order to come up and be reached.
-#include "api/pod.h"
+#include "api/core/pod.h"
 #include "plan/lint/rules.h"
-#include "plan/resources.h"
+#include "plan/pods/resources.h"
 
 namespace heliostat::lint {
 namespace {

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "api/core/object.h"
+
+namespace heliostat {
+
+// One port of one pod.
+struct Endpoint {
+  bool operator==(const Endpoint&) const = default;
+
+  Key pod;
+  std::string address;
+  int port = 0;
+  std::string service;  // One that selects the pod and has the same port, if there is one.
+};
+
+}  // namespace heliostat

@@ -1,0 +1,136 @@
+#include "api/core/schema.h"
+
+#include "base/yaml/reader.h"
+
+namespace heliostat {
+namespace {
+
+using S = Shape;
+
+constexpr std::string_view kKubernetesTypes =
+#include "embedded/kubernetes_types.yaml.inc"
+    ;
+
+// Within an object, a CustomResourceDefinition keeps no metadata that only a server writes.
+constexpr std::string_view kInnerMetadata =
+    "properties: {creationTimestamp: null, deletionGracePeriodSeconds: null, "
+    "deletionTimestamp: null, generateName: null, generation: null, managedFields: null, "
+    "ownerReferences: null, resourceVersion: null, selfLink: null, uid: null, "
+    "finalizers: {x-kubernetes-list-type: null}}";
+
+// The API server requires these of a pod too, though its OpenAPI document does not say so.
+std::string AlsoRequiredIn(std::string_view type) {
+  static const StringMap kFields = {
+      {"ConfigMapEnvSource", "name"},      {"ConfigMapKeySelector", "name"},
+      {"ConfigMapVolumeSource", "name"},   {"ExecAction", "command"},
+      {"SecretEnvSource", "name"},         {"SecretKeySelector", "name"},
+      {"SecretVolumeSource", "secretName"}};
+  return Lookup(kFields, type);
+}
+
+// The values that a pod may have. Other such fields gain values with new versions of Kubernetes.
+std::string ChoicesOf(std::string_view field) {
+  static const StringMap kChoices = {{"imagePullPolicy", "Always IfNotPresent Never"},
+                                     {"PodSpec.restartPolicy", "Always OnFailure Never"}};
+  return Lookup(kChoices, field);
+}
+
+// What the API server enforces in a CustomResourceDefinition, though its OpenAPI document does not
+// say so. A key of a list needs a default unless it is required.
+std::string ConstraintsOf(std::string_view field) {
+  constexpr const char* kTypeName =
+      R"(maxLength: 316, pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$')";
+  static const StringMap kConstraints = {
+      {"ContainerPort.protocol", "default: TCP"},
+      {"ServicePort.protocol", "default: TCP"},
+      {"LocalObjectReference.name", "default: ''"},
+      {"Condition.message", "maxLength: 32768"},
+      {"Condition.observedGeneration", "minimum: 0"},
+      {"Condition.reason", "maxLength: 1024, pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'"},
+      {"Condition.status", "enum: ['True', 'False', Unknown]"},
+      {"Condition.type", kTypeName},
+      {"PortStatus.error", kTypeName},
+      {"LoadBalancerIngress.ports", "items: {required: [error, port, protocol]}"}};
+  return Lookup(kConstraints, field);
+}
+
+// The generated table, with the fields that KubeRay 1.7 has from a newer Kubernetes.
+Json ReadTypes() {
+  Json types = ReadYaml(kKubernetesTypes).value().front().value;
+  At(types, {"PodCertificateProjection", "userAnnotations"}) = "map of string";
+  At(types, {"PodSpec", "schedulingGroup"}) = "PodSchedulingGroup";
+  At(types, {"PodSchedulingGroup", "podGroupName"}) = "string";
+  return types;
+}
+
+S FieldShape(std::string_view record, const std::string& name, std::string_view type) {
+  const std::string path = Format("{}.{}", record, name);
+  if (const std::string choices = ChoicesOf(name) + ChoicesOf(path); !choices.empty())
+    return S::OneOf(choices).Constrained("enum: null");
+  const std::string constraints = ConstraintsOf(path);
+  return constraints.empty() ? CoreShape(type) : CoreShape(type).Constrained(constraints);
+}
+
+S RecordShape(std::string_view type) {
+  static const Json kTypes = ReadTypes();
+  CHECK(JsonView(kTypes)[type].exists());
+  S::Members members;
+  Strings required;
+  for (const auto& [key, field_type] : JsonView(kTypes)[type].Fields()) {
+    const std::string name(Cut(key, "!").before);
+    if (key.ends_with('!')) required.push_back(name);
+    members.emplace_back(name, FieldShape(type, name, field_type.Text()));
+  }
+  S record =
+      S::Record(std::move(members)).Requiring(AlsoRequiredIn(type) + " " + Join(required, " "));
+  if (!AlsoRequiredIn(type).empty()) {
+    record = std::move(record).Constrained(
+        required.empty() ? "required: null" : Format("required: [{}]", Join(required, ", ")));
+  }
+  if (type == "ObjectMeta") return std::move(record).Constrained(kInnerMetadata);
+  if (type == "PodTemplateSpec") return record;
+  return std::move(record).Open();
+}
+
+}  // namespace
+
+Shape CoreShape(std::string_view type) {
+  const std::string_view outer = Cut(type, " of ").before;
+  const std::string_view inner = Cut(type, " of ").after;
+  if (outer == "list") {
+    const Halves item = Cut(inner, " by ");
+    return S::ListOf(CoreShape(item.before), Join(Split(item.after, ','), " "));
+  }
+  if (outer == "set") return S::ListOf(CoreShape(inner)).Constrained("x-kubernetes-list-type: set");
+  if (outer == "map") return S::MapOf(CoreShape(inner));
+  if (type == "string") return S::Text();
+  if (type == "boolean") return S::Boolean();
+  if (type == "int32") return S::Integer();
+  if (type == "int64") return S::LongInteger();
+  if (type == "quantity") return S::Amount();
+  if (type == "port") return S::Port();
+  if (type == "time") return S::Timestamp();
+  return type == "any" ? S::Any() : RecordShape(type);
+}
+
+Shape ObjectShape(Shape::Members members) {
+  members.emplace_back("metadata", CoreShape("ObjectMeta"));
+  members.emplace_back("apiVersion", S::Text());
+  members.emplace_back("kind", S::Text());
+  return S::Record(std::move(members));
+}
+
+Shape ConfigMapShape() {
+  return ObjectShape({{"data", S::MapOf(S::Text())},
+                      {"binaryData", S::MapOf(S::Text())},
+                      {"immutable", S::Boolean()}});
+}
+
+Shape SecretShape() {
+  return ObjectShape({{"data", S::MapOf(S::Text())},
+                      {"stringData", S::MapOf(S::Text())},
+                      {"type", S::Text()},
+                      {"immutable", S::Boolean()}});
+}
+
+}  // namespace heliostat

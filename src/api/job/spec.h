@@ -1,0 +1,59 @@
+// A RayJob's spec, read leniently: what is absent or of the wrong type takes its default.
+// The views point into the object that was read.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/kind.h"
+#include "base/error.h"
+#include "base/json/json.h"
+
+namespace heliostat {
+
+enum class SubmissionMode : uint8_t { kK8sJob, kHttp, kInteractive, kSidecar };
+
+// KubeRay's words, in the order of the enumeration.
+const Strings& SubmissionModeNames();
+const std::string& NameOf(SubmissionMode mode);
+
+// From the weakest to the strongest.
+enum class DeletionPolicy : uint8_t { kNone, kWorkers, kCluster, kSelf };
+
+DeletionPolicy ReadDeletionPolicy(JsonView word);
+
+// What to delete once a job has ended in a certain way. An empty condition matches any end.
+struct DeletionRule {
+  DeletionPolicy policy = DeletionPolicy::kNone;
+  std::string job_status;
+  std::string deployment_status;
+  Seconds ttl{};
+};
+
+struct JobSpec {
+  static JobSpec Read(JsonView spec);
+
+  bool owns_cluster() const { return selected_cluster.empty(); }
+
+  JsonView fields;
+  SubmissionMode mode = SubmissionMode::kK8sJob;
+  std::string job_id;
+  std::string selected_cluster;
+  int64_t backoff_limit = 0;
+  std::optional<Seconds> active_deadline;
+  std::optional<Seconds> pre_running_deadline;
+  bool suspend = false;  // Only where the rest of the spec allows it.
+  // All three ways of asking for clean-up, as rules.
+  std::vector<DeletionRule> deletion_rules;
+};
+
+// The spec of the cluster that a RayCluster is, or that a RayJob makes. Absent for anything else.
+JsonView OwnClusterSpec(Kind kind, JsonView object);
+
+// The two fields that hold a document in a string. An empty string gives an empty mapping.
+Result<JsonObject> ParseRuntimeEnv(std::string_view yaml);
+Result<JsonObject> ParseEntrypointResources(std::string_view json);
+
+}  // namespace heliostat

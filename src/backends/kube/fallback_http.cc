@@ -1,0 +1,55 @@
+#include "backends/kube/fallback_http.h"
+
+#include "base/json/text.h"
+
+namespace heliostat {
+namespace {
+
+constexpr Duration kSearchInterval = 3s;
+
+bool IsForbiddenByKubernetes(const Result<HttpResponse>& response) {
+  if (!response) return FailedWith(response, Code::kDenied);
+  return response->status == 403 &&
+         JsonView(ParseJson(response->body).value_or(Json()))["details"]["kind"].exists();
+}
+
+// A mesh's proxy answers with these when it may not, or cannot, pass the request on. Its 403 is no
+// JSON, unlike that of our own routes.
+bool IsTurnedAway(const Result<HttpResponse>& response) {
+  return !response || (response->status >= 502 && response->status <= 504) ||
+         IsForbiddenByKubernetes(response) ||
+         (response->status == 403 && !response->headers.Get("Content-Type").contains("json"));
+}
+
+}  // namespace
+
+Async<HttpResponse> FallbackHttp::Send(HttpRequest request, BodySink sink) {
+  bool has_begun = false;
+  const BodySink watched_sink = [&](std::string_view bytes) {
+    has_begun = true;
+    return sink(bytes);
+  };
+  // The failure that says most: the first, unless that only says that its route is forbidden.
+  std::optional<Result<HttpResponse>> failure;
+  const size_t first = current_;
+  const bool may_search = loop_.Now() >= next_search_;
+  for (size_t tried = 0; tried < routes_.size(); ++tried) {
+    const size_t route = (first + tried) % routes_.size();
+    Result<HttpResponse> response =
+        co_await routes_[route]->Send(request, sink ? watched_sink : nullptr);
+    if (has_begun || !IsTurnedAway(response)) {
+      current_ = route;
+      co_return response;
+    }
+    const bool is_forbidden = IsForbiddenByKubernetes(response);
+    if (!failure || (IsForbiddenByKubernetes(*failure) && !is_forbidden))
+      failure = std::move(response);
+    if (is_forbidden) continue;
+    if (request.method != "GET" || !may_search) break;
+  }
+  if (may_search) next_search_ = loop_.Now() + kSearchInterval;
+  CHECK(failure.has_value());
+  co_return *std::move(failure);
+}
+
+}  // namespace heliostat

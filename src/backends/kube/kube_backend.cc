@@ -1,0 +1,56 @@
+#include "backends/kube/kube_backend.h"
+
+#include "backends/kube/fallback_http.h"
+#include "base/async/signal.h"
+#include "net/socket.h"
+#include "store/rest.h"
+
+namespace heliostat {
+
+std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
+  if (options_.use_proxy && endpoint.service.empty()) return connection_.Under(ProxyPath(endpoint));
+  // KubeRay's chart grants the proxy of Services, but not that of pods.
+  if (options_.use_proxy) {
+    return connection_.Under(
+        Format("{}:{}/proxy", RestPath(Kind::kService, {endpoint.pod.space, endpoint.service}),
+               endpoint.port));
+  }
+  // The address comes first, since a new Service's name may take a while to resolve. A mesh with
+  // strict mTLS may carry only what is sent to a Service, or nothing of ours at all.
+  FallbackHttp::Routes routes;
+  routes.push_back(ReachDirectly({.host = endpoint.address, .port = endpoint.port}));
+  if (!endpoint.service.empty()) {
+    const std::string host =
+        Format("{}.{}.svc.{}", endpoint.service, endpoint.pod.space, options_.cluster_domain);
+    routes.push_back(ReachDirectly({.host = host, .port = endpoint.port}));
+  }
+  routes.push_back(connection_.ReachByPortForward(endpoint));
+  return std::make_unique<FallbackHttp>(loop_, std::move(routes));
+}
+
+std::unique_ptr<Http> KubeBackend::ReachDirectly(const Url& url) {
+  // A NetworkPolicy drops packets in silence, and the other routes need their turn.
+  static constexpr Duration kConnectLimit = 2s;
+  return std::make_unique<HttpClient>(
+      loop_,
+      [this, url] {
+        return WithTimeout(loop_, kConnectLimit, ConnectTcp(loop_, url.host, url.port));
+      },
+      url.Authority());
+}
+
+Async<HttpResponse> KubeBackend::Send(HttpRequest request, BodySink sink) {
+  const std::string method = request.method;
+  const auto route =
+      RestRoute::Parse(RequestTarget::Parse(request.target).value_or(RequestTarget()).segments);
+  if (route && !sink) {
+    const Duration delay =
+        rates_.try_emplace(route->kind, options_.rate).first->second.Reserve(loop_.Now());
+    if (delay > 0ms) co_await loop_.Sleep(delay);
+  }
+  Result<HttpResponse> response = co_await connection_.Send(std::move(request), std::move(sink));
+  ++requests_[{method, response ? response->status : 0}];
+  co_return response;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+
+#include "base/async/event_loop.h"
+#include "net/http/http.h"
+#include "store/object_store.h"
+
+namespace heliostat {
+
+// The objects of an API server, through Kubernetes' REST API.
+class RestStore : public ObjectStore {
+ public:
+  // `server` must outlive it.
+  explicit RestStore(Http& server) : server_(server) {}
+
+  // They are half of an object's bytes, and of no use to a controller.
+  void OmitManagedFields() { unwanted_ = "managedFields"; }
+
+  Async<Object> Get(Kind kind, Key key) override;
+  Async<std::string> List(Scope scope, std::function<void(Object)> on_object) override;
+  Async<> Watch(Scope scope, std::string since, std::function<void(Change)> on_change) override;
+  Async<Object> Create(Kind kind, Json object) override;
+  Async<Object> Replace(Kind kind, Json object) override;
+  Async<Object> Patch(Kind kind, Key key, Json patch) override;
+  Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
+  Async<Object> Delete(Kind kind, Key key, std::string uid) override;
+
+  // The object as admission would leave it. Nothing is stored.
+  Async<Object> PreviewCreate(Kind kind, Json object);
+
+  struct Page {
+    std::string version;
+    std::string next;  // Where to go on from. Empty at the end.
+  };
+  // Up to `limit` objects, from the start or from an earlier page's `next`.
+  Async<Page> ListPart(Scope scope, int64_t limit, std::string from,
+                       std::function<void(Object)> on_object);
+
+  // As for Backend.
+  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous);
+  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event);
+
+ private:
+  Async<Json> Call(std::string method, std::string target, Json body = {});
+  Async<Object> CallForObject(std::string method, std::string target, Json body = {});
+
+  Http& server_;
+  std::string_view unwanted_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "backends/local/home.h"
+#include "backends/local/local_store.h"
+#include "backends/local/pod_host.h"
+#include "store/backend.h"
+
+namespace heliostat {
+
+// Over all clusters.
+inline constexpr int64_t kMaxLocalPods = 64;
+
+// This machine as a backend: objects in SQLite, and pods as process trees.
+class LocalBackend : public Backend {
+ public:
+  static Result<std::unique_ptr<LocalBackend>> Open(IoLoop& loop, const Home& home);
+
+  explicit LocalBackend(IoLoop& loop);
+
+  LocalStore& store() override { return store_; }
+  std::unique_ptr<Http> Reach(const Endpoint& endpoint) override;
+  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override;
+  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) override;
+  PodHost& pods() { return *pods_; }
+
+  // Whether there are pods, or there should be.
+  bool has_work() const;
+
+ private:
+  Result<> Admit(Kind kind, const Object& wanted, bool is_new) const;
+
+  IoLoop& loop_;
+  LocalStore store_;
+  std::unique_ptr<PodHost> pods_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,76 @@
+#include "backends/local/service_link.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/os/process.h"
+#include "base/version.h"
+#include "net/socket.h"
+
+namespace heliostat {
+namespace {
+
+constexpr int64_t kLongestLog = int64_t{4} << 20U;
+
+Result<Fd> OpenServiceLog(const Path& path) {
+  std::error_code error;
+  if (FileSize(path) > kLongestLog) std::filesystem::rename(path, path.native() + ".old", error);
+  return OpenFile(path, O_WRONLY | O_CREAT | O_APPEND);
+}
+
+std::vector<int64_t> NumbersIn(const std::string& build) {
+  std::vector<int64_t> numbers;
+  for (const std::string& part : Split(build, '.')) numbers.push_back(ParseInt(part).value_or(0));
+  return numbers;
+}
+
+}  // namespace
+
+Result<ServiceLink> ServiceLink::Open(const Home& home) {
+  TRY_ASSIGN(Fd presence, LockFile(home.clients_lock(), Lock::kShared));
+  return ServiceLink(home, std::move(presence));
+}
+
+std::string ServiceLink::ThisBuild() {
+  struct stat file{};
+  stat(ThisProgram().c_str(), &file);
+  return Format("{}.{}", kVersion, file.st_mtime);
+}
+
+bool ServiceLink::ServiceIsOutdated() const {
+  const Result<std::string> theirs = ReadFile(home_.service_build());
+  return theirs && NumbersIn(*theirs) < NumbersIn(ThisBuild());
+}
+
+Result<Fd> ServiceLink::Connect() const {
+  if (Result<Fd> connection = ConnectUnix(home_.socket()); connection && !ServiceIsOutdated())
+    return connection;
+  TRY_ASSIGN(const Fd turn, LockFile(home_.start_lock(), Lock::kExclusive));
+  if (Result<Fd> connection = ConnectUnix(home_.socket())) {
+    if (!ServiceIsOutdated()) return connection;
+    // The connection closes when it has gone.
+    if (WriteAll(connection->get(),
+                 Format("POST {} HTTP/1.1\r\nHost: localhost\r\n\r\n", kRetirePath)))
+      std::ignore = ReadUpTo(connection->get(), SIZE_MAX);
+  }
+  TRY(Within("cannot start the local service", StartService()));
+  return ConnectUnix(home_.socket());
+}
+
+// It gets none of our environment: each job brings its own.
+Result<> ServiceLink::StartService() const {
+  TRY_ASSIGN(const Fd log, OpenServiceLog(home_.service_log()));
+  TRY_ASSIGN(Pipe report, OpenPipe());
+  TRY(Spawn({.argv = {"heliostat", "internal", "service", home_.root(), home_.config()},
+             .environment = StringMap(),
+             .descriptors = {{STDERR_FILENO, log.get()}, {kStartReport, report.writer.get()}},
+             .program = ThisProgram(),
+             .new_session = true}));
+  report.writer = Fd();
+  TRY_ASSIGN(const std::string complaint, ReadUpTo(report.reader.get(), SIZE_MAX));
+  if (!complaint.empty()) return Fail(Code::kInternal, "{}", complaint);
+  return {};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,168 @@
+#include "backends/local/supervisor/container.h"
+
+#include <algorithm>
+
+#include "backends/local/supervisor/handler.h"
+
+namespace heliostat {
+namespace {
+
+// As much of a log as the kubelet puts in a status.
+constexpr int64_t kLastBytes = 2048;
+// A run this long wipes the slate for the next restart's delay.
+constexpr Duration kStableRun = 10min;
+// The kubelet gives this much after a hook that took all of the grace period.
+constexpr Duration kLeastGrace = 2s;
+
+int64_t Setting(JsonView probe, std::string_view name, int64_t fallback) {
+  const int64_t value = probe[name].Int().value_or(0);
+  return value > 0 ? value : fallback;
+}
+
+}  // namespace
+
+Json Container::Status() const {
+  return JsonObject{{"name", recipe_.name},      {"ready", ready_}, {"started", started_},
+                    {"restartCount", restarts_}, {"state", state_}, {"lastState", last_state_}};
+}
+
+void Container::SetState(std::string_view name, JsonObject details) {
+  if (JsonView(state_)["terminated"].exists()) last_state_ = state_;
+  state_ = JsonObject{{name, std::move(details)}};
+  on_change_();
+}
+
+void Container::Stop() {
+  stopping_ = true;
+  interrupted_.Notify();
+}
+
+Task<> Container::Run(std::string restart_policy) {
+  for (int64_t quick_ends = 1; !stopping_; ++quick_ends) {
+    const Time began = pod_.loop.Now();
+    const int code = co_await RunOnce();
+    if (stopping_ || restart_policy == "Never" || (restart_policy == "OnFailure" && code == 0))
+      break;
+    if (pod_.loop.Now() - began > kStableRun) quick_ends = 1;
+    const Duration delay = Backoff(quick_ends, 1s, 60s);
+    SetState("waiting", {{"reason", "CrashLoopBackOff"},
+                         {"message", "restarting in " + FormatDuration(delay)}});
+    if (!co_await interrupted_.Wait(delay)) ++restarts_;
+  }
+}
+
+Task<int> Container::RunOnce() {
+  const Time began = pod_.loop.Now();
+  ailment_.clear();
+  const auto process = co_await ContainerProcess::Start(pod_, recipe_);
+  if (!process) {
+    RecordEnd(began, 128, "StartError", process.error().message);
+    co_return 128;
+  }
+  SetState("running", {{"startedAt", FormatTime(began)}});
+  TaskGroup attendant;
+  attendant.Spawn(Attend(**process));
+  const int code = co_await (*process)->Wait();
+  attendant.Cancel();
+
+  std::string last_lines;
+  if (code != 0 && spec()["terminationMessagePolicy"].Text() == "FallbackToLogsOnError") {
+    last_lines = ReadFileAt(pod_.folder.log(recipe_.name), -kLastBytes, kLastBytes).value_or("");
+  }
+  RecordEnd(began, code, code == 0 ? "Completed" : "Error", ToValidUtf8(last_lines) + ailment_);
+  co_return code;
+}
+
+void Container::RecordEnd(Time began, int exit_code, std::string_view reason, std::string message) {
+  started_ = ready_ = was_ready_ = false;
+  JsonObject details{{"exitCode", exit_code},
+                     {"reason", reason},
+                     {"startedAt", FormatTime(began)},
+                     {"finishedAt", FormatTime(pod_.loop.Now())}};
+  if (!message.empty()) details["message"] = std::move(message);
+  SetState("terminated", std::move(details));
+}
+
+Task<> Container::Attend(ContainerProcess& process) {
+  co_await Race(pod_.loop, AwaitStop(), KeepHealthy(process));
+  co_await Terminate(process);
+}
+
+Task<> Container::AwaitStop() {
+  while (!stopping_) co_await interrupted_.Wait();
+}
+
+// Returns when the container should be restarted.
+Task<> Container::KeepHealthy(ContainerProcess& process) {
+  Result<> health;
+  if (const JsonView hook = spec()["lifecycle"]["postStart"]; hook.exists()) {
+    health = Within("postStart failed", co_await RunHandler(hook, pod_, recipe_, process));
+  }
+  if (health && spec()["startupProbe"].exists()) {
+    health =
+        Within("startupProbe failed", co_await ProbeHealth(spec()["startupProbe"], true, process));
+  }
+  if (health) {
+    started_ = true;
+    was_ready_ = ready_ = !spec()["readinessProbe"].exists();
+    on_change_();
+    TaskGroup readiness;
+    if (!ready_) readiness.Spawn(ProbeReadiness(process));
+    if (!spec()["livenessProbe"].exists()) co_await Signal(pod_.loop).Wait();
+    health = Within("livenessProbe failed",
+                    co_await ProbeHealth(spec()["livenessProbe"], false, process));
+  }
+  ailment_ = health.error().message;
+}
+
+Async<> Container::Probe(JsonView probe, ContainerProcess& process) {
+  return WithTimeout(pod_.loop, Seconds(Setting(probe, "timeoutSeconds", 1)),
+                     RunHandler(probe, pod_, recipe_, process));
+}
+
+Async<> Container::ProbeHealth(JsonView probe, bool until_success, ContainerProcess& process) {
+  co_await pod_.loop.Sleep(Seconds(Setting(probe, "initialDelaySeconds", 0)));
+  for (int64_t failures = 0;;) {
+    const Result<> outcome = co_await Probe(probe, process);
+    failures = outcome ? 0 : failures + 1;
+    if (outcome ? until_success : failures >= Setting(probe, "failureThreshold", 3))
+      co_return outcome;
+    co_await pod_.loop.Sleep(Seconds(Setting(probe, "periodSeconds", 10)));
+  }
+}
+
+Task<> Container::ProbeReadiness(ContainerProcess& process) {
+  const JsonView probe = spec()["readinessProbe"];
+  co_await pod_.loop.Sleep(Seconds(Setting(probe, "initialDelaySeconds", 0)));
+  // Asking a port costs next to nothing, so the first success is not left waiting for the period.
+  bool is_eager = !probe["exec"].exists();
+  for (int64_t contrary = 0;;) {
+    const bool passed = (co_await Probe(probe, process)).has_value();
+    contrary = passed == ready_ ? 0 : contrary + 1;
+    if (contrary >=
+        (ready_ ? Setting(probe, "failureThreshold", 3) : Setting(probe, "successThreshold", 1))) {
+      ready_ = passed;
+      was_ready_ = true;
+      contrary = 0;
+      on_change_();
+    }
+    is_eager = is_eager && !passed;
+    co_await pod_.loop.Sleep(is_eager ? 100ms
+                                      : Duration(Seconds(Setting(probe, "periodSeconds", 10))));
+  }
+}
+
+Task<> Container::Terminate(ContainerProcess& process) {
+  // One that never became ready has no work to save, and a Ray that waits for its head is deaf.
+  const Duration grace = was_ready_ ? pod_.recipe.grace : kLeastGrace;
+  const Time deadline = pod_.loop.Now() + grace;
+  if (const JsonView hook = spec()["lifecycle"]["preStop"]; hook.exists()) {
+    std::ignore = co_await WithTimeout(pod_.loop, grace, RunHandler(hook, pod_, recipe_, process));
+  }
+  TaskGroup request;
+  request.Spawn(process.AskToEnd());
+  co_await pod_.loop.Sleep(std::max(deadline - pod_.loop.Now(), kLeastGrace));
+  process.Kill();
+}
+
+}  // namespace heliostat

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "backends/local/supervisor/container_process.h"
+
+namespace heliostat {
+
+// One container of a pod over all its runs, with its probes and hooks.
+class Container {
+ public:
+  Container(PodContext& pod, const ContainerRecipe& recipe, std::function<void()> on_change)
+      : pod_(pod), recipe_(recipe), on_change_(std::move(on_change)), interrupted_(pod.loop) {}
+
+  // Runs it, and again for as long as `restart_policy` says. Returns once it has ended for good.
+  Task<> Run(std::string restart_policy);
+  // Ends the current run gracefully, and prevents another.
+  void Stop();
+
+  JsonView spec() const { return recipe_.spec; }
+  bool has_started() const { return started_; }
+  bool is_ready() const { return ready_; }
+  bool has_succeeded() const { return JsonView(state_)["terminated"]["exitCode"].Int() == 0; }
+  // As in a pod's `containerStatuses`.
+  Json Status() const;
+
+ private:
+  Task<int> RunOnce();
+  Task<> Attend(ContainerProcess& process);
+  Task<> KeepHealthy(ContainerProcess& process);
+  Task<> ProbeReadiness(ContainerProcess& process);
+  // Returns once the probe has failed too often, or if `until_success`, once it has passed.
+  Async<> ProbeHealth(JsonView probe, bool until_success, ContainerProcess& process);
+  Async<> Probe(JsonView probe, ContainerProcess& process);
+  Task<> AwaitStop();
+  Task<> Terminate(ContainerProcess& process);
+  void RecordEnd(Time began, int exit_code, std::string_view reason, std::string message);
+  void SetState(std::string_view name, JsonObject details);
+
+  PodContext& pod_;
+  const ContainerRecipe& recipe_;
+  std::function<void()> on_change_;
+  Signal interrupted_;
+  bool stopping_ = false;
+  bool started_ = false;
+  bool ready_ = false;
+  bool was_ready_ = false;  // At any time in this run.
+  int64_t restarts_ = 0;
+  std::string ailment_;  // Why we are ending this run, if a probe or a hook is to blame.
+  Json state_ = JsonObject{{"waiting", JsonObject{{"reason", "PodInitializing"}}}};
+  Json last_state_ = JsonObject();
+};
+
+}  // namespace heliostat

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "backends/local/home.h"
+#include "backends/local/supervisor/children.h"
+#include "backends/local/supervisor/namespaces.h"
+#include "net/io_loop.h"
+
+namespace heliostat {
+
+// What the containers of one pod share.
+struct PodContext {
+  IoLoop& loop;
+  const PodFolder& folder;
+  const PodRecipe& recipe;
+  Result<Namespaces> namespaces;
+  Children children;
+};
+
+// One run of a container: its command, and all that that starts.
+class ContainerProcess {
+ public:
+  // Its output replaces the container's log.
+  static Async<std::unique_ptr<ContainerProcess>> Start(PodContext& pod,
+                                                        const ContainerRecipe& recipe);
+
+  ContainerProcess(PodContext& pod, const ContainerRecipe& recipe) : pod_(pod), recipe_(recipe) {}
+  ContainerProcess(const ContainerProcess&) = delete;
+  ContainerProcess& operator=(const ContainerProcess&) = delete;
+  virtual ~ContainerProcess() = default;
+
+  // The command's exit code. Nothing that it started is left by then.
+  virtual Task<int> Wait() = 0;
+  // SIGTERM, to the command alone.
+  virtual Task<> AskToEnd() = 0;
+  virtual void Kill() = 0;
+
+  // Runs `argv` inside, and fails unless it exits 0. Cancelling kills it.
+  Async<> Execute(Strings argv);
+
+ protected:
+  virtual Async<> Begin(const Fd& log) = 0;
+  // A command that runs `argv` inside.
+  virtual Async<Strings> Enter(const Strings& argv) = 0;
+
+  PodContext& pod_;
+  const ContainerRecipe& recipe_;
+};
+
+// For isolation `namespaces`, and for `none`.
+std::unique_ptr<ContainerProcess> MakeSandboxedProcess(PodContext& pod,
+                                                       const ContainerRecipe& recipe);
+std::unique_ptr<ContainerProcess> MakePlainProcess(PodContext& pod, const ContainerRecipe& recipe);
+
+}  // namespace heliostat

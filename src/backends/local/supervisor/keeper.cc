@@ -1,0 +1,64 @@
+#include "backends/local/supervisor/keeper.h"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "backends/local/supervisor/children.h"
+#include "backends/local/supervisor/strays.h"
+#include "base/log.h"
+#include "net/stream.h"
+
+namespace heliostat {
+namespace {
+
+Async<int> Keep(IoLoop& loop, const Strings& argv) {
+  Children children(loop);
+  pid_t command = 0;
+  bool is_running = true;
+  loop.OnSignals({SIGCHLD, SIGTERM}, [&](int number) {
+    if (number == SIGCHLD) children.Reap();
+    if (number == SIGTERM && is_running) kill(command, SIGTERM);
+  });
+  StringMap environment = CurrentEnvironment();
+  environment[kKeeperVariable] = Format("{}.", getpid());
+  CO_TRY_ASSIGN(
+      command,
+      children.Start({.argv = argv, .environment = environment, .descriptors = {{1, 1}, {2, 2}}}));
+
+  int code = 128 + SIGKILL;
+  const auto await_command = [&]() -> Task<> {
+    code = co_await children.AwaitExit(command);
+    is_running = false;
+  };
+  const auto await_order = [&]() -> Task<> {
+    std::ignore = co_await ReadToEnd(*OpenStream(loop, Fd(kHandedDown)), 0);
+  };
+  co_await Race(loop, await_command(), await_order());
+  co_return code;
+}
+
+}  // namespace
+
+void EndStrays() {
+  for (std::vector<pid_t> strays; !(strays = FindStrays()).empty();) {
+    // One that has become another user's would keep us here for ever.
+    std::erase_if(strays, [](pid_t stray) { return kill(stray, SIGKILL) != 0; });
+    if (strays.empty()) return;
+    for (const pid_t stray : strays) waitpid(stray, nullptr, 0);
+  }
+}
+
+int RunKeeper(const Strings& argv) {
+  fcntl(kHandedDown, F_SETFD, FD_CLOEXEC);
+  AdoptOrphans();
+  IoLoop loop;
+  const Result<int> code = loop.Run(Keep(loop, argv));
+  if (!code) LogWarning("{}", code.error().message);
+  EndStrays();
+  return code.value_or(128);
+}
+
+}  // namespace heliostat

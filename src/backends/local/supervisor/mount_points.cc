@@ -1,0 +1,63 @@
+#include "backends/local/supervisor/mount_points.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "base/encoding.h"
+
+namespace heliostat {
+namespace {
+
+Result<> Make(const Path& path, bool is_directory, const Path& ledger) {
+  if (Exists(path)) return {};
+  TRY(Make(path.parent_path(), true, ledger));
+  TRY(MakeDirectories(ledger));
+  TRY(ReplaceFile(ledger / Hex(Sha256(path.native())), path.native()));
+  TRY(is_directory ? MakeDirectories(path, 0755) : WriteFile(path, "", 0644));
+  // As Ray makes it, so that other users can still run Ray.
+  if (path == "/tmp/ray") chmod(path.c_str(), 0777);
+  return {};
+}
+
+}  // namespace
+
+Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& ledger) {
+  for (int tries = 0;; ++tries) {
+    if (const Result<> made = Make(path, is_directory, ledger); !made && tries > 2)
+      return Failure(made.error());
+    Result<Fd> held = OpenFile(path, O_RDONLY | O_NONBLOCK);
+    if (!held && Exists(path)) return Fd();  // Another user's, which they keep or not.
+    struct stat info{};
+    // A sweep may have come between making and locking.
+    if (held && flock(held->get(), LOCK_SH) == 0 && fstat(held->get(), &info) == 0 &&
+        info.st_nlink > 0)
+      return held;
+    if (tries > 2) return Fd();
+  }
+}
+
+void SweepMountPoints(const Path& ledger) {
+  std::vector<std::pair<Path, Path>> entries;
+  for (const Path& note : ListDirectory(ledger)) {
+    if (!note.has_extension()) entries.emplace_back(ReadFile(note).value_or(""), note);
+  }
+  std::ranges::sort(entries, std::greater());  // Children before their parents.
+  Path last_kept;
+  for (const auto& [path, note] : entries) {
+    const Result<Fd> lock = Exists(path) ? TryLockFile(path, Lock::kExclusive) : Fd();
+    if (!lock || IsWithin(last_kept, path)) {
+      last_kept = path;
+      continue;
+    }
+    // What someone has put to use since is theirs, and stays.
+    std::error_code error;
+    if (std::filesystem::is_empty(path, error)) std::filesystem::remove(path, error);
+    std::filesystem::remove(note, error);
+  }
+}
+
+}  // namespace heliostat

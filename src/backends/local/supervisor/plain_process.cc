@@ -1,0 +1,62 @@
+// A container as plain processes under a keeper.
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "backends/local/supervisor/container_process.h"
+
+namespace heliostat {
+namespace {
+
+class PlainProcess : public ContainerProcess {
+ public:
+  using ContainerProcess::ContainerProcess;
+
+  Task<int> Wait() override {
+    const int code = co_await pod_.children.AwaitExit(keeper_);
+    lifeline_ = Fd();
+    co_return code;
+  }
+
+  Task<> AskToEnd() override {
+    if (lifeline_.valid()) kill(keeper_, SIGTERM);
+    co_return;
+  }
+
+  void Kill() override { lifeline_ = Fd(); }
+
+ private:
+  Async<> Begin(const Fd& log) override {
+    CO_TRY_ASSIGN(Pipe lifeline, OpenPipe());
+    CO_TRY_ASSIGN(Strings argv, co_await Enter(recipe_.argv));
+    argv.insert(argv.begin(), {"heliostat", "internal", "keeper"});
+    CO_TRY_ASSIGN(keeper_,
+                  pod_.children.Start({.argv = std::move(argv),
+                                       .environment = recipe_.environment,
+                                       .descriptors = {{STDOUT_FILENO, log.get()},
+                                                       {STDERR_FILENO, log.get()},
+                                                       {kHandedDown, lifeline.reader.get()}},
+                                       .program = ThisProgram()}));
+    lifeline_ = std::move(lifeline.writer);
+    co_return {};
+  }
+
+  Async<Strings> Enter(const Strings& argv) override {
+    Strings command = {"/bin/sh", "-c", R"(cd "$1" && shift && exec "$@")", "sh",
+                       recipe_.directory};
+    command.insert(command.end(), argv.begin(), argv.end());
+    co_return command;
+  }
+
+  pid_t keeper_ = 0;
+  Fd lifeline_;  // The keeper ends everything when this closes, as it does if we are killed.
+};
+
+}  // namespace
+
+std::unique_ptr<ContainerProcess> MakePlainProcess(PodContext& pod, const ContainerRecipe& recipe) {
+  return std::make_unique<PlainProcess>(pod, recipe);
+}
+
+}  // namespace heliostat

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <string>
+
+#include "backends/local/supervisor/container.h"
+
+namespace heliostat {
+
+// Takes a pod through its life as a kubelet does: init containers in order, sidecars around the
+// rest, and the restart policy for all.
+class PodRunner {
+ public:
+  // If `namespaces` failed, so does every container, with that message.
+  PodRunner(IoLoop& loop, const PodFolder& folder, const PodRecipe& recipe,
+            Result<Namespaces> namespaces, std::function<void()> on_change);
+
+  // Returns when no process of the pod is left.
+  Task<> Run();
+  void Stop();
+  // To be called for each SIGCHLD.
+  void OnChildExit() { context_.children.Reap(); }
+
+  // As a pod's `status`.
+  Json Status() const;
+
+ private:
+  Task<bool> Initialize();
+  Task<> RunToEnd(Container& container, std::string restart_policy);
+  Task<> AwaitEnd(const TaskGroup& group);
+  void Changed();
+
+  PodContext context_;
+  std::function<void()> on_change_;
+  Signal changed_;
+  Time start_time_;
+  std::string phase_ = "Pending";
+  bool initialized_ = false;
+  bool stopping_ = false;
+  std::list<Container> init_containers_;
+  std::list<Container> containers_;
+  TaskGroup sidecars_;
+};
+
+}  // namespace heliostat

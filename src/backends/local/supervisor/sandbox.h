@@ -1,0 +1,29 @@
+// A container's own view of the machine, made by bubblewrap: its process table, its host name, and
+// the user's files at their usual paths with the pod's mounts laid over them.
+#pragma once
+
+#include <sys/types.h>
+
+#include <vector>
+
+#include "backends/local/home.h"
+#include "backends/local/recipe.h"
+#include "backends/local/supervisor/namespaces.h"
+
+namespace heliostat {
+
+struct Sandbox {
+  // bubblewrap writes the id of the sandbox's first process here, as JSON.
+  static constexpr int kInfoDescriptor = 3;
+
+  Strings command;  // Runs the container's command inside.
+  std::vector<Fd> mount_points;
+};
+
+Result<Sandbox> BuildSandbox(const PodRecipe& pod, const ContainerRecipe& container,
+                             const PodFolder& folder, const Namespaces& namespaces);
+
+// Runs `argv` in the sandbox whose first process is given.
+Strings CommandInside(pid_t first_process, const Namespaces& namespaces, const Strings& argv);
+
+}  // namespace heliostat

@@ -1,0 +1,78 @@
+// A container inside bubblewrap.
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "backends/local/supervisor/container_process.h"
+#include "backends/local/supervisor/sandbox.h"
+#include "base/json/text.h"
+#include "net/stream.h"
+
+namespace heliostat {
+namespace {
+
+class SandboxedProcess : public ContainerProcess {
+ public:
+  using ContainerProcess::ContainerProcess;
+
+  Task<int> Wait() override {
+    const int code = co_await pod_.children.AwaitExit(outer_);
+    ended_ = true;
+    if (first_ != 0) co_await pod_.children.KillAndAwait(first_);
+    co_return code;
+  }
+
+  Task<> AskToEnd() override { std::ignore = co_await Execute({"/bin/sh", "-c", "kill -TERM 2"}); }
+
+  void Kill() override {
+    if (!ended_) kill(outer_, SIGKILL);
+  }
+
+ private:
+  Async<> Begin(const Fd& log) override {
+    if (!pod_.namespaces) co_return Failure(pod_.namespaces.error());
+    CO_TRY_ASSIGN(sandbox_, BuildSandbox(pod_.recipe, recipe_, pod_.folder, *pod_.namespaces));
+    CO_TRY_ASSIGN(Pipe info, OpenPipe());
+    CO_TRY_ASSIGN(outer_, pod_.children.Start(
+                              {.argv = sandbox_.command,
+                               .environment = recipe_.environment,
+                               .descriptors = {{STDOUT_FILENO, log.get()},
+                                               {STDERR_FILENO, log.get()},
+                                               {Sandbox::kInfoDescriptor, info.writer.get()}}}));
+    info.writer = Fd();
+    const StreamPtr stream = OpenStream(pod_.loop, std::move(info.reader));
+    const Json details =
+        ParseJson((co_await ReadToEnd(*stream, 4096)).value_or("")).value_or(Json());
+    first_ = static_cast<pid_t>(JsonView(details)["child-pid"].Int().value_or(0));
+    co_return {};
+  }
+
+  Async<Strings> Enter(const Strings& argv) override {
+    while (!ended_ && !IsBuilt()) co_await pod_.loop.Sleep(10ms);
+    if (ended_) co_return Fail(Code::kUnavailable, "the container has ended");
+    co_return CommandInside(first_, *pod_.namespaces, argv);
+  }
+
+  // Until then, its first process still sees the machine's own files and processes.
+  bool IsBuilt() const {
+    const Path first = Format("/proc/{}", first_);
+    std::error_code error;
+    return Exists(first / "root/proc/2") &&
+           !std::filesystem::equivalent(first / "root/proc", "/proc", error) && !error;
+  }
+
+  Sandbox sandbox_;
+  pid_t outer_ = 0;  // bubblewrap, outside the sandbox.
+  pid_t first_ = 0;  // Its helper, process 1 inside. The kernel ends the rest with it.
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ContainerProcess> MakeSandboxedProcess(PodContext& pod,
+                                                       const ContainerRecipe& recipe) {
+  return std::make_unique<SandboxedProcess>(pod, recipe);
+}
+
+}  // namespace heliostat

@@ -1,0 +1,26 @@
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "backends/local/supervisor/strays.h"
+#include "base/os/files.h"
+#include "base/text.h"
+
+namespace heliostat {
+
+void AdoptOrphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+// Only our own children, whose ids stay theirs until we reap them. Theirs become ours as they die.
+std::vector<pid_t> FindStrays() {
+  std::vector<pid_t> children;
+  for (const Path& process : ListDirectory("/proc")) {
+    const std::optional<int64_t> id = ParseInt(process.filename().native());
+    const std::string stat = id ? ReadFile(process / "stat").value_or("") : "";
+    // "ID (NAME) STATE PARENT ...", where the name may hold anything.
+    const Strings fields = Words(stat.substr(stat.rfind(')') + 1));
+    if (fields.size() > 1 && ParseInt(fields[1]) == getpid())
+      children.push_back(static_cast<pid_t>(*id));
+  }
+  return children;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,37 @@
+#include <unistd.h>
+
+#include <map>
+
+#include "backends/local/supervisor/strays.h"
+#include "base/os/process.h"
+
+namespace heliostat {
+
+void AdoptOrphans() {}
+
+// Orphans go to process 1 here, so they are known by the variable that they have inherited.
+std::vector<pid_t> FindStrays() {
+  const std::string mark = Format("{}={}.", kKeeperVariable, getpid());
+  const std::string table =
+      RunForOutput({.argv = {"/bin/ps", "-AEww", "-o", "pid=,ppid=,command="}}).value_or("");
+  std::multimap<int64_t, int64_t> children;
+  std::vector<pid_t> strays;
+  for (const std::string& line : Split(table, '\n')) {
+    const Strings fields = Words(line);
+    const std::optional<int64_t> id = fields.size() > 2 ? ParseInt(fields[0]) : std::nullopt;
+    if (!id) continue;
+    if (line.contains(mark)) {
+      strays.push_back(static_cast<pid_t>(*id));
+    } else {
+      children.emplace(ParseInt(fields[1]).value_or(0), *id);
+    }
+  }
+  for (size_t index = 0; index < strays.size(); ++index) {
+    const auto [first, last] = children.equal_range(strays[index]);
+    for (auto child = first; child != last; ++child)
+      strays.push_back(static_cast<pid_t>(child->second));
+  }
+  return strays;
+}
+
+}  // namespace heliostat

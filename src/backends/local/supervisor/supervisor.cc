@@ -1,0 +1,109 @@
+#include "backends/local/supervisor/supervisor.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include <csignal>
+
+#include "backends/local/supervisor/keeper.h"
+#include "backends/local/supervisor/namespaces.h"
+#include "backends/local/supervisor/pod_runner.h"
+#include "backends/local/supervisor/strays.h"
+#include "base/json/text.h"
+#include "base/log.h"
+#include "base/os/process.h"
+#include "net/socket.h"
+
+namespace heliostat {
+namespace {
+
+class Supervisor {
+ public:
+  Supervisor(IoLoop& loop, const PodFolder& folder, const PodRecipe& recipe,
+             Result<Namespaces> namespaces)
+      : loop_(loop),
+        folder_(folder),
+        listener_(loop, Fd(kHandedDown)),
+        changed_(loop),
+        runner_(loop, folder, recipe, std::move(namespaces), [this] { Publish(); }) {}
+
+  Task<> Run() {
+    loop_.OnSignals({SIGTERM, SIGINT, SIGCHLD}, [this](int number) {
+      number == SIGCHLD ? runner_.OnChildExit() : runner_.Stop();
+    });
+    tasks_.Spawn(AcceptAll());
+    co_await runner_.Run();
+  }
+
+ private:
+  void Publish() {
+    std::string status = WriteJson(runner_.Status());
+    if (status == published_) return;
+    if (const Result<> written = ReplaceFile(folder_.status(), status); !written) {
+      LogWarning("{}", written.error().message);
+      retry_ = loop_.After(1s, [this] { Publish(); });
+      return;
+    }
+    published_ = std::move(status);
+    changed_.Notify();
+  }
+
+  Task<> AcceptAll() {
+    while (true) tasks_.Spawn(Answer(Descriptor(loop_, co_await Accept(loop_, listener_))));
+  }
+
+  Task<> Answer(Descriptor client) {
+    const std::string request = (co_await ReceiveParcel(client)).value_or(Parcel()).text;
+    if (request == supervisor::kStop) runner_.Stop();
+    if (request == supervisor::kSocket) {
+      if (const Result<Fd> socket = NewSocket(AF_INET))
+        std::ignore = SendParcel(client.fd(), "!", {socket->get()});
+    }
+    while (request == supervisor::kWatch && SendParcel(client.fd(), "!")) co_await changed_.Wait();
+  }
+
+  IoLoop& loop_;
+  const PodFolder& folder_;
+  Descriptor listener_;
+  std::string published_;
+  Signal changed_;
+  Timer retry_;
+  PodRunner runner_;
+  TaskGroup tasks_;
+};
+
+}  // namespace
+
+Result<> SpawnSupervisor(const PodFolder& folder, const std::string& path) {
+  TRY(MakeDirectories(folder.logs()));
+  TRY_ASSIGN(const Fd listener, ListenUnix(folder.socket()));
+  TRY(Spawn({.argv = {"heliostat", "internal", "pod", folder.root()},
+             .environment = StringMap{{"PATH", ToolPath(path)}},
+             .descriptors = {{2, 2}, {kHandedDown, listener.get()}},
+             .program = ThisProgram(),
+             .new_session = true}));
+  return {};
+}
+
+Result<> RunSupervisor(const PodFolder& folder) {
+  fcntl(kHandedDown, F_SETFD, FD_CLOEXEC);
+  TRY_ASSIGN(const PodRecipe recipe, PodRecipe::Load(folder.recipe()));
+  // Before the loop, because only a process with one thread may change its namespaces.
+  const bool is_isolated = recipe.isolation == Isolation::kNamespaces;
+  Result<Namespaces> namespaces = is_isolated ? EnterNamespaces(recipe) : Namespaces();
+  AdoptOrphans();
+  umask(recipe.umask);
+  IoLoop loop;
+  Supervisor supervisor(loop, folder, recipe, std::move(namespaces));
+  loop.Run(supervisor.Run());
+  if (is_isolated) {
+    ReleaseMemoryFolders(recipe);
+  } else {
+    EndStrays();  // Those of hooks, and of a keeper that was killed.
+  }
+  // Here rather than in the service, which a large tree would hold up.
+  return RemoveTree(folder.files());
+}
+
+}  // namespace heliostat

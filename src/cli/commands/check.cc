@@ -1,0 +1,125 @@
+#include "cli/commands/commands.h"
+#include "cli/manifest_files.h"
+#include "cli/output/console.h"
+#include "cli/target.h"
+#include "plan/lint/lint.h"
+
+namespace heliostat {
+namespace {
+
+Finding AboutNoFile(std::string_view rule, std::string message) {
+  return {{}, {.message = std::move(message), .rule = rule}};
+}
+
+// Every key is always there, and is null where it does not apply.
+void AppendJson(const std::vector<Finding>& findings, std::string_view severity, JsonArray& list) {
+  const auto text = [](const std::string& value) {
+    return value.empty() ? Json() : Json(ToValidUtf8(value));
+  };
+  for (const auto& [origin, problem] : findings) {
+    const Position position = origin.Locate(problem.path);
+    const bool is_placed = !origin.file().empty();
+    list.push_back(JsonObject{{"file", text(origin.file())},
+                              {"line", is_placed ? Json(position.line) : Json()},
+                              {"column", is_placed ? Json(position.column) : Json()},
+                              {"field", text(problem.PathText())},
+                              {"rule", problem.rule},
+                              {"severity", severity},
+                              {"message", text(problem.message)}});
+  }
+}
+
+class CheckCommand : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    files_.Declare(flags);
+    flags.Add("--strict", strict_, "Fail on warnings too");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print the findings as a list");
+    target_flags_.Declare(flags);
+  }
+  Result<> CheckUsage() override { return files_.CheckGiven(); }
+
+  Async<int> Run(IoLoop& loop) override {
+    if (const Result<> read = Read(); !read) {
+      set_.errors.push_back(AboutNoFile("UnreadableInput", read.error().message));
+    }
+    const std::string& space = target_flags_.space;
+    AssignNamespace(set_, space, space.empty() ? "default" : space);
+    AddRefusals(set_, Capabilities());
+    warnings_ = FindWarnings(set_);
+    if (std::optional<Finding> finding = FindAllSkipped(set_))
+      warnings_.push_back(*std::move(finding));
+    for (const Manifest& manifest : set_.manifests) {
+      Warn(manifest, LintCleanUp(manifest.kind, manifest.object));
+    }
+    if (target_flags_.cluster.names_cluster() && !set_.manifests.empty()) {
+      if (const Result<> compared = co_await CompareWithNodes(loop); !compared) {
+        set_.errors.push_back(AboutNoFile("ClusterUnreachable", compared.error().message));
+      }
+    }
+    const bool passes = set_.errors.empty() && (!strict_ || warnings_.empty());
+    format_.empty() ? TellPerson(passes) : PrintList();
+    co_return passes ? 0 : kExitFailure;
+  }
+
+ private:
+  Result<> Read() {
+    TRY_ASSIGN(set_, ReadManifestFiles(files_.All()));
+    return {};
+  }
+
+  void Warn(const Manifest& manifest, const std::vector<Advice>& advice) {
+    for (const Advice& each : advice) warnings_.push_back({manifest.origin, each.problem});
+  }
+
+  Async<> CompareWithNodes(IoLoop& loop) {
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
+    const Result<Objects> nodes = co_await target->store().ListAll({.kind = Kind::kNode});
+    // Most who may start a job may not see nodes, and their manifest is none the worse.
+    if (FailedWith(nodes, Code::kDenied)) {
+      set_.skipped.push_back(AboutNoFile(
+          "NodesNotChecked",
+          Format("not checking that the groups fit, which needs the right to list nodes: {}",
+                 nodes.error().message)));
+      co_return {};
+    }
+    CO_TRY(nodes);
+    for (const Manifest& manifest : set_.manifests) {
+      Warn(manifest, LintFit(manifest.kind, manifest.object, *nodes));
+    }
+    co_return {};
+  }
+
+  void TellPerson(bool passes) const {
+    TellFindings(set_, warnings_);
+    if (!set_.errors.empty()) return;
+    const std::string objects = Count(std::ssize(set_.manifests), "object");
+    if (warnings_.empty()) {
+      Say("found no errors in {}", objects);
+    } else {
+      Say("found no errors in {}, but {}{}", objects, Count(std::ssize(warnings_), "warning"),
+          passes ? "" : ", which --strict does not allow");
+    }
+  }
+
+  void PrintList() const {
+    JsonArray list;
+    AppendJson(set_.errors, "error", list);
+    AppendJson(warnings_, "warning", list);
+    AppendJson(set_.skipped, "note", list);
+    PrintDocument(list, format_);
+  }
+
+  FileArguments files_;
+  TargetFlags target_flags_;
+  bool strict_ = false;
+  std::string format_;
+  ManifestSet set_;
+  std::vector<Finding> warnings_;
+};
+
+}  // namespace
+
+SubcommandPtr MakeCheck() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace heliostat

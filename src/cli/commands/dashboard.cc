@@ -1,0 +1,108 @@
+#include <csignal>
+
+#include "base/async/signal.h"
+#include "base/encoding.h"
+#include "cli/client_relay.h"
+#include "cli/commands/commands.h"
+#include "cli/object_command.h"
+#include "cli/output/console.h"
+#include "cli/ray_access.h"
+#include "net/http/loopback_guard.h"
+#include "net/http/server.h"
+#include "net/socket.h"
+#include "ray/jobs_client.h"
+
+namespace heliostat {
+namespace {
+
+Async<> Relay(Target& target, const RayAccess& ray, Exchange& exchange) {
+  HttpRequest& request = exchange.request();
+  // A path that climbs would reach the API server itself, with the user's credentials.
+  const Strings steps = Split(PercentDecode(Cut(request.target, "?").before).value_or(".."), '/');
+  if (!request.target.starts_with('/') || std::ranges::count(steps, "..") > 0) {
+    co_return Fail(Code::kInvalid, "the path must stay within the dashboard");
+  }
+  for (const char* ours : {"Authorization", "Cookie"}) request.headers.Remove(ours);
+  if (!ray.token.empty()) request.headers.Set("X-Ray-Authorization", "Bearer " + ray.token);
+  CO_TRY_ASSIGN(const StreamPtr tunnel,
+                co_await target.connection().OpenTunnel(ray.dashboard, request));
+  co_await exchange.Forward(*tunnel);
+  co_return {};
+}
+
+class DashboardCommand : public ObjectCommand {
+ public:
+  DashboardCommand() : ObjectCommand({Kind::kRayJob, Kind::kRayCluster}) {}
+
+  void Declare(Flags& flags) override {
+    ObjectCommand::Declare(flags);
+    flags.Add("--client", for_client_, "Serve a ray:// address for Ray Client instead");
+    flags.Add("--port", port_, "The loopback port, if not any free one");
+  }
+
+  Result<> CheckUsage() override {
+    if (port_.value_or(0) > 65535) return Fail(Code::kInvalid, "--port must be at most 65535");
+    return ObjectCommand::CheckUsage();
+  }
+
+ private:
+  Async<int> RunOn(Target& target, Kind kind, Object object) override {
+    IoLoop& loop = target.loop();
+    CO_TRY_ASSIGN(RayAccess ray, co_await Locate(target, kind, object));
+    CO_TRY_ASSIGN(Fd listener, ListenTcp("127.0.0.1", static_cast<int>(port_.value_or(0))));
+    if (for_client_) {
+      const ClientRelay relay(target, ray, std::move(listener));
+      co_return co_await Offer(relay.Instructions(), "Ray Client's server", target, kind, object,
+                               ray);
+    }
+    const LoopbackGuard guard(LocalPort(listener), Hex(RandomBytes(16)));
+    const auto handle = [&](Exchange& exchange) -> Task<> {
+      const RayAccess current = ray;
+      if (const Result<> relayed = co_await Relay(target, current, exchange); !relayed) {
+        co_await exchange.RespondText(FailedWith(relayed, Code::kInvalid) ? 400 : 502,
+                                      relayed.error().message);
+      }
+    };
+    const HttpServer server(
+        loop, std::move(listener),
+        {.handle = handle,
+         .screen = [&](const HttpRequest& request) { return guard.Screen(request); },
+         .max_body_bytes = kLargestRayRequest});
+    co_return co_await Offer(guard.EntryUrl(), "the dashboard", target, kind, object, ray);
+  }
+
+  // Prints `address`, and keeps `ray` current until Ctrl-C.
+  static Async<int> Offer(std::string address, std::string_view what, Target& target, Kind kind,
+                          Object object, RayAccess& ray) {
+    bool interrupted = false;
+    Signal woken(target.loop());
+    target.loop().OnSignals({SIGINT, SIGTERM}, [&](int) {
+      interrupted = true;
+      woken.Notify();
+    });
+    Print(address + "\n");
+    Say("{} is at that address until you press Ctrl-C", what);
+
+    // A retry or a lost head moves it.
+    while (!interrupted && !co_await woken.Wait(2s)) {
+      const Result<Object> latest = co_await target.Get(kind, object.name());
+      if (FailedWith(latest, Code::kNotFound)) CO_TRY(latest);
+      if (latest) ray = (co_await Locate(target, kind, *latest)).value_or(ray);
+    }
+    co_return 0;
+  }
+
+  static Async<RayAccess> Locate(Target& target, Kind kind, Object object) {
+    CO_TRY_ASSIGN(const Object cluster, co_await ClusterOf(target, kind, object));
+    co_return co_await FindRay(target, cluster);
+  }
+
+  std::optional<int64_t> port_;
+  bool for_client_ = false;
+};
+
+}  // namespace
+
+SubcommandPtr MakeDashboard() { return std::make_unique<DashboardCommand>(); }
+
+}  // namespace heliostat

@@ -1,0 +1,109 @@
+#include "api/labels.h"
+#include "cli/commands/commands.h"
+#include "cli/deployer.h"
+#include "cli/manifest_files.h"
+#include "cli/object_names.h"
+#include "cli/output/console.h"
+
+namespace heliostat {
+namespace {
+
+class DeleteCommand : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("KIND", words_, "job, cluster or pod");
+    flags.Add("-f,--filename", files_, "Delete the objects in this manifest instead");
+    flags.Add("--all", all_, "All of that kind in the namespace");
+    flags.Add("--ignore-not-found", ignore_missing_, "An object that does not exist is no error");
+    flags.Add("--no-wait", no_wait_, "Return without waiting for them and their pods to go");
+    target_flags_.Declare(flags);
+  }
+
+  Result<> CheckUsage() override {
+    if (!files_.empty()) {
+      return words_.empty() && !all_ ? Result<>()
+                                     : Fail(Code::kInvalid, "give either --filename or names");
+    }
+    TRY_ASSIGN(named_, ObjectNames::Parse(words_));
+    if (named_.names.empty() != all_) return Fail(Code::kInvalid, "give either names or --all");
+    return {};
+  }
+
+  Async<int> Run(IoLoop& loop) override {
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
+    CO_TRY_ASSIGN(const auto chosen, co_await Choose(*target));
+    int code = 0;
+    TaskGroup notice;
+    std::vector<std::pair<Kind, Object>> deleted;
+    for (const auto& [kind, key] : chosen) {
+      const Result<Object> object = co_await target->store().Get(kind, key);
+      const Result<Object> outcome =
+          object ? co_await target->store().Delete(kind, key, object->uid()) : object;
+      if (outcome) {
+        // Only a job's finalizer is sure to be lifted, or acknowledged, within seconds.
+        if (kind == Kind::kRayJob && outcome->HasFinalizer(finalizer::kRayJob) && notice.empty())
+          notice.Spawn(target->SayIfIgnored(kind, *outcome));
+        deleted.emplace_back(kind, *object);
+        Print(Format("{}/{} deleted\n", NounFor(kind), key.name));
+      } else if (!FailedWith(outcome, Code::kNotFound) || !(ignore_missing_ || all_)) {
+        Say("{}", outcome.error().message);
+        code = kExitFailure;
+      }
+    }
+    for (const auto& [kind, object] : deleted) {
+      if (!no_wait_) CO_TRY(co_await AwaitEnd(*target, kind, object));
+    }
+    co_return code;
+  }
+
+ private:
+  Async<std::vector<std::pair<Kind, Key>>> Choose(Target& target) const {
+    std::vector<std::pair<Kind, Key>> chosen;
+    for (const std::string& name : named_.names)
+      chosen.push_back({named_.kind, {target.space(), name}});
+    if (all_) {
+      const Scope scope{named_.kind, target.space(),
+                        named_.kind == Kind::kPod ? std::string(label::kCluster) : ""};
+      CO_TRY(co_await target.store().List(
+          scope, [&](const Object& object) { chosen.emplace_back(named_.kind, object.key()); }));
+    }
+    if (files_.empty()) co_return chosen;
+    CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_));
+    AssignNamespace(set, target_flags_.space, target.space());
+    for (const Manifest& manifest : set.manifests) {
+      chosen.emplace_back(manifest.kind, KeyOf(manifest));
+      if (!KeyOf(manifest).name.empty()) continue;
+      set.errors.push_back(
+          {manifest.origin, {{"metadata", "generateName"}, "does not say which object to delete"}});
+    }
+    RefuseIfAllSkipped(set);
+    CO_TRY(ReportFindings(set));
+    co_return chosen;
+  }
+
+  static Async<> AwaitEnd(Target& target, Kind kind, Object object) {
+    CO_TRY(co_await target.AwaitGone(kind, object));
+    std::string cluster =
+        kind == Kind::kRayCluster ? object.name() : object["status"]["rayClusterName"].Text();
+    if (cluster.empty() || object["spec"]["clusterSelector"].exists()) co_return {};
+    const Key key{object.space(), std::move(cluster)};
+    // One that was kept warm may have passed to another job.
+    const Result<Object> left = co_await target.store().Get(Kind::kRayCluster, key);
+    if (left && !left->is_deleting() && !left->IsControlledBy(object)) co_return {};
+    co_return co_await target.AwaitNoPods(key);
+  }
+
+  Strings words_;
+  ObjectNames named_;
+  Strings files_;
+  bool all_ = false;
+  bool ignore_missing_ = false;
+  bool no_wait_ = false;
+  TargetFlags target_flags_;
+};
+
+}  // namespace
+
+SubcommandPtr MakeDelete() { return std::make_unique<DeleteCommand>(); }
+
+}  // namespace heliostat

@@ -1,0 +1,144 @@
+#include "api/core/name_rules.h"
+#include "api/crd.h"
+#include "base/version.h"
+#include "cli/commands/commands.h"
+#include "cli/install/installer.h"
+#include "cli/install/site.h"
+#include "cli/output/console.h"
+
+namespace heliostat {
+namespace {
+
+class InstallCommand : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags.Add("--apply", apply_,
+              "Apply the objects to the cluster of --context, instead of printing them");
+    flags.Add("--image", installation_.image, "The operator's image, in a registry of yours");
+    flags.Add("--submitter-image", installation_.submitter_image,
+              "The submitter's; empty for each job's Ray image");
+    flags.Add("--watch-namespace", watched_,
+              "Serve only these namespaces, and have rights only there");
+    flags.AddChoice(
+        "--history-storage", storage_, "auto claim emptyDir none",
+        "Where to keep history and code; by default a claim if there is a default storage class");
+    flags.Add("--history-claim", installation_.users_claim,
+              "Keep them on this PersistentVolumeClaim of yours, in the operator's namespace");
+    flags.Add("--history-caller", installation_.history_callers,
+              "A group that may ask the operator for history");
+    flags.Add("--crds", wants_crds_, "Include the CRDs; with --apply, replace any that exist");
+    flags.Add("--only-crd", only_crd_, "Print just this one: RayJob or RayCluster");
+    flags.Add("--crds-only", crds_only_, "With --apply, add or upgrade the CRDs and nothing else");
+    flags.Add("--require-storage-class", requires_class_,
+              "With --apply, fail at once if the cluster has no default storage class");
+    flags.Add("--in-cluster", in_cluster_, "Aim at the cluster that this pod runs in");
+    target_flags_.Declare(flags);
+  }
+
+  Result<> CheckUsage() override {
+    if (!target_flags_.space.empty()) installation_.space = target_flags_.space;
+    installation_.watched_spaces = Split(watched_, ',');
+    for (const std::string& space : Split(
+             watched_.empty() ? installation_.space : watched_ + "," + installation_.space, ',')) {
+      if (const Complaint complaint = CheckDnsLabel(space))
+        return Fail(Code::kInvalid, "the namespace \"{}\" {}", space, *complaint);
+    }
+    if (!only_crd_.empty() && only_crd_ != "RayJob" && only_crd_ != "RayCluster") {
+      return Fail(Code::kInvalid, "--only-crd takes RayJob or RayCluster");
+    }
+    if ((crds_only_ || requires_class_) && !apply_)
+      return Fail(Code::kInvalid, "--crds-only and --require-storage-class need --apply");
+    if (storage_ != "auto" && !installation_.users_claim.empty())
+      return Fail(Code::kInvalid, "give either --history-storage or --history-claim");
+    if (apply_ && !in_cluster_ && !target_flags_.cluster.names_cluster())
+      return Fail(Code::kInvalid, "--apply needs --context");
+    return {};
+  }
+
+  Async<int> Run(IoLoop& loop) override {
+    if (!only_crd_.empty()) {
+      PrintDocument(BuildCrd(only_crd_ == "RayJob" ? Kind::kRayJob : Kind::kRayCluster), "yaml");
+      co_return 0;
+    }
+    if (!apply_) {
+      PrintObjects();
+      co_return 0;
+    }
+    CO_TRY_ASSIGN(const TargetPtr target,
+                  in_cluster_ ? Target::OpenInCluster(loop) : Target::Open(loop, target_flags_));
+    if (requires_class_) {
+      CO_TRY_ASSIGN(const bool has_class, co_await HasDefaultStorageClass(target->store()));
+      if (!has_class) {
+        co_return Fail(Code::kInvalid,
+                       "the cluster has no default storage class for history's claim. Set the "
+                       "chart's historyStorageClass, or historyStorage=emptyDir");
+      }
+    }
+    CO_TRY(co_await InstallCrds(*target, wants_crds_));
+    if (crds_only_) co_return 0;
+    CO_TRY_ASSIGN(const Site site, co_await Site::Survey(*target, installation_.space));
+    Suit(site);
+    CO_TRY(co_await InstallOperator(*target, installation_));
+    co_return 0;
+  }
+
+ private:
+  using History = Installation::History;
+
+  void PrintObjects() {
+    const auto print = [](const Json& object) {
+      Print("---\n");
+      PrintDocument(object, "yaml");
+    };
+    for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
+      if (wants_crds_) print(BuildCrd(kind));
+    }
+    Suit(Site());
+    for (const auto& [kind, object] : installation_.Objects()) print(object);
+    if (!wants_crds_)
+      Say("the CRDs are left out, so as not to replace KubeRay's; --crds adds them");
+  }
+
+  History ChooseHistory(const Site& site) const {
+    if (!installation_.users_claim.empty()) return History::kUsersClaim;
+    if (storage_ == "claim") return History::kOurClaim;
+    if (storage_ == "emptyDir") return History::kEmptyDir;
+    // History needs objects that belong to no namespace.
+    if (storage_ == "none" || !watched_.empty() || !site.has_admission_policies)
+      return History::kNone;
+    return site.has_storage ? History::kOurClaim : History::kEmptyDir;
+  }
+
+  void Suit(const Site& site) {
+    installation_.history = ChooseHistory(site);
+    installation_.sets_fs_group = !site.is_openshift;
+    if (installation_.history_callers.empty()) installation_.history_callers = {site.everyone};
+    if (storage_ != "auto") return;
+    if (installation_.history == History::kEmptyDir) {
+      Say("no default storage class is known, so history and shipped code go in an emptyDir, and "
+          "are lost whenever the operator's pod is replaced. --history-storage claim or "
+          "--history-claim keeps them");
+    } else if (installation_.history == History::kNone) {
+      Say("history and code shipping are off. They need Kubernetes 1.30, and beside "
+          "--watch-namespace also --history-storage");
+    }
+  }
+
+  Installation installation_{.image = Format("heliostat:{}", kVersion),
+                             .submitter_image = Format("heliostat-submit:{}", kVersion)};
+  std::string watched_;
+  std::string only_crd_;
+  std::string storage_ = "auto";
+  bool apply_ = false;
+  bool crds_only_ = false;
+  bool requires_class_ = false;
+  bool in_cluster_ = false;
+  bool wants_crds_ = false;
+  TargetFlags target_flags_;
+};
+
+}  // namespace
+
+SubcommandPtr MakeInstall() { return std::make_unique<InstallCommand>(); }
+
+}  // namespace heliostat

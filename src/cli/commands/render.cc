@@ -1,0 +1,58 @@
+#include "plan/render.h"
+
+#include "cli/commands/commands.h"
+#include "cli/manifest_files.h"
+#include "cli/output/console.h"
+#include "cli/target.h"
+#include "daemons/local_service/local_service.h"
+
+namespace heliostat {
+namespace {
+
+constexpr int64_t kMostPods = 10'000;
+
+class RenderCommand : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    files_.Declare(flags);
+    flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not YAML");
+    target_flags_.Declare(flags);
+    flags.Add("--submitter-image", submitter_image_, "As the operator's flag");
+    flags.Add("--local", local_, "As this machine would make them, and not Kubernetes");
+  }
+
+  Result<> CheckUsage() override { return files_.CheckGiven(); }
+
+  Async<int> Run(IoLoop& /*loop*/) override {
+    const Settings settings =
+        local_ ? LocalSettings()
+               : Settings{.can = {.max_pods = kMostPods}, .submitter_image = submitter_image_};
+    CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_.All()));
+    const std::string& space = target_flags_.space;
+    AssignNamespace(set, space, space.empty() ? "default" : space);
+    AddRefusals(set, settings.can);
+    RefuseIfAllSkipped(set);
+    CO_TRY(ReportFindings(set));
+    ListPrinter list(format_);
+    for (const Manifest& manifest : set.manifests) {
+      list.Add(manifest.object);
+      RenderChildren(manifest.kind, manifest.object, settings,
+                     [&](const Json& child) { list.Add(child); });
+    }
+    list.Finish();
+    co_return 0;
+  }
+
+ private:
+  FileArguments files_;
+  std::string format_ = "yaml";
+  std::string submitter_image_;
+  TargetFlags target_flags_;
+  bool local_ = false;
+};
+
+}  // namespace
+
+SubcommandPtr MakeRender() { return std::make_unique<RenderCommand>(); }
+
+}  // namespace heliostat

@@ -1,0 +1,145 @@
+#include "cli/output/console.h"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <map>
+
+#include <climits>
+
+#include "base/json/text.h"
+#include "base/os/files.h"
+#include "base/yaml/writer.h"
+
+namespace heliostat {
+namespace {
+
+bool live_line_is_shown = false;
+bool has_lost_output = false;
+
+volatile std::sig_atomic_t is_interrupted = 0;
+
+// Each write is one that cannot block, so that an interrupt is seen while the reader does not read.
+// It fails with kExpired if it gives up on the reader for that reason.
+Result<> WriteToReader(int fd, std::string_view bytes) {
+  constexpr int kPollMs = 100;
+  constexpr int kMostPollsAfterInterrupt = 10;
+  static std::map<int, int> polls_after_interrupt;
+  int& polls = polls_after_interrupt[fd];
+  while (!bytes.empty()) {
+    pollfd writable{.fd = fd, .events = POLLOUT};
+    const bool has_patience = polls < kMostPollsAfterInterrupt;
+    if (poll(&writable, 1, has_patience ? kPollMs : 0) > 0) {
+      const std::string_view piece = bytes.substr(0, PIPE_BUF);
+      TRY(WriteAll(fd, piece));
+      bytes.remove_prefix(piece.size());
+    } else if (!has_patience) {
+      return Fail(Code::kExpired, "its reader is not reading, so the rest is left out");
+    } else {
+      polls += is_interrupted;
+    }
+  }
+  return {};
+}
+
+void ClearLiveLine() {
+  if (std::exchange(live_line_is_shown, false))
+    std::ignore = WriteToReader(STDERR_FILENO, "\r\x1b[K");
+}
+
+}  // namespace
+
+bool Print(std::string_view bytes) {
+  if (!bytes.empty()) ClearLiveLine();
+  const Result<> written = WriteToReader(STDOUT_FILENO, bytes);
+  const bool reader_has_left = !written && !FailedWith(written, Code::kExpired) && errno == EPIPE;
+  if (!written && !reader_has_left && !std::exchange(has_lost_output, true))
+    Say("standard output: {}", written.error().message);
+  return written.has_value();
+}
+
+bool HasLostOutput() { return has_lost_output; }
+
+void StopWaitingForReadersOn(int signal_number) {
+  static std::map<int, void (*)(int)> handlers;
+  struct sigaction action{};
+  sigaction(signal_number, nullptr, &action);
+  handlers[signal_number] = std::exchange(action.sa_handler, [](int caught) {
+    is_interrupted = 1;
+    handlers.at(caught)(caught);
+  });
+  sigaction(signal_number, &action, nullptr);
+}
+
+void PrintDocument(const Json& value, std::string_view format) {
+  Print(format == "json" ? Format("{}\n", Trim(WriteIndentedJson(value))) : WriteYaml(value));
+}
+
+void ListPrinter::Add(const Json& item) {
+  const bool is_first = !std::exchange(has_items_, true);
+  if (format_ != "json") {
+    // After a text that ends in blank lines, the writer marks the end of its document.
+    std::string text = WriteYaml(JsonArray(1, item));
+    if (text.ends_with("\n...\n")) text.resize(text.size() - 4);
+    Print((is_first ? "apiVersion: v1\nkind: List\nitems:\n" : "") + text);
+    return;
+  }
+  const std::string start = "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",\n  \"items\": [";
+  Print(Format("{}\n    {}", is_first ? start : ",",
+               Join(Split(Trim(WriteIndentedJson(item)), '\n'), "\n    ")));
+}
+
+void ListPrinter::Finish() {
+  if (!has_items_) {
+    PrintDocument(ListOf({}), format_);
+  } else if (format_ == "json") {
+    Print("\n  ]\n}\n");
+  }
+}
+
+void PrintTable(const std::vector<Strings>& rows) {
+  std::vector<size_t> widths;
+  for (const Strings& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], row[column].size());
+  }
+  std::string text;
+  for (const Strings& row : rows) {
+    for (size_t column = 0; column < row.size(); ++column) {
+      const std::string cell = row[column].empty() ? "-" : row[column];
+      text += column + 1 == row.size() ? cell + "\n" : Format("{:<{}}   ", cell, widths[column]);
+    }
+  }
+  Print(EscapeControls(text));
+}
+
+void Tell(std::string_view text) {
+  ClearLiveLine();
+  std::ignore = WriteToReader(STDERR_FILENO, EscapeControls(ToValidUtf8(text)));
+}
+
+bool HasLiveLine() { return isatty(STDERR_FILENO) == 1 && GetEnv("TERM") != "dumb"; }
+
+void ShowLiveLine(std::string_view text) {
+  if (text.empty()) {
+    ClearLiveLine();
+    return;
+  }
+  winsize size{};
+  const size_t width =
+      ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
+  std::ignore = WriteToReader(
+      STDERR_FILENO, Format("\r{}\x1b[K", ToValidUtf8(EscapeControls(text).substr(0, width - 1))));
+  live_line_is_shown = true;
+}
+
+Json ListOf(JsonArray items) {
+  return JsonObject{{"apiVersion", "v1"}, {"kind", "List"}, {"items", std::move(items)}};
+}
+
+}  // namespace heliostat

@@ -1,0 +1,143 @@
+#include "daemons/operator/installation.h"
+
+#include <algorithm>
+
+#include "base/json/merge_patch.h"
+#include "base/json/text.h"
+#include "base/yaml/reader.h"
+#include "plan/pods/container.h"
+
+namespace heliostat {
+namespace {
+
+constexpr const char* kLeaderName = "heliostat-leader";
+
+// Shared with the chart.
+constexpr std::string_view kFixedParts =
+#include "embedded/fixed.yaml.inc"
+    ;
+
+Json FixedPart(std::string_view name) {
+  const auto documents = ReadYaml(kFixedParts);
+  CHECK(documents.has_value());
+  return JsonView(documents->front().value)[name].json();
+}
+
+Json HistoryParts(const Installation& installation) {
+  std::string text =
+#include "embedded/history.yaml.inc"
+      ;
+  JsonArray callers;
+  for (const std::string& group : installation.history_callers)
+    callers.push_back(
+        JsonObject{{"apiGroup", "rbac.authorization.k8s.io"}, {"kind", "Group"}, {"name", group}});
+  const std::pair<std::string, std::string> values[] = {{"$NAMESPACE", installation.space},
+                                                        {"$ACCOUNT", kOperatorName},
+                                                        {"$CALLERS", WriteJson(callers)}};
+  for (const auto& [mark, value] : values) {
+    for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos; at += value.size())
+      text.replace(at, mark.size(), value);
+  }
+  const auto documents = ReadYaml(text);
+  CHECK(documents.has_value());
+  return documents->front().value;
+}
+
+void AddHistory(const Installation& installation, Json& deployment) {
+  const Json all_parts = HistoryParts(installation);
+  const JsonView parts = all_parts;
+  const bool is_lasting = installation.history != Installation::History::kEmptyDir;
+  if (is_lasting) CopyFields(At(deployment, {"spec"}), parts, "strategy");
+  Json& pod = At(deployment, {"spec", "template", "spec"});
+  ApplyMergePatch(FirstContainer(pod), parts["container"].json());
+  AppendAll(FirstContainer(pod), "args", parts["args"]);
+  if (!is_lasting) {
+    Append(FirstContainer(pod), "args", "--history-is-temporary");
+    Append(pod, "volumes", JsonObject{{"name", "history"}, {"emptyDir", JsonObject()}});
+    return;
+  }
+  const std::string claim = installation.history == Installation::History::kOurClaim
+                                ? kHistoryClaim
+                                : installation.users_claim;
+  Append(
+      pod, "volumes",
+      JsonObject{{"name", "history"}, {"persistentVolumeClaim", JsonObject{{"claimName", claim}}}});
+  if (installation.sets_fs_group) At(pod, {"securityContext"}) = parts["podSecurityContext"].json();
+}
+
+Json Named(Kind kind, const std::string& space, const std::string& name) {
+  return NewObject(kind, {space, name}, {{"app.kubernetes.io/name", kOperatorName}});
+}
+
+// In `space`, or if that is empty, everywhere.
+void Grant(const Installation& installation, const std::string& space, const std::string& name,
+           std::string_view rules, std::vector<std::pair<Kind, Json>>& objects) {
+  const Kind role_kind = space.empty() ? Kind::kClusterRole : Kind::kRole;
+  const Kind binding_kind = space.empty() ? Kind::kClusterRoleBinding : Kind::kRoleBinding;
+  Json role = Named(role_kind, space, name);
+  At(role, {"rules"}) = FixedPart(rules);
+  if (space.empty()) AppendAll(role, "rules", FixedPart("clusterRules"));
+  Json binding = Named(binding_kind, space, name);
+  At(binding, {"roleRef"}) = JsonObject{
+      {"apiGroup", "rbac.authorization.k8s.io"}, {"kind", NameOf(role_kind)}, {"name", name}};
+  Append(
+      binding, "subjects",
+      JsonObject{
+          {"kind", "ServiceAccount"}, {"name", kOperatorName}, {"namespace", installation.space}});
+  objects.emplace_back(role_kind, std::move(role));
+  objects.emplace_back(binding_kind, std::move(binding));
+}
+
+Json BuildDeployment(const Installation& installation) {
+  Strings arguments = {"operator", "--enable-metrics",
+                       "--submitter-image=" + installation.submitter_image};
+  if (!installation.watched_spaces.empty())
+    arguments.push_back("--watch-namespace=" + Join(installation.watched_spaces, ","));
+  Json container = FixedPart("container");
+  At(container, {"image"}) = installation.image;
+  At(container, {"args"}) = ToJson(arguments);
+  At(container, {"resources"}) = FixedPart("resources");
+
+  Json deployment = Named(Kind::kDeployment, installation.space, kOperatorName);
+  const Json labels = JsonView(deployment)["metadata"]["labels"].json();
+  At(deployment, {"metadata", "labels"}) = FixedPart("deploymentLabels");
+  At(deployment, {"spec", "replicas"}) = 1;
+  At(deployment, {"spec", "selector", "matchLabels"}) = labels;
+  At(deployment, {"spec", "template", "metadata"}) = FixedPart("outsideMesh");
+  ApplyMergePatch(At(deployment, {"spec", "template", "metadata", "labels"}), labels);
+  At(deployment, {"spec", "template", "spec", "serviceAccountName"}) = kOperatorName;
+  FirstContainer(At(deployment, {"spec", "template", "spec"})) = std::move(container);
+  return deployment;
+}
+
+}  // namespace
+
+std::vector<std::pair<Kind, Json>> Installation::Objects() const {
+  std::vector<std::pair<Kind, Json>> objects;
+  objects.emplace_back(Kind::kNamespace, NewObject(Kind::kNamespace, {.name = space}));
+  objects.emplace_back(Kind::kServiceAccount, Named(Kind::kServiceAccount, space, kOperatorName));
+  for (const std::string& watched : watched_spaces.empty() ? Strings{""} : watched_spaces) {
+    Grant(*this, watched, kOperatorName, "rules", objects);
+  }
+  Grant(*this, space, kLeaderName, "leaderRules", objects);
+  Json deployment = BuildDeployment(*this);
+  if (history != History::kNone) {
+    std::ranges::move(HistoryObjects(), std::back_inserter(objects));
+    AddHistory(*this, deployment);
+  }
+  if (history == History::kOurClaim)
+    objects.emplace_back(Kind::kPersistentVolumeClaim,
+                         JsonView(HistoryParts(*this))["claim"].json());
+  objects.emplace_back(Kind::kDeployment, std::move(deployment));
+  return objects;
+}
+
+std::vector<std::pair<Kind, Json>> Installation::HistoryObjects() const {
+  const Json parts = HistoryParts(*this);
+  std::vector<std::pair<Kind, Json>> objects;
+  for (const JsonView object : JsonView(parts)["objects"].Items())
+    objects.emplace_back(KindNamed(object["kind"].Text()).value(), object.json());
+  return objects;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "backends/kube/kube_backend.h"
+#include "engine/engine.h"
+
+namespace heliostat {
+
+// Prometheus' text format, under KubeRay's names. `engine` is null on a standby.
+// `per_object` adds the series about each RayCluster and RayJob.
+std::string RenderMetrics(const Engine* engine, const KubeBackend& backend, bool per_object);
+
+}  // namespace heliostat

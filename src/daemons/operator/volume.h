@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+
+#include "backends/kube/access_proof.h"
+#include "history/archive_thread.h"
+#include "http_api/native/own_routes.h"
+#include "net/http/server.h"
+
+namespace heliostat {
+
+// What the leader keeps on its volume, and the check on those who ask for it.
+class OperatorVolume {
+ public:
+  // `own_pod` names the operator's pod.
+  OperatorVolume(IoLoop& loop, const Path& folder, ObjectStore& store, const Key& own_pod,
+                 const std::string& cluster_domain);
+
+  ArchiveThread& archive() { return archive_; }
+  void Retain(const Retention& retention);
+
+  // Only a caller who has proved something, or a pod with its job's token, may make us hold a body.
+  std::optional<HttpResponse> Screen(const HttpRequest& request);
+  Task<> Answer(const JobFinder& find_job, Exchange& exchange);
+
+ private:
+  Task<> KeepTokenKey();
+  Task<> KeepLeaderRole(ObjectStore& store, Key own_pod);
+
+  EventLoop& loop_;
+  ArchiveThread archive_;
+  ProofChecker proofs_;
+  std::string token_key_;  // A copy, so that screening a request reads no disk.
+  TaskGroup tasks_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,223 @@
+#include "engine/driver_watcher.h"
+
+#include "api/job/status.h"
+#include "base/cleanup.h"
+#include "base/log.h"
+#include "plan/cluster/cluster.h"
+#include "store/ray_access.h"
+
+namespace heliostat {
+namespace {
+
+using Answer = DriverReport::Answer;
+
+}  // namespace
+
+Follower::Follower(EventLoop& loop, Backend& backend, const Cache& cache, ArchiveThread* archive,
+                   Pace& pace, const Object& job, DriverAddress address,
+                   std::function<void()> on_news)
+    : loop_(loop),
+      backend_(backend),
+      cache_(cache),
+      archive_(archive),
+      pace_(pace),
+      job_(job.key()),
+      cluster_{job.space(), job["status"]["rayClusterName"].Text()},
+      attempt_{job.space(), job.uid(), address.attempt},
+      address_(std::move(address)),
+      on_news_(std::move(on_news)),
+      report_{.attempt = address_.attempt},
+      work_(loop) {
+  if (!address_.dashboard) {
+    Publish({.answer = Answer::kUnreachable, .message = "the cluster has no running head"});
+    return;
+  }
+  dashboard_ = backend.Reach(*address_.dashboard);
+  client_.emplace(loop, *dashboard_);
+  if (archive != nullptr) {
+    log_.emplace(loop, *archive, attempt_, *client_, address_.job_id,
+                 std::bind_front(&Follower::SetLogFailure, this));
+  }
+  task_.Spawn(Run());
+}
+
+void Follower::Submit(Json request) {
+  if (report_.answer != Answer::kUnknownJob) return;
+  submission_ = std::move(request);
+  submission_session_ = report_.session;
+  report_.answer = Answer::kNoneYet;
+  work_.Notify();
+}
+
+void Follower::Stop() {
+  if (report_.stopping_since) return;
+  report_.stopping_since = loop_.Now();
+  work_.Notify();
+  on_news_();
+}
+
+void Follower::NoteDriverWasSeen() {
+  if (seen_by_) return;
+  seen_by_ = loop_.Now();
+  if (report_.answer == Answer::kUnknownJob) report_.answer = Answer::kNoneYet;
+}
+
+Task<> Follower::Run() {
+  co_await PollToTheEnd();
+  co_await FinishCopying();
+}
+
+Task<> Follower::PollToTheEnd() {
+  ++pace_.drivers_polled;
+  const Cleanup leave([this] { --pace_.drivers_polled; });
+  const Time began = loop_.Now();
+  while (!driver::HasEnded(report_.status)) {
+    if (!submission_.is_null()) {
+      const Result<> sent = co_await SendSubmission();
+      failure_.reset();
+      if (!sent && !FailedWith(sent, Code::kAlreadyExists)) {
+        failure_ = {Verb::kSubmit, "Driver", sent.error()};
+        co_await loop_.Sleep(500ms);
+      }
+      accepted_submission_ = sent ? std::move(submission_) : Json();
+      submission_ = nullptr;
+    }
+    Result<DriverReport> answer = co_await Ask();
+    const bool is_outdated =
+        answer && answer->answer == Answer::kUnknownJob && answer->asked_at < seen_by_;
+    if (!submission_.is_null() || is_outdated) continue;
+    Publish(answer
+                ? *std::move(answer)
+                : DriverReport{.answer = Answer::kUnreachable, .message = answer.error().message});
+    if (driver::HasEnded(report_.status)) break;
+    if (report_.stopping_since && !stop_delivered_ && report_.answer == Answer::kFound) {
+      stop_delivered_ = (co_await client_->Stop(address_.job_id)).value_or(false);
+    }
+    const Duration age = loop_.Now() - report_.stopping_since.value_or(began);
+    co_await work_.Wait(pace_.PollInterval(age));
+  }
+}
+
+Async<> Follower::Authenticate() {
+  if (authenticated_ || address_.token_secret.empty()) co_return {};
+  CO_TRY_ASSIGN(const Object secret,
+                co_await backend_.store().Get(Kind::kSecret, {job_.space, address_.token_secret}));
+  client_->UseToken(TokenIn(secret));
+  authenticated_ = true;
+  co_return {};
+}
+
+Async<> Follower::SendSubmission() {
+  if (!address_.shipment.empty()) CO_TRY(co_await DeliverCode());
+  // Storing the intent took time, in which the head may have been replaced.
+  CO_TRY_ASSIGN(const std::string session, co_await client_->SessionName());
+  if (session != submission_session_) co_return Fail(Code::kUnavailable, "Ray has restarted");
+  co_return co_await client_->Submit(submission_);
+}
+
+Async<> Follower::DeliverCode() {
+  if (archive_ == nullptr)
+    co_return Fail(Code::kInvalid,
+                   "The job has shipped code, but the operator has no volume to keep that on");
+  const auto prepare = [job = job_, attempt = attempt_,
+                        shipment = address_.shipment](Archive& archive) {
+    return archive.PrepareCode(job, attempt, shipment);
+  };
+  CO_TRY_ASSIGN(const Archive::JobCode code, co_await archive_->Call<Archive::JobCode>(prepare));
+  co_return co_await Deliver(code.shipment, *client_, code.access,
+                             Format("{}/{}", attempt_.job_uid, attempt_.number), submission_);
+}
+
+Async<DriverReport> Follower::Ask() {
+  const Time asked_at = loop_.Now();
+  CO_TRY(co_await Authenticate());
+  Result<std::optional<RayJobInfo>> found = co_await client_->Find(address_.job_id);
+  if (FailedWith(found, Code::kDenied)) authenticated_ = false;
+  CO_TRY_ASSIGN(std::optional<RayJobInfo> job, std::move(found));
+  if (!job) {
+    // Asked second: a Ray with the old name cannot be younger than the answer above.
+    CO_TRY_ASSIGN(std::string session, co_await client_->SessionName());
+    co_return DriverReport{
+        .answer = Answer::kUnknownJob, .asked_at = asked_at, .session = std::move(session)};
+  }
+  failure_.reset();
+  CO_TRY_ASSIGN(const bool is_resubmitted, co_await ResubmitIfNeverScheduled(*job));
+  if (is_resubmitted) job = RayJobInfo{.status = "PENDING", .message = std::move(job->message)};
+  FollowLog(*job);
+  co_return DriverReport{.answer = Answer::kFound,
+                         .asked_at = asked_at,
+                         .status = job->status,
+                         .message = std::move(job->message),
+                         .start_time = job->start_time,
+                         .end_time = job->end_time,
+                         .exit_code = job->exit_code,
+                         .is_copying = log_ && job->has_ended()};
+}
+
+// For some seconds after a fault-tolerant head is replaced, Ray may ask a worker that does not know
+// the new head yet to place the job there, and then fails the job. No driver has started.
+Async<bool> Follower::ResubmitIfNeverScheduled(const RayJobInfo& job) {
+  constexpr int kMostResubmissions = 60;
+  if (!job.node_id.empty()) accepted_submission_ = nullptr;
+  const bool was_never_scheduled =
+      job.status == driver::kFailed &&
+      job.message.starts_with("Job supervisor actor could not be scheduled") &&
+      job.message.contains("NodeAffinitySchedulingStrategy");
+  if (!was_never_scheduled || accepted_submission_.is_null() || report_.stopping_since ||
+      ++resubmissions_ > kMostResubmissions) {
+    co_return false;
+  }
+  LogInfo("RayJob {}/{}: submit the driver again: Ray could not place it", job_.space, job_.name);
+  co_await loop_.Sleep(1s);
+  CO_TRY(co_await client_->Delete(address_.job_id));
+  CO_TRY(co_await client_->Submit(accepted_submission_));
+  co_return true;
+}
+
+void Follower::FollowLog(const RayJobInfo& job) {
+  if (!log_ || log_->has_node() || job.node_id.empty()) return;
+  const std::optional<Endpoint> agent = AgentEndpoint(cache_.PodsOf(cluster_), job.agent_address);
+  log_->Follow(job.node_id, agent ? backend_.Reach(*agent) : nullptr);
+}
+
+void Follower::SetLogFailure(const Result<>& outcome) {
+  const std::string cause = outcome ? "" : outcome.error().message;
+  if (std::exchange(report_.log_failure, cause) == cause) return;
+  if (!outcome) LogWarning("the log of job {}/{} is incomplete: {}", job_.space, job_.name, cause);
+  on_news_();
+}
+
+Task<> Follower::FinishCopying() {
+  if (!log_) co_return;
+  const bool has_outputs = !address_.shipment.empty();
+  if (has_outputs && archive_->CheckHealth()) {
+    archive_->Post([attempt = attempt_, has_started = log_->has_node()](Archive& archive) {
+      if (const auto copier = archive.OutputsOf(attempt)) copier->End(has_started);
+    });
+  }
+  SetLogFailure(co_await log_->Finish());
+  if (has_outputs) {
+    const auto await_outputs = [attempt = attempt_](Archive& archive) -> Async<std::string> {
+      const std::shared_ptr<OutputCopier> copier = archive.OutputsOf(attempt);
+      if (!copier) co_return "";
+      co_await copier->AwaitLastCopy();
+      co_return DescribeUnkeptFiles(copier->outputs());
+    };
+    const Result<std::string> left = co_await archive_->Call<std::string>(await_outputs);
+    report_.files_left = left ? *left : Format("the job's files, since {}", left.error().message);
+  }
+  report_.is_copying = false;
+  on_news_();
+}
+
+void Follower::Publish(DriverReport report) {
+  report.attempt = address_.attempt;
+  report.stopping_since = report_.stopping_since;
+  report.log_failure = report_.log_failure;
+  report_.asked_at = report.asked_at;
+  if (report == report_) return;
+  report_ = std::move(report);
+  on_news_();
+}
+
+}  // namespace heliostat

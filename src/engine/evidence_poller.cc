@@ -1,0 +1,131 @@
+#include "engine/evidence_poller.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+
+namespace heliostat {
+namespace {
+
+// Between lookups in each of the two queues for the API server.
+constexpr Duration kSpacing = 100ms;
+// A pod that goes between states drops a question and soon asks it again.
+constexpr Duration kKeep = 1min;
+constexpr Duration kDeniedPause = 5min;
+// An answer outlasts this many failures, so that a hiccup does not change a job's message.
+constexpr int64_t kMostFailures = 3;
+
+bool IsForRay(Topic topic) { return topic == Topic::kRayDemands || topic == Topic::kRayNodes; }
+
+// The least time between two lookups.
+Duration ShortestPause(Topic topic) {
+  if (topic == Topic::kNodes) return 1min;
+  return IsForRay(topic) ? 3s : 2s;
+}
+
+// Trouble mostly shows early, so the API server is asked less often as time goes by.
+Duration FurtherPause(Topic topic, int64_t repeats) {
+  if (IsForRay(topic)) return 0s;
+  return repeats < 15 ? Backoff(repeats, 500ms, 4s) : 30s;
+}
+
+}  // namespace
+
+void Inquirer::Ask(const Key& job, const std::vector<Question>& questions) {
+  const std::set<Question> wanted(questions.begin(), questions.end());
+  if (const auto earlier = asked_by_.find(job); earlier != asked_by_.end()) {
+    for (const Question& question : earlier->second) {
+      if (wanted.contains(question)) continue;
+      Entry& entry = entries_.at(question);
+      entry.askers.erase(job);
+      if (!entry.askers.empty()) continue;
+      entry.expiry = loop_.After(kKeep, [this, question] { entries_.erase(question); });
+    }
+    asked_by_.erase(earlier);
+  }
+  for (const Question& question : wanted) {
+    Entry& entry = entries_.try_emplace(question, loop_).first->second;
+    entry.question = question;
+    if (!entry.askers.insert(job).second) continue;
+    entry.expiry = {};
+    entry.repeats = 0;
+    entry.has_new_asker.Notify();
+    if (entry.task.empty()) entry.task.Spawn(Pursue(entry));
+  }
+  if (!wanted.empty()) asked_by_[job] = wanted;
+}
+
+const Json* Inquirer::Find(const Question& question) const {
+  const auto found = entries_.find(question);
+  if (found == entries_.end()) return nullptr;
+  const std::optional<Json>& answer = found->second.answer;
+  return answer ? &*answer : nullptr;
+}
+
+Task<> Inquirer::Pursue(Entry& entry) {
+  const Topic topic = entry.question.topic;
+  Inquiry inquiry(loop_, backend_);
+  // Every running job asks this one, and a short job is spared it.
+  if (topic == Topic::kRayDemands) co_await loop_.Sleep(pace_.AtLeast(ShortestPause(topic)));
+  for (int64_t failures = 0; !entry.askers.empty();) {
+    co_await AwaitTurn(entry);
+    if (entry.askers.empty()) break;
+    Result<Json> answer = co_await LookUp(inquiry, entry.question);
+    failures = answer ? 0 : failures + 1;
+    if (answer || !entry.answer || failures > kMostFailures) {
+      const Json news = std::move(answer).value_or(Json());
+      if (entry.answer != news) {
+        entry.answer = news;
+        for (const Key& job : entry.askers) on_news_(job);
+      }
+    }
+    ++entry.repeats;
+    co_await loop_.Sleep(pace_.AtLeast(ShortestPause(topic)));
+    if (entry.repeats > 0) co_await entry.has_new_asker.Wait(FurtherPause(topic, entry.repeats));
+  }
+}
+
+Task<> Inquirer::AwaitTurn(const Entry& entry) {
+  Duration delay = 0ms;
+  if (!IsForRay(entry.question.topic)) {
+    Time& next_turn = entry.repeats == 0 ? next_first_turn_ : next_repeat_turn_;
+    // Bounded, in case the clock has stepped back.
+    const Duration longest = kSpacing * std::ssize(entries_);
+    delay = std::clamp<Duration>(next_turn - loop_.Now(), 0ms, longest);
+    next_turn = loop_.Now() + delay + kSpacing;
+  }
+  co_await loop_.Sleep(delay);
+}
+
+Async<Json> Inquirer::LookUp(Inquiry& inquiry, Question question) {
+  const std::pair right(question.topic, question.about.space);
+  const auto denied = denied_until_.find(right);
+  if (denied != denied_until_.end() && loop_.Now() < denied->second) co_return Json();
+  Result<Json> answer = co_await inquiry.Answer(question);
+  if (FailedWith(answer, Code::kDenied) && !IsForRay(question.topic)) {
+    // Nodes have no namespace, so the other rights are tried in that of any job.
+    const bool borrows = right.second.empty() && !asked_by_.empty();
+    if (denied_until_.empty())
+      notice_.Spawn(SayWhatIsDenied(borrows ? asked_by_.begin()->first.space : right.second));
+    denied_until_[right] = loop_.Now() + kDeniedPause;
+  }
+  co_return answer;
+}
+
+// All three are tried, so that one notice covers them.
+Task<> Inquirer::SayWhatIsDenied(std::string space) {
+  Inquiry inquiry(loop_, backend_);
+  const Key nothing{std::move(space), "heliostat-probe"};
+  Strings missing;
+  for (const auto& [topic, right] : {std::pair{Topic::kLog, "get pods/log"},
+                                     {Topic::kEvents, "list events"},
+                                     {Topic::kNodes, "list nodes"}}) {
+    if (FailedWith(co_await inquiry.Answer({topic, nothing}), Code::kDenied))
+      missing.emplace_back(right);
+  }
+  if (missing.empty()) co_return;
+  LogWarning("jobs run, but diagnosis has less to go on: the operator may not {}",
+             Join(missing, ", "));
+}
+
+}  // namespace heliostat

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "base/async/signal.h"
+#include "engine/poll_rate.h"
+#include "store/evidence_reader.h"
+
+namespace heliostat {
+
+// Answers the questions of all jobs' plans, in the background and at a bounded rate, and keeps each
+// answer fresh for as long as it is asked for.
+class Inquirer {
+ public:
+  // `on_news` gets each job that has a new answer.
+  Inquirer(EventLoop& loop, Backend& backend, const Pace& pace,
+           std::function<void(const Key&)> on_news)
+      : loop_(loop), backend_(backend), pace_(pace), on_news_(std::move(on_news)) {}
+
+  // These take the place of the job's earlier questions.
+  void Ask(const Key& job, const std::vector<Question>& questions);
+  // It is valid until the loop's next turn.
+  const Json* Find(const Question& question) const;
+
+ private:
+  struct Entry {
+    explicit Entry(EventLoop& loop) : has_new_asker(loop) {}
+
+    Question question;
+    std::optional<Json> answer;
+    std::set<Key> askers;
+    int64_t repeats = 0;  // Since the last new asker.
+    Signal has_new_asker;
+    Timer expiry;
+    TaskGroup task;
+  };
+
+  Task<> Pursue(Entry& entry);
+  Task<> AwaitTurn(const Entry& entry);
+  Async<Json> LookUp(Inquiry& inquiry, Question question);
+  Task<> SayWhatIsDenied(std::string space);
+
+  EventLoop& loop_;
+  Backend& backend_;
+  const Pace& pace_;
+  std::function<void(const Key&)> on_news_;
+  // Repeats queue apart, so that many stuck jobs do not delay a new one's answer.
+  Time next_first_turn_;
+  Time next_repeat_turn_;
+  std::map<std::pair<Topic, std::string>, Time> denied_until_;  // By namespace.
+  std::map<Key, std::set<Question>> asked_by_;
+  std::map<Question, Entry> entries_;
+  TaskGroup notice_;
+};
+
+}  // namespace heliostat

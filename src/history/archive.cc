@@ -1,0 +1,116 @@
+#include "history/archive.h"
+
+#include <algorithm>
+
+#include "api/job/status.h"
+#include "api/labels.h"
+#include "plan/job/attempt.h"
+
+namespace heliostat {
+
+Archive::Archive(EventLoop& loop, const Path& folder, bool is_volume, Locator locate)
+    : loop_(loop),
+      folder_(folder),
+      is_volume_(is_volume),
+      locate_(std::move(locate)),
+      history_(loop, folder, /*bounds_running=*/is_volume),
+      records_(history_),
+      code_(loop, folder / "code"),
+      outputs_(loop, folder / "outputs") {
+  Retain({});
+}
+
+std::shared_ptr<OutputCopier> Archive::OutputsOf(const AttemptId& attempt) {
+  if (const auto found = copiers_.find(attempt); found != copiers_.end()) return found->second;
+  std::optional<Outputs> stored = outputs_.Load(attempt);
+  if (!stored) return nullptr;
+  return copiers_[attempt] =
+             std::make_shared<OutputCopier>(loop_, outputs_, attempt, *std::move(stored));
+}
+
+void Archive::Retain(const Retention& retention) {
+  Retention within = retention;
+  std::error_code error;
+  if (const uintmax_t capacity = std::filesystem::space(folder_, error).capacity;
+      is_volume_ && !error && capacity > 0) {
+    for (int64_t* share : {&within.bytes, &within.code_bytes, &within.output_bytes})
+      *share = std::min(*share, static_cast<int64_t>(capacity / 10 * 3));
+  }
+  history_.Retain(within);
+  code_limits_ = {within.age, within.code_bytes};
+  outputs_.Limit({within.age, within.output_bytes});
+}
+
+void Archive::Record(const JobSnapshot& snapshot) {
+  const std::optional<AttemptId> ended = records_.Record(snapshot);
+  if (!ended || snapshot.job.Annotation(annotation::kCode).empty()) return;
+  if (const auto copier = OutputsOf(*ended)) copier->End(/*driver_started=*/false);
+}
+
+Async<> Archive::Tidy(Objects jobs, Duration grace) {
+  // These come before the first wait, after which there may be jobs that `jobs` lacks.
+  std::set<std::string> uids;
+  for (const Object& job : jobs) uids.insert(job.uid());
+  records_.KeepOnly(uids);
+  history_.CloseOrphans(
+      [&](const Key& /*job*/, const std::string& uid) { return uids.contains(uid); });
+  TidyOutputs(jobs);
+
+  while (history_.Prune(grace)) co_await loop_.Sleep(10ms);
+  std::set<CodeStore::Id> in_use;
+  for (const Object& job : jobs) {
+    const std::string shipment = job.Annotation(annotation::kCode);
+    if (!shipment.empty() && !IsFinal(JobStatus::Read(job["status"]).state))
+      in_use.emplace(job.space(), shipment);
+  }
+  co_await code_.Collect(code_limits_, std::move(in_use));
+  co_return {};
+}
+
+void Archive::TidyOutputs(const Objects& jobs) {
+  std::set<AttemptId> running;
+  std::set<std::string> uids;
+  for (const Object& job : jobs) {
+    if (job.Annotation(annotation::kCode).empty()) continue;
+    const JobStatus status = JobStatus::Read(job["status"]);
+    if (!IsFinal(status.state))
+      running.insert({job.space(), job.uid(), Attempt(job, status).number()});
+    uids.insert(job.uid());
+  }
+  // An attempt is left open if its job was deleted, or ended just before a restart of ours.
+  for (const AttemptId& attempt : outputs_.OpenAttempts()) {
+    if (running.contains(attempt)) continue;
+    if (const auto found = copiers_.find(attempt); found != copiers_.end()) {
+      found->second->End(/*driver_started=*/false);
+    } else {
+      outputs_.Close(attempt);
+    }
+  }
+  for (const auto& [attempt, copier] : copiers_) {
+    if (copier->is_closed() && !uids.contains(attempt.job_uid)) copier->DismissNodes();
+  }
+  // A closed one is read from the store again when it is needed.
+  std::erase_if(copiers_, [](const auto& entry) {
+    return entry.second->is_closed() && entry.second.use_count() == 1;
+  });
+  outputs_.Prune();
+}
+
+Async<Archive::JobCode> Archive::PrepareCode(Key job, AttemptId attempt, std::string shipment) {
+  Result<Shipment> loaded = co_await code_.Load({job.space, shipment});
+  if (!loaded) {
+    co_return Fail(Code::kInvalid,
+                   "The job's code is not whole in the store: {}. Run the job from its folder "
+                   "again, which sends what is lacking",
+                   loaded.error().message);
+  }
+  CO_TRY_ASSIGN(StoreAccess access, locate_(code_, job, attempt, shipment));
+  if (std::ranges::none_of(loaded->packages, &Package::is_working_dir)) {
+    access.outputs = nullptr;
+  } else if (!OutputsOf(attempt)) {
+    copiers_[attempt] = std::make_shared<OutputCopier>(loop_, outputs_, attempt);
+  }
+  co_return JobCode{*std::move(loaded), std::move(access)};
+}
+
+}  // namespace heliostat

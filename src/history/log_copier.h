@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/async/signal.h"
+#include "history/archive_thread.h"
+#include "ray/job_log.h"
+
+namespace heliostat {
+
+// Copies one driver's log from Ray into history. Bytes wait in memory for the archive's thread, and
+// when too many do, the rest is left with Ray until later.
+class LogCopier {
+ public:
+  // `client` must outlive it. `on_write` is told whether history takes the log.
+  LogCopier(EventLoop& loop, ArchiveThread& archive, AttemptId attempt, JobsClient& client,
+            std::string job_id, std::function<void(const Result<>&)> on_write);
+  LogCopier(const LogCopier&) = delete;
+  LogCopier& operator=(const LogCopier&) = delete;
+  ~LogCopier();
+
+  // As for JobLog. Finish also waits until history has the bytes, unless its disk hangs.
+  void Follow(std::string node_id, std::unique_ptr<Http> agent);
+  bool has_node() const { return !node_id_.empty(); }
+  Async<> Finish();
+
+ private:
+  Task<> Run(JobsClient& client, std::string job_id);
+  Result<> Take(std::string_view bytes);
+
+  EventLoop& loop_;
+  ArchiveThread& archive_;
+  AttemptId attempt_;
+  std::function<void(const Result<>&)> on_write_;
+  std::string node_id_;
+  std::unique_ptr<Http> agent_;  // Until `log_` exists.
+  int64_t stored_ = 0;
+  std::string waiting_;  // The bytes after those that are stored.
+  Result<> last_write_;
+  Signal changed_;
+  std::optional<JobLog> log_;  // Made once `stored_` is known.
+  TaskGroup task_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,138 @@
+#include "http_api/kuberay/gateway.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "base/log.h"
+#include "http_api/kuberay/routes.h"
+#include "http_api/kuberay/schema.h"
+#include "net/socket.h"
+#include "store/rest.h"
+
+namespace heliostat {
+namespace {
+
+constexpr size_t kMostConnections = 400;
+constexpr size_t kLargestBody = size_t{2} << 20U;
+constexpr size_t kListsAtOnce = 4;
+constexpr Duration kPatience = 10s;
+constexpr uint64_t kLeastBodyProgress = uint64_t{10} << 10U;
+constexpr Duration kReplyLimit = 120s;
+
+std::string_view PathOf(const HttpRequest& request) { return Cut(request.target, "?").before; }
+
+bool IsV1(std::string_view target) { return target.starts_with("/apis/v1/"); }
+
+// They tell nothing about anyone's jobs.
+bool IsOpenRoute(std::string_view path) {
+  return path == "/healthz" || path == "/metrics" || path == "/openapi.json";
+}
+
+std::string TokenOf(const HttpRequest& request) {
+  const std::string value = request.headers.Get("Authorization");
+  const Halves halves = Cut(value, " ");
+  return std::string(Trim(Lower(halves.before) == "bearer" ? halves.after : value));
+}
+
+}  // namespace
+
+Gateway::Gateway(IoLoop& loop, Fd listener, Options options)
+    : loop_(loop),
+      options_(std::move(options)),
+      lists_(loop, kListsAtOnce),
+      server_(
+          loop, std::move(listener),
+          {.handle = [this](Exchange& exchange) { return Handle(exchange); },
+           .screen = [this](const HttpRequest& request) { return Screen(request); },
+           .refusal = [this](int status, const std::string& reason,
+                             std::string_view target) { return Refuse(status, reason, target); },
+           .max_connections = kMostConnections,
+           .head_limit = kPatience,
+           .max_body_bytes = kLargestBody,
+           .body_idle_limit = kPatience,
+           .least_body_progress = kLeastBodyProgress,
+           .tls = options_.tls}) {}
+
+// The port says nothing, since a tunnel may have changed it.
+bool Gateway::IsOwnHost(std::string_view authority) const {
+  const Result<Url> url = Url::Parse(Format("http://{}", authority));
+  if (!url || !url->credentials.empty() || !url->path.empty()) return false;
+  const std::string host = Lower(url->host);
+  return host == "localhost" || std::ranges::count(options_.hosts, host) > 0 || IsOwnAddress(host);
+}
+
+std::optional<HttpResponse> Gateway::Screen(const HttpRequest& request) {
+  const std::string host = request.headers.Get("Host");
+  const std::string origin = request.headers.Get("Origin");
+  if (!IsOwnHost(host))
+    return Refuse(403, Format("this server is not \"{}\"; --allow-host gives it more names", host),
+                  request.target);
+  if ((!origin.empty() && Cut(origin, "://").after != host) ||
+      request.headers.Get("Sec-Fetch-Site").ends_with("-site"))
+    return Refuse(403, "pages of other origins may not call this server", request.target);
+
+  if (options_.auth == Auth::kNone || IsOpenRoute(PathOf(request))) return std::nullopt;
+  const std::string token = TokenOf(request);
+  if (options_.auth == Auth::kToken ? SecretsEqual(token, options_.token) : !token.empty())
+    return std::nullopt;
+  HttpResponse refusal =
+      Refuse(401, token.empty() ? "send a token in the Authorization header" : "the token is wrong",
+             request.target);
+  refusal.headers.Set("WWW-Authenticate", "Bearer");
+  return refusal;
+}
+
+HttpResponse Gateway::Refuse(int status, std::string_view reason, std::string_view target) {
+  ++replies_[status];
+  return target.empty() || IsV1(target) ? V1Failure(status, reason) : V2Failure(status, reason);
+}
+
+Task<> Gateway::Handle(Exchange& exchange) {
+  const std::string asked = Format("{} {}", exchange.request().method, PathOf(exchange.request()));
+  const bool is_read = exchange.request().method == "GET";
+  std::optional<HttpResponse> response = co_await Answer(exchange);
+  if (!response) {
+    ++streams_;
+    co_return;
+  }
+  ++replies_[response->status];
+  // Every other failure is the caller's to know of, and some are routine.
+  if (response->status == 503) {
+    LogWarning("{}: {}", EscapeControls(asked), response->body);
+  } else if (!is_read && response->ok()) {
+    LogInfo("{}", EscapeControls(asked));
+  }
+  co_await Race(loop_, exchange.Respond(*std::move(response)), loop_.Sleep(kReplyLimit));
+}
+
+Task<std::optional<HttpResponse>> Gateway::Answer(Exchange& exchange) {
+  const HttpRequest& request = exchange.request();
+  if (IsOpenRoute(PathOf(request)))
+    co_return request.method == "GET" ? AnswerOpenRoute(PathOf(request))
+                                      : NotAllowed(V2Failure, "GET");
+  const bool is_v1 = IsV1(request.target);
+  Result<RequestTarget> target = RequestTarget::Parse(request.target);
+  if (!target) co_return (is_v1 ? V1Failure : V2Failure)(400, target.error().message);
+  // An empty namespace or name must not turn one route into another.
+  if (is_v1 && PathOf(request).contains("//")) co_return V1Failure(404, "there is no such route");
+
+  const std::shared_ptr<Upstream> upstream = options_.upstream_for(TokenOf(request));
+  const ApiCall call{loop_, exchange, *std::move(target), *upstream, lists_};
+  if (is_v1) co_return co_await AnswerV1(call);
+  co_return co_await AnswerV2(call);
+}
+
+HttpResponse Gateway::AnswerOpenRoute(std::string_view path) const {
+  if (path == "/healthz") return TextResponse(200, "ok\n");
+  if (path == "/openapi.json") return JsonResponse(200, Description());
+  std::string text = "# TYPE heliostat_api_replies_total counter\n";
+  for (const auto& [status, count] : replies_)
+    text += Format("heliostat_api_replies_total{{code=\"{}\"}} {}\n", status, count);
+  text += Format("# TYPE heliostat_api_streams_total counter\nheliostat_api_streams_total {}\n",
+                 streams_);
+  text += Format("# TYPE heliostat_api_connections gauge\nheliostat_api_connections {}\n",
+                 server_.connections());
+  return TextResponse(200, std::move(text));
+}
+
+}  // namespace heliostat

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "base/async/semaphore.h"
+#include "http_api/kuberay/upstream.h"
+#include "net/http/server.h"
+
+namespace heliostat {
+
+// The routes of KubeRay's API server. It serves until it is destroyed.
+class Gateway {
+ public:
+  enum class Auth : uint8_t {
+    kToken,       // Callers share one token, and act with the server's rights.
+    kKubernetes,  // Each sends a token of Kubernetes', and acts with its rights.
+    kNone,
+  };
+
+  struct Options {
+    Auth auth = Auth::kToken;
+    std::string token;
+    Strings hosts;  // The names that callers may use, beside this machine's addresses.
+    std::optional<TlsServer> tls;
+    std::function<std::shared_ptr<Upstream>(const std::string& callers_token)> upstream_for;
+  };
+
+  Gateway(IoLoop& loop, Fd listener, Options options);
+
+  void UseTls(TlsServer tls) { server_.UseTls(std::move(tls)); }
+
+ private:
+  bool IsOwnHost(std::string_view authority) const;
+  std::optional<HttpResponse> Screen(const HttpRequest& request);
+  HttpResponse Refuse(int status, std::string_view reason, std::string_view target);
+  Task<> Handle(Exchange& exchange);
+  Task<std::optional<HttpResponse>> Answer(Exchange& exchange);
+  HttpResponse AnswerOpenRoute(std::string_view path) const;
+
+  IoLoop& loop_;
+  Options options_;
+  Turnstile lists_;
+  std::map<int, int64_t> replies_;  // By status.
+  int64_t streams_ = 0;
+  HttpServer server_;
+};
+
+}  // namespace heliostat

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "http_api/kuberay/routes.h"
+#include "http_api/kuberay/schema.h"
+#include "http_api/kuberay/submission_message.h"
+#include "plan/pods/container.h"
+#include "ray/jobs_client.h"
+#include "store/rest.h"
+
+namespace heliostat {
+namespace {
+
+// The reply is one JSON string, so it is held whole.
+constexpr size_t kLargestLog = size_t{64} << 20U;
+constexpr Duration kLogTimeLimit = 120s;
+
+Async<Json> Submit(JobsClient& ray, std::string body) {
+  CO_TRY_ASSIGN(const Json message, ReadMessage("SubmissionRequest", body));
+  CO_TRY_ASSIGN(const Json request, ToRayRequest(message));
+  CO_TRY(co_await ray.Submit(request));
+  co_return JsonObject{{"submissionId", JsonView(request)["submission_id"].Text()}};
+}
+
+Async<Json> List(JobsClient& ray) {
+  CO_TRY_ASSIGN(const Json records, co_await ray.DescribeAll());
+  Json list = JsonObject();
+  for (const JsonView record : JsonView(records).Items())
+    Append(list, "submissions", FromRayRecord(record));
+  co_return TidyMessage("Submissions", list);
+}
+
+Async<Json> ReadLog(JobsClient& ray, JsonView record) {
+  std::string log;
+  const auto keep = [&log](std::string_view bytes) -> Result<> {
+    if (log.size() + bytes.size() > kLargestLog) {
+      return Fail(Code::kInternal, "the log is over {} MiB; read it through the dashboard proxy",
+                  kLargestLog >> 20U);
+    }
+    log += bytes;
+    return {};
+  };
+  const std::string node = record["driver_node_id"].Text();
+  if (!node.empty() && record["status"].Text() != "PENDING")
+    CO_TRY(co_await ray.ReadLog(record["submission_id"].Text(), node, keep));
+  co_return JsonObject{{"log", WholeCharacters(log)}};
+}
+
+Async<Json> ActOnOne(const ApiCall& call, JobsClient& ray, const Strings& rest) {
+  const std::string& id = rest.back();
+  Json record;
+  if (IsSubmissionId(id)) {
+    CO_TRY_ASSIGN(record, co_await ray.Describe(id));
+  }
+  if (record.is_null())
+    co_return Fail(Code::kConflict, "cluster {} has no submission \"{}\"", rest[0], id);
+
+  const std::string& method = call.request().method;
+  if (rest.size() == 3)
+    co_return co_await WithTimeout(call.loop, kLogTimeLimit, ReadLog(ray, record));
+  if (method == "GET") co_return TidyMessage("Submission", FromRayRecord(record));
+  if (method == "POST") CO_TRY(co_await ray.Stop(id));
+  if (method == "DELETE") CO_TRY(co_await ray.Delete(id));
+  co_return JsonObject();
+}
+
+Async<Json> Act(const ApiCall& call, JobsClient& ray, const Strings& rest) {
+  if (rest.size() > 1) return ActOnOne(call, ray, rest);
+  return call.request().method == "POST" ? Submit(ray, call.request().body) : List(ray);
+}
+
+// For the paths CLUSTER, CLUSTER/ID and CLUSTER/log/ID. None for any other.
+Strings MethodsOf(const Strings& rest) {
+  if (rest.size() == 1) return {"GET", "POST"};
+  if (rest.size() == 2) return {"GET", "POST", "DELETE"};
+  if (rest.size() == 3 && rest[1] == "log") return {"GET"};
+  return {};
+}
+
+}  // namespace
+
+Async<HttpResponse> AnswerAboutSubmissions(const ApiCall& call, const V1Path& path) {
+  const std::string& method = call.request().method;
+  const Strings methods = MethodsOf(path.rest);
+  if (methods.empty() || path.space.empty())
+    co_return Fail(Code::kNotFound, "there is no such route");
+  if (std::ranges::count(methods, method) == 0)
+    co_return NotAllowed(V1Failure, Join(methods, ", "));
+
+  Upstream& upstream = call.upstream;
+  CO_TRY_ASSIGN(const Object cluster, co_await FindServed(upstream.store(), Kind::kRayCluster,
+                                                          {path.space, path.rest[0]}));
+  // Only a new submission waits for the workers: one that runs must be followed while they come and
+  // go.
+  const bool submits = method == "POST" && path.rest.size() == 1;
+  const Result<Upstream::Head> head = co_await upstream.FindHead(cluster);
+  if (cluster["status"]["state"].Text() != "ready" &&
+      (submits || FailedWith(head, Code::kUnavailable)))
+    co_return Fail(Code::kConflict, "cluster {} is not ready", cluster.name());
+  CO_TRY(head);
+
+  const std::unique_ptr<Http> dashboard = upstream.connection().Reach(head->dashboard);
+  JobsClient ray(call.loop, *dashboard);
+  if (!head->token.empty()) ray.UseToken(head->token);
+  CO_TRY_ASSIGN(const Json reply, co_await Act(call, ray, path.rest));
+  co_return JsonResponse(200, reply);
+}
+
+}  // namespace heliostat

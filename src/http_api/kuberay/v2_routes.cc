@@ -1,0 +1,188 @@
+#include <algorithm>
+
+#include "api/core/name_rules.h"
+#include "api/labels.h"
+#include "base/encoding.h"
+#include "base/json/text.h"
+#include "base/yaml/reader.h"
+#include "http_api/kuberay/compute_template.h"
+#include "http_api/kuberay/routes.h"
+#include "store/rest.h"
+
+namespace heliostat {
+namespace {
+
+using Answer = std::optional<HttpResponse>;
+
+constexpr Duration kAnswerLimit = 65s;
+// Clients resume a watch. Without an end, one that nobody reads would keep its place for ever.
+constexpr Duration kStreamLimit = 24h;
+
+Failure NoSuchRoute() { return Fail(Code::kNotFound, "there is no such route"); }
+
+// Made anew from the segments, so that the backend cannot read it otherwise than we did.
+Result<std::string> JoinPath(std::span<const std::string> segments) {
+  std::string path;
+  for (const std::string& segment : segments) {
+    if (segment == "." || segment == ".." || segment.contains('/')) return NoSuchRoute();
+    path += "/" + PercentEncode(segment);
+  }
+  return path;
+}
+
+std::string QueryText(const StringMap& query) {
+  Strings pairs;
+  for (const auto& [name, value] : query)
+    pairs.push_back(PercentEncode(name) + "=" + PercentEncode(value));
+  return pairs.empty() ? "" : "?" + Join(pairs, "&");
+}
+
+// Any other header might speak to Kubernetes itself, in our name.
+Headers PassedHeaders(const Headers& given, std::string_view names) {
+  Headers passed;
+  for (const std::string& name : Words(names)) {
+    if (std::string value = given.Get(name); !value.empty()) passed.Add(name, std::move(value));
+  }
+  return passed;
+}
+
+Result<Json> ReadObject(const HttpRequest& request) {
+  Json object;
+  if (request.headers.Get("Content-Type").contains("json")) {
+    TRY_ASSIGN(object, Within("the body", ParseJson(request.body)));
+  } else {
+    auto documents = ReadYaml(request.body);
+    if (!documents)
+      return Fail(Code::kInvalid, "line {}: {}", documents.error().position.line,
+                  documents.error().message);
+    if (documents->size() == 1) object = std::move(documents->front().value);
+  }
+  if (!object.is_object()) return Fail(Code::kInvalid, "the body must be one object");
+  return object;
+}
+
+Async<Answer> Forward(const ApiCall& call, const StringMap& query) {
+  HttpRequest& request = call.exchange.request();
+  ApiConnection& connection = call.upstream.connection();
+  CO_TRY_ASSIGN(const std::string path, JoinPath(call.target.segments));
+  request.target = path + QueryText(query);
+  request.headers = PassedHeaders(request.headers, "Accept Content-Type User-Agent");
+  if (request.method == "GET" && AsksToWatch(query)) {
+    CO_TRY_ASSIGN(const StreamPtr tunnel, co_await connection.OpenTunnel(request));
+    co_await Race(call.loop, call.exchange.Forward(*tunnel), call.loop.Sleep(kStreamLimit));
+    co_return std::nullopt;
+  }
+  request.time_limit = kAnswerLimit;
+  CO_TRY_ASSIGN(HttpResponse response, co_await connection.Send(request));
+  response.headers = PassedHeaders(response.headers, "Content-Type Warning Retry-After");
+  co_return response;
+}
+
+Async<Answer> AnswerAboutRay(const ApiCall& call, const std::optional<RestRoute>& route) {
+  HttpRequest& request = call.exchange.request();
+  Upstream& upstream = call.upstream;
+  if (upstream.is_local() && call.target.query.contains("dryRun"))
+    co_return Fail(Code::kInvalid,
+                   "there is no dry run on the local backend; try `heliostat check`");
+  if (!route || !route->rest.empty()) co_return co_await Forward(call, call.target.query);
+  const Key& key = route->key;
+  if (request.method == "GET" && key.name.empty() && !AsksToWatch(call.target.query))
+    co_return co_await call.lists.Pass(Forward(call, call.target.query));
+  if (request.method != (key.name.empty() ? "POST" : "PUT"))
+    co_return co_await Forward(call, call.target.query);
+
+  if (const Complaint complaint = CheckDnsLabel(key.space))
+    co_return Fail(Code::kInvalid, "the namespace \"{}\" {}", key.space, *complaint);
+  Result<Json> object = ReadObject(request);
+  if (!object) co_return V2Failure(400, object.error().message);
+  CO_TRY(co_await ExpandTemplates(upstream.store(), key.space, *object));
+  if (upstream.is_local() && request.method == "POST") {
+    if (JsonView(*object)["kind"].Text() != NameOf(route->kind) ||
+        JsonView(*object)["metadata"]["namespace"].Text(key.space) != key.space)
+      co_return V2Failure(400, "the object's kind and namespace must be those of the path");
+    At(*object, {"metadata", "namespace"}) = key.space;
+    CO_TRY_ASSIGN(const Object created, co_await upstream.Create(route->kind, *std::move(object)));
+    co_return JsonResponse(201, created.json());
+  }
+  request.body = WriteJson(*object);
+  request.headers.Set("Content-Type", "application/json");
+  co_return co_await Forward(call, call.target.query);
+}
+
+Async<Answer> ListEvents(const ApiCall& call) {
+  if (call.request().method != "GET") co_return NotAllowed(V2Failure, "GET");
+  StringMap query = call.target.query;
+  std::string& fields = query["fieldSelector"];
+  fields += Format("{}regarding.apiVersion=ray.io/v1", fields.empty() ? "" : ",");
+  co_return co_await Forward(call, query);
+}
+
+// The port of the head that `wanted`, a name or a number, stands for. Without one, the dashboard's.
+Result<int> ChoosePort(const Object& service, const std::string& wanted, int dashboard_port) {
+  if (wanted.empty()) return dashboard_port;
+  for (const JsonView port : service["spec"]["ports"].Items()) {
+    if (port["name"].Text() != wanted && port["port"].ScalarText() != wanted) continue;
+    return static_cast<int>(port["targetPort"].Int().value_or(port["port"].Int().value_or(0)));
+  }
+  return Fail(Code::kNotFound, "Service {} has no port \"{}\"", service.name(), wanted);
+}
+
+Async<Answer> ProxyToHead(const ApiCall& call, const RestRoute& route) {
+  Strings parts = Split(route.key.name, ':');
+  if (parts.size() == 3 && parts[0] == "http") parts.erase(parts.begin());
+  if (parts.size() > 2 || CheckDnsLabel(parts[0]) || CheckDnsLabel(route.key.space))
+    co_return NoSuchRoute();
+  parts.resize(2);
+
+  Upstream& upstream = call.upstream;
+  CO_TRY_ASSIGN(const Object service,
+                co_await upstream.store().Get(Kind::kService, {route.key.space, parts[0]}));
+  const Key owner{route.key.space, service["spec"]["selector"][label::kCluster].Text()};
+  if (service.Label(label::kAppName) != label::kKubeRay || CheckDnsName(owner.name))
+    co_return Fail(Code::kNotFound, "Service {} is not a Ray cluster's", parts[0]);
+  CO_TRY_ASSIGN(const Object cluster, co_await upstream.store().Get(Kind::kRayCluster, owner));
+  CO_TRY_ASSIGN(const Upstream::Head head, co_await upstream.FindHead(cluster));
+  Endpoint endpoint = head.dashboard;
+  CO_TRY_ASSIGN(endpoint.port, ChoosePort(service, parts[1], endpoint.port));
+
+  HttpRequest& request = call.exchange.request();
+  const Halves asked = Cut(request.target, "?");
+  CO_TRY_ASSIGN(std::string target, JoinPath(std::span(route.rest).subspan(1)));
+  if (target.empty() || asked.before.ends_with('/')) target += '/';
+  if (asked.found) target += Format("?{}", asked.after);
+  request.target = std::move(target);
+  request.headers = PassedHeaders(
+      request.headers,
+      "Accept Content-Type User-Agent Upgrade Sec-WebSocket-Key Sec-WebSocket-Version");
+  // If the upgrade is refused, the connection must not go on to carry other requests.
+  request.headers.Set("Connection", "Upgrade, close");
+  if (!head.token.empty() && endpoint == head.dashboard)
+    request.headers.Set("X-Ray-Authorization", "Bearer " + head.token);
+  CO_TRY_ASSIGN(const StreamPtr tunnel,
+                co_await upstream.connection().OpenTunnel(endpoint, request));
+  co_await Race(call.loop, call.exchange.Forward(*tunnel), call.loop.Sleep(kStreamLimit));
+  co_return std::nullopt;
+}
+
+Async<Answer> Dispatch(const ApiCall& call) {
+  const Strings& segments = call.target.segments;
+  const std::optional<RestRoute> route = RestRoute::Parse(segments);
+  if (segments.size() >= 3 && segments[0] == "apis" && segments[1] == "ray.io" &&
+      segments[2] == "v1")
+    co_return co_await AnswerAboutRay(call, route);
+  if (!route || route->key.space.empty()) co_return NoSuchRoute();
+  if (route->kind == Kind::kEvent && route->key.name.empty()) co_return co_await ListEvents(call);
+  if (route->kind == Kind::kService && !route->rest.empty() && route->rest[0] == "proxy")
+    co_return co_await ProxyToHead(call, *route);
+  co_return NoSuchRoute();
+}
+
+}  // namespace
+
+Task<std::optional<HttpResponse>> AnswerV2(const ApiCall& call) {
+  Result<Answer> answer = co_await Dispatch(call);
+  if (!answer && IsUnknownToken(answer.error())) co_return V2Failure(401, kUnknownToken);
+  co_return answer ? *std::move(answer) : ErrorResponse(answer.error());
+}
+
+}  // namespace heliostat

@@ -1,0 +1,47 @@
+#include "net/http/loopback_guard.h"
+
+#include <algorithm>
+
+#include "base/encoding.h"
+#include "net/http/server.h"
+
+namespace heliostat {
+
+std::string LoopbackGuard::EntryUrl() const {
+  return Format("http://127.0.0.1:{}/?token={}", port_, token_);
+}
+
+std::string LoopbackGuard::CookieName() const { return Format("heliostat-{}", port_); }
+
+bool LoopbackGuard::IsOwnAuthority(std::string_view authority) const {
+  return authority == Format("127.0.0.1:{}", port_) ||
+         Lower(authority) == Format("localhost:{}", port_);
+}
+
+bool LoopbackGuard::HasToken(const HttpRequest& request) const {
+  const auto is_ours = [&](const std::string& cookie) {
+    return SecretsEqual(Trim(cookie), CookieName() + "=" + token_);
+  };
+  return SecretsEqual(request.headers.Get("Authorization"), "Bearer " + token_) ||
+         std::ranges::any_of(Split(request.headers.Get("Cookie"), ';'), is_ours);
+}
+
+std::optional<HttpResponse> LoopbackGuard::Screen(const HttpRequest& request) const {
+  const std::string origin = request.headers.Get("Origin");
+  const bool origin_is_ours =
+      origin.starts_with("http://") && IsOwnAuthority(Cut(origin, "://").after);
+  if (!IsOwnAuthority(request.headers.Get("Host")) || (!origin.empty() && !origin_is_ours)) {
+    return TextResponse(403, "This server answers only to its own loopback address.\n");
+  }
+  if (request.method == "GET" && SecretsEqual(request.target, "/?token=" + token_)) {
+    return HttpResponse{
+        303,
+        {{"Location", "/"},
+         {"Set-Cookie", Format("{}={}; Path=/; HttpOnly; SameSite=Strict", CookieName(), token_)}}};
+  }
+  if (!HasToken(request))
+    return TextResponse(401, "Open the address that was printed, with its token.\n");
+  return std::nullopt;
+}
+
+}  // namespace heliostat

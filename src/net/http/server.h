@@ -1,0 +1,91 @@
+#pragma once
+
+#include <functional>
+
+#include "base/async/task_group.h"
+#include "net/http/http.h"
+#include "net/http/reader.h"
+#include "net/stream.h"
+#include "net/tls/tls.h"
+
+namespace heliostat {
+
+// One request, and the ways to answer it. Use exactly one of them.
+class Exchange {
+ public:
+  using BodyWriter = std::function<Async<>(std::string_view)>;
+
+  Exchange(EventLoop& loop, Stream& stream, HttpReader& reader, HttpRequest request)
+      : loop_(loop), stream_(stream), reader_(reader), request_(std::move(request)) {}
+
+  HttpRequest& request() { return request_; }
+
+  Task<> Respond(HttpResponse response);
+  Task<> RespondText(int status, std::string text);
+  // Sends the body as `produce` writes it. `produce` is cancelled if the client leaves.
+  Task<> RespondInPieces(HttpResponse head, std::function<Task<>(const BodyWriter&)> produce);
+  // Passes the request to `server`, and relays whatever follows, a WebSocket included.
+  Task<> Forward(Stream& server);
+
+  // Answers 101, and from then on relays raw bytes to and from `server`.
+  Task<> SwitchTo(Stream& server);
+
+  // Returns when the client hangs up. Race it with a long wait that comes before the answer.
+  Task<> AwaitHangUp();
+
+  bool reusable() const { return reusable_; }
+
+ private:
+  EventLoop& loop_;
+  Stream& stream_;
+  HttpReader& reader_;
+  HttpRequest request_;
+  bool reusable_ = false;
+};
+
+HttpResponse TextResponse(int status, std::string text);
+
+// Serves until it is destroyed.
+class HttpServer {
+ public:
+  struct Options {
+    std::function<Task<>(Exchange&)> handle;
+    // Sees a request before its body is read, and may refuse it with a response.
+    std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
+    // Words the server's own refusals. `target` is empty if the request's head has not been read.
+    std::function<HttpResponse(int status, std::string reason, std::string_view target)> refusal =
+        [](int status, std::string reason, std::string_view /*target*/) {
+          return TextResponse(status, std::move(reason));
+        };
+    size_t max_connections = SIZE_MAX;
+    Duration head_limit = 120s;  // It includes the wait between two requests.
+    size_t max_body_bytes = size_t{1} << 20U;
+    // A body may take any time, but is refused once a period of this length brings too little.
+    Duration body_idle_limit = 30s;
+    uint64_t least_body_progress = 1;
+    std::optional<TlsServer> tls;  // Plain HTTP without it.
+    Duration handshake_limit = 10s;
+  };
+
+  HttpServer(IoLoop& loop, Fd listener, Options options);
+
+  // For the connections that come from now on.
+  void UseTls(TlsServer tls) { options_.tls = std::move(tls); }
+
+  size_t connections() const { return connections_.size(); }
+
+ private:
+  Task<> AcceptAll();
+  Task<> Welcome(StreamPtr stream);
+  Task<> Converse(StreamPtr stream);
+  // Nothing if the client falls silent.
+  Task<std::optional<Result<std::string>>> ReadBody(HttpReader& reader);
+
+  IoLoop& loop_;
+  Descriptor listener_;
+  Options options_;
+  TaskGroup connections_;
+  TaskGroup acceptor_;
+};
+
+}  // namespace heliostat

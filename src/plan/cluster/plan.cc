@@ -1,0 +1,240 @@
+#include "plan/cluster/plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "api/core/conditions.h"
+#include "api/core/pod.h"
+#include "api/labels.h"
+#include "plan/cluster/autoscaler.h"
+#include "plan/cluster/last_loss.h"
+#include "plan/cluster/redis_cleanup.h"
+#include "plan/cluster/services.h"
+#include "plan/cluster/startup_deaths.h"
+#include "plan/cluster/status.h"
+#include "plan/cluster/upgrade.h"
+#include "plan/cluster/worker_group.h"
+#include "plan/lint/lint.h"
+#include "plan/pods/pod_builder.h"
+#include "plan/support.h"
+
+namespace heliostat {
+namespace {
+
+// Whether it is left from a deleted cluster with the same name.
+bool IsOfPredecessor(const Object& pod, const Object& cluster) {
+  const Owner owner = pod.controller();
+  return owner.kind == "RayCluster" && owner.uid != cluster.uid();
+}
+
+class ClusterPlanner {
+ public:
+  ClusterPlanner(const Cluster& cluster, const World& world)
+      : cluster_(cluster), world_(world), deaths_(cluster.object) {
+    for (Object& pod : world.pods_of(cluster.name)) {
+      const std::string type = pod.Label(label::kNodeType);
+      if (IsOfPredecessor(pod, cluster.object)) {
+        has_predecessor_ = true;
+      } else if (type == "head" || type == "worker") {
+        pods_.push_back(std::move(pod));
+      }
+    }
+    head_ = ChooseHead(cluster.object, pods_);
+  }
+
+  Plan Run() && {
+    if (cluster_.spec.fault_tolerant && cluster_.settings.clean_redis) {
+      plan_.AddFinalizer(cluster_.object, finalizer::kRedisCleanup);
+    }
+    for (const Advice& advice : LintCluster(cluster_.object.view())) {
+      plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
+    }
+    deaths_.Observe(pods_);
+    plan_.Annotate(cluster_.object, annotation::kStartupDeaths, deaths_.Serialize());
+    loss_ = LastLoss(cluster_.object, pods_);
+    if (loss_) plan_.Annotate(cluster_.object, annotation::kLastLoss, loss_->Serialize());
+    plan_.status = BuildClusterStatus(cluster_, WithoutSecondHeads(), world_);
+
+    if (IsSuspending(cluster_)) {
+      DeleteAllPods("the cluster is suspended");
+    } else if (NeedsRecreation(cluster_, head_, plan_)) {
+      DeleteAllPods("the spec has changed, and upgradeStrategy is Recreate");
+    } else {
+      // Deletions go first, so that a refused creation cannot hold them up.
+      PlanHead();
+      PlanWorkers();
+      CreateSupportingObjects();
+      // Our Services would also select the pods of a deleted cluster with the same name.
+      if (!has_predecessor_) std::ranges::move(new_pods_, std::back_inserter(plan_.actions));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  bool IsSecondHead(const Object& pod) const { return IsHead(pod) && pod.uid() != head_.uid(); }
+
+  Objects WithoutSecondHeads() const {
+    Objects pods = pods_;
+    std::erase_if(pods, [this](const Object& pod) { return IsSecondHead(pod); });
+    return pods;
+  }
+
+  void Delete(const Object& pod, std::string subject, std::string reason) {
+    if (pod.is_deleting()) return;
+    plan_.actions.push_back(Action::Delete(Kind::kPod, pod, std::move(subject), std::move(reason)));
+  }
+
+  // The head goes last: its annotations are what says that the rest must go.
+  void DeleteAllPods(const std::string& reason) {
+    std::ranges::partition(pods_, std::not_fn(IsHead));
+    for (const Object& pod : pods_) Delete(pod, "Pod", reason);
+  }
+
+  void CreateSupportingObjects() {
+    for (Action& action : SupportingObjects(cluster_)) {
+      const JsonView wanted = action.body;
+      const Object existing = world_.find(action.kind, wanted["metadata"]["name"].Text());
+      if (!existing) {
+        plan_.actions.push_back(std::move(action));
+      } else if (action.kind == Kind::kIngress && existing.IsControlledBy(cluster_.object)) {
+        UpdateIngress(existing, wanted);
+      } else if (action.kind == Kind::kService) {
+        AwaitAnothersService(existing);
+      }
+    }
+  }
+
+  // One with no owner is the user's, and stands in for ours.
+  void AwaitAnothersService(const Object& service) {
+    const Owner owner = service.controller();
+    if (owner.uid.empty() || (owner.kind == "RayCluster" && owner.name == cluster_.name)) return;
+    plan_.warnings.push_back(
+        {"ServiceNameTaken", Format("Service {} belongs to {} {}, and so does not lead to this "
+                                    "cluster; rename one of the two",
+                                    service.name(), owner.kind, owner.name)});
+    plan_.LookAgainAt(world_.now + kUnwatchedWait);
+  }
+
+  void UpdateIngress(const Object& ingress, JsonView wanted) {
+    Json patch;
+    for (const char* field : {"rules", "tls"}) {
+      const Json& value = wanted["spec"][field].json();
+      if (ingress["spec"][field].json() != value) At(patch, {"spec", field}) = value;
+    }
+    // Others add to these two, so what we do not set is left alone.
+    if (const JsonView name = wanted["spec"]["ingressClassName"];
+        name.exists() && name.json() != ingress["spec"]["ingressClassName"].json()) {
+      At(patch, {"spec", "ingressClassName"}) = name.json();
+    }
+    for (const auto& [key, value] : wanted["metadata"]["annotations"].TextFields()) {
+      if (ingress.Annotation(key) != value) At(patch, {"metadata", "annotations", key}) = value;
+    }
+    if (patch.is_null()) return;
+    plan_.actions.push_back(Action::Patch(Kind::kIngress, ingress, std::move(patch), "Ingress",
+                                          "the cluster has changed"));
+  }
+
+  bool MayCreatePods(const GroupSpec& group) {
+    Time next_try = deaths_.NextTry(group.name);
+    // A node that turns pods away is short of room, so they are slowed but not counted as deaths.
+    if (loss_ && loss_->refusals > 0 && loss_->group == group.name)
+      next_try = std::max(next_try, loss_->at + Backoff(loss_->refusals, 2s, 60s));
+    if (world_.now < next_try) plan_.LookAgainAt(next_try);
+    return world_.now >= next_try;
+  }
+
+  void PlanHead() {
+    for (const Object& pod : pods_) {
+      if (IsSecondHead(pod)) Delete(pod, "HeadPod", "it is a second head");
+    }
+    if (cluster_.object.Annotation(annotation::kKeepHeadDown) == "true" &&
+        ConditionHolds(cluster_.object["status"], condition::kProvisioned)) {
+      return;
+    }
+    if (IsDead(head_)) Delete(head_, "HeadPod", "it has died");
+    if (!head_ && MayCreatePods(cluster_.spec.head)) {
+      new_pods_.push_back(
+          Action::Create(Kind::kPod, BuildHeadPod(cluster_), "HeadPod", "the cluster has no head"));
+    }
+  }
+
+  void PlanWorkers() {
+    std::map<std::string, Objects> by_group;
+    for (const Object& pod : pods_) {
+      if (!IsHead(pod)) by_group[pod.Label(label::kGroup)].push_back(pod);
+    }
+    for (const GroupSpec& group : cluster_.spec.workers) {
+      GroupChanges changes = PlanWorkerGroup(cluster_, group, by_group[group.name], world_);
+      by_group.erase(group.name);
+      std::ranges::move(changes.deletions, std::back_inserter(plan_.actions));
+      if (!changes.creations.empty() && MayCreatePods(group)) {
+        std::ranges::move(changes.creations, std::back_inserter(new_pods_));
+      }
+    }
+    if (cluster_.spec.autoscaling) return;
+    for (const auto& [name, strays] : by_group) {
+      for (const Object& pod : strays) {
+        if (!pod.IsControlledBy(cluster_.object)) continue;
+        Delete(pod, "WorkerPod", Format("the spec has no group {}", name));
+      }
+    }
+  }
+
+  const Cluster& cluster_;
+  const World& world_;
+  StartupDeaths deaths_;
+  std::optional<Loss> loss_;
+  Objects pods_;
+  Object head_;
+  bool has_predecessor_ = false;
+  std::vector<Action> new_pods_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Object ChooseHead(const Object& cluster, const Objects& pods) {
+  const std::string named = cluster["status"]["head"]["podName"].Text();
+  Objects heads;
+  for (const Object& pod : pods) {
+    if (!IsHead(pod) || (cluster && IsOfPredecessor(pod, cluster))) continue;
+    if (!pod.is_deleting() && pod.name() == named) return pod;
+    heads.push_back(pod);
+  }
+  return FindHead(heads);
+}
+
+std::vector<Action> SupportingObjects(const Cluster& cluster) {
+  std::vector<Action> actions = AutoscalerRights(cluster);
+  const auto add = [&](Kind kind, std::optional<Json> object, std::string reason) {
+    if (!object) return;
+    actions.push_back(
+        Action::Create(kind, *std::move(object), std::string(NameOf(kind)), std::move(reason)));
+  };
+  if (cluster.spec.token_auth && cluster.spec.fields["authOptions"]["secretName"].Text().empty()) {
+    add(Kind::kSecret, cluster.NewChild(Kind::kSecret, cluster.ShortName(), cluster.ChildLabels()),
+        "Ray needs a token");
+  }
+  add(Kind::kService, BuildHeadService(cluster), "workers and clients find the head by it");
+  add(Kind::kService, BuildHeadlessService(cluster),
+      "the hosts of a replica find each other by it");
+  add(Kind::kService, BuildSubdomainService(cluster), "the hosts' names are under it");
+  add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
+  add(Kind::kIngress, BuildIngress(cluster), "enableIngress is set");
+  return actions;
+}
+
+Plan PlanCluster(const World& world, const Settings& settings) {
+  if (IsManagedElsewhere(world.self["spec"])) return {};
+  const Cluster cluster(world.self, settings, world.limit_ranges);
+  if (world.self.is_deleting()) return PlanRedisCleanup(cluster, world);
+  const Problems problems = Refusals(Kind::kRayCluster, world.self.view(), settings.can);
+  if (problems.empty()) return ClusterPlanner(cluster, world).Run();
+
+  Plan plan{.status = world.self["status"].json()};
+  At(plan.status, {"reason"}) = Summarize(problems);
+  plan.warnings.push_back({"InvalidRayClusterSpec", Summarize(problems)});
+  return plan;
+}
+
+}  // namespace heliostat

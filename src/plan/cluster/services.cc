@@ -1,0 +1,163 @@
+#include "plan/cluster/services.h"
+
+#include <algorithm>
+#include <map>
+
+#include "api/labels.h"
+#include "base/format.h"
+#include "plan/pods/container.h"
+#include "plan/pods/multi_host.h"
+
+namespace heliostat {
+namespace {
+
+using Ports = std::map<std::string, int64_t>;
+
+Ports HeadPorts(const Cluster& cluster) {
+  Ports ports;
+  for (const JsonView port : cluster.spec.head.ray_container()["ports"].Items()) {
+    const int64_t number = port["containerPort"].Int().value_or(0);
+    const std::string name = port["name"].Text();
+    ports[name.empty() ? Format("{}-port", number) : name] = number;
+  }
+  if (ports.empty()) {
+    ports = {{"client", 10001},
+             {"dashboard", cluster.DashboardPort()},
+             {"gcs-server", ParseInt(cluster.GcsPort()).value_or(6379)},
+             {"serve", 8000}};
+  }
+  ports.emplace("metrics", 8080);
+  return ports;
+}
+
+// A Service that lists a name or a number twice is refused.
+void AddPorts(Json& spec, const Ports& ports) {
+  for (const auto& [name, number] : ports) {
+    const bool taken = std::ranges::any_of(JsonView(spec)["ports"].Items(), [&](JsonView port) {
+      return port["name"].Text() == name || port["port"].Int() == number;
+    });
+    if (taken) continue;
+    Append(spec, "ports",
+           JsonObject{
+               {"name", name}, {"port", number}, {"targetPort", number}, {"appProtocol", "tcp"}});
+  }
+}
+
+void MakeHeadless(Json& spec) {
+  At(spec, {"clusterIP"}) = "None";
+  At(spec, {"publishNotReadyAddresses"}) = true;
+}
+
+Json ServiceForHead(const Cluster& cluster, Json service) {
+  const JsonView head = cluster.spec.head.fields;
+  const JsonView own = head["headService"];
+  StringMap labels = own["metadata"]["labels"].TextFields();
+  Overlay(labels, JsonView(service)["metadata"]["labels"].TextFields());
+  At(service, {"metadata", "labels"}) = ToJson(labels);
+  StringMap annotations = own["metadata"]["annotations"].TextFields();
+  Overlay(annotations, cluster.spec.fields["headServiceAnnotations"].TextFields());
+  if (!annotations.empty()) At(service, {"metadata", "annotations"}) = ToJson(annotations);
+
+  Json spec = own["spec"].json();
+  const std::string type = own["spec"]["type"].Text(head["serviceType"].Text());
+  At(spec, {"type"}) = type.empty() ? "ClusterIP" : type;
+  At(spec, {"selector"}) = ToJson(cluster.HeadLabels());
+  AddPorts(spec, HeadPorts(cluster));
+  if (!own.exists() && (type.empty() || type == "ClusterIP") && !cluster.settings.head_cluster_ip) {
+    MakeHeadless(spec);
+  }
+  At(service, {"spec"}) = std::move(spec);
+  return service;
+}
+
+}  // namespace
+
+Json BuildHeadService(const Cluster& cluster) {
+  return ServiceForHead(
+      cluster, cluster.NewChild(Kind::kService, cluster.HeadServiceName(), cluster.HeadLabels()));
+}
+
+Json BuildJobService(const Object& job, const Cluster& cluster) {
+  const std::string name = job.name();
+  Json service = NewObject(Kind::kService, {.name = name + "-head-svc"},
+                           ToStringMap({{label::kOriginName, name},
+                                        {label::kOriginKind, "RayJob"},
+                                        {label::kNodeType, "head"},
+                                        {label::kIdentifier, Identifier(name, "head")}}));
+  SetController(service, Kind::kRayJob, job);
+  service = ServiceForHead(cluster, std::move(service));
+  // The cluster's own Service holds any node port or address that the user fixed.
+  for (Json& port : MakeArray(At(service, {"spec", "ports"}))) MakeObject(port).erase("nodePort");
+  if (JsonView(service)["spec"]["clusterIP"].Text() != "None") {
+    for (const char* field : {"clusterIP", "clusterIPs"})
+      MakeObject(At(service, {"spec"})).erase(field);
+  }
+  return service;
+}
+
+std::optional<Json> BuildHeadlessService(const Cluster& cluster) {
+  if (std::ranges::none_of(cluster.spec.workers, NeedsHostNames)) return std::nullopt;
+  Json service = cluster.NewChild(Kind::kService, cluster.HeadlessServiceName(),
+                                  ToStringMap({{label::kHeadlessService, cluster.name}}));
+  At(service, {"spec", "selector"}) =
+      JsonObject{{label::kCluster, cluster.name}, {label::kNodeType, "worker"}};
+  MakeHeadless(At(service, {"spec"}));
+  return service;
+}
+
+std::optional<Json> BuildSubdomainService(const Cluster& cluster) {
+  std::optional<Json> service = BuildHeadlessService(cluster);
+  if (!service || !InjectsMultiHost(cluster) ||
+      HostSubdomain(cluster) == cluster.HeadlessServiceName())
+    return std::nullopt;
+  At(*service, {"metadata", "name"}) = HostSubdomain(cluster);
+  // KubeRay would count a second Service with the first one's label as an error.
+  At(*service, {"metadata", "labels"}) = JsonView(*service)["spec"]["selector"].json();
+  return service;
+}
+
+std::optional<Json> BuildServeService(const Cluster& cluster) {
+  if (cluster.object.Annotation(annotation::kServeService) != "true") return std::nullopt;
+  Ports ports = HeadPorts(cluster);
+  std::erase_if(ports, [](const auto& port) {
+    return port.first != "serve" && !port.first.starts_with("serve-");
+  });
+  if (ports.empty()) ports["serve"] = 8000;
+  Json service = cluster.NewChild(Kind::kService, cluster.name + "-serve-svc",
+                                  ToStringMap({{label::kOriginName, cluster.name},
+                                               {label::kOriginKind, "RayCluster"},
+                                               {label::kServe, cluster.name + "-serve"}}));
+  At(service, {"spec", "selector", label::kCluster}) = cluster.name;
+  AddPorts(At(service, {"spec"}), ports);
+  return service;
+}
+
+std::optional<Json> BuildIngress(const Cluster& cluster) {
+  const JsonView head = cluster.spec.head.fields;
+  if (!head["enableIngress"].IsTrue() || !cluster.settings.can.external_network)
+    return std::nullopt;
+  StringMap labels = cluster.ChildLabels();
+  labels.emplace(label::kIdentifier, Identifier(cluster.name, "head"));
+  Json ingress =
+      cluster.NewChild(Kind::kIngress, NameTail(cluster.name + "-head-ingress", 50), labels);
+  for (const auto& [key, value] : cluster.object.metadata()["annotations"].Fields()) {
+    if (key == "kubernetes.io/ingress.class") {
+      At(ingress, {"spec", "ingressClassName"}) = value.json();
+    } else if (!key.starts_with("heliostat/") && key != annotation::kLastApplied) {
+      At(ingress, {"metadata", "annotations", key}) = value.json();
+    }
+  }
+  const JsonView options = head["ingressOptions"];
+  Json path = JsonObject{{"path", options["path"].Text("/")},
+                         {"pathType", options["pathType"].Text("Prefix")}};
+  At(path, {"backend", "service", "name"}) = cluster.HeadServiceName();
+  At(path, {"backend", "service", "port", "number"}) = cluster.DashboardPort();
+  Json rule;
+  CopyFields(rule, options, "host");
+  Append(At(rule, {"http"}), "paths", std::move(path));
+  Append(At(ingress, {"spec"}), "rules", std::move(rule));
+  CopyFields(At(ingress, {"spec"}), options, "tls");
+  return ingress;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,66 @@
+#include "plan/cluster/upgrade.h"
+
+#include <algorithm>
+
+#include "api/labels.h"
+#include "base/encoding.h"
+#include "base/json/text.h"
+#include "base/version.h"
+
+namespace heliostat {
+namespace {
+
+void Erase(Json& object, std::string_view fields) {
+  for (const std::string& field : Words(fields)) MakeObject(object).erase(field);
+}
+
+// Kueue writes these when it admits the cluster.
+void EraseScheduling(Json& group) {
+  Erase(At(group, {"template", "spec"}), "tolerations schedulingGates");
+}
+
+// The same value whatever order its fields were written in.
+Json Sorted(JsonView value) {
+  if (value.json().is_array()) {
+    JsonArray items;
+    for (const JsonView item : value.Items()) items.push_back(Sorted(item));
+    return items;
+  }
+  if (!value.json().is_object()) return value.json();
+  auto fields = value.Fields();
+  std::ranges::sort(fields, {}, [](const auto& field) { return field.first; });
+  JsonObject sorted;
+  for (const auto& [name, field] : fields) sorted[name] = Sorted(field);
+  return sorted;
+}
+
+}  // namespace
+
+std::string OperatorVersion() { return Format("heliostat-{}", kVersion); }
+
+std::string SpecHash(const Cluster& cluster) {
+  Json spec = cluster.spec.fields.json();
+  Erase(spec, "upgradeStrategy suspend");
+  EraseScheduling(At(spec, {"headGroupSpec"}));
+  for (Json& group : MakeArray(At(spec, {"workerGroupSpecs"}))) {
+    Erase(group, "replicas minReplicas maxReplicas scaleStrategy suspend");
+    EraseScheduling(group);
+  }
+  return Hex(Sha256(WriteJson(Sorted(spec)))).substr(0, 32);
+}
+
+bool NeedsRecreation(const Cluster& cluster, const Object& head, Plan& plan) {
+  if (cluster.spec.fields["upgradeStrategy"]["type"].Text() != "Recreate" || !head) return false;
+  const std::string hash = SpecHash(cluster);
+  if (head.Annotation(annotation::kOperatorVersion) == OperatorVersion()) {
+    return head.Annotation(annotation::kSpecHash) != hash;
+  }
+  Json patch;
+  At(patch, {"metadata", "annotations"}) =
+      JsonObject{{annotation::kOperatorVersion, OperatorVersion()}, {annotation::kSpecHash, hash}};
+  plan.actions.push_back(Action::Patch(Kind::kPod, head, std::move(patch), "HeadPod",
+                                       "its spec hash is another operator's"));
+  return false;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,133 @@
+#include "plan/cluster/worker_group.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "api/core/pod.h"
+#include "api/labels.h"
+#include "plan/pods/pod_builder.h"
+
+namespace heliostat {
+namespace {
+
+constexpr size_t kPodsPerBatch = 64;
+
+struct Replica {
+  int64_t index() const { return ParseInt(pods.front().Label(label::kReplicaIndex)).value_or(-1); }
+  bool is_ready() const { return std::ranges::all_of(pods, IsReady); }
+
+  Objects pods;
+};
+
+std::vector<Replica> GatherReplicas(const Objects& pods) {
+  std::map<std::string, Replica> by_name;
+  for (const Object& pod : pods) {
+    const std::string shared_name = pod.Label(label::kReplicaName);
+    by_name[shared_name.empty() ? pod.name() : shared_name].pods.push_back(pod);
+  }
+  std::vector<Replica> replicas;
+  replicas.reserve(by_name.size());
+  for (auto& [name, replica] : by_name) replicas.push_back(std::move(replica));
+  return replicas;
+}
+
+// Empty if the replica may stay.
+std::string ReasonToGo(const Replica& replica, const std::set<std::string>& named) {
+  for (const Object& pod : replica.pods) {
+    if (pod.is_deleting()) return Format("pod {} of its replica is leaving", pod.name());
+    if (IsDead(pod)) return Format("pod {} has died", pod.name());
+    if (named.contains(pod.name())) return Format("workersToDelete names pod {}", pod.name());
+  }
+  return "";
+}
+
+void Remove(const Replica& replica, const std::string& reason, GroupChanges& changes) {
+  for (const Object& pod : replica.pods) {
+    if (pod.is_deleting()) continue;
+    changes.deletions.push_back(Action::Delete(Kind::kPod, pod, "WorkerPod", reason));
+  }
+}
+
+std::string ReasonToCreate(const GroupSpec& group, int64_t index) {
+  return Format("group {} lacks replica {}", group.name, index);
+}
+
+// Such a replica is finished rather than replaced, or under a tight quota its first hosts would be
+// made and deleted without end. The engine quotes the reason of a host that it could not create.
+// Only a refusal counts: after a request with no answer, the replica may have been whole and have
+// lost a host since.
+bool WasCutShort(const Replica& replica, const GroupSpec& group, const World& world) {
+  return std::ssize(replica.pods) < group.hosts && world.failure &&
+         world.failure->error.code != Code::kUnavailable &&
+         world.failure->error.message.contains(
+             Format("({})", ReasonToCreate(group, replica.index())));
+}
+
+void Finish(const Replica& replica, const Cluster& cluster, const GroupSpec& group,
+            GroupChanges& changes) {
+  std::set<std::string> present;
+  for (const Object& pod : replica.pods) present.insert(pod.Label(label::kHostIndex));
+  Slot slot{.replica = replica.index(),
+            .replica_name = replica.pods.front().Label(label::kReplicaName)};
+  for (; slot.host < group.hosts; ++slot.host) {
+    if (present.contains(std::to_string(slot.host))) continue;
+    changes.creations.push_back(Action::Create(Kind::kPod, BuildWorkerPod(cluster, group, slot),
+                                               "WorkerPod", ReasonToCreate(group, slot.replica)));
+  }
+}
+
+}  // namespace
+
+GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, const Objects& pods,
+                             const World& world) {
+  const Strings to_delete = group.fields["scaleStrategy"]["workersToDelete"].TextItems();
+  const std::set<std::string> named(to_delete.begin(), to_delete.end());
+  const std::vector<Replica> replicas = GatherReplicas(pods);
+  const int64_t desired = group.DesiredReplicas();
+  GroupChanges changes;
+
+  std::set<int64_t> taken;
+  std::set<int64_t> served;
+  // Those to keep come first.
+  std::vector<std::tuple<bool, int64_t, const Replica*>> staying;
+  for (const Replica& replica : replicas) {
+    taken.insert(replica.index());
+    if (const std::string reason = ReasonToGo(replica, named); !reason.empty()) {
+      Remove(replica, reason, changes);
+    } else if (std::ssize(replicas) <= desired && WasCutShort(replica, group, world)) {
+      Finish(replica, cluster, group, changes);
+    } else if (group.hosts > 0 && std::ssize(replica.pods) != group.hosts) {
+      Remove(replica, Format("its replica has {} of {} hosts", replica.pods.size(), group.hosts),
+             changes);
+    } else if (group.hosts > 1 && replica.index() >= 0 && !served.insert(replica.index()).second) {
+      Remove(replica, "another replica has its index, and so its host names", changes);
+    } else {
+      staying.emplace_back(!replica.is_ready(), replica.index(), &replica);
+    }
+  }
+
+  // Only the autoscaler knows which of its workers are idle.
+  if (!cluster.spec.autoscaling || cluster.settings.delete_unnamed_workers) {
+    std::ranges::sort(staying);
+    for (auto surplus = static_cast<size_t>(desired); surplus < staying.size(); ++surplus) {
+      Remove(*std::get<const Replica*>(staying[surplus]),
+             Format("group {} wants {}", group.name, Count(desired, "replica")), changes);
+    }
+  }
+
+  int64_t index = 0;
+  for (int64_t count = std::ssize(replicas);
+       count < desired && changes.creations.size() < kPodsPerBatch; ++count, ++index) {
+    while (taken.contains(index)) ++index;
+    const std::string seed = std::to_string(world.now.time_since_epoch().count());
+    for (Json& pod : BuildReplica(cluster, group, index, seed)) {
+      changes.creations.push_back(
+          Action::Create(Kind::kPod, std::move(pod), "WorkerPod", ReasonToCreate(group, index)));
+    }
+  }
+  return changes;
+}
+
+}  // namespace heliostat

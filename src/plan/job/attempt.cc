@@ -1,0 +1,100 @@
+#include "plan/job/attempt.h"
+
+#include <algorithm>
+
+#include "api/core/name_rules.h"
+#include "api/core/pod.h"
+#include "api/labels.h"
+
+namespace heliostat {
+namespace {
+
+std::string IdOf(const Object& job, const JobStatus& status) {
+  return Format("{}/{}", job.uid(), status.cluster_name);
+}
+
+std::string SuffixOf(const Object& job, int64_t number, std::string_view purpose) {
+  return NameSuffix(Format("{}/{}/{}", job.uid(), number, purpose));
+}
+
+// Tries the numbers from `first` on. Gives 0 if the names are not ours.
+int64_t NumberBehindNames(const Object& job, const JobStatus& status, int64_t first) {
+  // The status counts failures, but not suspensions or free evictions.
+  constexpr int64_t kMostUncounted = 100;
+  if (status.cluster_name.empty()) return 0;
+  for (int64_t number = first; number <= first + kMostUncounted; ++number) {
+    if (status.cluster_name.ends_with(SuffixOf(job, number, "cluster")) ||
+        status.job_id.ends_with(SuffixOf(job, number, "job")))
+      return number;
+  }
+  return 0;
+}
+
+// 0 if the annotations are absent, or are another job's.
+int64_t StoredNumber(const Object& job) {
+  if (!job.Annotation(annotation::kAttemptId).starts_with(job.uid() + "/")) return 0;
+  return std::clamp<int64_t>(ParseInt(job.Annotation(annotation::kAttempt)).value_or(0), 0,
+                             INT32_MAX);
+}
+
+}  // namespace
+
+Attempt::Attempt(const Object& job, const JobStatus& status) : job_(job) {
+  ReadAnnotations(status);
+  if (IsFinal(status.state)) return;
+  named_number_ = NumberBehindNames(job, status, std::max<int64_t>({number_, status.failed, 1}));
+  number_ = std::max(number_, named_number_ - 1);
+}
+
+void Attempt::ReadAnnotations(const JobStatus& status) {
+  const std::string stored_id = job_.Annotation(annotation::kAttemptId);
+  if (!stored_id.starts_with(job_.uid() + "/")) return;
+  // The first is opened just before its status is stored, and counts only once that has been.
+  if (status.state == JobState::kNew && !status.start_time &&
+      job_.Annotation(annotation::kRaySession).empty())
+    return;
+  number_ = StoredNumber(job_);
+  is_open_ = stored_id == IdOf(job_, status);
+  if (!is_open_) return;
+  session_ = job_.Annotation(annotation::kRaySession);
+  head_ = job_.Annotation(annotation::kHeadInstance);
+  failure_ = job_.Annotation(annotation::kGivenUp);
+}
+
+std::string Attempt::NextSuffix(std::string_view purpose) const {
+  return SuffixOf(job_, number_ + 1, purpose);
+}
+
+void Attempt::Open(Plan& plan, const JobStatus& status, std::string_view session) const {
+  plan.Annotate(job_, annotation::kAttempt, std::to_string(number_ + 1));
+  plan.Annotate(job_, annotation::kAttemptId, IdOf(job_, status));
+  plan.Annotate(job_, annotation::kRaySession, session);
+  plan.Annotate(job_, annotation::kHeadInstance, "");
+  plan.Annotate(job_, annotation::kExitCode, "");
+  plan.Annotate(job_, annotation::kGivenUp, "");
+  plan.Annotate(job_, annotation::kIncompleteLog, "");
+  plan.Annotate(job_, annotation::kKeepUntil, "");
+}
+
+Json LostMetadata(const Object& previous, const Object& job) {
+  if (!previous || StoredNumber(job) >= StoredNumber(previous)) return {};
+  const bool has_same_code =
+      job["spec"]["runtimeEnvYAML"].Text() == previous["spec"]["runtimeEnvYAML"].Text();
+  Json patch;
+  for (const auto& [key, value] : previous.metadata()["annotations"].Fields()) {
+    const bool is_of_start =
+        key == annotation::kLaunch || key == annotation::kIsolation ||
+        (has_same_code && (key == annotation::kCode || key == annotation::kCodeDigest));
+    if (annotation::IsState(key) || (is_of_start && job.Annotation(key).empty()))
+      At(patch, {"annotations", key}) = value.json();
+  }
+  return patch;
+}
+
+std::string HeadInstance(const Object& head) {
+  const JsonView container = RayContainerStatus(head);
+  if (!container["state"]["running"].exists() || HasEnded(head)) return "";
+  return Format("{}/{}", head.uid(), container["restartCount"].Int().value_or(0));
+}
+
+}  // namespace heliostat

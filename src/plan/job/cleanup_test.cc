@@ -1,0 +1,417 @@
+#include "plan/job/cleanup.h"
+
+#include <gmock/gmock.h>
+
+#include "api/labels.h"
+#include "plan/testing.h"
+
+namespace heliostat {
+namespace {
+
+// How attempts are cut short, repeated and cleared away.
+class JobEnding : public Story {
+ protected:
+  void End(std::string_view driver_status) {
+    RaySays(driver_status);
+    StepJob();
+  }
+
+  void RequestStop() {
+    Edit(Kind::kRayJob, "j", "metadata: {annotations: {heliostat/stop: j-uid}}");
+  }
+  void SetSuspend(bool on) { Edit(Kind::kRayJob, "j", Format("spec: {{suspend: {}}}", on)); }
+  std::string DeleteCluster() const { return "delete RayCluster " + status().cluster_name; }
+
+  void FinishTearDown() {
+    StepJob();
+    Sweep();
+    Sweep();
+    StepJob();
+  }
+
+  void CrashWorkerFiveTimes() {
+    for (int death = 0; death < 5; ++death) {
+      Crash(Pods().front().name());
+      StepCluster();
+      Sweep();
+      now_ += 20s;
+      StepCluster();
+    }
+  }
+};
+
+constexpr std::string_view kShutdown = "shutdownAfterJobFinishes: true";
+
+TEST_F(JobEnding, ARetryWaitsForTheLastPodAndThenStartsAfresh) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  const JobStatus first = status();
+  End("FAILED");
+  EXPECT_EQ(State(), "Retrying FAILED AppFailed");
+  EXPECT_EQ(StepJob(), DeleteCluster());
+  Sweep();
+  StepJob();
+  EXPECT_EQ(State(), "Retrying FAILED AppFailed");
+  Sweep();
+  StepJob();
+  EXPECT_TRUE(Has(job()["status"], R"(failed: 1, jobDeploymentStatus: null, jobStatus: null,
+    jobId: null, rayClusterName: null, rayClusterStatus: null, dashboardURL: null, reason: null)"));
+
+  StartDriver();
+  EXPECT_NE(status().job_id, first.job_id);
+  EXPECT_NE(status().cluster_name, first.cluster_name);
+  EXPECT_EQ(Find(Kind::kService, "j-head-svc")["spec"]["selector"][label::kCluster].Text(),
+            status().cluster_name);
+  End("FAILED");
+  EXPECT_EQ(State(), "Failed FAILED AppFailed");
+  EXPECT_EQ(status().failed, 2);
+  EXPECT_EQ(submissions_, 2);
+}
+
+TEST_F(JobEnding, AnOverdueTeardownNamesThePodAndKeepsTheCause) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  End("FAILED");
+  StepJob();
+  Sweep();
+  StepJob();
+  EXPECT_EQ(status().message, "Ray says FAILED");
+  EXPECT_EQ(plan_.look_again, now_ + 45s);
+  now_ += 45s;
+  for (int pass = 0; pass < 2; ++pass) StepJob();
+  EXPECT_EQ(status().message,
+            Format("Waiting for {} to go, so that attempts do not overlap; check its node and its "
+                   "finalizers. Ray says FAILED",
+                   Pods().front().name()));
+}
+
+TEST_F(JobEnding, AMessageWithAHiddenWordIsNotSaidAgain) {
+  StartDriver(SampleJob("backoffLimit: 1, runtimeEnvYAML: 'env_vars: {A: finalizers}'"));
+  End("FAILED");
+  StepJob();
+  Sweep();
+  now_ += 45s;
+  StepJob();
+  const std::string first = status().message;
+  EXPECT_THAT(first, testing::EndsWith("its ***. Ray says FAILED"));
+  StepJob();
+  EXPECT_EQ(status().message, first);
+}
+
+TEST_F(JobEnding, AReportOnTheLastAttemptSaysNothingOfThisOne) {
+  StartDriver(SampleJob("backoffLimit: 1, jobId: mine"));
+  End("FAILED");
+  FinishTearDown();
+  ReadyCluster();
+  StepJob();
+  StepJob();
+  EXPECT_EQ(State(), "Running");
+  EXPECT_EQ(status().job_id, "mine");
+}
+
+TEST_F(JobEnding, TheActiveDeadlineStopsTheDriverAndIsNotRetried) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60, backoffLimit: 1"));
+  EXPECT_EQ(plan_.look_again, kStart + 60s);
+  now_ += 60s;
+  EXPECT_EQ(StepJob(), "stop the driver");
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(State(), "Running RUNNING");
+  End("STOPPED");
+  EXPECT_EQ(State(), "Failed RUNNING DeadlineExceeded");
+  EXPECT_TRUE(status().message.ends_with(", and its driver was stopped"));
+  EXPECT_EQ(status().driver_end_time, now_);
+}
+
+TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60"));
+  now_ += 60s;
+  StepJob();
+  StepJob();
+  now_ = plan_.look_again.value();
+  StepJob();
+  EXPECT_EQ(State(), "Failed RUNNING DeadlineExceeded");
+  EXPECT_EQ(status().end_time, kStart + 102s);
+}
+
+TEST_F(JobEnding, ASuccessSeenAfterTheDeadlineIsASuccess) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60"));
+  now_ += 1h;
+  End("SUCCEEDED");
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobEnding, AVerdictTakenBeforeTheDeadlineStands) {
+  StartDriver(SampleJob("activeDeadlineSeconds: 60"));
+  RaySays("STOPPED");
+  report_.is_copying = true;
+  StepJob();
+  now_ += 60s;
+  report_.is_copying = false;
+  StepJob();
+  EXPECT_EQ(State(), "Complete STOPPED");
+}
+
+TEST_F(JobEnding, ThePreRunningDeadlineNamesTheHoldUpAndIsRetried) {
+  CreateCluster(SampleJob("preRunningDeadlineSeconds: 30, backoffLimit: 1"));
+  StepJob();
+  now_ += 30s;
+  StepJob();
+  EXPECT_EQ(State(), "Retrying PreRunningDeadlineExceeded");
+  EXPECT_EQ(status().message,
+            "The RayJob has passed the preRunningDeadlineSeconds of 30. Starting the cluster: 0 of "
+            "2 pods ready");
+  FinishTearDown();
+  StartDriver();
+  now_ += 1h;
+  StepJob();
+  EXPECT_EQ(State(), "Running RUNNING");
+}
+
+TEST_F(JobEnding, AClusterThatKeepsDyingFailsTheJobWithItsLastLines) {
+  CreateCluster(SampleJob());
+  CrashWorkerFiveTimes();
+  StepJob();
+  EXPECT_EQ(State(), "Failed AppFailed");
+  EXPECT_THAT(status().message, testing::StartsWith("Group g died at start-up 5 times in a row"));
+  EXPECT_THAT(status().message, testing::EndsWith("exited with code 1. Its last lines:\noops"));
+}
+
+TEST_F(JobEnding, WorkersThatKeepDyingStopTheDriver) {
+  StartDriver(SampleJob());
+  CrashWorkerFiveTimes();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  End("STOPPED");
+  EXPECT_EQ(State(), "Failed STOPPED AppFailed");
+}
+
+TEST_F(JobEnding, AWorkerThatRecoversTooLateDoesNotMakeTheStopAVerdict) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  CrashWorkerFiveTimes();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  MakeAllReady();
+  End("STOPPED");
+  EXPECT_EQ(State(), "Retrying STOPPED AppFailed");
+  EXPECT_THAT(status().message, testing::HasSubstr("Group g died at start-up 5 times in a row"));
+
+  FinishTearDown();
+  StartDriver();
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(job().Annotation(annotation::kGivenUp), "");
+}
+
+TEST_F(JobEnding, AGroupWithAReadyWorkerIsLetBe) {
+  StartDriver(SampleJob());
+  CrashWorkerFiveTimes();
+  MakeAllReady();
+  EXPECT_EQ(StepJob(), "");
+}
+
+TEST_F(JobEnding, DyingWorkersCannotUndoASuccess) {
+  StartDriver(SampleJob());
+  RaySays("SUCCEEDED");
+  report_.is_copying = true;
+  StepJob();
+  CrashWorkerFiveTimes();
+  report_ = {};
+  StepJob();
+  End("SUCCEEDED");
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobEnding, AJobBornSuspendedMakesNothing) {
+  Add(Kind::kRayJob, SampleJob("suspend: true, shutdownAfterJobFinishes: true").json());
+  for (const char* state : {"Initializing", "Suspending", "Suspended", "Suspended"}) {
+    EXPECT_EQ(StepJob(), "");
+    EXPECT_EQ(State(), state);
+  }
+}
+
+TEST_F(JobEnding, SuspensionStopsTheDriverAndResumingIsANewAttempt) {
+  StartDriver(SampleJob("submissionMode: K8sJobMode, shutdownAfterJobFinishes: true"));
+  SetSuspend(true);
+  StepJob();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  SetSuspend(false);
+  RaySays("STOPPED");
+  EXPECT_EQ(StepJob(), DeleteCluster() + ", delete Job j");
+  FinishTearDown();
+  EXPECT_EQ(State(), "Suspended");
+  StepJob();
+  StartDriver();
+  EXPECT_EQ(job().Annotation(annotation::kAttempt), "2");
+  EXPECT_EQ(status().failed, 0);
+}
+
+TEST_F(JobEnding, WorkThatSucceedsDuringSuspensionIsNotRepeated) {
+  StartDriver(SampleJob(kShutdown));
+  SetSuspend(true);
+  StepJob();
+  End("SUCCEEDED");
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+}
+
+TEST_F(JobEnding, AStoppedJobCountsAsNeitherSuccessNorFailure) {
+  StartDriver(SampleJob());
+  RequestStop();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  End("STOPPED");
+  EXPECT_TRUE(Has(job()["status"],
+                  "jobDeploymentStatus: Complete, jobStatus: STOPPED, succeeded: 0, failed: 0"));
+}
+
+TEST_F(JobEnding, AStoppedJobWaitsForItsFilesHoweverLongTheyTake) {
+  StartDriver(SampleJob());
+  RequestStop();
+  EXPECT_EQ(StepJob(), "stop the driver");
+  RaySays("STOPPED");
+  report_.is_copying = true;
+  now_ += 1h;
+  StepJob();
+  EXPECT_EQ(status().state, JobState::kRunning);
+  report_.is_copying = false;
+  StepJob();
+  EXPECT_EQ(State(), "Complete STOPPED");
+}
+
+TEST_F(JobEnding, AStopForestallsTheSubmission) {
+  ReadyCluster(SampleJob());
+  StepJob();
+  RayLacksJob();
+  RequestStop();
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(State(), "Complete STOPPED");
+}
+
+TEST_F(JobEnding, AStopForestallsARetry) {
+  StartDriver(SampleJob("backoffLimit: 1"));
+  RequestStop();
+  End("FAILED");
+  EXPECT_EQ(State(), "Failed FAILED AppFailed");
+}
+
+TEST_F(JobEnding, ACopyOfAStoppedJobRuns) {
+  StartDriver(SampleJob("", {.metadata = R"(annotations: {heliostat/stop: other,
+    heliostat/attempt: '4', heliostat/attempt-id: other/c, heliostat/ray-session: old})"}));
+  EXPECT_EQ(job().Annotation(annotation::kAttempt), "1");
+}
+
+TEST_F(JobEnding, DeletionWaitsForTheDriverToStop) {
+  StartDriver(SampleJob());
+  Delete(Kind::kRayJob, "j");
+  EXPECT_EQ(StepJob(), "stop the driver");
+  EXPECT_TRUE(job().HasFinalizer(finalizer::kRayJob));
+  End("STOPPED");
+  EXPECT_FALSE(job().HasFinalizer(finalizer::kRayJob));
+}
+
+TEST_F(JobEnding, DeletionBetweenAttemptsHasNothingToStop) {
+  ReadyCluster(SampleJob("backoffLimit: 1"));
+  StepJob();
+  RayLacksJob();
+  StepJob();
+  RayLacksJob();
+  failure_ = {Verb::kSubmit, "Driver", {Code::kInvalid, "rejected"}};
+  StepJob();
+  ASSERT_EQ(State(), "Retrying SubmissionFailed");
+  report_ = {};
+  Delete(Kind::kRayJob, "j");
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_FALSE(job().HasFinalizer(finalizer::kRayJob));
+}
+
+TEST_F(JobEnding, TheClusterGoesAfterItsTimeToLive) {
+  StartDriver(SampleJob("shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 10"));
+  now_ += 1min;
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(plan_.look_again, now_ + 10s);
+  now_ += 10s;
+  EXPECT_EQ(StepJob(), DeleteCluster());
+  EXPECT_EQ(StepJob(), "");
+}
+
+TEST_F(JobEnding, FilesTooLargeToKeepHoldTheClusterForHalfAnHour) {
+  StartDriver(SampleJob(kShutdown));
+  RaySays("SUCCEEDED");
+  report_.files_left = "model.bin (12 GiB) in pod p";
+  StepJob();
+  EXPECT_EQ(State(), "Complete SUCCEEDED");
+  EXPECT_THAT(status().message,
+              testing::HasSubstr("no room for model.bin (12 GiB) in pod p. The pods stay for 30m"));
+  now_ += 29min;
+  EXPECT_EQ(StepJob(), "");
+  now_ += 1min;
+  EXPECT_EQ(StepJob(), DeleteCluster());
+}
+
+TEST_F(JobEnding, TheClusterStaysAWhileForASubmitterThatIsCopyingTheLog) {
+  StartDriver(SampleJob("submissionMode: K8sJobMode, shutdownAfterJobFinishes: true"));
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "");
+  now_ += 30s;
+  EXPECT_EQ(StepJob(), DeleteCluster());
+}
+
+TEST_F(JobEnding, ASubmitterWithNoDriverToWaitForGoes) {
+  ReadyCluster(SampleJob("submissionMode: K8sJobMode"));
+  StepJob();
+  RequestStop();
+  StepJob();
+  EXPECT_EQ(StepJob(), "delete Job j");
+}
+
+TEST_F(JobEnding, TheOperatorMayDeleteFinishedJobsWhole) {
+  settings_.delete_finished_jobs = true;
+  StartDriver(SampleJob(kShutdown));
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "delete RayJob j");
+}
+
+constexpr std::string_view kStagedRules = R"(deletionStrategy: {deletionRules: [
+  {policy: DeleteWorkers, condition: {jobStatus: SUCCEEDED}},
+  {policy: DeleteCluster, condition: {jobStatus: SUCCEEDED, ttlSeconds: 10}},
+  {policy: DeleteSelf, condition: {jobStatus: SUCCEEDED, ttlSeconds: 20}},
+  {policy: DeleteSelf, condition: {jobStatus: FAILED}}]})";
+
+TEST_F(JobEnding, DeletionRulesFallDueInTurn) {
+  StartDriver(SampleJob(kStagedRules));
+  End("SUCCEEDED");
+  EXPECT_EQ(StepJob(), "patch RayCluster " + status().cluster_name);
+  EXPECT_TRUE(Has(cluster()["spec"], "workerGroupSpecs: [{groupName: g, suspend: true}]"));
+  EXPECT_EQ(StepJob(), "");
+  now_ = plan_.look_again.value();
+  EXPECT_EQ(StepJob(), DeleteCluster());
+  now_ = plan_.look_again.value();
+  EXPECT_EQ(StepJob(), "delete RayJob j");
+  EXPECT_EQ(now_, kStart + 20s);
+}
+
+TEST_F(JobEnding, OfOverdueRulesTheStrongestApplies) {
+  StartDriver(SampleJob(kStagedRules));
+  End("SUCCEEDED");
+  now_ += 1h;
+  EXPECT_EQ(StepJob(), "delete RayJob j");
+}
+
+TEST(JobDeletionRules, MatchByHowTheJobEnded) {
+  constexpr std::string_view kOldForm =
+      "deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteWorkers}}";
+  const std::tuple<std::string_view, JobState, const char*, DeletionPolicy> cases[] = {
+      {"", JobState::kComplete, "SUCCEEDED", DeletionPolicy::kNone},
+      {kShutdown, JobState::kComplete, "STOPPED", DeletionPolicy::kCluster},
+      {kOldForm, JobState::kComplete, "SUCCEEDED", DeletionPolicy::kSelf},
+      {kOldForm, JobState::kFailed, "", DeletionPolicy::kWorkers},
+      {kOldForm, JobState::kComplete, "STOPPED", DeletionPolicy::kNone},
+      {kStagedRules, JobState::kFailed, "FAILED", DeletionPolicy::kSelf},
+      {kStagedRules, JobState::kFailed, "RUNNING", DeletionPolicy::kNone},
+  };
+  for (const auto& [fields, state, driver_status, wanted] : cases) {
+    const Json spec = Yaml(fields);
+    DeletionPolicy policy = DeletionPolicy::kNone;
+    for (const DeletionRule& rule : JobSpec::Read(spec).deletion_rules) {
+      if (Matches(rule, {.state = state, .driver_status = driver_status})) policy = rule.policy;
+    }
+    EXPECT_EQ(policy, wanted) << fields << " after " << driver_status;
+  }
+}
+
+}  // namespace
+}  // namespace heliostat

@@ -1,0 +1,58 @@
+#include "plan/job/cluster.h"
+
+#include "api/job/spec.h"
+#include "api/labels.h"
+#include "api/validation.h"
+#include "plan/job/submitter_pod.h"
+#include "plan/pods/container.h"
+
+namespace heliostat {
+
+StringMap OriginLabels(const Object& job) {
+  return ToStringMap({{label::kOriginName, job.name()}, {label::kOriginKind, "RayJob"}});
+}
+
+Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings,
+                     const Objects& limit_ranges) {
+  const JobSpec spec = JobSpec::Read(job["spec"]);
+  StringMap labels = job.metadata()["labels"].TextFields();
+  Overlay(labels, OriginLabels(job));
+  labels[std::string(label::kSubmissionMode)] = NameOf(spec.mode);
+  Json cluster = NewObject(Kind::kRayCluster, {.name = status.cluster_name}, labels);
+  SetController(cluster, Kind::kRayJob, job);
+  for (const auto& [key, value] : job.metadata()["annotations"].Fields()) {
+    if (key == annotation::kAttempt || !annotation::IsState(key))
+      At(cluster, {"metadata", "annotations", key}) = value.json();
+  }
+  At(cluster, {"spec"}) = spec.fields["rayClusterSpec"].json();
+  QuoteFractions(Kind::kRayCluster, cluster);
+  if (spec.mode != SubmissionMode::kSidecar) return cluster;
+
+  At(cluster, {"metadata", "annotations", annotation::kKeepHeadDown}) = "true";
+  const Cluster so_far{Object(cluster), settings, limit_ranges};
+  Json& head = At(cluster, {"spec", "headGroupSpec", "template", "spec"});
+  At(head, {"restartPolicy"}) = "Never";
+  if (settings.can.batch_jobs) AddSubmitterSidecar(job, status.job_id, so_far, head);
+  return cluster;
+}
+
+Object WarmClusterFor(const World& world) {
+  const Object& job = world.self;
+  const Object cluster = world.find(Kind::kRayCluster, job.Annotation(annotation::kWarmCluster));
+  const bool is_free = cluster.controller().uid.empty() && !cluster.Label(label::kShape).empty();
+  const bool may_have = (is_free || cluster.IsControlledBy(job)) && !cluster.is_deleting() &&
+                        JobSpec::Read(job["spec"]).owns_cluster();
+  return may_have ? cluster : Object();
+}
+
+Action TakeOver(const Object& cluster, const Object& job) {
+  Json patch;
+  At(patch, {"metadata", "resourceVersion"}) = cluster.version();
+  SetController(patch, Kind::kRayJob, job);
+  At(patch, {"metadata", "labels"}) = ToJson(OriginLabels(job));
+  At(patch, {"metadata", "labels", label::kShape}) = job.metadata()["labels"][label::kShape].json();
+  return Action::Patch(Kind::kRayCluster, cluster, std::move(patch), "RayCluster",
+                       "an earlier job has kept it");
+}
+
+}  // namespace heliostat

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "api/job/spec.h"
+#include "api/job/status.h"
+#include "plan/cluster/cluster.h"
+#include "plan/job/attempt.h"
+#include "plan/job/submission.h"
+#include "plan/plan.h"
+
+namespace heliostat {
+
+// How the submitter, be it a Job or a sidecar, came to its end.
+struct SubmitterEnd {
+  bool failed = false;
+  Time at;
+  std::string message;
+};
+
+// A job with its cluster, its submitter and its driver, and the questions that planners ask of
+// them. The arguments must outlive it.
+struct JobScene {
+  JobScene(const World& observed, const Settings& operator_settings);
+
+  Submitter submitter_role() const;
+  bool has_submitter() const;
+  std::optional<SubmitterEnd> submitter_end() const;
+
+  bool stop_requested() const;
+  // False only if it is certain that no driver was started in this attempt.
+  bool may_have_driver() const;
+  // Ray's report, if it is about this attempt's driver and not an older one with the same id.
+  bool driver_found() const;
+  bool driver_ended() const;
+  // Set once the head that the driver depends on is gone, with its state.
+  std::optional<std::string> head_loss() const;
+  // Of a head that is lost: whether its pod was taken away, rather than Ray dying in it.
+  bool head_was_evicted() const;
+  // Whether the cluster has lost its head and will not make another, as in SidecarMode.
+  bool head_is_gone_for_good() const;
+  DriverAddress driver_address() const;
+
+  // Whether the cluster's status names `head`. Until then it may yet be deleted as a second one.
+  bool head_is_chosen() const;
+  bool all_pods_are_scheduled() const;
+  bool cluster_is_ready() const;
+  // Set while all pods should be kept, since they hold files that history could not take.
+  std::optional<Time> files_kept_until() const;
+  // Set while the cluster should be kept for those files, or for whoever is reading the log.
+  std::optional<Time> cluster_needed_until() const;
+  // How long the driver has between SIGTERM and SIGKILL.
+  Duration stop_grace() const;
+
+  const World& world;
+  const Settings& settings;
+  const Object& job;
+  JobSpec spec;
+  JobStatus status;
+  Attempt attempt;
+  DriverReport report;
+  std::optional<Cluster> cluster;
+  Objects pods;
+  Object head;
+  Object submitter_job;
+};
+
+}  // namespace heliostat

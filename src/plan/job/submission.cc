@@ -1,0 +1,151 @@
+#include "plan/job/submission.h"
+
+#include <algorithm>
+
+#include "api/labels.h"
+#include "base/json/text.h"
+#include "plan/job/light_arguments.h"
+#include "plan/job/submitter_variables.h"
+#include "plan/pods/ray_defaults.h"
+
+namespace heliostat {
+namespace {
+
+bool IsLocalPath(JsonView location) {
+  return !location.Text().empty() && !location.Text().contains("://");
+}
+
+// Ray's client reads these paths on the machine where it runs.
+bool NeedsLocalFiles(JsonView env) {
+  const std::string conda = env["conda"].Text();
+  return IsLocalPath(env["working_dir"]) || IsLocalPath(env["pip"]) ||
+         IsLocalPath(env["pip"]["packages"]) || IsLocalPath(env["uv"]) || conda.ends_with(".yml") ||
+         conda.ends_with(".yaml") || std::ranges::any_of(env["py_modules"].Items(), IsLocalPath);
+}
+
+JsonObject FieldsFromSpec(JsonView spec) {
+  JsonObject body{{"entrypoint", spec["entrypoint"].Text()}};
+  const auto add_mapping = [&](std::string_view name, Result<JsonObject> mapping) {
+    if (mapping && !mapping->empty()) body[name] = *std::move(mapping);
+  };
+  add_mapping("runtime_env", ParseRuntimeEnv(spec["runtimeEnvYAML"].Text()));
+  add_mapping("entrypoint_resources", ParseEntrypointResources(spec["entrypointResources"].Text()));
+  if (!spec["metadata"].Fields().empty()) body["metadata"] = spec["metadata"].json();
+  const auto add_amount = [&](std::string_view name, JsonView amount) {
+    if (amount.Number().value_or(0) > 0) body[name] = amount.json();
+  };
+  add_amount("entrypoint_num_cpus", spec["entrypointNumCpus"]);
+  add_amount("entrypoint_num_gpus", spec["entrypointNumGpus"]);
+  return body;
+}
+
+// What the user asked for, without our additions.
+Json RequestOf(const Object& job) {
+  const std::optional<Result<JsonObject>> light = ReadLightArguments(job["spec"]);
+  return light && *light ? **light : FieldsFromSpec(job["spec"]);
+}
+
+bool MayBeSecret(std::string_view name, std::string_view value) {
+  const std::string lower = Lower(name);
+  const auto is_in_name = [&](const std::string& hint) { return lower.contains(hint); };
+  if (value.size() >= 4 &&
+      std::ranges::any_of(Words("key token secret pass cred auth"), is_in_name))
+    return true;
+  return value.size() >= 8 && !value.starts_with('/');
+}
+
+// The user and password, and the query, which in a signed URL is all that a reader needs.
+void GatherUrlSecrets(std::string_view url, Strings& secrets) {
+  const std::string_view rest = Cut(url, "://").after;
+  const std::string_view authority = Cut(rest, "/").before;
+  if (const size_t at = authority.rfind('@'); at != std::string_view::npos && at >= 4)
+    secrets.emplace_back(authority.substr(0, at));
+  if (const std::string_view query = Cut(rest, "?").after; query.size() >= 8)
+    secrets.emplace_back(query);
+}
+
+void GatherSecrets(std::string_view name, JsonView value, Strings& secrets) {
+  for (const auto& [key, field] : value.Fields()) {
+    if (name == "env_vars" && MayBeSecret(key, field.ScalarText())) {
+      secrets.push_back(field.ScalarText());
+      // Ray quotes a runtime env with its line breaks and backslashes escaped.
+      const std::string quoted = WriteJson(Json(field.ScalarText()));
+      secrets.push_back(quoted.substr(1, quoted.size() - 2));
+    }
+    GatherSecrets(key, field, secrets);
+  }
+  for (const JsonView item : value.Items()) GatherSecrets(name, item, secrets);
+  for (const std::string& word : Words(value.Text())) GatherUrlSecrets(word, secrets);
+}
+
+}  // namespace
+
+bool ParsesEntrypointTwice(const Object& job, const Settings& settings) {
+  const SubmissionMode mode = JobSpec::Read(job["spec"]).mode;
+  const std::string choice = job.Annotation(annotation::kEntrypointParsing);
+  if (!settings.can.batch_jobs || ReadLightArguments(job["spec"]) ||
+      (mode != SubmissionMode::kK8sJob && mode != SubmissionMode::kSidecar)) {
+    return false;
+  }
+  if (!choice.empty()) return choice == "kuberay";
+  return settings.parse_entrypoint_twice || !VariablesOnlyInSubmitter(job).empty();
+}
+
+Strings VariablesOnlyInSubmitter(const Object& job) {
+  if (!job["spec"]["submitterPodTemplate"].exists()) return {};
+  Json request = RequestOf(job);
+  return ExpandSubmitterVariables(job, "", "", request);
+}
+
+Submitter WhoSubmits(const Object& job, const Settings& settings) {
+  const SubmissionMode mode = JobSpec::Read(job["spec"]).mode;
+  if (mode == SubmissionMode::kInteractive) return Submitter::kUser;
+  if (mode == SubmissionMode::kHttp || !settings.can.batch_jobs) return Submitter::kEngine;
+  const JsonView command = job["spec"]["submitterPodTemplate"]["spec"]["containers"][0]["command"];
+  const bool needs_pod = command[0].exists() || ParsesEntrypointTwice(job, settings) ||
+                         (job.Annotation(annotation::kCode).empty() &&
+                          NeedsLocalFiles(JsonView(RequestOf(job))["runtime_env"]));
+  return needs_pod ? Submitter::kPod : Submitter::kEngine;
+}
+
+std::optional<Duration> OwnStopGrace(const Object& job) {
+  if (const auto grace = ParseDuration(job.Annotation(annotation::kStopGrace))) return grace;
+  const Json request = RequestOf(job);
+  return ParseDuration(JsonView(request)["runtime_env"]["env_vars"][kStopWaitVariable].Text());
+}
+
+Json UnexpandedSubmission(const Object& job, const std::string& job_id) {
+  Json body = RequestOf(job);
+  At(body, {"submission_id"}) = job_id;
+  if (const auto grace = ParseDuration(job.Annotation(annotation::kStopGrace))) {
+    At(body, {"runtime_env", "env_vars", kStopWaitVariable}) =
+        std::to_string(std::chrono::ceil<Seconds>(*grace).count());
+  }
+  return body;
+}
+
+Json BuildSubmission(const Object& job, const std::string& job_id, const std::string& dashboard) {
+  Json body = UnexpandedSubmission(job, job_id);
+  ExpandSubmitterVariables(job, job_id, dashboard, body);
+  return body;
+}
+
+std::string HideSecrets(std::string text, const Object& job) {
+  constexpr std::string_view kMask = "***";
+  Strings secrets;
+  GatherSecrets("", JsonView(BuildSubmission(job, "", ""))["runtime_env"], secrets);
+  // Hiding a part of the job's name would spoil the names of its pods, and keep nothing secret.
+  std::erase_if(secrets, [&](const std::string& secret) {
+    return job.name().contains(secret) || job.space().contains(secret);
+  });
+  std::ranges::sort(secrets, std::greater(), &std::string::size);
+  for (const std::string& secret : secrets) {
+    for (size_t at = text.find(secret); at != std::string::npos;
+         at = text.find(secret, at + kMask.size())) {
+      text.replace(at, secret.size(), kMask);
+    }
+  }
+  return text;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,20 @@
+// The submitter, as a Job or as a sidecar of the head.
+#pragma once
+
+#include <string>
+
+#include "plan/cluster/cluster.h"
+
+namespace heliostat {
+
+inline constexpr std::string_view kSubmitterContainer = "ray-job-submitter";
+
+bool NeedsSubmitterJob(const Object& job, const Capabilities& can);
+// Whether it is our own small program, which costs so little that it starts beside the cluster.
+bool HasSmallSubmitter(const Object& job, const Settings& settings);
+
+Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Cluster& cluster);
+void AddSubmitterSidecar(const Object& job, const std::string& job_id, const Cluster& cluster,
+                         Json& head_spec);
+
+}  // namespace heliostat

@@ -1,0 +1,19 @@
+// Under KubeRay, the entrypoint and the runtime env pass through the submitter pod. There the
+// kubelet expands $(NAME) and a shell expands $NAME, both from the submitter container's variables.
+#pragma once
+
+#include <string>
+
+#include "api/core/object.h"
+
+namespace heliostat {
+
+// Gives those variables their values in `request`, the body of the job's submission. A $NAME in the
+// entrypoint stays as it is, and the variable joins the runtime env; any other reference is
+// replaced.
+//
+// Returns the names that it had to leave, since their values are not in the manifest.
+Strings ExpandSubmitterVariables(const Object& job, const std::string& job_id,
+                                 const std::string& dashboard, Json& request);
+
+}  // namespace heliostat

@@ -1,0 +1,82 @@
+#include "plan/pods/container.h"
+
+#include "base/format.h"
+
+namespace heliostat {
+
+Json& FirstContainer(Json& pod_spec) {
+  JsonArray& containers = MakeArray(At(pod_spec, {"containers"}));
+  if (containers.empty()) containers.emplace_back(JsonObject());
+  return containers.front();
+}
+
+void Append(Json& object, std::string_view list, Json item) {
+  MakeArray(At(object, {list})).push_back(std::move(item));
+}
+
+void AppendAll(Json& object, std::string_view list, JsonView items) {
+  for (const JsonView item : items.Items()) Append(object, list, item.json());
+}
+
+Json Variable(std::string_view name, std::string_view value) {
+  return JsonObject{{"name", name}, {"value", value}};
+}
+
+Json VariableFromField(std::string_view name, std::string_view field_path) {
+  Json variable = JsonObject{{"name", name}};
+  At(variable, {"valueFrom", "fieldRef", "fieldPath"}) = field_path;
+  return variable;
+}
+
+Json VariableFromLabel(std::string_view name, std::string_view label) {
+  return VariableFromField(name, Format("metadata.labels['{}']", label));
+}
+
+void AddVariable(Json& container, Json variable) { Append(container, "env", std::move(variable)); }
+
+void AddDefaultVariable(Json& container, Json variable) {
+  if (JsonView(container)["env"].Find("name", JsonView(variable)["name"].Text()).exists()) return;
+  AddVariable(container, std::move(variable));
+}
+
+std::string EscapeExpansion(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) escaped.append(c == '$' ? 2 : 1, c);
+  return escaped;
+}
+
+void SetShellCommand(Json& container, std::string_view script, bool login_shell) {
+  At(container, {"command"}) = ToJson(Strings{"/bin/bash", login_shell ? "-cl" : "-c", "--"});
+  At(container, {"args"}) = ToJson(Strings{std::string(script)});
+}
+
+bool IsShellCommand(JsonView container) {
+  const Strings words = container["command"].TextItems();
+  return words.size() >= 2 && words[0].ends_with("sh") && words[1].contains('c') &&
+         (words.size() == 2 || words.back() == "--") && container["args"].Items().size() == 1;
+}
+
+Json CpuAndMemory(std::string_view cpu, std::string_view memory) {
+  return JsonObject{{"cpu", cpu}, {"memory", memory}};
+}
+
+Json FixedResources(std::string_view cpu, std::string_view memory) {
+  const Json amounts = CpuAndMemory(cpu, memory);
+  return JsonObject{{"limits", amounts}, {"requests", amounts}};
+}
+
+void CopyFields(Json& to, JsonView from, std::string_view fields) {
+  for (const std::string& field : Words(fields)) {
+    if (from[field].exists()) At(to, {field}) = from[field].json();
+  }
+}
+
+void MountEmptyDir(Json& pod_spec, Json& container, std::string_view volume, std::string_view path,
+                   JsonObject options) {
+  if (JsonView(container)["volumeMounts"].Find("mountPath", path).exists()) return;
+  Append(container, "volumeMounts", JsonObject{{"name", volume}, {"mountPath", path}});
+  if (JsonView(pod_spec)["volumes"].Find("name", volume).exists()) return;
+  Append(pod_spec, "volumes", JsonObject{{"name", volume}, {"emptyDir", std::move(options)}});
+}
+
+}  // namespace heliostat

@@ -1,0 +1,16 @@
+// A head that keeps its state in Redis.
+#pragma once
+
+#include <string>
+
+#include "plan/cluster/cluster.h"
+
+namespace heliostat {
+
+// The prefix of this cluster's keys.
+std::string StorageNamespace(const Cluster& cluster);
+
+// Does nothing unless the cluster is fault tolerant.
+void AddFaultTolerance(const Cluster& cluster, const GroupSpec& group, Json& ray_container);
+
+}  // namespace heliostat

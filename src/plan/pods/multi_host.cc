@@ -1,0 +1,215 @@
+#include "plan/pods/multi_host.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "api/core/name_rules.h"
+#include "api/labels.h"
+#include "base/format.h"
+#include "plan/pods/container.h"
+#include "plan/pods/resources.h"
+
+namespace heliostat {
+namespace {
+
+constexpr std::string_view kAcceleratorSelector = "cloud.google.com/gke-tpu-accelerator";
+constexpr int64_t kFirstProcessPort = 8471;
+constexpr int64_t kFirstMegascalePort = 8081;
+
+bool HasTpus(JsonView container) { return RequestOrLimit(container, kTpuResource).has_value(); }
+
+bool IsSet(JsonView variable) {
+  return variable["valueFrom"].exists() || !variable["value"].Text().empty();
+}
+
+bool IsMultislice(JsonView container) {
+  return HasTpus(container) && IsSet(container["env"].Find("name", "MEGASCALE_NUM_SLICES"));
+}
+
+void RemoveVariables(Json& container, std::string_view name,
+                     const std::function<bool(JsonView)>& is_unwanted) {
+  JsonArray& env = MakeArray(At(container, {"env"}));
+  const auto removed = std::ranges::remove_if(env, [&](JsonView variable) {
+    return variable["name"].Text() == name && is_unwanted(variable);
+  });
+  env.erase(removed.begin(), removed.end());
+}
+
+// Sets a variable that is absent or empty.
+void Offer(Json& container, Json variable) {
+  RemoveVariables(container, JsonView(variable)["name"].Text(), std::not_fn(IsSet));
+  AddDefaultVariable(container, std::move(variable));
+}
+
+void Offer(Json& container, std::string_view name, std::string_view value) {
+  Offer(container, Variable(name, value));
+}
+
+// Values that suit a single host, and that templates carry over to several.
+void RemoveLeftovers(int64_t index, bool several_hosts, Json& container) {
+  RemoveVariables(container, "TPU_WORKER_ID", [&](JsonView variable) {
+    return variable["value"].Text() == std::to_string(index);
+  });
+  if (!several_hosts) return;
+  RemoveVariables(container, "TPU_WORKER_HOSTNAMES",
+                  [](JsonView variable) { return variable["value"].Text() == "localhost"; });
+  RemoveVariables(container, "TPU_PROCESS_ADDRESSES",
+                  [](JsonView variable) { return variable["value"].Text().contains("localhost"); });
+}
+
+Json Requirement(std::string_view key, std::string_view relation, const std::string& value = "") {
+  JsonObject requirement{{"key", key}, {"operator", relation}};
+  if (!value.empty()) requirement["values"] = ToJson(Strings{value});
+  return requirement;
+}
+
+Json NodePoolTerm(const std::vector<Json>& requirements) {
+  Json term = JsonObject{{"topologyKey", "cloud.google.com/gke-nodepool"}};
+  for (const Json& requirement : requirements)
+    Append(At(term, {"labelSelector"}), "matchExpressions", requirement);
+  return term;
+}
+
+class Host {
+ public:
+  Host(const Cluster& cluster, const GroupSpec& group, const Slot& slot)
+      : cluster_(cluster),
+        group_(group),
+        slot_(slot),
+        is_v7x_(group.pod_spec()["nodeSelector"][kAcceleratorSelector].Text().starts_with("tpu7x")),
+        tpu_containers_(std::ranges::count_if(group.pod_spec()["containers"].Items(), HasTpus)) {
+    for (int64_t host = 0; host < group.hosts; ++host)
+      peers_.push_back(NameOfHost(slot.replica, host) + "." + subdomain_);
+  }
+
+  void AddTo(Json& spec) const {
+    if (NeedsHostNames(group_)) {
+      At(spec, {"hostname"}) = NameOfHost(slot_.replica, slot_.host);
+      At(spec, {"subdomain"}) = subdomain_;
+    }
+    const JsonView selectors = group_.pod_spec()["nodeSelector"];
+    if (group_.hosts > 1 && selectors[kTpuTopologySelector].exists() &&
+        selectors[kAcceleratorSelector].exists()) {
+      KeepToOneNodePool(spec);
+    }
+    int64_t tpu_container = 0;
+    for (Json& container : MakeArray(At(spec, {"containers"}))) {
+      if (group_.hosts > 1) AddRankVariables(container);
+      if (HasTpus(container)) AddTpuVariables(tpu_container++, container);
+    }
+  }
+
+ private:
+  // A group's name that cannot be part of a host's is mended, and kept distinct by a hash.
+  std::string NameOfHost(int64_t replica, int64_t host) const {
+    const std::string place = Format("-{}-{}", replica, host);
+    if (!CheckDnsLabel(group_.name + place)) return group_.name + place;
+    std::string stem = Lower(group_.name.substr(0, 57 - place.size()));
+    std::ranges::replace(stem, '.', '-');
+    return Format("{}-{}{}", stem, NameSuffix(group_.name), place);
+  }
+
+  // A slice is a node pool: a replica takes all of one, and shares it with no other replica.
+  void KeepToOneNodePool(Json& spec) const {
+    constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
+    const Json in_cluster = Requirement(label::kCluster, "In", cluster_.name);
+    const Json in_a_replica = Requirement(label::kReplicaName, "Exists");
+    Append(At(spec, {"affinity", "podAffinity"}), kRequired,
+           NodePoolTerm({Requirement(label::kReplicaName, "In", slot_.replica_name), in_cluster}));
+    Json& apart = At(spec, {"affinity", "podAntiAffinity"});
+    Append(apart, kRequired,
+           NodePoolTerm({Requirement(label::kReplicaName, "NotIn", slot_.replica_name),
+                         in_a_replica, in_cluster}));
+    Json strangers =
+        NodePoolTerm({Requirement(label::kCluster, "NotIn", cluster_.name), in_a_replica});
+    Append(At(strangers, {"namespaceSelector"}), "matchExpressions",
+           Requirement("kubernetes.io/metadata.name", "NotIn", "kube-system"));
+    Append(apart, kRequired, std::move(strangers));
+  }
+
+  // They go first, so that the user's own can refer to them: `RANK: $(HELIOSTAT_HOST_RANK)`.
+  void AddRankVariables(Json& container) const {
+    JsonArray& env = MakeArray(At(container, {"env"}));
+    const auto lead = [&](std::string_view name, const std::string& value) {
+      RemoveVariables(container, name, std::not_fn(IsSet));
+      if (!JsonView(container)["env"].Find("name", name).exists())
+        env.insert(env.begin(), Variable(name, value));
+    };
+    lead("HELIOSTAT_HOSTS", Join(peers_, ","));
+    lead("HELIOSTAT_NUM_HOSTS", std::to_string(group_.hosts));
+    lead("HELIOSTAT_HOST_RANK", std::to_string(slot_.host));
+    lead("HELIOSTAT_REPLICA", std::to_string(slot_.replica));
+  }
+
+  // `index` counts the pod's containers that have TPUs.
+  void AddTpuVariables(int64_t index, Json& container) const {
+    RemoveLeftovers(index, group_.hosts > 1, container);
+    Offer(container, "TPU_WORKER_ID",
+          std::to_string(is_v7x_ ? (slot_.host * tpu_containers_) + index : slot_.host));
+    Offer(container, "TPU_NAME", Format("{}-{}", group_.name, slot_.replica));
+    if (group_.hosts > 1) Offer(container, "TPU_WORKER_HOSTNAMES", Join(peers_, ","));
+    if (group_.hosts > 1 && is_v7x_) {
+      Offer(container, "TPU_PROCESS_ADDRESSES", ProcessAddresses());
+      Offer(container, "TPU_PROCESS_PORT", std::to_string(kFirstProcessPort + index));
+    }
+    Offer(container, VariableFromField("TPU_DEVICE_PLUGIN_HOST_IP", "status.hostIP"));
+    Offer(container, "TPU_DEVICE_PLUGIN_ADDR", "$(TPU_DEVICE_PLUGIN_HOST_IP):2112");
+
+    if (!IsMultislice(container)) return;
+    Offer(container, "MEGASCALE_SLICE_ID", std::to_string(slot_.replica));
+    Offer(container, "MEGASCALE_COORDINATOR_ADDRESS",
+          Format("{}.{}{}", NameOfHost(0, 0), subdomain_,
+                 is_v7x_ ? Format(":{}", kFirstMegascalePort) : ""));
+    Offer(container, "MEGASCALE_PORT", std::to_string(kFirstMegascalePort + (is_v7x_ ? index : 0)));
+  }
+
+  std::string ProcessAddresses() const {
+    Strings addresses;
+    for (const std::string& peer : peers_) {
+      for (int64_t index = 0; index < tpu_containers_; ++index)
+        addresses.push_back(Format("{}:{}", peer, kFirstProcessPort + index));
+    }
+    return Join(addresses, ",");
+  }
+
+  const Cluster& cluster_;
+  const GroupSpec& group_;
+  const Slot& slot_;
+  bool is_v7x_;
+  int64_t tpu_containers_;
+  std::string subdomain_ = HostSubdomain(cluster_);
+  Strings peers_;
+};
+
+}  // namespace
+
+bool InjectsMultiHost(const Cluster& cluster) {
+  const std::string choice = cluster.object.Annotation(annotation::kInjectMultiHost);
+  return choice.empty() ? cluster.settings.inject_multi_host : choice == "true";
+}
+
+// Slices of one host each still have to find their coordinator.
+bool NeedsHostNames(const GroupSpec& group) {
+  return group.hosts > 1 ||
+         std::ranges::any_of(group.pod_spec()["containers"].Items(), IsMultislice);
+}
+
+// The webhook cuts the name so, and would undo any other choice.
+std::string HostSubdomain(const Cluster& cluster) {
+  return NameTail(cluster.HeadlessServiceName(), 50);
+}
+
+int64_t TpuChipsPerPod(const GroupSpec& group) {
+  Quantity chips;
+  for (const JsonView container : group.pod_spec()["containers"].Items()) {
+    chips += RequestOrLimit(container, kTpuResource).value_or(Quantity());
+  }
+  return chips.RoundUp();
+}
+
+void AddMultiHost(const Cluster& cluster, const GroupSpec& group, const Slot& slot,
+                  Json& pod_spec) {
+  if (InjectsMultiHost(cluster)) Host(cluster, group, slot).AddTo(pod_spec);
+}
+
+}  // namespace heliostat

@@ -1,0 +1,115 @@
+#include "store/evidence_reader.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/async/signal.h"
+#include "plan/cluster/cluster.h"
+#include "plan/pods/resources.h"
+#include "plan/trim.h"
+
+namespace heliostat {
+namespace {
+
+Async<Json> SurveyNodes(ObjectStore& store) {
+  std::set<std::string> architectures;
+  Json largest = JsonObject();
+  bool has_nodes = false;
+  CO_TRY(co_await store.List({Kind::kNode}, [&](const Object& node) {
+    has_nodes = true;
+    architectures.insert(node["status"]["nodeInfo"]["architecture"].Text());
+    for (const auto& [name, amount] : node["status"]["allocatable"].Fields()) {
+      if (ReadAmount(JsonView(largest)[name]).value_or(Quantity()) <
+          ReadAmount(amount).value_or(Quantity())) {
+        At(largest, {name}) = amount.json();
+      }
+    }
+  }));
+  if (!has_nodes) co_return Json();
+  architectures.erase("");
+  co_return JsonObject{
+      {"architectures", ToJson(Strings(architectures.begin(), architectures.end()))},
+      {"largest", std::move(largest)}};
+}
+
+// Counts and times are left out, so that the answer changes only when there is news.
+Async<Json> SummarizeEvents(Backend& backend, Key about) {
+  constexpr size_t kLongestMessage = 1000;
+  std::map<std::pair<std::string, std::string>, Time> latest;
+  Json summary = JsonObject();
+  CO_TRY(co_await backend.ListEvents(std::move(about), [&](JsonView event) {
+    const std::string uid = event["involvedObject"]["uid"].Text();
+    const std::string reason = event["reason"].Text();
+    const std::string message = event["message"].Text();
+    // These follow the event that gives the cause, under the same reason.
+    if (message.starts_with("Error: ") || message.starts_with("Unable to attach or mount")) {
+      if (reason != "FailedCreate") return;
+    }
+    const Time at = event["lastTimestamp"].Timestamp().value_or(Time());
+    if (Time& newest = latest[{uid, reason}]; at >= newest) {
+      newest = at;
+      At(summary, {uid, reason}) = ToValidUtf8(message.substr(0, kLongestMessage));
+    }
+  }));
+  co_return summary;
+}
+
+Async<Json> FindSubmitterPods(ObjectStore& store, Key job, std::string uid) {
+  constexpr size_t kMostPods = 2;
+  CO_TRY_ASSIGN(Objects pods,
+                co_await store.ListAll({Kind::kPod, job.space, "job-name=" + job.name}));
+  std::erase_if(pods, [&](const Object& pod) { return pod.controller().uid != uid; });
+  std::ranges::sort(pods, std::greater(), &Object::created);
+  pods.resize(std::min(pods.size(), kMostPods));
+  JsonArray newest;
+  for (const Object& pod : pods) newest.push_back(TrimForDiagnosis(pod).json());
+  co_return newest;
+}
+
+}  // namespace
+
+Async<Json> Inquiry::Answer(Question question) {
+  const Duration limit = question.topic == Topic::kNodes ? 30s : 5s;
+  Result<Json> answer = co_await WithTimeout(loop_, limit, LookUp(question));
+  // The head may have a new address, or a new token.
+  if (!answer) client_.reset();
+  co_return answer;
+}
+
+Async<Json> Inquiry::LookUp(const Question& question) {
+  switch (question.topic) {
+    case Topic::kNodes: co_return co_await SurveyNodes(backend_.store());
+    case Topic::kEvents: co_return co_await SummarizeEvents(backend_, question.about);
+    case Topic::kSubmitterPods:
+      co_return co_await FindSubmitterPods(backend_.store(), question.about, question.part);
+    case Topic::kRayDemands:
+    case Topic::kRayNodes: co_return co_await AskRay(question);
+    case Topic::kLog: break;
+  }
+  CO_TRY_ASSIGN(const std::string tail,
+                co_await backend_.ReadLogTail(question.about, question.part, question.previous));
+  // The kubelet's word for a log that has been removed comes as if it were the log.
+  if (tail.starts_with("unable to retrieve container logs"))
+    co_return Fail(Code::kNotFound, "{}", tail);
+  co_return Json(ToValidUtf8(LastLines(Trim(tail), kLogTailLines)));
+}
+
+Async<Json> Inquiry::AskRay(const Question& question) {
+  const DriverAddress& ray = question.ray;
+  if (!ray.dashboard) co_return Json();
+  if (!client_) {
+    dashboard_ = backend_.Reach(*ray.dashboard);
+    client_.emplace(loop_, *dashboard_);
+    if (!ray.token_secret.empty()) {
+      CO_TRY_ASSIGN(
+          const Object secret,
+          co_await backend_.store().Get(Kind::kSecret, {question.about.space, ray.token_secret}));
+      client_->UseToken(TokenIn(secret));
+    }
+  }
+  co_return co_await (question.topic == Topic::kRayDemands ? client_->PendingDemands()
+                                                           : client_->NodeResources());
+}
+
+}  // namespace heliostat

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "plan/diagnosis/question.h"
+#include "ray/jobs_client.h"
+#include "store/backend.h"
+
+namespace heliostat {
+
+// Looks up the answer to a question, as often as it is told to. `backend` must outlive it.
+class Inquiry {
+ public:
+  Inquiry(EventLoop& loop, Backend& backend) : loop_(loop), backend_(backend) {}
+
+  // It takes a bounded time, and the answer is of a bounded size.
+  Async<Json> Answer(Question question);
+
+ private:
+  Async<Json> LookUp(const Question& question);
+  Async<Json> AskRay(const Question& question);
+
+  EventLoop& loop_;
+  Backend& backend_;
+  std::unique_ptr<Http> dashboard_;
+  std::optional<JobsClient> client_;
+};
+
+}  // namespace heliostat

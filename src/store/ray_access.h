@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "api/core/endpoint.h"
+#include "net/http/url.h"
+
+namespace heliostat {
+
+// The dashboard agent that Ray names by this URL, if one of `pods` has its address.
+inline std::optional<Endpoint> AgentEndpoint(const Objects& pods, std::string_view url) {
+  const Result<Url> agent = Url::Parse(url);
+  for (const Object& pod : pods) {
+    if (agent && pod["status"]["podIP"].Text() == agent->host)
+      return Endpoint{pod.key(), agent->host, agent->port};
+  }
+  return std::nullopt;
+}
+
+}  // namespace heliostat
