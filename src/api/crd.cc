@@ -71,7 +71,7 @@ StringMap KeepAnnotations() {
 
 Json BuildCrd(Kind kind) {
   const KindInfo& info = InfoOf(kind);
-  Json schema = (kind == Kind::kRayJob ? RayJobShape() : RayClusterShape()).ToOpenApi();
+  Json schema = (kind == Kind::kRayJob ? RayJobSchema() : RayClusterSchema()).ToOpenApi();
   At(schema, {"properties", "metadata"}) = JsonObject{{"type", "object"}};
 
   Json version = JsonObject{{"name", "v1"}, {"served", true}, {"storage", true}};

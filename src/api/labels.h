@@ -27,7 +27,7 @@ inline constexpr std::string_view kKubeRay = "kuberay";
 inline constexpr std::string_view kKubeRayOperator = "kuberay-operator";
 
 // On a job that keeps its cluster for the next, and on that cluster.
-inline constexpr std::string_view kShape = "heliostat/shape";
+inline constexpr std::string_view kClusterHash = "heliostat/shape";
 
 }  // namespace heliostat::label
 

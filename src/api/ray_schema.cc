@@ -5,17 +5,17 @@
 namespace heliostat {
 namespace {
 
-using S = Shape;
+using S = Schema;
 
-S Immutable(S shape) {
-  return std::move(shape).Constrained(
+S Immutable(S schema) {
+  return std::move(schema).Constrained(
       "x-kubernetes-validations: [{rule: self == oldSelf, message: cannot be changed}]");
 }
 
 S ManagedBy() { return Immutable(S::OneOf("ray.io/kuberay-operator kueue.x-k8s.io/multikueue")); }
 
 S Group(S::Members members) {
-  members.emplace_back("template", CoreShape("PodTemplateSpec"));
+  members.emplace_back("template", CoreSchema("PodTemplateSpec"));
   members.emplace_back("rayStartParams", S::MapOf(S::Text()));
   members.emplace_back("resources", S::MapOf(S::Text()));
   members.emplace_back("labels", S::MapOf(S::Text()));
@@ -23,11 +23,11 @@ S Group(S::Members members) {
 }
 
 S HeadGroup() {
-  const S tls = S::Record({{"hosts", CoreShape("list of string")}, {"secretName", S::Text()}});
+  const S tls = S::Record({{"hosts", CoreSchema("list of string")}, {"secretName", S::Text()}});
   return Group({{"serviceType", S::Text()},
                 {"enableIngress", S::Boolean()},
-                {"headService", ObjectShape({{"spec", CoreShape("ServiceSpec")},
-                                             {"status", CoreShape("ServiceStatus")}})},
+                {"headService", ObjectSchema({{"spec", CoreSchema("ServiceSpec")},
+                                              {"status", CoreSchema("ServiceStatus")}})},
                 {"ingressOptions",
                  S::Record({{"host", S::Text()},
                             {"path", S::Text()},
@@ -50,7 +50,7 @@ S WorkerGroup() {
 }
 
 S GcsStorage() {
-  return S::Record({{"accessModes", CoreShape("list of string")},
+  return S::Record({{"accessModes", CoreSchema("list of string")},
                     {"claimName", S::Text()},
                     {"deletionPolicy", S::OneOf("DeleteWithCluster Retain")},
                     {"size", S::Amount()},
@@ -60,20 +60,20 @@ S GcsStorage() {
 
 S HistoryServerOptions() {
   return S::Record(
-      {{"collectorOptions", S::Record({{"env", CoreShape("list of EnvVar")},
+      {{"collectorOptions", S::Record({{"env", CoreSchema("list of EnvVar")},
                                        {"image", S::Text()},
                                        {"imagePullPolicy", S::Text()},
-                                       {"resources", CoreShape("ResourceRequirements")}})}});
+                                       {"resources", CoreSchema("ResourceRequirements")}})}});
 }
 
 S NetworkPolicy() {
   const S ports = S::ListOf(
       S::Record({{"port", S::Port()}, {"endPort", S::Integer()}, {"protocol", S::Text()}}));
   const S block =
-      S::Record({{"cidr", S::Text()}, {"except", CoreShape("list of string")}}).Requiring("cidr");
+      S::Record({{"cidr", S::Text()}, {"except", CoreSchema("list of string")}}).Requiring("cidr");
   const S peers = S::ListOf(S::Record({{"ipBlock", block},
-                                       {"namespaceSelector", CoreShape("LabelSelector")},
-                                       {"podSelector", CoreShape("LabelSelector")}}));
+                                       {"namespaceSelector", CoreSchema("LabelSelector")},
+                                       {"podSelector", CoreSchema("LabelSelector")}}));
   const S::Members rules = {
       {"ingressRules", S::ListOf(S::Record({{"from", peers}, {"ports", ports}}))},
       {"egressRules", S::ListOf(S::Record({{"to", peers}, {"ports", ports}}))}};
@@ -86,20 +86,20 @@ S NetworkPolicy() {
        {"workerGroups", S::ListOf(S::Record(group).Requiring("groupName"), "groupName")}});
 }
 
-S ClusterSpecShape() {
+S ClusterSpecSchema() {
   const S autoscaler = S::Record({{"version", S::OneOf("v1 v2")},
                                   {"upscalingMode", S::OneOf("Default Aggressive Conservative")},
                                   {"idleTimeoutSeconds", S::Integer()},
-                                  {"args", CoreShape("list of string")},
-                                  {"command", CoreShape("list of string")},
-                                  {"env", CoreShape("list of EnvVar")},
-                                  {"envFrom", CoreShape("list of EnvFromSource")},
+                                  {"args", CoreSchema("list of string")},
+                                  {"command", CoreSchema("list of string")},
+                                  {"env", CoreSchema("list of EnvVar")},
+                                  {"envFrom", CoreSchema("list of EnvFromSource")},
                                   {"image", S::Text()},
                                   {"imagePullPolicy", S::Text()},
-                                  {"resources", CoreShape("ResourceRequirements")},
-                                  {"securityContext", CoreShape("SecurityContext")},
-                                  {"volumeMounts", CoreShape("list of VolumeMount")}});
-  const S credential = S::Record({{"value", S::Text()}, {"valueFrom", CoreShape("EnvVarSource")}});
+                                  {"resources", CoreSchema("ResourceRequirements")},
+                                  {"securityContext", CoreSchema("SecurityContext")},
+                                  {"volumeMounts", CoreSchema("list of VolumeMount")}});
+  const S credential = S::Record({{"value", S::Text()}, {"valueFrom", CoreSchema("EnvVarSource")}});
   return S::Record({{"headGroupSpec", HeadGroup()},
                     {"workerGroupSpecs", S::ListOf(WorkerGroup())},
                     {"rayVersion", S::Text()},
@@ -145,7 +145,7 @@ S DeletionStrategy() {
           message: "needs both onSuccess and onFailure, or else deletionRules"}])");
 }
 
-S JobSpecShape() {
+S JobSpecSchema() {
   return S::Record({{"entrypoint", S::Text()},
                     {"runtimeEnvYAML", S::Text()},
                     {"metadata", S::MapOf(S::Text())},
@@ -154,9 +154,9 @@ S JobSpecShape() {
                     {"entrypointNumGpus", S::Number()},
                     {"entrypointResources", S::Text()},
                     {"submissionMode", S::Text().Defaulting("K8sJobMode")},
-                    {"rayClusterSpec", ClusterSpecShape()},
+                    {"rayClusterSpec", ClusterSpecSchema()},
                     {"clusterSelector", S::MapOf(S::Text())},
-                    {"submitterPodTemplate", CoreShape("PodTemplateSpec")},
+                    {"submitterPodTemplate", CoreSchema("PodTemplateSpec")},
                     {"submitterConfig", S::Record({{"backoffLimit", S::Integer()}})},
                     {"backoffLimit", S::Integer().Defaulting(0)},
                     {"activeDeadlineSeconds", S::Integer()},
@@ -171,15 +171,15 @@ S JobSpecShape() {
 // Each entry of `lists` names several fields that have the same shape.
 S StatusRecord(const S::Members& lists) {
   S::Members members;
-  for (const auto& [names, shape] : lists) {
-    for (std::string& name : Words(names)) members.emplace_back(std::move(name), shape);
+  for (const auto& [names, schema] : lists) {
+    for (std::string& name : Words(names)) members.emplace_back(std::move(name), schema);
   }
   return S::Record(std::move(members)).Open();
 }
 
-S ClusterStatusShape() {
+S ClusterStatusSchema() {
   return StatusRecord(
-      {{"conditions", CoreShape("list of Condition by type")},
+      {{"conditions", CoreSchema("list of Condition by type")},
        {"endpoints", S::MapOf(S::Text())},
        {"head", StatusRecord({{"podIP podName serviceIP serviceName", S::Text()}})},
        {"lastUpdateTime", S::Timestamp().Constrained("nullable: true")},
@@ -192,25 +192,25 @@ S ClusterStatusShape() {
         S::Integer()}});
 }
 
-S JobStatusShape() {
+S JobStatusSchema() {
   return StatusRecord(
       {{"dashboardURL jobDeploymentStatus jobId jobStatus message rayClusterName reason",
         S::Text()},
        {"endTime jobStatusCheckFailureStartTime startTime", S::Timestamp()},
        {"failed succeeded", S::Integer()},
        {"observedGeneration", S::LongInteger()},
-       {"rayClusterStatus", ClusterStatusShape()},
+       {"rayClusterStatus", ClusterStatusSchema()},
        {"rayJobInfo", StatusRecord({{"endTime startTime", S::Timestamp()}})}});
 }
 
 }  // namespace
 
-Shape RayJobShape() {
-  return ObjectShape({{"spec", JobSpecShape()}, {"status", JobStatusShape()}}).Requiring("spec");
+Schema RayJobSchema() {
+  return ObjectSchema({{"spec", JobSpecSchema()}, {"status", JobStatusSchema()}}).Requiring("spec");
 }
 
-Shape RayClusterShape() {
-  return ObjectShape({{"spec", ClusterSpecShape()}, {"status", ClusterStatusShape()}})
+Schema RayClusterSchema() {
+  return ObjectSchema({{"spec", ClusterSpecSchema()}, {"status", ClusterStatusSchema()}})
       .Requiring("spec");
 }
 

@@ -5,7 +5,7 @@
 
 namespace heliostat {
 
-Shape RayJobShape();
-Shape RayClusterShape();
+Schema RayJobSchema();
+Schema RayClusterSchema();
 
 }  // namespace heliostat

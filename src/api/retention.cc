@@ -4,11 +4,11 @@
 
 namespace heliostat {
 
-Shape Retention::Schema() {
-  return Shape::Record({{"age", Shape::Any()},
-                        {"size", Shape::Amount()},
-                        {"codeSize", Shape::Amount()},
-                        {"outputSize", Shape::Amount()}});
+Schema Retention::ConfigSchema() {
+  return Schema::Record({{"age", Schema::Any()},
+                         {"size", Schema::Amount()},
+                         {"codeSize", Schema::Amount()},
+                         {"outputSize", Schema::Amount()}});
 }
 
 Retention Retention::Read(const Field& settings) {

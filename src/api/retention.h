@@ -11,7 +11,7 @@ namespace heliostat {
 struct Retention {
   // As both configuration files spell it: `{age: 30d, size: 5Gi, codeSize: 20Gi, outputSize:
   // 20Gi}`.
-  static Shape Schema();
+  static Schema ConfigSchema();
   static Retention Read(const Field& settings);
 
   Duration age = std::chrono::days(30);

@@ -29,50 +29,50 @@ bool FitsInt32(JsonView value) {
 
 }  // namespace
 
-Shape Shape::OneOf(std::string_view choices) {
-  Shape shape(Type::kText);
-  shape.names_ = Words(choices);
-  return shape;
+Schema Schema::OneOf(std::string_view choices) {
+  Schema schema(Type::kText);
+  schema.names_ = Words(choices);
+  return schema;
 }
 
-Shape Shape::ListOf(Shape item, std::string_view keys) {
-  Shape shape(Type::kList);
-  shape.names_ = Words(keys);
-  shape.shapes_.push_back(std::move(item));
-  return shape;
+Schema Schema::ListOf(Schema item, std::string_view keys) {
+  Schema schema(Type::kList);
+  schema.names_ = Words(keys);
+  schema.schemas_.push_back(std::move(item));
+  return schema;
 }
 
-Shape Shape::MapOf(Shape item) {
-  Shape shape = ListOf(std::move(item));
-  shape.type_ = Type::kMap;
-  return shape;
+Schema Schema::MapOf(Schema item) {
+  Schema schema = ListOf(std::move(item));
+  schema.type_ = Type::kMap;
+  return schema;
 }
 
-Shape Shape::Record(Members members) {
-  Shape shape(Type::kRecord);
+Schema Schema::Record(Members members) {
+  Schema schema(Type::kRecord);
   for (auto& [name, member] : members) {
-    shape.names_.push_back(std::move(name));
-    shape.shapes_.push_back(std::move(member));
+    schema.names_.push_back(std::move(name));
+    schema.schemas_.push_back(std::move(member));
   }
-  return shape;
+  return schema;
 }
 
-Shape Shape::Requiring(std::string_view names) && {
+Schema Schema::Requiring(std::string_view names) && {
   required_ = Words(names);
   return std::move(*this);
 }
 
-Shape Shape::Open() && {
+Schema Schema::Open() && {
   open_ = true;
   return std::move(*this);
 }
 
-Shape Shape::Defaulting(Json value) && {
+Schema Schema::Defaulting(Json value) && {
   default_ = std::move(value);
   return std::move(*this);
 }
 
-Shape Shape::Constrained(std::string_view patch) && {
+Schema Schema::Constrained(std::string_view patch) && {
   const auto documents = ReadYaml(Format("{{{}}}", patch));
   CHECK(documents.has_value());
   for (const auto& [keyword, value] : JsonView(documents->front().value).Fields())
@@ -80,13 +80,13 @@ Shape Shape::Constrained(std::string_view patch) && {
   return std::move(*this);
 }
 
-void Shape::FillDefaults(Json& value) const {
+void Schema::FillDefaults(Json& value) const {
   if (type_ == Type::kList && value.is_array()) {
-    for (Json& item : value.get_array()) shapes_.front().FillDefaults(item);
+    for (Json& item : value.get_array()) schemas_.front().FillDefaults(item);
   }
   if (type_ != Type::kRecord || !value.is_object()) return;
   for (size_t index = 0; index < names_.size(); ++index) {
-    const Shape& member = shapes_[index];
+    const Schema& member = schemas_[index];
     if (JsonView(value)[names_[index]].exists()) {
       member.FillDefaults(At(value, {names_[index]}));
     } else if (!member.default_.is_null()) {
@@ -95,18 +95,18 @@ void Shape::FillDefaults(Json& value) const {
   }
 }
 
-void Shape::QuoteFractions(Json& value) const {
+void Schema::QuoteFractions(Json& value) const {
   if (IsFraction(value)) value = JsonView(value).ScalarText();
   if (type_ == Type::kList && value.is_array()) {
-    for (Json& item : value.get_array()) shapes_.front().QuoteFractions(item);
+    for (Json& item : value.get_array()) schemas_.front().QuoteFractions(item);
   }
   if (!value.is_object()) return;
   for (auto& field : value.get_object()) {
-    if (const Shape* child = Child(field.key())) child->QuoteFractions(field.value());
+    if (const Schema* child = Child(field.key())) child->QuoteFractions(field.value());
   }
 }
 
-Json Shape::ToOpenApi() const {
+Json Schema::ToOpenApi() const {
   // Kubernetes' grammar of a quantity: a decimal number, and then a suffix or an exponent.
   constexpr std::string_view kQuantity =
       R"(^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$)";
@@ -132,20 +132,20 @@ Json Shape::ToOpenApi() const {
   if (type_ == Type::kLongInteger) At(schema, {"format"}) = "int64";
   if (type_ == Type::kQuantity) At(schema, {"pattern"}) = kQuantity;
   if (type_ == Type::kText && !names_.empty()) At(schema, {"enum"}) = ToJson(names_);
-  if (type_ == Type::kList) At(schema, {"items"}) = shapes_.front().ToOpenApi();
+  if (type_ == Type::kList) At(schema, {"items"}) = schemas_.front().ToOpenApi();
   if (type_ == Type::kList && !names_.empty()) {
     At(schema, {"x-kubernetes-list-type"}) = "map";
     At(schema, {"x-kubernetes-list-map-keys"}) = ToJson(names_);
   }
-  if (type_ == Type::kMap) At(schema, {"additionalProperties"}) = shapes_.front().ToOpenApi();
+  if (type_ == Type::kMap) At(schema, {"additionalProperties"}) = schemas_.front().ToOpenApi();
   for (size_t index = 0; type_ == Type::kRecord && index < names_.size(); ++index) {
-    At(schema, {"properties", names_[index]}) = shapes_[index].ToOpenApi();
+    At(schema, {"properties", names_[index]}) = schemas_[index].ToOpenApi();
   }
   ApplyMergePatch(schema, constraints_);
   return schema;
 }
 
-std::string_view Shape::Mismatch(JsonView value) const {
+std::string_view Schema::Mismatch(JsonView value) const {
   const Json& json = value.json();
   switch (type_) {
     case Type::kAny: return "";
@@ -164,7 +164,7 @@ std::string_view Shape::Mismatch(JsonView value) const {
   return "";
 }
 
-void Shape::Check(const Field& value, const Shape* outer) const {
+void Schema::Check(const Field& value, const Schema* outer) const {
   if (!value.exists()) return;
   if (const std::string_view expected = Mismatch(value); !expected.empty()) {
     const bool lacks_quotes = type_ == Type::kText && value.json().is_primitive();
@@ -178,7 +178,7 @@ void Shape::Check(const Field& value, const Shape* outer) const {
   } else if (type_ == Type::kList || type_ == Type::kMap) {
     for (const Field& item : value.Children()) {
       if (type_ == Type::kList && !item.exists()) item.Report("must not be empty");
-      shapes_.front().Check(item, outer);
+      schemas_.front().Check(item, outer);
     }
   } else if (!names_.empty() && std::ranges::count(names_, value.Text()) == 0) {
     value.Report("must be one of {}, not {}{}", Join(names_, ", "), Describe(value),
@@ -186,32 +186,32 @@ void Shape::Check(const Field& value, const Shape* outer) const {
   }
 }
 
-const Shape* Shape::Member(std::string_view name) const {
-  if (type_ == Type::kList) return shapes_.front().Member(name);
+const Schema* Schema::Member(std::string_view name) const {
+  if (type_ == Type::kList) return schemas_.front().Member(name);
   const auto known = std::ranges::find(names_, name);
   return type_ != Type::kRecord || known == names_.end() ? nullptr
-                                                         : &shapes_[known - names_.begin()];
+                                                         : &schemas_[known - names_.begin()];
 }
 
-const Shape* Shape::Child(std::string_view step) const {
-  return type_ == Type::kList || type_ == Type::kMap ? &shapes_.front() : Member(step);
+const Schema* Schema::Child(std::string_view step) const {
+  return type_ == Type::kList || type_ == Type::kMap ? &schemas_.front() : Member(step);
 }
 
-std::string Shape::RightPlaceOf(const std::string& name, const Shape* outer) const {
+std::string Schema::RightPlaceOf(const std::string& name, const Schema* outer) const {
   if (outer != nullptr && outer->Member(name) != nullptr) return "one level up";
   for (size_t index = 0; index < names_.size(); ++index) {
-    if (shapes_[index].Member(name) != nullptr) return Format("under \"{}\"", names_[index]);
+    if (schemas_[index].Member(name) != nullptr) return Format("under \"{}\"", names_[index]);
   }
   return "";
 }
 
-void Shape::ReportUnknownFields(const Field& value) const {
+void Schema::ReportUnknownFields(const Field& value) const {
   if (type_ == Type::kList) {
-    for (const Field& item : value.Children()) shapes_.front().ReportUnknownFields(item);
+    for (const Field& item : value.Children()) schemas_.front().ReportUnknownFields(item);
   }
   if (type_ != Type::kRecord) return;
   for (const auto& [name, field] : value.Fields()) {
-    if (const Shape* member = Member(name); member == nullptr) {
+    if (const Schema* member = Member(name); member == nullptr) {
       value[name].Report("is unknown, so the API server drops it and kubectl refuses it{}",
                          Suggestion(name, names_));
     } else if (field.json().is_structured()) {
@@ -220,7 +220,7 @@ void Shape::ReportUnknownFields(const Field& value) const {
   }
 }
 
-void Shape::ReportRefusals(const Field& value) const {
+void Schema::ReportRefusals(const Field& value) const {
   if (IsFraction(value)) value.Report("must be in quotes, or kubectl cannot apply it");
   if (type_ == Type::kList && !names_.empty()) ReportRepeats(value);
   // A property that the constraints set to null is left out of the CRD.
@@ -229,11 +229,11 @@ void Shape::ReportRefusals(const Field& value) const {
       value[name].Report("has no place in a template, and kubectl cannot apply it");
   }
   for (const Field& field : value.Children()) {
-    if (const Shape* child = Child(field.step())) child->ReportRefusals(field);
+    if (const Schema* child = Child(field.step())) child->ReportRefusals(field);
   }
 }
 
-void Shape::ReportRepeats(const Field& list) const {
+void Schema::ReportRepeats(const Field& list) const {
   std::set<Strings> seen;
   for (const Field& item : list.Children()) {
     Strings identity;
@@ -247,11 +247,11 @@ void Shape::ReportRepeats(const Field& list) const {
   }
 }
 
-void Shape::CheckMembers(const Field& record, const Shape* outer) const {
+void Schema::CheckMembers(const Field& record, const Schema* outer) const {
   Strings missing = required_;
   std::erase_if(missing, [&](const std::string& name) { return record[name].exists(); });
   for (const Field& member : record.Children()) {
-    if (const Shape* known = Member(member.step())) {
+    if (const Schema* known = Member(member.step())) {
       known->Check(member, this);
     } else if (const std::string place = RightPlaceOf(member.step(), outer); !place.empty()) {
       member.Under("UnknownField").Report("unknown field; it belongs {}", place);

@@ -8,9 +8,9 @@
 
 namespace heliostat {
 
-// Checks a YAML file of settings against `shape`, and then has `read` take its values. The first
+// Checks a YAML file of settings against `schema`, and then has `read` take its values. The first
 // problem that either finds is the failure, with its line and column.
-Result<> ReadSettingsFile(const Path& path, const Shape& shape,
+Result<> ReadSettingsFile(const Path& path, const Schema& schema,
                           const std::function<void(const Field&)>& read);
 
 }  // namespace heliostat

@@ -15,14 +15,14 @@ namespace {
 // For what no narrower id covers.
 constexpr std::string_view kGeneralRule = "InvalidValue";
 
-const Shape& ShapeOf(Kind kind) {
-  static const std::map<Kind, Shape> kShapes = {{Kind::kRayJob, RayJobShape()},
-                                                {Kind::kRayCluster, RayClusterShape()},
-                                                {Kind::kConfigMap, ConfigMapShape()},
-                                                {Kind::kSecret, SecretShape()}};
-  static const Shape kOther = ObjectShape({}).Open();
-  const auto found = kShapes.find(kind);
-  return found == kShapes.end() ? kOther : found->second;
+const Schema& SchemaOf(Kind kind) {
+  static const std::map<Kind, Schema> kSchemas = {{Kind::kRayJob, RayJobSchema()},
+                                                  {Kind::kRayCluster, RayClusterSchema()},
+                                                  {Kind::kConfigMap, ConfigMapSchema()},
+                                                  {Kind::kSecret, SecretSchema()}};
+  static const Schema kOther = ObjectSchema({}).Open();
+  const auto found = kSchemas.find(kind);
+  return found == kSchemas.end() ? kOther : found->second;
 }
 
 // The limits leave room for the names of the children.
@@ -42,8 +42,8 @@ void CheckIdentity(Kind kind, const Field& metadata) {
   } else {
     metadata["name"].Under("MissingField").Report("is required");
   }
-  if (const std::string space = metadata["namespace"].Text(); !space.empty()) {
-    metadata["namespace"].CheckName(CheckDnsLabel(space));
+  if (const std::string ns = metadata["namespace"].Text(); !ns.empty()) {
+    metadata["namespace"].CheckName(CheckDnsLabel(ns));
   }
 }
 
@@ -60,9 +60,9 @@ void CheckOurAnnotations(const Field& annotations) {
     } else if (key == annotation::kMinReadyWorkers) {
       if (ParseInt(entry.Text()).value_or(-1) < 0) entry.Report("must be a number of pods");
     } else if (key == annotation::kEntrypointParsing) {
-      Shape::OneOf("exact kuberay").Check(entry);
+      Schema::OneOf("exact kuberay").Check(entry);
     } else if (key == annotation::kFreeEvictions || key == annotation::kInjectMultiHost) {
-      Shape::OneOf("true false").Check(entry);
+      Schema::OneOf("true false").Check(entry);
     } else if (key.starts_with("heliostat/") && NearMiss(key, kSettings) &&
                !annotation::IsState(key)) {
       entry.Report("unknown annotation{}", Suggestion(key, kSettings));
@@ -74,7 +74,7 @@ void CheckOurAnnotations(const Field& annotations) {
 
 Problems Validate(Kind kind, JsonView object) {
   Problems problems;
-  ShapeOf(kind).Check(Field(object, problems).Under(kGeneralRule));
+  SchemaOf(kind).Check(Field(object, problems).Under(kGeneralRule));
   // Rules applied to misspelt fields would only add noise.
   if (!problems.empty()) return problems;
   problems = CheckRules(kind, object);
@@ -96,10 +96,10 @@ Problems CheckRules(Kind kind, JsonView object) {
   return problems;
 }
 
-void QuoteFractions(Kind kind, Json& object) { ShapeOf(kind).QuoteFractions(object); }
+void QuoteFractions(Kind kind, Json& object) { SchemaOf(kind).QuoteFractions(object); }
 
 void ApplyDefaults(Kind kind, Json& object) {
-  ShapeOf(kind).FillDefaults(object);
+  SchemaOf(kind).FillDefaults(object);
   if (kind == Kind::kSecret) {
     for (const auto& [key, text] : JsonView(object)["stringData"].TextFields()) {
       At(object, {"data", key}) = Base64(text);

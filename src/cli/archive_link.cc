@@ -13,7 +13,7 @@ namespace {
 // replica.
 constexpr int kMostTries = 30;
 
-std::string OperatorSpace() {
+std::string OperatorNamespace() {
   const std::string chosen = GetEnv("HELIOSTAT_OPERATOR_NAMESPACE");
   return chosen.empty() ? "heliostat" : chosen;
 }
@@ -22,7 +22,7 @@ Failure NoArchive() {
   return Fail(Code::kNotFound,
               "no operator in namespace {} keeps history and code; give it a volume, or name its "
               "namespace in HELIOSTAT_OPERATOR_NAMESPACE",
-              OperatorSpace());
+              OperatorNamespace());
 }
 
 Task<bool> HasAccessProofs(Target& target) {
@@ -38,25 +38,25 @@ Task<std::unique_ptr<Http>> ArchiveLink::Connect() {
   if (target_.is_local()) co_return connection.Under("");
   FallbackHttp::Routes routes;
   const Object role =
-      (co_await target_.store().Get(Kind::kRole, {OperatorSpace(), kHistoryLeaderRole}))
+      (co_await target_.store().Get(Kind::kRole, {OperatorNamespace(), kHistoryLeaderRole}))
           .value_or(Object());
   if (const std::string leader = role["rules"][0]["resourceNames"][0].Text(); !leader.empty())
-    routes.push_back(
-        connection.ReachByPortForward({.pod = {OperatorSpace(), leader}, .port = kHistoryPort}));
-  routes.push_back(connection.Under(RestPath(Kind::kService, {OperatorSpace(), kHistoryService}) +
-                                    ":http/proxy"));
+    routes.push_back(connection.ReachByPortForward(
+        {.pod = {OperatorNamespace(), leader}, .port = kHistoryPort}));
+  routes.push_back(connection.Under(
+      RestPath(Kind::kService, {OperatorNamespace(), kHistoryService}) + ":http/proxy"));
   co_return std::make_unique<FallbackHttp>(target_.loop(), std::move(routes));
 }
 
-Async<> ArchiveLink::Prove(std::string space) {
+Async<> ArchiveLink::Prove(std::string ns) {
   Result<std::string> proof;
   for (const Strings& rights : claims_) {
-    proof = co_await MakeProof(target_.store(), OperatorSpace(), space, rights);
+    proof = co_await MakeProof(target_.store(), OperatorNamespace(), ns, rights);
     if (!FailedWith(proof, Code::kDenied)) break;
   }
   if (FailedWith(proof, Code::kDenied) && proof.error().message.contains("you may not")) {
     co_return Fail(Code::kDenied, "{} in {}", need_,
-                   space.empty() ? "every namespace" : "namespace " + space);
+                   ns.empty() ? "every namespace" : "namespace " + ns);
   }
   if (FailedWith(proof, Code::kDenied) && co_await HasAccessProofs(target_)) {
     co_return Fail(Code::kNotFound,
@@ -64,26 +64,25 @@ Async<> ArchiveLink::Prove(std::string space) {
                    "administrator adds your group to the "
                    "chart's historyCallers. If the operator is not in {0}, name its namespace in "
                    "HELIOSTAT_OPERATOR_NAMESPACE",
-                   OperatorSpace());
+                   OperatorNamespace());
   }
   if (FailedWith(proof, Code::kNotFound) || FailedWith(proof, Code::kDenied)) co_return NoArchive();
   CO_TRY_ASSIGN(proof_, std::move(proof));
   co_return {};
 }
 
-Async<std::string> ArchiveLink::Call(std::string space, std::string route,
+Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
                                      std::optional<std::string> body) {
-  HttpRequest request{
-      .method = body ? "POST" : "GET",
-      .target = Format("{}{}{}", kOwnRoutes,
-                       space.empty() ? "" : "/namespaces/" + PercentEncode(space), route),
-      .body = std::move(body).value_or("")};
+  HttpRequest request{.method = body ? "POST" : "GET",
+                      .target = Format("{}{}{}", kOwnRoutes,
+                                       ns.empty() ? "" : "/namespaces/" + PercentEncode(ns), route),
+                      .body = std::move(body).value_or("")};
   const bool is_remote = !target_.is_local();
   for (int tries = 1;; ++tries) {
     if (is_remote && proof_.empty()) {
-      CO_TRY(co_await Prove(space));
+      CO_TRY(co_await Prove(ns));
       // A body is taken only once the proof has been shown.
-      if (request.method == "POST") CO_TRY(co_await Call(space, "/code"));
+      if (request.method == "POST") CO_TRY(co_await Call(ns, "/code"));
     }
     if (is_remote) request.headers.Set(std::string(kProofHeader), proof_);
     if (!operator_) operator_ = co_await Connect();

@@ -19,11 +19,11 @@ class ArchiveLink {
       : target_(target), claims_(std::move(claims)), need_(std::move(need)) {}
 
   // `route` comes after the namespace, which may be empty. With a `body` it is a POST.
-  Async<std::string> Call(std::string space, std::string route,
+  Async<std::string> Call(std::string ns, std::string route,
                           std::optional<std::string> body = std::nullopt);
 
  private:
-  Async<> Prove(std::string space);
+  Async<> Prove(std::string ns);
   // To the operator that leads now.
   Task<std::unique_ptr<Http>> Connect();
 

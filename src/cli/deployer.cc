@@ -123,9 +123,9 @@ Async<> Deployer::FindMissingReferences(ManifestSet& set) {
   std::map<std::pair<Kind, Key>, bool> existence;
   for (const Manifest& manifest : set.manifests) existence[{manifest.kind, KeyOf(manifest)}] = true;
   for (const Manifest& manifest : set.manifests) {
-    const std::string space = KeyOf(manifest).space;
+    const std::string ns = KeyOf(manifest).ns;
     for (const auto& [kind, name] : References(manifest.kind, manifest.object)) {
-      const std::pair<Kind, Key> reference{kind, {space, name}};
+      const std::pair<Kind, Key> reference{kind, {ns, name}};
       if (existence.contains(reference)) continue;
       // Not everyone who may start a job may read its Secrets.
       const Result<Object> found = co_await target_.store().Get(reference.first, reference.second);
@@ -133,7 +133,7 @@ Async<> Deployer::FindMissingReferences(ManifestSet& set) {
       existence[reference] = !FailedWith(found, Code::kNotFound);
     }
     const auto exists = [&](Kind kind, const std::string& name) {
-      return existence[{kind, {space, name}}];
+      return existence[{kind, {ns, name}}];
     };
     for (Problem& problem : MissingReferences(manifest.kind, manifest.object, exists)) {
       set.errors.push_back({manifest.origin, std::move(problem)});
@@ -168,7 +168,7 @@ Async<Object> Deployer::Create(const Manifest& manifest) {
   if (!launch_ || !MakesPods(manifest))
     co_return co_await store.Create(manifest.kind, std::move(object));
 
-  const Key secret{KeyOf(manifest).space, "launch-" + Hex(RandomBytes(8))};
+  const Key secret{KeyOf(manifest).ns, "launch-" + Hex(RandomBytes(8))};
   launch_->token = Hex(RandomBytes(32));
   CO_TRY(co_await store.Create(Kind::kSecret, launch_->ToSecret(secret)));
   At(object, {"metadata", "annotations", annotation::kIsolation}) = NameOf(launch_->isolation);

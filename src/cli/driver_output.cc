@@ -28,7 +28,7 @@ class StoredOutput : public DriverOutput {
   Async<> CatchUp(const Object& job, bool /*is_last*/) override {
     while (has_reader()) {
       CO_TRY_ASSIGN(const std::string piece,
-                    co_await history_.ReadLog({job.space(), job.uid(), attempt_}, printed_));
+                    co_await history_.ReadLog({job.ns(), job.uid(), attempt_}, printed_));
       Emit(piece);
       if (!piece.empty()) continue;
       if (attempt_ >= CurrentAttempt(job)) {
@@ -96,9 +96,8 @@ class LiveOutput : public DriverOutput {
   Async<> Read(const Object& job, const JobStatus& status, bool to_the_end) {
     next_look_ = target_.loop().Now() + 200ms;
     if (!link_) {
-      CO_TRY_ASSIGN(
-          const Object cluster,
-          co_await target_.store().Get(Kind::kRayCluster, {job.space(), status.cluster_name}));
+      CO_TRY_ASSIGN(const Object cluster, co_await target_.store().Get(
+                                              Kind::kRayCluster, {job.ns(), status.cluster_name}));
       CO_TRY_ASSIGN(const RayAccess access, co_await FindRay(target_, cluster));
       link_ = std::make_unique<Link>(target_.connection().Reach(access.dashboard));
       link_->ray.emplace(target_.loop(), *link_->dashboard);
@@ -114,7 +113,7 @@ class LiveOutput : public DriverOutput {
     CO_TRY_ASSIGN(const std::optional<RayJobInfo> info, co_await link_->ray->Find(status.job_id));
     if (!info) co_return Fail(Code::kNotFound, "Ray no longer knows the job");
     if (info->node_id.empty()) co_return {};
-    CO_TRY_ASSIGN(const Objects pods, co_await target_.PodsOf({job.space(), status.cluster_name}));
+    CO_TRY_ASSIGN(const Objects pods, co_await target_.PodsOf({job.ns(), status.cluster_name}));
     const std::optional<Endpoint> agent = AgentEndpoint(pods, info->agent_address);
     link_->log->Follow(info->node_id, agent ? target_.connection().Reach(*agent) : nullptr);
     co_return {};
@@ -126,7 +125,7 @@ class LiveOutput : public DriverOutput {
     const JobState state = JobStatus::Read(job["status"]).state;
     if (state == JobState::kRunning) co_return false;
     HistoryClient history(target_);
-    const AttemptId attempt{job.space(), job.uid(), attempt_};
+    const AttemptId attempt{job.ns(), job.uid(), attempt_};
     if ((co_await history.ReadLog(attempt, std::max<int64_t>(printed_ - 1, 0)))
             .value_or("")
             .empty())
@@ -140,7 +139,7 @@ class LiveOutput : public DriverOutput {
 
   // Its pod outlives the cluster. Gives whether its log could be read.
   Task<bool> ReadSubmitter(const Object& job) {
-    const Scope scope{Kind::kPod, job.space(),
+    const Scope scope{Kind::kPod, job.ns(),
                       Format("job-name={},{}=RayJob", job.name(), label::kOriginKind)};
     const Objects pods = (co_await target_.store().ListAll(scope)).value_or(Objects());
     if (pods.empty()) co_return false;

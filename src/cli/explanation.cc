@@ -97,7 +97,7 @@ Json Explanation::ToJson() const {
   Json json = FindingOf(attempt).ToJson();
   JsonObject& fields = MakeObject(json);
   fields.insert({{"name", attempt.job.name()},
-                 {"namespace", attempt.job.space()},
+                 {"namespace", attempt.job.ns()},
                  {"uid", attempt.job.uid()},
                  {"exists", job_exists},
                  {"attempt", attempt.number},

@@ -13,12 +13,11 @@ std::string OutputsRoute(const AttemptId& attempt) {
 
 }  // namespace
 
-Async<HistoryClient::Page> HistoryClient::Jobs(std::string space, std::string labels,
-                                               int64_t limit) {
-  CO_TRY_ASSIGN(const std::string body,
-                co_await link_.Call(std::move(space),
-                                    WithQuery("/jobs", {{"labelSelector", labels},
-                                                        {"limit", std::to_string(limit)}})));
+Async<HistoryClient::Page> HistoryClient::Jobs(std::string ns, std::string labels, int64_t limit) {
+  CO_TRY_ASSIGN(
+      const std::string body,
+      co_await link_.Call(std::move(ns), WithQuery("/jobs", {{"labelSelector", labels},
+                                                             {"limit", std::to_string(limit)}})));
   CO_TRY_ASSIGN(Json list, ParseJson(body));
   Page page{.has_more = JsonView(list)["more"].IsTrue()};
   for (Json& job : MakeArray(At(list, {"items"}))) page.jobs.emplace_back(std::move(job));
@@ -26,9 +25,9 @@ Async<HistoryClient::Page> HistoryClient::Jobs(std::string space, std::string la
 }
 
 Async<std::vector<AttemptRecord>> HistoryClient::Attempts(Key job, std::string uid) {
-  CO_TRY_ASSIGN(const std::string body,
-                co_await link_.Call(job.space,
-                                    WithQuery("/jobs/" + PercentEncode(job.name), {{"uid", uid}})));
+  CO_TRY_ASSIGN(
+      const std::string body,
+      co_await link_.Call(job.ns, WithQuery("/jobs/" + PercentEncode(job.name), {{"uid", uid}})));
   CO_TRY_ASSIGN(const Json list, ParseJson(body));
   std::vector<AttemptRecord> records;
   for (const JsonView item : JsonView(list)["items"].Items())
@@ -37,12 +36,12 @@ Async<std::vector<AttemptRecord>> HistoryClient::Attempts(Key job, std::string u
 }
 
 Async<std::string> HistoryClient::ReadLog(AttemptId attempt, int64_t offset) {
-  return link_.Call(attempt.space, Format("/logs/{}/{}?offset={}", PercentEncode(attempt.job_uid),
-                                          attempt.number, offset));
+  return link_.Call(attempt.ns, Format("/logs/{}/{}?offset={}", PercentEncode(attempt.job_uid),
+                                       attempt.number, offset));
 }
 
 Async<std::optional<Outputs>> HistoryClient::ListOutputs(AttemptId attempt) {
-  CO_TRY_ASSIGN(const std::string body, co_await link_.Call(attempt.space, OutputsRoute(attempt)));
+  CO_TRY_ASSIGN(const std::string body, co_await link_.Call(attempt.ns, OutputsRoute(attempt)));
   CO_TRY_ASSIGN(const Json list, ParseJson(body));
   if (!JsonView(list)["items"].exists()) co_return std::nullopt;
   Outputs outputs;
@@ -53,7 +52,7 @@ Async<std::optional<Outputs>> HistoryClient::ListOutputs(AttemptId attempt) {
 
 Async<std::string> HistoryClient::ReadOutput(AttemptId attempt, std::string node, std::string path,
                                              int64_t offset) {
-  return link_.Call(attempt.space,
+  return link_.Call(attempt.ns,
                     WithQuery(Format("{}/{}", OutputsRoute(attempt), PercentEncode(node)),
                               {{"path", path}, {"offset", std::to_string(offset)}}));
 }

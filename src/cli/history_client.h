@@ -24,8 +24,8 @@ class HistoryClient {
       : link_(target, {Words("jobs logs"), Words("jobs")},
               "history takes the right to list rayjobs") {}
 
-  // An empty `space` stands for all.
-  Async<Page> Jobs(std::string space, std::string labels, int64_t limit);
+  // An empty `ns` stands for all.
+  Async<Page> Jobs(std::string ns, std::string labels, int64_t limit);
   // In order, or none. Without a `uid`, those of the last job that had the name.
   Async<std::vector<AttemptRecord>> Attempts(Key job, std::string uid);
   // The next piece, which is empty at the end.

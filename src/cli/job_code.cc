@@ -15,11 +15,11 @@
 namespace heliostat {
 namespace {
 
-class StoreDepot : public Depot {
+class ArchiveBlobStore : public BlobStore {
  public:
-  StoreDepot(Target& target, std::string space)
+  ArchiveBlobStore(Target& target, std::string ns)
       : link_(target, {Words("code")}, "shipping code takes the right to create rayjobs"),
-        space_(std::move(space)) {}
+        ns_(std::move(ns)) {}
 
   Async<Strings> Missing(Strings names) override {
     constexpr size_t kAtOnce = 50;
@@ -27,7 +27,7 @@ class StoreDepot : public Depot {
     for (size_t first = 0; first < names.size(); first += kAtOnce) {
       const auto some = std::span(names).subspan(first, std::min(kAtOnce, names.size() - first));
       CO_TRY_ASSIGN(const std::string body,
-                    co_await link_.Call(space_, "/code?blobs=" + Join(some, ",")));
+                    co_await link_.Call(ns_, "/code?blobs=" + Join(some, ",")));
       CO_TRY_ASSIGN(const Json answer, ParseJson(body));
       std::ranges::move(JsonView(answer)["missing"].TextItems(), std::back_inserter(missing));
     }
@@ -35,7 +35,7 @@ class StoreDepot : public Depot {
   }
 
   Async<> Put(std::string name, std::string bytes) override {
-    CO_TRY(co_await link_.Call(space_, "/code/" + name, std::move(bytes)));
+    CO_TRY(co_await link_.Call(ns_, "/code/" + name, std::move(bytes)));
     co_return {};
   }
 
@@ -47,13 +47,13 @@ class StoreDepot : public Depot {
     }
     const std::string text = shipment.Serialize();
     std::string name = Hex(Sha256(text));
-    CO_TRY(co_await link_.Call(space_, Format("/code/{}?shipment=true", name), text));
+    CO_TRY(co_await link_.Call(ns_, Format("/code/{}?shipment=true", name), text));
     co_return name;
   }
 
  private:
   ArchiveLink link_;
-  std::string space_;
+  std::string ns_;
 };
 
 }  // namespace
@@ -79,14 +79,14 @@ Async<> ShipJobCode(Target& target, Manifest& job) {
 
   Json inlined = env;
   CO_TRY(InlinePackageFiles(inlined));
-  StoreDepot depot(target, original.space());
-  CO_TRY_ASSIGN(Shipment shipment, co_await Ship(inlined, depot, /*collects_outputs=*/true,
+  ArchiveBlobStore blobs(target, original.ns());
+  CO_TRY_ASSIGN(Shipment shipment, co_await Ship(inlined, blobs, /*collects_outputs=*/true,
                                                  [](const std::string& line) { Say("{}", line); }));
   for (const auto& [field, value] : JsonView(inlined).Fields()) {
     if (value.json() != JsonView(env)[field].json()) At(shipment.inlined, {field}) = value.json();
   }
   At(shipped, {"metadata", "annotations", annotation::kCodeDigest}) = shipment.digest;
-  CO_TRY_ASSIGN(const std::string name, co_await depot.Complete(std::move(shipment)));
+  CO_TRY_ASSIGN(const std::string name, co_await blobs.Complete(std::move(shipment)));
   At(shipped, {"metadata", "annotations", annotation::kCode}) = name;
   job.object = std::move(shipped);
   co_return {};

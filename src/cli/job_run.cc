@@ -38,7 +38,7 @@ class JobRun {
     CO_TRY(co_await deployer.Prepare(set));
     CO_TRY(co_await deployer.ShipCode(set));
     Manifest& wanted = set.manifests.back();
-    CO_TRY_ASSIGN(const Object old, co_await FindNamesake(target, wanted));
+    CO_TRY_ASSIGN(const Object old, co_await FindJobWithSameName(target, wanted));
     CO_TRY(co_await ApplyCompanions(deployer, set));
     CO_TRY(co_await SeekWarmCluster(target, deployer.launch(), wanted.object, flags.keep));
     if (old) CO_TRY(co_await Remove(target, old));
@@ -58,7 +58,7 @@ class JobRun {
 
  private:
   // A finished job of the same name is replaced.
-  static Async<Object> FindNamesake(Target& target, const Manifest& job) {
+  static Async<Object> FindJobWithSameName(Target& target, const Manifest& job) {
     const Key key = KeyOf(job);
     if (key.name.empty()) co_return Object();
     const Result<Object> old = co_await target.store().Get(Kind::kRayJob, key);
@@ -150,12 +150,12 @@ class JobRun {
 
   Async<> CleanUp(Target& target, Object job) const {
     const JobStatus status = JobStatus::Read(job["status"]);
-    const Key cluster{job.space(), status.cluster_name};
+    const Key cluster{job.ns(), status.cluster_name};
     if (cluster.name.empty() || !JobSpec::Read(job["spec"]).owns_cluster() ||
         KeepsPodsForFiles(job, target.loop().Now()))
       co_return {};
     const std::optional<Seconds> lifetime = IsFinal(status.state) ? ClusterLifetime(job) : 0s;
-    const bool is_kept = !job.Label(label::kShape).empty();
+    const bool is_kept = !job.Label(label::kClusterHash).empty();
     if (lifetime != 0s && was_interrupted_ && !is_kept) {
       const Result<Object> deleted = co_await target.store().Delete(Kind::kRayCluster, cluster, "");
       if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);

@@ -21,10 +21,10 @@ class JobStates {
       : loop_(target.loop()),
         job_(job),
         arrived_(loop_),
-        mirror_(loop_, target.store(),
-                {.kind = Kind::kRayJob, .space = job.space(), .name = job.name()},
-                {.on_change = [this](const Object&, const Object& after) { Add(after); },
-                 .on_sync = [this](const Result<>& outcome) { OnSync(outcome); }}) {}
+        informer_(loop_, target.store(),
+                  {.kind = Kind::kRayJob, .ns = job.ns(), .name = job.name()},
+                  {.on_change = [this](const Object&, const Object& after) { Add(after); },
+                   .on_sync = [this](const Result<>& outcome) { OnSync(outcome); }}) {}
 
   // Nothing if there is no news within `limit`.
   Task<std::optional<Object>> Next(Duration limit) {
@@ -47,7 +47,7 @@ class JobStates {
 
   void OnSync(const Result<>& outcome) {
     if (outcome) {
-      if (!mirror_.Find(job_.key())) Add({});
+      if (!informer_.Find(job_.key())) Add({});
     } else if (!FailedWith(outcome, Code::kUnavailable)) {
       failure_ = outcome.error();
       arrived_.Notify();
@@ -69,7 +69,7 @@ class JobStates {
   Time last_failure_;
   bool said_outage_ = false;
   Signal arrived_;
-  Mirror mirror_;
+  Informer informer_;
 };
 
 }  // namespace

@@ -52,7 +52,7 @@ Async<std::optional<Diagnosis>> DiagnoseCluster(Target& target, const Object& cl
 Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
   const JobStatus status = JobStatus::Read(job["status"]);
   if (status.state == JobState::kComplete || status.cluster_name.empty()) co_return std::nullopt;
-  const Key cluster{job.space(), status.cluster_name};
+  const Key cluster{job.ns(), status.cluster_name};
   std::map<Kind, Object> objects;
   CO_TRY_ASSIGN(objects[Kind::kRayCluster],
                 IfVisible(co_await target.store().Get(Kind::kRayCluster, cluster)));
@@ -71,17 +71,17 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
                       return found == answers.end() ? nullptr : &found->second;
                     },
                     .now = target.loop().Now()};
-  const JobScene scene(world, target.settings());
+  const JobContext context(world, target.settings());
   CallersBackend backend(target);
   // An answer may raise another question, but the objects allow only so many.
   while (true) {
-    Evidence evidence(scene);
+    Evidence evidence(context);
     const std::optional<Trouble> found = Diagnose(evidence);
     if (evidence.misses() == 0) co_return found ? std::optional(found->diagnosis) : std::nullopt;
     for (const Question& question : evidence.questions()) {
       if (answers.contains(question)) continue;
-      Inquiry inquiry(target.loop(), backend);
-      Json answer = (co_await inquiry.Answer(question)).value_or(Json());
+      EvidenceReader reader(target.loop(), backend);
+      Json answer = (co_await reader.Answer(question)).value_or(Json());
       answers.emplace(question, std::move(answer));
     }
   }

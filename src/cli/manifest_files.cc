@@ -28,12 +28,12 @@ bool IsData(const Manifest& manifest) {
 
 // Those in the user's namespace. Unrelated files often use one name, so its own come last, and win.
 std::vector<JsonView> VisibleTo(const Manifest& user, const std::vector<const Manifest*>& data) {
-  const auto space_of = [](JsonView object) { return object["metadata"]["namespace"].Text(); };
-  const std::string space = space_of(user.object);
+  const auto ns_of = [](JsonView object) { return object["metadata"]["namespace"].Text(); };
+  const std::string ns = ns_of(user.object);
   std::vector<JsonView> visible;
   for (const bool own : {false, true}) {
     for (const Manifest* each : data) {
-      if ((each->origin.file() == user.origin.file()) == own && space_of(each->object) == space) {
+      if ((each->origin.file() == user.origin.file()) == own && ns_of(each->object) == ns) {
         visible.emplace_back(each->object);
       }
     }

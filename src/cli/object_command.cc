@@ -30,7 +30,7 @@ Async<int> ObjectCommand::Run(IoLoop& loop) {
     }
   }
   if (FailedWith(object, Code::kNotFound) && named_.kind == Kind::kRayJob) {
-    object = co_await Recall(*target, {target->space(), named_.name()}, object.error());
+    object = co_await Recall(*target, {target->ns(), named_.name()}, object.error());
   }
   CO_TRY(object);
   co_return co_await RunOn(*target, named_.kind, *std::move(object));

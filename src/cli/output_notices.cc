@@ -57,7 +57,7 @@ Task<> SayWhatJobWrote(Target& target, Object job) {
   const int64_t last = CurrentAttempt(job);
   for (int64_t attempt = 1; attempt <= last; ++attempt) {
     const Result<std::optional<Outputs>> listed =
-        co_await history.ListOutputs({job.space(), job.uid(), attempt});
+        co_await history.ListOutputs({job.ns(), job.uid(), attempt});
     if (!listed) {
       Say("cannot tell whether job {} wrote files: {}", job.name(), listed.error().message);
       co_return;

@@ -17,13 +17,13 @@ Async<RayAccess> FindRay(Target& target, Object cluster) {
                    .client_port = ResolvePort(client_port, {}).value_or(10001)};
   if (const std::string name = view.TokenSecretName(); !name.empty()) {
     CO_TRY_ASSIGN(const Object secret,
-                  co_await target.store().Get(Kind::kSecret, {cluster.space(), name}));
+                  co_await target.store().Get(Kind::kSecret, {cluster.ns(), name}));
     access.token = TokenIn(secret);
   } else if (target.is_local() &&
              IsolationNamed(cluster.Annotation(annotation::kIsolation)) == Isolation::kNone) {
     CO_TRY_ASSIGN(const Object secret,
                   co_await target.store().Get(
-                      Kind::kSecret, {cluster.space(), cluster.Annotation(annotation::kLaunch)}));
+                      Kind::kSecret, {cluster.ns(), cluster.Annotation(annotation::kLaunch)}));
     CO_TRY_ASSIGN(const Launch launch, Launch::FromSecret(secret));
     access.token = launch.token;
   }

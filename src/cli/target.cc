@@ -43,19 +43,19 @@ Result<ClusterAccess> LoadOwnCluster() {
 
 void TargetFlags::Declare(Flags& flags) {
   cluster.Declare(flags);
-  flags.Add("-n,--namespace", space, "The namespace");
+  flags.Add("-n,--namespace", ns, "The namespace");
 }
 
 Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
-  const std::string space = flags.space.empty() ? "default" : flags.space;
-  if (const Complaint complaint = CheckDnsLabel(space)) {
-    return Fail(Code::kInvalid, "the namespace \"{}\" {}", space, *complaint);
+  const std::string ns = flags.ns.empty() ? "default" : flags.ns;
+  if (const Complaint complaint = CheckDnsLabel(ns)) {
+    return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);
   }
   if (flags.cluster.names_cluster()) {
     TRY_ASSIGN(const ClusterAccess access, flags.cluster.Load());
     TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
-    return std::make_unique<Target>(loop, std::move(server),
-                                    flags.space.empty() ? access.space : space, Settings(), Path());
+    return std::make_unique<Target>(loop, std::move(server), flags.ns.empty() ? access.ns : ns,
+                                    Settings(), Path());
   }
   TRY_ASSIGN(const Home home, Home::Open());
   TRY_ASSIGN(ServiceLink opened, ServiceLink::Open(home));
@@ -65,8 +65,8 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
   };
   ApiServer server{.dial = dial, .host = "localhost"};
   Settings settings = LocalSettings();
-  settings.can.volume_folder = home.volumes(space);
-  auto target = std::make_unique<Target>(loop, std::move(server), space, settings, home.root());
+  settings.can.volume_folder = home.volumes(ns);
+  auto target = std::make_unique<Target>(loop, std::move(server), ns, settings, home.root());
   target->SayIfDiskIsFull();
   return target;
 }
@@ -74,7 +74,7 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
 Result<TargetPtr> Target::OpenInCluster(IoLoop& loop) {
   TRY_ASSIGN(const ClusterAccess access, LoadOwnCluster());
   TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
-  return std::make_unique<Target>(loop, std::move(server), access.space, Settings(), Path());
+  return std::make_unique<Target>(loop, std::move(server), access.ns, Settings(), Path());
 }
 
 void Target::SayIfDiskIsFull() {
@@ -90,8 +90,7 @@ void Target::SayIfDiskIsFull() {
 }
 
 Async<Objects> Target::PodsOf(const Key& cluster) {
-  return store_.ListAll(
-      {Kind::kPod, cluster.space, Format("{}={}", label::kCluster, cluster.name)});
+  return store_.ListAll({Kind::kPod, cluster.ns, Format("{}={}", label::kCluster, cluster.name)});
 }
 
 Task<> Target::SayIfIgnored(Kind kind, Object requested) {
@@ -107,7 +106,7 @@ Task<> Target::SayIfIgnored(Kind kind, Object requested) {
   }
   Say("no operator has acted on {} {} in {}. The request is stored, and takes effect once one "
       "serves namespace {}; `heliostat doctor` looks for it",
-      NameOf(kind), object->name(), FormatDuration(kPatience), object->space());
+      NameOf(kind), object->name(), FormatDuration(kPatience), object->ns());
 }
 
 Async<> Target::AwaitGone(Kind kind, Object object) {

@@ -29,7 +29,7 @@ struct TargetFlags {
   void Declare(Flags& flags);
 
   ClusterFlags cluster;
-  std::string space;
+  std::string ns;
 };
 
 // Where a command is aimed.
@@ -42,16 +42,16 @@ class Target {
   static Result<std::unique_ptr<Target>> OpenInCluster(IoLoop& loop);
 
   // `local_folder` is where local mode keeps its state, and is empty for Kubernetes.
-  Target(IoLoop& loop, ApiServer server, std::string space, Settings settings, Path local_folder)
+  Target(IoLoop& loop, ApiServer server, std::string ns, Settings settings, Path local_folder)
       : loop_(loop),
-        space_(std::move(space)),
+        ns_(std::move(ns)),
         settings_(std::move(settings)),
         local_folder_(std::move(local_folder)),
         connection_(loop, std::move(server)),
         store_(connection_) {}
 
   IoLoop& loop() const { return loop_; }
-  const std::string& space() const { return space_; }
+  const std::string& ns() const { return ns_; }
   const Settings& settings() const { return settings_; }
   bool is_local() const { return !local_folder_.empty(); }
   ApiConnection& connection() { return connection_; }
@@ -60,7 +60,7 @@ class Target {
   // Says so, once, if the disk under local mode's folder is full.
   void SayIfDiskIsFull();
 
-  Async<Object> Get(Kind kind, const std::string& name) { return store_.Get(kind, {space_, name}); }
+  Async<Object> Get(Kind kind, const std::string& name) { return store_.Get(kind, {ns_, name}); }
   Async<Objects> PodsOf(const Key& cluster);
   // Says so if, some seconds from now, no operator has acted on the request that left the object as
   // `requested`. Run it beside the wait for that request's effect.
@@ -71,7 +71,7 @@ class Target {
 
  private:
   IoLoop& loop_;
-  std::string space_;
+  std::string ns_;
   Settings settings_;
   Path local_folder_;
   bool said_disk_is_full_ = false;

@@ -43,7 +43,7 @@ bool IsOfOneRun(std::string_view key) {
          key == annotation::kLaunch || key == annotation::kIsolation;
 }
 
-Async<std::string> ShapeOf(Target& target, std::optional<Launch> launch, Object job) {
+Async<std::string> ClusterHashOf(Target& target, std::optional<Launch> launch, Object job) {
   JsonArray parts = {job["spec"]["rayClusterSpec"].json(), job.metadata()["labels"].json()};
   for (const auto& [key, value] : job.metadata()["annotations"].TextFields()) {
     if (!IsOfOneRun(key)) parts.emplace_back(Format("{}={}", key, value));
@@ -53,7 +53,7 @@ Async<std::string> ShapeOf(Target& target, std::optional<Launch> launch, Object 
     parts.push_back(launch->ToSecret({}));
   }
   for (const auto& [kind, name] : References(Kind::kRayJob, job.view())) {
-    const Result<Object> found = co_await target.store().Get(kind, {job.space(), name});
+    const Result<Object> found = co_await target.store().Get(kind, {job.ns(), name});
     if (!FailedWith(found, Code::kNotFound)) CO_TRY(found);
     for (const char* field : {"data", "binaryData"})
       parts.push_back(found.value_or(Object())[field].json());
@@ -62,7 +62,7 @@ Async<std::string> ShapeOf(Target& target, std::optional<Launch> launch, Object 
 }
 
 // One with no owner was let go by a command that got no further.
-Task<bool> IsOnOffer(Target& target, Object cluster) {
+Task<bool> IsReusable(Target& target, Object cluster) {
   // Its pods know the number of their attempt.
   if (cluster.is_deleting() || cluster.Annotation(annotation::kAttempt) != "1" ||
       cluster["status"]["state"].Text() != "ready") {
@@ -70,7 +70,7 @@ Task<bool> IsOnOffer(Target& target, Object cluster) {
   }
   if (cluster.controller().uid.empty()) co_return true;
   const Result<Object> owner =
-      co_await target.store().Get(Kind::kRayJob, {cluster.space(), cluster.controller().name});
+      co_await target.store().Get(Kind::kRayJob, {cluster.ns(), cluster.controller().name});
   if (!owner || owner->is_deleting() || !cluster.IsControlledBy(*owner)) co_return false;
   const JobStatus status = JobStatus::Read((*owner)["status"]);
   co_return IsFinal(status.state) && status.driver_end_time.has_value() &&
@@ -78,15 +78,15 @@ Task<bool> IsOnOffer(Target& target, Object cluster) {
 }
 
 // The pods' launch goes with the job that made them, so the cluster gets a copy of its own.
-Async<> LetGo(Target& target, Object cluster) {
+Async<> OrphanCluster(Target& target, Object cluster) {
   Json patch;
   At(patch, {"metadata", "resourceVersion"}) = cluster.version();
   At(patch, {"metadata", "ownerReferences"}) = nullptr;
   const std::string stored = cluster.Annotation(annotation::kLaunch);
-  const Key own{cluster.space(), "launch-" + cluster.uid()};
+  const Key own{cluster.ns(), "launch-" + cluster.uid()};
   if (!stored.empty() && stored != own.name) {
     CO_TRY_ASSIGN(const Object secret,
-                  co_await target.store().Get(Kind::kSecret, {cluster.space(), stored}));
+                  co_await target.store().Get(Kind::kSecret, {cluster.ns(), stored}));
     Json copy = NewObject(Kind::kSecret, own);
     CopyFields(copy, secret.view(), "type data");
     SetController(copy, Kind::kRayCluster, cluster);
@@ -102,10 +102,10 @@ Async<> LetGo(Target& target, Object cluster) {
 
 Result<> SetKeeping(Json& job, bool keep) {
   JsonObject& spec = MakeObject(At(job, {"spec"}));
-  if (JsonView(job)["metadata"]["labels"][label::kShape].exists()) {
+  if (JsonView(job)["metadata"]["labels"][label::kClusterHash].exists()) {
     JsonObject& metadata = MakeObject(At(job, {"metadata"}));
     JsonObject& labels = MakeObject(metadata["labels"]);
-    labels.erase(label::kShape);
+    labels.erase(label::kClusterHash);
     if (labels.empty()) metadata.erase("labels");
     spec.erase("ttlSecondsAfterFinished");
   }
@@ -125,7 +125,7 @@ Async<> SeekWarmCluster(Target& target, const std::optional<Launch>& launch, Jso
   if (!ObstacleToReuse(JobSpec::Read(wanted["spec"])).empty()) co_return {};
   // Not everyone who may start a job may list clusters.
   const Objects kept = (co_await target.store().ListAll(
-                            {Kind::kRayCluster, wanted.space(), std::string(label::kShape)}))
+                            {Kind::kRayCluster, wanted.ns(), std::string(label::kClusterHash)}))
                            .value_or(Objects());
   if (kept.empty() && !keep) co_return {};
   if (co_await WouldBeQueued(target, job)) {
@@ -134,14 +134,15 @@ Async<> SeekWarmCluster(Target& target, const std::optional<Launch>& launch, Jso
                    "--keep cannot be used with a job that Kueue queues, since the kept cluster "
                    "would hold nodes that its quota no longer counts");
   }
-  const Result<std::string> shape = co_await ShapeOf(target, launch, wanted);
-  if (!shape && !keep) co_return {};
-  CO_TRY(Within("--keep must read what the pods mount", shape));
-  if (keep) At(job, {"metadata", "labels", label::kShape}) = *shape;
+  const Result<std::string> hash = co_await ClusterHashOf(target, launch, wanted);
+  if (!hash && !keep) co_return {};
+  CO_TRY(Within("--keep must read what the pods mount", hash));
+  if (keep) At(job, {"metadata", "labels", label::kClusterHash}) = *hash;
   for (const Object& cluster : kept) {
-    if (cluster.Label(label::kShape) != *shape || !co_await IsOnOffer(target, cluster)) continue;
+    if (cluster.Label(label::kClusterHash) != *hash || !co_await IsReusable(target, cluster))
+      continue;
     // If another command was quicker, this job starts a cluster as usual.
-    if (!co_await LetGo(target, cluster)) continue;
+    if (!co_await OrphanCluster(target, cluster)) continue;
     Say("reusing cluster {}", cluster.name());
     At(job, {"metadata", "annotations", annotation::kWarmCluster}) = cluster.name();
     break;

@@ -8,12 +8,12 @@
 namespace heliostat {
 
 // Somewhere that keeps blobs, each named by the SHA-256 of its bytes in hexadecimal.
-class Depot {
+class BlobStore {
  public:
-  Depot() = default;
-  Depot(const Depot&) = delete;
-  Depot& operator=(const Depot&) = delete;
-  virtual ~Depot() = default;
+  BlobStore() = default;
+  BlobStore(const BlobStore&) = delete;
+  BlobStore& operator=(const BlobStore&) = delete;
+  virtual ~BlobStore() = default;
 
   // Those of `names` that it lacks. It keeps the others for some minutes at least.
   virtual Async<Strings> Missing(Strings names) = 0;

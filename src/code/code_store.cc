@@ -17,11 +17,11 @@ constexpr Duration kGrace = 1h;
 
 }  // namespace
 
-Path CodeStore::FolderOf(const std::string& space) const {
+Path CodeStore::FolderOf(const std::string& ns) const {
   const bool is_plain =
-      !space.empty() &&
-      space.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
-  return folder_ / "v1" / (is_plain ? space : Hex(Sha256(space)));
+      !ns.empty() &&
+      ns.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
+  return folder_ / "v1" / (is_plain ? ns : Hex(Sha256(ns)));
 }
 
 Time CodeStore::LastUse(const Path& file) const {
@@ -93,11 +93,11 @@ Task<> CodeStore::Collect(Limits limits, std::set<Id> in_use) const {
   for (const Id& shipment : in_use) {
     if (IsBlobName(shipment.second)) Touch(MarkOf(shipment));
   }
-  const std::vector<Path> spaces = ListDirectory(folder_ / "v1");
+  const std::vector<Path> namespaces = ListDirectory(folder_ / "v1");
   std::multimap<Time, Id, std::greater<>> by_use;
-  for (const Path& space : spaces) {
-    for (const Path& mark : ListDirectory(space / "shipments"))
-      by_use.emplace(LastUse(mark), Id(space.filename(), mark.filename()));
+  for (const Path& ns : namespaces) {
+    for (const Path& mark : ListDirectory(ns / "shipments"))
+      by_use.emplace(LastUse(mark), Id(ns.filename(), mark.filename()));
   }
 
   std::set<Path> kept;
@@ -116,8 +116,8 @@ Task<> CodeStore::Collect(Limits limits, std::set<Id> in_use) const {
     }
     co_await loop_.Sleep(0ms);
   }
-  for (const Path& space : spaces) {
-    for (const Path& file : ListDirectory(space)) {
+  for (const Path& ns : namespaces) {
+    for (const Path& file : ListDirectory(ns)) {
       if (!kept.contains(file) && !IsDirectory(file) && began - LastUse(file) > grace)
         std::ignore = RemoveTree(file);
     }

@@ -23,7 +23,7 @@ class CodeStore {
 
   CodeStore(EventLoop& loop, Path folder) : loop_(loop), folder_(std::move(folder)) {}
 
-  Path FolderOf(const std::string& space) const;
+  Path FolderOf(const std::string& ns) const;
 
   // It then stays for an hour at least.
   bool Has(const Id& blob) const;

@@ -22,7 +22,7 @@ std::string WheelName(const std::string& file, const std::string& hash) {
 
 }  // namespace
 
-Async<Strings> RayDepot::Missing(Strings names) {
+Async<Strings> RayBlobStore::Missing(Strings names) {
   Strings missing;
   for (std::string& name : names) {
     CO_TRY_ASSIGN(const bool is_there, co_await ray_.HasPackage(ZipName(name)));
@@ -31,7 +31,7 @@ Async<Strings> RayDepot::Missing(Strings names) {
   co_return missing;
 }
 
-Async<> RayDepot::Put(std::string name, std::string bytes) {
+Async<> RayBlobStore::Put(std::string name, std::string bytes) {
   return ray_.PutPackage(ZipName(name), std::move(bytes));
 }
 

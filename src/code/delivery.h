@@ -9,9 +9,9 @@
 namespace heliostat {
 
 // Ray's own store of packages, which is in the head's memory.
-class RayDepot : public Depot {
+class RayBlobStore : public BlobStore {
  public:
-  explicit RayDepot(JobsClient& ray) : ray_(ray) {}
+  explicit RayBlobStore(JobsClient& ray) : ray_(ray) {}
 
   Async<Strings> Missing(Strings names) override;
   Async<> Put(std::string name, std::string bytes) override;

@@ -137,9 +137,9 @@ class Chunks {
 
 class Packer {
  public:
-  Packer(const Snapshot& snapshot, Depot& depot)
+  Packer(const Snapshot& snapshot, BlobStore& blobs)
       : snapshot_(snapshot),
-        depot_(depot),
+        blobs_(blobs),
         pack_bytes_(std::max(kPackBytes, snapshot.tree.CountBytes() / kMostFullPacks)) {
     if (!snapshot.cache.empty()) ledger_ = snapshot.cache.native() + ".packs";
     for (const std::string& record : ReadCache(ledger_)) known_.push_back(Pack::Read(record));
@@ -206,7 +206,7 @@ class Packer {
       Strings unknown = NamesOf(chosen);
       std::erase_if(unknown,
                     [&](const std::string& name) { return !confirmed.insert(name).second; });
-      CO_TRY_ASSIGN(Strings unwanted, co_await depot_.Missing(std::move(unknown)));
+      CO_TRY_ASSIGN(Strings unwanted, co_await blobs_.Missing(std::move(unknown)));
       if (unwanted.empty()) unwanted = Clutter(chosen);
       if (unwanted.empty()) {
         std::ranges::move(chosen, std::back_inserter(used_));
@@ -231,10 +231,10 @@ class Packer {
       renewed_ = WallClock();
       std::ranges::move(NamesOf(used_), std::back_inserter(names));
     }
-    CO_TRY_ASSIGN(const Strings missing, co_await depot_.Missing(std::move(names)));
+    CO_TRY_ASSIGN(const Strings missing, co_await blobs_.Missing(std::move(names)));
     if (std::ranges::count(missing, pack.name) > 0) {
       sent_bytes_ += std::ssize(bytes);
-      CO_TRY(co_await depot_.Put(pack.name, std::move(bytes)));
+      CO_TRY(co_await blobs_.Put(pack.name, std::move(bytes)));
     }
     if (const Result<Fd> ledger = OpenFile(ledger_, O_WRONLY | O_APPEND))
       std::ignore = WriteAll(ledger->get(), pack.Record());
@@ -257,7 +257,7 @@ class Packer {
   }
 
   const Snapshot& snapshot_;
-  Depot& depot_;
+  BlobStore& blobs_;
   int64_t pack_bytes_;
   Path ledger_;
   std::vector<Pack> known_;
@@ -268,8 +268,8 @@ class Packer {
 
 }  // namespace
 
-Async<Packed> SendPacks(const Snapshot& snapshot, Depot& depot) {
-  co_return co_await Packer(snapshot, depot).Run();
+Async<Packed> SendPacks(const Snapshot& snapshot, BlobStore& blobs) {
+  co_return co_await Packer(snapshot, blobs).Run();
 }
 
 Result<std::string> PackWhole(const Snapshot& snapshot) {

@@ -16,9 +16,9 @@ struct Packed {
   int64_t sent_bytes = 0;
 };
 
-// Sends `depot` the chunks that are in none of the packs that it has from earlier shipments of this
+// Sends `blobs` the chunks that are in none of the packs that it has from earlier shipments of this
 // tree. It fails with kConflict if a file has changed since the snapshot.
-Async<Packed> SendPacks(const Snapshot& snapshot, Depot& depot);
+Async<Packed> SendPacks(const Snapshot& snapshot, BlobStore& blobs);
 
 // The member of one pack with all of a small snapshot.
 Result<std::string> PackWhole(const Snapshot& snapshot);

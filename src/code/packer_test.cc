@@ -12,7 +12,7 @@
 namespace heliostat {
 namespace {
 
-class MemoryDepot : public Depot {
+class MemoryBlobStore : public BlobStore {
  public:
   Async<Strings> Missing(Strings names) override {
     std::erase_if(names, [this](const std::string& name) { return blobs.contains(name); });
@@ -43,11 +43,11 @@ class PackerTest : public testing::Test {
         .value();
   }
 
-  Packed Send() { return loop_.Run(SendPacks(Take(), depot_)).value(); }
+  Packed Send() { return loop_.Run(SendPacks(Take(), blobs_)).value(); }
 
   VirtualLoop loop_;
   ScratchFolder folder_;
-  MemoryDepot depot_;
+  MemoryBlobStore blobs_;
 };
 
 TEST_F(PackerTest, SendsNothingTwiceEvenWithNoCache) {
@@ -57,13 +57,13 @@ TEST_F(PackerTest, SendsNothingTwiceEvenWithNoCache) {
   EXPECT_EQ(Send().sent_bytes, 0);
 }
 
-TEST_F(PackerTest, SendsAgainWhatTheDepotHasLost) {
+TEST_F(PackerTest, SendsAgainWhatTheStoreHasLost) {
   const Packed first = Send();
   Edit(7);
-  depot_.blobs.erase(first.content_packs.at(0));
+  blobs_.blobs.erase(first.content_packs.at(0));
   const Packed second = Send();
   EXPECT_GT(second.sent_bytes, 1'500'000);
-  for (const std::string& pack : second.content_packs) EXPECT_TRUE(depot_.blobs.contains(pack));
+  for (const std::string& pack : second.content_packs) EXPECT_TRUE(blobs_.blobs.contains(pack));
 }
 
 TEST_F(PackerTest, ManyEditsStaySmallAndLeaveFewPacks) {
@@ -81,8 +81,8 @@ TEST_F(PackerTest, ManyEditsStaySmallAndLeaveFewPacks) {
 TEST_F(PackerTest, AFileThatChangesAfterTheSnapshotIsNeverSent) {
   const Snapshot snapshot = Take();
   Edit(7);
-  EXPECT_TRUE(FailedWith(loop_.Run(SendPacks(snapshot, depot_)), Code::kConflict));
-  EXPECT_TRUE(depot_.blobs.empty());
+  EXPECT_TRUE(FailedWith(loop_.Run(SendPacks(snapshot, blobs_)), Code::kConflict));
+  EXPECT_TRUE(blobs_.blobs.empty());
 }
 
 TEST_F(PackerTest, TooManyFilesAreRefused) {

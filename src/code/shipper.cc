@@ -63,10 +63,10 @@ Result<std::string> WithOutputServer(std::string zip) {
 
 class Shipper {
  public:
-  Shipper(JsonView env, Depot& depot, bool collects_outputs,
+  Shipper(JsonView env, BlobStore& blobs, bool collects_outputs,
           std::function<void(const std::string&)> say)
       : env_(env),
-        depot_(depot),
+        blobs_(blobs),
         collects_outputs_(collects_outputs),
         say_(std::move(say)),
         selection_(Selection::FromEnvironment(env["excludes"].TextItems())) {}
@@ -148,7 +148,7 @@ class Shipper {
     }
     Packed packed;
     if (!is_small) {
-      CO_TRY_ASSIGN(packed, co_await SendPacks(snapshot, depot_));
+      CO_TRY_ASSIGN(packed, co_await SendPacks(snapshot, blobs_));
     } else if (package.is_stub) {
       CO_TRY_ASSIGN(std::string pack, PackWhole(snapshot));
       members.push_back(
@@ -184,7 +184,7 @@ class Shipper {
   }
 
   JsonView env_;
-  Depot& depot_;
+  BlobStore& blobs_;
   bool collects_outputs_;
   std::function<void(const std::string&)> say_;
   Selection selection_;
@@ -225,9 +225,9 @@ Result<> InlinePackageFiles(Json& runtime_env) {
   return {};
 }
 
-Async<Shipment> Ship(JsonView runtime_env, Depot& depot, bool collects_outputs,
+Async<Shipment> Ship(JsonView runtime_env, BlobStore& blobs, bool collects_outputs,
                      std::function<void(const std::string&)> say) {
-  co_return co_await Shipper(runtime_env, depot, collects_outputs, std::move(say)).Run();
+  co_return co_await Shipper(runtime_env, blobs, collects_outputs, std::move(say)).Run();
 }
 
 }  // namespace heliostat

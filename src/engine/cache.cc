@@ -36,25 +36,25 @@ bool IsEssential(Kind kind) { return kind == Kind::kRayCluster || kind == Kind::
 
 Key ClusterOf(Kind kind, const Object& object) {
   if (kind == Kind::kRayCluster) return object.key();
-  return {object.space(), kind == Kind::kPod ? object.Label(label::kCluster)
-                                             : object["status"]["rayClusterName"].Text()};
+  return {object.ns(), kind == Kind::kPod ? object.Label(label::kCluster)
+                                          : object["status"]["rayClusterName"].Text()};
 }
 
 }  // namespace
 
-Cache::Cache(EventLoop& loop, ObjectStore& store, const Strings& spaces, const Capabilities& can,
-             std::function<void(Kind, const Key&)> on_touched)
+Cache::Cache(EventLoop& loop, ObjectStore& store, const Strings& namespaces,
+             const Capabilities& can, std::function<void(Kind, const Key&)> on_touched)
     : loop_(loop), began_(loop.Now()), on_touched_(std::move(on_touched)) {
-  for (const std::string& space : spaces.empty() ? Strings{""} : spaces) {
-    for (const auto& [kind, labels] : WatchedKinds(can)) Watch(store, {kind, space, labels});
+  for (const std::string& ns : namespaces.empty() ? Strings{""} : namespaces) {
+    for (const auto& [kind, labels] : WatchedKinds(can)) Watch(store, {kind, ns, labels});
   }
 }
 
 void Cache::Watch(ObjectStore& store, const Scope& scope) {
   const Kind kind = scope.kind;
-  mirrors_.emplace_back(
+  informers_.emplace_back(
       loop_, store, scope,
-      Mirror::Hooks{
+      Informer::Hooks{
           .on_change = [this, kind](const Object& before,
                                     const Object& after) { OnChange(kind, before, after); },
           .on_sync = [this, scope](const Result<>& outcome) { OnSync(scope, outcome); },
@@ -62,9 +62,9 @@ void Cache::Watch(ObjectStore& store, const Scope& scope) {
 }
 
 Object Cache::Find(Kind kind, const Key& key) const {
-  for (const Mirror& mirror : mirrors_) {
-    if (mirror.scope().kind != kind) continue;
-    if (Object found = mirror.Find(key)) return found;
+  for (const Informer& informer : informers_) {
+    if (informer.scope().kind != kind) continue;
+    if (Object found = informer.Find(key)) return found;
   }
   return {};
 }
@@ -73,50 +73,50 @@ Objects Cache::PodsOf(const Key& cluster) const {
   Objects pods;
   if (const auto names = pods_of_.find(cluster); names != pods_of_.end()) {
     for (const std::string& name : names->second)
-      pods.push_back(Find(Kind::kPod, {cluster.space, name}));
+      pods.push_back(Find(Kind::kPod, {cluster.ns, name}));
   }
   return pods;
 }
 
 Objects Cache::All(Kind kind) const {
   Objects all;
-  for (const Mirror& mirror : mirrors_) {
-    if (mirror.scope().kind != kind) continue;
-    for (const auto& [key, object] : mirror.objects()) all.push_back(object);
+  for (const Informer& informer : informers_) {
+    if (informer.scope().kind != kind) continue;
+    for (const auto& [key, object] : informer.objects()) all.push_back(object);
   }
   return all;
 }
 
-Objects Cache::AllIn(Kind kind, const std::string& space) const {
+Objects Cache::AllIn(Kind kind, const std::string& ns) const {
   Objects all;
-  for (const Mirror& mirror : mirrors_) {
-    if (mirror.scope().kind != kind) continue;
-    const std::map<Key, Object>& objects = mirror.objects();
-    for (auto at = objects.lower_bound({space, ""});
-         at != objects.end() && at->first.space == space; ++at)
+  for (const Informer& informer : informers_) {
+    if (informer.scope().kind != kind) continue;
+    const std::map<Key, Object>& objects = informer.objects();
+    for (auto at = objects.lower_bound({ns, ""}); at != objects.end() && at->first.ns == ns; ++at)
       all.push_back(at->second);
   }
   return all;
 }
 
 bool Cache::synced() const {
-  return std::ranges::all_of(mirrors_, [this](const Mirror& mirror) {
-    return Serves(mirror.scope().space) &&
-           (mirror.synced() || mirror.scope().kind != Kind::kRayJob);
+  return std::ranges::all_of(informers_, [this](const Informer& informer) {
+    return Serves(informer.scope().ns) &&
+           (informer.synced() || informer.scope().kind != Kind::kRayJob);
   });
 }
 
-bool Cache::Note(Kind kind, const Object& object) {
+bool Cache::Observe(Kind kind, const Object& object) {
   bool watched = false;
-  for (Mirror& mirror : mirrors_) {
-    if (mirror.scope().kind == kind && mirror.synced() && mirror.Note(object)) watched = true;
+  for (Informer& informer : informers_) {
+    if (informer.scope().kind == kind && informer.synced() && informer.Observe(object))
+      watched = true;
   }
   return watched;
 }
 
-void Cache::NoteGone(Kind kind, const Object& object) {
-  for (Mirror& mirror : mirrors_) {
-    if (mirror.scope().kind == kind) mirror.NoteGone(object);
+void Cache::ObserveDeletion(Kind kind, const Object& object) {
+  for (Informer& informer : informers_) {
+    if (informer.scope().kind == kind) informer.ObserveDeletion(object);
   }
 }
 
@@ -124,27 +124,27 @@ void Cache::OnSync(const Scope& scope, const Result<>& outcome) {
   // An API server that has just started may fail a list or two.
   constexpr Duration kPatience = 10s;
   if (outcome) {
-    complaints_.erase({scope.space, scope.kind});
+    complaints_.erase({scope.ns, scope.kind});
   } else {
     Complain(scope, outcome.error());
     const bool is_lasting =
         !FailedWith(outcome, Code::kUnavailable) || loop_.Now() - began_ > kPatience;
-    if (is_lasting && !IsEssential(scope.kind)) unlisted_.emplace(scope.space, scope.kind);
+    if (is_lasting && !IsEssential(scope.kind)) unlisted_.emplace(scope.ns, scope.kind);
   }
-  const auto is_settled = [&](const Mirror& mirror) {
-    return mirror.scope().space != scope.space || mirror.synced() ||
-           unlisted_.contains({scope.space, mirror.scope().kind});
+  const auto is_settled = [&](const Informer& informer) {
+    return informer.scope().ns != scope.ns || informer.synced() ||
+           unlisted_.contains({scope.ns, informer.scope().kind});
   };
-  if (Serves(scope.space) || !std::ranges::all_of(mirrors_, is_settled)) return;
-  served_.insert(scope.space);
+  if (Serves(scope.ns) || !std::ranges::all_of(informers_, is_settled)) return;
+  served_.insert(scope.ns);
   for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
-    for (const Object& object : scope.space.empty() ? All(kind) : AllIn(kind, scope.space))
+    for (const Object& object : scope.ns.empty() ? All(kind) : AllIn(kind, scope.ns))
       on_touched_(kind, object.key());
   }
 }
 
 void Cache::Complain(const Scope& scope, const Error& error) {
-  if (std::exchange(complaints_[{scope.space, scope.kind}], error.message) == error.message) return;
+  if (std::exchange(complaints_[{scope.ns, scope.kind}], error.message) == error.message) return;
   // KubeRay's chart does not grant this kind, and our own amounts suit most LimitRanges anyway.
   const bool is_expected = scope.kind == Kind::kLimitRange && error.code == Code::kDenied;
   WriteLog(is_expected ? Severity::kInfo : Severity::kWarning,
@@ -160,7 +160,7 @@ bool Cache::is_stuck() const {
 void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
   if (before) Index(kind, before, false);
   if (after) Index(kind, after, true);
-  if (!Serves((after ? after : before).space())) return;
+  if (!Serves((after ? after : before).ns())) return;
   if (before) TouchThoseConcerned(kind, before);
   if (after) TouchThoseConcerned(kind, after);
 }
@@ -185,14 +185,14 @@ void Cache::TouchThoseConcerned(Kind kind, const Object& object) {
     const Key cluster = ClusterOf(kind, object);
     on_touched_(Kind::kRayCluster, cluster);
     if (const auto jobs = jobs_of_.find(cluster); jobs != jobs_of_.end()) {
-      for (const std::string& job : jobs->second) on_touched_(Kind::kRayJob, {cluster.space, job});
+      for (const std::string& job : jobs->second) on_touched_(Kind::kRayJob, {cluster.ns, job});
     }
   } else if (const Owner owner = object.controller();
              owner.kind == "RayJob" || owner.kind == "RayCluster") {
     on_touched_(owner.kind == "RayJob" ? Kind::kRayJob : Kind::kRayCluster,
-                {object.space(), owner.name});
+                {object.ns(), owner.name});
   } else if (const std::string cluster = object.Label(label::kCluster); !cluster.empty()) {
-    on_touched_(Kind::kRayCluster, {object.space(), cluster});
+    on_touched_(Kind::kRayCluster, {object.ns(), cluster});
   }
 }
 

@@ -14,16 +14,14 @@ namespace heliostat {
 // Every object that a plan may read, and which RayJob or RayCluster each change concerns.
 class Cache {
  public:
-  // `spaces` are the namespaces to watch, or none for all. `on_touched` gets each RayJob and
+  // `namespaces` are the namespaces to watch, or none for all. `on_touched` gets each RayJob and
   // RayCluster that should be planned again, once its namespace is served.
-  Cache(EventLoop& loop, ObjectStore& store, const Strings& spaces, const Capabilities& can,
+  Cache(EventLoop& loop, ObjectStore& store, const Strings& namespaces, const Capabilities& can,
         std::function<void(Kind, const Key&)> on_touched);
 
   // A namespace is served once its clusters and pods have been listed, and every other kind has
   // been listed or has proved impossible to list.
-  bool Serves(const std::string& space) const {
-    return served_.contains("") || served_.contains(space);
-  }
+  bool Serves(const std::string& ns) const { return served_.contains("") || served_.contains(ns); }
   bool serves_any() const { return !served_.empty(); }
   // Whether every namespace is served, with its jobs.
   bool synced() const;
@@ -32,11 +30,11 @@ class Cache {
   Object Find(Kind kind, const Key& key) const;
   Objects PodsOf(const Key& cluster) const;
   Objects All(Kind kind) const;
-  Objects AllIn(Kind kind, const std::string& space) const;
+  Objects AllIn(Kind kind, const std::string& ns) const;
 
-  // As for Mirror. An object of a kind that cannot be listed is out of scope.
-  bool Note(Kind kind, const Object& object);
-  void NoteGone(Kind kind, const Object& object);
+  // As for Informer. An object of a kind that cannot be listed is out of scope.
+  bool Observe(Kind kind, const Object& object);
+  void ObserveDeletion(Kind kind, const Object& object);
 
  private:
   void Watch(ObjectStore& store, const Scope& scope);
@@ -56,7 +54,7 @@ class Cache {
   // The names of the pods, and of the jobs, that belong to each cluster name.
   std::map<Key, std::set<std::string>> pods_of_;
   std::map<Key, std::set<std::string>> jobs_of_;
-  std::list<Mirror> mirrors_;
+  std::list<Informer> informers_;
 };
 
 }  // namespace heliostat

@@ -13,17 +13,17 @@ using Answer = DriverReport::Answer;
 
 }  // namespace
 
-Follower::Follower(EventLoop& loop, Backend& backend, const Cache& cache, ArchiveThread* archive,
-                   Pace& pace, const Object& job, DriverAddress address,
-                   std::function<void()> on_news)
+DriverWatcher::DriverWatcher(EventLoop& loop, Backend& backend, const Cache& cache,
+                             ArchiveThread* archive, PollRate& poll_rate, const Object& job,
+                             DriverAddress address, std::function<void()> on_news)
     : loop_(loop),
       backend_(backend),
       cache_(cache),
       archive_(archive),
-      pace_(pace),
+      poll_rate_(poll_rate),
       job_(job.key()),
-      cluster_{job.space(), job["status"]["rayClusterName"].Text()},
-      attempt_{job.space(), job.uid(), address.attempt},
+      cluster_{job.ns(), job["status"]["rayClusterName"].Text()},
+      attempt_{job.ns(), job.uid(), address.attempt},
       address_(std::move(address)),
       on_news_(std::move(on_news)),
       report_{.attempt = address_.attempt},
@@ -36,12 +36,12 @@ Follower::Follower(EventLoop& loop, Backend& backend, const Cache& cache, Archiv
   client_.emplace(loop, *dashboard_);
   if (archive != nullptr) {
     log_.emplace(loop, *archive, attempt_, *client_, address_.job_id,
-                 std::bind_front(&Follower::SetLogFailure, this));
+                 std::bind_front(&DriverWatcher::SetLogFailure, this));
   }
   task_.Spawn(Run());
 }
 
-void Follower::Submit(Json request) {
+void DriverWatcher::Submit(Json request) {
   if (report_.answer != Answer::kUnknownJob) return;
   submission_ = std::move(request);
   submission_session_ = report_.session;
@@ -49,27 +49,27 @@ void Follower::Submit(Json request) {
   work_.Notify();
 }
 
-void Follower::Stop() {
+void DriverWatcher::Stop() {
   if (report_.stopping_since) return;
   report_.stopping_since = loop_.Now();
   work_.Notify();
   on_news_();
 }
 
-void Follower::NoteDriverWasSeen() {
+void DriverWatcher::NoteDriverWasSeen() {
   if (seen_by_) return;
   seen_by_ = loop_.Now();
   if (report_.answer == Answer::kUnknownJob) report_.answer = Answer::kNoneYet;
 }
 
-Task<> Follower::Run() {
+Task<> DriverWatcher::Run() {
   co_await PollToTheEnd();
   co_await FinishCopying();
 }
 
-Task<> Follower::PollToTheEnd() {
-  ++pace_.drivers_polled;
-  const Cleanup leave([this] { --pace_.drivers_polled; });
+Task<> DriverWatcher::PollToTheEnd() {
+  ++poll_rate_.drivers_polled;
+  const Cleanup leave([this] { --poll_rate_.drivers_polled; });
   const Time began = loop_.Now();
   while (!driver::HasEnded(report_.status)) {
     if (!submission_.is_null()) {
@@ -94,20 +94,20 @@ Task<> Follower::PollToTheEnd() {
       stop_delivered_ = (co_await client_->Stop(address_.job_id)).value_or(false);
     }
     const Duration age = loop_.Now() - report_.stopping_since.value_or(began);
-    co_await work_.Wait(pace_.PollInterval(age));
+    co_await work_.Wait(poll_rate_.PollInterval(age));
   }
 }
 
-Async<> Follower::Authenticate() {
+Async<> DriverWatcher::Authenticate() {
   if (authenticated_ || address_.token_secret.empty()) co_return {};
   CO_TRY_ASSIGN(const Object secret,
-                co_await backend_.store().Get(Kind::kSecret, {job_.space, address_.token_secret}));
+                co_await backend_.store().Get(Kind::kSecret, {job_.ns, address_.token_secret}));
   client_->UseToken(TokenIn(secret));
   authenticated_ = true;
   co_return {};
 }
 
-Async<> Follower::SendSubmission() {
+Async<> DriverWatcher::SendSubmission() {
   if (!address_.shipment.empty()) CO_TRY(co_await DeliverCode());
   // Storing the intent took time, in which the head may have been replaced.
   CO_TRY_ASSIGN(const std::string session, co_await client_->SessionName());
@@ -115,7 +115,7 @@ Async<> Follower::SendSubmission() {
   co_return co_await client_->Submit(submission_);
 }
 
-Async<> Follower::DeliverCode() {
+Async<> DriverWatcher::DeliverCode() {
   if (archive_ == nullptr)
     co_return Fail(Code::kInvalid,
                    "The job has shipped code, but the operator has no volume to keep that on");
@@ -128,7 +128,7 @@ Async<> Follower::DeliverCode() {
                              Format("{}/{}", attempt_.job_uid, attempt_.number), submission_);
 }
 
-Async<DriverReport> Follower::Ask() {
+Async<DriverReport> DriverWatcher::Ask() {
   const Time asked_at = loop_.Now();
   CO_TRY(co_await Authenticate());
   Result<std::optional<RayJobInfo>> found = co_await client_->Find(address_.job_id);
@@ -156,7 +156,7 @@ Async<DriverReport> Follower::Ask() {
 
 // For some seconds after a fault-tolerant head is replaced, Ray may ask a worker that does not know
 // the new head yet to place the job there, and then fails the job. No driver has started.
-Async<bool> Follower::ResubmitIfNeverScheduled(const RayJobInfo& job) {
+Async<bool> DriverWatcher::ResubmitIfNeverScheduled(const RayJobInfo& job) {
   constexpr int kMostResubmissions = 60;
   if (!job.node_id.empty()) accepted_submission_ = nullptr;
   const bool was_never_scheduled =
@@ -167,27 +167,27 @@ Async<bool> Follower::ResubmitIfNeverScheduled(const RayJobInfo& job) {
       ++resubmissions_ > kMostResubmissions) {
     co_return false;
   }
-  LogInfo("RayJob {}/{}: submit the driver again: Ray could not place it", job_.space, job_.name);
+  LogInfo("RayJob {}/{}: submit the driver again: Ray could not place it", job_.ns, job_.name);
   co_await loop_.Sleep(1s);
   CO_TRY(co_await client_->Delete(address_.job_id));
   CO_TRY(co_await client_->Submit(accepted_submission_));
   co_return true;
 }
 
-void Follower::FollowLog(const RayJobInfo& job) {
+void DriverWatcher::FollowLog(const RayJobInfo& job) {
   if (!log_ || log_->has_node() || job.node_id.empty()) return;
   const std::optional<Endpoint> agent = AgentEndpoint(cache_.PodsOf(cluster_), job.agent_address);
   log_->Follow(job.node_id, agent ? backend_.Reach(*agent) : nullptr);
 }
 
-void Follower::SetLogFailure(const Result<>& outcome) {
+void DriverWatcher::SetLogFailure(const Result<>& outcome) {
   const std::string cause = outcome ? "" : outcome.error().message;
   if (std::exchange(report_.log_failure, cause) == cause) return;
-  if (!outcome) LogWarning("the log of job {}/{} is incomplete: {}", job_.space, job_.name, cause);
+  if (!outcome) LogWarning("the log of job {}/{} is incomplete: {}", job_.ns, job_.name, cause);
   on_news_();
 }
 
-Task<> Follower::FinishCopying() {
+Task<> DriverWatcher::FinishCopying() {
   if (!log_) co_return;
   const bool has_outputs = !address_.shipment.empty();
   if (has_outputs && archive_->CheckHealth()) {
@@ -210,7 +210,7 @@ Task<> Follower::FinishCopying() {
   on_news_();
 }
 
-void Follower::Publish(DriverReport report) {
+void DriverWatcher::Publish(DriverReport report) {
   report.attempt = address_.attempt;
   report.stopping_since = report_.stopping_since;
   report.log_failure = report_.log_failure;

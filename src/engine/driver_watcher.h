@@ -16,11 +16,12 @@ namespace heliostat {
 
 // All our talk with Ray about one driver, in the background, so that a slow dashboard delays
 // nothing else. Requests go one at a time: a report is never older than the last submission.
-class Follower {
+class DriverWatcher {
  public:
   // `archive` may be null. `on_news` is called when the report or the failure changes.
-  Follower(EventLoop& loop, Backend& backend, const Cache& cache, ArchiveThread* archive,
-           Pace& pace, const Object& job, DriverAddress address, std::function<void()> on_news);
+  DriverWatcher(EventLoop& loop, Backend& backend, const Cache& cache, ArchiveThread* archive,
+                PollRate& poll_rate, const Object& job, DriverAddress address,
+                std::function<void()> on_news);
 
   const DriverAddress& address() const { return address_; }
   const DriverReport& report() const { return report_; }
@@ -50,7 +51,7 @@ class Follower {
   Backend& backend_;
   const Cache& cache_;
   ArchiveThread* archive_;
-  Pace& pace_;
+  PollRate& poll_rate_;
   Key job_;
   Key cluster_;
   AttemptId attempt_;

@@ -16,13 +16,13 @@ constexpr size_t kMostPasses = 32;
 Engine::Engine(EventLoop& loop, Backend& backend, Options options)
     : loop_(loop),
       options_(std::move(options)),
-      cache_(loop, backend.store(), options_.spaces, options_.settings.can,
-             [this](Kind kind, const Key& key) { Wake({kind, key}); }),
-      inquirer_(loop, backend, pace_, [this](const Key& job) { Wake({Kind::kRayJob, job}); }),
+      cache_(loop, backend.store(), options_.namespaces, options_.settings.can,
+             [this](Kind kind, const Key& key) { Enqueue({kind, key}); }),
+      poller_(loop, backend, poll_rate_, [this](const Key& job) { Enqueue({Kind::kRayJob, job}); }),
       queue_changed_(loop) {
   const auto record = [this](const Event& event) {
     WriteLog(event.is_warning ? Severity::kWarning : Severity::kInfo,
-             Format("{} {}/{}: {}", NameOf(event.kind), event.regarding.space(),
+             Format("{} {}/{}: {}", NameOf(event.kind), event.regarding.ns(),
                     event.regarding.name(), event.message));
     if (options_.record) options_.record(event);
   };
@@ -32,9 +32,10 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
   };
   if (options_.archive != nullptr)
     recorder_ = std::make_unique<Recorder>(loop, *options_.archive, cache_, options_.find_launch);
-  shop_ = std::make_unique<Workshop>(
-      loop, backend, cache_, inquirer_, pace_, options_.settings, options_.archive, recorder_.get(),
-      record, [this](Kind kind, const Key& key) { Wake({kind, key}); }, is_in_pass);
+  context_ = std::make_unique<ReconcilerContext>(
+      loop, backend, cache_, poller_, poll_rate_, options_.settings, options_.archive,
+      recorder_.get(), record, [this](Kind kind, const Key& key) { Enqueue({kind, key}); },
+      is_in_pass);
   dispatcher_.Spawn(Work());
 }
 
@@ -42,7 +43,7 @@ Engine::~Engine() = default;
 
 void Engine::Reconfigure(Settings settings) {
   options_.settings = std::move(settings);
-  for (const auto& [subject, entry] : entries_) Wake(subject);
+  for (const auto& [subject, entry] : entries_) Enqueue(subject);
 }
 
 bool Engine::is_idle() const {
@@ -51,7 +52,7 @@ bool Engine::is_idle() const {
                               [](const auto& each) { return each.second.timer.has_value(); });
 }
 
-void Engine::Wake(const Subject& subject) {
+void Engine::Enqueue(const Subject& subject) {
   Entry& entry = entries_[subject];
   if (std::exchange(entry.due, true) || entry.running) return;
   queue_.push_back({subject, loop_.Now()});
@@ -66,7 +67,7 @@ Task<> Engine::Work() {
       queue_.pop_front();
       passes_.Spawn(RunPass(std::move(subject)));
     }
-    pace_.backlog = queue_.empty() ? 0ms : loop_.Now() - queue_.front().since;
+    poll_rate_.backlog = queue_.empty() ? 0ms : loop_.Now() - queue_.front().since;
     const bool can_go_on = !queue_.empty() && passes_running_ < kMostPasses;
     co_await queue_changed_.Wait(can_go_on ? std::optional(0ms) : std::nullopt);
   }
@@ -80,21 +81,21 @@ Task<> Engine::RunPass(Subject subject) {
   }
   Entry& entry = entries_[subject];
   if (!entry.reconciler || entry.reconciler->uid() != object.uid()) {
-    entry.reconciler = std::make_unique<Reconciler>(*shop_, subject.first, object);
+    entry.reconciler = std::make_unique<Reconciler>(*context_, subject.first, object);
   }
   entry.due = false;
   entry.running = true;
   ++passes_running_;
-  const std::optional<Time> look_again = co_await entry.reconciler->Pass();
+  const std::optional<Time> requeue_at = co_await entry.reconciler->Reconcile();
   --passes_running_;
   entry.running = false;
 
   entry.timer.reset();
   if (entry.due) {
     queue_.push_back({subject, loop_.Now()});
-  } else if (look_again) {
-    entry.timer =
-        loop_.After(std::max(*look_again - loop_.Now(), 1ms), [this, subject] { Wake(subject); });
+  } else if (requeue_at) {
+    entry.timer = loop_.After(std::max(*requeue_at - loop_.Now(), 1ms),
+                              [this, subject] { Enqueue(subject); });
   }
   queue_changed_.Notify();
 }

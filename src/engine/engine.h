@@ -17,7 +17,7 @@
 namespace heliostat {
 
 class Reconciler;
-struct Workshop;
+struct ReconcilerContext;
 
 // Keeps every RayJob and RayCluster of a backend moving, for as long as it exists. Destroying it at
 // any moment is as safe as a crash: all that matters is in the store.
@@ -25,7 +25,7 @@ class Engine {
  public:
   struct Options {
     Settings settings;
-    Strings spaces;                    // None for all namespaces.
+    Strings namespaces;                // None for all namespaces.
     ArchiveThread* archive = nullptr;  // Without it, there is no history and no shipped code.
     Recorder::LaunchFinder find_launch;
     std::function<void(const Event&)> record;
@@ -58,17 +58,17 @@ class Engine {
     Time since;
   };
 
-  void Wake(const Subject& subject);
+  void Enqueue(const Subject& subject);
   Task<> Work();
   Task<> RunPass(Subject subject);
 
   EventLoop& loop_;
   Options options_;
   Cache cache_;
-  Pace pace_;
-  Inquirer inquirer_;
+  PollRate poll_rate_;
+  EvidencePoller poller_;
   std::unique_ptr<Recorder> recorder_;
-  std::unique_ptr<Workshop> shop_;
+  std::unique_ptr<ReconcilerContext> context_;
   std::map<Subject, Entry> entries_;
   std::deque<Waiting> queue_;
   size_t passes_running_ = 0;

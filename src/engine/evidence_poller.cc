@@ -31,7 +31,7 @@ Duration FurtherPause(Topic topic, int64_t repeats) {
 
 }  // namespace
 
-void Inquirer::Ask(const Key& job, const std::vector<Question>& questions) {
+void EvidencePoller::Ask(const Key& job, const std::vector<Question>& questions) {
   const std::set<Question> wanted(questions.begin(), questions.end());
   if (const auto earlier = asked_by_.find(job); earlier != asked_by_.end()) {
     for (const Question& question : earlier->second) {
@@ -50,27 +50,27 @@ void Inquirer::Ask(const Key& job, const std::vector<Question>& questions) {
     entry.expiry = {};
     entry.repeats = 0;
     entry.has_new_asker.Notify();
-    if (entry.task.empty()) entry.task.Spawn(Pursue(entry));
+    if (entry.task.empty()) entry.task.Spawn(Poll(entry));
   }
   if (!wanted.empty()) asked_by_[job] = wanted;
 }
 
-const Json* Inquirer::Find(const Question& question) const {
+const Json* EvidencePoller::Find(const Question& question) const {
   const auto found = entries_.find(question);
   if (found == entries_.end()) return nullptr;
   const std::optional<Json>& answer = found->second.answer;
   return answer ? &*answer : nullptr;
 }
 
-Task<> Inquirer::Pursue(Entry& entry) {
+Task<> EvidencePoller::Poll(Entry& entry) {
   const Topic topic = entry.question.topic;
-  Inquiry inquiry(loop_, backend_);
+  EvidenceReader reader(loop_, backend_);
   // Every running job asks this one, and a short job is spared it.
-  if (topic == Topic::kRayDemands) co_await loop_.Sleep(pace_.AtLeast(ShortestPause(topic)));
+  if (topic == Topic::kRayDemands) co_await loop_.Sleep(poll_rate_.AtLeast(ShortestPause(topic)));
   for (int64_t failures = 0; !entry.askers.empty();) {
     co_await AwaitTurn(entry);
     if (entry.askers.empty()) break;
-    Result<Json> answer = co_await LookUp(inquiry, entry.question);
+    Result<Json> answer = co_await LookUp(reader, entry.question);
     failures = answer ? 0 : failures + 1;
     if (answer || !entry.answer || failures > kMostFailures) {
       const Json news = std::move(answer).value_or(Json());
@@ -80,12 +80,12 @@ Task<> Inquirer::Pursue(Entry& entry) {
       }
     }
     ++entry.repeats;
-    co_await loop_.Sleep(pace_.AtLeast(ShortestPause(topic)));
+    co_await loop_.Sleep(poll_rate_.AtLeast(ShortestPause(topic)));
     if (entry.repeats > 0) co_await entry.has_new_asker.Wait(FurtherPause(topic, entry.repeats));
   }
 }
 
-Task<> Inquirer::AwaitTurn(const Entry& entry) {
+Task<> EvidencePoller::AwaitTurn(const Entry& entry) {
   Duration delay = 0ms;
   if (!IsForRay(entry.question.topic)) {
     Time& next_turn = entry.repeats == 0 ? next_first_turn_ : next_repeat_turn_;
@@ -97,30 +97,30 @@ Task<> Inquirer::AwaitTurn(const Entry& entry) {
   co_await loop_.Sleep(delay);
 }
 
-Async<Json> Inquirer::LookUp(Inquiry& inquiry, Question question) {
-  const std::pair right(question.topic, question.about.space);
+Async<Json> EvidencePoller::LookUp(EvidenceReader& reader, Question question) {
+  const std::pair right(question.topic, question.about.ns);
   const auto denied = denied_until_.find(right);
   if (denied != denied_until_.end() && loop_.Now() < denied->second) co_return Json();
-  Result<Json> answer = co_await inquiry.Answer(question);
+  Result<Json> answer = co_await reader.Answer(question);
   if (FailedWith(answer, Code::kDenied) && !IsForRay(question.topic)) {
     // Nodes have no namespace, so the other rights are tried in that of any job.
     const bool borrows = right.second.empty() && !asked_by_.empty();
     if (denied_until_.empty())
-      notice_.Spawn(SayWhatIsDenied(borrows ? asked_by_.begin()->first.space : right.second));
+      notice_.Spawn(SayWhatIsDenied(borrows ? asked_by_.begin()->first.ns : right.second));
     denied_until_[right] = loop_.Now() + kDeniedPause;
   }
   co_return answer;
 }
 
 // All three are tried, so that one notice covers them.
-Task<> Inquirer::SayWhatIsDenied(std::string space) {
-  Inquiry inquiry(loop_, backend_);
-  const Key nothing{std::move(space), "heliostat-probe"};
+Task<> EvidencePoller::SayWhatIsDenied(std::string ns) {
+  EvidenceReader reader(loop_, backend_);
+  const Key nothing{std::move(ns), "heliostat-probe"};
   Strings missing;
   for (const auto& [topic, right] : {std::pair{Topic::kLog, "get pods/log"},
                                      {Topic::kEvents, "list events"},
                                      {Topic::kNodes, "list nodes"}}) {
-    if (FailedWith(co_await inquiry.Answer({topic, nothing}), Code::kDenied))
+    if (FailedWith(co_await reader.Answer({topic, nothing}), Code::kDenied))
       missing.emplace_back(right);
   }
   if (missing.empty()) co_return;

@@ -15,12 +15,12 @@ namespace heliostat {
 
 // Answers the questions of all jobs' plans, in the background and at a bounded rate, and keeps each
 // answer fresh for as long as it is asked for.
-class Inquirer {
+class EvidencePoller {
  public:
   // `on_news` gets each job that has a new answer.
-  Inquirer(EventLoop& loop, Backend& backend, const Pace& pace,
-           std::function<void(const Key&)> on_news)
-      : loop_(loop), backend_(backend), pace_(pace), on_news_(std::move(on_news)) {}
+  EvidencePoller(EventLoop& loop, Backend& backend, const PollRate& poll_rate,
+                 std::function<void(const Key&)> on_news)
+      : loop_(loop), backend_(backend), poll_rate_(poll_rate), on_news_(std::move(on_news)) {}
 
   // These take the place of the job's earlier questions.
   void Ask(const Key& job, const std::vector<Question>& questions);
@@ -40,14 +40,14 @@ class Inquirer {
     TaskGroup task;
   };
 
-  Task<> Pursue(Entry& entry);
+  Task<> Poll(Entry& entry);
   Task<> AwaitTurn(const Entry& entry);
-  Async<Json> LookUp(Inquiry& inquiry, Question question);
-  Task<> SayWhatIsDenied(std::string space);
+  Async<Json> LookUp(EvidenceReader& reader, Question question);
+  Task<> SayWhatIsDenied(std::string ns);
 
   EventLoop& loop_;
   Backend& backend_;
-  const Pace& pace_;
+  const PollRate& poll_rate_;
   std::function<void(const Key&)> on_news_;
   // Repeats queue apart, so that many stuck jobs do not delay a new one's answer.
   Time next_first_turn_;

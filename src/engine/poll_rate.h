@@ -8,7 +8,7 @@
 namespace heliostat {
 
 // How often to ask for news, of which Ray sends none by itself.
-struct Pace {
+struct PollRate {
   int64_t drivers_polled = 0;
   // How long the object that is next in the queue has waited for its pass.
   Duration backlog{};

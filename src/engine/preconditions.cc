@@ -15,7 +15,7 @@ bool Enters(const Object& job, const Plan& plan, std::initializer_list<JobState>
          std::ranges::count(states, next) > 0;
 }
 
-std::set<Premise> PremisesOfJob(const Object& job, const Plan& plan, const Cache& cache) {
+std::set<LiveRead> LiveReadsOfJob(const Object& job, const Plan& plan, const Cache& cache) {
   const std::string cluster = job["status"]["rayClusterName"].Text();
   if (cluster.empty()) {
     // The cache may not have seen the last owner let go of it.
@@ -33,30 +33,30 @@ std::set<Premise> PremisesOfJob(const Object& job, const Plan& plan, const Cache
   if (std::ranges::any_of(plan.actions, makes_cluster)) return {{Kind::kRayJob, job.name()}};
   // A head that has restarted unseen would later pass for the loss of a healthy driver.
   if (JsonView(plan.metadata)["annotations"][annotation::kHeadInstance].exists()) {
-    const Key key{job.space(), cluster};
+    const Key key{job.ns(), cluster};
     return {{Kind::kPod, ChooseHead(cache.Find(Kind::kRayCluster, key), cache.PodsOf(key)).name()}};
   }
   return {};
 }
 
-std::set<Premise> PremisesOfCluster(const Object& cluster, const Plan& plan) {
-  std::set<Premise> premises;
+std::set<LiveRead> LiveReadsOfCluster(const Object& cluster, const Plan& plan) {
+  std::set<LiveRead> reads;
   const auto deletes = [](const Action& action) { return action.verb == Verb::kDelete; };
-  if (std::ranges::any_of(plan.actions, deletes))
-    premises.emplace(Kind::kRayCluster, cluster.name());
+  if (std::ranges::any_of(plan.actions, deletes)) reads.emplace(Kind::kRayCluster, cluster.name());
   // An earlier leader may have made a head that we have yet to see.
   const std::string head = cluster["status"]["head"]["podName"].Text();
   if (!head.empty() && !plan.status.is_null() &&
       JsonView(plan.status)["head"]["podName"].Text() != head) {
-    premises.emplace(Kind::kPod, head);
+    reads.emplace(Kind::kPod, head);
   }
-  return premises;
+  return reads;
 }
 
 }  // namespace
 
-std::set<Premise> PremisesOf(Kind kind, const Object& self, const Plan& plan, const Cache& cache) {
-  return kind == Kind::kRayJob ? PremisesOfJob(self, plan, cache) : PremisesOfCluster(self, plan);
+std::set<LiveRead> LiveReadsOf(Kind kind, const Object& self, const Plan& plan,
+                               const Cache& cache) {
+  return kind == Kind::kRayJob ? LiveReadsOfJob(self, plan, cache) : LiveReadsOfCluster(self, plan);
 }
 
 bool ClosesAttempt(const Object& job, const Plan& plan) {

@@ -20,14 +20,13 @@ constexpr Duration kUnwatchedInterval = 30s;
 constexpr Duration kPassPatience = 50ms;
 
 World WorldOf(const Cache& cache, const Object& self, Time now) {
-  const std::string space = self.space();
-  return {
-      .self = self,
-      .find = [&cache, space](Kind kind,
-                              const std::string& name) { return cache.Find(kind, {space, name}); },
-      .pods_of = [&cache, space](const std::string& name) { return cache.PodsOf({space, name}); },
-      .limit_ranges = cache.AllIn(Kind::kLimitRange, space),
-      .now = now};
+  const std::string ns = self.ns();
+  return {.self = self,
+          .find = [&cache, ns](Kind kind,
+                               const std::string& name) { return cache.Find(kind, {ns, name}); },
+          .pods_of = [&cache, ns](const std::string& name) { return cache.PodsOf({ns, name}); },
+          .limit_ranges = cache.AllIn(Kind::kLimitRange, ns),
+          .now = now};
 }
 
 Plan PlanFor(Kind kind, const World& world, const Settings& settings) {
@@ -75,22 +74,22 @@ Plan PlanFromCache(const Cache& cache, const Settings& settings, Kind kind, cons
 }
 
 Reconciler::~Reconciler() {
-  if (kind_ == Kind::kRayJob) shop_.inquirer.Ask(key_, {});
+  if (kind_ == Kind::kRayJob) context_.poller.Ask(key_, {});
 }
 
-Task<std::optional<Time>> Reconciler::Pass() {
+Task<std::optional<Time>> Reconciler::Reconcile() {
   Object self;
   Plan plan;
   const auto decide = [&]() -> Async<> {
     CO_TRY(co_await Refresh());
-    CO_TRY_ASSIGN(plan, co_await PlanOnFirmGround(self));
+    CO_TRY_ASSIGN(plan, co_await PlanWithLiveReads(self));
     if (self.uid() != uid_) co_return {};
     Follow(self, plan.follow);
-    if (kind_ == Kind::kRayJob) shop_.inquirer.Ask(key_, plan.questions);
-    CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));
+    if (kind_ == Kind::kRayJob) context_.poller.Ask(key_, plan.questions);
+    CO_TRY_ASSIGN(const Object stored, co_await WriteMetadataAndStatus(self, plan));
     if (kind_ != Kind::kRayJob) co_return {};
     previous_ = stored.version() == self.version() ? self : TrimForPlans(kind_, stored);
-    if (shop_.recorder != nullptr) shop_.recorder->Observe(previous_, plan.diagnosis);
+    if (context_.recorder != nullptr) context_.recorder->Observe(previous_, plan.diagnosis);
     co_return {};
   };
   const Result<> outcome = co_await decide();
@@ -99,16 +98,16 @@ Task<std::optional<Time>> Reconciler::Pass() {
     const bool is_routine =
         FailedWith(outcome, Code::kConflict) || FailedWith(outcome, Code::kNotFound);
     if (++store_failures_ == 1 && !is_routine) {
-      LogWarning("{} {}/{}: {}", NameOf(kind_), key_.space, key_.name, outcome.error().message);
+      LogWarning("{} {}/{}: {}", NameOf(kind_), key_.ns, key_.name, outcome.error().message);
     }
-    co_return shop_.loop.Now() + Backoff(store_failures_, 50ms, 5s);
+    co_return context_.loop.Now() + Backoff(store_failures_, 50ms, 5s);
   }
   store_failures_ = 0;
   Warn(self, plan.warnings);
   co_await Act(self, plan.actions);
-  if (failure_) plan.LookAgainAt(next_try_);
-  if (!unwatched_.empty()) plan.LookAgainAt(shop_.loop.Now() + kUnwatchedInterval);
-  co_return plan.look_again;
+  if (failure_) plan.RequeueAt(next_try_);
+  if (!unwatched_.empty()) plan.RequeueAt(context_.loop.Now() + kUnwatchedInterval);
+  co_return plan.requeue_at;
 }
 
 // Reads afresh whatever the cache cannot vouch for.
@@ -124,26 +123,26 @@ Async<> Reconciler::Refresh() {
 }
 
 // Plans again until all that the plan rests on has been read in this pass. `self` is what it saw.
-Async<Plan> Reconciler::PlanOnFirmGround(Object& self) {
-  std::set<Premise> confirmed;
+Async<Plan> Reconciler::PlanWithLiveReads(Object& self) {
+  std::set<LiveRead> confirmed;
   std::string verdict;
   while (true) {
-    self = shop_.cache.Find(kind_, key_);
+    self = context_.cache.Find(kind_, key_);
     if (self.uid() != uid_) co_return Plan();
-    if (follower_ && self["status"]["jobStatus"].exists()) follower_->NoteDriverWasSeen();
-    Plan plan = PlanFor(kind_, Observe(self), shop_.settings);
+    if (watcher_ && self["status"]["jobStatus"].exists()) watcher_->NoteDriverWasSeen();
+    Plan plan = PlanFor(kind_, BuildWorld(self), context_.settings);
     const std::string cluster = self["status"]["rayClusterName"].Text(key_.name);
     // The pass of a cluster that is gone may still be making pods.
     if (kind_ == Kind::kRayJob && ClosesAttempt(self, plan) &&
-        shop_.is_in_pass(Kind::kRayCluster, {key_.space, cluster})) {
-      co_return Plan{.follow = plan.follow, .look_again = shop_.loop.Now() + kPassPatience};
+        context_.is_in_pass(Kind::kRayCluster, {key_.ns, cluster})) {
+      co_return Plan{.follow = plan.follow, .requeue_at = context_.loop.Now() + kPassPatience};
     }
     // What was read for one verdict may be older than the news that led to another.
     if (std::exchange(verdict, VerdictOf(plan)) != VerdictOf(plan)) confirmed.clear();
     const size_t before = confirmed.size();
-    for (const Premise& premise : PremisesOf(kind_, self, plan, shop_.cache)) {
-      if (!confirmed.insert(premise).second) continue;
-      const auto& [kind, name] = premise;
+    for (const LiveRead& read : LiveReadsOf(kind_, self, plan, context_.cache)) {
+      if (!confirmed.insert(read).second) continue;
+      const auto& [kind, name] = read;
       CO_TRY(co_await (name.empty() ? RereadPods(cluster) : Reread(kind, name)));
     }
     if (confirmed.size() == before) co_return plan;
@@ -152,23 +151,23 @@ Async<Plan> Reconciler::PlanOnFirmGround(Object& self) {
 
 // Lets plans see what the cache has missed.
 Async<> Reconciler::Reread(Kind kind, std::string name) {
-  const Object known = shop_.cache.Find(kind, {key_.space, name});
-  const Result<Object> found = co_await shop_.backend.store().Get(kind, {key_.space, name});
+  const Object known = context_.cache.Find(kind, {key_.ns, name});
+  const Result<Object> found = co_await context_.backend.store().Get(kind, {key_.ns, name});
   if (!found && !FailedWith(found, Code::kNotFound)) co_return Failure(found.error());
-  if (known && (!found || found->uid() != known.uid())) shop_.cache.NoteGone(kind, known);
-  if (found && !shop_.cache.Note(kind, *found)) unwatched_[{kind, std::move(name)}] = *found;
+  if (known && (!found || found->uid() != known.uid())) context_.cache.ObserveDeletion(kind, known);
+  if (found && !context_.cache.Observe(kind, *found)) unwatched_[{kind, std::move(name)}] = *found;
   co_return {};
 }
 
 Async<> Reconciler::RereadPods(std::string cluster) {
-  const Scope scope{Kind::kPod, key_.space, Format("{}={}", label::kCluster, cluster)};
-  CO_TRY(co_await shop_.backend.store().List(
-      scope, [this](const Object& pod) { shop_.cache.Note(Kind::kPod, pod); }));
+  const Scope scope{Kind::kPod, key_.ns, Format("{}={}", label::kCluster, cluster)};
+  CO_TRY(co_await context_.backend.store().List(
+      scope, [this](const Object& pod) { context_.cache.Observe(Kind::kPod, pod); }));
   co_return {};
 }
 
-World Reconciler::Observe(const Object& self) const {
-  World world = WorldOf(shop_.cache, self, shop_.loop.Now());
+World Reconciler::BuildWorld(const Object& self) const {
+  World world = WorldOf(context_.cache, self, context_.loop.Now());
   if (!unwatched_.empty()) {
     world.find = [this, cached = std::move(world.find)](Kind kind, const std::string& name) {
       const auto found = unwatched_.find({kind, name});
@@ -176,48 +175,49 @@ World Reconciler::Observe(const Object& self) const {
     };
   }
   world.previous = previous_;
-  world.answers = [this](const Question& question) { return shop_.inquirer.Find(question); };
-  world.failure = follower_ && follower_->failure() ? follower_->failure() : failure_;
-  if (follower_) world.driver = follower_->report();
+  world.answers = [this](const Question& question) { return context_.poller.Find(question); };
+  world.failure = watcher_ && watcher_->failure() ? watcher_->failure() : failure_;
+  if (watcher_) world.driver = watcher_->report();
   return world;
 }
 
 void Reconciler::Follow(const Object& self, const std::optional<DriverAddress>& address) {
-  if (follower_ && follower_->address() == address) return;
-  follower_.reset();
+  if (watcher_ && watcher_->address() == address) return;
+  watcher_.reset();
   if (!address) return;
-  follower_ =
-      std::make_unique<Follower>(shop_.loop, shop_.backend, shop_.cache, shop_.archive, shop_.pace,
-                                 self, *address, [this] { shop_.wake(kind_, key_); });
+  watcher_ = std::make_unique<DriverWatcher>(context_.loop, context_.backend, context_.cache,
+                                             context_.archive, context_.poll_rate, self, *address,
+                                             [this] { context_.enqueue(kind_, key_); });
 }
 
 // Each write names the version that the plan saw, so a plan made from a stale copy goes no further.
-Async<Object> Reconciler::StoreNotes(Object self, const Plan& plan) {
-  ObjectStore& store = shop_.backend.store();
+Async<Object> Reconciler::WriteMetadataAndStatus(Object self, const Plan& plan) {
+  ObjectStore& store = context_.backend.store();
   if (!plan.metadata.is_null()) {
     Json patch = JsonObject{{"metadata", plan.metadata}};
     At(patch, {"metadata", "resourceVersion"}) = self.version();
-    CO_TRY_ASSIGN(self, co_await Absorb(self, store.Patch(kind_, key_, std::move(patch))));
+    CO_TRY_ASSIGN(self,
+                  co_await WriteThroughCache(self, store.Patch(kind_, key_, std::move(patch))));
   }
   if (plan.status.is_null()) co_return self;
   JsonObject changes = MergeDiff(self["status"], plan.status);
   if (changes.empty()) co_return self;
   Json patch = JsonObject{{"status", std::move(changes)}};
   At(patch, {"metadata", "resourceVersion"}) = self.version();
-  co_return co_await Absorb(self, store.PatchStatus(kind_, key_, std::move(patch)));
+  co_return co_await WriteThroughCache(self, store.PatchStatus(kind_, key_, std::move(patch)));
 }
 
-Async<Object> Reconciler::Absorb(Object self, Async<Object> write) {
+Async<Object> Reconciler::WriteThroughCache(Object self, Async<Object> write) {
   Result<Object> written = co_await write;
-  if (written) shop_.cache.Note(kind_, *written);
-  if (FailedWith(written, Code::kNotFound)) shop_.cache.NoteGone(kind_, self);
+  if (written) context_.cache.Observe(kind_, *written);
+  if (FailedWith(written, Code::kNotFound)) context_.cache.ObserveDeletion(kind_, self);
   co_return written;
 }
 
 void Reconciler::Warn(const Object& self, const std::vector<Warning>& warnings) {
   for (const Warning& warning : warnings) {
     if (std::ranges::count(warned_, warning) > 0) continue;
-    shop_.record({kind_, self, true, warning.reason, warning.message});
+    context_.record({kind_, self, true, warning.reason, warning.message});
   }
   warned_ = warnings;
 }
@@ -225,11 +225,11 @@ void Reconciler::Warn(const Object& self, const std::vector<Warning>& warnings) 
 Task<> Reconciler::Act(const Object& self, std::span<Action> actions) {
   if (actions.empty()) action_failures_ = 0;
   while (!actions.empty()) {
-    if (shop_.cache.Find(kind_, key_).uid() != uid_) co_return;
+    if (context_.cache.Find(kind_, key_).uid() != uid_) co_return;
     const Action& first = actions.front();
     const bool failed_before =
         failure_ && failure_->verb == first.verb && failure_->subject == first.subject;
-    if (failed_before && shop_.loop.Now() < next_try_) co_return;
+    if (failed_before && context_.loop.Now() < next_try_) co_return;
     // What was refused once is tried alone, so that a full quota costs one request.
     size_t count = 1;
     while (!failed_before && count < std::min(actions.size(), kMostInFlight) &&
@@ -247,23 +247,23 @@ Task<> Reconciler::Act(const Object& self, std::span<Action> actions) {
 }
 
 void Reconciler::SetFailure(const Object& self, std::optional<ActionFailure> failure) {
-  if (failure.has_value() != failure_.has_value()) shop_.wake(kind_, key_);
+  if (failure.has_value() != failure_.has_value()) context_.enqueue(kind_, key_);
   if (failure && !failure_ && failure->error.code != Code::kConflict) {
-    shop_.record({kind_, self, true,
-                  Format("FailedTo{}{}", EventVerb(failure->verb), failure->subject),
-                  failure->error.message});
+    context_.record({kind_, self, true,
+                     Format("FailedTo{}{}", EventVerb(failure->verb), failure->subject),
+                     failure->error.message});
   }
   if (failure) {
     // A quota or a missing account may be mended at any moment, and no watch would tell us.
     const Duration longest = failure->error.code == Code::kDenied ? 1s : 10s;
-    next_try_ = shop_.loop.Now() + Backoff(++action_failures_, 50ms, longest);
+    next_try_ = context_.loop.Now() + Backoff(++action_failures_, 50ms, longest);
   }
   failure_ = std::move(failure);
 }
 
 Async<> Reconciler::PerformTogether(const Object& self, std::span<Action> actions) {
   Result<> outcome;
-  Signal finished(shop_.loop);
+  Signal finished(context_.loop);
   const auto perform = [&](Action& action) -> Task<> {
     if (Result<> done = co_await Perform(self, action); !done) outcome = std::move(done);
     finished.Notify();
@@ -276,9 +276,9 @@ Async<> Reconciler::PerformTogether(const Object& self, std::span<Action> action
 
 Async<> Reconciler::Perform(const Object& self, Action& action) {
   if (action.verb == Verb::kSubmit || action.verb == Verb::kStop) {
-    CHECK(follower_ != nullptr);
-    LogInfo("{} {}/{}: {}", NameOf(kind_), key_.space, key_.name, action.ToString());
-    action.verb == Verb::kSubmit ? follower_->Submit(std::move(action.body)) : follower_->Stop();
+    CHECK(watcher_ != nullptr);
+    LogInfo("{} {}/{}: {}", NameOf(kind_), key_.ns, key_.name, action.ToString());
+    action.verb == Verb::kSubmit ? watcher_->Submit(std::move(action.body)) : watcher_->Stop();
     co_return {};
   }
   const std::string name = JsonView(action.body)["metadata"]["name"].Text(action.target.name());
@@ -287,13 +287,13 @@ Async<> Reconciler::Perform(const Object& self, Action& action) {
   const Result<Object> written = co_await Write(action);
   if (FailedWith(written, Code::kAlreadyExists) && !name.empty()) {
     CO_TRY(co_await Reread(action.kind, name));
-    if (!unwatched_.empty()) shop_.wake(kind_, key_);
+    if (!unwatched_.empty()) context_.enqueue(kind_, key_);
     co_return {};
   }
   const bool is_gone = co_await IsGone(action, written);
-  if (is_gone || (written && !*written)) shop_.cache.NoteGone(action.kind, action.target);
+  if (is_gone || (written && !*written)) context_.cache.ObserveDeletion(action.kind, action.target);
   if (action.verb == Verb::kDelete && unwatched_.contains({action.kind, name}))
-    shop_.wake(kind_, key_);
+    context_.enqueue(kind_, key_);
   if (is_gone) co_return {};
   if (!written) {
     pods_in_doubt_ |= action.kind == Kind::kPod && FailedWith(written, Code::kUnavailable);
@@ -301,18 +301,18 @@ Async<> Reconciler::Perform(const Object& self, Action& action) {
                    NameOf(action.kind), purpose,
                    WithoutGeneratedName(written.error().message, stem));
   }
-  if (*written && !shop_.cache.Note(action.kind, *written) && !name.empty()) {
+  if (*written && !context_.cache.Observe(action.kind, *written) && !name.empty()) {
     unwatched_[{action.kind, name}] = *written;
-    shop_.wake(kind_, key_);
+    context_.enqueue(kind_, key_);
   }
-  shop_.record({kind_, self, false, Format("{}d{}", EventVerb(action.verb), action.subject),
-                Format("{}d {} {}: {}", EventVerb(action.verb), NameOf(action.kind),
-                       *written ? written->name() : name, action.reason)});
+  context_.record({kind_, self, false, Format("{}d{}", EventVerb(action.verb), action.subject),
+                   Format("{}d {} {}: {}", EventVerb(action.verb), NameOf(action.kind),
+                          *written ? written->name() : name, action.reason)});
   co_return {};
 }
 
 Async<Object> Reconciler::Write(Action& action) {
-  ObjectStore& store = shop_.backend.store();
+  ObjectStore& store = context_.backend.store();
   if (action.verb == Verb::kDelete)
     return store.Delete(action.kind, action.target.key(), action.target.uid());
   if (action.verb == Verb::kPatch)
@@ -327,7 +327,8 @@ Task<bool> Reconciler::IsGone(const Action& action, const Result<Object>& writte
   if (!action.target) co_return false;
   if (action.verb != Verb::kDelete || !FailedWith(written, Code::kConflict))
     co_return FailedWith(written, Code::kNotFound);
-  const Result<Object> found = co_await shop_.backend.store().Get(action.kind, action.target.key());
+  const Result<Object> found =
+      co_await context_.backend.store().Get(action.kind, action.target.key());
   co_return found ? found->uid() != action.target.uid() : FailedWith(found, Code::kNotFound);
 }
 

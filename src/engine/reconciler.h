@@ -20,17 +20,17 @@
 namespace heliostat {
 
 // What all reconcilers share.
-struct Workshop {
+struct ReconcilerContext {
   EventLoop& loop;
   Backend& backend;
   Cache& cache;
-  Inquirer& inquirer;
-  Pace& pace;
+  EvidencePoller& poller;
+  PollRate& poll_rate;
   const Settings& settings;
   ArchiveThread* archive;  // These two may be null.
   Recorder* recorder;
   std::function<void(const Event&)> record;
-  std::function<void(Kind, const Key&)> wake;
+  std::function<void(Kind, const Key&)> enqueue;
   std::function<bool(Kind, const Key&)> is_in_pass;
 };
 
@@ -38,8 +38,8 @@ struct Workshop {
 // restart could not do without.
 class Reconciler {
  public:
-  Reconciler(const Workshop& shop, Kind kind, const Object& object)
-      : shop_(shop), kind_(kind), key_(object.key()), uid_(object.uid()) {}
+  Reconciler(const ReconcilerContext& context, Kind kind, const Object& object)
+      : context_(context), kind_(kind), key_(object.key()), uid_(object.uid()) {}
   Reconciler(const Reconciler&) = delete;
   Reconciler& operator=(const Reconciler&) = delete;
   ~Reconciler();
@@ -47,17 +47,17 @@ class Reconciler {
   const std::string& uid() const { return uid_; }
 
   // One round of observing, planning and acting. Returns when to do another, if nothing changes.
-  Task<std::optional<Time>> Pass();
+  Task<std::optional<Time>> Reconcile();
 
  private:
   Async<> Refresh();
-  Async<Plan> PlanOnFirmGround(Object& self);
+  Async<Plan> PlanWithLiveReads(Object& self);
   Async<> Reread(Kind kind, std::string name);
   Async<> RereadPods(std::string cluster);
-  World Observe(const Object& self) const;
+  World BuildWorld(const Object& self) const;
   void Follow(const Object& self, const std::optional<DriverAddress>& address);
-  Async<Object> StoreNotes(Object self, const Plan& plan);
-  Async<Object> Absorb(Object self, Async<Object> write);
+  Async<Object> WriteMetadataAndStatus(Object self, const Plan& plan);
+  Async<Object> WriteThroughCache(Object self, Async<Object> write);
   void Warn(const Object& self, const std::vector<Warning>& warnings);
 
   Task<> Act(const Object& self, std::span<Action> actions);
@@ -67,13 +67,13 @@ class Reconciler {
   Task<bool> IsGone(const Action& action, const Result<Object>& written);
   void SetFailure(const Object& self, std::optional<ActionFailure> failure);
 
-  const Workshop& shop_;
+  const ReconcilerContext& context_;
   Kind kind_;
   Key key_;
   std::string uid_;
 
   Object previous_;  // A job as the last pass left it.
-  std::unique_ptr<Follower> follower_;
+  std::unique_ptr<DriverWatcher> watcher_;
   // Objects that bear the name of one of ours, but whose labels or kind the cache does not watch.
   std::map<std::pair<Kind, std::string>, Object> unwatched_;
   bool pods_in_doubt_ = false;  // A creation went unanswered.

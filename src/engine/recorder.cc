@@ -17,7 +17,7 @@ void Recorder::Observe(const Object& job, const std::optional<Diagnosis>& diagno
   std::vector<JobSnapshot>& held = held_[job.uid()];
   if (!held.empty() && JobStatus::StateOf(held.back().job["status"]) == status.state)
     held.pop_back();
-  held.push_back({job, cache_.PodsOf({job.space(), status.cluster_name}), diagnosis,
+  held.push_back({job, cache_.PodsOf({job.ns(), status.cluster_name}), diagnosis,
                   find_launch_ ? find_launch_(job) : Json(), loop_.Now()});
   PassOn();
 }

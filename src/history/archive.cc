@@ -61,7 +61,7 @@ Async<> Archive::Tidy(Objects jobs, Duration grace) {
   for (const Object& job : jobs) {
     const std::string shipment = job.Annotation(annotation::kCode);
     if (!shipment.empty() && !IsFinal(JobStatus::Read(job["status"]).state))
-      in_use.emplace(job.space(), shipment);
+      in_use.emplace(job.ns(), shipment);
   }
   co_await code_.Collect(code_limits_, std::move(in_use));
   co_return {};
@@ -74,7 +74,7 @@ void Archive::TidyOutputs(const Objects& jobs) {
     if (job.Annotation(annotation::kCode).empty()) continue;
     const JobStatus status = JobStatus::Read(job["status"]);
     if (!IsFinal(status.state))
-      running.insert({job.space(), job.uid(), Attempt(job, status).number()});
+      running.insert({job.ns(), job.uid(), Attempt(job, status).number()});
     uids.insert(job.uid());
   }
   // An attempt is left open if its job was deleted, or ended just before a restart of ours.
@@ -97,7 +97,7 @@ void Archive::TidyOutputs(const Objects& jobs) {
 }
 
 Async<Archive::JobCode> Archive::PrepareCode(Key job, AttemptId attempt, std::string shipment) {
-  Result<Shipment> loaded = co_await code_.Load({job.space, shipment});
+  Result<Shipment> loaded = co_await code_.Load({job.ns, shipment});
   if (!loaded) {
     co_return Fail(Code::kInvalid,
                    "The job's code is not whole in the store: {}. Run the job from its folder "

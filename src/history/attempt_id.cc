@@ -10,16 +10,16 @@ Path AttemptId::PathIn(const Path& folder) const {
   const auto step = [](const std::string& name) {
     return CheckDnsLabel(name) ? Hex(Sha256(name)) : name;
   };
-  return folder / step(space) / step(job_uid) / std::to_string(number);
+  return folder / step(ns) / step(job_uid) / std::to_string(number);
 }
 
 std::vector<AttemptId> AttemptId::AllIn(const Path& folder) {
   std::vector<AttemptId> attempts;
-  for (const Path& space_folder : ListDirectory(folder)) {
-    for (const Path& job : ListDirectory(space_folder)) {
+  for (const Path& ns_folder : ListDirectory(folder)) {
+    for (const Path& job : ListDirectory(ns_folder)) {
       for (const Path& attempt : ListDirectory(job)) {
-        attempts.push_back({space_folder.filename(), job.filename(),
-                            ParseInt(attempt.stem().native()).value_or(0)});
+        attempts.push_back(
+            {ns_folder.filename(), job.filename(), ParseInt(attempt.stem().native()).value_or(0)});
       }
     }
   }

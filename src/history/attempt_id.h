@@ -17,7 +17,7 @@ struct AttemptId {
   // The attempts that have such a path, with or without an extension.
   static std::vector<AttemptId> AllIn(const Path& folder);
 
-  std::string space;
+  std::string ns;
   std::string job_uid;
   int64_t number = 1;
 };

@@ -11,7 +11,7 @@ constexpr int64_t kPrunedAtOnce = 200;
 constexpr size_t kMostUnwritten = 200;
 
 AttemptId IdOf(const AttemptRecord& record) {
-  return {record.job.space(), record.job.uid(), record.number};
+  return {record.job.ns(), record.job.uid(), record.number};
 }
 
 }  // namespace

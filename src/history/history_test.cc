@@ -17,9 +17,9 @@ class HistoryTest : public testing::Test {
 
   // The job is named after its uid's first letter.
   void Record(const std::string& uid, int64_t number, bool has_ended, size_t log_bytes = 0,
-              const std::string& space = "ns") {
-    ASSERT_TRUE(history_->ExtendLog({space, uid, number}, 0, std::string(log_bytes, 'x')));
-    Json job = NewObject(Kind::kRayJob, {space, uid.substr(0, 1)});
+              const std::string& ns = "ns") {
+    ASSERT_TRUE(history_->ExtendLog({ns, uid, number}, 0, std::string(log_bytes, 'x')));
+    Json job = NewObject(Kind::kRayJob, {ns, uid.substr(0, 1)});
     At(job, {"metadata", "uid"}) = uid;
     history_->Save({.job = Object(job),
                     .number = number,
@@ -27,9 +27,9 @@ class HistoryTest : public testing::Test {
     loop_.Run(loop_.Sleep(1s));
   }
 
-  std::string Jobs(const std::string& space = "ns") {
+  std::string Jobs(const std::string& ns = "ns") {
     Strings uids;
-    EXPECT_TRUE(history_->records().value()->VisitJobs(space, [&](const Object& job) {
+    EXPECT_TRUE(history_->records().value()->VisitJobs(ns, [&](const Object& job) {
       uids.push_back(job.uid());
       return true;
     }));

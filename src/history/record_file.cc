@@ -41,7 +41,7 @@ Result<> RecordFile::Put(const AttemptRecord& record, int64_t log_bytes) {
                     "CONFLICT (uid, attempt) DO UPDATE SET "
                     "name = excluded.name, ended_ms = excluded.ended_ms, bytes = excluded.bytes, "
                     "record = excluded.record, is_last = 1",
-                    {record.job.space(), record.job.name(), uid, record.number,
+                    {record.job.ns(), record.job.name(), uid, record.number,
                      record.end.value_or(Time()).time_since_epoch().count(),
                      std::ssize(text) + log_bytes, text}));
   TRY(
@@ -56,7 +56,7 @@ Result<> RecordFile::Close(const AttemptId& attempt, Time end, int64_t log_bytes
       "INSERT INTO attempts VALUES (NULL, ?, '', ?, ?, 0, ?, ?, '') ON CONFLICT (uid, attempt) DO "
       "UPDATE SET "
       "ended_ms = excluded.ended_ms, bytes = excluded.bytes + LENGTH(record)",
-      {attempt.space, attempt.job_uid, attempt.number, end.time_since_epoch().count(), log_bytes}));
+      {attempt.ns, attempt.job_uid, attempt.number, end.time_since_epoch().count(), log_bytes}));
   return {};
 }
 
@@ -81,25 +81,25 @@ Result<std::vector<AttemptRecord>> RecordFile::AttemptsOf(const Key& job, std::s
         const auto last,
         database_.Run(
             "SELECT uid FROM attempts WHERE namespace = ? AND name = ? ORDER BY id DESC LIMIT 1",
-            {job.space, job.name}));
+            {job.ns, job.name}));
     if (!last.empty()) uid = last[0][0];
   }
   // The plus signs keep it from reading every job that has had the name.
   TRY_ASSIGN(const auto rows, database_.Run("SELECT record FROM attempts WHERE uid = ? AND "
                                             "+namespace = ? AND +name = ? ORDER BY attempt",
-                                            {uid, job.space, job.name}));
+                                            {uid, job.ns, job.name}));
   std::vector<AttemptRecord> records;
   for (const Strings& row : rows) records.push_back(ReadRecord(row[0]));
   return records;
 }
 
-Result<> RecordFile::VisitJobs(const std::string& space, const std::function<bool(Object)>& visit) {
+Result<> RecordFile::VisitJobs(const std::string& ns, const std::function<bool(Object)>& visit) {
   const std::string page = Format(
       "SELECT id, record FROM attempts WHERE is_last AND id < ? AND {} = ? ORDER BY id DESC LIMIT "
       "128",
-      space.empty() ? "''" : "namespace");
+      ns.empty() ? "''" : "namespace");
   for (int64_t before = INT64_MAX;;) {
-    TRY_ASSIGN(const auto rows, database_.Run(page, {before, space}));
+    TRY_ASSIGN(const auto rows, database_.Run(page, {before, ns}));
     if (rows.empty()) return {};
     for (const Strings& row : rows) {
       before = Number(row[0]);

@@ -34,9 +34,9 @@ class RecordFile {
   Result<std::optional<AttemptRecord>> Find(const AttemptId& attempt);
   // In order. Without a `uid`, those of the last job that had the name.
   Result<std::vector<AttemptRecord>> AttemptsOf(const Key& job, std::string uid);
-  // Each job as in its last attempt, the newest first, until `visit` gives false. An empty `space`
+  // Each job as in its last attempt, the newest first, until `visit` gives false. An empty `ns`
   // stands for all.
-  Result<> VisitJobs(const std::string& space, const std::function<bool(Object)>& visit);
+  Result<> VisitJobs(const std::string& ns, const std::function<bool(Object)>& visit);
 
   Result<bool> IsEmpty();
   Result<int64_t> BytesOfEnded();

@@ -21,7 +21,7 @@ std::optional<AttemptId> RecordKeeper::Record(const JobSnapshot& snapshot) {
   const auto& [job, pods, diagnosis, launch, now] = snapshot;
   const JobStatus status = JobStatus::Read(job["status"]);
   const Attempt attempt(job, status);
-  AttemptId id{job.space(), job.uid(), std::max<int64_t>(attempt.number(), 1)};
+  AttemptId id{job.ns(), job.uid(), std::max<int64_t>(attempt.number(), 1)};
 
   auto entry = open_.find(job.uid());
   if (entry == open_.end() || entry->second.number != id.number) {

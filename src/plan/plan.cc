@@ -47,6 +47,6 @@ void Plan::RemoveFinalizer(const Object& self, std::string_view finalizer) {
   if (std::erase(all, finalizer) > 0) At(metadata, {"finalizers"}) = ToJson(all);
 }
 
-void Plan::LookAgainAt(Time time) { look_again = std::min(time, look_again.value_or(time)); }
+void Plan::RequeueAt(Time time) { requeue_at = std::min(time, requeue_at.value_or(time)); }
 
 }  // namespace heliostat

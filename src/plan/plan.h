@@ -55,7 +55,7 @@ struct Plan {
   void Annotate(const Object& self, std::string_view key, std::string_view value);
   void AddFinalizer(const Object& self, std::string_view finalizer);
   void RemoveFinalizer(const Object& self, std::string_view finalizer);
-  void LookAgainAt(Time time);
+  void RequeueAt(Time time);
 
   Json metadata;  // A merge patch for the planned object's own metadata, or null.
   Json status;    // Its whole new status, or null to leave it.
@@ -64,7 +64,7 @@ struct Plan {
   std::vector<Question> questions;      // What to look up, for a better diagnosis.
   std::optional<DriverAddress> follow;  // The driver to keep reporting on.
   std::vector<Action> actions;
-  std::optional<Time> look_again;  // Even if nothing changes.
+  std::optional<Time> requeue_at;  // Even if nothing changes.
 };
 
 // How soon to look again at what is another's, since only its owner is told when it changes.

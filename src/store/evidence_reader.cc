@@ -57,8 +57,7 @@ Async<Json> SummarizeEvents(Backend& backend, Key about) {
 
 Async<Json> FindSubmitterPods(ObjectStore& store, Key job, std::string uid) {
   constexpr size_t kMostPods = 2;
-  CO_TRY_ASSIGN(Objects pods,
-                co_await store.ListAll({Kind::kPod, job.space, "job-name=" + job.name}));
+  CO_TRY_ASSIGN(Objects pods, co_await store.ListAll({Kind::kPod, job.ns, "job-name=" + job.name}));
   std::erase_if(pods, [&](const Object& pod) { return pod.controller().uid != uid; });
   std::ranges::sort(pods, std::greater(), &Object::created);
   pods.resize(std::min(pods.size(), kMostPods));
@@ -69,7 +68,7 @@ Async<Json> FindSubmitterPods(ObjectStore& store, Key job, std::string uid) {
 
 }  // namespace
 
-Async<Json> Inquiry::Answer(Question question) {
+Async<Json> EvidenceReader::Answer(Question question) {
   const Duration limit = question.topic == Topic::kNodes ? 30s : 5s;
   Result<Json> answer = co_await WithTimeout(loop_, limit, LookUp(question));
   // The head may have a new address, or a new token.
@@ -77,7 +76,7 @@ Async<Json> Inquiry::Answer(Question question) {
   co_return answer;
 }
 
-Async<Json> Inquiry::LookUp(const Question& question) {
+Async<Json> EvidenceReader::LookUp(const Question& question) {
   switch (question.topic) {
     case Topic::kNodes: co_return co_await SurveyNodes(backend_.store());
     case Topic::kEvents: co_return co_await SummarizeEvents(backend_, question.about);
@@ -95,16 +94,15 @@ Async<Json> Inquiry::LookUp(const Question& question) {
   co_return Json(ToValidUtf8(LastLines(Trim(tail), kLogTailLines)));
 }
 
-Async<Json> Inquiry::AskRay(const Question& question) {
+Async<Json> EvidenceReader::AskRay(const Question& question) {
   const DriverAddress& ray = question.ray;
   if (!ray.dashboard) co_return Json();
   if (!client_) {
     dashboard_ = backend_.Reach(*ray.dashboard);
     client_.emplace(loop_, *dashboard_);
     if (!ray.token_secret.empty()) {
-      CO_TRY_ASSIGN(
-          const Object secret,
-          co_await backend_.store().Get(Kind::kSecret, {question.about.space, ray.token_secret}));
+      CO_TRY_ASSIGN(const Object secret, co_await backend_.store().Get(
+                                             Kind::kSecret, {question.about.ns, ray.token_secret}));
       client_->UseToken(TokenIn(secret));
     }
   }

@@ -10,9 +10,9 @@
 namespace heliostat {
 
 // Looks up the answer to a question, as often as it is told to. `backend` must outlive it.
-class Inquiry {
+class EvidenceReader {
  public:
-  Inquiry(EventLoop& loop, Backend& backend) : loop_(loop), backend_(backend) {}
+  EvidenceReader(EventLoop& loop, Backend& backend) : loop_(loop), backend_(backend) {}
 
   // It takes a bounded time, and the answer is of a bounded size.
   Async<Json> Answer(Question question);

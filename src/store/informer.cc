@@ -15,7 +15,7 @@ ScopeFilter FilterOf(const Scope& scope) {
 
 }  // namespace
 
-Mirror::Mirror(EventLoop& loop, ObjectStore& store, Scope scope, Hooks hooks)
+Informer::Informer(EventLoop& loop, ObjectStore& store, Scope scope, Hooks hooks)
     : loop_(loop),
       store_(store),
       scope_(std::move(scope)),
@@ -24,12 +24,12 @@ Mirror::Mirror(EventLoop& loop, ObjectStore& store, Scope scope, Hooks hooks)
   task_.Spawn(KeepCurrent());
 }
 
-Object Mirror::Find(const Key& key) const {
+Object Informer::Find(const Key& key) const {
   const auto found = objects_.find(key);
   return found == objects_.end() ? Object() : found->second;
 }
 
-Task<> Mirror::KeepCurrent() {
+Task<> Informer::KeepCurrent() {
   co_await loop_.Sleep(0ms);
   bool must_list = true;
   int64_t failures = 0;
@@ -46,7 +46,7 @@ Task<> Mirror::KeepCurrent() {
                                       [this](const Change& change) { Apply(change); });
       must_list = FailedWith(outcome, Code::kExpired) ||
                   std::ranges::any_of(
-                      buried_, [this](const auto& entry) { return IsInDoubt(entry.second); });
+                      tombstones_, [this](const auto& entry) { return IsOverdue(entry.second); });
     }
     if (!outcome && !FailedWith(outcome, Code::kExpired) && hooks_.on_sync) hooks_.on_sync(outcome);
     // Whatever ends at once, even without an error, must not be repeated in a tight loop.
@@ -55,7 +55,7 @@ Task<> Mirror::KeepCurrent() {
   }
 }
 
-Async<> Mirror::Relist() {
+Async<> Informer::Relist() {
   std::map<Key, Object> listed;
   const Time began = loop_.Now();
   CO_TRY_ASSIGN(const std::string version, co_await store_.List(scope_, [&](const Object& object) {
@@ -66,12 +66,12 @@ Async<> Mirror::Relist() {
   // A store that was wiped or restored counts again from a lower version.
   const bool rewound = VersionNumber(version) < position_;
   position_ = VersionNumber(version);
-  std::erase_if(buried_, [&](const auto& entry) {
-    const auto& [key, grave] = entry;
+  std::erase_if(tombstones_, [&](const auto& entry) {
+    const auto& [key, tombstone] = entry;
     const auto found = listed.find(key);
-    const bool is_listed = found != listed.end() && found->second.uid() == grave.uid;
-    const bool list_decides = IsInDoubt(grave) && grave.dug < began;
-    return rewound || list_decides || (grave.version <= position_ && !is_listed);
+    const bool is_listed = found != listed.end() && found->second.uid() == tombstone.uid;
+    const bool list_decides = IsOverdue(tombstone) && tombstone.created < began;
+    return rewound || list_decides || (tombstone.version <= position_ && !is_listed);
   });
   std::vector<Key> vanished;
   for (const auto& [key, object] : objects_) {
@@ -84,12 +84,13 @@ Async<> Mirror::Relist() {
   co_return {};
 }
 
-void Mirror::Apply(const Change& change) {
+void Informer::Apply(const Change& change) {
   const Object& object = change.object;
   position_ = std::max(position_, VersionOf(object));
   if (change.type == Change::Type::kDeleted) {
-    const auto grave = buried_.find(object.key());
-    if (grave != buried_.end() && grave->second.uid == object.uid()) buried_.erase(grave);
+    const auto tombstone = tombstones_.find(object.key());
+    if (tombstone != tombstones_.end() && tombstone->second.uid == object.uid())
+      tombstones_.erase(tombstone);
     if (VersionOf(Find(object.key())) <= VersionOf(object)) Erase(object.key());
   } else if (change.type != Change::Type::kBookmark &&
              VersionOf(Find(object.key())) < VersionOf(object)) {
@@ -97,39 +98,39 @@ void Mirror::Apply(const Change& change) {
   }
 }
 
-bool Mirror::Note(const Object& object) {
+bool Informer::Observe(const Object& object) {
   if (!filter_.Admits(object)) return false;
   // The watch may be ahead, and have seen it deleted.
   if (VersionOf(object) > position_) Put(Trim(object));
   return true;
 }
 
-void Mirror::NoteGone(const Object& object) {
+void Informer::ObserveDeletion(const Object& object) {
   const Object known = Find(object.key());
   const bool is_known = known && known.uid() == object.uid();
   const bool is_yet_to_come =
       filter_.Admits(object) && VersionOf(object) > std::max(position_, VersionOf(known));
-  if (IsBuried(object) || (!is_known && !is_yet_to_come)) return;
-  buried_[object.key()] = {object.uid(), VersionOf(object), loop_.Now()};
+  if (HasTombstone(object) || (!is_known && !is_yet_to_come)) return;
+  tombstones_[object.key()] = {object.uid(), VersionOf(object), loop_.Now()};
   Erase(object.key());
 }
 
-bool Mirror::IsBuried(const Object& object) const {
-  const auto grave = buried_.find(object.key());
-  return grave != buried_.end() &&
-         (object.uid() == grave->second.uid || VersionOf(object) <= grave->second.version);
+bool Informer::HasTombstone(const Object& object) const {
+  const auto tombstone = tombstones_.find(object.key());
+  return tombstone != tombstones_.end() &&
+         (object.uid() == tombstone->second.uid || VersionOf(object) <= tombstone->second.version);
 }
 
-void Mirror::Put(const Object& trimmed) {
+void Informer::Put(const Object& trimmed) {
   const Key key = trimmed.key();
-  if (IsBuried(trimmed)) return;
+  if (HasTombstone(trimmed)) return;
   const Object before = Find(key);
   if (before && VersionOf(before) >= VersionOf(trimmed)) return;
   objects_[key] = trimmed;
   if (hooks_.on_change) hooks_.on_change(before, trimmed);
 }
 
-void Mirror::Erase(const Key& key) {
+void Informer::Erase(const Key& key) {
   const Object before = Find(key);
   if (objects_.erase(key) > 0 && hooks_.on_change) hooks_.on_change(before, Object());
 }

@@ -15,7 +15,7 @@ namespace heliostat {
 
 // A copy of one scope, kept current by listing and then watching for as long as it exists.
 // It can be told of its owner's writes, and then never goes back behind them.
-class Mirror {
+class Informer {
  public:
   struct Hooks {
     // `before` is no object for one that is new, and `after` for one that is gone.
@@ -27,7 +27,7 @@ class Mirror {
   };
 
   // No hook is called before this returns.
-  Mirror(EventLoop& loop, ObjectStore& store, Scope scope, Hooks hooks);
+  Informer(EventLoop& loop, ObjectStore& store, Scope scope, Hooks hooks);
 
   const Scope& scope() const { return scope_; }
   // Whether the first list has arrived.
@@ -36,15 +36,15 @@ class Mirror {
   Object Find(const Key& key) const;
 
   // Takes the result of a write or a read. Returns whether the object is in scope.
-  bool Note(const Object& object);
-  void NoteGone(const Object& object);
+  bool Observe(const Object& object);
+  void ObserveDeletion(const Object& object);
 
  private:
   // An object that we know is gone, before the watch does.
-  struct Grave {
+  struct Tombstone {
     std::string uid;
     int64_t version = 0;  // Whatever had its name up to this version is gone too.
-    Time dug;
+    Time created;
   };
 
   Task<> KeepCurrent();
@@ -53,9 +53,11 @@ class Mirror {
   // Unless something newer is there already.
   void Put(const Object& trimmed);
   void Erase(const Key& key);
-  bool IsBuried(const Object& object) const;
+  bool HasTombstone(const Object& object) const;
   // The watch should have confirmed it by now, so whatever said that it was gone may have erred.
-  bool IsInDoubt(const Grave& grave) const { return loop_.Now() - grave.dug > 1min; }
+  bool IsOverdue(const Tombstone& tombstone) const {
+    return loop_.Now() - tombstone.created > 1min;
+  }
   Object Trim(const Object& object) const { return hooks_.trim ? hooks_.trim(object) : object; }
 
   EventLoop& loop_;
@@ -64,7 +66,7 @@ class Mirror {
   ScopeFilter filter_;
   Hooks hooks_;
   std::map<Key, Object> objects_;
-  std::map<Key, Grave> buried_;
+  std::map<Key, Tombstone> tombstones_;
   int64_t position_ = 0;  // Every change up to this version has been seen.
   bool synced_ = false;
   TaskGroup task_;

@@ -12,7 +12,7 @@ namespace heliostat {
 // Some of the objects of one kind. An empty field restricts nothing.
 struct Scope {
   Kind kind = Kind::kRayJob;
-  std::string space;
+  std::string ns;
   std::string labels;  // A label selector.
   std::string name;
 };

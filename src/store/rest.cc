@@ -52,7 +52,7 @@ std::string RestPath(Kind kind, const Key& key) {
   const KindInfo& info = InfoOf(kind);
   std::string path =
       Format("/{}/{}", info.api_version.contains('/') ? "apis" : "api", info.api_version);
-  if (!key.space.empty()) path += "/namespaces/" + PercentEncode(key.space);
+  if (!key.ns.empty()) path += "/namespaces/" + PercentEncode(key.ns);
   path += Format("/{}", info.plural);
   return key.name.empty() ? path : Format("{}/{}", path, PercentEncode(key.name));
 }
@@ -75,7 +75,7 @@ std::optional<RestRoute> RestRoute::Parse(const Strings& segments) {
   RestRoute route;
   std::string plural = take();
   if (plural == "namespaces") {
-    route.key.space = take();
+    route.key.ns = take();
     plural = take();
   }
   const std::optional<Kind> kind = KindAt(api_version, plural);

@@ -12,7 +12,7 @@ namespace {
 std::string Route(std::string_view path) {
   const auto route = RestRoute::Parse(RequestTarget::Parse(path).value().segments);
   if (!route) return "none";
-  return Format("{}|{}|{}|{}", NameOf(route->kind), route->key.space, route->key.name,
+  return Format("{}|{}|{}|{}", NameOf(route->kind), route->key.ns, route->key.name,
                 Join(route->rest, ","));
 }
 

@@ -14,7 +14,7 @@ class ScopeFilter {
   }
 
   bool Admits(const Object& object) const {
-    return object && (scope_.space.empty() || scope_.space == object.space()) &&
+    return object && (scope_.ns.empty() || scope_.ns == object.ns()) &&
            (scope_.name.empty() || scope_.name == object.name()) && selector_.Matches(object);
   }
 

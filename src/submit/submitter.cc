@@ -111,10 +111,10 @@ class Submission {
   Async<> ShipCode() {
     const JsonView env = JsonView(options_.request)["runtime_env"];
     if (LocalPathsIn(env).empty()) co_return {};
-    RayDepot depot(ray_);
+    RayBlobStore blobs(ray_);
     const auto ship = [&]() -> Async<> {
       CO_TRY_ASSIGN(const Shipment shipment,
-                    co_await Ship(env, depot, /*collects_outputs=*/false,
+                    co_await Ship(env, blobs, /*collects_outputs=*/false,
                                   [this](const std::string& line) { Say(program_, line); }));
       co_return co_await Deliver(shipment, ray_, {}, Hex(RandomBytes(16)), request_);
     };

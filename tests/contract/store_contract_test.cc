@@ -57,7 +57,7 @@ class StoreContract : public testing::Test {
         Yaml("managedBy: kueue.x-k8s.io/multikueue, workerGroupSpecs: [{groupName: g}]");
     At(cluster, {"spec", "headGroupSpec", "template"}) = pod;
     At(MakeArray(At(cluster, {"spec", "workerGroupSpecs"}))[0], {"template"}) = pod;
-    At(cluster, {"metadata", "namespace"}) = key_.space;
+    At(cluster, {"metadata", "namespace"}) = key_.ns;
     At(cluster, {"metadata", "name"}) = key_.name;
     return cluster;
   }
@@ -153,7 +153,7 @@ TEST_F(StoreContract, DependentsFollowTheirOwner) {
 }
 
 TEST_F(StoreContract, AWatchResumesFromAListAndSeesObjectsLeaveItsSelector) {
-  const Scope scope{kKind, key_.space, "watched=" + key_.name};
+  const Scope scope{kKind, key_.ns, "watched=" + key_.name};
   const std::string since = loop_.Run(store_->List(scope, [](const Object&) { FAIL(); })).value();
   ASSERT_TRUE(Create(NewCluster(Format("labels: {{watched: {}}}", key_.name))));
   ASSERT_TRUE(Patch("spec: {rayVersion: a}"));

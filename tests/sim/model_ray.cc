@@ -53,7 +53,7 @@ std::shared_ptr<Session> ModelRay::SessionIn(const std::string& pod) const {
 }
 
 std::shared_ptr<Session> ModelRay::SessionOf(const std::string& cluster) const {
-  const Object object = stage_.store.Find(Kind::kRayCluster, {kJobKey.space, cluster});
+  const Object object = stage_.store.Find(Kind::kRayCluster, {kJobKey.ns, cluster});
   return SessionIn(object["status"]["head"]["podName"].Text());
 }
 

@@ -40,7 +40,7 @@ void ReplicaLedger::OnCluster(const Object& cluster) {
   if (cluster.metadata()["generation"].Int() > 1) group.last_wanted_at[group.wanted] = stage_.now();
   group.wanted = spec["replicas"].Int().value();
   for (const std::string& name : spec["scaleStrategy"]["workersToDelete"].TextItems()) {
-    if (const Object pod = stage_.store.Find(Kind::kPod, {cluster.space(), name})) {
+    if (const Object pod = stage_.store.Find(Kind::kPod, {cluster.ns(), name})) {
       group.replicas[ReplicaOf(pod)].is_named = true;
     }
   }

@@ -66,8 +66,8 @@ BUGS = {
     "scale-down from a stale cache": Bug(
         "src/engine/reconciler.cc",
         {
-            "if (!confirmed.insert(premise).second) continue;": (
-                "if (kind_ == Kind::kRayCluster || !confirmed.insert(premise).second) continue;"
+            "if (!confirmed.insert(read).second) continue;": (
+                "if (kind_ == Kind::kRayCluster || !confirmed.insert(read).second) continue;"
             ),
             "co_return co_await Absorb(self, store.PatchStatus(": """
                 if (kind_ == Kind::kRayCluster) MakeObject(patch).erase("metadata");

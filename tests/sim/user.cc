@@ -20,7 +20,7 @@ User::User(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray) {
 
 Object User::cluster() const {
   const std::string name = job()["status"]["rayClusterName"].Text(kSharedKey.name);
-  return stage_.store.Find(Kind::kRayCluster, {kSharedKey.space, name});
+  return stage_.store.Find(Kind::kRayCluster, {kSharedKey.ns, name});
 }
 
 void User::CreateJob() {

@@ -8,8 +8,8 @@ namespace heliostat {
 Json Event::ToObject(Time now, std::string_view instance) const {
   // The API server takes 1,024 bytes, and mending a cut character may add a few.
   constexpr size_t kLongestNote = 1000;
-  Json object = NewObject(
-      Kind::kEvent, {regarding.space(), Format("{}.{}", regarding.name(), Hex(RandomBytes(8)))});
+  Json object = NewObject(Kind::kEvent,
+                          {regarding.ns(), Format("{}.{}", regarding.name(), Hex(RandomBytes(8)))});
   JsonObject& fields = MakeObject(object);
   fields["eventTime"] = FormatMicroTime(now);
   fields["type"] = is_warning ? "Warning" : "Normal";
@@ -20,7 +20,7 @@ Json Event::ToObject(Time now, std::string_view instance) const {
   fields["reportingInstance"] = instance.substr(0, 128);
   fields["regarding"] = JsonObject{{"apiVersion", InfoOf(kind).api_version},
                                    {"kind", NameOf(kind)},
-                                   {"namespace", regarding.space()},
+                                   {"namespace", regarding.ns()},
                                    {"name", regarding.name()},
                                    {"uid", regarding.uid()}};
   return object;

@@ -25,13 +25,13 @@ Json NewObject(Kind kind, const Key& key, const StringMap& labels) {
   Json object = JsonObject{{"apiVersion", InfoOf(kind).api_version}, {"kind", NameOf(kind)}};
   JsonObject& metadata = MakeObject(At(object, {"metadata"}));
   if (!key.name.empty()) metadata["name"] = key.name;
-  if (!key.space.empty()) metadata["namespace"] = key.space;
+  if (!key.ns.empty()) metadata["namespace"] = key.ns;
   if (!labels.empty()) metadata["labels"] = ToJson(labels);
   return object;
 }
 
 void SetController(Json& child, Kind owner_kind, const Object& owner) {
-  if (!owner.space().empty()) At(child, {"metadata", "namespace"}) = owner.space();
+  if (!owner.ns().empty()) At(child, {"metadata", "namespace"}) = owner.ns();
   // An owner that is only being rendered has no uid to refer to.
   if (owner.uid().empty()) return;
   At(child, {"metadata", "ownerReferences"})

@@ -15,7 +15,7 @@ namespace heliostat {
 struct Key {
   auto operator<=>(const Key&) const = default;
 
-  std::string space;  // The namespace.
+  std::string ns;  // The namespace.
   std::string name;
 };
 
@@ -39,8 +39,8 @@ class Object {
 
   JsonView metadata() const { return view()["metadata"]; }
   std::string name() const { return metadata()["name"].Text(); }
-  std::string space() const { return metadata()["namespace"].Text(); }
-  Key key() const { return {space(), name()}; }
+  std::string ns() const { return metadata()["namespace"].Text(); }
+  Key key() const { return {ns(), name()}; }
   std::string uid() const { return metadata()["uid"].Text(); }
   std::string version() const { return metadata()["resourceVersion"].Text(); }
   Time created() const { return metadata()["creationTimestamp"].Timestamp().value_or(Time()); }

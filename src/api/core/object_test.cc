@@ -27,7 +27,7 @@ TEST(Objects, AreControlledByAUidAndNotByAName) {
   EXPECT_FALSE(Object(value).IsControlledBy(Object()));
   SetController(value, Kind::kRayCluster, owner);
   const Object pod(value);
-  EXPECT_EQ(pod.space(), "team");
+  EXPECT_EQ(pod.ns(), "team");
   EXPECT_EQ(pod.controller().kind, "RayCluster");
   EXPECT_TRUE(pod.IsControlledBy(owner));
   EXPECT_FALSE(pod.IsControlledBy(Object(FromYaml("metadata: {name: a, uid: u2}"))));

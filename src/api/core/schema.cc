@@ -5,7 +5,7 @@
 namespace heliostat {
 namespace {
 
-using S = Shape;
+using S = Schema;
 
 constexpr std::string_view kKubernetesTypes =
 #include "embedded/kubernetes_types.yaml.inc"
@@ -63,15 +63,15 @@ Json ReadTypes() {
   return types;
 }
 
-S FieldShape(std::string_view record, const std::string& name, std::string_view type) {
+S FieldSchema(std::string_view record, const std::string& name, std::string_view type) {
   const std::string path = Format("{}.{}", record, name);
   if (const std::string choices = ChoicesOf(name) + ChoicesOf(path); !choices.empty())
     return S::OneOf(choices).Constrained("enum: null");
   const std::string constraints = ConstraintsOf(path);
-  return constraints.empty() ? CoreShape(type) : CoreShape(type).Constrained(constraints);
+  return constraints.empty() ? CoreSchema(type) : CoreSchema(type).Constrained(constraints);
 }
 
-S RecordShape(std::string_view type) {
+S RecordSchema(std::string_view type) {
   static const Json kTypes = ReadTypes();
   CHECK(JsonView(kTypes)[type].exists());
   S::Members members;
@@ -79,7 +79,7 @@ S RecordShape(std::string_view type) {
   for (const auto& [key, field_type] : JsonView(kTypes)[type].Fields()) {
     const std::string name(Cut(key, "!").before);
     if (key.ends_with('!')) required.push_back(name);
-    members.emplace_back(name, FieldShape(type, name, field_type.Text()));
+    members.emplace_back(name, FieldSchema(type, name, field_type.Text()));
   }
   S record =
       S::Record(std::move(members)).Requiring(AlsoRequiredIn(type) + " " + Join(required, " "));
@@ -94,15 +94,16 @@ S RecordShape(std::string_view type) {
 
 }  // namespace
 
-Shape CoreShape(std::string_view type) {
+Schema CoreSchema(std::string_view type) {
   const std::string_view outer = Cut(type, " of ").before;
   const std::string_view inner = Cut(type, " of ").after;
   if (outer == "list") {
     const Halves item = Cut(inner, " by ");
-    return S::ListOf(CoreShape(item.before), Join(Split(item.after, ','), " "));
+    return S::ListOf(CoreSchema(item.before), Join(Split(item.after, ','), " "));
   }
-  if (outer == "set") return S::ListOf(CoreShape(inner)).Constrained("x-kubernetes-list-type: set");
-  if (outer == "map") return S::MapOf(CoreShape(inner));
+  if (outer == "set")
+    return S::ListOf(CoreSchema(inner)).Constrained("x-kubernetes-list-type: set");
+  if (outer == "map") return S::MapOf(CoreSchema(inner));
   if (type == "string") return S::Text();
   if (type == "boolean") return S::Boolean();
   if (type == "int32") return S::Integer();
@@ -110,27 +111,27 @@ Shape CoreShape(std::string_view type) {
   if (type == "quantity") return S::Amount();
   if (type == "port") return S::Port();
   if (type == "time") return S::Timestamp();
-  return type == "any" ? S::Any() : RecordShape(type);
+  return type == "any" ? S::Any() : RecordSchema(type);
 }
 
-Shape ObjectShape(Shape::Members members) {
-  members.emplace_back("metadata", CoreShape("ObjectMeta"));
+Schema ObjectSchema(Schema::Members members) {
+  members.emplace_back("metadata", CoreSchema("ObjectMeta"));
   members.emplace_back("apiVersion", S::Text());
   members.emplace_back("kind", S::Text());
   return S::Record(std::move(members));
 }
 
-Shape ConfigMapShape() {
-  return ObjectShape({{"data", S::MapOf(S::Text())},
-                      {"binaryData", S::MapOf(S::Text())},
-                      {"immutable", S::Boolean()}});
+Schema ConfigMapSchema() {
+  return ObjectSchema({{"data", S::MapOf(S::Text())},
+                       {"binaryData", S::MapOf(S::Text())},
+                       {"immutable", S::Boolean()}});
 }
 
-Shape SecretShape() {
-  return ObjectShape({{"data", S::MapOf(S::Text())},
-                      {"stringData", S::MapOf(S::Text())},
-                      {"type", S::Text()},
-                      {"immutable", S::Boolean()}});
+Schema SecretSchema() {
+  return ObjectSchema({{"data", S::MapOf(S::Text())},
+                       {"stringData", S::MapOf(S::Text())},
+                       {"type", S::Text()},
+                       {"immutable", S::Boolean()}});
 }
 
 }  // namespace heliostat

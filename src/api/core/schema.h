@@ -8,12 +8,12 @@
 namespace heliostat {
 
 // A type of kubernetes_types.yaml, spelt as a field's type is there: "list of EnvVar".
-Shape CoreShape(std::string_view type);
+Schema CoreSchema(std::string_view type);
 
-Shape ConfigMapShape();
-Shape SecretShape();
+Schema ConfigMapSchema();
+Schema SecretSchema();
 
 // A whole object with these fields beside its type and metadata.
-Shape ObjectShape(Shape::Members members);
+Schema ObjectSchema(Schema::Members members);
 
 }  // namespace heliostat

@@ -54,7 +54,7 @@ void CheckCluster(const Field& job, const JobSpec& parsed) {
 
 void CheckSubmission(const Field& spec, const JobSpec& parsed) {
   if (!spec["submissionMode"].Text().empty()) {
-    Shape::OneOf(Join(SubmissionModeNames(), " "))
+    Schema::OneOf(Join(SubmissionModeNames(), " "))
         .Check(spec["submissionMode"].Under("UnknownSubmissionMode"));
   }
   CheckParses(spec["runtimeEnvYAML"].Under("InvalidRuntimeEnv"),

@@ -19,16 +19,16 @@ Json Claim(const Key& key, const std::string& target, const Strings& rights) {
 
 }  // namespace
 
-Async<std::string> MakeProof(ObjectStore& store, std::string operator_space, std::string target,
+Async<std::string> MakeProof(ObjectStore& store, std::string operator_ns, std::string target,
                              Strings rights) {
   std::string secret = Hex(RandomBytes(32));
-  CO_TRY(co_await store.Create(
-      Kind::kAccessProof, Claim({std::move(operator_space), NameFor(secret)}, target, rights)));
+  CO_TRY(co_await store.Create(Kind::kAccessProof,
+                               Claim({std::move(operator_ns), NameFor(secret)}, target, rights)));
   co_return secret;
 }
 
-ProofChecker::ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_space)
-    : loop_(loop), store_(store), space_(std::move(own_space)) {
+ProofChecker::ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_ns)
+    : loop_(loop), store_(store), ns_(std::move(own_ns)) {
   sweeper_.Spawn(Sweep());
 }
 
@@ -54,7 +54,7 @@ Async<Strings> ProofChecker::Check(std::string secret, std::string target) {
 
 Async<ProofChecker::Proved> ProofChecker::Redeem(std::string name) {
   CO_TRY_ASSIGN(const Object proof,
-                co_await store_.Get(Kind::kAccessProof, {space_, std::move(name)}));
+                co_await store_.Get(Kind::kAccessProof, {ns_, std::move(name)}));
   std::ignore = co_await store_.Delete(Kind::kAccessProof, proof.key(), proof.uid());
   CO_TRY(co_await CheckPolicy());
   const bool is_fresh = loop_.Now() - proof.created() < kLifetime;
@@ -64,9 +64,9 @@ Async<ProofChecker::Proved> ProofChecker::Redeem(std::string name) {
 
 // Without the policy, anyone could claim anything.
 Async<> ProofChecker::CheckPolicy() {
-  const Key key{space_, NameFor(RandomBytes(32))};
+  const Key key{ns_, NameFor(RandomBytes(32))};
   const Result<Object> made =
-      co_await store_.Create(Kind::kAccessProof, Claim(key, space_, {"impossible"}));
+      co_await store_.Create(Kind::kAccessProof, Claim(key, ns_, {"impossible"}));
   if (!made && made.error().message.contains("there is no such right")) co_return {};
   CO_TRY(made);
   std::ignore = co_await store_.Delete(Kind::kAccessProof, key, "");
@@ -79,8 +79,7 @@ Task<> ProofChecker::Sweep() {
   while (true) {
     co_await loop_.Sleep(kLifetime);
     std::erase_if(proved_, [this](const auto& entry) { return entry.second.expiry < loop_.Now(); });
-    const Objects proofs =
-        (co_await store_.ListAll({Kind::kAccessProof, space_})).value_or(Objects());
+    const Objects proofs = (co_await store_.ListAll({Kind::kAccessProof, ns_})).value_or(Objects());
     for (const Object& proof : proofs) {
       if (loop_.Now() - proof.created() > kLifetime)
         std::ignore = co_await store_.Delete(Kind::kAccessProof, proof.key(), proof.uid());

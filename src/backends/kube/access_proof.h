@@ -22,12 +22,12 @@ inline constexpr std::string_view kProofHeader = "X-Heliostat-Proof";
 
 // Claims `rights` in the namespace `target`, and gives the secret that stands for them. It fails
 // with kDenied unless the caller has them all.
-Async<std::string> MakeProof(ObjectStore& store, std::string operator_space, std::string target,
+Async<std::string> MakeProof(ObjectStore& store, std::string operator_ns, std::string target,
                              Strings rights);
 
 class ProofChecker {
  public:
-  ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_space);
+  ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_ns);
 
   // Whether Check has accepted it, not long ago.
   bool Knows(std::string_view secret) const;
@@ -47,7 +47,7 @@ class ProofChecker {
 
   EventLoop& loop_;
   ObjectStore& store_;
-  std::string space_;
+  std::string ns_;
   std::map<std::string, Proved> proved_;  // By the proof's name.
   TaskGroup sweeper_;
 };

@@ -11,9 +11,9 @@ std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
   if (options_.use_proxy && endpoint.service.empty()) return connection_.Under(ProxyPath(endpoint));
   // KubeRay's chart grants the proxy of Services, but not that of pods.
   if (options_.use_proxy) {
-    return connection_.Under(
-        Format("{}:{}/proxy", RestPath(Kind::kService, {endpoint.pod.space, endpoint.service}),
-               endpoint.port));
+    return connection_.Under(Format("{}:{}/proxy",
+                                    RestPath(Kind::kService, {endpoint.pod.ns, endpoint.service}),
+                                    endpoint.port));
   }
   // The address comes first, since a new Service's name may take a while to resolve. A mesh with
   // strict mTLS may carry only what is sent to a Service, or nothing of ours at all.
@@ -21,7 +21,7 @@ std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
   routes.push_back(ReachDirectly({.host = endpoint.address, .port = endpoint.port}));
   if (!endpoint.service.empty()) {
     const std::string host =
-        Format("{}.{}.svc.{}", endpoint.service, endpoint.pod.space, options_.cluster_domain);
+        Format("{}.{}.svc.{}", endpoint.service, endpoint.pod.ns, options_.cluster_domain);
     routes.push_back(ReachDirectly({.host = host, .port = endpoint.port}));
   }
   routes.push_back(connection_.ReachByPortForward(endpoint));

@@ -156,8 +156,8 @@ Result<ClusterAccess> ReadServiceAccount(const std::string& host, const std::str
                                   .port = static_cast<int>(ParseInt(port).value_or(443))},
                        .token_file = folder / "token"};
   TRY_ASSIGN(access.tls.authorities, ReadFile(folder / "ca.crt"));
-  TRY_ASSIGN(const std::string space, ReadFile(folder / "namespace"));
-  access.space = Trim(space);
+  TRY_ASSIGN(const std::string ns, ReadFile(folder / "namespace"));
+  access.ns = Trim(ns);
   return access;
 }
 
@@ -171,7 +171,7 @@ Result<ClusterAccess> LoadKubeconfig(const std::string& file, const std::string&
     return Fail(Code::kInvalid, "the kubeconfig has no current-context; name one with --context");
   TRY_ASSIGN(const Entry chosen, config.Find("context", name));
   ClusterAccess access;
-  if (!chosen["namespace"].Text().empty()) access.space = chosen["namespace"].Text();
+  if (!chosen["namespace"].Text().empty()) access.ns = chosen["namespace"].Text();
   TRY_ASSIGN(const Entry cluster, config.Find("cluster", chosen["cluster"].ScalarText()));
   TRY(Within(Format("the cluster of context {}", name), ReadCluster(cluster, environment, access)));
   if (chosen["user"].ScalarText().empty()) return access;

@@ -20,7 +20,7 @@ struct ClusterAccess {
   Url server;
   std::optional<Url> proxy;
   TlsOptions tls;
-  std::string space = "default";
+  std::string ns = "default";
   std::string authorization;  // A fixed value for the header.
   Path token_file;            // It may be replaced at any time.
   Path certificate_file;      // So may these two, which `tls` was read from.

@@ -40,7 +40,7 @@ TEST_F(LoadingKubeconfig, ReadsAFileFromWindowsInTheHomeFolder) {
   EXPECT_EQ(access.server.Authority() + access.server.path, "k:6443/base");
   EXPECT_EQ(access.tls.authorities, "PEM");
   EXPECT_EQ(access.authorization, "Bearer t");
-  EXPECT_EQ(access.space, "default");
+  EXPECT_EQ(access.ns, "default");
 }
 
 TEST_F(LoadingKubeconfig, TheFirstFileToDefineANameWinsAndKeepsItsOwnFolder) {
@@ -55,13 +55,13 @@ TEST_F(LoadingKubeconfig, TheFirstFileToDefineANameWinsAndKeepsItsOwnFolder) {
       File("b/config", Config("server: 'https://k', certificate-authority: ca", "token: late"))};
   const StringMap environment = {{"KUBECONFIG", Join(files, ":")}};
   const ClusterAccess access = LoadKubeconfig("", "", environment).value();
-  EXPECT_EQ(access.space, "team");
+  EXPECT_EQ(access.ns, "team");
   EXPECT_EQ(access.authorization, "");
   EXPECT_EQ(access.tls.authorities, "CA");
   EXPECT_EQ(access.tls.key, "KEY");
   EXPECT_EQ(access.key_file, folder_ / "a/key");
   EXPECT_EQ(JsonView(access.plugin)["command"].Text(), folder_ / "a/bin/login");
-  EXPECT_EQ(LoadKubeconfig("", "main", environment).value().space, "default");
+  EXPECT_EQ(LoadKubeconfig("", "main", environment).value().ns, "default");
   EXPECT_EQ(LoadKubeconfig(files.back(), "", environment).value().authorization, "Bearer late");
 }
 

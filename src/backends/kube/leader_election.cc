@@ -50,7 +50,7 @@ Task<bool> LeaderElection::TryClaim(Duration limit) {
   const Result<bool> claimed = co_await WithTimeout(loop_, limit, Claim());
   const std::string complaint = claimed ? "" : claimed.error().message;
   if (std::exchange(last_complaint_, complaint) != complaint && !claimed) {
-    LogWarning("cannot claim the Lease {}/{}: {}", key_.space, key_.name, complaint);
+    LogWarning("cannot claim the Lease {}/{}: {}", key_.ns, key_.name, complaint);
   }
   co_return claimed.value_or(false);
 }

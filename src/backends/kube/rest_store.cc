@@ -21,7 +21,7 @@ constexpr Duration kWatchSlack = 10s;
 std::string ScopeTarget(const Scope& scope, StringMap query) {
   query["labelSelector"] = scope.labels;
   if (!scope.name.empty()) query["fieldSelector"] = "metadata.name=" + scope.name;
-  return WithQuery(RestPath(scope.kind, {.space = scope.space}), query);
+  return WithQuery(RestPath(scope.kind, {.ns = scope.ns}), query);
 }
 
 Key KeyOf(JsonView object) {
@@ -108,13 +108,12 @@ Async<> RestStore::Watch(Scope scope, std::string since, std::function<void(Chan
 }
 
 Async<Object> RestStore::Create(Kind kind, Json object) {
-  std::string target = RestPath(kind, {.space = KeyOf(object).space});
+  std::string target = RestPath(kind, {.ns = KeyOf(object).ns});
   return CallForObject("POST", std::move(target), std::move(object));
 }
 
 Async<Object> RestStore::PreviewCreate(Kind kind, Json object) {
-  std::string target =
-      WithQuery(RestPath(kind, {.space = KeyOf(object).space}), {{"dryRun", "All"}});
+  std::string target = WithQuery(RestPath(kind, {.ns = KeyOf(object).ns}), {{"dryRun", "All"}});
   return CallForObject("POST", std::move(target), std::move(object));
 }
 
@@ -167,7 +166,7 @@ Async<> RestStore::ListEvents(Key about, std::function<void(JsonView)> on_event)
          Words("Scheduled Pulled Created Started Killing Unhealthy BackOff FailedScheduling"))
       fields += ",reason!=" + reason;
   }
-  const std::string path = Format("/api/v1/namespaces/{}/events", PercentEncode(about.space));
+  const std::string path = Format("/api/v1/namespaces/{}/events", PercentEncode(about.ns));
   StringMap query = {{"fieldSelector", fields}, {"limit", "250"}};
   for (int pages = 0; pages < kMostPages; ++pages) {
     CO_TRY_ASSIGN(const Json page, co_await Call("GET", WithQuery(path, query)));

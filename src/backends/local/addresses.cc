@@ -7,8 +7,8 @@
 namespace heliostat {
 namespace {
 
-void AddClusterName(const std::string& name, const std::string& space, Strings& names) {
-  std::ranges::move(NamesInCluster(name, space), std::back_inserter(names));
+void AddClusterName(const std::string& name, const std::string& ns, Strings& names) {
+  std::ranges::move(NamesInCluster(name, ns), std::back_inserter(names));
 }
 
 bool Selects(const Object& service, const Object& pod) {
@@ -16,15 +16,15 @@ bool Selects(const Object& service, const Object& pod) {
   for (const auto& [key, value] : selector) {
     if (pod.Label(key) != value) return false;
   }
-  return !selector.empty() && service.space() == pod.space();
+  return !selector.empty() && service.ns() == pod.ns();
 }
 
 }  // namespace
 
 std::string PodAddress(int index) { return Format("10.213.0.{}", 10 + index); }
 
-Strings NamesInCluster(const std::string& name, const std::string& space) {
-  const std::string within = Format("{}.{}", name, space);
+Strings NamesInCluster(const std::string& name, const std::string& ns) {
+  const std::string within = Format("{}.{}", name, ns);
   return {within + ".svc.cluster.local", within + ".svc", within, name};
 }
 
@@ -41,9 +41,9 @@ std::string BuildHostsFile(const std::vector<std::pair<Object, std::string>>& po
     for (const Object& service : services) {
       if (!Selects(service, pod)) continue;
       if (pod["spec"]["subdomain"].Text() == service.name()) {
-        AddClusterName(hostname + "." + service.name(), pod.space(), names);
+        AddClusterName(hostname + "." + service.name(), pod.ns(), names);
       }
-      AddClusterName(service.name(), pod.space(), names);
+      AddClusterName(service.name(), pod.ns(), names);
     }
     text += Format("{} {}\n", address, Join(names, " "));
     for (const JsonView alias : pod["spec"]["hostAliases"].Items()) {

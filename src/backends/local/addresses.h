@@ -26,7 +26,7 @@ inline std::string_view HostAddressFor(std::string_view pod_address) {
 std::string PodAddress(int index);
 
 // `name` as each of a pod's search domains would complete it.
-Strings NamesInCluster(const std::string& name, const std::string& space);
+Strings NamesInCluster(const std::string& name, const std::string& ns);
 
 // The /etc/hosts that stands in for cluster DNS. Each of `pods` comes with its address.
 std::string BuildHostsFile(const std::vector<std::pair<Object, std::string>>& pods,

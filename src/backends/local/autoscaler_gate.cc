@@ -15,7 +15,7 @@ Result<> ConfineToCluster(HttpRequest& request, const Key& cluster, const LocalS
       Fail(Code::kDenied, "this token is only for scaling RayCluster {}", cluster.name);
   TRY_ASSIGN(const RequestTarget target, RequestTarget::Parse(request.target));
   const std::optional<RestRoute> route = RestRoute::Parse(target.segments);
-  if (!route || !route->rest.empty() || route->key.space != cluster.space) return denied;
+  if (!route || !route->rest.empty() || route->key.ns != cluster.ns) return denied;
   const bool reads = request.method == "GET";
   if (route->kind == Kind::kRayCluster && route->key == cluster &&
       (reads || request.method == "PATCH"))
@@ -71,7 +71,7 @@ Async<> AutoscalerGate::Serve(const Object& head) {
   CO_TRY_ASSIGN(Fd listener, co_await backend_.pods().OpenSocket(head.key()));
   CO_TRY(Listen(listener, "127.0.0.1", kAccountPort));
 
-  const Key cluster{head.space(), head.Label(label::kCluster)};
+  const Key cluster{head.ns(), head.Label(label::kCluster)};
   HttpServer::Options options;
   options.tls = std::move(tls);
   options.screen = [&](const HttpRequest& request) -> std::optional<HttpResponse> {

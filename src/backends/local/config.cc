@@ -8,16 +8,17 @@
 namespace heliostat {
 namespace {
 
-const Shape& ConfigShape() {
-  using S = Shape;
-  static const S kShape = S::Record({{"images", S::ListOf(S::Record({{"match", S::Text()},
-                                                                     {"python", S::Text()},
-                                                                     {"workingDir", S::Text()}})
-                                                              .Requiring("match"))},
-                                     {"claims", S::MapOf(S::Text())},
-                                     {"memory", S::Amount()},
-                                     {"retention", Retention::Schema()}});
-  return kShape;
+const Schema& ConfigSchema() {
+  using S = Schema;
+  static const S kClusterHash = S::Record(
+      {{"images",
+        S::ListOf(
+            S::Record({{"match", S::Text()}, {"python", S::Text()}, {"workingDir", S::Text()}})
+                .Requiring("match"))},
+       {"claims", S::MapOf(S::Text())},
+       {"memory", S::Amount()},
+       {"retention", Retention::ConfigSchema()}});
+  return kClusterHash;
 }
 
 // Paths in it are relative to `folder`.
@@ -29,7 +30,7 @@ Result<LocalConfig> ReadConfig(const Path& file, const Path& folder) {
     return (folder / (is_in_home ? GetEnv("HOME") + text.substr(1) : text)).lexically_normal();
   };
   LocalConfig config;
-  TRY(ReadSettingsFile(file, ConfigShape(), [&](const Field& root) {
+  TRY(ReadSettingsFile(file, ConfigSchema(), [&](const Field& root) {
     for (const JsonView rule : root["images"].Items()) {
       config.images.push_back(
           {rule["match"].Text(), resolve(rule["python"]), resolve(rule["workingDir"])});

@@ -22,7 +22,7 @@ class Home {
   Path archive() const { return root_ / "history"; }
   Path pods() const { return root_ / "pods"; }
   // What stands in for the claims of a namespace, and for other volumes that outlive a pod.
-  Path volumes(const std::string& space) const { return root_ / "volumes" / space; }
+  Path volumes(const std::string& ns) const { return root_ / "volumes" / ns; }
   Path networks() const { return root_ / "networks"; }
   Path own_python() const { return root_ / "python"; }  // What `heliostat setup` makes.
   Path checked_pythons() const { return root_ / "checked"; }

@@ -50,12 +50,12 @@ class DistantStore : public LocalStore {
   std::function<void(Change)> deliver_;
 };
 
-class Mirroring : public ::testing::Test {
+class InformerTest : public ::testing::Test {
  protected:
   static constexpr Kind kKind = Kind::kService;
 
-  Object Create(const std::string& name, const std::string& space = "team") {
-    return loop_.Run(store_.source->Create(kKind, NewObject(kKind, {space, name}))).value();
+  Object Create(const std::string& name, const std::string& ns = "team") {
+    return loop_.Run(store_.source->Create(kKind, NewObject(kKind, {ns, name}))).value();
   }
   Object Touch(const Object& object) {
     const Json patch = JsonObject{{"spec", ++touches_}};
@@ -81,7 +81,7 @@ class Mirroring : public ::testing::Test {
     return Told();
   }
 
-  Mirror::Hooks Hooks() {
+  Informer::Hooks Hooks() {
     return {
         .on_change =
             [this](const Object& before, const Object& after) {
@@ -99,24 +99,24 @@ class Mirroring : public ::testing::Test {
   DistantStore store_{loop_};
   int touches_ = 0;
   Strings told_;
-  Mirror mirror_{loop_, store_, {kKind, "team"}, Hooks()};
+  Informer informer_{loop_, store_, {kKind, "team"}, Hooks()};
 };
 
-TEST_F(Mirroring, ListsOnceAndThenFollowsItsScope) {
+TEST_F(InformerTest, ListsOnceAndThenFollowsItsScope) {
   const Object a = Create("a");
-  EXPECT_FALSE(mirror_.synced());
+  EXPECT_FALSE(informer_.synced());
   EXPECT_EQ(Told(), "a@1 ok");
-  EXPECT_TRUE(mirror_.synced());
-  EXPECT_FALSE(mirror_.Note(Create("b", "elsewhere")));
+  EXPECT_TRUE(informer_.synced());
+  EXPECT_FALSE(informer_.Observe(Create("b", "elsewhere")));
   Touch(a);
   EXPECT_EQ(Told(1min), "a@3");
-  EXPECT_FALSE(mirror_.Find(a.key())["spec"].exists());
+  EXPECT_FALSE(informer_.Find(a.key())["spec"].exists());
   Delete(a);
   EXPECT_EQ(Told(), "-a");
   EXPECT_EQ(store_.lists, 1);
 }
 
-TEST_F(Mirroring, BacksOffWhileTheStoreIsDown) {
+TEST_F(InformerTest, BacksOffWhileTheStoreIsDown) {
   store_.down = true;
   EXPECT_EQ(Told(100ms), "Unavailable: down Unavailable: down");
   Told(1min);
@@ -126,7 +126,7 @@ TEST_F(Mirroring, BacksOffWhileTheStoreIsDown) {
   EXPECT_EQ(Told(2s), "a@1 ok");
 }
 
-TEST_F(Mirroring, ListsAgainWhenItsWatchExpiresAndReportsOnlyTheDifference) {
+TEST_F(InformerTest, ListsAgainWhenItsWatchExpiresAndReportsOnlyTheDifference) {
   const Object a = Create("a");
   const Object b = Create("b");
   Create("c");
@@ -136,7 +136,7 @@ TEST_F(Mirroring, ListsAgainWhenItsWatchExpiresAndReportsOnlyTheDifference) {
   EXPECT_EQ(Told(), "-a b@304 ok");
 }
 
-TEST_F(Mirroring, StartsOverWhenTheStoreDoes) {
+TEST_F(InformerTest, StartsOverWhenTheStoreDoes) {
   Touch(Touch(Create("a")));
   Create("b");
   EXPECT_EQ(Told(), "a@3 b@4 ok");
@@ -145,82 +145,82 @@ TEST_F(Mirroring, StartsOverWhenTheStoreDoes) {
   EXPECT_EQ(Told(1min), "-a -b a@1 ok");
 }
 
-TEST_F(Mirroring, ALateWatchDoesNotUndoAWrite) {
+TEST_F(InformerTest, ALateWatchDoesNotUndoAWrite) {
   StartLagging();
   const Object written = Touch(Create("a"));
-  EXPECT_TRUE(mirror_.Note(written));
+  EXPECT_TRUE(informer_.Observe(written));
   EXPECT_EQ(Told(), "a@2");
   Touch(written);
   EXPECT_EQ(ToldOnCatchingUp(), "a@3");
 }
 
-TEST_F(Mirroring, ALateAnswerDoesNotUndoTheWatch) {
+TEST_F(InformerTest, ALateAnswerDoesNotUndoTheWatch) {
   const Object a = Delete(Create("a"));
   EXPECT_EQ(Told(), "ok");
-  mirror_.Note(a);
+  informer_.Observe(a);
   Create("a");
   EXPECT_EQ(Told(), "a@3");
-  mirror_.NoteGone(a);
+  informer_.ObserveDeletion(a);
   EXPECT_EQ(Told(), "");
 }
 
-TEST_F(Mirroring, ALateWatchDoesNotBringBackWhatWasDeleted) {
+TEST_F(InformerTest, ALateWatchDoesNotBringBackWhatWasDeleted) {
   const Object a = Create("a");
   StartLagging("a@1 ok");
   Touch(a);
-  mirror_.NoteGone(Delete(a));
+  informer_.ObserveDeletion(Delete(a));
   EXPECT_EQ(Told(), "-a");
   Create("a");
   EXPECT_EQ(ToldOnCatchingUp(), "a@4");
 }
 
-TEST_F(Mirroring, ALateWatchDoesNotBringBackAnEarlierBearerOfTheName) {
+TEST_F(InformerTest, ALateWatchDoesNotBringBackAnEarlierBearerOfTheName) {
   StartLagging();
   for (int round = 0; round < 2; ++round) {
     const Object a = Create("a");
-    mirror_.Note(a);
-    mirror_.NoteGone(Delete(a));
+    informer_.Observe(a);
+    informer_.ObserveDeletion(Delete(a));
   }
   EXPECT_EQ(Told(), "a@1 -a a@3 -a");
   EXPECT_EQ(ToldOnCatchingUp(), "");
 }
 
-TEST_F(Mirroring, ALateWatchDoesNotShowWhatWasDeletedUnseen) {
+TEST_F(InformerTest, ALateWatchDoesNotShowWhatWasDeletedUnseen) {
   StartLagging();
-  mirror_.NoteGone(Delete(Create("a")));
+  informer_.ObserveDeletion(Delete(Create("a")));
   EXPECT_EQ(ToldOnCatchingUp(), "");
 }
 
-TEST_F(Mirroring, WhatWasWronglySaidToBeGoneComesBack) {
+TEST_F(InformerTest, WhatWasWronglySaidToBeGoneComesBack) {
   const Object a = Create("a");
   EXPECT_EQ(Told(), "a@1 ok");
-  mirror_.NoteGone(a);
+  informer_.ObserveDeletion(a);
   EXPECT_EQ(Told(), "-a");
   EXPECT_EQ(Told(10min), "a@1 ok");
 }
 
-TEST_F(Mirroring, ALateDeletionSparesTheSuccessor) {
+TEST_F(InformerTest, ALateDeletionSparesTheSuccessor) {
   const Object a = Create("a");
   StartLagging("a@1 ok");
   Delete(a);
-  mirror_.Note(Create("a"));
+  informer_.Observe(Create("a"));
   EXPECT_EQ(ToldOnCatchingUp(), "a@3");
 }
 
-TEST_F(Mirroring, ASlowListUndoesNothingThatWasWrittenMeanwhile) {
+TEST_F(InformerTest, ASlowListUndoesNothingThatWasWrittenMeanwhile) {
   store_.list_delay = 5s;
   const Object changed = Create("changed");
   const Object deleted = Create("deleted");
   EXPECT_EQ(Told(), "");
-  mirror_.Note(Touch(changed));
-  mirror_.NoteGone(Delete(deleted));
-  mirror_.Note(Create("new"));
+  informer_.Observe(Touch(changed));
+  informer_.ObserveDeletion(Delete(deleted));
+  informer_.Observe(Create("new"));
   const Object brief = Create("brief");
-  mirror_.Note(brief);
-  mirror_.NoteGone(Delete(brief));
+  informer_.Observe(brief);
+  informer_.ObserveDeletion(Delete(brief));
   EXPECT_EQ(Told(), "changed@3 new@5 brief@6 -brief");
   EXPECT_EQ(Told(1min), "ok");
-  EXPECT_EQ(mirror_.objects().size(), 2U);
+  EXPECT_EQ(informer_.objects().size(), 2U);
 }
 
 }  // namespace

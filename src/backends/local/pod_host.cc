@@ -84,10 +84,10 @@ Task<> PodHost::KeepUp() {
 
 void PodHost::Admit(const Object& pod) {
   const std::string network =
-      Hex(Sha256(pod.space() + "/" + pod.Label(label::kCluster))).substr(0, 16);
-  Resident resident{pod,
-                    {FolderOf(pod), home_.networks() / network, home_.mount_points(),
-                     home_.volumes(pod.space())}};
+      Hex(Sha256(pod.ns() + "/" + pod.Label(label::kCluster))).substr(0, 16);
+  Resident resident{
+      pod,
+      {FolderOf(pod), home_.networks() / network, home_.mount_points(), home_.volumes(pod.ns())}};
   if (const Path recipe = resident.placement.folder.recipe(); Exists(recipe)) {
     resident.started = {PodRecipe::Load(recipe).value_or(PodRecipe())};
     resident.placement.address = resident.started->recipe.address;
@@ -152,7 +152,7 @@ Task<> PodHost::Start(Resident& resident) {
 
 std::optional<std::string> PodHost::ReasonToHold(const Resident& resident) const {
   const auto cluster_of = [this](const Object& pod) {
-    return store_.Find(Kind::kRayCluster, {pod.space(), pod.Label(label::kCluster)});
+    return store_.Find(Kind::kRayCluster, {pod.ns(), pod.Label(label::kCluster)});
   };
   std::vector<Tenant> tenants;
   const auto find_tenant = [&](const Object& cluster) {
@@ -184,7 +184,7 @@ std::optional<std::string> PodHost::ReasonToHold(const Resident& resident) const
 Result<> PodHost::Spawn(Resident& resident) {
   const PodFolder& folder = resident.placement.folder;
   const ObjectFinder find = [&](Kind kind, const std::string& name) {
-    return store_.Find(kind, {resident.pod.space(), name});
+    return store_.Find(kind, {resident.pod.ns(), name});
   };
   std::vector<const PodRecipe*> others;
   for (const auto& [uid, other] : residents_) {

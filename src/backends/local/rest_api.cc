@@ -16,7 +16,7 @@ constexpr size_t kLogPiece = size_t{256} << 10U;
 constexpr size_t kMostUnsent = size_t{8} << 20U;
 
 Result<Scope> ReadScope(const RestRoute& route, const StringMap& query) {
-  Scope scope{route.kind, route.key.space, Lookup(query, "labelSelector")};
+  Scope scope{route.kind, route.key.ns, Lookup(query, "labelSelector")};
   const std::string fields = Lookup(query, "fieldSelector");
   const Halves halves = Cut(fields, "=");
   if (!fields.empty() && (halves.before != "metadata.name" || fields.contains(','))) {
@@ -31,7 +31,7 @@ Result<Endpoint> ReadEndpoint(const RestRoute& route) {
   const Halves name = Cut(route.key.name, ":");
   const std::optional<int> port = ResolvePort(Json(name.after), {});
   if (!port) return Fail(Code::kInvalid, "name the port too, as in pods/NAME:8265/proxy");
-  return Endpoint{.pod = {route.key.space, std::string(name.before)}, .port = *port};
+  return Endpoint{.pod = {route.key.ns, std::string(name.before)}, .port = *port};
 }
 
 // Pods and Services are the engine's to make.
@@ -91,14 +91,14 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
     co_return co_await store.Patch(route.kind, route.key, MergeDiff(current.view(), patched));
   }
   if (!body.is_object()) co_return Fail(Code::kInvalid, "the body must be a JSON object");
-  if (UsersMayWrite(route.kind) && !route.key.space.empty()) {
+  if (UsersMayWrite(route.kind) && !route.key.ns.empty()) {
     if (!route.rest.empty()) {
       if (method == "PATCH")
         co_return co_await store.PatchStatus(route.kind, route.key, std::move(body));
       co_return Fail(Code::kInvalid, "a status can only be patched");
     }
     if (method == "PATCH") co_return co_await store.Patch(route.kind, route.key, std::move(body));
-    At(body, {"metadata", "namespace"}) = route.key.space;
+    At(body, {"metadata", "namespace"}) = route.key.ns;
     if (method == "POST" && route.key.name.empty())
       co_return co_await store.Create(route.kind, std::move(body));
     At(body, {"metadata", "name"}) = route.key.name;
@@ -129,7 +129,7 @@ Async<> RestApi::List(Exchange& exchange, const Scope& scope, const StringMap& q
                 }));
   const std::string version = from.empty() ? current : mark[0];
   Json metadata = JsonObject{{"resourceVersion", version}};
-  if (has_more) At(metadata, {"continue"}) = Format("{}~{}~{}", version, last.space, last.name);
+  if (has_more) At(metadata, {"continue"}) = Format("{}~{}~{}", version, last.ns, last.name);
 
   const KindInfo& info = InfoOf(scope.kind);
   HttpResponse response = JsonResponse(200, {});

@@ -46,9 +46,9 @@ Result<> StoreFile::Write(const Changes& changes, int64_t version) {
       const auto& [kind, key] = name;
       TRY(object
               ? database_.Run("INSERT OR REPLACE INTO objects VALUES (?, ?, ?, ?)",
-                              {NameOf(kind), key.space, key.name, WriteJson(object.json())})
+                              {NameOf(kind), key.ns, key.name, WriteJson(object.json())})
               : database_.Run("DELETE FROM objects WHERE kind = ? AND namespace = ? AND name = ?",
-                              {NameOf(kind), key.space, key.name}));
+                              {NameOf(kind), key.ns, key.name}));
     }
     TRY(database_.Run("UPDATE last_change SET version = ?", {version}));
     return {};

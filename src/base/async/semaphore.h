@@ -8,26 +8,26 @@
 namespace heliostat {
 
 // Lets a few tasks run at a time, in the order in which they came.
-class Turnstile {
+class Semaphore {
  public:
-  Turnstile(EventLoop& loop, size_t width) : loop_(loop), width_(width) {}
+  Semaphore(EventLoop& loop, size_t limit) : loop_(loop), limit_(limit) {}
 
   template <typename T>
-  Task<T> Pass(Task<T> task) {
+  Task<T> Run(Task<T> task) {
     Signal turn(loop_);
-    line_.push_back(&turn);
+    queue_.push_back(&turn);
     const Cleanup leave([&] {
-      std::erase(line_, &turn);
-      if (line_.size() >= width_) line_[width_ - 1]->Notify();
+      std::erase(queue_, &turn);
+      if (queue_.size() >= limit_) queue_[limit_ - 1]->Notify();
     });
-    if (line_.size() > width_) co_await turn.Wait();
+    if (queue_.size() > limit_) co_await turn.Wait();
     co_return co_await task;
   }
 
  private:
   EventLoop& loop_;
-  size_t width_;
-  std::deque<Signal*> line_;  // The first `width_` are running.
+  size_t limit_;
+  std::deque<Signal*> queue_;  // The first `limit_` are running.
 };
 
 }  // namespace heliostat

@@ -21,7 +21,7 @@ class ApplyCommand : public Subcommand {
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_));
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
-    AssignNamespace(set, target_flags_.space, target->space());
+    AssignNamespace(set, target_flags_.ns, target->ns());
     RefuseIfAllSkipped(set);
     Deployer deployer(*target, launch_flags_);
     CO_TRY(co_await deployer.Prepare(set));

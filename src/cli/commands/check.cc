@@ -43,8 +43,8 @@ class CheckCommand : public Subcommand {
     if (const Result<> read = Read(); !read) {
       set_.errors.push_back(AboutNoFile("UnreadableInput", read.error().message));
     }
-    const std::string& space = target_flags_.space;
-    AssignNamespace(set_, space, space.empty() ? "default" : space);
+    const std::string& ns = target_flags_.ns;
+    AssignNamespace(set_, ns, ns.empty() ? "default" : ns);
     AddRefusals(set_, Capabilities());
     warnings_ = FindWarnings(set_);
     if (std::optional<Finding> finding = FindAllSkipped(set_))

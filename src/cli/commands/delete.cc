@@ -60,16 +60,16 @@ class DeleteCommand : public Subcommand {
   Async<std::vector<std::pair<Kind, Key>>> Choose(Target& target) const {
     std::vector<std::pair<Kind, Key>> chosen;
     for (const std::string& name : named_.names)
-      chosen.push_back({named_.kind, {target.space(), name}});
+      chosen.push_back({named_.kind, {target.ns(), name}});
     if (all_) {
-      const Scope scope{named_.kind, target.space(),
+      const Scope scope{named_.kind, target.ns(),
                         named_.kind == Kind::kPod ? std::string(label::kCluster) : ""};
       CO_TRY(co_await target.store().List(
           scope, [&](const Object& object) { chosen.emplace_back(named_.kind, object.key()); }));
     }
     if (files_.empty()) co_return chosen;
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_));
-    AssignNamespace(set, target_flags_.space, target.space());
+    AssignNamespace(set, target_flags_.ns, target.ns());
     for (const Manifest& manifest : set.manifests) {
       chosen.emplace_back(manifest.kind, KeyOf(manifest));
       if (!KeyOf(manifest).name.empty()) continue;
@@ -86,7 +86,7 @@ class DeleteCommand : public Subcommand {
     std::string cluster =
         kind == Kind::kRayCluster ? object.name() : object["status"]["rayClusterName"].Text();
     if (cluster.empty() || object["spec"]["clusterSelector"].exists()) co_return {};
-    const Key key{object.space(), std::move(cluster)};
+    const Key key{object.ns(), std::move(cluster)};
     // One that was kept warm may have passed to another job.
     const Result<Object> left = co_await target.store().Get(Kind::kRayCluster, key);
     if (left && !left->is_deleting() && !left->IsControlledBy(object)) co_return {};

@@ -19,7 +19,7 @@ class GetCommand : public Subcommand {
     flags.Add("KIND", words_, "jobs, clusters or pods");
     flags.AddChoice("-o,--output", format_, "json yaml wide name", "The format");
     flags.Add("-l,--selector", labels_, "Only those with these labels");
-    flags.Add("-A,--all-namespaces", all_spaces_, "In every namespace");
+    flags.Add("-A,--all-namespaces", all_namespaces_, "In every namespace");
     flags.Add("--all", with_history_, "Jobs: also those that only history remembers");
     flags.Add("--limit", limit_, "With --all: how many of the newest of those, if not 100");
     target_flags_.Declare(flags);
@@ -27,7 +27,7 @@ class GetCommand : public Subcommand {
 
   Result<> CheckUsage() override {
     TRY_ASSIGN(named_, ObjectNames::Parse(words_));
-    if (!named_.names.empty() && (all_spaces_ || !labels_.empty())) {
+    if (!named_.names.empty() && (all_namespaces_ || !labels_.empty())) {
       return Fail(Code::kInvalid, "a name cannot be combined with --selector or --all-namespaces");
     }
     if (with_history_ ? named_.kind != Kind::kRayJob || !named_.names.empty()
@@ -50,7 +50,7 @@ class GetCommand : public Subcommand {
         Print(Format("{}/{}\n", NounFor(named_.kind), object.name()));
     } else if (objects.empty()) {
       Say("there are no {}s{}", NounFor(named_.kind),
-          all_spaces_ ? "" : " in namespace " + target->space());
+          all_namespaces_ ? "" : " in namespace " + target->ns());
     } else {
       PrintTable(Tabulate(objects, loop.Now()));
     }
@@ -62,7 +62,7 @@ class GetCommand : public Subcommand {
     if (named_.names.empty()) {
       const bool all_pods = named_.kind == Kind::kPod && labels_.empty();
       co_return co_await target.store().ListAll(
-          {named_.kind, all_spaces_ ? "" : target.space(),
+          {named_.kind, all_namespaces_ ? "" : target.ns(),
            all_pods ? std::string(label::kCluster) : labels_});
     }
     Objects objects;
@@ -75,7 +75,7 @@ class GetCommand : public Subcommand {
   // They end up in the order of their creation.
   Async<> AddRecorded(Target& target, Objects& jobs) const {
     CO_TRY_ASSIGN(HistoryClient::Page page,
-                  co_await HistoryClient(target).Jobs(all_spaces_ ? "" : target.space(), labels_,
+                  co_await HistoryClient(target).Jobs(all_namespaces_ ? "" : target.ns(), labels_,
                                                       limit_.value_or(100)));
     std::set<std::string> live;
     for (const Object& job : jobs) live.insert(job.uid());
@@ -100,7 +100,7 @@ class GetCommand : public Subcommand {
     std::vector<Strings> rows(1);
     for (const Object& object : objects) {
       auto columns = ColumnsFor(named_.kind, object, format_ == "wide", now);
-      if (all_spaces_) columns.insert(columns.begin(), {"NAMESPACE", object.space()});
+      if (all_namespaces_) columns.insert(columns.begin(), {"NAMESPACE", object.ns()});
       rows.emplace_back();
       for (auto& [heading, cell] : columns) {
         if (rows.size() == 2) rows.front().push_back(std::move(heading));
@@ -114,7 +114,7 @@ class GetCommand : public Subcommand {
   ObjectNames named_;
   std::string format_;
   std::string labels_;
-  bool all_spaces_ = false;
+  bool all_namespaces_ = false;
   bool with_history_ = false;
   std::optional<int64_t> limit_;
   TargetFlags target_flags_;

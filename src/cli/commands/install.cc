@@ -36,12 +36,12 @@ class InstallCommand : public Subcommand {
   }
 
   Result<> CheckUsage() override {
-    if (!target_flags_.space.empty()) installation_.space = target_flags_.space;
-    installation_.watched_spaces = Split(watched_, ',');
-    for (const std::string& space : Split(
-             watched_.empty() ? installation_.space : watched_ + "," + installation_.space, ',')) {
-      if (const Complaint complaint = CheckDnsLabel(space))
-        return Fail(Code::kInvalid, "the namespace \"{}\" {}", space, *complaint);
+    if (!target_flags_.ns.empty()) installation_.ns = target_flags_.ns;
+    installation_.watched_namespaces = Split(watched_, ',');
+    for (const std::string& ns :
+         Split(watched_.empty() ? installation_.ns : watched_ + "," + installation_.ns, ',')) {
+      if (const Complaint complaint = CheckDnsLabel(ns))
+        return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);
     }
     if (!only_crd_.empty() && only_crd_ != "RayJob" && only_crd_ != "RayCluster") {
       return Fail(Code::kInvalid, "--only-crd takes RayJob or RayCluster");
@@ -76,7 +76,7 @@ class InstallCommand : public Subcommand {
     }
     CO_TRY(co_await InstallCrds(*target, wants_crds_));
     if (crds_only_) co_return 0;
-    CO_TRY_ASSIGN(const Site site, co_await Site::Survey(*target, installation_.space));
+    CO_TRY_ASSIGN(const Site site, co_await Site::Survey(*target, installation_.ns));
     Suit(site);
     CO_TRY(co_await InstallOperator(*target, installation_));
     co_return 0;

@@ -27,7 +27,7 @@ class LogsCommand : public RecordedJobCommand {
     const bool is_only_in_history = attempt < last || !job_exists();
     if (is_only_in_history || IsFinal(state) || (state == JobState::kSuspended && !follow_)) {
       CO_TRY_ASSIGN(const bool was_kept,
-                    co_await PrintRecordedLog(target, {object.space(), object.uid(), attempt},
+                    co_await PrintRecordedLog(target, {object.ns(), object.uid(), attempt},
                                               is_only_in_history));
       if (!was_kept && is_only_in_history)
         Say("attempt {} of job {} printed nothing, or its log is past retention", attempt,

@@ -100,7 +100,7 @@ class OperatorCommand : public Subcommand {
                          .file = resolved_.log_file,
                          .file_json = resolved_.log_file_format == "json"}));
     if (!ignored_.empty()) LogInfo("ignoring {}", Join(ignored_, ", "));
-    CO_TRY(co_await RunOperator(loop, connection, options_, access.space));
+    CO_TRY(co_await RunOperator(loop, connection, options_, access.ns));
     co_return 0;
   }
 

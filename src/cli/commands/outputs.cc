@@ -77,7 +77,7 @@ class OutputsCommand : public RecordedJobCommand {
  private:
   Async<int> RunOn(Target& target, Kind /*kind*/, Object job) override {
     CO_TRY_ASSIGN(const int64_t number, ChooseAttempt(job, attempt_));
-    const AttemptId attempt{job.space(), job.uid(), number};
+    const AttemptId attempt{job.ns(), job.uid(), number};
     HistoryClient history(target);
     CO_TRY_ASSIGN(const std::optional<Outputs> listed, co_await history.ListOutputs(attempt));
     const Outputs outputs = listed.value_or(Outputs());

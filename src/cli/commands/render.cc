@@ -28,8 +28,8 @@ class RenderCommand : public Subcommand {
         local_ ? LocalSettings()
                : Settings{.can = {.max_pods = kMostPods}, .submitter_image = submitter_image_};
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_.All()));
-    const std::string& space = target_flags_.space;
-    AssignNamespace(set, space, space.empty() ? "default" : space);
+    const std::string& ns = target_flags_.ns;
+    AssignNamespace(set, ns, ns.empty() ? "default" : ns);
     AddRefusals(set, settings.can);
     RefuseIfAllSkipped(set);
     CO_TRY(ReportFindings(set));

@@ -52,8 +52,7 @@ class RunSubcommand : public Subcommand {
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(ManifestSet set, ReadJob());
     if (dry_run_) {
-      if (const std::string& space = target_flags_.space; !space.empty())
-        AssignNamespace(set, space, space);
+      if (const std::string& ns = target_flags_.ns; !ns.empty()) AssignNamespace(set, ns, ns);
       CO_TRY(ReportFindings(set));
       for (const Manifest& manifest : set.manifests) {
         if (&manifest != &set.manifests.front()) Print("---\n");
@@ -62,7 +61,7 @@ class RunSubcommand : public Subcommand {
       co_return HasLostOutput() ? kExitFailure : 0;
     }
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
-    AssignNamespace(set, target_flags_.space, target->space());
+    AssignNamespace(set, target_flags_.ns, target->ns());
     Deployer deployer(*target, launch_flags_);
     co_return co_await RunJob(*target, deployer, std::move(set), run_flags_);
   }

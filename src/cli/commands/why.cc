@@ -53,7 +53,7 @@ class WhyCommand : public RecordedJobCommand {
   static Async<AttemptRecord> Investigate(Target& target, Object job) {
     const std::string cluster = job["status"]["rayClusterName"].Text();
     Result<Objects> pods =
-        cluster.empty() ? Objects() : co_await target.PodsOf({job.space(), cluster});
+        cluster.empty() ? Objects() : co_await target.PodsOf({job.ns(), cluster});
     if (!FailedWith(pods, Code::kDenied)) CO_TRY(pods);
     AttemptRecord record =
         Reconstruct(job, CurrentAttempt(job), pods.value_or(Objects()), target.loop().Now());

@@ -51,9 +51,9 @@ Task<Checkups> ExamineCluster(IoLoop& loop, const TargetFlags& flags) {
   if (checkups.back().health == Health::kProblem) co_return checkups;
   checkups.push_back(co_await ExamineCrds(target));
   const OperatorSearch search = co_await OperatorSearch::Run(target);
-  checkups.push_back(search.Judge(target.space()));
+  checkups.push_back(search.Judge(target.ns()));
   checkups.push_back(co_await ExamineOwnRights(target));
-  const FoundOperator* found = search.For(target.space());
+  const FoundOperator* found = search.For(target.ns());
   if (found == nullptr) co_return checkups;
   checkups.push_back(co_await ExamineOperatorRights(target, *found));
   if (found->history_is_temporary) {

@@ -48,7 +48,7 @@ JsonView OperatorContainer(JsonView pod_spec) {
 
 FoundOperator FoundOperator::Read(Key key, JsonView pod_spec) {
   FoundOperator found{.key = std::move(key)};
-  found.lease_space = found.key.space;
+  found.lease_ns = found.key.ns;
   if (!pod_spec.exists()) return found;
   const JsonView container = OperatorContainer(pod_spec);
   const StringMap flags = FlagsOf(container);
@@ -60,26 +60,26 @@ FoundOperator FoundOperator::Read(Key key, JsonView pod_spec) {
   found.elects = Lookup(flags, "enable-leader-election") != "false";
   found.uses_proxy = Lookup(flags, "use-kubernetes-proxy") == "true";
   // Kubernetes expands $(NAME) only as the container starts.
-  if (const std::string space = Lookup(flags, "leader-election-namespace");
-      !space.empty() && !space.contains('$')) {
-    found.lease_space = space;
+  if (const std::string ns = Lookup(flags, "leader-election-namespace");
+      !ns.empty() && !ns.contains('$')) {
+    found.lease_ns = ns;
   }
-  if (const std::string spaces = Lookup(flags, "watch-namespace"); !spaces.contains('$')) {
+  if (const std::string namespaces = Lookup(flags, "watch-namespace"); !namespaces.contains('$')) {
     found.watched.emplace();
-    for (const std::string& space : Split(spaces, ',')) found.watched->emplace_back(Trim(space));
+    for (const std::string& ns : Split(namespaces, ',')) found.watched->emplace_back(Trim(ns));
   }
   return found;
 }
 
-bool FoundOperator::MayWatch(const std::string& space) const {
-  return !watched || watched->empty() || std::ranges::count(*watched, space) > 0;
+bool FoundOperator::MayWatch(const std::string& ns) const {
+  return !watched || watched->empty() || std::ranges::count(*watched, ns) > 0;
 }
 
 std::string FoundOperator::Describe() const {
   const std::string_view whose = maker == Maker::kHeliostat ? "Heliostat's"
                                  : maker == Maker::kKubeRay ? "KubeRay's"
                                                             : "the";
-  return Format("{} operator {}/{}", whose, key.space, key.name);
+  return Format("{} operator {}/{}", whose, key.ns, key.name);
 }
 
 }  // namespace heliostat

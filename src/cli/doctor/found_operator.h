@@ -15,7 +15,7 @@ struct FoundOperator {
   // `key` names the pod or the Deployment that `pod_spec` is from. The spec may be absent.
   static FoundOperator Read(Key key, JsonView pod_spec);
 
-  bool MayWatch(const std::string& space) const;
+  bool MayWatch(const std::string& ns) const;
   // As in "Heliostat's operator SPACE/NAME".
   std::string Describe() const;
 
@@ -24,7 +24,7 @@ struct FoundOperator {
   std::string account;             // Empty if its pod cannot be seen.
   std::optional<Strings> watched;  // None stands for all. Absent if that cannot be told.
   std::optional<bool> elects;      // Absent likewise.
-  std::string lease_space;
+  std::string lease_ns;
   bool uses_proxy = false;
   bool history_is_temporary = false;
   bool is_ready = false;  // Of a Deployment.

@@ -24,14 +24,14 @@ Task<Sighting> LookFor(Target& target, Scope scope) {
   if (Result<Objects> all = co_await target.store().ListAll(scope))
     co_return {*std::move(all), true};
   Sighting sighting;
-  const std::set<std::string> spaces = {target.space(), "heliostat",      "default",
-                                        "ray-system",   "kuberay-system", "kuberay-operator"};
-  for (const std::string& space : spaces) {
-    scope.space = space;
+  const std::set<std::string> namespaces = {target.ns(),  "heliostat",      "default",
+                                            "ray-system", "kuberay-system", "kuberay-operator"};
+  for (const std::string& ns : namespaces) {
+    scope.ns = ns;
     if (const Result<Objects> some = co_await target.store().ListAll(scope)) {
       sighting.objects.insert(sighting.objects.end(), some->begin(), some->end());
     } else if (!scope.name.empty()) {
-      if (const Result<Object> one = co_await target.store().Get(scope.kind, {space, scope.name}))
+      if (const Result<Object> one = co_await target.store().Get(scope.kind, {ns, scope.name}))
         sighting.objects.push_back(*one);
     }
   }
@@ -65,7 +65,7 @@ Task<> AddLeader(Target& target, Key leader, std::vector<FoundOperator>& operato
   for (FoundOperator& found : operators) {
     // A Deployment's pod is called NAME-HASH-SUFFIX.
     const std::string prefix = found.key.name + "-";
-    if (found.lease_space == leader.space && leader.name.starts_with(prefix) &&
+    if (found.lease_ns == leader.ns && leader.name.starts_with(prefix) &&
         Split(leader.name.substr(prefix.size()), '-').size() <= 2) {
       owner = &found;
     }
@@ -78,12 +78,12 @@ Task<> AddLeader(Target& target, Key leader, std::vector<FoundOperator>& operato
   owner->elects = true;
 }
 
-Checkup JudgeAlive(const FoundOperator& found, const std::string& space) {
+Checkup JudgeAlive(const FoundOperator& found, const std::string& ns) {
   const std::string state = Format(
       "{} {}", found.Describe(),
       found.elects == false ? "is ready, with leader election off" : "is renewing its Lease");
-  if (found.watched) return {"operator", Health::kOk, Format("{}, and watches {}", state, space)};
-  return {"operator", Health::kWarning, Format("{}, but may not watch {}", state, space),
+  if (found.watched) return {"operator", Health::kOk, Format("{}, and watches {}", state, ns)};
+  return {"operator", Health::kWarning, Format("{}, but may not watch {}", state, ns),
           "Its settings cannot be read from here. If jobs get no status, look at its "
           "--watch-namespace"};
 }
@@ -104,7 +104,7 @@ Task<OperatorSearch> OperatorSearch::Run(Target& target) {
   }
   for (const Object& lease : leases.objects) {
     const std::string leader = co_await AwaitRenewal(target, lease, deadline);
-    if (!leader.empty()) co_await AddLeader(target, {lease.space(), leader}, search.operators);
+    if (!leader.empty()) co_await AddLeader(target, {lease.ns(), leader}, search.operators);
   }
   // Then those that name their namespaces, as the likelier to be meant.
   std::ranges::sort(search.operators, std::greater(), [](const FoundOperator& found) {
@@ -114,24 +114,24 @@ Task<OperatorSearch> OperatorSearch::Run(Target& target) {
   co_return search;
 }
 
-const FoundOperator* OperatorSearch::For(const std::string& space) const {
-  const auto found = std::ranges::find_if(
-      operators, [&](const FoundOperator& each) { return each.MayWatch(space); });
+const FoundOperator* OperatorSearch::For(const std::string& ns) const {
+  const auto found =
+      std::ranges::find_if(operators, [&](const FoundOperator& each) { return each.MayWatch(ns); });
   return found == operators.end() ? nullptr : &*found;
 }
 
-Checkup OperatorSearch::Judge(const std::string& space) const {
+Checkup OperatorSearch::Judge(const std::string& ns) const {
   Strings serving;
   for (const FoundOperator& each : operators) {
-    if (each.is_alive && each.watched && each.MayWatch(space)) serving.push_back(each.Describe());
+    if (each.is_alive && each.watched && each.MayWatch(ns)) serving.push_back(each.Describe());
   }
   if (serving.size() > 1) {
     return {"operator", Health::kProblem,
-            Format("{} act on {} at once", Join(serving, " and "), space),
+            Format("{} act on {} at once", Join(serving, " and "), ns),
             "Remove all but one, or give them the same --leader-election-namespace"};
   }
-  const FoundOperator* found = For(space);
-  if (found != nullptr && found->is_alive) return JudgeAlive(*found, space);
+  const FoundOperator* found = For(ns);
+  if (found != nullptr && found->is_alive) return JudgeAlive(*found, ns);
 
   const std::string ask = "Ask an administrator to run this, if jobs get no status";
   if (found != nullptr && found->is_ready && (!saw_all_leases || !found->elects)) {
@@ -144,11 +144,11 @@ Checkup OperatorSearch::Judge(const std::string& space) const {
                    found->is_ready ? "is not renewing its Lease" : "has no ready pod"),
             Format("See why with `kubectl -n {0} describe deployment/{1}` and\n"
                    "`kubectl -n {0} logs deployment/{1}`",
-                   found->key.space, found->key.name)};
+                   found->key.ns, found->key.name)};
   }
   if (!saw_all_leases || !saw_all_deployments) {
     return {"operator", Health::kWarning,
-            Format("none was seen for {}, but you may not list every {}", space,
+            Format("none was seen for {}, but you may not list every {}", ns,
                    saw_all_leases ? "Deployment" : "Lease"),
             ask};
   }
@@ -157,10 +157,10 @@ Checkup OperatorSearch::Judge(const std::string& space) const {
             Format("{} watches only {}", operators.front().Describe(),
                    Join(operators.front().watched.value_or(Strings()), ", ")),
             Format("Choose one of those with -n, or install it again with {} in --watch-namespace",
-                   space)};
+                   ns)};
   }
   return {"operator", Health::kProblem,
-          Format("none was found for {}: nobody renews a Lease {}", space, kOperatorLease),
+          Format("none was found for {}: nobody renews a Lease {}", ns, kOperatorLease),
           "Install one with `heliostat install --apply`, or the chart.\n"
           "One that runs outside the cluster with leader election off cannot be seen"};
 }

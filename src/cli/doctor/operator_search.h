@@ -14,9 +14,9 @@ struct OperatorSearch {
   // Takes a few seconds, since it waits to see Leases renewed.
   static Task<OperatorSearch> Run(Target& target);
 
-  // The one that serves `space`, or else one that should. Null if there is neither.
-  const FoundOperator* For(const std::string& space) const;
-  Checkup Judge(const std::string& space) const;
+  // The one that serves `ns`, or else one that should. Null if there is neither.
+  const FoundOperator* For(const std::string& ns) const;
+  Checkup Judge(const std::string& ns) const;
 
   std::vector<FoundOperator> operators;  // Those that are alive come first.
   bool saw_all_leases = false;

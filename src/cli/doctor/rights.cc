@@ -14,13 +14,13 @@ struct Right {
   std::string resource;  // With any subresource, after a slash.
   Strings verbs;
   std::string only_for;  // What is lost without it, if jobs still run.
-  std::string space;     // Empty for all.
+  std::string ns;        // Empty for all.
   std::string name;
 };
 
 using RightList = std::vector<Right>;
 
-RightList RightsOfCommands(const std::string& space) {
+RightList RightsOfCommands(const std::string& ns) {
   RightList rights = {
       // `run` replaces a finished job, and patches one to stop it or to release its cluster.
       {"ray.io", "rayjobs", Words("get list watch create patch delete")},
@@ -31,7 +31,7 @@ RightList RightsOfCommands(const std::string& space) {
       {"", "pods/log", {"get"}, "logs once a cluster has gone"},
       {"", "secrets", {"get"}, "clusters with token auth"},
   };
-  for (Right& right : rights) right.space = space;
+  for (Right& right : rights) right.ns = ns;
   return rights;
 }
 
@@ -47,9 +47,9 @@ std::string OperatorUseOf(const std::string& resource, JsonView rule, const Foun
   return resource.ends_with("/finalizers") ? "clusters that check owner references" : "";
 }
 
-RightList RightsOfOperator(const FoundOperator& found, const std::string& space) {
-  Installation installation{.space = found.lease_space};
-  if (!found.watched || !found.watched->empty()) installation.watched_spaces = {space};
+RightList RightsOfOperator(const FoundOperator& found, const std::string& ns) {
+  Installation installation{.ns = found.lease_ns};
+  if (!found.watched || !found.watched->empty()) installation.watched_namespaces = {ns};
   RightList rights;
   for (const auto& [kind, json] : installation.Objects()) {
     const Object role(json);
@@ -57,7 +57,7 @@ RightList RightsOfOperator(const FoundOperator& found, const std::string& space)
       for (const std::string& resource : rule["resources"].TextItems()) {
         if (resource == "leases" && found.elects == false) continue;
         rights.push_back({rule["apiGroups"][0].Text(), resource, rule["verbs"].TextItems(),
-                          OperatorUseOf(resource, rule, found), role.space(),
+                          OperatorUseOf(resource, rule, found), role.ns(),
                           rule["resourceNames"][0].Text()});
       }
     }
@@ -76,7 +76,7 @@ Async<RightList> FindMissing(Target& target, RightList rights, Json subject) {
     for (const std::string& verb : std::exchange(right.verbs, {})) {
       At(review, {"spec", "resourceAttributes"}) = JsonObject{
           {"group", right.group}, {"resource", resource.before}, {"subresource", resource.after},
-          {"verb", verb},         {"namespace", right.space},    {"name", right.name}};
+          {"verb", verb},         {"namespace", right.ns},       {"name", right.name}};
       CO_TRY_ASSIGN(const Json answer, co_await Ask(target, path, review));
       if (!JsonView(answer)["status"]["allowed"].IsTrue()) right.verbs.push_back(verb);
     }
@@ -88,12 +88,11 @@ Async<RightList> FindMissing(Target& target, RightList rights, Json subject) {
 // Commands reach Ray as well with either of two other rights in place of `create` on port-forward.
 Async<RightList> FindMissingOfCommands(Target& target) {
   CO_TRY_ASSIGN(RightList missing,
-                co_await FindMissing(target, RightsOfCommands(target.space()), nullptr));
+                co_await FindMissing(target, RightsOfCommands(target.ns()), nullptr));
   const auto port_forward = std::ranges::find(missing, "pods/portforward", &Right::resource);
   if (port_forward == missing.end()) co_return missing;
-  const RightList others = {
-      {.resource = "pods/portforward", .verbs = {"get"}, .space = target.space()},
-      {.resource = "pods/proxy", .verbs = {"get"}, .space = target.space()}};
+  const RightList others = {{.resource = "pods/portforward", .verbs = {"get"}, .ns = target.ns()},
+                            {.resource = "pods/proxy", .verbs = {"get"}, .ns = target.ns()}};
   CO_TRY_ASSIGN(const RightList others_missing, co_await FindMissing(target, others, nullptr));
   if (others_missing.size() < others.size()) missing.erase(port_forward);
   co_return missing;
@@ -117,7 +116,7 @@ std::string Describe(const RightList& rights) {
 }  // namespace
 
 Task<Checkup> ExamineOwnRights(Target& target) {
-  const std::string& space = target.space();
+  const std::string& ns = target.ns();
   const Result<RightList> missing = co_await FindMissingOfCommands(target);
   if (!missing) {
     co_return {"rights", Health::kWarning, "not checked: " + missing.error().message,
@@ -125,20 +124,19 @@ Task<Checkup> ExamineOwnRights(Target& target) {
   }
   if (missing->empty()) {
     // An administrator has every right even in a namespace that does not exist.
-    if (FailedWith(co_await target.store().Get(Kind::kNamespace, {.name = space}),
-                   Code::kNotFound)) {
-      co_return {"rights", Health::kProblem, "there is no namespace " + space,
-                 Format("Choose another with -n, or run `kubectl create namespace {}`", space)};
+    if (FailedWith(co_await target.store().Get(Kind::kNamespace, {.name = ns}), Code::kNotFound)) {
+      co_return {"rights", Health::kProblem, "there is no namespace " + ns,
+                 Format("Choose another with -n, or run `kubectl create namespace {}`", ns)};
     }
-    co_return {"rights", Health::kOk, "you may use run, logs and dashboard in " + space};
+    co_return {"rights", Health::kOk, "you may use run, logs and dashboard in " + ns};
   }
-  std::string fix = Format("Ask an administrator for a Role in {} with these rules:", space);
+  std::string fix = Format("Ask an administrator for a Role in {} with these rules:", ns);
   for (const Right& right : *missing) {
     fix += Format("\n- {{apiGroups: [\"{}\"], resources: [{}], verbs: [{}]}}", right.group,
                   right.resource, Join(right.verbs, ", "));
   }
   co_return {"rights", HealthWithout(*missing),
-             Format("in {} you may not {}", space, Describe(*missing)), fix};
+             Format("in {} you may not {}", ns, Describe(*missing)), fix};
 }
 
 Task<Checkup> ExamineOperatorRights(Target& target, const FoundOperator& found) {
@@ -149,12 +147,12 @@ Task<Checkup> ExamineOperatorRights(Target& target, const FoundOperator& found) 
   if (found.account.empty())
     co_return {check, Health::kWarning, "not checked: the operator's pod cannot be seen", ask};
 
-  const std::string& home = found.key.space;
+  const std::string& home = found.key.ns;
   Json subject = JsonObject{{"user", Format("system:serviceaccount:{}:{}", home, found.account)}};
   At(subject, {"groups"}) = ToJson(
       Strings{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + home});
   const Result<RightList> missing =
-      co_await FindMissing(target, RightsOfOperator(found, target.space()), std::move(subject));
+      co_await FindMissing(target, RightsOfOperator(found, target.ns()), std::move(subject));
   if (!missing) {
     co_return {check, Health::kWarning,
                "not checked: " + (FailedWith(missing, Code::kDenied)

@@ -34,7 +34,7 @@ Async<std::string> DescribeLoss(ObjectStore& store, Kind kind, const Object& crd
   std::string loss;
   CO_TRY(co_await store.List({kind}, [&](const Object& object) {
     if (const auto field = loss.empty() ? FieldDroppedBy(crd.view(), object.view()) : std::nullopt)
-      loss = Format("{} {}/{} would lose {}", NameOf(kind), object.space(), object.name(), *field);
+      loss = Format("{} {}/{} would lose {}", NameOf(kind), object.ns(), object.name(), *field);
   }));
   co_return loss;
 }
@@ -108,7 +108,7 @@ Async<Names> FindGrants(ObjectStore& store, const Installation& installation) {
                                 .labels = Format("app.kubernetes.io/name={}", kOperatorName),
                                 .name = kOperatorName}));
     for (const Object& binding : bindings) {
-      if (binding["subjects"][0]["namespace"].Text() != installation.space) continue;
+      if (binding["subjects"][0]["namespace"].Text() != installation.ns) continue;
       found.emplace(binding_kind, binding.key());
       found.emplace(role_kind, binding.key());
     }
@@ -124,7 +124,7 @@ Async<> InstallCrds(Target& target, bool replaces_any) {
     const Result<std::string> outcome = co_await InstallCrd(target, kind, wanted, replaces_any);
     // Whoever installs for some namespaces may have no rights beyond those.
     const bool is_served =
-        !FailedWith(co_await target.store().Get(kind, {target.space(), "any"}), Code::kInvalid);
+        !FailedWith(co_await target.store().Get(kind, {target.ns(), "any"}), Code::kInvalid);
     if (!FailedWith(outcome, Code::kDenied) || replaces_any || !is_served) CO_TRY(outcome);
     PrintOutcome(kCrd, wanted.name(),
                  outcome ? *outcome : "left as it is: " + outcome.error().message);
@@ -151,8 +151,7 @@ Async<> InstallOperator(Target& target, const Installation& installation) {
     const Result<Object> deleted = co_await store.Delete(kind, key, "");
     if (FailedWith(deleted, Code::kNotFound)) continue;
     CO_TRY(deleted);
-    PrintOutcome(kind, key.name,
-                 key.space.empty() ? "deleted" : "deleted from namespace " + key.space);
+    PrintOutcome(kind, key.name, key.ns.empty() ? "deleted" : "deleted from namespace " + key.ns);
   }
   co_return {};
 }

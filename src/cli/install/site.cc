@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-Async<Site> Site::Survey(Target& target, std::string space) {
+Async<Site> Site::Survey(Target& target, std::string ns) {
   constexpr int64_t kFirstWithAdmissionPolicies = 30;
   CO_TRY_ASSIGN(const Json version, co_await Ask(target, "/version"));
   CO_TRY_ASSIGN(const Json apis, co_await Ask(target, "/apis"));
@@ -23,7 +23,7 @@ Async<Site> Site::Survey(Target& target, std::string space) {
 
   // A passing failure must not move history off its claim.
   const Result<Object> claim =
-      co_await target.store().Get(Kind::kPersistentVolumeClaim, {std::move(space), kHistoryClaim});
+      co_await target.store().Get(Kind::kPersistentVolumeClaim, {std::move(ns), kHistoryClaim});
   if (FailedWith(claim, Code::kUnavailable)) CO_TRY(claim);
   const Result<bool> has_class = co_await HasDefaultStorageClass(target.store());
   if (FailedWith(has_class, Code::kUnavailable)) CO_TRY(has_class);

@@ -83,14 +83,14 @@ class Service {
                                     const AttemptId& attempt) {
     TRY_ASSIGN(Json poll, DescribeNodePoll(code, attempt));
     At(poll, {"socket"}) = socket.native();
-    const Path packs = code.FolderOf(attempt.space);
+    const Path packs = code.FolderOf(attempt.ns);
     return StoreAccess{.code = JsonObject{{"folder", packs.native()}}, .outputs = std::move(poll)};
   }
 
   // The data of the job's launch Secret, without the values that may be secret.
   Json FindLaunch(const Object& job) const {
     const Result<Launch> launch = Launch::FromSecret(
-        backend_.store().Find(Kind::kSecret, {job.space(), job.Annotation(annotation::kLaunch)}));
+        backend_.store().Find(Kind::kSecret, {job.ns(), job.Annotation(annotation::kLaunch)}));
     if (!launch) return nullptr;
     return JsonObject{{"data", JsonView(launch->WithoutSecrets().ToSecret({}))["data"].json()}};
   }
@@ -101,7 +101,7 @@ class Service {
     for (const auto& [key, job] : std::map(store.All(Kind::kRayJob))) {
       const JobStatus status = JobStatus::Read(job["status"]);
       if (!IsFinal(status.state) ||
-          store.Find(Kind::kRayCluster, {key.space, status.cluster_name}).IsControlledBy(job)) {
+          store.Find(Kind::kRayCluster, {key.ns, status.cluster_name}).IsControlledBy(job)) {
         continue;
       }
       if (loop_.Now() - status.end_time.value_or(job.created()) > config_.retention.age) {
@@ -109,7 +109,7 @@ class Service {
       } else if (Json launch = FindLaunch(job); !launch.is_null()) {
         // No pod will need the job's secret values again.
         std::ignore = co_await store.Patch(
-            Kind::kSecret, {key.space, job.Annotation(annotation::kLaunch)}, std::move(launch));
+            Kind::kSecret, {key.ns, job.Annotation(annotation::kLaunch)}, std::move(launch));
       }
     }
     const auto tidy = [jobs = engine_.cache().All(Kind::kRayJob)](Archive& archive) {

@@ -44,7 +44,7 @@ Result<Json> RecentEvents::List(const HttpRequest& request) const {
   JsonArray items;
   for (const std::string& text : events_) {
     const Object event(ParseJson(text).value_or(Json()));
-    if (event.space() == route->key.space &&
+    if (event.ns() == route->key.ns &&
         std::ranges::all_of(terms, [&](const std::string& term) { return Satisfies(event, term); }))
       items.push_back(event.json());
   }

@@ -27,8 +27,8 @@ Task<> EventRecorder::Send() {
     while (unsent_.empty()) co_await recorded_.Wait();
     const Result<Object> sent =
         co_await store_.Create(Kind::kEvent, ParseJson(unsent_.front()).value_or(Json()));
-    const bool space_is_closing = !sent && sent.error().message.contains("being terminated");
-    if (FailedWith(sent, Code::kDenied) && !space_is_closing &&
+    const bool ns_is_terminating = !sent && sent.error().message.contains("being terminated");
+    if (FailedWith(sent, Code::kDenied) && !ns_is_terminating &&
         !std::exchange(has_complained, true)) {
       LogWarning("jobs run, but without events: {}", sent.error().message);
     }

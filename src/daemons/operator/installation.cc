@@ -31,7 +31,7 @@ Json HistoryParts(const Installation& installation) {
   for (const std::string& group : installation.history_callers)
     callers.push_back(
         JsonObject{{"apiGroup", "rbac.authorization.k8s.io"}, {"kind", "Group"}, {"name", group}});
-  const std::pair<std::string, std::string> values[] = {{"$NAMESPACE", installation.space},
+  const std::pair<std::string, std::string> values[] = {{"$NAMESPACE", installation.ns},
                                                         {"$ACCOUNT", kOperatorName},
                                                         {"$CALLERS", WriteJson(callers)}};
   for (const auto& [mark, value] : values) {
@@ -65,25 +65,24 @@ void AddHistory(const Installation& installation, Json& deployment) {
   if (installation.sets_fs_group) At(pod, {"securityContext"}) = parts["podSecurityContext"].json();
 }
 
-Json Named(Kind kind, const std::string& space, const std::string& name) {
-  return NewObject(kind, {space, name}, {{"app.kubernetes.io/name", kOperatorName}});
+Json Named(Kind kind, const std::string& ns, const std::string& name) {
+  return NewObject(kind, {ns, name}, {{"app.kubernetes.io/name", kOperatorName}});
 }
 
-// In `space`, or if that is empty, everywhere.
-void Grant(const Installation& installation, const std::string& space, const std::string& name,
+// In `ns`, or if that is empty, everywhere.
+void Grant(const Installation& installation, const std::string& ns, const std::string& name,
            std::string_view rules, std::vector<std::pair<Kind, Json>>& objects) {
-  const Kind role_kind = space.empty() ? Kind::kClusterRole : Kind::kRole;
-  const Kind binding_kind = space.empty() ? Kind::kClusterRoleBinding : Kind::kRoleBinding;
-  Json role = Named(role_kind, space, name);
+  const Kind role_kind = ns.empty() ? Kind::kClusterRole : Kind::kRole;
+  const Kind binding_kind = ns.empty() ? Kind::kClusterRoleBinding : Kind::kRoleBinding;
+  Json role = Named(role_kind, ns, name);
   At(role, {"rules"}) = FixedPart(rules);
-  if (space.empty()) AppendAll(role, "rules", FixedPart("clusterRules"));
-  Json binding = Named(binding_kind, space, name);
+  if (ns.empty()) AppendAll(role, "rules", FixedPart("clusterRules"));
+  Json binding = Named(binding_kind, ns, name);
   At(binding, {"roleRef"}) = JsonObject{
       {"apiGroup", "rbac.authorization.k8s.io"}, {"kind", NameOf(role_kind)}, {"name", name}};
-  Append(
-      binding, "subjects",
-      JsonObject{
-          {"kind", "ServiceAccount"}, {"name", kOperatorName}, {"namespace", installation.space}});
+  Append(binding, "subjects",
+         JsonObject{
+             {"kind", "ServiceAccount"}, {"name", kOperatorName}, {"namespace", installation.ns}});
   objects.emplace_back(role_kind, std::move(role));
   objects.emplace_back(binding_kind, std::move(binding));
 }
@@ -91,14 +90,14 @@ void Grant(const Installation& installation, const std::string& space, const std
 Json BuildDeployment(const Installation& installation) {
   Strings arguments = {"operator", "--enable-metrics",
                        "--submitter-image=" + installation.submitter_image};
-  if (!installation.watched_spaces.empty())
-    arguments.push_back("--watch-namespace=" + Join(installation.watched_spaces, ","));
+  if (!installation.watched_namespaces.empty())
+    arguments.push_back("--watch-namespace=" + Join(installation.watched_namespaces, ","));
   Json container = FixedPart("container");
   At(container, {"image"}) = installation.image;
   At(container, {"args"}) = ToJson(arguments);
   At(container, {"resources"}) = FixedPart("resources");
 
-  Json deployment = Named(Kind::kDeployment, installation.space, kOperatorName);
+  Json deployment = Named(Kind::kDeployment, installation.ns, kOperatorName);
   const Json labels = JsonView(deployment)["metadata"]["labels"].json();
   At(deployment, {"metadata", "labels"}) = FixedPart("deploymentLabels");
   At(deployment, {"spec", "replicas"}) = 1;
@@ -114,12 +113,12 @@ Json BuildDeployment(const Installation& installation) {
 
 std::vector<std::pair<Kind, Json>> Installation::Objects() const {
   std::vector<std::pair<Kind, Json>> objects;
-  objects.emplace_back(Kind::kNamespace, NewObject(Kind::kNamespace, {.name = space}));
-  objects.emplace_back(Kind::kServiceAccount, Named(Kind::kServiceAccount, space, kOperatorName));
-  for (const std::string& watched : watched_spaces.empty() ? Strings{""} : watched_spaces) {
+  objects.emplace_back(Kind::kNamespace, NewObject(Kind::kNamespace, {.name = ns}));
+  objects.emplace_back(Kind::kServiceAccount, Named(Kind::kServiceAccount, ns, kOperatorName));
+  for (const std::string& watched : watched_namespaces.empty() ? Strings{""} : watched_namespaces) {
     Grant(*this, watched, kOperatorName, "rules", objects);
   }
-  Grant(*this, space, kLeaderName, "leaderRules", objects);
+  Grant(*this, ns, kLeaderName, "leaderRules", objects);
   Json deployment = BuildDeployment(*this);
   if (history != History::kNone) {
     std::ranges::move(HistoryObjects(), std::back_inserter(objects));

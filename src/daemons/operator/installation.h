@@ -21,10 +21,10 @@ struct Installation {
   // Those that history adds, whether or not this installation has it.
   std::vector<std::pair<Kind, Json>> HistoryObjects() const;
 
-  std::string space = "heliostat";
+  std::string ns = "heliostat";
   std::string image;
   std::string submitter_image;
-  Strings watched_spaces;  // With any, it gets rights in those alone.
+  Strings watched_namespaces;  // With any, it gets rights in those alone.
   History history = History::kNone;
   std::string users_claim;  // A PersistentVolumeClaim in its namespace.
   Strings history_callers;  // Groups.

@@ -27,7 +27,7 @@ class Exposition {
   }
 
   void Add(const Object& about, StringMap labels, double value) {
-    labels.insert({{"name", about.name()}, {"namespace", about.space()}, {"uid", about.uid()}});
+    labels.insert({{"name", about.name()}, {"namespace", about.ns()}, {"uid", about.uid()}});
     Add(labels, value);
   }
 

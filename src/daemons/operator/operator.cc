@@ -32,10 +32,10 @@ namespace heliostat {
 namespace {
 
 // None stands for all.
-Strings SpacesOf(const OperatorOptions& options) {
-  std::set<std::string> spaces;
-  for (const std::string& space : Split(options.watch_namespaces, ',')) spaces.emplace(Trim(space));
-  return {spaces.begin(), spaces.end()};
+Strings NamespacesOf(const OperatorOptions& options) {
+  std::set<std::string> namespaces;
+  for (const std::string& ns : Split(options.watch_namespaces, ',')) namespaces.emplace(Trim(ns));
+  return {namespaces.begin(), namespaces.end()};
 }
 
 KubeBackend::Options BackendOptions(const OperatorOptions& options) {
@@ -60,14 +60,14 @@ std::string HostName() {
   return host.data();
 }
 
-Task<Strings> FindRayServices(ObjectStore& store, Strings spaces) {
+Task<Strings> FindRayServices(ObjectStore& store, Strings namespaces) {
   Strings found;
-  for (const std::string& space : spaces.empty() ? Strings{""} : spaces) {
-    std::ignore = co_await store.List({Kind::kRayService, space}, [&](const Object& service) {
+  for (const std::string& ns : namespaces.empty() ? Strings{""} : namespaces) {
+    std::ignore = co_await store.List({Kind::kRayService, ns}, [&](const Object& service) {
       found.push_back(
           Format("RayService {}/{} is not supported yet: its clusters are kept up, but it is not "
                  "served or upgraded",
-                 service.space(), service.name()));
+                 service.ns(), service.name()));
     });
   }
   co_return found;
@@ -76,17 +76,17 @@ Task<Strings> FindRayServices(ObjectStore& store, Strings spaces) {
 class Operator {
  public:
   Operator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
-           const OperatorOptions& options, std::string own_space)
+           const OperatorOptions& options, std::string own_ns)
       : loop_(loop),
         flags_(flags),
         options_(options),
-        own_space_(std::move(own_space)),
+        own_ns_(std::move(own_ns)),
         backend_(loop, connection, BackendOptions(options)),
         lease_store_(connection),
-        election_(loop, lease_store_,
-                  {options.lease_namespace.empty() ? own_space_ : options.lease_namespace,
-                   kOperatorLease},
-                  identity_),
+        election_(
+            loop, lease_store_,
+            {options.lease_namespace.empty() ? own_ns_ : options.lease_namespace, kOperatorLease},
+            identity_),
         events_(loop, backend_.store(), identity_),
         terminated_(loop) {}
 
@@ -113,7 +113,7 @@ class Operator {
     if (!flags_.config_file.empty())
       config_watch.emplace(loop_, flags_.config_file, [this] { Reconfigure(); });
     TaskGroup work;
-    work.Spawn(Contend());
+    work.Spawn(RunForLeader());
     co_await terminated_.Wait();
     work.Cancel();
     co_await election_.Release();
@@ -157,7 +157,7 @@ class Operator {
     options.handle = [this, standing_by](Exchange& exchange) -> Task<> {
       const std::shared_ptr<OperatorVolume> volume = volume_;  // The lead may be lost meanwhile.
       const JobFinder find = [this](const Key& key) -> Result<Object> {
-        if (!engine_ || !engine_->cache().Serves(key.space))
+        if (!engine_ || !engine_->cache().Serves(key.ns))
           return Fail(Code::kUnavailable, "the operator is still starting");
         return engine_->cache().Find(Kind::kRayJob, key);
       };
@@ -179,7 +179,7 @@ class Operator {
                                                    : exchange.RespondText(404, "not found\n");
   }
 
-  Task<> Contend() {
+  Task<> RunForLeader() {
     while (true) {
       if (options_.leader_election) co_await election_.Acquire();
       LogInfo("leading");
@@ -191,14 +191,14 @@ class Operator {
   Task<> Lead() {
     if (!options_.history_folder.empty()) {
       volume_ = std::make_shared<OperatorVolume>(loop_, options_.history_folder, backend_.store(),
-                                                 Key{own_space_, HostName()},
+                                                 Key{own_ns_, HostName()},
                                                  options_.settings.cluster_domain);
       volume_->Retain(RetentionOf(options_));
     }
     engine_ = std::make_unique<Engine>(
         loop_, backend_,
         Engine::Options{.settings = options_.settings,
-                        .spaces = SpacesOf(options_),
+                        .namespaces = NamespacesOf(options_),
                         .archive = volume_ ? &volume_->archive() : nullptr,
                         .record = [this](const Event& event) { events_.Record(event); }});
     const Cleanup stop([this] {
@@ -206,7 +206,7 @@ class Operator {
       volume_.reset();
     });
     for (const std::string& warning :
-         co_await FindRayServices(backend_.store(), SpacesOf(options_)))
+         co_await FindRayServices(backend_.store(), NamespacesOf(options_)))
       LogWarning("{}", warning);
     co_await Forever();
   }
@@ -216,7 +216,7 @@ class Operator {
   IoLoop& loop_;
   const OperatorOptions& flags_;
   OperatorOptions options_;
-  std::string own_space_;
+  std::string own_ns_;
   std::string identity_ = Format("{}_{}", HostName(), Hex(RandomBytes(8)));
   KubeBackend backend_;
   RestStore lease_store_;  // Not rate limited, so that a busy leader keeps its Lease.
@@ -230,7 +230,7 @@ class Operator {
 
 void DescribePlan(Kind kind, const Object& object, const Plan& plan, Strings& lines) {
   const auto add = [&](const std::string& text) {
-    lines.push_back(Format("{} {}/{}: {}", NameOf(kind), object.space(), object.name(), text));
+    lines.push_back(Format("{} {}/{}: {}", NameOf(kind), object.ns(), object.name(), text));
   };
   for (const Warning& warning : plan.warnings) add("warn: " + warning.message);
   if (!plan.metadata.is_null()) add("update its metadata: " + WriteJson(plan.metadata));
@@ -246,23 +246,23 @@ void DescribePlan(Kind kind, const Object& object, const Plan& plan, Strings& li
 }  // namespace
 
 Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
-                    const std::string& own_space) {
+                    const std::string& own_ns) {
   CO_TRY_ASSIGN(const OperatorOptions options, flags.Resolve(CurrentEnvironment()));
-  Operator running(loop, connection, flags, options, own_space);
+  Operator running(loop, connection, flags, options, own_ns);
   co_return co_await running.Run();
 }
 
 Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,
                                const OperatorOptions& options) {
   KubeBackend backend(loop, connection, BackendOptions(options));
-  const Cache cache(loop, backend.store(), SpacesOf(options), options.settings.can,
+  const Cache cache(loop, backend.store(), NamespacesOf(options), options.settings.can,
                     [](Kind, const Key&) {});
   while (!cache.synced()) {
     if (cache.is_stuck())
       co_return Fail(Code::kUnavailable, "cannot list what the operator would watch");
     co_await loop.Sleep(20ms);
   }
-  Strings lines = co_await FindRayServices(backend.store(), SpacesOf(options));
+  Strings lines = co_await FindRayServices(backend.store(), NamespacesOf(options));
   for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
     for (const Object& object : cache.All(kind)) {
       DescribePlan(kind, object, PlanFromCache(cache, options.settings, kind, object, loop.Now()),

@@ -9,34 +9,34 @@
 namespace heliostat {
 namespace {
 
-const Shape& ConfigShape() {
-  using S = Shape;
+const Schema& ConfigSchema() {
+  using S = Schema;
   const S encoder = S::OneOf("json console");
-  static const S kShape = S::Record({{"apiVersion", S::OneOf("config.ray.io/v1alpha1")},
-                                     {"kind", S::OneOf("Configuration")},
-                                     {"metricsAddr", S::Text()},
-                                     {"probeAddr", S::Text()},
-                                     {"enableLeaderElection", S::Boolean()},
-                                     {"leaderElectionNamespace", S::Text()},
-                                     {"watchNamespace", S::Text()},
-                                     {"reconcileConcurrency", S::Integer()},
-                                     {"qps", S::Number()},
-                                     {"burst", S::Integer()},
-                                     {"logFile", S::Text()},
-                                     {"logFileEncoder", encoder},
-                                     {"logStdoutEncoder", encoder},
-                                     {"batchScheduler", S::Text()},
-                                     {"enableBatchScheduler", S::Boolean()},
-                                     {"useKubernetesProxy", S::Boolean()},
-                                     {"enableMetrics", S::Boolean()},
-                                     {"deleteRayJobAfterJobFinishes", S::Boolean()},
-                                     {"headSidecarContainers", S::ListOf(S::Any())},
-                                     {"workerSidecarContainers", S::ListOf(S::Any())},
-                                     {"defaultContainerEnvs", CoreShape("list of EnvVar")},
-                                     {"retention", Retention::Schema()},
-                                     {"defaultPodLabels", S::MapOf(S::Text())},
-                                     {"defaultPodAnnotations", S::MapOf(S::Text())}});
-  return kShape;
+  static const S kClusterHash = S::Record({{"apiVersion", S::OneOf("config.ray.io/v1alpha1")},
+                                           {"kind", S::OneOf("Configuration")},
+                                           {"metricsAddr", S::Text()},
+                                           {"probeAddr", S::Text()},
+                                           {"enableLeaderElection", S::Boolean()},
+                                           {"leaderElectionNamespace", S::Text()},
+                                           {"watchNamespace", S::Text()},
+                                           {"reconcileConcurrency", S::Integer()},
+                                           {"qps", S::Number()},
+                                           {"burst", S::Integer()},
+                                           {"logFile", S::Text()},
+                                           {"logFileEncoder", encoder},
+                                           {"logStdoutEncoder", encoder},
+                                           {"batchScheduler", S::Text()},
+                                           {"enableBatchScheduler", S::Boolean()},
+                                           {"useKubernetesProxy", S::Boolean()},
+                                           {"enableMetrics", S::Boolean()},
+                                           {"deleteRayJobAfterJobFinishes", S::Boolean()},
+                                           {"headSidecarContainers", S::ListOf(S::Any())},
+                                           {"workerSidecarContainers", S::ListOf(S::Any())},
+                                           {"defaultContainerEnvs", CoreSchema("list of EnvVar")},
+                                           {"retention", Retention::ConfigSchema()},
+                                           {"defaultPodLabels", S::MapOf(S::Text())},
+                                           {"defaultPodAnnotations", S::MapOf(S::Text())}});
+  return kClusterHash;
 }
 
 Result<> CheckFeatureGate(std::string_view setting) {
@@ -88,7 +88,7 @@ Strings OperatorOptions::NeedingRestart(const OperatorOptions& other) const {
 
 Result<> OperatorOptions::ReadConfigFile(const std::string& path) {
   Json json;
-  TRY(ReadSettingsFile(path, ConfigShape(), [&](const Field& root) {
+  TRY(ReadSettingsFile(path, ConfigSchema(), [&](const Field& root) {
     json = root.json();
     retention = Retention::Read(root["retention"]);
   }));
@@ -172,9 +172,9 @@ Result<> OperatorOptions::Check() const {
   for (const std::string& gate : Split(feature_gates, ',')) {
     if (!Trim(gate).empty()) TRY(CheckFeatureGate(gate));
   }
-  for (const std::string& space : Split(watch_namespaces, ',')) {
-    if (const Complaint complaint = CheckDnsLabel(Trim(space))) {
-      return Fail(Code::kInvalid, "the namespace \"{}\" {}", space, *complaint);
+  for (const std::string& ns : Split(watch_namespaces, ',')) {
+    if (const Complaint complaint = CheckDnsLabel(Trim(ns))) {
+      return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);
     }
   }
   if (!(requests_per_second > 0) || burst < 1)

@@ -14,10 +14,10 @@ Result<StoreAccess> LocateByService(const std::string& host, const CodeStore& co
   TRY_ASSIGN(Json poll, DescribeNodePoll(code, attempt));
   At(poll, {"host"}) = host;
   TRY_ASSIGN(const std::string key, code.TokenKey());
-  const std::string path = WithQuery(Format("{}/namespaces/{}/code/{{}}", kOwnRoutes, job.space),
+  const std::string path = WithQuery(Format("{}/namespaces/{}/code/{{}}", kOwnRoutes, job.ns),
                                      {{"job", job.name}, {"shipment", shipment}});
   const JsonObject headers{
-      {kPodTokenHeader, CodeStore::TokenFor(key, {job.space, shipment}, attempt.job_uid)}};
+      {kPodTokenHeader, CodeStore::TokenFor(key, {job.ns, shipment}, attempt.job_uid)}};
   return StoreAccess{.code = JsonObject{{"host", host}, {"path", path}, {"headers", headers}},
                      .outputs = std::move(poll)};
 }
@@ -36,7 +36,7 @@ Async<> OpenPortToCallers(ObjectStore& store, const Key& own_pod) {
                                {"resourceNames", ToJson(Strings{own_pod.name})},
                                {"verbs", ToJson(Words("get create"))}});
   }
-  CO_TRY(co_await store.Patch(Kind::kRole, {own_pod.space, kHistoryLeaderRole}, std::move(patch)));
+  CO_TRY(co_await store.Patch(Kind::kRole, {own_pod.ns, kHistoryLeaderRole}, std::move(patch)));
   if (has_sidecar)
     co_return Fail(Code::kDenied, "this pod has a sidecar, whose ports must stay closed");
   co_return {};
@@ -47,11 +47,10 @@ Async<> OpenPortToCallers(ObjectStore& store, const Key& own_pod) {
 OperatorVolume::OperatorVolume(IoLoop& loop, const Path& folder, ObjectStore& store,
                                const Key& own_pod, const std::string& cluster_domain)
     : loop_(loop),
-      archive_(
-          loop, folder, /*is_volume=*/true,
-          std::bind_front(LocateByService, Format("{}.{}.svc.{}:{}", kHistoryService, own_pod.space,
-                                                  cluster_domain, kHistoryPort))),
-      proofs_(loop, store, own_pod.space) {
+      archive_(loop, folder, /*is_volume=*/true,
+               std::bind_front(LocateByService, Format("{}.{}.svc.{}:{}", kHistoryService,
+                                                       own_pod.ns, cluster_domain, kHistoryPort))),
+      proofs_(loop, store, own_pod.ns) {
   tasks_.Spawn(KeepTokenKey());
   tasks_.Spawn(KeepLeaderRole(store, own_pod));
 }
@@ -97,10 +96,10 @@ std::optional<HttpResponse> OperatorVolume::Screen(const HttpRequest& request) {
 
 Task<> OperatorVolume::Answer(const JobFinder& find_job, Exchange& exchange) {
   return ServeOwnRoutes(
-      loop_, archive_, find_job, exchange, [this, &exchange](std::string space) -> Async<Rights> {
+      loop_, archive_, find_job, exchange, [this, &exchange](std::string ns) -> Async<Rights> {
         CO_TRY_ASSIGN(
             const Strings proved,
-            co_await proofs_.Check(exchange.request().headers.Get(kProofHeader), std::move(space)));
+            co_await proofs_.Check(exchange.request().headers.Get(kProofHeader), std::move(ns)));
         const auto has = [&](const char* right) { return std::ranges::count(proved, right) > 0; };
         co_return Rights{.jobs = has("jobs"), .logs = has("logs"), .code = has("code")};
       });

@@ -49,7 +49,7 @@ Json TemplateToConfigMap(JsonView message) {
                 ToStringMap({{kTypeLabel, kType}, {"ray.io/compute-template", key.name}}));
   const JsonView extended = message["extendedResources"];
   At(object, {"data"}) = JsonObject{{"name", key.name},
-                                    {"namespace", key.space},
+                                    {"namespace", key.ns},
                                     {"cpu", message["cpu"].ScalarText()},
                                     {"memory", message["memory"].ScalarText()},
                                     {"memory_unit", message["memoryUnit"].Text("Gi")},
@@ -66,7 +66,7 @@ Json ConfigMapToTemplate(const Object& config_map) {
   const auto number = [&](const char* key) { return ParseInt(data[key].Text()).value_or(0); };
   const auto parsed = [&](const char* key) { return ParseJson(data[key].Text()).value_or(Json()); };
   return JsonObject{{"name", config_map.name()},
-                    {"namespace", config_map.space()},
+                    {"namespace", config_map.ns()},
                     {"cpu", number("cpu")},
                     {"memory", number("memory")},
                     {"memoryUnit", data["memory_unit"].Text("Gi")},
@@ -84,11 +84,11 @@ Async<Object> FindTemplate(ObjectStore& store, Key key) {
   co_return found;
 }
 
-Async<Templates> FindTemplates(ObjectStore& store, std::string space, Strings names) {
+Async<Templates> FindTemplates(ObjectStore& store, std::string ns, Strings names) {
   Templates templates;
   for (const std::string& name : names) {
     if (templates.contains(name)) continue;
-    CO_TRY_ASSIGN(const Object found, co_await FindTemplate(store, {space, name}));
+    CO_TRY_ASSIGN(const Object found, co_await FindTemplate(store, {ns, name}));
     templates[name] = ConfigMapToTemplate(found);
   }
   co_return templates;
@@ -109,7 +109,7 @@ void ApplyTemplate(JsonView message, Json& pod_spec) {
   AppendAll(pod_spec, "tolerations", message["tolerations"]);
 }
 
-Async<> ExpandTemplates(ObjectStore& store, std::string space, Json& object) {
+Async<> ExpandTemplates(ObjectStore& store, std::string ns, Json& object) {
   std::vector<Json*> groups = GroupsOf(object);
   std::erase_if(groups,
                 [](const Json* group) { return !JsonView(*group)["computeTemplate"].exists(); });
@@ -119,7 +119,7 @@ Async<> ExpandTemplates(ObjectStore& store, std::string space, Json& object) {
     if (!JsonView(*group)["template"]["spec"]["containers"][0].exists())
       co_return Fail(Code::kInvalid, "a group with a computeTemplate needs a container to size");
   }
-  Result<Templates> templates = co_await FindTemplates(store, space, names);
+  Result<Templates> templates = co_await FindTemplates(store, ns, names);
   if (FailedWith(templates, Code::kNotFound)) templates.error().code = Code::kInvalid;
   CO_TRY(templates);
   for (Json* group : groups) {

@@ -18,11 +18,11 @@ Json ConfigMapToTemplate(const Object& config_map);
 
 // Fails with kNotFound for any other ConfigMap too.
 Async<Object> FindTemplate(ObjectStore& store, Key key);
-Async<Templates> FindTemplates(ObjectStore& store, std::string space, Strings names);
+Async<Templates> FindTemplates(ObjectStore& store, std::string ns, Strings names);
 
 // Sizes the first container, and adds the tolerations.
 void ApplyTemplate(JsonView message, Json& pod_spec);
 // Replaces each `computeTemplate` in the groups of a RayCluster, RayJob or RayService.
-Async<> ExpandTemplates(ObjectStore& store, std::string space, Json& object);
+Async<> ExpandTemplates(ObjectStore& store, std::string ns, Json& object);
 
 }  // namespace heliostat

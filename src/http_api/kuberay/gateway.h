@@ -40,7 +40,7 @@ class Gateway {
 
   IoLoop& loop_;
   Options options_;
-  Turnstile lists_;
+  Semaphore lists_;
   std::map<int, int64_t> replies_;  // By status.
   int64_t streams_ = 0;
   HttpServer server_;

@@ -34,7 +34,7 @@ Json NewServedObject(Kind kind, JsonView message) {
 
 Json NewMessage(const Object& object) {
   return JsonObject{{"name", object.name()},
-                    {"namespace", object.space()},
+                    {"namespace", object.ns()},
                     {"user", object.Label(kUserLabel)},
                     {"version", object.Label(kVersionLabel)},
                     {"createdAt", object.metadata()["creationTimestamp"].Text()}};

@@ -42,7 +42,7 @@ V1Path ReadPath(const Strings& segments) {
   V1Path path;
   auto next = segments.begin() + 2;
   if (segments.size() > 4 && *next == "namespaces") {
-    path.space = next[1];
+    path.ns = next[1];
     next += 2;
   }
   if (next != segments.end()) path.collection = *next++;
@@ -79,8 +79,8 @@ HttpResponse NotAllowed(HttpResponse (*failure)(int, std::string_view), std::str
 Task<HttpResponse> AnswerV1(const ApiCall& call) {
   const V1Path path = ReadPath(call.target.segments);
   if (path.collection == "services") co_return V1Failure(501, "RayService is not supported yet");
-  if (const Complaint complaint = CheckDnsLabel(path.space); complaint && !path.space.empty())
-    co_return V1Failure(400, Format("the namespace \"{}\" {}", path.space, *complaint));
+  if (const Complaint complaint = CheckDnsLabel(path.ns); complaint && !path.ns.empty())
+    co_return V1Failure(400, Format("the namespace \"{}\" {}", path.ns, *complaint));
 
   Result<HttpResponse> response =
       co_await (path.collection == "jobsubmissions" ? AnswerAboutSubmissions(call, path)

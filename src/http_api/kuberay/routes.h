@@ -15,12 +15,12 @@ struct ApiCall {
   Exchange& exchange;
   RequestTarget target;
   Upstream& upstream;
-  Turnstile& lists;  // A list takes far more memory than its request does.
+  Semaphore& lists;  // A list takes far more memory than its request does.
 };
 
-// What a v1 route's path names. `space` is empty for all namespaces.
+// What a v1 route's path names. `ns` is empty for all namespaces.
 struct V1Path {
-  std::string space;
+  std::string ns;
   std::string collection;
   Strings rest;
 };

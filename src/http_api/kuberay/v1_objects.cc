@@ -35,7 +35,7 @@ constexpr auto kCollections = std::to_array<Collection>({
 });
 
 // Each message becomes text at once, which takes a fraction of the memory.
-Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std::string space) {
+Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std::string ns) {
   const std::string asked = Lookup(call.target.query, "limit");
   const int64_t limit = asked.empty() ? 0 : ParseInt(asked).value_or(-1);
   if (limit < 0) co_return Fail(Code::kInvalid, "`limit` must be a whole number, and not negative");
@@ -48,25 +48,25 @@ Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std:
   };
   CO_TRY_ASSIGN(const RestStore::Page page,
                 co_await call.upstream.store().ListPart(
-                    {collection.kind, std::move(space), std::string(collection.selector)},
+                    {collection.kind, std::move(ns), std::string(collection.selector)},
                     limit == 0 ? INT64_MAX : limit, Lookup(call.target.query, "continue"), add));
   body += page.next.empty() ? "]}" : Format(R"(],"continue":{}}})", WriteJson(Json(page.next)));
   co_return response;
 }
 
-Async<Object> Create(const ApiCall& call, const Collection& collection, std::string space) {
+Async<Object> Create(const ApiCall& call, const Collection& collection, std::string ns) {
   CO_TRY_ASSIGN(const Json message, ReadMessage(collection.schema, call.request().body));
   Problems problems;
   const Field root(message, problems);
-  if (root["namespace"].Text() != space)
-    root["namespace"].Report("must be \"{}\", as in the path", space);
+  if (root["namespace"].Text() != ns)
+    root["namespace"].Report("must be \"{}\", as in the path", ns);
   root["name"].Check(root["name"].exists() ? CheckDnsName(root["name"].Text()) : "is required");
   collection.check(root);
   if (!problems.empty()) co_return Fail(Code::kInvalid, "{}", Summarize(problems));
 
   Upstream& upstream = call.upstream;
   Result<Templates> templates =
-      co_await FindTemplates(upstream.store(), space, TemplatesNamedIn(message));
+      co_await FindTemplates(upstream.store(), ns, TemplatesNamedIn(message));
   Result<Object> created = templates ? Result<Object>() : Failure(templates.error());
   if (templates) {
     const SpecOptions options{*std::move(templates), !upstream.is_local()};
@@ -83,7 +83,7 @@ Async<Object> Create(const ApiCall& call, const Collection& collection, std::str
 // A reply is whole without what the caller may not read.
 Task<> AddEvents(const ApiCall& call, const Object& cluster, Json& message) {
   HttpRequest request{
-      .target = WithQuery(RestPath(Kind::kEvent, {.space = cluster.space()}),
+      .target = WithQuery(RestPath(Kind::kEvent, {.ns = cluster.ns()}),
                           {{"fieldSelector", "regarding.uid=" + cluster.uid()}, {"limit", "100"}})};
   if (const auto listed = co_await call.upstream.connection().Send(std::move(request))) {
     const Json list = ParseJson(listed->body).value_or(Json());
@@ -109,21 +109,21 @@ Async<Object> FindServed(ObjectStore& store, Kind kind, Key key) {
 
 Async<HttpResponse> AnswerAboutObjects(const ApiCall& call, const V1Path& path) {
   const auto* collection = std::ranges::find(kCollections, path.collection, &Collection::path);
-  if (collection == kCollections.end() || path.rest.size() > (path.space.empty() ? 0U : 1U))
+  if (collection == kCollections.end() || path.rest.size() > (path.ns.empty() ? 0U : 1U))
     co_return Fail(Code::kNotFound, "there is no such route");
   const std::string& method = call.request().method;
 
   if (path.rest.empty()) {
-    if (method == "GET") co_return co_await call.lists.Pass(List(call, *collection, path.space));
-    if (path.space.empty()) co_return NotAllowed(V1Failure, "GET");
+    if (method == "GET") co_return co_await call.lists.Run(List(call, *collection, path.ns));
+    if (path.ns.empty()) co_return NotAllowed(V1Failure, "GET");
     if (method != "POST") co_return NotAllowed(V1Failure, "GET, POST");
-    CO_TRY_ASSIGN(const Object created, co_await Create(call, *collection, path.space));
+    CO_TRY_ASSIGN(const Object created, co_await Create(call, *collection, path.ns));
     co_return JsonResponse(200, TidyMessage(collection->schema, collection->to_message(created)));
   }
 
   if (method != "GET" && method != "DELETE") co_return NotAllowed(V1Failure, "GET, DELETE");
   const Kind kind = collection->kind;
-  const Key key{path.space, path.rest[0]};
+  const Key key{path.ns, path.rest[0]};
   ObjectStore& store = call.upstream.store();
   CO_TRY_ASSIGN(const Object object,
                 co_await (kind == Kind::kConfigMap ? FindTemplate(store, key)

@@ -81,14 +81,13 @@ Strings MethodsOf(const Strings& rest) {
 Async<HttpResponse> AnswerAboutSubmissions(const ApiCall& call, const V1Path& path) {
   const std::string& method = call.request().method;
   const Strings methods = MethodsOf(path.rest);
-  if (methods.empty() || path.space.empty())
-    co_return Fail(Code::kNotFound, "there is no such route");
+  if (methods.empty() || path.ns.empty()) co_return Fail(Code::kNotFound, "there is no such route");
   if (std::ranges::count(methods, method) == 0)
     co_return NotAllowed(V1Failure, Join(methods, ", "));
 
   Upstream& upstream = call.upstream;
-  CO_TRY_ASSIGN(const Object cluster, co_await FindServed(upstream.store(), Kind::kRayCluster,
-                                                          {path.space, path.rest[0]}));
+  CO_TRY_ASSIGN(const Object cluster,
+                co_await FindServed(upstream.store(), Kind::kRayCluster, {path.ns, path.rest[0]}));
   // Only a new submission waits for the workers: one that runs must be followed while they come and
   // go.
   const bool submits = method == "POST" && path.rest.size() == 1;

@@ -87,20 +87,20 @@ Async<Answer> AnswerAboutRay(const ApiCall& call, const std::optional<RestRoute>
   if (!route || !route->rest.empty()) co_return co_await Forward(call, call.target.query);
   const Key& key = route->key;
   if (request.method == "GET" && key.name.empty() && !AsksToWatch(call.target.query))
-    co_return co_await call.lists.Pass(Forward(call, call.target.query));
+    co_return co_await call.lists.Run(Forward(call, call.target.query));
   if (request.method != (key.name.empty() ? "POST" : "PUT"))
     co_return co_await Forward(call, call.target.query);
 
-  if (const Complaint complaint = CheckDnsLabel(key.space))
-    co_return Fail(Code::kInvalid, "the namespace \"{}\" {}", key.space, *complaint);
+  if (const Complaint complaint = CheckDnsLabel(key.ns))
+    co_return Fail(Code::kInvalid, "the namespace \"{}\" {}", key.ns, *complaint);
   Result<Json> object = ReadObject(request);
   if (!object) co_return V2Failure(400, object.error().message);
-  CO_TRY(co_await ExpandTemplates(upstream.store(), key.space, *object));
+  CO_TRY(co_await ExpandTemplates(upstream.store(), key.ns, *object));
   if (upstream.is_local() && request.method == "POST") {
     if (JsonView(*object)["kind"].Text() != NameOf(route->kind) ||
-        JsonView(*object)["metadata"]["namespace"].Text(key.space) != key.space)
+        JsonView(*object)["metadata"]["namespace"].Text(key.ns) != key.ns)
       co_return V2Failure(400, "the object's kind and namespace must be those of the path");
-    At(*object, {"metadata", "namespace"}) = key.space;
+    At(*object, {"metadata", "namespace"}) = key.ns;
     CO_TRY_ASSIGN(const Object created, co_await upstream.Create(route->kind, *std::move(object)));
     co_return JsonResponse(201, created.json());
   }
@@ -130,14 +130,14 @@ Result<int> ChoosePort(const Object& service, const std::string& wanted, int das
 Async<Answer> ProxyToHead(const ApiCall& call, const RestRoute& route) {
   Strings parts = Split(route.key.name, ':');
   if (parts.size() == 3 && parts[0] == "http") parts.erase(parts.begin());
-  if (parts.size() > 2 || CheckDnsLabel(parts[0]) || CheckDnsLabel(route.key.space))
+  if (parts.size() > 2 || CheckDnsLabel(parts[0]) || CheckDnsLabel(route.key.ns))
     co_return NoSuchRoute();
   parts.resize(2);
 
   Upstream& upstream = call.upstream;
   CO_TRY_ASSIGN(const Object service,
-                co_await upstream.store().Get(Kind::kService, {route.key.space, parts[0]}));
-  const Key owner{route.key.space, service["spec"]["selector"][label::kCluster].Text()};
+                co_await upstream.store().Get(Kind::kService, {route.key.ns, parts[0]}));
+  const Key owner{route.key.ns, service["spec"]["selector"][label::kCluster].Text()};
   if (service.Label(label::kAppName) != label::kKubeRay || CheckDnsName(owner.name))
     co_return Fail(Code::kNotFound, "Service {} is not a Ray cluster's", parts[0]);
   CO_TRY_ASSIGN(const Object cluster, co_await upstream.store().Get(Kind::kRayCluster, owner));
@@ -170,7 +170,7 @@ Async<Answer> Dispatch(const ApiCall& call) {
   if (segments.size() >= 3 && segments[0] == "apis" && segments[1] == "ray.io" &&
       segments[2] == "v1")
     co_return co_await AnswerAboutRay(call, route);
-  if (!route || route->key.space.empty()) co_return NoSuchRoute();
+  if (!route || route->key.ns.empty()) co_return NoSuchRoute();
   if (route->kind == Kind::kEvent && route->key.name.empty()) co_return co_await ListEvents(call);
   if (route->kind == Kind::kService && !route->rest.empty() && route->rest[0] == "proxy")
     co_return co_await ProxyToHead(call, *route);

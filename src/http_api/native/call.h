@@ -13,7 +13,7 @@ struct Call {
   std::string Parameter(std::string_view name) const { return Lookup(query, name); }
 
   HttpRequest request;
-  std::string space;
+  std::string ns;
   Strings path;  // After the namespace.
   StringMap query;
   Result<Rights> rights = Rights();

@@ -10,7 +10,7 @@ constexpr int64_t kMostJobs = 10'000;
 // A selector that matches little must not hold the loop up for a whole history.
 constexpr int64_t kMostVisited = 2 * kMostJobs;
 
-Result<Json> ListJobs(History& history, const std::string& space, const StringMap& query) {
+Result<Json> ListJobs(History& history, const std::string& ns, const StringMap& query) {
   const int64_t limit = ParseInt(Lookup(query, "limit")).value_or(100);
   if (limit < 1 || limit > kMostJobs)
     return Fail(Code::kInvalid, "the limit must be from 1 to {}", kMostJobs);
@@ -19,7 +19,7 @@ Result<Json> ListJobs(History& history, const std::string& space, const StringMa
   JsonArray items;
   bool has_more = false;
   int64_t visited = 0;
-  TRY(records->VisitJobs(space, [&](const Object& job) {
+  TRY(records->VisitJobs(ns, [&](const Object& job) {
     const bool matches = selector.Matches(job);
     has_more = (matches && std::ssize(items) == limit) || ++visited > kMostVisited;
     if (matches && !has_more) items.push_back(job.json());
@@ -54,13 +54,13 @@ Result<HttpResponse> AnswerAboutHistory(History& history, const Call& call) {
   if (wants_log) {
     TRY(call.Require(&Rights::logs));
     const int64_t offset = std::max<int64_t>(ParseInt(call.Parameter("offset")).value_or(0), 0);
-    TRY_ASSIGN(std::string piece,
-               history.logs().Read({call.space, path[1], ParseInt(path[2]).value_or(0)}, offset,
-                                   kLogPiece));
+    TRY_ASSIGN(
+        std::string piece,
+        history.logs().Read({call.ns, path[1], ParseInt(path[2]).value_or(0)}, offset, kLogPiece));
     return BytesResponse(std::move(piece));
   }
-  TRY_ASSIGN(const Json list, path.size() == 1 ? ListJobs(history, call.space, call.query)
-                                               : ListAttempts(history, {call.space, path[1]},
+  TRY_ASSIGN(const Json list, path.size() == 1 ? ListJobs(history, call.ns, call.query)
+                                               : ListAttempts(history, {call.ns, path[1]},
                                                               call.Parameter("uid"), rights));
   return JsonResponse(200, list);
 }

@@ -8,12 +8,12 @@ namespace heliostat {
 namespace {
 
 std::string PollToken(const std::string& key, const AttemptId& attempt) {
-  return CodeStore::TokenFor(key, {attempt.space, Format("outputs-{}", attempt.number)},
+  return CodeStore::TokenFor(key, {attempt.ns, Format("outputs-{}", attempt.number)},
                              attempt.job_uid);
 }
 
-AttemptId PolledAttempt(std::string space, const StringMap& query) {
-  return {std::move(space), Lookup(query, "uid"), ParseInt(Lookup(query, "attempt")).value_or(0)};
+AttemptId PolledAttempt(std::string ns, const StringMap& query) {
+  return {std::move(ns), Lookup(query, "uid"), ParseInt(Lookup(query, "attempt")).value_or(0)};
 }
 
 Async<HttpResponse> AnswerPoll(Archive& archive, Call& call) {
@@ -24,7 +24,7 @@ Async<HttpResponse> AnswerPoll(Archive& archive, Call& call) {
     co_return Fail(Code::kDenied, "the token is not for that attempt");
   if (CheckDnsLabel(node) || CheckDnsName(pod))
     co_return Fail(Code::kInvalid, "the node or the pod has no valid name");
-  const auto copier = archive.OutputsOf(PolledAttempt(call.space, call.query));
+  const auto copier = archive.OutputsOf(PolledAttempt(call.ns, call.query));
   NodeLink* link = copier ? copier->LinkTo(node, pod) : nullptr;
   if (link == nullptr) co_return Fail(Code::kExpired, "the node's outputs are no longer needed");
 
@@ -41,7 +41,7 @@ Async<HttpResponse> AnswerPoll(Archive& archive, Call& call) {
 Result<Json> DescribeNodePoll(const CodeStore& code, const AttemptId& attempt) {
   TRY_ASSIGN(const std::string key, code.TokenKey());
   const std::string path =
-      WithQuery(Format("{}/namespaces/{}/outputs", kOwnRoutes, attempt.space),
+      WithQuery(Format("{}/namespaces/{}/outputs", kOwnRoutes, attempt.ns),
                 {{"uid", attempt.job_uid}, {"attempt", std::to_string(attempt.number)}});
   return JsonObject{{"path", path},
                     {"headers", JsonObject{{kPodTokenHeader, PollToken(key, attempt)}}}};
@@ -61,7 +61,7 @@ Async<HttpResponse> AnswerAboutOutputs(Archive& archive, Call& call) {
     co_return co_await AnswerPoll(archive, call);
   if (call.request.method != "GET" || path.size() < 3 || path.size() > 4) co_return NoSuchRoute();
   CO_TRY(call.Require(&Rights::logs));
-  const auto copier = archive.OutputsOf({call.space, path[1], ParseInt(path[2]).value_or(0)});
+  const auto copier = archive.OutputsOf({call.ns, path[1], ParseInt(path[2]).value_or(0)});
   if (copier) co_await copier->AwaitLastCopy();
   if (path.size() == 4) {
     if (!copier) co_return Fail(Code::kInvalid, "the attempt's outputs are past retention");

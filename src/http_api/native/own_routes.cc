@@ -15,7 +15,7 @@ Result<Call> ReadCall(HttpRequest& request) {
             .path = std::move(target.segments),
             .query = std::move(target.query)};
   if (call.path.size() > 2 && call.path[0] == "namespaces") {
-    call.space = call.path[1];
+    call.ns = call.path[1];
     call.path.erase(call.path.begin(), call.path.begin() + 2);
   }
   if (call.path.empty()) return NoSuchRoute();
@@ -34,9 +34,9 @@ Async<HttpResponse> Answer(EventLoop& loop, ArchiveThread& archive, const JobFin
   CO_TRY_ASSIGN(Call call, ReadCall(exchange.request()));
   const bool is_from_pod = !call.request.headers.Get(kPodTokenHeader).empty();
   if (is_from_pod) {
-    call.job = find_job({call.space, call.Parameter("job")});
+    call.job = find_job({call.ns, call.Parameter("job")});
   } else {
-    call.rights = co_await rights_in(call.space);
+    call.rights = co_await rights_in(call.ns);
   }
   const bool is_long_poll =
       is_from_pod && call.request.method == "POST" && call.Parameter("wait") != "false";
@@ -59,7 +59,7 @@ Result<Rights> Call::Require(bool Rights::* needed) const {
   const std::string_view what = needed == &Rights::code
                                     ? "create rayjobs"
                                     : (needed == &Rights::logs ? "get pods/log" : "list rayjobs");
-  return Fail(Code::kDenied, "that takes the right to {} in namespace \"{}\"", what, space);
+  return Fail(Code::kDenied, "that takes the right to {} in namespace \"{}\"", what, ns);
 }
 
 Failure NoSuchRoute() { return Fail(Code::kNotFound, "there is no such route"); }

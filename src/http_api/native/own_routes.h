@@ -33,8 +33,7 @@ using JobFinder = std::function<Result<Object>(const Key&)>;
 //   GET  /outputs/UID/ATTEMPT/NODE?path=&offset=  the next piece of a file
 //   POST /outputs?uid=&attempt=&node=&pod=        a node's poll, with its job's token
 Task<> ServeOwnRoutes(EventLoop& loop, ArchiveThread& archive, const JobFinder& find_job,
-                      Exchange& exchange,
-                      std::function<Async<Rights>(std::string space)> rights_in);
+                      Exchange& exchange, std::function<Async<Rights>(std::string ns)> rights_in);
 
 // The `path` and the `headers` with which the nodes of an attempt poll. The caller adds its
 // address.

@@ -98,7 +98,7 @@ Task<> HttpServer::Welcome(StreamPtr stream) {
     const std::string reason = Format("there are {} connections already", options_.max_connections);
     co_return co_await Refuse(loop_, *stream, options_.refusal(503, reason, ""));
   }
-  co_await Converse(std::move(stream));
+  co_await ServeConnection(std::move(stream));
 }
 
 Task<std::optional<Result<std::string>>> HttpServer::ReadBody(HttpReader& reader) {
@@ -116,7 +116,7 @@ Task<std::optional<Result<std::string>>> HttpServer::ReadBody(HttpReader& reader
   co_return body;
 }
 
-Task<> HttpServer::Converse(StreamPtr stream) {
+Task<> HttpServer::ServeConnection(StreamPtr stream) {
   HttpReader reader(*stream);
   while (true) {
     Result<HttpRequest> request =

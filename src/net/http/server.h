@@ -77,7 +77,7 @@ class HttpServer {
  private:
   Task<> AcceptAll();
   Task<> Welcome(StreamPtr stream);
-  Task<> Converse(StreamPtr stream);
+  Task<> ServeConnection(StreamPtr stream);
   // Nothing if the client falls silent.
   Task<std::optional<Result<std::string>>> ReadBody(HttpReader& reader);
 

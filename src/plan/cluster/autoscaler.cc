@@ -84,7 +84,7 @@ std::vector<Action> AutoscalerRights(const Cluster& cluster) {
   Append(binding, "subjects",
          JsonObject{{"kind", "ServiceAccount"},
                     {"name", AccountName(cluster)},
-                    {"namespace", cluster.object.space()}});
+                    {"namespace", cluster.object.ns()}});
   At(binding, {"roleRef"}) = JsonObject{
       {"apiGroup", "rbac.authorization.k8s.io"}, {"kind", "Role"}, {"name", cluster.ShortName()}};
 

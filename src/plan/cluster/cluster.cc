@@ -63,7 +63,7 @@ std::string Cluster::HeadServiceName() const {
 }
 
 std::string Cluster::HeadHost() const {
-  return Format("{}.{}.svc.{}", HeadServiceName(), object.space(), settings.cluster_domain);
+  return Format("{}.{}.svc.{}", HeadServiceName(), object.ns(), settings.cluster_domain);
 }
 
 std::string Cluster::ShortName() const { return NameTail(name, 50); }

@@ -112,7 +112,7 @@ class ClusterPlanner {
         {"ServiceNameTaken", Format("Service {} belongs to {} {}, and so does not lead to this "
                                     "cluster; rename one of the two",
                                     service.name(), owner.kind, owner.name)});
-    plan_.LookAgainAt(world_.now + kUnwatchedWait);
+    plan_.RequeueAt(world_.now + kUnwatchedWait);
   }
 
   void UpdateIngress(const Object& ingress, JsonView wanted) {
@@ -139,7 +139,7 @@ class ClusterPlanner {
     // A node that turns pods away is short of room, so they are slowed but not counted as deaths.
     if (loss_ && loss_->refusals > 0 && loss_->group == group.name)
       next_try = std::max(next_try, loss_->at + Backoff(loss_->refusals, 2s, 60s));
-    if (world_.now < next_try) plan_.LookAgainAt(next_try);
+    if (world_.now < next_try) plan_.RequeueAt(next_try);
     return world_.now >= next_try;
   }
 

@@ -62,7 +62,7 @@ TEST_F(ClusterStory, AServiceNameThatAnotherHasIsWarnedOfAndAwaited) {
   EXPECT_EQ(plan_.warnings.at(0).message,
             "Service c-head-svc belongs to RayJob c, and so does not lead to this cluster; rename "
             "one of the two");
-  EXPECT_EQ(plan_.look_again, now_ + 5s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 5s);
   Delete(Kind::kService, "c-head-svc");
   Sweep();
   EXPECT_EQ(StepCluster(), "create Service c-head-svc");
@@ -265,7 +265,7 @@ TEST_F(ClusterStory, APodThatWillNotGoIsNamedAsTheHoldUp) {
   Delete(Kind::kPod, "c-head-1");
   StepCluster();
   EXPECT_EQ(Wait(), "Starting the cluster: 1 of 2 pods ready");
-  now_ = plan_.look_again.value();
+  now_ = plan_.requeue_at.value();
   EXPECT_EQ(Wait(),
             "Waiting for c-head-1 to go, so that it can be replaced; check its node and its "
             "finalizers");
@@ -405,7 +405,7 @@ TEST_F(ClusterStory, RedisCleanUpGivesUpAloud) {
   Start({.metadata = "annotations: {ray.io/gcs-ft-deletion-timeout: '20'}", .spec = kRedis});
   Delete(Kind::kRayCluster, "c");
   StepCluster();
-  EXPECT_EQ(plan_.look_again, kStart + 20s);
+  EXPECT_EQ(plan_.requeue_at, kStart + 20s);
   now_ += 20s;
   StepCluster();
   EXPECT_FALSE(cluster().HasFinalizer(finalizer::kRedisCleanup));
@@ -420,7 +420,7 @@ TEST_F(ClusterStory, PodsThatDieAtStartUpAreReplacedEverMoreSlowly) {
     StepCluster();
     Sweep();
     EXPECT_EQ(StepCluster(), "");
-    EXPECT_EQ(plan_.look_again, now_ + pause);
+    EXPECT_EQ(plan_.requeue_at, now_ + pause);
     now_ += pause;
     EXPECT_EQ(StepCluster(), "create Pod c-g-worker-");
   }

@@ -79,7 +79,7 @@ Plan PlanRedisCleanup(const Cluster& cluster, const World& world) {
     return plan;
   }
 
-  plan.LookAgainAt(give_up);
+  plan.RequeueAt(give_up);
   const Objects pods = world.pods_of(cluster.name);
   for (const Object& pod : pods) {
     if (pod.is_deleting() || pod.Label(label::kNodeType) == kNodeType) continue;

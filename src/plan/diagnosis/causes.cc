@@ -17,7 +17,7 @@ Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std:
                           std::string quote) {
   const Strings kinds = evidence.Nodes()["architectures"].TextItems();
   std::string remedy = "Use an image built for the node's processor";
-  if (!evidence.scene.settings.can.images) {
+  if (!evidence.context.settings.can.images) {
     remedy = "Use programs, and a Python, built for this machine; `heliostat doctor` checks Ray's";
   } else if (kinds.size() == 1) {
     remedy = Format("The nodes are {0}: use an image built for linux/{0}", kinds.front());

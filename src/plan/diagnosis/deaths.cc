@@ -51,7 +51,7 @@ Suspicion ForeignProgram(Evidence& evidence, const Death& death) {
 }
 
 Suspicion NoRay(const Evidence& evidence, const Death& death) {
-  const std::string remedy = evidence.scene.settings.can.images
+  const std::string remedy = evidence.context.settings.can.images
                                  ? "Use an image with bash and ray[default], and `ray` on its PATH"
                                  : "Install ray[default] in the job's Python, and keep it on PATH";
   for (const auto& [marker, lacks] : {std::pair{" ray: command not found", "`ray` command"},
@@ -81,8 +81,8 @@ bool HasRecovered(const Evidence& evidence, const std::string& group) {
   const auto is_member = [&](const Object& pod) { return pod.Label(label::kGroup) == group; };
   if (std::ranges::any_of(evidence.unwell, is_member)) return false;
   const int64_t ready = std::ranges::count_if(
-      evidence.scene.pods, [&](const Object& pod) { return is_member(pod) && IsReady(pod); });
-  return std::ranges::none_of(evidence.scene.cluster->spec.Groups(), [&](const GroupSpec& spec) {
+      evidence.context.pods, [&](const Object& pod) { return is_member(pod) && IsReady(pod); });
+  return std::ranges::none_of(evidence.context.cluster->spec.Groups(), [&](const GroupSpec& spec) {
     return spec.name == group && ready < spec.DesiredPods();
   });
 }
@@ -95,7 +95,7 @@ JsonView StatusOf(const Object& pod, const std::string& container) {
 }
 
 bool HasOverduePod(Evidence& evidence) {
-  return std::ranges::any_of(evidence.scene.pods, [&](const Object& pod) {
+  return std::ranges::any_of(evidence.context.pods, [&](const Object& pod) {
     const std::optional<Time> due = DeletionOverdueAt(pod);
     return due && evidence.HasLasted(*due, 0s);
   });
@@ -117,7 +117,7 @@ Suspicion ExplainRun(Evidence& evidence, const std::string& group, const Death& 
     return other.Label(label::kGroup) == group && IsReady(other);
   };
   found.is_hopeless =
-      found.is_hopeless && run.count >= 2 && std::ranges::none_of(evidence.scene.pods, serves);
+      found.is_hopeless && run.count >= 2 && std::ranges::none_of(evidence.context.pods, serves);
   // The death of a deleted pod must not hide that the job now waits for a pod to go.
   found.is_past = (!pod || pod.is_deleting()) && HasOverduePod(evidence);
   return found;
@@ -154,11 +154,12 @@ Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& g
 }
 
 Suspicion ExplainStartupDeaths(Evidence& evidence) {
-  if (!evidence.scene.cluster) return std::nullopt;
+  if (!evidence.context.cluster) return std::nullopt;
   // Another operator keeps no note of them.
-  StartupDeaths deaths(evidence.scene.cluster->object);
+  StartupDeaths deaths(evidence.context.cluster->object);
   deaths.Observe(evidence.unwell);
-  const std::optional<Loss> loss = LastLoss(evidence.scene.cluster->object, evidence.scene.pods);
+  const std::optional<Loss> loss =
+      LastLoss(evidence.context.cluster->object, evidence.context.pods);
   Suspicion best;
   for (const auto& [group, run] : deaths.runs()) {
     // That is the newer reason why the group lacks a pod.
@@ -175,10 +176,10 @@ Suspicion ExplainStartupDeaths(Evidence& evidence) {
 Suspicion ExplainLastLoss(Evidence& evidence, std::string_view group) {
   // Long enough for the work that was lost with it to fail, or to be done again.
   constexpr Duration kWorthTelling = 5min;
-  const JobScene& scene = evidence.scene;
-  if (!scene.cluster) return std::nullopt;
-  const std::optional<Loss> loss = LastLoss(scene.cluster->object, scene.pods);
-  if (!loss || (!group.empty() && loss->group != group) || loss->at < scene.status.start_time ||
+  const JobContext& context = evidence.context;
+  if (!context.cluster) return std::nullopt;
+  const std::optional<Loss> loss = LastLoss(context.cluster->object, context.pods);
+  if (!loss || (!group.empty() && loss->group != group) || loss->at < context.status.start_time ||
       evidence.HasLasted(loss->at, kWorthTelling)) {
     return std::nullopt;
   }

@@ -46,26 +46,26 @@ bool MayCover(const GroupSpec& group, const StringMap& params, JsonView demand) 
   });
 }
 
-Question AskRay(const JobScene& scene, Topic topic) {
-  return {.topic = topic, .about = scene.head.key(), .ray = scene.driver_address()};
+Question AskRay(const JobContext& context, Topic topic) {
+  return {.topic = topic, .about = context.head.key(), .ray = context.driver_address()};
 }
 
 bool IsInfeasible(Evidence& evidence, JsonView demand) {
-  const JobScene& scene = evidence.scene;
+  const JobContext& context = evidence.context;
   // These name one node or one placement group, which come and go.
   for (const auto& [name, amount] : demand.Fields()) {
     if (name.starts_with("node:") || name.contains("_group_") || name == "bundle") return false;
   }
-  for (const GroupSpec& group : scene.cluster->spec.Groups()) {
+  for (const GroupSpec& group : context.cluster->spec.Groups()) {
     if (group.max_replicas == 0) continue;
-    const StringMap params = RayStartParams(*scene.cluster, group);
-    const bool has_node = std::ranges::any_of(scene.pods, [&](const Object& pod) {
+    const StringMap params = RayStartParams(*context.cluster, group);
+    const bool has_node = std::ranges::any_of(context.pods, [&](const Object& pod) {
       return pod.Label(label::kGroup) == group.name && IsReady(pod);
     });
     if (Covers(DeclaredBy(params), demand) || (!has_node && MayCover(group, params, demand)))
       return false;
   }
-  const std::vector<JsonView> nodes = evidence.Ask(AskRay(scene, Topic::kRayNodes)).Items();
+  const std::vector<JsonView> nodes = evidence.Ask(AskRay(context, Topic::kRayNodes)).Items();
   return !nodes.empty() &&
          std::ranges::none_of(nodes, [&](JsonView node) { return Covers(node, demand); });
 }
@@ -81,7 +81,7 @@ Json DemandOfEntrypoint(const Object& job) {
 }
 
 Trouble Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
-  const JsonView nodes = evidence.Ask(AskRay(evidence.scene, Topic::kRayNodes));
+  const JsonView nodes = evidence.Ask(AskRay(evidence.context, Topic::kRayNodes));
   Strings asked;
   Strings offered;
   for (const auto& [name, amount] : demand.Fields()) {
@@ -104,21 +104,21 @@ Trouble Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
 Suspicion ExplainDemands(Evidence& evidence) {
   // For a node that is ready to show in Ray's list, many times over.
   constexpr Duration kCertain = 20s;
-  const JobScene& scene = evidence.scene;
-  if (!scene.cluster || !scene.driver_address().dashboard) return std::nullopt;
+  const JobContext& context = evidence.context;
+  if (!context.cluster || !context.driver_address().dashboard) return std::nullopt;
   if (evidence.driver_status == "PENDING") {
-    const Json demand = DemandOfEntrypoint(scene.job);
+    const Json demand = DemandOfEntrypoint(context.job);
     if (demand.is_null() || !IsInfeasible(evidence, demand)) return std::nullopt;
     Trouble found = Infeasible(evidence, "The entrypoint", demand);
     // Another's submission need not be what the spec says.
     found.is_hopeless =
-        scene.submitter_role() == Submitter::kEngine && evidence.unwell.empty() &&
-        evidence.HasLasted(scene.status.driver_start_time.value_or(evidence.now), kCertain);
+        context.submitter_role() == Submitter::kEngine && evidence.unwell.empty() &&
+        evidence.HasLasted(context.status.driver_start_time.value_or(evidence.now), kCertain);
     return found;
   }
   // Ray does not say whose tasks they are.
-  if (evidence.driver_status != "RUNNING" || !scene.spec.owns_cluster()) return std::nullopt;
-  for (const JsonView demand : evidence.Ask(AskRay(scene, Topic::kRayDemands)).Items()) {
+  if (evidence.driver_status != "RUNNING" || !context.spec.owns_cluster()) return std::nullopt;
+  for (const JsonView demand : evidence.Ask(AskRay(context, Topic::kRayDemands)).Items()) {
     if (IsInfeasible(evidence, demand))
       return Infeasible(evidence, "A task, actor or placement group", demand);
   }

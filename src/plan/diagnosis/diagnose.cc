@@ -14,16 +14,16 @@ namespace {
 bool IsKnown(const Suspicion& found) { return found && found->diagnosis.cause != cause::kUnknown; }
 
 Suspicion ExplainRefusals(Evidence& evidence) {
-  const JobScene& scene = evidence.scene;
-  if (const auto& failure = scene.world.failure; failure && failure->verb == Verb::kCreate) {
+  const JobContext& context = evidence.context;
+  if (const auto& failure = context.world.failure; failure && failure->verb == Verb::kCreate) {
     if (failure->subject == "RayCluster")
       return ExplainRefusal("The job's cluster", failure->error.message);
   }
-  if (!scene.cluster) return std::nullopt;
+  if (!context.cluster) return std::nullopt;
   const JsonView failure =
-      FindCondition(scene.cluster->object["status"], condition::kReplicaFailure);
+      FindCondition(context.cluster->object["status"], condition::kReplicaFailure);
   Suspicion found =
-      ExplainRefusal("A part of RayCluster " + scene.cluster->name, failure["message"].Text());
+      ExplainRefusal("A part of RayCluster " + context.cluster->name, failure["message"].Text());
   const Time since = failure["lastTransitionTime"].Timestamp().value_or(Time());
   return found && evidence.HasLasted(since, kSettling) ? found : std::nullopt;
 }
@@ -53,7 +53,7 @@ Suspicion ExplainSilentPods(Evidence& evidence) {
 
 // Whatever else is amiss then follows from it.
 Suspicion ExplainLostHead(Evidence& evidence) {
-  const Object& head = evidence.scene.head;
+  const Object& head = evidence.context.head;
   if (Suspicion loss = ExplainLastLoss(evidence, kHeadGroupName)) return loss;
   const auto death = LastDeathOf(head, RayContainerStatus(head));
   if (!death || head.is_deleting()) return std::nullopt;
@@ -74,12 +74,12 @@ bool MournsALoss(std::string_view message) {
 }
 
 Suspicion Suspect(Evidence& evidence) {
-  const JobScene& scene = evidence.scene;
+  const JobContext& context = evidence.context;
   if (evidence.driver_status == driver::kSucceeded) return std::nullopt;
   if (evidence.driver_status == driver::kFailed) {
     if (Suspicion found = ExplainFailedDriver(evidence)) return found;
   }
-  if (scene.head_loss()) return ExplainLostHead(evidence);
+  if (context.head_loss()) return ExplainLostHead(evidence);
   if (evidence.driver_status == driver::kFailed)
     return MournsALoss(evidence.driver_message) ? ExplainAnyLoss(evidence) : std::nullopt;
 
@@ -97,13 +97,13 @@ Suspicion Suspect(Evidence& evidence) {
 
 // A shared cluster is its owner's to mend, and a job may be able to do without some workers.
 bool MayGiveUp(const Evidence& evidence, const Diagnosis& diagnosis) {
-  const JobScene& scene = evidence.scene;
+  const JobContext& context = evidence.context;
   if (diagnosis.cause == cause::kSubmitter) return true;
-  if (!scene.spec.owns_cluster()) return false;
+  if (!context.spec.owns_cluster()) return false;
   if (diagnosis.cause == cause::kInfeasible) return true;
-  return scene.status.state == JobState::kInitializing &&
-         (scene.job.Annotation(annotation::kMinReadyWorkers).empty() ||
-          diagnosis.pod == scene.head.name());
+  return context.status.state == JobState::kInitializing &&
+         (context.job.Annotation(annotation::kMinReadyWorkers).empty() ||
+          diagnosis.pod == context.head.name());
 }
 
 // The end of a quote says most, and the start of a sentence.
@@ -129,8 +129,8 @@ std::optional<Trouble> Diagnose(Evidence& evidence) {
   if (!found) return found;
   Diagnosis& diagnosis = found->diagnosis;
   found->is_hopeless = found->is_hopeless && found->is_settled && MayGiveUp(evidence, diagnosis);
-  diagnosis.summary = Clip(HideSecrets(diagnosis.summary, evidence.scene.job), false);
-  diagnosis.evidence = Clip(HideSecrets(diagnosis.evidence, evidence.scene.job), true);
+  diagnosis.summary = Clip(HideSecrets(diagnosis.summary, evidence.context.job), false);
+  diagnosis.evidence = Clip(HideSecrets(diagnosis.evidence, evidence.context.job), true);
   return found;
 }
 

@@ -181,7 +181,7 @@ TEST_F(Diagnosing, ALossIsToldForAWhileAfterItsPodHasGone) {
   MakeAllReady();
   EXPECT_EQ(Cause(), cause::kOutOfMemory);
   EXPECT_THAT(status().message, HasSubstr(lost + " ran out of memory, with a limit of 2Gi"));
-  now_ = plan_.look_again.value();
+  now_ = plan_.requeue_at.value();
   EXPECT_EQ(Cause(), "");
 }
 
@@ -300,7 +300,7 @@ TEST_F(Diagnosing, APodThatItsNodeTurnsAwayIsReplacedEverMoreSlowlyAndFailsNothi
     StepCluster();
     Sweep();
     EXPECT_EQ(StepCluster(), "");
-    EXPECT_EQ(plan_.look_again, now_ + pause);
+    EXPECT_EQ(plan_.requeue_at, now_ + pause);
     EXPECT_EQ(Cause(), cause::kUnschedulable);
     now_ += pause;
     StepCluster();

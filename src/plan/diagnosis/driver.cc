@@ -20,8 +20,8 @@ std::string InstallerError(std::string_view message) {
 }  // namespace
 
 Suspicion ExplainFailedDriver(Evidence& evidence) {
-  const std::string message = HideSecrets(evidence.driver_message, evidence.scene.job);
-  const std::string head = evidence.scene.head.name();
+  const std::string message = HideSecrets(evidence.driver_message, evidence.context.job);
+  const std::string head = evidence.context.head.name();
   const Halves parts = Cut(message, ", last available logs");
   const std::string_view log = parts.after;
   const std::string_view setup = Cut(parts.before, "runtime_env setup failed").after;

@@ -7,14 +7,14 @@
 
 namespace heliostat {
 
-Evidence::Evidence(const JobScene& observed)
-    : scene(observed),
-      now(scene.status.end_time.value_or(scene.world.now)),
-      driver_status(scene.driver_found() ? scene.report.status : scene.status.driver_status),
-      driver_message(scene.driver_found() ? scene.report.message : scene.status.message) {
-  if (!scene.cluster) return;
-  for (const Object& pod : scene.pods) {
-    if (!IsReady(pod) && !pod.is_deleting() && pod.IsControlledBy(scene.cluster->object))
+Evidence::Evidence(const JobContext& observed)
+    : context(observed),
+      now(context.status.end_time.value_or(context.world.now)),
+      driver_status(context.driver_found() ? context.report.status : context.status.driver_status),
+      driver_message(context.driver_found() ? context.report.message : context.status.message) {
+  if (!context.cluster) return;
+  for (const Object& pod : context.pods) {
+    if (!IsReady(pod) && !pod.is_deleting() && pod.IsControlledBy(context.cluster->object))
       unwell.insert(IsHead(pod) ? unwell.begin() : unwell.end(), pod);
   }
 }
@@ -25,22 +25,22 @@ JsonView Evidence::Ask(Question question) {
   const auto is_same = [&](const Question& other) {
     return !(other < question) && !(question < other);
   };
-  const Json* answer = scene.world.answers ? scene.world.answers(question) : nullptr;
+  const Json* answer = context.world.answers ? context.world.answers(question) : nullptr;
   if (std::ranges::none_of(questions_, is_same)) {
     if (questions_.size() == kMostQuestions) return {};
     questions_.push_back(std::move(question));
   }
-  if (answer == nullptr && scene.world.answers) ++misses_;
+  if (answer == nullptr && context.world.answers) ++misses_;
   return answer == nullptr ? JsonView() : JsonView(*answer);
 }
 
 JsonView Evidence::Nodes() {
-  return scene.settings.can.scheduling ? Ask({Topic::kNodes}) : JsonView();
+  return context.settings.can.scheduling ? Ask({Topic::kNodes}) : JsonView();
 }
 
 std::string Evidence::EventOf(const Object& pod, std::string_view reason) {
-  if (!scene.settings.can.scheduling) return "";
-  return Ask({Topic::kEvents, {.space = pod.space()}})[pod.uid()][reason].Text();
+  if (!context.settings.can.scheduling) return "";
+  return Ask({Topic::kEvents, {.ns = pod.ns()}})[pod.uid()][reason].Text();
 }
 
 std::string Evidence::LogOf(const Object& pod, const std::string& container, bool previous) {
@@ -54,16 +54,16 @@ bool Evidence::HasLasted(Time since, Duration length) {
 }
 
 JsonView Evidence::PodSpecOf(const std::string& group) const {
-  if (!scene.cluster) return {};
-  for (const GroupSpec& candidate : scene.cluster->spec.Groups()) {
+  if (!context.cluster) return {};
+  for (const GroupSpec& candidate : context.cluster->spec.Groups()) {
     if (candidate.name == group) return candidate.pod_spec();
   }
   return {};
 }
 
 Object Evidence::FindPod(const std::string& name) const {
-  const auto found = std::ranges::find(scene.pods, name, &Object::name);
-  return found == scene.pods.end() ? Object() : *found;
+  const auto found = std::ranges::find(context.pods, name, &Object::name);
+  return found == context.pods.end() ? Object() : *found;
 }
 
 }  // namespace heliostat

@@ -13,7 +13,7 @@ namespace heliostat {
 // is ever looked up. `observed` must outlive it.
 class Evidence {
  public:
-  explicit Evidence(const JobScene& observed);
+  explicit Evidence(const JobContext& observed);
 
   // Absent until the answer has come, and if it cannot be had.
   JsonView Ask(Question question);
@@ -31,9 +31,9 @@ class Evidence {
   const std::vector<Question>& questions() const { return questions_; }
   // How often a rule has asked for what is yet to be looked up.
   int64_t misses() const { return misses_; }
-  std::optional<Time> look_again() const { return look_again_; }
+  std::optional<Time> requeue_at() const { return look_again_; }
 
-  const JobScene& scene;
+  const JobContext& context;
   Time now;        // For a job that has ended, its end.
   Objects unwell;  // The cluster's pods that are neither ready nor leaving, the head first.
   std::string driver_status;

@@ -78,7 +78,7 @@ std::optional<Time> RunningSince(JsonView container_status) {
 Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
   // A name server may remember for 30 s that the head had no name.
   constexpr Duration kNameCache = 35s;
-  const Object& head = evidence.scene.head;
+  const Object& head = evidence.context.head;
   const JsonView waiter = pod["status"]["initContainerStatuses"].Find("name", "wait-gcs-ready");
   const std::optional<Time> waiting = RunningSince(waiter);
   const std::optional<Time> since = waiting ? waiting : RunningSince(RayContainerStatus(pod));
@@ -88,7 +88,7 @@ Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
           RunningSince(RayContainerStatus(head)).value_or(*since));
   if (!evidence.HasLasted(std::max(*since, head_ready), kNameCache)) return std::nullopt;
 
-  const Cluster& cluster = *evidence.scene.cluster;
+  const Cluster& cluster = *evidence.context.cluster;
   std::string quote = Format("Container wait-gcs-ready still waits for {}:{}", cluster.HeadHost(),
                              cluster.GcsPort());
   if (!waiting) {
@@ -137,7 +137,7 @@ Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_
   }
   if (!statuses.empty()) return has_begun ? std::nullopt : ExplainByEvents(evidence, pod, pod_spec);
   const std::string scheduler = pod_spec["schedulerName"].Text();
-  if (scheduled.exists() || scheduler.empty() || !evidence.scene.settings.can.scheduling ||
+  if (scheduled.exists() || scheduler.empty() || !evidence.context.settings.can.scheduling ||
       !evidence.HasLasted(pod.created(), kRetrying)) {
     return std::nullopt;
   }
@@ -153,7 +153,7 @@ Suspicion ExplainSilentPod(Evidence& evidence, const Object& pod) {
   if (Suspicion found = ExplainCrashingSidecar(evidence, pod)) return found;
   const JsonView ray = RayContainerStatus(pod);
   const std::optional<Time> since = RunningSince(ray);
-  if (!since || evidence.scene.status.state != JobState::kInitializing ||
+  if (!since || evidence.context.status.state != JobState::kInitializing ||
       !evidence.HasLasted(*since, kUndue)) {
     return std::nullopt;
   }

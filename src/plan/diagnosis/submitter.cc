@@ -34,16 +34,16 @@ Suspicion ExplainPods(Evidence& evidence, const Object& submitter) {
 }  // namespace
 
 Suspicion ExplainSubmitter(Evidence& evidence) {
-  const JobScene& scene = evidence.scene;
-  const Object& submitter = scene.submitter_job;
+  const JobContext& context = evidence.context;
+  const Object& submitter = context.submitter_job;
   const JsonView status = submitter["status"];
   const bool only_attaches = !submitter.Annotation(annotation::kAttachesOnly).empty();
   const bool has_work = only_attaches || evidence.driver_status.empty();
   Suspicion found;
-  if (const auto& failure = scene.world.failure;
+  if (const auto& failure = context.world.failure;
       failure && failure->verb == Verb::kCreate && failure->subject == "RayJobSubmitter") {
     found = ExplainRefusal("Its Job", failure->error.message);
-  } else if (submitter && has_work && scene.status.state != JobState::kInitializing &&
+  } else if (submitter && has_work && context.status.state != JobState::kInitializing &&
              status["ready"].Int().value_or(0) == 0 && !ConditionHolds(status, "Complete") &&
              (status["failed"].exists() || evidence.HasLasted(submitter.created(), 5s))) {
     found = ExplainPods(evidence, submitter);
@@ -58,7 +58,7 @@ Suspicion ExplainSubmitter(Evidence& evidence) {
                              only_attaches ? ", which only shows the driver's log," : "",
                              Lower(diagnosis.summary.substr(0, 1)), diagnosis.summary.substr(1));
   found->is_hopeless = found->is_hopeless && !only_attaches &&
-                       scene.report.answer == DriverReport::Answer::kUnknownJob;
+                       context.report.answer == DriverReport::Answer::kUnknownJob;
   return found;
 }
 

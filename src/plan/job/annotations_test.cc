@@ -142,7 +142,7 @@ TEST_F(JobAnnotations, AReaderThatHasGoneDelaysARetryOnlyAWhile) {
   RaySays("FAILED");
   StepJob();
   EXPECT_EQ(StepJob(), "");
-  EXPECT_EQ(plan_.look_again, now_ + 30s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 30s);
   now_ += 30s;
   EXPECT_EQ(StepJob(), "delete RayCluster " + status().cluster_name);
 }

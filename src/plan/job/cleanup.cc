@@ -5,18 +5,18 @@
 namespace heliostat {
 namespace {
 
-DeletionPolicy StrongestDuePolicy(const JobScene& scene, Time ended, Plan& plan) {
+DeletionPolicy StrongestDuePolicy(const JobContext& context, Time ended, Plan& plan) {
   DeletionPolicy policy = DeletionPolicy::kNone;
-  for (const DeletionRule& rule : scene.spec.deletion_rules) {
-    if (!Matches(rule, scene.status)) continue;
-    if (scene.world.now >= ended + rule.ttl) {
+  for (const DeletionRule& rule : context.spec.deletion_rules) {
+    if (!Matches(rule, context.status)) continue;
+    if (context.world.now >= ended + rule.ttl) {
       policy = std::max(policy, rule.policy);
     } else {
-      plan.LookAgainAt(ended + rule.ttl);
+      plan.RequeueAt(ended + rule.ttl);
     }
   }
-  const bool by_shutdown = !scene.spec.fields["deletionStrategy"].exists();
-  if (policy == DeletionPolicy::kCluster && by_shutdown && scene.settings.delete_finished_jobs) {
+  const bool by_shutdown = !context.spec.fields["deletionStrategy"].exists();
+  if (policy == DeletionPolicy::kCluster && by_shutdown && context.settings.delete_finished_jobs) {
     return DeletionPolicy::kSelf;
   }
   return policy;
@@ -40,27 +40,29 @@ bool Matches(const DeletionRule& rule, const JobStatus& status) {
          (rule.deployment_status.empty() || rule.deployment_status == NameOf(status.state));
 }
 
-void PlanCleanUp(const JobScene& scene, Plan& plan) {
-  const Time ended = scene.status.end_time.value_or(scene.job.created());
-  const DeletionPolicy policy = StrongestDuePolicy(scene, ended, plan);
+void PlanCleanUp(const JobContext& context, Plan& plan) {
+  const Time ended = context.status.end_time.value_or(context.job.created());
+  const DeletionPolicy policy = StrongestDuePolicy(context, ended, plan);
 
-  if (scene.submitter_job && !scene.submitter_job.is_deleting() && !scene.submitter_end() &&
-      !scene.status.driver_end_time) {
-    plan.actions.push_back(Action::Delete(Kind::kJob, scene.submitter_job, "RayJobSubmitter",
+  if (context.submitter_job && !context.submitter_job.is_deleting() && !context.submitter_end() &&
+      !context.status.driver_end_time) {
+    plan.actions.push_back(Action::Delete(Kind::kJob, context.submitter_job, "RayJobSubmitter",
                                           "it has no driver to wait for, and must not start one"));
   }
-  const std::optional<Time> until =
-      policy > DeletionPolicy::kWorkers ? scene.cluster_needed_until() : scene.files_kept_until();
+  const std::optional<Time> until = policy > DeletionPolicy::kWorkers
+                                        ? context.cluster_needed_until()
+                                        : context.files_kept_until();
   if (until && policy > DeletionPolicy::kNone) {
-    plan.LookAgainAt(*until);
+    plan.RequeueAt(*until);
     return;
   }
 
   if (policy == DeletionPolicy::kSelf) {
-    plan.actions.push_back(Action::Delete(Kind::kRayJob, scene.job, "RayJob", "the job has ended"));
+    plan.actions.push_back(
+        Action::Delete(Kind::kRayJob, context.job, "RayJob", "the job has ended"));
   }
-  const std::optional<Cluster>& cluster = scene.cluster;
-  if (!cluster || !cluster->object.IsControlledBy(scene.job) || cluster->object.is_deleting())
+  const std::optional<Cluster>& cluster = context.cluster;
+  if (!cluster || !cluster->object.IsControlledBy(context.job) || cluster->object.is_deleting())
     return;
   if (policy == DeletionPolicy::kWorkers) SuspendWorkers(*cluster, plan);
   if (policy == DeletionPolicy::kCluster) {

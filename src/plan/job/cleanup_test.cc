@@ -74,7 +74,7 @@ TEST_F(JobEnding, AnOverdueTeardownNamesThePodAndKeepsTheCause) {
   Sweep();
   StepJob();
   EXPECT_EQ(status().message, "Ray says FAILED");
-  EXPECT_EQ(plan_.look_again, now_ + 45s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 45s);
   now_ += 45s;
   for (int pass = 0; pass < 2; ++pass) StepJob();
   EXPECT_EQ(status().message,
@@ -109,7 +109,7 @@ TEST_F(JobEnding, AReportOnTheLastAttemptSaysNothingOfThisOne) {
 
 TEST_F(JobEnding, TheActiveDeadlineStopsTheDriverAndIsNotRetried) {
   StartDriver(SampleJob("activeDeadlineSeconds: 60, backoffLimit: 1"));
-  EXPECT_EQ(plan_.look_again, kStart + 60s);
+  EXPECT_EQ(plan_.requeue_at, kStart + 60s);
   now_ += 60s;
   EXPECT_EQ(StepJob(), "stop the driver");
   EXPECT_EQ(StepJob(), "");
@@ -125,7 +125,7 @@ TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {
   now_ += 60s;
   StepJob();
   StepJob();
-  now_ = plan_.look_again.value();
+  now_ = plan_.requeue_at.value();
   StepJob();
   EXPECT_EQ(State(), "Failed RUNNING DeadlineExceeded");
   EXPECT_EQ(status().end_time, kStart + 102s);
@@ -322,7 +322,7 @@ TEST_F(JobEnding, TheClusterGoesAfterItsTimeToLive) {
   now_ += 1min;
   End("SUCCEEDED");
   EXPECT_EQ(StepJob(), "");
-  EXPECT_EQ(plan_.look_again, now_ + 10s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 10s);
   now_ += 10s;
   EXPECT_EQ(StepJob(), DeleteCluster());
   EXPECT_EQ(StepJob(), "");
@@ -377,9 +377,9 @@ TEST_F(JobEnding, DeletionRulesFallDueInTurn) {
   EXPECT_EQ(StepJob(), "patch RayCluster " + status().cluster_name);
   EXPECT_TRUE(Has(cluster()["spec"], "workerGroupSpecs: [{groupName: g, suspend: true}]"));
   EXPECT_EQ(StepJob(), "");
-  now_ = plan_.look_again.value();
+  now_ = plan_.requeue_at.value();
   EXPECT_EQ(StepJob(), DeleteCluster());
-  now_ = plan_.look_again.value();
+  now_ = plan_.requeue_at.value();
   EXPECT_EQ(StepJob(), "delete RayJob j");
   EXPECT_EQ(now_, kStart + 20s);
 }

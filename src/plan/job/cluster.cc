@@ -39,7 +39,8 @@ Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings&
 Object WarmClusterFor(const World& world) {
   const Object& job = world.self;
   const Object cluster = world.find(Kind::kRayCluster, job.Annotation(annotation::kWarmCluster));
-  const bool is_free = cluster.controller().uid.empty() && !cluster.Label(label::kShape).empty();
+  const bool is_free =
+      cluster.controller().uid.empty() && !cluster.Label(label::kClusterHash).empty();
   const bool may_have = (is_free || cluster.IsControlledBy(job)) && !cluster.is_deleting() &&
                         JobSpec::Read(job["spec"]).owns_cluster();
   return may_have ? cluster : Object();
@@ -50,7 +51,8 @@ Action TakeOver(const Object& cluster, const Object& job) {
   At(patch, {"metadata", "resourceVersion"}) = cluster.version();
   SetController(patch, Kind::kRayJob, job);
   At(patch, {"metadata", "labels"}) = ToJson(OriginLabels(job));
-  At(patch, {"metadata", "labels", label::kShape}) = job.metadata()["labels"][label::kShape].json();
+  At(patch, {"metadata", "labels", label::kClusterHash}) =
+      job.metadata()["labels"][label::kClusterHash].json();
   return Action::Patch(Kind::kRayCluster, cluster, std::move(patch), "RayCluster",
                        "an earlier job has kept it");
 }

@@ -18,7 +18,7 @@ JsonView SidecarStatus(const Object& head) {
 
 }  // namespace
 
-JobScene::JobScene(const World& observed, const Settings& operator_settings)
+JobContext::JobContext(const World& observed, const Settings& operator_settings)
     : world(observed),
       settings(operator_settings),
       job(observed.self),
@@ -37,7 +37,7 @@ JobScene::JobScene(const World& observed, const Settings& operator_settings)
   head = ChooseHead(cluster ? cluster->object : Object(), pods);
 }
 
-Submitter JobScene::submitter_role() const {
+Submitter JobContext::submitter_role() const {
   // A submitter that KubeRay made is already at work.
   const bool is_ours = submitter_job ? !submitter_job.Annotation(annotation::kAttachesOnly).empty()
                                      : attempt.has_our_names();
@@ -46,11 +46,11 @@ Submitter JobScene::submitter_role() const {
   return inherited ? Submitter::kPod : WhoSubmits(job, settings);
 }
 
-bool JobScene::has_submitter() const {
+bool JobContext::has_submitter() const {
   return submitter_job || (spec.mode == SubmissionMode::kSidecar && SidecarStatus(head).exists());
 }
 
-std::optional<SubmitterEnd> JobScene::submitter_end() const {
+std::optional<SubmitterEnd> JobContext::submitter_end() const {
   for (const std::string_view type : {"Complete", "Failed"}) {
     if (!ConditionHolds(submitter_job["status"], type)) continue;
     const JsonView end = FindCondition(submitter_job["status"], type);
@@ -64,21 +64,21 @@ std::optional<SubmitterEnd> JobScene::submitter_end() const {
 }
 
 // The value names the job, so that a copy of a stopped job is not born stopped.
-bool JobScene::stop_requested() const { return job.Annotation(annotation::kStop) == job.uid(); }
+bool JobContext::stop_requested() const { return job.Annotation(annotation::kStop) == job.uid(); }
 
-bool JobScene::may_have_driver() const {
+bool JobContext::may_have_driver() const {
   if (status.job_id.empty() || status.dashboard_url.empty()) return false;
   return !status.driver_status.empty() || !attempt.session().empty() ||
          submitter_role() != Submitter::kEngine;
 }
 
-bool JobScene::driver_found() const {
+bool JobContext::driver_found() const {
   return report.answer == DriverReport::Answer::kFound && may_have_driver();
 }
 
-bool JobScene::driver_ended() const { return driver_found() && driver::HasEnded(report.status); }
+bool JobContext::driver_ended() const { return driver_found() && driver::HasEnded(report.status); }
 
-std::optional<std::string> JobScene::head_loss() const {
+std::optional<std::string> JobContext::head_loss() const {
   if (attempt.head().empty()) return std::nullopt;
   if (attempt.head() == HeadInstance(head)) {
     // Its driver dies first, and Ray may live just long enough to call that a failure.
@@ -102,7 +102,7 @@ std::optional<std::string> JobScene::head_loss() const {
                 end["reason"].Text("Error"));
 }
 
-bool JobScene::head_was_evicted() const {
+bool JobContext::head_was_evicted() const {
   const bool is_replaced = !attempt.head().empty() && !attempt.head().starts_with(head.uid() + "/");
   const JsonView container = RayContainerStatus(head);
   const bool ray_died_first = attempt.head().starts_with(head.uid() + "/") &&
@@ -113,24 +113,24 @@ bool JobScene::head_was_evicted() const {
          (is_replaced || !head || head.is_deleting() || head["status"]["reason"].exists());
 }
 
-bool JobScene::head_is_gone_for_good() const {
+bool JobContext::head_is_gone_for_good() const {
   return cluster && cluster->object.Annotation(annotation::kKeepHeadDown) == "true" &&
          ConditionHolds(cluster->object["status"], condition::kProvisioned) &&
          (!head || head.is_deleting() || IsDead(head));
 }
 
-bool JobScene::head_is_chosen() const {
+bool JobContext::head_is_chosen() const {
   return cluster && head && cluster->object["status"]["head"]["podName"].Text() == head.name();
 }
 
-bool JobScene::all_pods_are_scheduled() const {
+bool JobContext::all_pods_are_scheduled() const {
   const auto is_scheduled = [](const Object& pod) {
     return IsRunning(pod) || ConditionHolds(pod["status"], "PodScheduled");
   };
   return cluster && std::ranges::count_if(pods, is_scheduled) > cluster->spec.DesiredWorkerPods();
 }
 
-bool JobScene::cluster_is_ready() const {
+bool JobContext::cluster_is_ready() const {
   if (!cluster || cluster->spec.suspend || cluster->object.is_deleting() || head.is_deleting() ||
       HeadInstance(head).empty()) {
     return false;
@@ -141,13 +141,13 @@ bool JobScene::cluster_is_ready() const {
          std::ranges::count_if(pods, IsReady) > *enough;
 }
 
-std::optional<Time> JobScene::files_kept_until() const {
+std::optional<Time> JobContext::files_kept_until() const {
   const std::optional<Time> until = ParseTime(job.Annotation(annotation::kKeepUntil));
   const bool has_pods = attempt.is_open() && cluster && !cluster->object.is_deleting();
   return has_pods && until > world.now ? until : std::nullopt;
 }
 
-Duration JobScene::stop_grace() const {
+Duration JobContext::stop_grace() const {
   if (const std::optional<Duration> own = OwnStopGrace(job)) return *own;
   if (!cluster) return 0s;
   Duration longest{};
@@ -156,7 +156,7 @@ Duration JobScene::stop_grace() const {
   return longest;
 }
 
-std::optional<Time> JobScene::cluster_needed_until() const {
+std::optional<Time> JobContext::cluster_needed_until() const {
   constexpr Duration kPatience = 30s;
   if (const std::optional<Time> until = files_kept_until()) return until;
   const std::optional<int64_t> read = ParseInt(job.Annotation(annotation::kLogRead));
@@ -169,7 +169,7 @@ std::optional<Time> JobScene::cluster_needed_until() const {
                                                                    : std::nullopt;
 }
 
-DriverAddress JobScene::driver_address() const {
+DriverAddress JobContext::driver_address() const {
   DriverAddress address{.attempt = attempt.number(),
                         .job_id = status.job_id,
                         .shipment = job.Annotation(annotation::kCode)};

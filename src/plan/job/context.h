@@ -21,8 +21,8 @@ struct SubmitterEnd {
 
 // A job with its cluster, its submitter and its driver, and the questions that planners ask of
 // them. The arguments must outlive it.
-struct JobScene {
-  JobScene(const World& observed, const Settings& operator_settings);
+struct JobContext {
+  JobContext(const World& observed, const Settings& operator_settings);
 
   Submitter submitter_role() const;
   bool has_submitter() const;

@@ -101,10 +101,10 @@ bool DriverSteps::LoseWorkers() {
          FailAttempt(reason::kAppFailed, *std::move(deaths));
 }
 
-void DriverSteps::HeedReport() {
+void DriverSteps::ApplyDriverReport() {
   switch (report.answer) {
     case Answer::kNoneYet: break;
-    case Answer::kUnreachable: EndureSilence(report.message); break;
+    case Answer::kUnreachable: HandleUnreachableRay(report.message); break;
     case Answer::kUnknownJob: AwaitSubmission(); break;
     case Answer::kFound:
       if (!driver_found()) {
@@ -124,7 +124,7 @@ void DriverSteps::RememberHead() {
   if (attempt.head().empty()) plan_.Annotate(job, annotation::kHeadInstance, HeadInstance(head));
 }
 
-void DriverSteps::EndureSilence(const std::string& cause) {
+void DriverSteps::HandleUnreachableRay(const std::string& cause) {
   if (driver::HasEnded(status.driver_status)) {
     NoteIncompleteLog(kSilentRay);
     Conclude();
@@ -175,7 +175,7 @@ void DriverSteps::Submit() {
       FailAttempt(reason::kSubmissionFailed, error.message);
       return;
     }
-    EndureSilence(error.message);
+    HandleUnreachableRay(error.message);
     if (next_.state != JobState::kRunning) return;
   }
   if (head.is_deleting() || HeadInstance(head).empty()) return;
@@ -194,7 +194,7 @@ void DriverSteps::AwaitOthersSubmission() {
     Wait(Format("Waiting for {} to submit a job with the id \"{}\"",
                 submitter_role() == Submitter::kUser ? "you" : "the submitter", status.job_id));
   } else if (report.asked_at < end->at + kClockSlack) {
-    plan_.LookAgainAt(world.now + 1s);
+    plan_.RequeueAt(world.now + 1s);
   } else if (end->failed) {
     FailAttempt(reason::kSubmissionFailed, Format("The submitter failed: {}", end->message));
   } else {

@@ -17,7 +17,7 @@ class DriverSteps : protected JobStep {
   bool LoseHead();
   bool LoseWorkers();
   // Acts on what Ray last said of a driver that has not ended, and submits one if that is due.
-  void HeedReport();
+  void ApplyDriverReport();
 
  private:
   void CopyReport();
@@ -27,7 +27,7 @@ class DriverSteps : protected JobStep {
   void ForbidSubmitterRetries();
   bool LoseDriver(const std::string& cause);
   void RememberHead();
-  void EndureSilence(const std::string& cause);
+  void HandleUnreachableRay(const std::string& cause);
   void AwaitSubmission();
   void Submit();
   void AwaitOthersSubmission();

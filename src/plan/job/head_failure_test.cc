@@ -27,7 +27,7 @@ TEST_F(HeadFailure, SilenceDoesNotFailAJobWhoseHeadStillRuns) {
   StepJob();
   RayIsSilent();
   StepJob();
-  EXPECT_EQ(plan_.look_again, now_ + 300s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 300s);
   now_ += 300s;
   StepJob();
   EXPECT_EQ(State(), "Running RUNNING");

@@ -94,7 +94,7 @@ class JobPlanner : private DriverSteps {
     if (warm && !warm.IsControlledBy(job)) {
       plan_.actions.push_back(TakeOver(warm, job));
       // No change to the cluster wakes a job whose status does not name it.
-      if (!world.failure) plan_.LookAgainAt(world.now + 100ms);
+      if (!world.failure) plan_.RequeueAt(world.now + 100ms);
       return world.failure ? Wait(world.failure->error.message) : true;
     }
     // The names are stored before anything bears them, so that a restart cannot make a second set.
@@ -236,7 +236,7 @@ class JobPlanner : private DriverSteps {
     }
     if (submitter_role() == Submitter::kEngine) return false;
     if (name_is_taken) {
-      plan_.LookAgainAt(world.now + kUnwatchedWait);
+      plan_.RequeueAt(world.now + kUnwatchedWait);
       return Wait(Format("Waiting for another Job called {} to go; the submitter needs that name",
                          job.name()));
     }
@@ -253,7 +253,7 @@ class JobPlanner : private DriverSteps {
 
   bool FollowDriver() {
     if (!cluster && !may_have_driver()) return ObtainCluster();
-    HeedReport();
+    ApplyDriverReport();
     if (next_.state == JobState::kRunning) KeepCompanions();
     return true;
   }
@@ -293,7 +293,7 @@ class JobPlanner : private DriverSteps {
     const bool cluster_is_up = owns_cluster && !cluster->object.is_deleting();
     if (suspending && cluster_is_up && !DriverIsAtRest(why)) return true;
     if (const std::optional<Time> until = cluster_needed_until(); until && !suspending) {
-      plan_.LookAgainAt(*until);
+      plan_.RequeueAt(*until);
       return true;
     }
     if (cluster_is_up) {

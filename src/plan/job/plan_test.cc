@@ -124,7 +124,7 @@ TEST_F(JobStory, ASubmitterThatNeverRunsDelaysAFailureOnlyALittle) {
   StartDriver(SampleJob("submissionMode: K8sJobMode"));
   RaySays("FAILED");
   StepJob();
-  EXPECT_EQ(plan_.look_again, now_ + 10s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 10s);
   now_ += 10s;
   StepJob();
   EXPECT_EQ(State(), "Failed FAILED AppFailed");
@@ -147,11 +147,11 @@ TEST_F(JobStory, AKeptClusterIsTakenOverAndThenTreatedAsOurOwn) {
   Add(Kind::kRayJob,
       SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}).json());
   EXPECT_EQ(StepJob(), "patch RayCluster c");
-  EXPECT_EQ(plan_.look_again, now_ + 100ms);
+  EXPECT_EQ(plan_.requeue_at, now_ + 100ms);
   StepJob();
   EXPECT_EQ(status().cluster_name, "c");
   EXPECT_TRUE(cluster().IsControlledBy(job()));
-  EXPECT_EQ(cluster().Label(label::kShape), "");
+  EXPECT_EQ(cluster().Label(label::kClusterHash), "");
   StepJob();
   EXPECT_EQ(job().Annotation(annotation::kAttempt), "1");
   EXPECT_EQ(job().Annotation(annotation::kRaySession), "");
@@ -186,7 +186,7 @@ TEST_F(JobStory, TheUsersSubmitterSubmitsAndMayFinishItsWork) {
   RaySays("SUCCEEDED");
   StepJob();
   EXPECT_EQ(State(), "Running SUCCEEDED");
-  EXPECT_EQ(plan_.look_again, now_ + 300s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 300s);
   EndSubmitter("Failed");
   StepJob();
   EXPECT_EQ(State(), "Complete SUCCEEDED");
@@ -267,7 +267,7 @@ TEST_F(JobStory, AnotherJobWithTheSubmittersNameIsPointedOut) {
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(status().message,
             "Waiting for another Job called j to go; the submitter needs that name");
-  EXPECT_EQ(plan_.look_again, now_ + 5s);
+  EXPECT_EQ(plan_.requeue_at, now_ + 5s);
 }
 
 TEST_F(JobStory, DoubleParsingSilencesOnlyTheWarningOfEscapes) {

@@ -136,7 +136,7 @@ std::string HideSecrets(std::string text, const Object& job) {
   GatherSecrets("", JsonView(BuildSubmission(job, "", ""))["runtime_env"], secrets);
   // Hiding a part of the job's name would spoil the names of its pods, and keep nothing secret.
   std::erase_if(secrets, [&](const std::string& secret) {
-    return job.name().contains(secret) || job.space().contains(secret);
+    return job.name().contains(secret) || job.ns().contains(secret);
   });
   std::ranges::sort(secrets, std::greater(), &std::string::size);
   for (const std::string& secret : secrets) {

@@ -43,7 +43,7 @@ bool JobStep::HasSaid(const std::string& text) const {
 }
 
 bool JobStep::HasPassed(Time deadline) {
-  if (world.now < deadline) plan_.LookAgainAt(deadline);
+  if (world.now < deadline) plan_.RequeueAt(deadline);
   return world.now >= deadline;
 }
 
@@ -105,7 +105,7 @@ void JobStep::Examine() {
   Evidence evidence(*this);
   trouble_ = Diagnose(evidence);
   plan_.questions = evidence.questions();
-  if (const std::optional<Time> due = evidence.look_again()) plan_.LookAgainAt(*due);
+  if (const std::optional<Time> due = evidence.requeue_at()) plan_.RequeueAt(*due);
 }
 
 bool JobStep::GiveUp() {

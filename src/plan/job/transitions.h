@@ -10,9 +10,9 @@ namespace heliostat {
 
 // A job's next plan in the making, and the moves that its states share. A move that returns true
 // has settled this pass.
-class JobStep : protected JobScene {
+class JobStep : protected JobContext {
  public:
-  using JobScene::JobScene;
+  using JobContext::JobContext;
 
  protected:
   static constexpr std::string_view kSilentRay =

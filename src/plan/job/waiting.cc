@@ -36,7 +36,7 @@ std::string DescribeOverdue(const Objects& objects, std::string_view purpose, Ti
       return Format("Waiting for {} to go, so that {}; check its node and its finalizers",
                     object.name(), purpose);
     }
-    plan.LookAgainAt(*due);
+    plan.RequeueAt(*due);
   }
   return "";
 }

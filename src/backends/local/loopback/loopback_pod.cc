@@ -138,7 +138,7 @@ StringMap LoopbackPod::AddressesIn(const StringMap& own) const {
   const std::string service =
       cluster_["spec"]["headGroupSpec"]["headService"]["metadata"]["name"].Text(cluster_.name() +
                                                                                 "-head-svc");
-  for (const std::string& name : NamesInCluster(service, pod_.space()))
+  for (const std::string& name : NamesInCluster(service, pod_.ns()))
     AddHost(name, head_ports_, replacements);
 
   // The hosts of its replica, which may not exist yet.

@@ -21,14 +21,14 @@ constexpr std::string_view kOpen = "open";
 constexpr std::string_view kClosed = "closed";
 constexpr std::string_view kAttached = "attached";
 
-// Runs `ip` once for all of `commands`. They can name `space` as /proc/self/fd/3.
-Result<> Configure(const std::string& commands, int space = -1) {
+// Runs `ip` once for all of `commands`. They can name `network` as /proc/self/fd/3.
+Result<> Configure(const std::string& commands, int network = -1) {
   TRY_ASSIGN(Pipe input, OpenPipe());
   TRY(WriteAll(input.writer.get(), commands));
   input.writer = Fd();
   Command command{.argv = {"ip", "-batch", "-"},
                   .descriptors = {{STDIN_FILENO, input.reader.get()}}};
-  if (space >= 0) command.descriptors[3] = space;
+  if (network >= 0) command.descriptors[3] = network;
   return Within("cannot set the network up", RunToEnd(std::move(command)));
 }
 
@@ -163,8 +163,8 @@ Result<> Attach(const Fd& holder, const Parcel& greeting, const std::string& add
       unshare(CLONE_NEWNET) != 0) {
     return FailFromErrno("enter the cluster's network");
   }
-  TRY_ASSIGN(const Fd space, OpenFile("/proc/self/ns/net", O_RDONLY));
-  TRY(SendParcel(holder.get(), "attach", {space.get()}));
+  TRY_ASSIGN(const Fd network, OpenFile("/proc/self/ns/net", O_RDONLY));
+  TRY(SendParcel(holder.get(), "attach", {network.get()}));
   TRY_ASSIGN(const Parcel answer, AwaitParcel(holder.get()));
   if (answer.text != kAttached)
     return Fail(Code::kUnavailable, "cannot join the network: {}", answer.text);
