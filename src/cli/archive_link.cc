@@ -3,7 +3,6 @@
 #include "backends/kube/access_proof.h"
 #include "backends/kube/fallback_http.h"
 #include "base/encoding.h"
-#include "http_api/native/own_routes.h"
 #include "store/rest.h"
 
 namespace heliostat {

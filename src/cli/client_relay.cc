@@ -1,6 +1,5 @@
 #include "cli/client_relay.h"
 
-#include "cli/output/console.h"
 #include "net/http/reader.h"
 #include "net/peer.h"
 #include "net/socket.h"
@@ -28,7 +27,7 @@ Task<> ClientRelay::AcceptAll() {
 
 Task<> ClientRelay::Carry(Fd client) {
   if (ray_.token.empty() && !PeerIsThisUser(client)) {
-    Say("refused a connection of another user's");
+    target_.listener().Notice("refused a connection of another user's");
     co_return;
   }
   const StreamPtr stream = OpenStream(target_.loop(), std::move(client));
@@ -38,7 +37,7 @@ Task<> ClientRelay::Carry(Fd client) {
     co_await target_.loop().Sleep(200ms);
     relayed = co_await Relay(*stream);
   }
-  if (!relayed) Say("{}", relayed.error().message);
+  if (!relayed) target_.listener().Notice("{}", relayed.error().message);
 }
 
 Async<> ClientRelay::Relay(Stream& client) {

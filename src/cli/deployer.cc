@@ -11,7 +11,6 @@
 #include "base/json/text.h"
 #include "cli/job_code.h"
 #include "cli/manifest_files.h"
-#include "cli/output/console.h"
 #include "plan/references.h"
 #include "plan/support.h"
 
@@ -88,8 +87,8 @@ Key KeyOf(const Manifest& manifest) {
 Async<> Deployer::Prepare(ManifestSet& set) {
   AddRefusals(set, target_.settings().can);
   if (set.errors.empty()) CO_TRY(co_await FindMissingReferences(set));
-  CO_TRY(ReportFindings(set));
-  if (!target_.is_local() && flags_.any()) {
+  CO_TRY(ReportFindings(set, target_.listener()));
+  if (!target_.is_local() && options_.any()) {
     co_return Fail(
         Code::kInvalid,
         "--python, --env, --env-file and --isolation are for local pods; on Kubernetes, use the "
@@ -146,7 +145,8 @@ Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
   Strings notes;
   Capabilities can = target_.settings().can;
   if (target_.is_local() && std::ranges::any_of(set.manifests, MakesPods)) {
-    TRY_ASSIGN(launch_, launch_ ? Recheck(*launch_, set, notes) : ChooseLaunch(flags_, set, notes));
+    TRY_ASSIGN(launch_, launch_ ? Recheck(*launch_, set, notes)
+                                : ChooseLaunch(options_, set, target_.listener(), notes));
     can.autoscaler = launch_->isolation == Isolation::kNamespaces;
     for (const auto& [claim, folder] : launch_->claims) can.claims.push_back(claim);
   }
@@ -156,8 +156,9 @@ Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
     }
   }
   if (!notes.empty()) {
-    Say("on this {}{}:\n  {}", target_.is_local() ? "machine" : "cluster",
-        launch_ ? ", with " + launch_->python.native() : "", Join(notes, "\n  "));
+    target_.listener().Notice("on this {}{}:\n  {}", target_.is_local() ? "machine" : "cluster",
+                              launch_ ? ", with " + launch_->python.native() : "",
+                              Join(notes, "\n  "));
   }
   return {};
 }
@@ -197,8 +198,9 @@ Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
     live = co_await target_.store().Get(manifest.kind, key);
   }
   CO_TRY(live);
-  if (flags_.any() && MakesPods(manifest))
-    Say("{} exists, so it keeps its own --python, --env and --isolation", key.name);
+  if (options_.any() && MakesPods(manifest))
+    target_.listener().Notice("{} exists, so it keeps its own --python, --env and --isolation",
+                              key.name);
   CO_TRY_ASSIGN(Json patch, WantedObject(manifest));
   for (const std::string_view record : {annotation::kLastApplied, annotation::kAppliedFields}) {
     AddRemovals(ParseJson(live->Annotation(record)).value_or(Json()), patch);

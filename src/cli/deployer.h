@@ -17,7 +17,7 @@ class Deployer {
     std::string_view outcome;  // "created", "configured" or "unchanged".
   };
 
-  Deployer(Target& target, LaunchFlags flags) : target_(target), flags_(std::move(flags)) {}
+  Deployer(Target& target, LaunchOptions options) : target_(target), options_(std::move(options)) {}
 
   // For manifests that name their shipments already.
   void KeepCode() { ships_code_ = false; }
@@ -43,7 +43,7 @@ class Deployer {
 
  private:
   Target& target_;
-  LaunchFlags flags_;
+  LaunchOptions options_;
   std::optional<Launch> launch_;
   bool ships_code_ = true;
 };

@@ -5,7 +5,6 @@
 #include "api/core/pod.h"
 #include "api/labels.h"
 #include "cli/history_client.h"
-#include "cli/output/console.h"
 #include "cli/ray_access.h"
 #include "net/http/url.h"
 #include "plan/job/attempt.h"
@@ -16,39 +15,40 @@
 namespace heliostat {
 namespace {
 
-void SayIncomplete(const Object& job, std::string_view cause) {
-  Say("the log of job {} is incomplete: {}", job.name(), cause);
+void ReportGap(Target& target, const Object& job, std::string_view cause) {
+  target.listener().Notice("the log of job {} is incomplete: {}", job.name(), cause);
 }
 
-// From the copy that the local service keeps.
+// Reads the copy that the local service keeps.
 class StoredOutput : public DriverOutput {
  public:
-  explicit StoredOutput(Target& target) : history_(target) {}
+  explicit StoredOutput(Target& target) : target_(target), history_(target) {}
 
   Async<> CatchUp(const Object& job, bool /*is_last*/) override {
     while (has_reader()) {
       CO_TRY_ASSIGN(const std::string piece,
-                    co_await history_.ReadLog({job.ns(), job.uid(), attempt_}, printed_));
+                    co_await history_.ReadLog({job.ns(), job.uid(), attempt_}, offset_));
       Emit(piece);
       if (!piece.empty()) continue;
       if (attempt_ >= CurrentAttempt(job)) {
         const std::string cause = job.Annotation(annotation::kIncompleteLog);
-        if (std::exchange(said_, cause) != cause) SayIfLogIsIncomplete(job);
+        if (std::exchange(reported_cause_, cause) != cause) ReportIncompleteLog(target_, job);
         break;
       }
-      said_.clear();
+      reported_cause_.clear();
       ++attempt_;
-      printed_ = 0;
+      offset_ = 0;
     }
     co_return {};
   }
 
  private:
+  Target& target_;
   HistoryClient history_;
-  std::string said_;  // Why this attempt's log is incomplete, as last said.
+  std::string reported_cause_;  // Why this attempt's log is incomplete, as last said.
 };
 
-// From Ray itself, through the API server.
+// Reads from Ray itself, through the API server.
 class LiveOutput : public DriverOutput {
  public:
   LiveOutput(Target& target, Reader reader) : target_(target), reader_(reader) {}
@@ -56,9 +56,9 @@ class LiveOutput : public DriverOutput {
   Async<> CatchUp(const Object& job, bool is_last) override {
     if (CurrentAttempt(job) != attempt_) {
       if (link_ && !is_done_)
-        SayIncomplete(job, "the cluster went before its last lines were read");
+        ReportGap(target_, job, "the cluster went before its last lines were read");
       attempt_ = CurrentAttempt(job);
-      printed_ = 0;
+      offset_ = 0;
       is_done_ = false;
       link_.reset();
     }
@@ -77,9 +77,9 @@ class LiveOutput : public DriverOutput {
       const bool is_read = co_await ReadHistory(job) ||
                            (!has_begun() && IsFinal(status.state) && co_await ReadSubmitter(job));
       if (is_read) {
-        SayIfLogIsIncomplete(job);
+        ReportIncompleteLog(target_, job);
       } else if (status.driver_start_time) {
-        SayIncomplete(job, outcome.error().message);
+        ReportGap(target_, job, outcome.error().message);
       }
     }
     if (reader_ == Reader::kCreator) co_await ReleaseCluster(job);
@@ -102,7 +102,11 @@ class LiveOutput : public DriverOutput {
       link_ = std::make_unique<Link>(target_.connection().Reach(access.dashboard));
       link_->ray.emplace(target_.loop(), *link_->dashboard);
       if (!access.token.empty()) link_->ray->UseToken(access.token);
-      link_->log.emplace(target_.loop(), *link_->ray, status.job_id, Printer());
+      link_->log.emplace(target_.loop(), *link_->ray, status.job_id,
+                         [this](std::string_view bytes) {
+                           Emit(bytes);
+                           return Result<>();
+                         });
     }
     if (!link_->log->has_node()) CO_TRY(co_await FindDriver(job, status));
     if (to_the_end) co_return co_await link_->log->Finish();
@@ -119,45 +123,40 @@ class LiveOutput : public DriverOutput {
     co_return {};
   }
 
-  // Prints the rest from the operator's copy. Gives false unless that has all that was printed,
-  // and is not being written any more.
+  // Streams the rest from the operator's copy. Returns false if that copy lacks some of what was
+  // streamed already, or is still being written.
   Task<bool> ReadHistory(const Object& job) {
     const JobState state = JobStatus::Read(job["status"]).state;
     if (state == JobState::kRunning) co_return false;
     HistoryClient history(target_);
     const AttemptId attempt{job.ns(), job.uid(), attempt_};
-    if ((co_await history.ReadLog(attempt, std::max<int64_t>(printed_ - 1, 0)))
-            .value_or("")
-            .empty())
+    if ((co_await history.ReadLog(attempt, std::max<int64_t>(offset_ - 1, 0))).value_or("").empty())
       co_return false;
     while (true) {
-      const Result<std::string> piece = co_await history.ReadLog(attempt, printed_);
+      const Result<std::string> piece = co_await history.ReadLog(attempt, offset_);
       if (!piece || piece->empty()) co_return piece.has_value();
       Emit(*piece);
     }
   }
 
-  // Its pod outlives the cluster. Gives whether its log could be read.
+  // The submitter's pod outlives the cluster. Returns whether its log could be read.
   Task<bool> ReadSubmitter(const Object& job) {
     const Scope scope{Kind::kPod, job.ns(),
                       Format("job-name={},{}=RayJob", job.name(), label::kOriginKind)};
     const Objects pods = (co_await target_.store().ListAll(scope)).value_or(Objects());
     if (pods.empty()) co_return false;
     const Object& last = *std::ranges::max_element(pods, {}, &Object::created);
-    co_return (co_await ReadPodLog(target_, last, "", false, Printer())).has_value();
+    const auto emit = [this](std::string_view bytes) {
+      Emit(bytes);
+      return true;
+    };
+    co_return (co_await ReadPodLog(target_, last, "", false, emit)).has_value();
   }
 
   Task<> ReleaseCluster(const Object& job) {
     Json patch;
     At(patch, {"metadata", "annotations", annotation::kLogRead}) = std::to_string(attempt_);
     std::ignore = co_await target_.store().Patch(Kind::kRayJob, job.key(), std::move(patch));
-  }
-
-  BodySink Printer() {
-    return [this](std::string_view bytes) {
-      Emit(bytes);
-      return Result<>();
-    };
   }
 
   Target& target_;
@@ -169,25 +168,27 @@ class LiveOutput : public DriverOutput {
 
 }  // namespace
 
-std::unique_ptr<DriverOutput> DriverOutput::For(Target& target, const Object& job, Reader reader) {
+std::unique_ptr<DriverOutput> DriverOutput::For(Target& target, const Object& job, Reader reader,
+                                                OutputSink sink) {
   std::unique_ptr<DriverOutput> output;
   if (target.is_local()) {
     output = std::make_unique<StoredOutput>(target);
   } else {
     output = std::make_unique<LiveOutput>(target, reader);
   }
+  output->sink_ = std::move(sink);
   output->attempt_ = CurrentAttempt(job);
   return output;
 }
 
 void DriverOutput::Emit(std::string_view bytes) {
-  has_reader_ = has_reader_ && Print(bytes);
-  printed_ += std::ssize(bytes);
+  has_reader_ = has_reader_ && sink_(bytes);
+  offset_ += std::ssize(bytes);
 }
 
-void SayIfLogIsIncomplete(const Object& job) {
+void ReportIncompleteLog(Target& target, const Object& job) {
   const std::string cause = job.Annotation(annotation::kIncompleteLog);
-  if (!cause.empty()) SayIncomplete(job, cause);
+  if (!cause.empty()) ReportGap(target, job, cause);
 }
 
 int64_t CurrentAttempt(const Object& job) {
@@ -202,14 +203,20 @@ Result<int64_t> ChooseAttempt(const Object& job, std::optional<int64_t> asked) {
 }
 
 Async<> ReadPodLog(Target& target, const Object& pod, std::string container, bool follow,
-                   BodySink sink) {
+                   OutputSink sink) {
   if (container.empty()) container = MainContainer(pod)["name"].Text();
   HttpRequest request{.target =
                           WithQuery(RestPath(Kind::kPod, pod.key()) + "/log",
                                     {{"container", container}, {"follow", follow ? "true" : ""}})};
-  CO_TRY_ASSIGN(const HttpResponse response,
-                co_await target.connection().Send(std::move(request), std::move(sink)));
-  if (!response.ok()) co_return Failure(ResponseToError(response));
+  bool has_reader = true;
+  const Result<HttpResponse> response =
+      co_await target.connection().Send(std::move(request), [&](std::string_view bytes) {
+        has_reader = sink(bytes);
+        return has_reader ? Result<>() : Fail(Code::kUnavailable, "nobody reads the output");
+      });
+  if (!has_reader) co_return {};
+  CO_TRY(response);
+  if (!response->ok()) co_return Failure(ResponseToError(*response));
   co_return {};
 }
 

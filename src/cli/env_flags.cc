@@ -5,6 +5,7 @@
 
 #include "api/secret_variables.h"
 #include "base/encoding.h"
+#include "base/os/files.h"
 #include "base/os/process.h"
 
 namespace heliostat {
@@ -92,12 +93,7 @@ Result<StringMap> ParseEnvFile(std::string_view text) {
   return values;
 }
 
-void EnvFlags::Declare(Flags& flags, std::string_view purpose) {
-  flags.Add("-e,--env", variables, Format("NAME or NAME=VALUE, {}", purpose));
-  flags.Add("--env-file", files, Format("A file of NAME=VALUE lines, {}", purpose));
-}
-
-Result<EnvFlags::Variables> EnvFlags::Read() const {
+Result<EnvOptions::Variables> EnvOptions::Read() const {
   Variables read;
   for (const std::string& file : files) {
     TRY_ASSIGN(const std::string text, ReadFile(file, kLargestEnvFile + 1));

@@ -4,20 +4,19 @@
 #include <string>
 #include <string_view>
 
-#include "cli/subcommand.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace heliostat {
 
-// --env and --env-file.
-struct EnvFlags {
+// Variables that the user gives one by one, or in .env files.
+struct EnvOptions {
   struct Variables {
     StringMap values;
-    // Those that came from the environment or a file, or that look secret.
+    // The variables that came from the environment or a file, or that look secret.
     std::set<std::string> secret_names;
   };
 
-  // `purpose` ends the help of both flags.
-  void Declare(Flags& flags, std::string_view purpose);
   bool any() const { return !variables.empty() || !files.empty(); }
   // A later file beats an earlier one, and --env beats them all.
   Result<Variables> Read() const;

@@ -5,7 +5,10 @@
 #include "api/job/status.h"
 #include "api/labels.h"
 #include "base/format.h"
-#include "cli/output/progress.h"
+#include "cli/driver_output.h"
+#include "cli/live_diagnosis.h"
+#include "cli/verdict.h"
+#include "history/observation.h"
 
 namespace heliostat {
 namespace {
@@ -90,6 +93,17 @@ std::string DescribeDeath(const PodDeath& death) {
   return Format("  {}  {} ({})\n", FormatTime(death.at), what, death.reason);
 }
 
+// Stands in for the record of an attempt that history lacks.
+Async<AttemptRecord> ReconstructAttempt(Target& target, Object job) {
+  const std::string cluster = job["status"]["rayClusterName"].Text();
+  Result<Objects> pods = cluster.empty() ? Objects() : co_await target.PodsOf({job.ns(), cluster});
+  if (!FailedWith(pods, Code::kDenied)) CO_TRY(pods);
+  AttemptRecord record =
+      Reconstruct(job, CurrentAttempt(job), pods.value_or(Objects()), target.loop().Now());
+  CO_TRY_ASSIGN(record.diagnosis, co_await DiagnoseLive(target, job));
+  co_return record;
+}
+
 }  // namespace
 
 Json Explanation::ToJson() const {
@@ -150,6 +164,30 @@ std::string Explanation::ToText() const {
   }
   add("Other attempts", rest);
   return EscapeControls(text);
+}
+
+Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked) {
+  const Object& job = found.object;
+  const int64_t number = asked.value_or(CurrentAttempt(job));
+  const bool is_current = found.exists() && number == CurrentAttempt(job);
+  Result<std::vector<AttemptRecord>> recorded = co_await AttemptsOf(target, found);
+  if (!is_current) CO_TRY(recorded);
+  if (!recorded)
+    target.listener().Notice("going by the live objects alone: {}", recorded.error().message);
+
+  Explanation explanation{.others = std::move(recorded).value_or(std::vector<AttemptRecord>()),
+                          .job_exists = found.exists(),
+                          .now = target.loop().Now()};
+  if (const auto record = std::ranges::find(explanation.others, number, &AttemptRecord::number);
+      record != explanation.others.end()) {
+    explanation.attempt = std::move(*record);
+    explanation.others.erase(record);
+  } else if (is_current) {
+    CO_TRY_ASSIGN(explanation.attempt, co_await ReconstructAttempt(target, job));
+  } else {
+    co_return Fail(Code::kNotFound, "history has no attempt {} of job {}", number, job.name());
+  }
+  co_return explanation;
 }
 
 }  // namespace heliostat

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "history/attempt_record.h"
+#include "cli/objects.h"
 
 namespace heliostat {
 
 // What `why` says about one attempt of a job.
 struct Explanation {
   Json ToJson() const;
-  // Safe for a terminal.
+  // Control characters are escaped, so the text is safe for a terminal.
   std::string ToText() const;
 
   AttemptRecord attempt;
@@ -18,5 +18,8 @@ struct Explanation {
   bool job_exists = true;
   Time now;
 };
+
+// Explains the attempt that was asked for, or else the last.
+Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked);
 
 }  // namespace heliostat

@@ -8,7 +8,6 @@
 #include "base/json/text.h"
 #include "base/yaml/writer.h"
 #include "cli/archive_link.h"
-#include "cli/output/console.h"
 #include "code/shipper.h"
 #include "plan/job/submission.h"
 
@@ -72,7 +71,8 @@ Async<> ShipJobCode(Target& target, Manifest& job) {
                          std::ranges::all_of(paths, is_elsewhere) &&
                          original["spec"]["submitterPodTemplate"].exists();
   if (is_in_pod || WhoSubmits(Object(shipped), target.settings()) != Submitter::kEngine) {
-    Say("not shipping {}, since the job is not submitted by Heliostat but from where that path is",
+    target.listener().Notice(
+        "not shipping {}, since the job is not submitted by Heliostat but from where that path is",
         Join(paths, ", "));
     co_return {};
   }
@@ -81,7 +81,7 @@ Async<> ShipJobCode(Target& target, Manifest& job) {
   CO_TRY(InlinePackageFiles(inlined));
   ArchiveBlobStore blobs(target, original.ns());
   CO_TRY_ASSIGN(Shipment shipment, co_await Ship(inlined, blobs, /*collects_outputs=*/true,
-                                                 [](const std::string& line) { Say("{}", line); }));
+                                                 target.listener().on_notice));
   for (const auto& [field, value] : JsonView(inlined).Fields()) {
     if (value.json() != JsonView(env)[field].json()) At(shipment.inlined, {field}) = value.json();
   }

@@ -2,23 +2,21 @@
 
 #include <deque>
 
-#include "api/labels.h"
 #include "base/async/signal.h"
-#include "cli/output/console.h"
-#include "cli/output/progress.h"
 #include "store/informer.h"
 
 namespace heliostat {
 namespace {
 
-// How long the target may be out of reach before that is said.
+// A shorter outage of the target is not reported.
 constexpr Duration kQuietOutage = 5s;
 
-// Each state of one job, in order. No object marks its deletion.
+// Queues each state of one job, in order. An empty Object stands for the job's deletion.
 class JobStates {
  public:
   JobStates(Target& target, const Object& job)
       : loop_(target.loop()),
+        listener_(target.listener()),
         job_(job),
         arrived_(loop_),
         informer_(loop_, target.store(),
@@ -26,7 +24,7 @@ class JobStates {
                   {.on_change = [this](const Object&, const Object& after) { Add(after); },
                    .on_sync = [this](const Result<>& outcome) { OnSync(outcome); }}) {}
 
-  // Nothing if there is no news within `limit`.
+  // Returns nothing if the job does not change within `limit`.
   Task<std::optional<Object>> Next(Duration limit) {
     if (states_.empty() && !failure_) co_await arrived_.Wait(limit);
     if (states_.empty()) co_return std::nullopt;
@@ -55,13 +53,14 @@ class JobStates {
       outage_began_ = loop_.Now();
       said_outage_ = false;
     } else if (loop_.Now() - *outage_began_ > kQuietOutage && !std::exchange(said_outage_, true)) {
-      Say("out of touch with job {}, which goes on; still trying: {}", job_.name(),
-          outcome.error().message);
+      listener_.Notice("out of touch with job {}, which goes on; still trying: {}", job_.name(),
+                       outcome.error().message);
     }
     if (!outcome) last_failure_ = loop_.Now();
   }
 
   EventLoop& loop_;
+  const Listener& listener_;
   Object job_;
   std::deque<Object> states_;
   std::optional<Error> failure_;
@@ -77,7 +76,7 @@ class JobStates {
 Async<Object> JobWatch::Follow(Target& target, Object job) const {
   EventLoop& loop = target.loop();
   JobStates states(target, job);
-  Progress progress(loop.Now());
+
   for (bool is_gone = false;;) {
     const JobStatus status = JobStatus::Read(job["status"]);
     const bool is_over = is_gone || IsFinal(status.state) || (until && until(status));
@@ -85,8 +84,8 @@ Async<Object> JobWatch::Follow(Target& target, Object job) const {
         output != nullptr ? co_await output->CatchUp(job, is_over) : Result<>();
     if (!FailedWith(printed, Code::kUnavailable)) CO_TRY(printed);
     if (printed && (is_over || (ends_with_reader && !output->has_reader()))) co_return job;
-    target.SayIfDiskIsFull();
-    if (shows_progress) progress.Show(job, output != nullptr && output->has_begun(), loop.Now());
+    target.ReportFullDisk();
+    if (on_progress) on_progress(job, output != nullptr && output->has_begun(), loop.Now());
 
     const std::optional<Object> next =
         co_await states.Next(status.state == JobState::kRunning ? 50ms : 250ms);
@@ -94,12 +93,6 @@ Async<Object> JobWatch::Follow(Target& target, Object job) const {
     if (next && *next) job = *next;
     is_gone = is_gone || (next && !*next);
   }
-}
-
-Async<Object> RequestStop(Target& target, Object job) {
-  Json patch;
-  At(patch, {"metadata", "annotations", annotation::kStop}) = job.uid();
-  co_return co_await target.store().Patch(Kind::kRayJob, job.key(), std::move(patch));
 }
 
 }  // namespace heliostat

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "api/job/status.h"
 #include "cli/driver_output.h"
 #include "cli/target.h"
@@ -9,18 +7,15 @@
 namespace heliostat {
 
 struct JobWatch {
-  // Follows `job` until it ends, is deleted or reaches `until`. Gives it as it was last seen.
-  // It outlasts a restart of the service or the API server.
+  // Follows `job` until it ends, is deleted or satisfies `until`, and returns its last state. The
+  // watch survives a restart of the local service or the API server.
   Async<Object> Follow(Target& target, Object job) const;
 
   DriverOutput* output = nullptr;
-  bool shows_progress = false;
-  bool ends_with_reader = false;  // Also ends when nobody reads the output any more.
+  // Is called several times a second, whether or not the job has changed.
+  std::function<void(const Object& job, bool output_has_begun, Time now)> on_progress;
+  bool ends_with_reader = false;  // Ends the watch when nobody reads the output any more.
   std::function<bool(const JobStatus&)> until;
 };
-
-// Asks for the driver to be stopped. The job then ends with jobStatus STOPPED. Gives the job as
-// changed.
-Async<Object> RequestStop(Target& target, Object job);
 
 }  // namespace heliostat

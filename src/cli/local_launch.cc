@@ -7,7 +7,6 @@
 #include "backends/local/gpus.h"
 #include "backends/local/interpreter.h"
 #include "backends/local/supervisor/namespaces.h"
-#include "cli/output/console.h"
 #include "plan/pods/resources.h"
 
 namespace heliostat {
@@ -114,16 +113,9 @@ void NoteGpus(const std::vector<ClusterSpec>& clusters, const Strings& gpus, Str
 
 }  // namespace
 
-void LaunchFlags::Declare(Flags& flags) {
-  flags.Add("--python", python, "The Python that stands in for the image of local pods");
-  env.Declare(flags, "to set in every local pod");
-  flags.AddChoice("--isolation", isolation, "namespaces none",
-                  "Of local pods, if not the best that this machine has; or HELIOSTAT_ISOLATION");
-}
-
-Result<Launch> LaunchFlags::Capture() const {
+Result<Launch> LaunchOptions::Capture() const {
   TRY_ASSIGN(Launch launch, Launch::Capture());
-  TRY_ASSIGN(EnvFlags::Variables given, env.Read());
+  TRY_ASSIGN(EnvOptions::Variables given, env.Read());
   launch.overrides = std::move(given.values);
   launch.secret_names.merge(given.secret_names);
   return launch;
@@ -138,17 +130,17 @@ Result<Launch> Recheck(Launch launch, const ManifestSet& set, Strings& notes) {
   return launch;
 }
 
-Result<Launch> ChooseLaunch(const LaunchFlags& flags, const ManifestSet& set, Strings& notes) {
+Result<Launch> ChooseLaunch(const LaunchOptions& options, const ManifestSet& set,
+                            const Listener& listener, Strings& notes) {
   const std::vector<ClusterSpec> clusters = ClustersIn(set);
   TRY_ASSIGN(const Home home, Home::Open());
-  TRY_ASSIGN(LocalConfig config, LocalConfig::LoadOrLastGood(
-                                     home, [](const std::string& warning) { Say("{}", warning); }));
-  TRY_ASSIGN(Launch launch, flags.Capture());
+  TRY_ASSIGN(LocalConfig config, LocalConfig::LoadOrLastGood(home, listener.on_notice));
+  TRY_ASSIGN(Launch launch, options.Capture());
   launch.images = std::move(config.images);
   launch.claims = std::move(config.claims);
-  TRY(ChoosePythons(flags.python, clusters, launch));
+  TRY(ChoosePythons(options.python, clusters, launch));
   TRY(CheckImages(clusters, launch, home, notes));
-  TRY_ASSIGN(launch.isolation, ChooseIsolation(flags.isolation, notes));
+  TRY_ASSIGN(launch.isolation, ChooseIsolation(options.isolation, notes));
   launch.gpus = FindGpus();
   NoteGpus(clusters, launch.gpus, notes);
   return launch;

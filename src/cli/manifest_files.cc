@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/os/files.h"
-#include "cli/output/console.h"
 #include "plan/lint/lint.h"
 #include "plan/support.h"
 
@@ -42,21 +41,6 @@ std::vector<JsonView> VisibleTo(const Manifest& user, const std::vector<const Ma
 }
 
 }  // namespace
-
-void FileArguments::Declare(Flags& flags) {
-  flags.Add("FILE", bare_, "Manifests, folders of them, or - for standard input");
-  flags.Add("-f,--filename", flagged_, "The same");
-}
-
-Result<> FileArguments::CheckGiven() const {
-  return All().empty() ? Fail(Code::kInvalid, "name a manifest") : Result<>();
-}
-
-Strings FileArguments::All() const {
-  Strings all = bare_;
-  all.insert(all.end(), flagged_.begin(), flagged_.end());
-  return all;
-}
 
 Result<ManifestSet> ReadManifestFiles(const Strings& paths) {
   // One byte more than the reader takes, so that it refuses a longer file without our reading on.
@@ -117,20 +101,8 @@ std::vector<Finding> FindWarnings(const ManifestSet& set) {
   return warnings;
 }
 
-void TellFindings(const ManifestSet& set, const std::vector<Finding>& warnings) {
-  const auto tell = [](const Finding& finding, std::string_view severity) {
-    const std::string_view rule = finding.problem.rule;
-    Tell(Format("{}{}\n", finding.ToString(),
-                rule.empty() ? "" : Format(" [{}: {}]", severity, rule)));
-  };
-  for (const Finding& finding : set.skipped) tell(finding, "note");
-  for (const Finding& finding : warnings) tell(finding, "warning");
-  for (const Finding& finding : set.errors) tell(finding, "error");
-}
-
-Result<> ReportFindings(const ManifestSet& set) {
-  TellFindings(set, FindWarnings(set));
-  // The errors have said all that there is to say.
+Result<> ReportFindings(const ManifestSet& set, const Listener& listener) {
+  listener.on_findings(set, FindWarnings(set));
   return set.errors.empty() ? Result<>() : Fail(Code::kInvalid, "");
 }
 

@@ -5,22 +5,10 @@
 #include <vector>
 
 #include "api/manifest.h"
-#include "cli/subcommand.h"
+#include "cli/listener.h"
 #include "plan/settings.h"
 
 namespace heliostat {
-
-// Manifests named on a command line, bare or after -f.
-class FileArguments {
- public:
-  void Declare(Flags& flags);
-  Result<> CheckGiven() const;
-  Strings All() const;
-
- private:
-  Strings bare_;
-  Strings flagged_;
-};
 
 // Reads files, the manifests in folders, and for "-" standard input.
 Result<ManifestSet> ReadManifestFiles(const Strings& paths);
@@ -35,10 +23,9 @@ void AddRefusals(ManifestSet& set, Capabilities can);
 
 // What is valid but unwise, in each manifest and between them.
 std::vector<Finding> FindWarnings(const ManifestSet& set);
-// Lists what was skipped, the warnings and the errors, on standard error.
-void TellFindings(const ManifestSet& set, const std::vector<Finding>& warnings);
-// Does both, and fails if there are errors.
-Result<> ReportFindings(const ManifestSet& set);
+// Passes the set's findings and warnings to `listener`, and fails if there are errors. The failure
+// has no message, since the errors say it all.
+Result<> ReportFindings(const ManifestSet& set, const Listener& listener);
 
 // Gives each manifest a namespace: its own, or else `fallback`.
 // One that differs from the namespace on the command line is an error.

@@ -1,52 +1,31 @@
 #pragma once
 
-#include <vector>
-
+#include "cli/flags.h"
 #include "cli/object_names.h"
-#include "cli/target.h"
-#include "history/attempt_record.h"
+#include "cli/objects.h"
 
 namespace heliostat {
 
-// A command about one existing object, such as `heliostat stop JOB`.
+// A command about one object, such as `heliostat stop JOB`.
 class ObjectCommand : public Subcommand {
  public:
-  // A bare name means the first of `kinds`.
-  explicit ObjectCommand(std::vector<Kind> kinds) : kinds_(std::move(kinds)) {}
+  // A bare name is looked for among each of `kinds` in turn. With `with_history`, the object may be
+  // a job that only history remembers.
+  explicit ObjectCommand(std::vector<Kind> kinds, bool with_history = false)
+      : kinds_(std::move(kinds)), with_history_(with_history) {}
 
   void Declare(Flags& flags) override;
   Result<> CheckUsage() override;
   Async<int> Run(IoLoop& loop) final;
 
- protected:
-  // Called if there is no such object. It may find a job in history instead.
-  virtual Async<Object> Recall(Target& target, Key key, Error not_found);
-  virtual Async<int> RunOn(Target& target, Kind kind, Object object) = 0;
-
  private:
+  virtual Async<int> RunOn(Target& target, FoundObject found) = 0;
+
   std::vector<Kind> kinds_;
+  bool with_history_;
   Strings words_;
   ObjectNames named_;
-  TargetFlags target_flags_;
+  TargetOptions target_options_;
 };
-
-// A command about a job, which may also be one that only history remembers.
-class RecordedJobCommand : public ObjectCommand {
- public:
-  using ObjectCommand::ObjectCommand;
-
- protected:
-  // The job's attempts in order. None if they were not recorded, or have been pruned.
-  Async<std::vector<AttemptRecord>> AttemptsOf(Target& target, const Object& job);
-  bool job_exists() const { return recalled_.empty(); }
-
- private:
-  Async<Object> Recall(Target& target, Key key, Error not_found) final;
-
-  std::vector<AttemptRecord> recalled_;
-};
-
-// The object itself, or the cluster that a job has at the moment.
-Async<Object> ClusterOf(Target& target, Kind kind, Object object);
 
 }  // namespace heliostat

@@ -1,4 +1,4 @@
-// What the commands say about the files that a job wrote.
+// Tells the listener about the files that a job wrote.
 #pragma once
 
 #include <string>
@@ -8,14 +8,11 @@
 
 namespace heliostat {
 
-// As in "3 files, 1.2 MiB". Empty if there are none.
-std::string DescribeAmount(const Outputs& outputs);
-
 // Says which files may be missing, and why.
-void SayWhatIsMissing(const Outputs& outputs);
+void ReportMissingOutputs(const Outputs& outputs, const Listener& listener);
 
-// For each attempt of a job that has ended: says what it wrote, and how to get that.
-Task<> SayWhatJobWrote(Target& target, Object job);
+// Says what each attempt of a job that has ended wrote, and how to fetch those files.
+Task<> ReportOutputs(Target& target, Object job);
 
 // Whether the job's pods are being kept at this time, for files that history could not take.
 bool KeepsPodsForFiles(const Object& job, Time now);

@@ -5,20 +5,8 @@
 #include "plan/pods/container.h"
 
 namespace heliostat {
-namespace {
 
-std::string DefaultImage() { return Format("rayproject/ray:{}", kDefaultRayVersion); }
-
-}  // namespace
-
-void QuickJob::Declare(Flags& flags) {
-  flags.Add("--workers", workers,
-            "With a command: how many workers; with none, the head does the work");
-  flags.Add("--cpus", cpus, "With a command: CPUs for each worker");
-  flags.Add("--gpus", gpus, "With a command: GPUs for each worker");
-  flags.Add("--image", image, Format("With a command: the image, if not {}", DefaultImage()));
-  flags.AddTrailing(command);
-}
+std::string QuickJob::DefaultImage() { return Format("rayproject/ray:{}", kDefaultRayVersion); }
 
 Result<Json> QuickJob::ToManifest() const {
   if (Trim(command.front()).empty()) return Fail(Code::kInvalid, "the command after `--` is empty");

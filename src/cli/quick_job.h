@@ -4,15 +4,16 @@
 #include <optional>
 #include <string>
 
+#include "base/error.h"
 #include "base/json/json.h"
-#include "cli/subcommand.h"
 
 namespace heliostat {
 
-// A job that is described by flags instead of a manifest.
+// A job that is described by a command and a few sizes, instead of a manifest.
 struct QuickJob {
-  void Declare(Flags& flags);
-  bool has_flags() const { return workers || cpus || gpus || !image.empty(); }
+  static std::string DefaultImage();
+
+  bool has_options() const { return workers || cpus || gpus || !image.empty(); }
 
   Result<Json> ToManifest() const;
 

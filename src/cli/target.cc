@@ -5,10 +5,9 @@
 #include "api/job/status.h"
 #include "api/labels.h"
 #include "backends/kube/credentials.h"
+#include "backends/local/local_backend.h"
 #include "backends/local/service_link.h"
 #include "base/os/process.h"
-#include "cli/output/console.h"
-#include "daemons/local_service/local_service.h"
 
 namespace heliostat {
 namespace {
@@ -27,35 +26,25 @@ Async<StreamPtr> DialAfterARead(IoLoop& loop, std::shared_ptr<ServiceLink> link)
 
 }  // namespace
 
-void ClusterFlags::Declare(Flags& flags) {
-  flags.Add("--context", context, "Aim at this kubeconfig context; or HELIOSTAT_CONTEXT");
-  flags.Add("--kubeconfig", kubeconfig, "Aim at the cluster of this kubeconfig");
-}
-
-Result<ClusterAccess> ClusterFlags::Load() const {
+Result<ClusterAccess> KubeOptions::Load() const {
+  if (in_cluster) {
+    return LoadInCluster(CurrentEnvironment())
+        .value_or(Fail(Code::kInvalid, "--in-cluster works only in a pod"));
+  }
   return LoadKubeconfig(kubeconfig, context, CurrentEnvironment());
 }
 
-Result<ClusterAccess> LoadOwnCluster() {
-  return LoadInCluster(CurrentEnvironment())
-      .value_or(Fail(Code::kInvalid, "--in-cluster works only in a pod"));
-}
-
-void TargetFlags::Declare(Flags& flags) {
-  cluster.Declare(flags);
-  flags.Add("-n,--namespace", ns, "The namespace");
-}
-
-Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
-  const std::string ns = flags.ns.empty() ? "default" : flags.ns;
+Result<TargetPtr> Target::Open(IoLoop& loop, const TargetOptions& options,
+                               const Listener& listener) {
+  const std::string ns = options.ns.empty() ? "default" : options.ns;
   if (const Complaint complaint = CheckDnsLabel(ns)) {
     return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);
   }
-  if (flags.cluster.names_cluster()) {
-    TRY_ASSIGN(const ClusterAccess access, flags.cluster.Load());
+  if (options.cluster.names_cluster()) {
+    TRY_ASSIGN(const ClusterAccess access, options.cluster.Load());
     TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
-    return std::make_unique<Target>(loop, std::move(server), flags.ns.empty() ? access.ns : ns,
-                                    Settings(), Path());
+    return std::make_unique<Target>(loop, std::move(server), options.ns.empty() ? access.ns : ns,
+                                    listener);
   }
   TRY_ASSIGN(const Home home, Home::Open());
   TRY_ASSIGN(ServiceLink opened, ServiceLink::Open(home));
@@ -64,27 +53,23 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetFlags& flags) {
     return std::exchange(is_first, false) ? DialAfterARead(loop, link) : DialService(loop, link);
   };
   ApiServer server{.dial = dial, .host = "localhost"};
-  Settings settings = LocalSettings();
-  settings.can.volume_folder = home.volumes(ns);
-  auto target = std::make_unique<Target>(loop, std::move(server), ns, settings, home.root());
-  target->SayIfDiskIsFull();
+  auto target = std::make_unique<Target>(loop, std::move(server), ns, listener);
+  target->settings_ = LocalSettings();
+  target->settings_.can.volume_folder = home.volumes(ns);
+  target->local_folder_ = home.root();
+  target->ReportFullDisk();
   return target;
 }
 
-Result<TargetPtr> Target::OpenInCluster(IoLoop& loop) {
-  TRY_ASSIGN(const ClusterAccess access, LoadOwnCluster());
-  TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
-  return std::make_unique<Target>(loop, std::move(server), access.ns, Settings(), Path());
-}
-
-void Target::SayIfDiskIsFull() {
+void Target::ReportFullDisk() {
   constexpr uintmax_t kLeastUsableBytes = uintmax_t{256} << 10U;
   std::error_code error;
   if (!is_local() || std::filesystem::space(local_folder_, error).available >= kLeastUsableBytes ||
-      std::exchange(said_disk_is_full_, true)) {
+      std::exchange(has_reported_full_disk_, true)) {
     return;
   }
-  Say("the disk under {} is full, so jobs cannot start or write their logs. Free some space; "
+  listener_.Notice(
+      "the disk under {} is full, so jobs cannot start or write their logs. Free some space; "
       "`heliostat stop` and `delete` still work, and free what a job's pods hold",
       local_folder_.native());
 }
@@ -93,18 +78,19 @@ Async<Objects> Target::PodsOf(const Key& cluster) {
   return store_.ListAll({Kind::kPod, cluster.ns, Format("{}={}", label::kCluster, cluster.name)});
 }
 
-Task<> Target::SayIfIgnored(Kind kind, Object requested) {
+Task<> Target::ReportIfIgnored(Kind kind, Object requested) {
   constexpr Duration kPatience = 5s;
   co_await loop_.Sleep(kPatience);
   const Result<Object> object = co_await store_.Get(kind, requested.key());
   if (is_local() || !object || object->version() != requested.version()) co_return;
-  // An earlier request may have been heeded already.
+  // The operator may be acting on an earlier request of the same kind.
   const JobStatus status = JobStatus::Read((*object)["status"]);
   if (status.message == kStoppingMessage || status.state == JobState::kSuspending ||
       ConditionHolds((*object)["status"], condition::kSuspending)) {
     co_return;
   }
-  Say("no operator has acted on {} {} in {}. The request is stored, and takes effect once one "
+  listener_.Notice(
+      "no operator has acted on {} {} in {}. The request is stored, and takes effect once one "
       "serves namespace {}; `heliostat doctor` looks for it",
       NameOf(kind), object->name(), FormatDuration(kPatience), object->ns());
 }

@@ -9,7 +9,7 @@ namespace heliostat {
 // A command's target, for the API server to act on.
 class TargetUpstream : public Upstream {
  public:
-  TargetUpstream(TargetPtr target, LaunchFlags launch)
+  TargetUpstream(TargetPtr target, LaunchOptions launch)
       : target_(std::move(target)), launch_(std::move(launch)) {}
 
   bool is_local() const override { return target_->is_local(); }
@@ -21,7 +21,7 @@ class TargetUpstream : public Upstream {
 
  private:
   TargetPtr target_;
-  LaunchFlags launch_;
+  LaunchOptions launch_;
 };
 
 }  // namespace heliostat

@@ -6,7 +6,6 @@
 #include "api/validation.h"
 #include "base/encoding.h"
 #include "base/json/text.h"
-#include "cli/output/console.h"
 #include "plan/pods/container.h"
 #include "plan/references.h"
 
@@ -100,7 +99,7 @@ Async<> OrphanCluster(Target& target, Object cluster) {
 
 }  // namespace
 
-Result<> SetKeeping(Json& job, bool keep) {
+Result<> SetKeeping(Json& job, bool keep, const Listener& listener) {
   JsonObject& spec = MakeObject(At(job, {"spec"}));
   if (JsonView(job)["metadata"]["labels"][label::kClusterHash].exists()) {
     JsonObject& metadata = MakeObject(At(job, {"metadata"}));
@@ -114,7 +113,8 @@ Result<> SetKeeping(Json& job, bool keep) {
       !obstacle.empty()) {
     return Fail(Code::kInvalid, "--keep cannot be used with {}", obstacle);
   }
-  if (spec.erase("deletionStrategy") > 0) Say("--keep takes the place of deletionStrategy");
+  if (spec.erase("deletionStrategy") > 0)
+    listener.Notice("--keep takes the place of deletionStrategy");
   spec["shutdownAfterJobFinishes"] = true;
   spec["ttlSecondsAfterFinished"] = kKeptFor.count();
   return {};
@@ -143,7 +143,7 @@ Async<> SeekWarmCluster(Target& target, const std::optional<Launch>& launch, Jso
       continue;
     // If another command was quicker, this job starts a cluster as usual.
     if (!co_await OrphanCluster(target, cluster)) continue;
-    Say("reusing cluster {}", cluster.name());
+    target.listener().Notice("reusing cluster {}", cluster.name());
     At(job, {"metadata", "annotations", annotation::kWarmCluster}) = cluster.name();
     break;
   }

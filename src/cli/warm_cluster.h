@@ -11,7 +11,7 @@
 namespace heliostat {
 
 // Makes `job` keep its cluster for a while, or else undoes that for a copy of one that did.
-Result<> SetKeeping(Json& job, bool keep);
+Result<> SetKeeping(Json& job, bool keep, const Listener& listener);
 
 // Gives `job` its shape if it is to `keep` its cluster. If an ended job has kept one of that shape,
 // it lets go of it, and `job` is told to take it. What the pods mount must have been applied.

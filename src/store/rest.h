@@ -10,6 +10,9 @@
 
 namespace heliostat {
 
+// The prefix of the routes for history, code and outputs, which Kubernetes does not have.
+inline constexpr std::string_view kOwnRoutes = "/heliostat/v1";
+
 // Without a name, the collection; without a namespace, that of all namespaces.
 std::string RestPath(Kind kind, const Key& key);
 // What to put before a path to reach a pod's port.

@@ -6,6 +6,7 @@
 #include "api/validation.h"
 #include "backends/local/loopback/loopback_dashboard.h"
 #include "base/os/files.h"
+#include "base/os/machine.h"
 #include "net/http/client.h"
 
 namespace heliostat {
@@ -85,6 +86,15 @@ Result<> LocalBackend::Admit(Kind kind, const Object& wanted, bool is_new) const
                 kMaxLocalPods);
   }
   return {};
+}
+
+Settings LocalSettings() {
+  return {.can = {.images = false,
+                  .scheduling = false,
+                  .batch_jobs = false,
+                  .external_network = false,
+                  .max_pods = kMaxLocalPods,
+                  .shared_memory_bytes = UsableMemory()}};
 }
 
 }  // namespace heliostat

@@ -5,6 +5,7 @@
 #include "backends/local/home.h"
 #include "backends/local/local_store.h"
 #include "backends/local/pod_host.h"
+#include "plan/settings.h"
 #include "store/backend.h"
 
 namespace heliostat {
@@ -35,5 +36,8 @@ class LocalBackend : public Backend {
   LocalStore store_;
   std::unique_ptr<PodHost> pods_;
 };
+
+// Tells the planners what this backend can do.
+Settings LocalSettings();
 
 }  // namespace heliostat

@@ -1,6 +1,7 @@
 #include "api/job/status.h"
 #include "cli/commands/commands.h"
 #include "cli/deployer.h"
+#include "cli/flags.h"
 #include "cli/manifest_files.h"
 #include "cli/object_names.h"
 #include "cli/output/console.h"
@@ -14,16 +15,16 @@ class ApplyCommand : public Subcommand {
     flags.Add("-f,--filename", files_, "A manifest, a folder of them, or - for standard input");
     flags.Required();
     flags.AddChoice("-o,--output", format_, "json yaml", "Print the objects as they were stored");
-    launch_flags_.Declare(flags);
-    target_flags_.Declare(flags);
+    AddFlags(flags, launch_options_);
+    AddFlags(flags, target_options_);
   }
 
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_));
-    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
-    AssignNamespace(set, target_flags_.ns, target->ns());
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
+    AssignNamespace(set, target_options_.ns, target->ns());
     RefuseIfAllSkipped(set);
-    Deployer deployer(*target, launch_flags_);
+    Deployer deployer(*target, launch_options_);
     CO_TRY(co_await deployer.Prepare(set));
     CO_TRY(co_await deployer.ShipCode(set));
     JsonArray stored;
@@ -44,8 +45,8 @@ class ApplyCommand : public Subcommand {
  private:
   Strings files_;
   std::string format_;
-  LaunchFlags launch_flags_;
-  TargetFlags target_flags_;
+  LaunchOptions launch_options_;
+  TargetOptions target_options_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
+#include "cli/flags.h"
 #include "cli/manifest_files.h"
 #include "cli/output/console.h"
-#include "cli/target.h"
 #include "plan/lint/lint.h"
 
 namespace heliostat {
@@ -35,7 +35,7 @@ class CheckCommand : public Subcommand {
     files_.Declare(flags);
     flags.Add("--strict", strict_, "Fail on warnings too");
     flags.AddChoice("-o,--output", format_, "json yaml", "Print the findings as a list");
-    target_flags_.Declare(flags);
+    AddFlags(flags, target_options_);
   }
   Result<> CheckUsage() override { return files_.CheckGiven(); }
 
@@ -43,7 +43,7 @@ class CheckCommand : public Subcommand {
     if (const Result<> read = Read(); !read) {
       set_.errors.push_back(AboutNoFile("UnreadableInput", read.error().message));
     }
-    const std::string& ns = target_flags_.ns;
+    const std::string& ns = target_options_.ns;
     AssignNamespace(set_, ns, ns.empty() ? "default" : ns);
     AddRefusals(set_, Capabilities());
     warnings_ = FindWarnings(set_);
@@ -52,7 +52,7 @@ class CheckCommand : public Subcommand {
     for (const Manifest& manifest : set_.manifests) {
       Warn(manifest, LintCleanUp(manifest.kind, manifest.object));
     }
-    if (target_flags_.cluster.names_cluster() && !set_.manifests.empty()) {
+    if (target_options_.cluster.names_cluster() && !set_.manifests.empty()) {
       if (const Result<> compared = co_await CompareWithNodes(loop); !compared) {
         set_.errors.push_back(AboutNoFile("ClusterUnreachable", compared.error().message));
       }
@@ -73,7 +73,7 @@ class CheckCommand : public Subcommand {
   }
 
   Async<> CompareWithNodes(IoLoop& loop) {
-    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     const Result<Objects> nodes = co_await target->store().ListAll({.kind = Kind::kNode});
     // Most who may start a job may not see nodes, and their manifest is none the worse.
     if (FailedWith(nodes, Code::kDenied)) {
@@ -91,7 +91,7 @@ class CheckCommand : public Subcommand {
   }
 
   void TellPerson(bool passes) const {
-    TellFindings(set_, warnings_);
+    Console().on_findings(set_, warnings_);
     if (!set_.errors.empty()) return;
     const std::string objects = Count(std::ssize(set_.manifests), "object");
     if (warnings_.empty()) {
@@ -111,7 +111,7 @@ class CheckCommand : public Subcommand {
   }
 
   FileArguments files_;
-  TargetFlags target_flags_;
+  TargetOptions target_options_;
   bool strict_ = false;
   std::string format_;
   ManifestSet set_;

@@ -46,14 +46,13 @@ class DashboardCommand : public ObjectCommand {
   }
 
  private:
-  Async<int> RunOn(Target& target, Kind kind, Object object) override {
+  Async<int> RunOn(Target& target, FoundObject found) override {
     IoLoop& loop = target.loop();
-    CO_TRY_ASSIGN(RayAccess ray, co_await Locate(target, kind, object));
+    CO_TRY_ASSIGN(RayAccess ray, co_await Locate(target, found));
     CO_TRY_ASSIGN(Fd listener, ListenTcp("127.0.0.1", static_cast<int>(port_.value_or(0))));
     if (for_client_) {
       const ClientRelay relay(target, ray, std::move(listener));
-      co_return co_await Offer(relay.Instructions(), "Ray Client's server", target, kind, object,
-                               ray);
+      co_return co_await Offer(relay.Instructions(), "Ray Client's server", target, found, ray);
     }
     const LoopbackGuard guard(LocalPort(listener), Hex(RandomBytes(16)));
     const auto handle = [&](Exchange& exchange) -> Task<> {
@@ -68,12 +67,12 @@ class DashboardCommand : public ObjectCommand {
         {.handle = handle,
          .screen = [&](const HttpRequest& request) { return guard.Screen(request); },
          .max_body_bytes = kLargestRayRequest});
-    co_return co_await Offer(guard.EntryUrl(), "the dashboard", target, kind, object, ray);
+    co_return co_await Offer(guard.EntryUrl(), "the dashboard", target, found, ray);
   }
 
   // Prints `address`, and keeps `ray` current until Ctrl-C.
-  static Async<int> Offer(std::string address, std::string_view what, Target& target, Kind kind,
-                          Object object, RayAccess& ray) {
+  static Async<int> Offer(std::string address, std::string_view what, Target& target,
+                          FoundObject found, RayAccess& ray) {
     bool interrupted = false;
     Signal woken(target.loop());
     target.loop().OnSignals({SIGINT, SIGTERM}, [&](int) {
@@ -83,17 +82,17 @@ class DashboardCommand : public ObjectCommand {
     Print(address + "\n");
     Say("{} is at that address until you press Ctrl-C", what);
 
-    // A retry or a lost head moves it.
+    // After a retry or the loss of the head, Ray is in another pod.
     while (!interrupted && !co_await woken.Wait(2s)) {
-      const Result<Object> latest = co_await target.Get(kind, object.name());
+      const Result<Object> latest = co_await target.Get(found.kind, found.object.name());
       if (FailedWith(latest, Code::kNotFound)) CO_TRY(latest);
-      if (latest) ray = (co_await Locate(target, kind, *latest)).value_or(ray);
+      if (latest) ray = (co_await Locate(target, {found.kind, *latest})).value_or(ray);
     }
     co_return 0;
   }
 
-  static Async<RayAccess> Locate(Target& target, Kind kind, Object object) {
-    CO_TRY_ASSIGN(const Object cluster, co_await ClusterOf(target, kind, object));
+  static Async<RayAccess> Locate(Target& target, FoundObject found) {
+    CO_TRY_ASSIGN(const Object cluster, co_await ClusterOf(target, found.kind, found.object));
     co_return co_await FindRay(target, cluster);
   }
 

@@ -1,8 +1,11 @@
 #include "api/labels.h"
 #include "cli/commands/commands.h"
+#include "cli/control.h"
 #include "cli/deployer.h"
+#include "cli/flags.h"
 #include "cli/manifest_files.h"
 #include "cli/object_names.h"
+#include "cli/objects.h"
 #include "cli/output/console.h"
 
 namespace heliostat {
@@ -16,7 +19,7 @@ class DeleteCommand : public Subcommand {
     flags.Add("--all", all_, "All of that kind in the namespace");
     flags.Add("--ignore-not-found", ignore_missing_, "An object that does not exist is no error");
     flags.Add("--no-wait", no_wait_, "Return without waiting for them and their pods to go");
-    target_flags_.Declare(flags);
+    AddFlags(flags, target_options_);
   }
 
   Result<> CheckUsage() override {
@@ -30,7 +33,7 @@ class DeleteCommand : public Subcommand {
   }
 
   Async<int> Run(IoLoop& loop) override {
-    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     CO_TRY_ASSIGN(const auto chosen, co_await Choose(*target));
     int code = 0;
     TaskGroup notice;
@@ -42,7 +45,7 @@ class DeleteCommand : public Subcommand {
       if (outcome) {
         // Only a job's finalizer is sure to be lifted, or acknowledged, within seconds.
         if (kind == Kind::kRayJob && outcome->HasFinalizer(finalizer::kRayJob) && notice.empty())
-          notice.Spawn(target->SayIfIgnored(kind, *outcome));
+          notice.Spawn(target->ReportIfIgnored(kind, *outcome));
         deleted.emplace_back(kind, *object);
         Print(Format("{}/{} deleted\n", NounFor(kind), key.name));
       } else if (!FailedWith(outcome, Code::kNotFound) || !(ignore_missing_ || all_)) {
@@ -51,7 +54,7 @@ class DeleteCommand : public Subcommand {
       }
     }
     for (const auto& [kind, object] : deleted) {
-      if (!no_wait_) CO_TRY(co_await AwaitEnd(*target, kind, object));
+      if (!no_wait_) CO_TRY(co_await AwaitDeletion(*target, kind, object));
     }
     co_return code;
   }
@@ -62,14 +65,12 @@ class DeleteCommand : public Subcommand {
     for (const std::string& name : named_.names)
       chosen.push_back({named_.kind, {target.ns(), name}});
     if (all_) {
-      const Scope scope{named_.kind, target.ns(),
-                        named_.kind == Kind::kPod ? std::string(label::kCluster) : ""};
-      CO_TRY(co_await target.store().List(
-          scope, [&](const Object& object) { chosen.emplace_back(named_.kind, object.key()); }));
+      CO_TRY_ASSIGN(const Objects all, co_await ListObjects(target, {named_.kind, target.ns()}));
+      for (const Object& object : all) chosen.emplace_back(named_.kind, object.key());
     }
     if (files_.empty()) co_return chosen;
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_));
-    AssignNamespace(set, target_flags_.ns, target.ns());
+    AssignNamespace(set, target_options_.ns, target.ns());
     for (const Manifest& manifest : set.manifests) {
       chosen.emplace_back(manifest.kind, KeyOf(manifest));
       if (!KeyOf(manifest).name.empty()) continue;
@@ -77,20 +78,8 @@ class DeleteCommand : public Subcommand {
           {manifest.origin, {{"metadata", "generateName"}, "does not say which object to delete"}});
     }
     RefuseIfAllSkipped(set);
-    CO_TRY(ReportFindings(set));
+    CO_TRY(ReportFindings(set, Console()));
     co_return chosen;
-  }
-
-  static Async<> AwaitEnd(Target& target, Kind kind, Object object) {
-    CO_TRY(co_await target.AwaitGone(kind, object));
-    std::string cluster =
-        kind == Kind::kRayCluster ? object.name() : object["status"]["rayClusterName"].Text();
-    if (cluster.empty() || object["spec"]["clusterSelector"].exists()) co_return {};
-    const Key key{object.ns(), std::move(cluster)};
-    // One that was kept warm may have passed to another job.
-    const Result<Object> left = co_await target.store().Get(Kind::kRayCluster, key);
-    if (left && !left->is_deleting() && !left->IsControlledBy(object)) co_return {};
-    co_return co_await target.AwaitNoPods(key);
   }
 
   Strings words_;
@@ -99,7 +88,7 @@ class DeleteCommand : public Subcommand {
   bool all_ = false;
   bool ignore_missing_ = false;
   bool no_wait_ = false;
-  TargetFlags target_flags_;
+  TargetOptions target_options_;
 };
 
 }  // namespace

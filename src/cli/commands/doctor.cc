@@ -4,8 +4,8 @@
 #include "cli/doctor/cluster_checks.h"
 #include "cli/doctor/machine_checks.h"
 #include "cli/doctor/python_checks.h"
+#include "cli/flags.h"
 #include "cli/output/console.h"
-#include "cli/target.h"
 
 namespace heliostat {
 namespace {
@@ -42,7 +42,7 @@ class DoctorCommand : public Subcommand {
   void Declare(Flags& flags) override {
     flags.Add("--python", python_, "The Python to check, if not the one that `run` would choose");
     flags.AddChoice("-o,--output", format_, "json yaml", "Print the checks as a list");
-    target_flags_.Declare(flags);
+    AddFlags(flags, target_options_);
   }
 
   Async<int> Run(IoLoop& loop) override {
@@ -52,10 +52,10 @@ class DoctorCommand : public Subcommand {
     Extend(checkups, ExaminePython(python_));
     Extend(checkups, ExamineIsolation());
     checkups.push_back(ExamineDisk(home));
-    if (target_flags_.cluster.names_cluster()) {
+    if (target_options_.cluster.names_cluster()) {
       // Jobs on a cluster need nothing of this machine.
       for (Checkup& checkup : checkups) checkup.health = std::min(checkup.health, Health::kWarning);
-      Extend(checkups, co_await ExamineCluster(loop, target_flags_));
+      Extend(checkups, co_await ExamineCluster(loop, target_options_));
     }
     if (format_.empty()) {
       PrintLines(checkups);
@@ -69,7 +69,7 @@ class DoctorCommand : public Subcommand {
  private:
   std::string python_;
   std::string format_;
-  TargetFlags target_flags_;
+  TargetOptions target_options_;
 };
 
 }  // namespace

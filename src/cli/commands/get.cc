@@ -2,13 +2,12 @@
 #include <map>
 #include <set>
 
-#include "api/labels.h"
 #include "cli/commands/commands.h"
-#include "cli/history_client.h"
+#include "cli/flags.h"
 #include "cli/object_names.h"
+#include "cli/objects.h"
 #include "cli/output/columns.h"
 #include "cli/output/console.h"
-#include "cli/target.h"
 
 namespace heliostat {
 namespace {
@@ -22,7 +21,7 @@ class GetCommand : public Subcommand {
     flags.Add("-A,--all-namespaces", all_namespaces_, "In every namespace");
     flags.Add("--all", with_history_, "Jobs: also those that only history remembers");
     flags.Add("--limit", limit_, "With --all: how many of the newest of those, if not 100");
-    target_flags_.Declare(flags);
+    AddFlags(flags, target_options_);
   }
 
   Result<> CheckUsage() override {
@@ -38,9 +37,9 @@ class GetCommand : public Subcommand {
   }
 
   Async<int> Run(IoLoop& loop) override {
-    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
-    CO_TRY_ASSIGN(Objects objects, co_await Fetch(*target));
-    if (with_history_) CO_TRY(co_await AddRecorded(*target, objects));
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
+    CO_TRY_ASSIGN(const Objects objects, co_await Fetch(*target));
+
     if (format_ == "json" || format_ == "yaml") {
       JsonArray items;
       for (const Object& object : objects) items.push_back(object.json());
@@ -59,41 +58,19 @@ class GetCommand : public Subcommand {
 
  private:
   Async<Objects> Fetch(Target& target) const {
-    if (named_.names.empty()) {
-      const bool all_pods = named_.kind == Kind::kPod && labels_.empty();
-      co_return co_await target.store().ListAll(
-          {named_.kind, all_namespaces_ ? "" : target.ns(),
-           all_pods ? std::string(label::kCluster) : labels_});
+    const Scope scope{named_.kind, all_namespaces_ ? "" : target.ns(), labels_};
+    if (with_history_) {
+      CO_TRY_ASSIGN(JobList list,
+                    co_await ListJobsWithHistory(target, scope, limit_.value_or(100)));
+      if (list.has_older) Say("history has older jobs; --limit shows more");
+      co_return std::move(list.jobs);
     }
+    if (named_.names.empty()) co_return co_await ListObjects(target, scope);
     Objects objects;
     for (const std::string& name : named_.names) {
       CO_TRY_ASSIGN(objects.emplace_back(), co_await target.Get(named_.kind, name));
     }
     co_return objects;
-  }
-
-  // They end up in the order of their creation.
-  Async<> AddRecorded(Target& target, Objects& jobs) const {
-    CO_TRY_ASSIGN(HistoryClient::Page page,
-                  co_await HistoryClient(target).Jobs(all_namespaces_ ? "" : target.ns(), labels_,
-                                                      limit_.value_or(100)));
-    std::set<std::string> live;
-    for (const Object& job : jobs) live.insert(job.uid());
-    std::multimap<Time, Object> by_age;
-    std::ranges::reverse(page.jobs);
-    for (const Object& job : page.jobs) {
-      if (live.contains(job.uid())) continue;
-      Json marked = job.json();
-      At(marked, {"apiVersion"}) = InfoOf(Kind::kRayJob).api_version;
-      At(marked, {"kind"}) = NameOf(Kind::kRayJob);
-      At(marked, {"metadata", "annotations", annotation::kDeleted}) = "true";
-      by_age.emplace(job.created(), Object(std::move(marked)));
-    }
-    for (const Object& job : jobs) by_age.emplace(job.created(), job);
-    jobs.clear();
-    for (const auto& [created, job] : by_age) jobs.push_back(job);
-    if (page.has_more) Say("history has older jobs; --limit shows more");
-    co_return {};
   }
 
   std::vector<Strings> Tabulate(const Objects& objects, Time now) const {
@@ -117,7 +94,7 @@ class GetCommand : public Subcommand {
   bool all_namespaces_ = false;
   bool with_history_ = false;
   std::optional<int64_t> limit_;
-  TargetFlags target_flags_;
+  TargetOptions target_options_;
 };
 
 }  // namespace

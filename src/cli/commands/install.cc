@@ -2,6 +2,7 @@
 #include "api/crd.h"
 #include "base/version.h"
 #include "cli/commands/commands.h"
+#include "cli/flags.h"
 #include "cli/install/installer.h"
 #include "cli/install/site.h"
 #include "cli/output/console.h"
@@ -31,12 +32,13 @@ class InstallCommand : public Subcommand {
     flags.Add("--crds-only", crds_only_, "With --apply, add or upgrade the CRDs and nothing else");
     flags.Add("--require-storage-class", requires_class_,
               "With --apply, fail at once if the cluster has no default storage class");
-    flags.Add("--in-cluster", in_cluster_, "Aim at the cluster that this pod runs in");
-    target_flags_.Declare(flags);
+    flags.Add("--in-cluster", target_options_.cluster.in_cluster,
+              "Aim at the cluster that this pod runs in");
+    AddFlags(flags, target_options_);
   }
 
   Result<> CheckUsage() override {
-    if (!target_flags_.ns.empty()) installation_.ns = target_flags_.ns;
+    if (!target_options_.ns.empty()) installation_.ns = target_options_.ns;
     installation_.watched_namespaces = Split(watched_, ',');
     for (const std::string& ns :
          Split(watched_.empty() ? installation_.ns : watched_ + "," + installation_.ns, ',')) {
@@ -50,7 +52,7 @@ class InstallCommand : public Subcommand {
       return Fail(Code::kInvalid, "--crds-only and --require-storage-class need --apply");
     if (storage_ != "auto" && !installation_.users_claim.empty())
       return Fail(Code::kInvalid, "give either --history-storage or --history-claim");
-    if (apply_ && !in_cluster_ && !target_flags_.cluster.names_cluster())
+    if (apply_ && !target_options_.cluster.names_cluster())
       return Fail(Code::kInvalid, "--apply needs --context");
     return {};
   }
@@ -64,8 +66,7 @@ class InstallCommand : public Subcommand {
       PrintObjects();
       co_return 0;
     }
-    CO_TRY_ASSIGN(const TargetPtr target,
-                  in_cluster_ ? Target::OpenInCluster(loop) : Target::Open(loop, target_flags_));
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     if (requires_class_) {
       CO_TRY_ASSIGN(const bool has_class, co_await HasDefaultStorageClass(target->store()));
       if (!has_class) {
@@ -132,9 +133,9 @@ class InstallCommand : public Subcommand {
   bool apply_ = false;
   bool crds_only_ = false;
   bool requires_class_ = false;
-  bool in_cluster_ = false;
+
   bool wants_crds_ = false;
-  TargetFlags target_flags_;
+  TargetOptions target_options_;
 };
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include "base/log.h"
 #include "base/os/process.h"
 #include "cli/commands/commands.h"
+#include "cli/flags.h"
 #include "cli/output/console.h"
-#include "cli/target.h"
 
 namespace heliostat {
 namespace {
@@ -40,7 +40,7 @@ class OperatorCommand : public Subcommand {
               "Let a shell in the submitter pod parse entrypoints first");
     flags.Add("--inject-multi-host", settings.inject_multi_host,
               "Give TPU and multi-host pods their names and variables (default true)");
-    cluster_flags_.Declare(flags);
+    AddFlags(flags, kube_options_);
     flags.Add("--config", options_.config_file,
               "KubeRay's Configuration file; edits apply as it runs");
     flags.Add("--history-dir", options_.history_folder,
@@ -106,15 +106,15 @@ class OperatorCommand : public Subcommand {
 
  private:
   Result<ClusterAccess> FindCluster() const {
-    if (!cluster_flags_.names_cluster() && GetEnv("KUBECONFIG").empty()) {
+    if (!kube_options_.names_cluster() && GetEnv("KUBECONFIG").empty()) {
       if (auto own = LoadInCluster(CurrentEnvironment())) return *std::move(own);
     }
-    return cluster_flags_.Load();
+    return kube_options_.Load();
   }
 
   OperatorOptions options_;  // As the flags give them.
   OperatorOptions resolved_;
-  ClusterFlags cluster_flags_;
+  KubeOptions kube_options_;
   bool dry_run_ = false;
   std::string qps_;
   std::optional<int64_t> burst_;

@@ -1,10 +1,10 @@
 #include "plan/render.h"
 
+#include "backends/local/local_backend.h"
 #include "cli/commands/commands.h"
+#include "cli/flags.h"
 #include "cli/manifest_files.h"
 #include "cli/output/console.h"
-#include "cli/target.h"
-#include "daemons/local_service/local_service.h"
 
 namespace heliostat {
 namespace {
@@ -16,7 +16,7 @@ class RenderCommand : public Subcommand {
   void Declare(Flags& flags) override {
     files_.Declare(flags);
     flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not YAML");
-    target_flags_.Declare(flags);
+    AddFlags(flags, target_options_);
     flags.Add("--submitter-image", submitter_image_, "As the operator's flag");
     flags.Add("--local", local_, "As this machine would make them, and not Kubernetes");
   }
@@ -28,11 +28,11 @@ class RenderCommand : public Subcommand {
         local_ ? LocalSettings()
                : Settings{.can = {.max_pods = kMostPods}, .submitter_image = submitter_image_};
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_.All()));
-    const std::string& ns = target_flags_.ns;
+    const std::string& ns = target_options_.ns;
     AssignNamespace(set, ns, ns.empty() ? "default" : ns);
     AddRefusals(set, settings.can);
     RefuseIfAllSkipped(set);
-    CO_TRY(ReportFindings(set));
+    CO_TRY(ReportFindings(set, Console()));
     ListPrinter list(format_);
     for (const Manifest& manifest : set.manifests) {
       list.Add(manifest.object);
@@ -47,7 +47,7 @@ class RenderCommand : public Subcommand {
   FileArguments files_;
   std::string format_ = "yaml";
   std::string submitter_image_;
-  TargetFlags target_flags_;
+  TargetOptions target_options_;
   bool local_ = false;
 };
 

@@ -1,47 +1,39 @@
 
 #include <algorithm>
 
-#include "api/job/spec.h"
 #include "cli/commands/commands.h"
-#include "cli/deployer.h"
 #include "cli/job_code.h"
-#include "cli/job_run.h"
+#include "cli/job_runner.h"
 #include "cli/manifest_files.h"
 #include "cli/output/console.h"
 #include "cli/quick_job.h"
-#include "cli/warm_cluster.h"
 
 namespace heliostat {
 namespace {
-
-// A manifest that says nothing of clean-up would leave its cluster running for good.
-bool AddCleanUp(Json& job) {
-  const JsonView spec = JsonView(job)["spec"];
-  if (spec["shutdownAfterJobFinishes"].exists() || spec["deletionStrategy"].exists() ||
-      !JobSpec::Read(spec).owns_cluster()) {
-    return false;
-  }
-  At(job, {"spec", "shutdownAfterJobFinishes"}) = true;
-  return true;
-}
 
 class RunSubcommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     files_.Declare(flags);
-    run_flags_.Declare(flags);
+    runner_.Declare(flags);
     flags.Add("--dry-run", dry_run_, "Print the manifest instead of running it");
     flags.Add("--working-dir", working_dir_, "A folder to ship to every node, and to run in");
-    quick_.Declare(flags);
-    launch_flags_.Declare(flags);
-    target_flags_.Declare(flags);
+    flags.Add("--workers", quick_.workers,
+              "With a command: how many workers; with none, the head does the work");
+    flags.Add("--cpus", quick_.cpus, "With a command: CPUs for each worker");
+    flags.Add("--gpus", quick_.gpus, "With a command: GPUs for each worker");
+    flags.Add("--image", quick_.image,
+              Format("With a command: the image, if not {}", QuickJob::DefaultImage()));
+    flags.AddTrailing(quick_.command);
+    AddFlags(flags, launch_options_);
+    AddFlags(flags, target_options_);
   }
 
   Result<> CheckUsage() override {
     if (files_.All().empty() == quick_.command.empty()) {
       return Fail(Code::kInvalid, "give either a manifest, or `--` and a command");
     }
-    if (!files_.All().empty() && quick_.has_flags()) {
+    if (!files_.All().empty() && quick_.has_options()) {
       return Fail(
           Code::kInvalid,
           "--workers, --cpus, --gpus and --image go with `-- COMMAND`, not with a manifest");
@@ -52,18 +44,18 @@ class RunSubcommand : public Subcommand {
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(ManifestSet set, ReadJob());
     if (dry_run_) {
-      if (const std::string& ns = target_flags_.ns; !ns.empty()) AssignNamespace(set, ns, ns);
-      CO_TRY(ReportFindings(set));
+      if (const std::string& ns = target_options_.ns; !ns.empty()) AssignNamespace(set, ns, ns);
+      CO_TRY(ReportFindings(set, Console()));
       for (const Manifest& manifest : set.manifests) {
         if (&manifest != &set.manifests.front()) Print("---\n");
         PrintDocument(manifest.object, "yaml");
       }
       co_return HasLostOutput() ? kExitFailure : 0;
     }
-    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_flags_));
-    AssignNamespace(set, target_flags_.ns, target->ns());
-    Deployer deployer(*target, launch_flags_);
-    co_return co_await RunJob(*target, deployer, std::move(set), run_flags_);
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
+    AssignNamespace(set, target_options_.ns, target->ns());
+    Deployer deployer(*target, launch_options_);
+    co_return co_await runner_.Run(*target, deployer, std::move(set));
   }
 
  private:
@@ -75,30 +67,28 @@ class RunSubcommand : public Subcommand {
     } else {
       TRY_ASSIGN(set, ReadManifestFiles(files_.All()));
     }
-    if (!set.errors.empty()) TRY(ReportFindings(set));
+    if (!set.errors.empty()) TRY(ReportFindings(set, Console()));
     const int64_t jobs = std::ranges::count(set.manifests, Kind::kRayJob, &Manifest::kind);
     if (jobs != 1) {
-      TRY(ReportFindings(set));
+      TRY(ReportFindings(set, Console()));
       return Fail(Code::kInvalid,
                   "`run` takes one RayJob, and found {}; `heliostat apply -f` takes any objects",
                   jobs);
     }
     Json& job = std::ranges::find(set.manifests, Kind::kRayJob, &Manifest::kind)->object;
-    TRY(Rename(job, run_flags_.name));
     if (!working_dir_.empty()) TRY(SetWorkingDir(job, working_dir_));
-    TRY(SetKeeping(job, run_flags_.keep));
-    if (AddCleanUp(job))
-      Say("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
+    TRY(ApplyRunOptions(job, runner_.options(), Console()));
+    AddCleanUp(job, Console());
     return set;
   }
 
   FileArguments files_;
-  RunFlags run_flags_;
+  JobRunner runner_;
   std::string working_dir_;
   bool dry_run_ = false;
   QuickJob quick_;
-  LaunchFlags launch_flags_;
-  TargetFlags target_flags_;
+  LaunchOptions launch_options_;
+  TargetOptions target_options_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/encoding.h"
 #include "base/os/file_watch.h"
 #include "cli/commands/commands.h"
+#include "cli/flags.h"
 #include "cli/output/console.h"
 #include "cli/target_upstream.h"
 #include "http_api/kuberay/gateway.h"
@@ -44,8 +45,7 @@ class Delegate {
     ApiServer server = anonymous_;
     server.authorization = [token](bool /*renew*/) { return Bearer(token); };
     return callers_[token] = std::make_shared<TargetUpstream>(
-               std::make_unique<Target>(loop_, std::move(server), "", Settings(), Path()),
-               LaunchFlags());
+               std::make_unique<Target>(loop_, std::move(server), "", Console()), LaunchOptions());
   }
 
  private:
@@ -69,9 +69,9 @@ class ServeCommand : public Subcommand {
               "Serve HTTPS with this PEM certificate, which may be renewed at any time");
     flags.Add("--tls-private-key-file", key_file_, "Holds that certificate's key");
     flags.Add("--allow-host", hosts_, "A name that callers reach this server by");
-    flags.Add("--in-cluster", in_cluster_, "Aim at the cluster that this pod runs in");
-    cluster_flags_.Declare(flags);
-    launch_flags_.Declare(flags);
+    flags.Add("--in-cluster", kube_options_.in_cluster, "Aim at the cluster that this pod runs in");
+    AddFlags(flags, kube_options_);
+    AddFlags(flags, launch_options_);
   }
 
   Result<> CheckUsage() override {
@@ -86,7 +86,7 @@ class ServeCommand : public Subcommand {
     if (auth_ == "kubernetes" && is_local())
       return Fail(Code::kInvalid,
                   "--auth kubernetes needs --context, --kubeconfig or --in-cluster");
-    if (!is_local() && launch_flags_.any())
+    if (!is_local() && launch_options_.any())
       return Fail(Code::kInvalid, "--python, --env and --isolation are for local pods");
     return {};
   }
@@ -117,7 +117,7 @@ class ServeCommand : public Subcommand {
   }
 
  private:
-  bool is_local() const { return !in_cluster_ && !cluster_flags_.names_cluster(); }
+  bool is_local() const { return !kube_options_.names_cluster(); }
 
   Result<TlsServer> LoadTls() const {
     TlsIdentity identity;
@@ -130,7 +130,7 @@ class ServeCommand : public Subcommand {
     Gateway::Options options;
     for (const std::string& host : hosts_) options.hosts.push_back(Lower(host));
     if (auth_ == "kubernetes") {
-      TRY_ASSIGN(const ClusterAccess own, in_cluster_ ? LoadOwnCluster() : cluster_flags_.Load());
+      TRY_ASSIGN(const ClusterAccess own, kube_options_.Load());
       // Such as `kubectl proxy`, which would lend every caller its own credentials.
       if (!own.server.secure)
         return Fail(Code::kInvalid, "--auth kubernetes needs an https server");
@@ -142,9 +142,8 @@ class ServeCommand : public Subcommand {
       return options;
     }
 
-    TRY_ASSIGN(TargetPtr target, in_cluster_ ? Target::OpenInCluster(loop)
-                                             : Target::Open(loop, {.cluster = cluster_flags_}));
-    auto own = std::make_shared<TargetUpstream>(std::move(target), launch_flags_);
+    TRY_ASSIGN(TargetPtr target, Target::Open(loop, {.cluster = kube_options_}, Console()));
+    auto own = std::make_shared<TargetUpstream>(std::move(target), launch_options_);
     options.upstream_for = [own](const std::string& /*token*/) mutable { return own; };
     if (auth_ == "none") {
       options.auth = Gateway::Auth::kNone;
@@ -164,9 +163,9 @@ class ServeCommand : public Subcommand {
   std::string certificate_file_;
   std::string key_file_;
   Strings hosts_;
-  bool in_cluster_ = false;
-  ClusterFlags cluster_flags_;
-  LaunchFlags launch_flags_;
+
+  KubeOptions kube_options_;
+  LaunchOptions launch_options_;
 };
 
 }  // namespace

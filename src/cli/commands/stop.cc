@@ -1,8 +1,9 @@
+#include "api/job/status.h"
 #include "cli/commands/commands.h"
-#include "cli/job_watch.h"
+#include "cli/control.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
-#include "cli/output/progress.h"
+#include "cli/verdict.h"
 
 namespace heliostat {
 namespace {
@@ -17,17 +18,15 @@ class StopCommand : public ObjectCommand {
   }
 
  private:
-  Async<int> RunOn(Target& target, Kind /*kind*/, Object job) override {
-    if (IsFinal(JobStatus::Read(job["status"]).state)) {
-      Say("job {} has ended already", job.name());
-      co_return 0;
+  Async<int> RunOn(Target& target, FoundObject found) override {
+    if (IsFinal(JobStatus::Read(found.object["status"]).state)) {
+      Say("job {} has ended already", found.object.name());
+    } else if (no_wait_) {
+      CO_TRY(co_await RequestStop(target, found.object));
+    } else {
+      CO_TRY_ASSIGN(const Object job, co_await StopJob(target, found.object));
+      Print(DescribeVerdict(job, true) + "\n");
     }
-    CO_TRY_ASSIGN(job, co_await RequestStop(target, job));
-    if (no_wait_) co_return 0;
-    TaskGroup notice;
-    notice.Spawn(target.SayIfIgnored(Kind::kRayJob, job));
-    CO_TRY_ASSIGN(job, co_await JobWatch().Follow(target, job));
-    Print(DescribeVerdict(job, true) + "\n");
     co_return 0;
   }
 

@@ -5,6 +5,7 @@
 #include "cli/output/console.h"
 #include "cli/output/progress.h"
 #include "cli/output_notices.h"
+#include "cli/verdict.h"
 
 namespace heliostat {
 namespace {
@@ -20,8 +21,10 @@ class WaitCommand : public ObjectCommand {
   }
 
  private:
-  Async<int> RunOn(Target& target, Kind /*kind*/, Object job) override {
-    const JobWatch watch{.shows_progress = true};
+  Async<int> RunOn(Target& target, FoundObject found) override {
+    const Object& job = found.object;
+    Progress progress(target.loop().Now());
+    const JobWatch watch{.on_progress = std::ref(progress)};
     const Result<Object> ended =
         timeout_ ? co_await WithTimeout(target.loop(), *timeout_, watch.Follow(target, job))
                  : co_await watch.Follow(target, job);
@@ -31,7 +34,7 @@ class WaitCommand : public ObjectCommand {
     }
     CO_TRY(ended);
     Say("{}", DescribeVerdict(*ended, false));
-    co_await SayWhatJobWrote(target, *ended);
+    co_await ReportOutputs(target, *ended);
     co_return ExitCodeFor(*ended);
   }
 

@@ -3,6 +3,7 @@
 #include "cli/doctor/ask.h"
 #include "cli/doctor/operator_search.h"
 #include "cli/doctor/rights.h"
+#include "cli/output/console.h"
 
 namespace heliostat {
 namespace {
@@ -39,8 +40,8 @@ Task<Checkup> ExamineCrds(Target& target) {
 
 }  // namespace
 
-Task<Checkups> ExamineCluster(IoLoop& loop, const TargetFlags& flags) {
-  const Result<TargetPtr> opened = Target::Open(loop, flags);
+Task<Checkups> ExamineCluster(IoLoop& loop, const TargetOptions& options) {
+  const Result<TargetPtr> opened = Target::Open(loop, options, Console());
   if (!opened) {
     co_return Checkups{{"server", Health::kProblem, Join(Words(opened.error().message), " "),
                         "Check --context, --kubeconfig and -n; `kubectl config get-contexts` "

@@ -5,7 +5,7 @@
 
 namespace heliostat {
 
-// All the checks of the Kubernetes cluster that `flags` name. They change nothing in it.
-Task<Checkups> ExamineCluster(IoLoop& loop, const TargetFlags& flags);
+// All the checks of the Kubernetes cluster that `options` name. They change nothing in it.
+Task<Checkups> ExamineCluster(IoLoop& loop, const TargetOptions& options);
 
 }  // namespace heliostat

@@ -51,6 +51,17 @@ void ClearLiveLine() {
     std::ignore = WriteToReader(STDERR_FILENO, "\r\x1b[K");
 }
 
+void TellFindings(const ManifestSet& set, const std::vector<Finding>& warnings) {
+  const auto tell = [](const Finding& finding, std::string_view severity) {
+    const std::string_view rule = finding.problem.rule;
+    Tell(Format("{}{}\n", finding.ToString(),
+                rule.empty() ? "" : Format(" [{}: {}]", severity, rule)));
+  };
+  for (const Finding& finding : set.skipped) tell(finding, "note");
+  for (const Finding& finding : warnings) tell(finding, "warning");
+  for (const Finding& finding : set.errors) tell(finding, "error");
+}
+
 }  // namespace
 
 bool Print(std::string_view bytes) {
@@ -121,6 +132,12 @@ void PrintTable(const std::vector<Strings>& rows) {
 void Tell(std::string_view text) {
   ClearLiveLine();
   std::ignore = WriteToReader(STDERR_FILENO, EscapeControls(ToValidUtf8(text)));
+}
+
+const Listener& Console() {
+  static const Listener kConsole{[](const std::string& sentence) { Say("{}", sentence); },
+                                 TellFindings};
+  return kConsole;
 }
 
 bool HasLiveLine() { return isatty(STDERR_FILENO) == 1 && GetEnv("TERM") != "dumb"; }

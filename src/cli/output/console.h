@@ -7,6 +7,7 @@
 
 #include "base/format.h"
 #include "base/json/json.h"
+#include "cli/listener.h"
 
 namespace heliostat {
 
@@ -30,6 +31,9 @@ template <typename... Args>
 void Say(fmt::format_string<Args...> format, Args&&... args) {
   Tell(Format("heliostat: {}\n", Format(format, std::forward<Args>(args)...)));
 }
+
+// Prints the notices and findings of the client library to standard error.
+const Listener& Console();
 
 // Whether standard error can show a line that is redrawn.
 bool HasLiveLine();

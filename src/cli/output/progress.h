@@ -16,15 +16,11 @@ class Progress {
   ~Progress();
 
   // `output_has_begun` means that the driver has the screen, and its last lines have been seen.
-  void Show(const Object& job, bool output_has_begun, Time now);
+  void operator()(const Object& job, bool output_has_begun, Time now);
 
  private:
   Time start_;
   std::string last_said_;
 };
-
-// How a job has ended, in a sentence, and as the exit code of `run` and `wait`.
-std::string DescribeVerdict(const Object& job, bool output_was_shown);
-int ExitCodeFor(const Object& job);
 
 }  // namespace heliostat

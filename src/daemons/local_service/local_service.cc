@@ -14,7 +14,6 @@
 #include "backends/local/service_link.h"
 #include "base/log.h"
 #include "base/os/file_watch.h"
-#include "base/os/machine.h"
 #include "base/os/process.h"
 #include "base/version.h"
 #include "daemons/local_service/recent_events.h"
@@ -178,15 +177,6 @@ Result<> ServeAlone(const Home& home, Fd& start_report) {
 }
 
 }  // namespace
-
-Settings LocalSettings() {
-  return {.can = {.images = false,
-                  .scheduling = false,
-                  .batch_jobs = false,
-                  .external_network = false,
-                  .max_pods = kMaxLocalPods,
-                  .shared_memory_bytes = UsableMemory()}};
-}
 
 Result<> RunLocalService(const Home& home) {
   // Whoever waits for the end of a pipe that the first command had must not wait for us.

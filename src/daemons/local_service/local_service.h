@@ -1,11 +1,8 @@
 #pragma once
 
 #include "backends/local/home.h"
-#include "plan/settings.h"
 
 namespace heliostat {
-
-Settings LocalSettings();
 
 // The body of the per-user background service: the store, the pods, the engine and the socket.
 // Returns once it has nothing to do and no command is using it.

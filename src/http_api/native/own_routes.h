@@ -6,10 +6,10 @@
 
 #include "history/archive_thread.h"
 #include "net/http/server.h"
+#include "store/rest.h"
 
 namespace heliostat {
 
-inline constexpr std::string_view kOwnRoutes = "/heliostat/v1";
 inline constexpr std::string_view kPodTokenHeader = "X-Heliostat-Token";
 
 // What a caller may do in one namespace.

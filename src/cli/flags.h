@@ -1,0 +1,27 @@
+// The groups of flags that several commands share.
+#pragma once
+
+#include "cli/job_run.h"
+#include "cli/subcommand.h"
+
+namespace heliostat {
+
+void AddFlags(Flags& flags, KubeOptions& options);
+void AddFlags(Flags& flags, TargetOptions& options);
+void AddFlags(Flags& flags, LaunchOptions& options);
+// `purpose` ends the help of --env and --env-file.
+void AddFlags(Flags& flags, EnvOptions& options, std::string_view purpose);
+
+// Manifests named on a command line, bare or after -f.
+class FileArguments {
+ public:
+  void Declare(Flags& flags);
+  Result<> CheckGiven() const;
+  Strings All() const;
+
+ private:
+  Strings bare_;
+  Strings flagged_;
+};
+
+}  // namespace heliostat
