@@ -1,8 +1,8 @@
 // The groups of flags that several commands share.
 #pragma once
 
-#include "cli/job_run.h"
 #include "cli/subcommand.h"
+#include "client/job_run.h"
 
 namespace heliostat {
 

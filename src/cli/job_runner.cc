@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/control.h"
-#include "cli/job_watch.h"
 #include "cli/output/console.h"
 #include "cli/output/progress.h"
-#include "cli/output_notices.h"
-#include "cli/verdict.h"
+#include "client/control.h"
+#include "client/job_watch.h"
+#include "client/output_notices.h"
+#include "client/verdict.h"
 #include "net/stream.h"
 
 namespace heliostat {

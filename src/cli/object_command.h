@@ -2,7 +2,7 @@
 
 #include "cli/flags.h"
 #include "cli/object_names.h"
-#include "cli/objects.h"
+#include "client/objects.h"
 
 namespace heliostat {
 

@@ -1,9 +1,9 @@
 #include "cli/target_upstream.h"
 
-#include "cli/deployer.h"
-#include "cli/live_diagnosis.h"
-#include "cli/manifest_files.h"
-#include "cli/ray_access.h"
+#include "client/deployer.h"
+#include "client/live_diagnosis.h"
+#include "client/manifest_files.h"
+#include "client/ray_access.h"
 
 namespace heliostat {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/local_launch.h"
-#include "cli/target.h"
+#include "client/local_launch.h"
+#include "client/target.h"
 #include "http_api/kuberay/upstream.h"
 
 namespace heliostat {

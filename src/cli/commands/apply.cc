@@ -1,10 +1,10 @@
 #include "api/job/status.h"
 #include "cli/commands/commands.h"
-#include "cli/deployer.h"
 #include "cli/flags.h"
-#include "cli/manifest_files.h"
 #include "cli/object_names.h"
 #include "cli/output/console.h"
+#include "client/deployer.h"
+#include "client/manifest_files.h"
 
 namespace heliostat {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/flags.h"
-#include "cli/manifest_files.h"
 #include "cli/output/console.h"
+#include "client/manifest_files.h"
 #include "plan/lint/lint.h"
 
 namespace heliostat {

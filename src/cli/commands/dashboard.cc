@@ -2,11 +2,11 @@
 
 #include "base/async/signal.h"
 #include "base/encoding.h"
-#include "cli/client_relay.h"
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
-#include "cli/ray_access.h"
+#include "client/client_relay.h"
+#include "client/ray_access.h"
 #include "net/http/loopback_guard.h"
 #include "net/http/server.h"
 #include "net/socket.h"

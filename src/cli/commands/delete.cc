@@ -1,12 +1,12 @@
 #include "api/labels.h"
 #include "cli/commands/commands.h"
-#include "cli/control.h"
-#include "cli/deployer.h"
 #include "cli/flags.h"
-#include "cli/manifest_files.h"
 #include "cli/object_names.h"
-#include "cli/objects.h"
 #include "cli/output/console.h"
+#include "client/control.h"
+#include "client/deployer.h"
+#include "client/manifest_files.h"
+#include "client/objects.h"
 
 namespace heliostat {
 namespace {

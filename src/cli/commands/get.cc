@@ -5,9 +5,9 @@
 #include "cli/commands/commands.h"
 #include "cli/flags.h"
 #include "cli/object_names.h"
-#include "cli/objects.h"
 #include "cli/output/columns.h"
 #include "cli/output/console.h"
+#include "client/objects.h"
 
 namespace heliostat {
 namespace {

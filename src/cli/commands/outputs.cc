@@ -2,9 +2,9 @@
 
 #include "base/quantity.h"
 #include "cli/commands/commands.h"
-#include "cli/job_outputs.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
+#include "client/job_outputs.h"
 
 namespace heliostat {
 namespace {

@@ -3,8 +3,8 @@
 #include "backends/local/local_backend.h"
 #include "cli/commands/commands.h"
 #include "cli/flags.h"
-#include "cli/manifest_files.h"
 #include "cli/output/console.h"
+#include "client/manifest_files.h"
 
 namespace heliostat {
 namespace {

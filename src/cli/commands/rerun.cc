@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/job_copy.h"
 #include "cli/job_runner.h"
 #include "cli/object_command.h"
+#include "client/job_copy.h"
 
 namespace heliostat {
 namespace {

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/job_code.h"
 #include "cli/job_runner.h"
-#include "cli/manifest_files.h"
 #include "cli/output/console.h"
-#include "cli/quick_job.h"
+#include "client/job_code.h"
+#include "client/manifest_files.h"
+#include "client/quick_job.h"
 
 namespace heliostat {
 namespace {

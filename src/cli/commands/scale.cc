@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/control.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
+#include "client/control.h"
 
 namespace heliostat {
 namespace {

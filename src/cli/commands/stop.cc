@@ -1,9 +1,9 @@
 #include "api/job/status.h"
 #include "cli/commands/commands.h"
-#include "cli/control.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
-#include "cli/verdict.h"
+#include "client/control.h"
+#include "client/verdict.h"
 
 namespace heliostat {
 namespace {

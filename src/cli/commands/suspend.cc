@@ -1,8 +1,8 @@
 // `suspend` and `resume`.
 #include "cli/commands/commands.h"
-#include "cli/control.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
+#include "client/control.h"
 
 namespace heliostat {
 namespace {

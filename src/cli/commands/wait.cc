@@ -1,11 +1,11 @@
 #include "base/async/signal.h"
 #include "cli/commands/commands.h"
-#include "cli/job_watch.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
 #include "cli/output/progress.h"
-#include "cli/output_notices.h"
-#include "cli/verdict.h"
+#include "client/job_watch.h"
+#include "client/output_notices.h"
+#include "client/verdict.h"
 
 namespace heliostat {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/explanation.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
+#include "client/explanation.h"
 
 namespace heliostat {
 namespace {

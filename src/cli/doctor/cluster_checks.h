@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/doctor/checkup.h"
-#include "cli/target.h"
+#include "client/target.h"
 
 namespace heliostat {
 

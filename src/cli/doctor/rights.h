@@ -2,7 +2,7 @@
 
 #include "cli/doctor/checkup.h"
 #include "cli/doctor/found_operator.h"
-#include "cli/target.h"
+#include "client/target.h"
 
 namespace heliostat {
 

@@ -1,7 +1,7 @@
 // Brings a cluster's objects in line with an installation. Each prints a line for every object.
 #pragma once
 
-#include "cli/target.h"
+#include "client/target.h"
 #include "daemons/operator/installation.h"
 
 namespace heliostat {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/target.h"
+#include "client/target.h"
 
 namespace heliostat {
 

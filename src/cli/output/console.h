@@ -7,7 +7,7 @@
 
 #include "base/format.h"
 #include "base/json/json.h"
-#include "cli/listener.h"
+#include "client/listener.h"
 
 namespace heliostat {
 

@@ -2,7 +2,7 @@
 
 #include "api/job/status.h"
 #include "cli/output/console.h"
-#include "cli/verdict.h"
+#include "client/verdict.h"
 
 namespace heliostat {
 

@@ -1,0 +1,104 @@
+#include "client/archive_link.h"
+
+#include "backends/kube/access_proof.h"
+#include "backends/kube/fallback_http.h"
+#include "base/encoding.h"
+#include "store/rest.h"
+
+namespace heliostat {
+namespace {
+
+// Only the leader answers. The lead may be passing on, and the API server's proxy picks any
+// replica.
+constexpr int kMostTries = 30;
+
+std::string OperatorNamespace() {
+  const std::string chosen = GetEnv("HELIOSTAT_OPERATOR_NAMESPACE");
+  return chosen.empty() ? "heliostat" : chosen;
+}
+
+Failure NoArchive() {
+  return Fail(Code::kNotFound,
+              "no operator in namespace {} keeps history and code; give it a volume, or name its "
+              "namespace in HELIOSTAT_OPERATOR_NAMESPACE",
+              OperatorNamespace());
+}
+
+Task<bool> HasAccessProofs(Target& target) {
+  const Result<HttpResponse> group = co_await target.connection().Send(
+      {.target = Format("/apis/{}", InfoOf(Kind::kAccessProof).api_version)});
+  co_return group && group->ok();
+}
+
+}  // namespace
+
+Task<std::unique_ptr<Http>> ArchiveLink::Connect() {
+  ApiConnection& connection = target_.connection();
+  if (target_.is_local()) co_return connection.Under("");
+  FallbackHttp::Routes routes;
+  const Object role =
+      (co_await target_.store().Get(Kind::kRole, {OperatorNamespace(), kHistoryLeaderRole}))
+          .value_or(Object());
+  if (const std::string leader = role["rules"][0]["resourceNames"][0].Text(); !leader.empty())
+    routes.push_back(connection.ReachByPortForward(
+        {.pod = {OperatorNamespace(), leader}, .port = kHistoryPort}));
+  routes.push_back(connection.Under(
+      RestPath(Kind::kService, {OperatorNamespace(), kHistoryService}) + ":http/proxy"));
+  co_return std::make_unique<FallbackHttp>(target_.loop(), std::move(routes));
+}
+
+Async<> ArchiveLink::Prove(std::string ns) {
+  Result<std::string> proof;
+  for (const Strings& rights : claims_) {
+    proof = co_await MakeProof(target_.store(), OperatorNamespace(), ns, rights);
+    if (!FailedWith(proof, Code::kDenied)) break;
+  }
+  if (FailedWith(proof, Code::kDenied) && proof.error().message.contains("you may not")) {
+    co_return Fail(Code::kDenied, "{} in {}", need_,
+                   ns.empty() ? "every namespace" : "namespace " + ns);
+  }
+  if (FailedWith(proof, Code::kDenied) && co_await HasAccessProofs(target_)) {
+    co_return Fail(Code::kNotFound,
+                   "you may not call the operator in namespace {0} for history and code. An "
+                   "administrator adds your group to the "
+                   "chart's historyCallers. If the operator is not in {0}, name its namespace in "
+                   "HELIOSTAT_OPERATOR_NAMESPACE",
+                   OperatorNamespace());
+  }
+  if (FailedWith(proof, Code::kNotFound) || FailedWith(proof, Code::kDenied)) co_return NoArchive();
+  CO_TRY_ASSIGN(proof_, std::move(proof));
+  co_return {};
+}
+
+Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
+                                     std::optional<std::string> body) {
+  HttpRequest request{.method = body ? "POST" : "GET",
+                      .target = Format("{}{}{}", kOwnRoutes,
+                                       ns.empty() ? "" : "/namespaces/" + PercentEncode(ns), route),
+                      .body = std::move(body).value_or("")};
+  const bool is_remote = !target_.is_local();
+  for (int tries = 1;; ++tries) {
+    if (is_remote && proof_.empty()) {
+      CO_TRY(co_await Prove(ns));
+      // A body is taken only once the proof has been shown.
+      if (request.method == "POST") CO_TRY(co_await Call(ns, "/code"));
+    }
+    if (is_remote) request.headers.Set(std::string(kProofHeader), proof_);
+    if (!operator_) operator_ = co_await Connect();
+    const std::shared_ptr<Http> server = operator_;
+    Result<HttpResponse> response = co_await server->Send(request);
+    if (response && response->ok()) co_return std::move(response->body);
+    const Error error = response ? ResponseToError(*response) : response.error();
+    if (is_remote && error.code == Code::kNotFound) co_return NoArchive();
+    if (error.code == Code::kExpired) proof_.clear();
+    const bool may_pass =
+        error.code == Code::kExpired ||
+        (response ? response->status == 503 && is_remote
+                  : error.code == Code::kUnavailable && (request.method == "POST" || is_remote));
+    if (!may_pass || tries == kMostTries) co_return Failure(error);
+    if (error.code != Code::kExpired) operator_.reset();
+    co_await target_.loop().Sleep(Backoff(tries, 2ms, 200ms));
+  }
+}
+
+}  // namespace heliostat

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "api/manifest.h"
+#include "client/local_launch.h"
+#include "client/target.h"
+
+namespace heliostat {
+
+// Brings manifests to a target.
+class Deployer {
+ public:
+  struct Applied {
+    Object object;
+    std::string_view outcome;  // "created", "configured" or "unchanged".
+  };
+
+  Deployer(Target& target, LaunchOptions options) : target_(target), options_(std::move(options)) {}
+
+  // For manifests that name their shipments already.
+  void KeepCode() { ships_code_ = false; }
+  // In place of what the flags and this process would give.
+  void Reuse(Launch launch) { launch_ = std::move(launch); }
+  // Set by `Prepare`, if pods are to run on this machine.
+  const std::optional<Launch>& launch() const { return launch_; }
+
+  // Finds what would keep the set from running, before anything is created, and says what will be
+  // approximated. It also puts the set in the order in which to apply it.
+  Async<> Prepare(ManifestSet& set);
+
+  // Two steps of that. The first adds to the set's errors, and the second says what is
+  // approximated.
+  Async<> FindMissingReferences(ManifestSet& set);
+  Result<> PrepareLaunch(const ManifestSet& set);
+  // Of the jobs in a set that has been prepared.
+  Async<> ShipCode(ManifestSet& set);
+
+  Async<Object> Create(const Manifest& manifest);
+  // As `kubectl apply`: fields that the last applied manifest had, and this one lacks, are removed.
+  Async<Applied> Apply(const Manifest& manifest);
+
+ private:
+  Target& target_;
+  LaunchOptions options_;
+  std::optional<Launch> launch_;
+  bool ships_code_ = true;
+};
+
+Key KeyOf(const Manifest& manifest);
+
+}  // namespace heliostat

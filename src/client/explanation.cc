@@ -1,0 +1,193 @@
+#include "client/explanation.h"
+
+#include <algorithm>
+
+#include "api/job/status.h"
+#include "api/labels.h"
+#include "base/format.h"
+#include "client/driver_output.h"
+#include "client/live_diagnosis.h"
+#include "client/verdict.h"
+#include "history/observation.h"
+
+namespace heliostat {
+namespace {
+
+constexpr int64_t kBarWidth = 40;
+
+struct Span {
+  Stage stage;
+  Time start;
+  Duration length;
+};
+
+std::vector<Span> SpansOf(const AttemptRecord& attempt, Time end) {
+  std::vector<Span> spans;
+  for (const Milestone& milestone : attempt.timeline) {
+    if (!spans.empty()) spans.back().length = milestone.at - spans.back().start;
+    spans.push_back(
+        {milestone.stage, milestone.at, std::max(attempt.end.value_or(end) - milestone.at, 0ms)});
+  }
+  return spans;
+}
+
+std::string VerdictOf(const AttemptRecord& attempt, bool job_exists) {
+  const JobStatus status = JobStatus::Read(attempt.job["status"]);
+  const std::string code = attempt.job.Annotation(annotation::kExitCode);
+  switch (status.state) {
+    case JobState::kComplete:
+      return status.driver_status == driver::kSucceeded ? "succeeded" : "was stopped";
+    case JobState::kRetrying:
+    case JobState::kValidationFailed:
+    case JobState::kFailed:
+      return Format("failed{}{}", status.reason.empty() ? "" : Format(" ({})", status.reason),
+                    code.empty() ? "" : " with exit code " + code);
+    case JobState::kSuspending:
+    case JobState::kSuspended: return attempt.end ? "was suspended" : "is suspended";
+    default: break;
+  }
+  if (attempt.end || !job_exists) return "was deleted before it ended";
+  return status.driver_status == "RUNNING" ? "is running" : "has not started its driver yet";
+}
+
+// Without a known cause, the status is all the evidence that there is.
+Diagnosis FindingOf(const AttemptRecord& attempt) {
+  if (attempt.diagnosis) return *attempt.diagnosis;
+  const JobStatus status = JobStatus::Read(attempt.job["status"]);
+  const bool is_well =
+      status.driver_status == driver::kSucceeded ||
+      (status.driver_status == "RUNNING" && !status.unreachable_since && !attempt.end);
+  return {.evidence = is_well ? "" : std::string(Trim(status.message))};
+}
+
+std::string Indented(std::string_view text, std::string_view margin) {
+  std::string indented;
+  for (const std::string& line : Split(Trim(text), '\n'))
+    indented += Format("{}{}\n", margin, line);
+  return indented;
+}
+
+std::string Chart(const std::vector<Span>& spans) {
+  if (spans.empty()) return "";
+  const Time origin = spans.front().start;
+  const int64_t total =
+      std::max((spans.back().start + spans.back().length - origin).count(), int64_t{1});
+  std::string chart;
+  for (const Span& span : spans) {
+    const int64_t left = std::min((span.start - origin).count() * kBarWidth / total, kBarWidth - 1);
+    const int64_t right =
+        std::max((span.start + span.length - origin).count() * kBarWidth / total, left + 1);
+    const std::string length =
+        span.length < 1min ? Format("{:.1f}s", static_cast<double>(span.length.count()) / 1000)
+                           : FormatDuration(span.length);
+    chart += Format("  {:<10} {:>7}  {}{}\n", NameOf(span.stage), length, std::string(left, ' '),
+                    std::string(right - left, '#'));
+  }
+  return chart;
+}
+
+std::string DescribeDeath(const PodDeath& death) {
+  const std::string what = death.exit_code ? Format("container {} of pod {} exited with code {}",
+                                                    death.container, death.pod, *death.exit_code)
+                                           : Format("pod {} ended", death.pod);
+  return Format("  {}  {} ({})\n", FormatTime(death.at), what, death.reason);
+}
+
+// Stands in for the record of an attempt that history lacks.
+Async<AttemptRecord> ReconstructAttempt(Target& target, Object job) {
+  const std::string cluster = job["status"]["rayClusterName"].Text();
+  Result<Objects> pods = cluster.empty() ? Objects() : co_await target.PodsOf({job.ns(), cluster});
+  if (!FailedWith(pods, Code::kDenied)) CO_TRY(pods);
+  AttemptRecord record =
+      Reconstruct(job, CurrentAttempt(job), pods.value_or(Objects()), target.loop().Now());
+  CO_TRY_ASSIGN(record.diagnosis, co_await DiagnoseLive(target, job));
+  co_return record;
+}
+
+}  // namespace
+
+Json Explanation::ToJson() const {
+  const JobStatus status = JobStatus::Read(attempt.job["status"]);
+  Json json = FindingOf(attempt).ToJson();
+  JsonObject& fields = MakeObject(json);
+  fields.insert({{"name", attempt.job.name()},
+                 {"namespace", attempt.job.ns()},
+                 {"uid", attempt.job.uid()},
+                 {"exists", job_exists},
+                 {"attempt", attempt.number},
+                 {"verdict", VerdictOf(attempt, job_exists)},
+                 {"jobDeploymentStatus", NameOf(status.state)},
+                 {"jobStatus", status.driver_status},
+                 {"reason", status.reason},
+                 {"message", status.message}});
+  fields["exitCode"] = IsFinal(status.state) ? Json(ExitCodeFor(attempt.job)) : Json();
+  JsonArray& timeline = fields["timeline"].emplace_array();
+  for (const Span& span : SpansOf(attempt, job_exists ? now : Time())) {
+    timeline.push_back(JsonObject{{"stage", NameOf(span.stage)},
+                                  {"start", FormatTime(span.start)},
+                                  {"seconds", static_cast<double>(span.length.count()) / 1000}});
+  }
+  JsonArray& deaths = fields["deaths"].emplace_array();
+  for (const PodDeath& death : attempt.deaths) deaths.push_back(death.ToJson());
+  JsonArray& rest = fields["otherAttempts"].emplace_array();
+  for (const AttemptRecord& other : others)
+    rest.push_back(JsonObject{{"attempt", other.number},
+                              {"verdict", VerdictOf(other, job_exists)},
+                              {"cause", FindingOf(other).cause}});
+  return json;
+}
+
+std::string Explanation::ToText() const {
+  const std::string which =
+      others.empty() && attempt.number == 1 ? "Job" : Format("Attempt {} of job", attempt.number);
+  std::string text =
+      Format("{} {} {}.\n", which, attempt.job.name(), VerdictOf(attempt, job_exists));
+  const auto add = [&](std::string_view heading, const std::string& lines) {
+    if (!lines.empty()) text += Format("\n{}\n{}", heading, lines);
+  };
+  const Diagnosis finding = FindingOf(attempt);
+  add(Format("Cause ({})", finding.cause), Indented(finding.summary, "  "));
+  add("Evidence", Indented(finding.evidence, "  | "));
+  add("Remedy", Indented(finding.remedy, "  "));
+
+  std::string deaths;
+  for (const PodDeath& death : attempt.deaths) deaths += DescribeDeath(death);
+  if (!attempt.deaths.empty() && !finding.evidence.contains(attempt.deaths.back().last_lines))
+    deaths += Indented(attempt.deaths.back().last_lines, "  | ");
+  add("Deaths", deaths);
+  add("Timeline", Chart(SpansOf(attempt, job_exists ? now : Time())));
+
+  std::string rest;
+  for (const AttemptRecord& other : others) {
+    rest += Format("  {}  {}{}\n", other.number, VerdictOf(other, job_exists),
+                   other.diagnosis ? ": " + other.diagnosis->summary : "");
+  }
+  add("Other attempts", rest);
+  return EscapeControls(text);
+}
+
+Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked) {
+  const Object& job = found.object;
+  const int64_t number = asked.value_or(CurrentAttempt(job));
+  const bool is_current = found.exists() && number == CurrentAttempt(job);
+  Result<std::vector<AttemptRecord>> recorded = co_await AttemptsOf(target, found);
+  if (!is_current) CO_TRY(recorded);
+  if (!recorded)
+    target.listener().Notice("going by the live objects alone: {}", recorded.error().message);
+
+  Explanation explanation{.others = std::move(recorded).value_or(std::vector<AttemptRecord>()),
+                          .job_exists = found.exists(),
+                          .now = target.loop().Now()};
+  if (const auto record = std::ranges::find(explanation.others, number, &AttemptRecord::number);
+      record != explanation.others.end()) {
+    explanation.attempt = std::move(*record);
+    explanation.others.erase(record);
+  } else if (is_current) {
+    CO_TRY_ASSIGN(explanation.attempt, co_await ReconstructAttempt(target, job));
+  } else {
+    co_return Fail(Code::kNotFound, "history has no attempt {} of job {}", number, job.name());
+  }
+  co_return explanation;
+}
+
+}  // namespace heliostat

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/objects.h"
+
+namespace heliostat {
+
+// What `why` says about one attempt of a job.
+struct Explanation {
+  Json ToJson() const;
+  // Control characters are escaped, so the text is safe for a terminal.
+  std::string ToText() const;
+
+  AttemptRecord attempt;
+  std::vector<AttemptRecord> others;  // The job's other attempts.
+  bool job_exists = true;
+  Time now;
+};
+
+// Explains the attempt that was asked for, or else the last.
+Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked);
+
+}  // namespace heliostat

@@ -1,0 +1,60 @@
+#include "client/history_client.h"
+
+#include "base/encoding.h"
+#include "base/json/text.h"
+#include "net/http/url.h"
+
+namespace heliostat {
+namespace {
+
+std::string OutputsRoute(const AttemptId& attempt) {
+  return Format("/outputs/{}/{}", PercentEncode(attempt.job_uid), attempt.number);
+}
+
+}  // namespace
+
+Async<HistoryClient::Page> HistoryClient::Jobs(std::string ns, std::string labels, int64_t limit) {
+  CO_TRY_ASSIGN(
+      const std::string body,
+      co_await link_.Call(std::move(ns), WithQuery("/jobs", {{"labelSelector", labels},
+                                                             {"limit", std::to_string(limit)}})));
+  CO_TRY_ASSIGN(Json list, ParseJson(body));
+  Page page{.has_more = JsonView(list)["more"].IsTrue()};
+  for (Json& job : MakeArray(At(list, {"items"}))) page.jobs.emplace_back(std::move(job));
+  co_return page;
+}
+
+Async<std::vector<AttemptRecord>> HistoryClient::Attempts(Key job, std::string uid) {
+  CO_TRY_ASSIGN(
+      const std::string body,
+      co_await link_.Call(job.ns, WithQuery("/jobs/" + PercentEncode(job.name), {{"uid", uid}})));
+  CO_TRY_ASSIGN(const Json list, ParseJson(body));
+  std::vector<AttemptRecord> records;
+  for (const JsonView item : JsonView(list)["items"].Items())
+    records.push_back(AttemptRecord::FromJson(item));
+  co_return records;
+}
+
+Async<std::string> HistoryClient::ReadLog(AttemptId attempt, int64_t offset) {
+  return link_.Call(attempt.ns, Format("/logs/{}/{}?offset={}", PercentEncode(attempt.job_uid),
+                                       attempt.number, offset));
+}
+
+Async<std::optional<Outputs>> HistoryClient::ListOutputs(AttemptId attempt) {
+  CO_TRY_ASSIGN(const std::string body, co_await link_.Call(attempt.ns, OutputsRoute(attempt)));
+  CO_TRY_ASSIGN(const Json list, ParseJson(body));
+  if (!JsonView(list)["items"].exists()) co_return std::nullopt;
+  Outputs outputs;
+  for (const JsonView node : JsonView(list)["items"].Items())
+    outputs.push_back(NodeOutputs::FromJson(node));
+  co_return outputs;
+}
+
+Async<std::string> HistoryClient::ReadOutput(AttemptId attempt, std::string node, std::string path,
+                                             int64_t offset) {
+  return link_.Call(attempt.ns,
+                    WithQuery(Format("{}/{}", OutputsRoute(attempt), PercentEncode(node)),
+                              {{"path", path}, {"offset", std::to_string(offset)}}));
+}
+
+}  // namespace heliostat

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/archive_link.h"
+#include "history/attempt_record.h"
+#include "history/driver_logs.h"
+#include "history/outputs.h"
+
+namespace heliostat {
+
+// Reads the history that the local service or the operator keeps. Calls fail with kNotFound where
+// none is kept.
+class HistoryClient {
+ public:
+  struct Page {
+    Objects jobs;  // The newest first.
+    bool has_more = false;
+  };
+
+  explicit HistoryClient(Target& target)
+      : link_(target, {Words("jobs logs"), Words("jobs")},
+              "history takes the right to list rayjobs") {}
+
+  // An empty `ns` stands for all.
+  Async<Page> Jobs(std::string ns, std::string labels, int64_t limit);
+  // In order, or none. Without a `uid`, those of the last job that had the name.
+  Async<std::vector<AttemptRecord>> Attempts(Key job, std::string uid);
+  // The next piece, which is empty at the end.
+  Async<std::string> ReadLog(AttemptId attempt, int64_t offset);
+  // Nothing if the attempt wrote no files, or they are past retention. No nodes if none has
+  // reported.
+  Async<std::optional<Outputs>> ListOutputs(AttemptId attempt);
+  // The next piece, which is empty at the end.
+  Async<std::string> ReadOutput(AttemptId attempt, std::string node, std::string path,
+                                int64_t offset);
+
+ private:
+  ArchiveLink link_;
+};
+
+}  // namespace heliostat

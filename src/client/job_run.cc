@@ -1,0 +1,119 @@
+#include "client/job_run.h"
+
+#include "api/labels.h"
+#include "client/objects.h"
+#include "client/output_notices.h"
+#include "client/warm_cluster.h"
+#include "plan/job/cleanup.h"
+
+namespace heliostat {
+namespace {
+
+// Returns how long after its end the job's own rules delete its cluster, if they ever do.
+std::optional<Seconds> ClusterLifetime(const Object& job) {
+  std::optional<Seconds> lifetime;
+  for (const DeletionRule& rule : JobSpec::Read(job["spec"]).deletion_rules) {
+    if (rule.policy < DeletionPolicy::kCluster || !Matches(rule, JobStatus::Read(job["status"])))
+      continue;
+    lifetime = std::min(rule.ttl, lifetime.value_or(rule.ttl));
+  }
+  return lifetime;
+}
+
+// Returns the finished job that the new one replaces, if there is one.
+Async<Object> FindJobWithSameName(Target& target, const Manifest& job) {
+  const Key key = KeyOf(job);
+  if (key.name.empty()) co_return Object();
+  const Result<Object> old = co_await target.store().Get(Kind::kRayJob, key);
+  if (FailedWith(old, Code::kNotFound)) co_return Object();
+  CO_TRY(old);
+  const JobStatus status = JobStatus::Read((*old)["status"]);
+  if (!IsFinal(status.state) && !old->is_deleting()) {
+    co_return Fail(
+        Code::kAlreadyExists,
+        "job {0} exists, and has not ended. Follow it with `heliostat logs -f {0}`, end it with "
+        "`heliostat stop {0}`, or run a copy with --name",
+        key.name);
+  }
+  if (KeepsPodsForFiles(*old, target.loop().Now()) &&
+      co_await ClusterOf(target, Kind::kRayJob, *old)) {
+    co_return Fail(
+        Code::kAlreadyExists,
+        "the pods of job {0} hold files that history could not take. Fetch them with "
+        "`heliostat outputs {0} --to DIR`, or give them up with `heliostat delete job {0}`",
+        key.name);
+  }
+  co_return old;
+}
+
+Async<> Remove(Target& target, Object job) {
+  const Result<Object> deleted =
+      co_await target.store().Delete(Kind::kRayJob, job.key(), job.uid());
+  if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+  co_return co_await target.AwaitGone(Kind::kRayJob, job);
+}
+
+}  // namespace
+
+Result<> ApplyRunOptions(Json& job, const RunOptions& options, const Listener& listener) {
+  if (!options.name.empty()) {
+    if (const Complaint complaint = CheckServiceName(options.name, 47))
+      return Fail(Code::kInvalid, "--name {}", *complaint);
+    At(job, {"metadata", "name"}) = options.name;
+    MakeObject(At(job, {"metadata"})).erase("generateName");
+  }
+  return SetKeeping(job, options.keep, listener);
+}
+
+void AddCleanUp(Json& job, const Listener& listener) {
+  const JsonView spec = JsonView(job)["spec"];
+  if (spec["shutdownAfterJobFinishes"].exists() || spec["deletionStrategy"].exists() ||
+      !JobSpec::Read(spec).owns_cluster())
+    return;
+  At(job, {"spec", "shutdownAfterJobFinishes"}) = true;
+  listener.Notice("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
+}
+
+Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set,
+                           RunOptions options) {
+  CO_TRY(co_await deployer.Prepare(set));
+  CO_TRY(co_await deployer.ShipCode(set));
+  Manifest job = std::move(set.manifests.back());
+  set.manifests.pop_back();
+  CO_TRY_ASSIGN(const Object old, co_await FindJobWithSameName(target, job));
+  for (const Manifest& manifest : set.manifests) {
+    CO_TRY_ASSIGN(const Deployer::Applied applied, co_await deployer.Apply(manifest));
+    if (manifest.kind != Kind::kRayCluster) continue;
+    target.listener().Notice("cluster {0} outlives the job; `heliostat delete cluster {0}` ends it",
+                             applied.object.name());
+  }
+  CO_TRY(co_await SeekWarmCluster(target, deployer.launch(), job.object, options.keep));
+  if (old) CO_TRY(co_await Remove(target, old));
+  // On Kubernetes the caller reads the output from the cluster, which must stay until then.
+  if (!options.detach && !target.is_local())
+    At(job.object, {"metadata", "annotations", annotation::kLogRead}) = "0";
+  co_return job;
+}
+
+Async<> CleanUpAfterJob(Target& target, Object job, bool was_interrupted) {
+  const JobStatus status = JobStatus::Read(job["status"]);
+  const Key cluster{job.ns(), status.cluster_name};
+  if (cluster.name.empty() || !JobSpec::Read(job["spec"]).owns_cluster() ||
+      KeepsPodsForFiles(job, target.loop().Now()))
+    co_return {};
+  const std::optional<Seconds> lifetime = IsFinal(status.state) ? ClusterLifetime(job) : 0s;
+  const bool is_kept = !job.Label(label::kClusterHash).empty();
+  if (lifetime != 0s && was_interrupted && !is_kept) {
+    const Result<Object> deleted = co_await target.store().Delete(Kind::kRayCluster, cluster, "");
+    if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+  } else if (lifetime != 0s) {
+    target.listener().Notice("{0} keeps cluster {1}{2}; `heliostat delete cluster {1}` ends it",
+                             is_kept ? "--keep" : "the manifest", cluster.name,
+                             lifetime ? " for " + FormatDuration(*lifetime) : "");
+    co_return {};
+  }
+  if (!target.is_local()) co_return {};
+  co_return co_await target.AwaitNoPods(cluster);
+}
+
+}  // namespace heliostat

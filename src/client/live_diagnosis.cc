@@ -1,0 +1,90 @@
+#include "client/live_diagnosis.h"
+
+#include <map>
+
+#include "api/labels.h"
+#include "plan/diagnosis/diagnose.h"
+#include "plan/pods/container.h"
+#include "store/evidence_reader.h"
+
+namespace heliostat {
+namespace {
+
+// The target, as far as the caller's rights reach.
+class CallersBackend : public Backend {
+ public:
+  explicit CallersBackend(Target& target) : target_(target), store_(target.connection()) {}
+
+  ObjectStore& store() override { return store_; }
+  std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {
+    return target_.connection().Reach(endpoint);
+  }
+  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override {
+    return store_.ReadLogTail(std::move(pod), std::move(container), previous);
+  }
+  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) override {
+    return store_.ListEvents(std::move(about), std::move(on_event));
+  }
+
+ private:
+  Target& target_;
+  RestStore store_;
+};
+
+// What is gone or hidden reads as absent.
+template <typename T>
+Result<T> IfVisible(Result<T> found) {
+  return FailedWith(found, Code::kNotFound) || FailedWith(found, Code::kDenied) ? T() : found;
+}
+
+}  // namespace
+
+Async<std::optional<Diagnosis>> DiagnoseCluster(Target& target, const Object& cluster) {
+  Json job = NewObject(Kind::kRayJob, cluster.key());
+  CopyFields(At(job, {"metadata"}), cluster.metadata(), "uid creationTimestamp");
+  At(job, {"spec", "clusterSelector", label::kCluster}) = cluster.name();
+  At(job, {"status"}) = JsonObject{{"jobDeploymentStatus", "Initializing"},
+                                   {"rayClusterName", cluster.name()},
+                                   {"startTime", FormatTime(cluster.created())}};
+  return DiagnoseLive(target, Object(std::move(job)));
+}
+
+Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
+  const JobStatus status = JobStatus::Read(job["status"]);
+  if (status.state == JobState::kComplete || status.cluster_name.empty()) co_return std::nullopt;
+  const Key cluster{job.ns(), status.cluster_name};
+  std::map<Kind, Object> objects;
+  CO_TRY_ASSIGN(objects[Kind::kRayCluster],
+                IfVisible(co_await target.store().Get(Kind::kRayCluster, cluster)));
+  if (target.settings().can.batch_jobs) {
+    CO_TRY_ASSIGN(objects[Kind::kJob],
+                  IfVisible(co_await target.store().Get(Kind::kJob, job.key())));
+  }
+  CO_TRY_ASSIGN(Objects pods, IfVisible(co_await target.PodsOf(cluster)));
+
+  std::map<Question, Json> answers;
+  const World world{.self = job,
+                    .find = [&](Kind kind, const std::string& /*name*/) { return objects[kind]; },
+                    .pods_of = [&](const std::string& /*cluster*/) { return pods; },
+                    .answers = [&](const Question& question) -> const Json* {
+                      const auto found = answers.find(question);
+                      return found == answers.end() ? nullptr : &found->second;
+                    },
+                    .now = target.loop().Now()};
+  const JobContext context(world, target.settings());
+  CallersBackend backend(target);
+  // An answer may raise another question, but the objects allow only so many.
+  while (true) {
+    Evidence evidence(context);
+    const std::optional<Trouble> found = Diagnose(evidence);
+    if (evidence.misses() == 0) co_return found ? std::optional(found->diagnosis) : std::nullopt;
+    for (const Question& question : evidence.questions()) {
+      if (answers.contains(question)) continue;
+      EvidenceReader reader(target.loop(), backend);
+      Json answer = (co_await reader.Answer(question)).value_or(Json());
+      answers.emplace(question, std::move(answer));
+    }
+  }
+}
+
+}  // namespace heliostat

@@ -1,0 +1,77 @@
+#include "client/objects.h"
+
+#include <map>
+#include <set>
+
+#include "api/job/spec.h"
+#include "api/labels.h"
+#include "client/history_client.h"
+
+namespace heliostat {
+
+Async<FoundObject> FindObject(Target& target, std::vector<Kind> kinds, std::string name,
+                              bool with_history) {
+  const Result<Object> first = co_await target.Get(kinds.front(), name);
+  if (first) co_return FoundObject{kinds.front(), *first};
+  if (!FailedWith(first, Code::kNotFound)) CO_TRY(first);
+  for (const Kind kind : std::span(kinds).subspan(1)) {
+    if (const Result<Object> other = co_await target.Get(kind, name))
+      co_return FoundObject{kind, *other};
+  }
+  if (with_history && kinds.front() == Kind::kRayJob) {
+    CO_TRY_ASSIGN(const std::vector<AttemptRecord> recorded,
+                  Within(first.error().message,
+                         co_await HistoryClient(target).Attempts({target.ns(), name}, "")));
+    if (!recorded.empty()) co_return FoundObject{Kind::kRayJob, recorded.back().job, recorded};
+  }
+  co_return Failure(first.error());
+}
+
+Async<std::vector<AttemptRecord>> AttemptsOf(Target& target, const FoundObject& job) {
+  if (!job.exists()) co_return job.recorded;
+  co_return co_await HistoryClient(target).Attempts(job.object.key(), job.object.uid());
+}
+
+Async<Object> ClusterOf(Target& target, Kind kind, Object object) {
+  if (kind == Kind::kRayCluster) co_return object;
+  const std::string name = object["status"]["rayClusterName"].Text();
+  if (!name.empty()) {
+    Result<Object> cluster = co_await target.Get(Kind::kRayCluster, name);
+    // A cluster that was kept warm may have passed to another job.
+    const bool has_passed_on =
+        cluster && JobSpec::Read(object["spec"]).owns_cluster() && !cluster->IsControlledBy(object);
+    if (!has_passed_on && !FailedWith(cluster, Code::kNotFound)) co_return cluster;
+  }
+  co_return Fail(Code::kNotFound, "job {} has no cluster; it is {}", object.name(),
+                 object["status"]["jobDeploymentStatus"].Text("new"));
+}
+
+Async<Objects> ListObjects(Target& target, Scope scope) {
+  if (scope.kind == Kind::kPod && scope.labels.empty()) scope.labels = label::kCluster;
+  return target.store().ListAll(std::move(scope));
+}
+
+Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit) {
+  CO_TRY_ASSIGN(const Objects live, co_await ListObjects(target, scope));
+  CO_TRY_ASSIGN(HistoryClient::Page page,
+                co_await HistoryClient(target).Jobs(scope.ns, scope.labels, limit));
+  std::set<std::string> live_uids;
+  for (const Object& job : live) live_uids.insert(job.uid());
+
+  std::multimap<Time, Object> by_age;
+  std::ranges::reverse(page.jobs);
+  for (const Object& job : page.jobs) {
+    if (live_uids.contains(job.uid())) continue;
+    Json marked = job.json();
+    At(marked, {"apiVersion"}) = InfoOf(Kind::kRayJob).api_version;
+    At(marked, {"kind"}) = NameOf(Kind::kRayJob);
+    At(marked, {"metadata", "annotations", annotation::kDeleted}) = "true";
+    by_age.emplace(job.created(), Object(std::move(marked)));
+  }
+  for (const Object& job : live) by_age.emplace(job.created(), job);
+  JobList list{.has_older = page.has_more};
+  for (const auto& [created, job] : by_age) list.jobs.push_back(job);
+  co_return list;
+}
+
+}  // namespace heliostat

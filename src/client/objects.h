@@ -1,0 +1,39 @@
+// Finds and lists objects.
+#pragma once
+
+#include "client/target.h"
+#include "history/attempt_record.h"
+
+namespace heliostat {
+
+// An object that exists, or a job that only history remembers.
+struct FoundObject {
+  bool exists() const { return recorded.empty(); }
+
+  Kind kind = Kind::kRayJob;
+  Object object;
+  std::vector<AttemptRecord> recorded;  // Holds the attempts of a job that no longer exists.
+};
+
+// Looks for the name among each of `kinds` in turn, and then, `with_history`, among past jobs.
+Async<FoundObject> FindObject(Target& target, std::vector<Kind> kinds, std::string name,
+                              bool with_history);
+
+// Returns the job's attempts in order, or none if they were not recorded or have been pruned.
+Async<std::vector<AttemptRecord>> AttemptsOf(Target& target, const FoundObject& job);
+
+// Returns a RayCluster itself, or the cluster that a RayJob has at the moment.
+Async<Object> ClusterOf(Target& target, Kind kind, Object object);
+
+// Without a label selector, a list of pods has only those of Ray clusters.
+Async<Objects> ListObjects(Target& target, Scope scope);
+
+struct JobList {
+  Objects jobs;  // The oldest comes first.
+  bool has_older = false;
+};
+// Lists the jobs that exist, and the deleted ones among the newest `limit` in history. A deleted
+// job has the annotation heliostat/deleted.
+Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit);
+
+}  // namespace heliostat

@@ -1,0 +1,44 @@
+#include "client/quick_job.h"
+
+#include "api/core/object.h"
+#include "base/version.h"
+#include "plan/pods/container.h"
+
+namespace heliostat {
+
+std::string QuickJob::DefaultImage() { return Format("rayproject/ray:{}", kDefaultRayVersion); }
+
+Result<Json> QuickJob::ToManifest() const {
+  if (Trim(command.front()).empty()) return Fail(Code::kInvalid, "the command after `--` is empty");
+  const auto group = [&](std::string_view name, bool does_the_work) {
+    Json container = JsonObject{{"name", name}, {"image", image.empty() ? DefaultImage() : image}};
+    Json spec = JsonObject{{"rayStartParams", JsonObject()}};
+    if (!does_the_work || cpus || workers.value_or(0) > 0) {
+      At(spec, {"rayStartParams", "num-cpus"}) =
+          std::to_string(does_the_work ? cpus.value_or(1) : 0);
+    }
+    if (does_the_work && cpus)
+      At(container, {"resources", "requests", "cpu"}) = std::to_string(*cpus);
+    if (does_the_work && gpus)
+      At(container, {"resources", "limits", "nvidia.com/gpu"}) = std::to_string(*gpus);
+    FirstContainer(At(spec, {"template", "spec"})) = std::move(container);
+    return spec;
+  };
+
+  // One word is a shell command, as an entrypoint is. Several are a program and its arguments.
+  const std::string entrypoint = command.size() == 1 ? command[0] : ShellJoin(command);
+  Json job = NewObject(Kind::kRayJob, {});
+  At(job, {"metadata", "generateName"}) = "run-";
+  At(job, {"spec"}) = JsonObject{{"entrypoint", entrypoint}, {"shutdownAfterJobFinishes", true}};
+  Json& cluster = At(job, {"spec", "rayClusterSpec"});
+  const int64_t count = workers.value_or(0);
+  At(cluster, {"headGroupSpec"}) = group("ray-head", count == 0);
+  if (count > 0) {
+    Json worker_group = JsonObject{{"groupName", "workers"}, {"replicas", count}};
+    CopyFields(worker_group, group("ray-worker", true), "rayStartParams template");
+    Append(cluster, "workerGroupSpecs", std::move(worker_group));
+  }
+  return job;
+}
+
+}  // namespace heliostat

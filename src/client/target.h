@@ -1,0 +1,76 @@
+#pragma once
+
+#include "backends/kube/api_connection.h"
+#include "backends/kube/kubeconfig.h"
+#include "backends/kube/rest_store.h"
+#include "base/async/task_group.h"
+#include "client/listener.h"
+#include "plan/settings.h"
+
+namespace heliostat {
+
+// Chooses a Kubernetes cluster, or none for this machine.
+struct KubeOptions {
+  bool names_cluster() const { return in_cluster || !context.empty() || !kubeconfig.empty(); }
+  Result<ClusterAccess> Load() const;
+
+  std::string context = GetEnv("HELIOSTAT_CONTEXT");
+  std::string kubeconfig;
+  bool in_cluster = false;  // Chooses the cluster that this pod runs in.
+};
+
+struct TargetOptions {
+  KubeOptions cluster;
+  std::string ns;
+};
+
+// A connection to Kubernetes or to the local service, with a default namespace.
+class Target {
+ public:
+  // Nothing is started or contacted until the target is used.
+  static Result<std::unique_ptr<Target>> Open(IoLoop& loop, const TargetOptions& options,
+                                              const Listener& listener);
+
+  // A target on Kubernetes.
+  Target(IoLoop& loop, ApiServer server, std::string ns, Listener listener)
+      : loop_(loop),
+        ns_(std::move(ns)),
+        listener_(std::move(listener)),
+        connection_(loop, std::move(server)),
+        store_(connection_) {}
+
+  IoLoop& loop() const { return loop_; }
+  const std::string& ns() const { return ns_; }
+  const Settings& settings() const { return settings_; }
+  const Listener& listener() const { return listener_; }
+  bool is_local() const { return !local_folder_.empty(); }
+  ApiConnection& connection() { return connection_; }
+  RestStore& store() { return store_; }
+
+  // Tells the listener, once, if the disk under local mode's folder is full.
+  void ReportFullDisk();
+
+  Async<Object> Get(Kind kind, const std::string& name) { return store_.Get(kind, {ns_, name}); }
+  Async<Objects> PodsOf(const Key& cluster);
+
+  // Tells the listener if, some seconds from now, no operator has acted on the request that left
+  // the object as `requested`. Run it beside the wait for that request's effect.
+  Task<> ReportIfIgnored(Kind kind, Object requested);
+
+  Async<> AwaitGone(Kind kind, Object object);
+  Async<> AwaitNoPods(Key cluster);
+
+ private:
+  IoLoop& loop_;
+  std::string ns_;
+  Listener listener_;
+  Settings settings_;
+  Path local_folder_;
+  bool has_reported_full_disk_ = false;
+  ApiConnection connection_;
+  RestStore store_;
+};
+
+using TargetPtr = std::unique_ptr<Target>;
+
+}  // namespace heliostat
