@@ -13,9 +13,9 @@ include(cmake/Embed.cmake)
 include(cmake/Simulator.cmake)
 
 # Each folder may include only the folders that it USES.
-heliostat_folder(base LINKS Boost::json OpenSSL::Crypto SQLite::SQLite3 ${YAML_LIBRARY}
+heliostat_folder(base LINKS Boost::json Boost::url OpenSSL::Crypto SQLite::SQLite3 ${YAML_LIBRARY}
   NO_PCH format.cc log.cc)
-heliostat_folder(net USES base LINKS OpenSSL::SSL)
+heliostat_folder(net USES base LINKS Boost::url OpenSSL::SSL)
 heliostat_folder(api USES base)
 heliostat_folder(plan USES api)
 heliostat_folder(ray USES net)

@@ -5,7 +5,7 @@ if(HELIOSTAT_STATIC)
 endif()
 
 # fmt, spdlog, CLI11, Asio and Beast are used as headers alone.
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json url)
 find_package(OpenSSL 3 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(GTest CONFIG REQUIRED)

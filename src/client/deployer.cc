@@ -185,6 +185,19 @@ Async<Object> Deployer::Create(const Manifest& manifest) {
   co_return created;
 }
 
+Async<Object> Deployer::CheckAndCreate(Json object) {
+  ManifestSet set;
+  set.Add(std::move(object), Origin());
+  AddRefusals(set, target_.settings().can);
+  if (set.errors.empty()) CO_TRY(co_await FindMissingReferences(set));
+  Problems problems;
+  for (const Finding& finding : set.errors) problems.push_back(finding.problem);
+  for (const Finding& finding : set.skipped) problems.push_back(finding.problem);
+  if (!problems.empty()) co_return Fail(Code::kInvalid, "{}", Summarize(problems));
+  CO_TRY(PrepareLaunch(set));
+  co_return co_await Create(set.manifests.front());
+}
+
 Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
   const Key key = KeyOf(manifest);
   Result<Object> live = Fail(Code::kNotFound, "its name is yet to be made");

@@ -30,18 +30,20 @@ class Deployer {
   // approximated. It also puts the set in the order in which to apply it.
   Async<> Prepare(ManifestSet& set);
 
-  // Two steps of that. The first adds to the set's errors, and the second says what is
-  // approximated.
-  Async<> FindMissingReferences(ManifestSet& set);
-  Result<> PrepareLaunch(const ManifestSet& set);
   // Of the jobs in a set that has been prepared.
   Async<> ShipCode(ManifestSet& set);
 
   Async<Object> Create(const Manifest& manifest);
+  // Checks one object as `Prepare` does, and creates it. The failure lists all that is wrong.
+  Async<Object> CheckAndCreate(Json object);
   // As `kubectl apply`: fields that the last applied manifest had, and this one lacks, are removed.
   Async<Applied> Apply(const Manifest& manifest);
 
  private:
+  // Adds to the set's errors.
+  Async<> FindMissingReferences(ManifestSet& set);
+  Result<> PrepareLaunch(const ManifestSet& set);
+
   Target& target_;
   LaunchOptions options_;
   std::optional<Launch> launch_;

@@ -13,14 +13,18 @@ std::string OutputsRoute(const AttemptId& attempt) {
 
 }  // namespace
 
-Async<HistoryClient::Page> HistoryClient::Jobs(std::string ns, std::string labels, int64_t limit) {
-  CO_TRY_ASSIGN(
-      const std::string body,
-      co_await link_.Call(std::move(ns), WithQuery("/jobs", {{"labelSelector", labels},
-                                                             {"limit", std::to_string(limit)}})));
-  CO_TRY_ASSIGN(Json list, ParseJson(body));
-  Page page{.has_more = JsonView(list)["more"].IsTrue()};
-  for (Json& job : MakeArray(At(list, {"items"}))) page.jobs.emplace_back(std::move(job));
+Async<HistoryClient::Page> HistoryClient::Jobs(Scope scope, int64_t limit, std::string cursor) {
+  Page page{.next = std::move(cursor)};
+  // The server may end a page early, if the selector matches few jobs.
+  do {
+    const StringMap query = {{"labelSelector", scope.labels},
+                             {"limit", std::to_string(limit - std::ssize(page.jobs))},
+                             {"continue", page.next}};
+    CO_TRY_ASSIGN(const std::string body, co_await link_.Call(scope.ns, WithQuery("/jobs", query)));
+    CO_TRY_ASSIGN(Json list, ParseJson(body));
+    page.next = JsonView(list)["continue"].Text();
+    for (Json& job : MakeArray(At(list, {"items"}))) page.jobs.emplace_back(std::move(job));
+  } while (!page.next.empty() && std::ssize(page.jobs) < limit);
   co_return page;
 }
 

@@ -16,16 +16,16 @@ namespace heliostat {
 class HistoryClient {
  public:
   struct Page {
-    Objects jobs;  // The newest first.
-    bool has_more = false;
+    Objects jobs;      // The newest first.
+    std::string next;  // Is the cursor of the next page, or empty after the last page.
   };
 
   explicit HistoryClient(Target& target)
       : link_(target, {Words("jobs logs"), Words("jobs")},
               "history takes the right to list rayjobs") {}
 
-  // An empty `ns` stands for all.
-  Async<Page> Jobs(std::string ns, std::string labels, int64_t limit);
+  // An empty `cursor` starts at the newest job. The scope's kind and name are not used.
+  Async<Page> Jobs(Scope scope, int64_t limit, std::string cursor = "");
   // In order, or none. Without a `uid`, those of the last job that had the name.
   Async<std::vector<AttemptRecord>> Attempts(Key job, std::string uid);
   // The next piece, which is empty at the end.

@@ -53,8 +53,7 @@ Async<Objects> ListObjects(Target& target, Scope scope) {
 
 Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit) {
   CO_TRY_ASSIGN(const Objects live, co_await ListObjects(target, scope));
-  CO_TRY_ASSIGN(HistoryClient::Page page,
-                co_await HistoryClient(target).Jobs(scope.ns, scope.labels, limit));
+  CO_TRY_ASSIGN(HistoryClient::Page page, co_await HistoryClient(target).Jobs(scope, limit));
   std::set<std::string> live_uids;
   for (const Object& job : live) live_uids.insert(job.uid());
 
@@ -69,7 +68,7 @@ Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit) {
     by_age.emplace(job.created(), Object(std::move(marked)));
   }
   for (const Object& job : live) by_age.emplace(job.created(), job);
-  JobList list{.has_older = page.has_more};
+  JobList list{.has_older = !page.next.empty()};
   for (const auto& [created, job] : by_age) list.jobs.push_back(job);
   co_return list;
 }

@@ -4,10 +4,9 @@
 #include "api/job/status.h"
 #include "api/labels.h"
 #include "api/validation.h"
-#include "base/encoding.h"
-#include "base/json/text.h"
 #include "plan/pods/container.h"
 #include "plan/references.h"
+#include "plan/spec_hash.h"
 
 namespace heliostat {
 namespace {
@@ -57,7 +56,7 @@ Async<std::string> ClusterHashOf(Target& target, std::optional<Launch> launch, O
     for (const char* field : {"data", "binaryData"})
       parts.push_back(found.value_or(Object())[field].json());
   }
-  co_return Hex(Sha256(WriteJson(parts))).substr(0, 32);
+  co_return HashSpec(Json(std::move(parts)));
 }
 
 // One with no owner was let go by a command that got no further.

@@ -29,10 +29,11 @@ class HistoryTest : public testing::Test {
 
   std::string Jobs(const std::string& ns = "ns") {
     Strings uids;
-    EXPECT_TRUE(history_->records().value()->VisitJobs(ns, [&](const Object& job) {
-      uids.push_back(job.uid());
-      return true;
-    }));
+    EXPECT_TRUE(
+        history_->records().value()->VisitJobs(ns, INT64_MAX, [&](int64_t, const Object& job) {
+          uids.push_back(job.uid());
+          return true;
+        }));
     return Join(uids, " ");
   }
 

@@ -93,17 +93,18 @@ Result<std::vector<AttemptRecord>> RecordFile::AttemptsOf(const Key& job, std::s
   return records;
 }
 
-Result<> RecordFile::VisitJobs(const std::string& ns, const std::function<bool(Object)>& visit) {
+Result<> RecordFile::VisitJobs(const std::string& ns, int64_t from,
+                               const std::function<bool(int64_t, Object)>& visit) {
   const std::string page = Format(
-      "SELECT id, record FROM attempts WHERE is_last AND id < ? AND {} = ? ORDER BY id DESC LIMIT "
+      "SELECT id, record FROM attempts WHERE is_last AND id <= ? AND {} = ? ORDER BY id DESC LIMIT "
       "128",
       ns.empty() ? "''" : "namespace");
-  for (int64_t before = INT64_MAX;;) {
-    TRY_ASSIGN(const auto rows, database_.Run(page, {before, ns}));
+  while (true) {
+    TRY_ASSIGN(const auto rows, database_.Run(page, {from, ns}));
     if (rows.empty()) return {};
     for (const Strings& row : rows) {
-      before = Number(row[0]);
-      if (!visit(ReadRecord(row[1]).job)) return {};
+      if (!visit(Number(row[0]), ReadRecord(row[1]).job)) return {};
+      from = Number(row[0]) - 1;
     }
   }
 }

@@ -34,10 +34,11 @@ class RecordFile {
   Result<std::optional<AttemptRecord>> Find(const AttemptId& attempt);
   // In order. Without a `uid`, those of the last job that had the name.
   Result<std::vector<AttemptRecord>> AttemptsOf(const Key& job, std::string uid);
-  // Each job as in its last attempt, the newest first, until `visit` gives false. An empty `ns`
-  // stands for all.
-  Result<> VisitJobs(const std::string& ns, const std::function<bool(Object)>& visit);
-
+  // Visits each job as it was in its last attempt, from position `from` back to the oldest, until
+  // `visit` returns false. A job's position changes only when the job begins another attempt. An
+  // empty `ns` stands for all namespaces.
+  Result<> VisitJobs(const std::string& ns, int64_t from,
+                     const std::function<bool(int64_t position, Object)>& visit);
   Result<bool> IsEmpty();
   Result<int64_t> BytesOfEnded();
   Result<std::vector<Entry>> Unended();

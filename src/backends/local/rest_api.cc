@@ -5,7 +5,7 @@
 #include "base/json/merge_patch.h"
 #include "base/json/patch.h"
 #include "base/json/text.h"
-#include "net/http/url.h"
+#include "net/http/router.h"
 #include "store/scope_filter.h"
 
 namespace heliostat {
@@ -34,7 +34,7 @@ Result<Endpoint> ReadEndpoint(const RestRoute& route) {
   return Endpoint{.pod = {route.key.ns, std::string(name.before)}, .port = *port};
 }
 
-// Pods and Services are the engine's to make.
+// Only the engine writes the other kinds, such as pods and Services.
 bool UsersMayWrite(Kind kind) {
   return kind == Kind::kRayJob || kind == Kind::kRayCluster || kind == Kind::kConfigMap ||
          kind == Kind::kSecret;
@@ -50,22 +50,29 @@ Task<> RestApi::Handle(Exchange& exchange) {
 
 Async<> RestApi::Dispatch(Exchange& exchange) {
   const HttpRequest& request = exchange.request();
-  CO_TRY_ASSIGN(const RequestTarget target, RequestTarget::Parse(request.target));
+  using Handler = Async<> (RestApi::*)(Exchange&, const RestRoute&, const StringMap&);
+  static constexpr auto kRoutes = std::to_array<Route<Handler>>({
+      {"", "/api/v1/namespaces/{namespace}/pods/{name}/proxy/*", &RestApi::Proxy},
+      {"", "/api/v1/namespaces/{namespace}/pods/{name}/tunnel", &RestApi::Tunnel},
+      {"GET", "/api/v1/namespaces/{namespace}/pods/{name}/log", &RestApi::SendLog},
+      {"", "/*", &RestApi::ServeObjects},
+  });
+  CO_TRY_ASSIGN(RequestTarget target, RequestTarget::Parse(request.target));
   const std::optional<RestRoute> route = RestRoute::Parse(target.segments);
-  if (!route) co_return Fail(Code::kNotFound, "there is no such route");
-  const std::string part = route->rest.empty() ? "" : route->rest[0];
-  if (part == "proxy" && route->kind == Kind::kPod) co_return co_await Proxy(exchange, *route);
-  if (part == "tunnel" && route->kind == Kind::kPod) co_return co_await Tunnel(exchange, *route);
-  if (part == "log" && route->kind == Kind::kPod && request.method == "GET")
-    co_return co_await SendLog(exchange, *route, target.query);
-  if (!part.empty() && part != "status") co_return Fail(Code::kNotFound, "there is no such route");
+  const auto handler = FindRoute(kRoutes, request.method, target);
+  if (!route || !handler) co_return NoSuchRoute();
+  co_return co_await (this->**handler)(exchange, *route, target.query);
+}
 
-  if (request.method == "GET" && route->key.name.empty()) {
-    CO_TRY_ASSIGN(const Scope scope, ReadScope(*route, target.query));
-    if (AsksToWatch(target.query)) co_return co_await Watch(exchange, scope, target.query);
-    co_return co_await List(exchange, scope, target.query);
+Async<> RestApi::ServeObjects(Exchange& exchange, const RestRoute& route, const StringMap& query) {
+  const HttpRequest& request = exchange.request();
+  if (!route.rest.empty() && route.rest[0] != "status") co_return NoSuchRoute();
+  if (request.method == "GET" && route.key.name.empty()) {
+    CO_TRY_ASSIGN(const Scope scope, ReadScope(route, query));
+    if (AsksToWatch(query)) co_return co_await Watch(exchange, scope, query);
+    co_return co_await List(exchange, scope, query);
   }
-  CO_TRY_ASSIGN(const Object object, co_await Apply(request, *route));
+  CO_TRY_ASSIGN(const Object object, co_await Apply(request, route));
   const Json success = JsonObject{{"kind", "Status"}, {"apiVersion", "v1"}, {"status", "Success"}};
   co_await exchange.Respond(
       JsonResponse(request.method == "POST" ? 201 : 200, object ? object.json() : success));
@@ -107,8 +114,8 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
   co_return Fail(Code::kInvalid, "{} is not allowed here", method);
 }
 
-// Pages are no snapshot. Each bears the version of the first, so that a watch from it misses
-// nothing.
+// The pages of a list are not one snapshot. Each has the resourceVersion of the first page, so that
+// a watch from that version misses nothing.
 Async<> RestApi::List(Exchange& exchange, const Scope& scope, const StringMap& query) {
   const std::string from = Lookup(query, "continue");
   const Strings mark = from.empty() ? Strings(3) : Split(from, '~');  // A version, then a key.
@@ -196,7 +203,7 @@ Async<> RestApi::SendLog(Exchange& exchange, const RestRoute& route, const Strin
   co_return {};
 }
 
-Async<> RestApi::Proxy(Exchange& exchange, const RestRoute& route) {
+Async<> RestApi::Proxy(Exchange& exchange, const RestRoute& route, const StringMap& /*query*/) {
   CO_TRY_ASSIGN(const Endpoint endpoint, ReadEndpoint(route));
   CO_TRY_ASSIGN(const StreamPtr pod, co_await backend_.pods().Connect(endpoint));
   std::string& target = exchange.request().target;
@@ -207,7 +214,7 @@ Async<> RestApi::Proxy(Exchange& exchange, const RestRoute& route) {
   co_return {};
 }
 
-Async<> RestApi::Tunnel(Exchange& exchange, const RestRoute& route) {
+Async<> RestApi::Tunnel(Exchange& exchange, const RestRoute& route, const StringMap& /*query*/) {
   CO_TRY_ASSIGN(const Endpoint endpoint, ReadEndpoint(route));
   CO_TRY_ASSIGN(const StreamPtr pod, co_await backend_.pods().Connect(endpoint));
   co_await exchange.SwitchTo(*pod);

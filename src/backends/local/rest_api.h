@@ -18,14 +18,15 @@ class RestApi {
   Task<> Handle(Exchange& exchange);
 
  private:
-  // These answer only if they succeed.
+  // These functions send a response only if they succeed.
   Async<> Dispatch(Exchange& exchange);
+  Async<> ServeObjects(Exchange& exchange, const RestRoute& route, const StringMap& query);
   Async<> List(Exchange& exchange, const Scope& scope, const StringMap& query);
   Async<> Watch(Exchange& exchange, const Scope& scope, const StringMap& query);
   Async<Object> Apply(const HttpRequest& request, const RestRoute& route);
   Async<> SendLog(Exchange& exchange, const RestRoute& route, const StringMap& query);
-  Async<> Proxy(Exchange& exchange, const RestRoute& route);
-  Async<> Tunnel(Exchange& exchange, const RestRoute& route);
+  Async<> Proxy(Exchange& exchange, const RestRoute& route, const StringMap& query);
+  Async<> Tunnel(Exchange& exchange, const RestRoute& route, const StringMap& query);
 
   IoLoop& loop_;
   LocalBackend& backend_;

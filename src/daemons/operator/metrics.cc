@@ -7,80 +7,59 @@
 #include "api/job/status.h"
 #include "api/labels.h"
 #include "backends/kube/leader_election.h"
+#include "net/http/metrics_writer.h"
 
 namespace heliostat {
 namespace {
 
-class Exposition {
- public:
-  // Those ending in _total are counters, and the rest gauges.
-  void Begin(std::string_view name, std::string_view help) {
-    name_ = name;
-    text_ += Format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help,
-                    name.ends_with("_total") ? "counter" : "gauge");
-  }
-
-  void Add(const StringMap& labels, double value) {
-    Strings pairs;
-    for (const auto& [key, text] : labels) pairs.push_back(Format("{}={:?}", key, text));
-    text_ += Format("{}{} {}\n", name_, pairs.empty() ? "" : "{" + Join(pairs, ",") + "}", value);
-  }
-
-  void Add(const Object& about, StringMap labels, double value) {
-    labels.insert({{"name", about.name()}, {"namespace", about.ns()}, {"uid", about.uid()}});
-    Add(labels, value);
-  }
-
-  std::string Take() && { return std::move(text_); }
-
- private:
-  std::string_view name_;
-  std::string text_;
-};
+void AddFor(const Object& about, StringMap labels, double value, MetricsWriter& out) {
+  labels.insert({{"name", about.name()}, {"namespace", about.ns()}, {"uid", about.uid()}});
+  out.Add(labels, value);
+}
 
 double InSeconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
 
-void AddClusters(const Objects& clusters, Exposition& out) {
+void AddClusters(const Objects& clusters, MetricsWriter& out) {
   out.Begin("kuberay_cluster_info", "One for each RayCluster.");
   for (const Object& cluster : clusters) {
     const std::string owner = cluster.Label(label::kOriginKind);
-    out.Add(cluster, {{"owner_kind", owner.empty() ? "None" : owner}}, 1);
+    AddFor(cluster, {{"owner_kind", owner.empty() ? "None" : owner}}, 1, out);
   }
   out.Begin("kuberay_cluster_condition_provisioned", "Whether all its pods have ever been ready.");
   for (const Object& cluster : clusters) {
-    out.Add(cluster,
-            {{"condition",
-              ConditionHolds(cluster["status"], condition::kProvisioned) ? "true" : "false"}},
-            1);
+    AddFor(cluster,
+           {{"condition",
+             ConditionHolds(cluster["status"], condition::kProvisioned) ? "true" : "false"}},
+           1, out);
   }
   out.Begin("kuberay_cluster_provisioned_duration_seconds", "How long that took.");
   for (const Object& cluster : clusters) {
     const auto at =
         FindCondition(cluster["status"], condition::kProvisioned)["lastTransitionTime"].Timestamp();
     if (at && ConditionHolds(cluster["status"], condition::kProvisioned))
-      out.Add(cluster, {}, InSeconds(*at - cluster.created()));
+      AddFor(cluster, {}, InSeconds(*at - cluster.created()), out);
   }
 }
 
-void AddJobs(const Objects& jobs, Exposition& out) {
+void AddJobs(const Objects& jobs, MetricsWriter& out) {
   out.Begin("kuberay_job_info", "One for each RayJob.");
-  for (const Object& job : jobs) out.Add(job, {}, 1);
+  for (const Object& job : jobs) AddFor(job, {}, 1, out);
   out.Begin("kuberay_job_deployment_status", "The state that it is in.");
   for (const Object& job : jobs)
-    out.Add(job, {{"deployment_status", job["status"]["jobDeploymentStatus"].Text()}}, 1);
+    AddFor(job, {{"deployment_status", job["status"]["jobDeploymentStatus"].Text()}}, 1, out);
   out.Begin("kuberay_job_execution_duration_seconds", "How long its last attempt took.");
   for (const Object& job : jobs) {
     const JobStatus status = JobStatus::Read(job["status"]);
     if (!status.start_time || !status.end_time) continue;
     const int64_t retries = status.failed - (status.state == JobState::kFailed ? 1 : 0);
-    out.Add(job,
-            {{"job_deployment_status", std::string(NameOf(status.state))},
-             {"retry_count", std::to_string(retries)}},
-            InSeconds(*status.end_time - *status.start_time));
+    AddFor(job,
+           {{"job_deployment_status", std::string(NameOf(status.state))},
+            {"retry_count", std::to_string(retries)}},
+           InSeconds(*status.end_time - *status.start_time), out);
   }
 }
 
-void AddProcess(Exposition& out) {
+void AddProcess(MetricsWriter& out) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   out.Begin("process_cpu_seconds_total", "User and system time.");
@@ -94,8 +73,8 @@ void AddProcess(Exposition& out) {
 
 }  // namespace
 
-std::string RenderMetrics(const Engine* engine, const KubeBackend& backend, bool per_object) {
-  Exposition out;
+HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, bool per_object) {
+  MetricsWriter out;
   AddProcess(out);
   out.Begin("leader_election_master_status", "Whether this replica leads.");
   out.Add({{"name", kOperatorLease}}, engine != nullptr ? 1 : 0);
@@ -105,14 +84,14 @@ std::string RenderMetrics(const Engine* engine, const KubeBackend& backend, bool
     const std::string code = request.second == 0 ? "<error>" : std::to_string(request.second);
     out.Add({{"method", request.first}, {"code", code}}, static_cast<double>(count));
   }
-  if (engine == nullptr) return std::move(out).Take();
+  if (engine == nullptr) return out.Response();
   out.Begin("workqueue_depth", "Objects that wait to be planned.");
   out.Add({{"name", "heliostat"}}, static_cast<double>(engine->queue_depth()));
   if (per_object) {
     AddClusters(engine->cache().All(Kind::kRayCluster), out);
     AddJobs(engine->cache().All(Kind::kRayJob), out);
   }
-  return std::move(out).Take();
+  return out.Response();
 }
 
 }  // namespace heliostat

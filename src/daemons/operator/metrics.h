@@ -9,6 +9,6 @@ namespace heliostat {
 
 // Prometheus' text format, under KubeRay's names. `engine` is null on a standby.
 // `per_object` adds the series about each RayCluster and RayJob.
-std::string RenderMetrics(const Engine* engine, const KubeBackend& backend, bool per_object);
+HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, bool per_object);
 
 }  // namespace heliostat

@@ -168,11 +168,8 @@ class Operator {
 
   Task<> AnswerProbe(Exchange& exchange) const {
     const std::string_view path = Cut(exchange.request().target, "?").before;
-    if (path == "/metrics") {
-      return exchange.Respond({200,
-                               {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}},
-                               RenderMetrics(engine_.get(), backend_, options_.object_metrics)});
-    }
+    if (path == "/metrics")
+      return exchange.Respond(RenderMetrics(engine_.get(), backend_, options_.object_metrics));
     if (path == "/readyz" && engine_ && !engine_->cache().serves_any())
       return exchange.RespondText(503, "still listing\n");
     return path == "/healthz" || path == "/readyz" ? exchange.RespondText(200, "ok\n")

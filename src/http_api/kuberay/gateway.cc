@@ -6,6 +6,8 @@
 #include "base/log.h"
 #include "http_api/kuberay/routes.h"
 #include "http_api/kuberay/schema.h"
+#include "net/http/loopback_guard.h"
+#include "net/http/metrics_writer.h"
 #include "net/socket.h"
 #include "store/rest.h"
 
@@ -23,7 +25,7 @@ std::string_view PathOf(const HttpRequest& request) { return Cut(request.target,
 
 bool IsV1(std::string_view target) { return target.starts_with("/apis/v1/"); }
 
-// They tell nothing about anyone's jobs.
+// These routes need no token, since they tell nothing about anyone's jobs.
 bool IsOpenRoute(std::string_view path) {
   return path == "/healthz" || path == "/metrics" || path == "/openapi.json";
 }
@@ -53,7 +55,7 @@ Gateway::Gateway(IoLoop& loop, Fd listener, Options options)
            .least_body_progress = kLeastBodyProgress,
            .tls = options_.tls}) {}
 
-// The port says nothing, since a tunnel may have changed it.
+// The port is not checked, since a tunnel may have changed it.
 bool Gateway::IsOwnHost(std::string_view authority) const {
   const Result<Url> url = Url::Parse(Format("http://{}", authority));
   if (!url || !url->credentials.empty() || !url->path.empty()) return false;
@@ -63,12 +65,11 @@ bool Gateway::IsOwnHost(std::string_view authority) const {
 
 std::optional<HttpResponse> Gateway::Screen(const HttpRequest& request) {
   const std::string host = request.headers.Get("Host");
-  const std::string origin = request.headers.Get("Origin");
+
   if (!IsOwnHost(host))
     return Refuse(403, Format("this server is not \"{}\"; --allow-host gives it more names", host),
                   request.target);
-  if ((!origin.empty() && Cut(origin, "://").after != host) ||
-      request.headers.Get("Sec-Fetch-Site").ends_with("-site"))
+  if (IsCrossOrigin(request))
     return Refuse(403, "pages of other origins may not call this server", request.target);
 
   if (options_.auth == Auth::kNone || IsOpenRoute(PathOf(request))) return std::nullopt;
@@ -96,7 +97,7 @@ Task<> Gateway::Handle(Exchange& exchange) {
     co_return;
   }
   ++replies_[response->status];
-  // Every other failure is the caller's to know of, and some are routine.
+  // Other failures are not logged: they concern only the caller, and some are routine.
   if (response->status == 503) {
     LogWarning("{}: {}", EscapeControls(asked), response->body);
   } else if (!is_read && response->ok()) {
@@ -109,15 +110,15 @@ Task<std::optional<HttpResponse>> Gateway::Answer(Exchange& exchange) {
   const HttpRequest& request = exchange.request();
   if (IsOpenRoute(PathOf(request)))
     co_return request.method == "GET" ? AnswerOpenRoute(PathOf(request))
-                                      : NotAllowed(V2Failure, "GET");
+                                      : RouteFailure(V2Failure, {"GET"});
   const bool is_v1 = IsV1(request.target);
   Result<RequestTarget> target = RequestTarget::Parse(request.target);
   if (!target) co_return (is_v1 ? V1Failure : V2Failure)(400, target.error().message);
   // An empty namespace or name must not turn one route into another.
   if (is_v1 && PathOf(request).contains("//")) co_return V1Failure(404, "there is no such route");
 
-  const std::shared_ptr<Upstream> upstream = options_.upstream_for(TokenOf(request));
-  const ApiCall call{loop_, exchange, *std::move(target), *upstream, lists_};
+  const std::shared_ptr<Target> backend = options_.target_for(TokenOf(request));
+  const ApiCall call{*std::move(target), exchange, *backend, options_.launch, lists_};
   if (is_v1) co_return co_await AnswerV1(call);
   co_return co_await AnswerV2(call);
 }
@@ -125,14 +126,15 @@ Task<std::optional<HttpResponse>> Gateway::Answer(Exchange& exchange) {
 HttpResponse Gateway::AnswerOpenRoute(std::string_view path) const {
   if (path == "/healthz") return TextResponse(200, "ok\n");
   if (path == "/openapi.json") return JsonResponse(200, Description());
-  std::string text = "# TYPE heliostat_api_replies_total counter\n";
+  MetricsWriter out;
+  out.Begin("heliostat_api_replies_total", "Replies, by their HTTP status.");
   for (const auto& [status, count] : replies_)
-    text += Format("heliostat_api_replies_total{{code=\"{}\"}} {}\n", status, count);
-  text += Format("# TYPE heliostat_api_streams_total counter\nheliostat_api_streams_total {}\n",
-                 streams_);
-  text += Format("# TYPE heliostat_api_connections gauge\nheliostat_api_connections {}\n",
-                 server_.connections());
-  return TextResponse(200, std::move(text));
+    out.Add({{"code", std::to_string(status)}}, static_cast<double>(count));
+  out.Begin("heliostat_api_streams_total", "Watches and proxied requests that have ended.");
+  out.Add({}, static_cast<double>(streams_));
+  out.Begin("heliostat_api_connections", "Open connections.");
+  out.Add({}, static_cast<double>(server_.connections()));
+  return out.Response();
 }
 
 }  // namespace heliostat

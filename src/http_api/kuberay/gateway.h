@@ -4,7 +4,8 @@
 #include <memory>
 
 #include "base/async/semaphore.h"
-#include "http_api/kuberay/upstream.h"
+#include "client/local_launch.h"
+#include "client/target.h"
 #include "net/http/server.h"
 
 namespace heliostat {
@@ -23,7 +24,8 @@ class Gateway {
     std::string token;
     Strings hosts;  // The names that callers may use, beside this machine's addresses.
     std::optional<TlsServer> tls;
-    std::function<std::shared_ptr<Upstream>(const std::string& callers_token)> upstream_for;
+    std::function<std::shared_ptr<Target>(const std::string& callers_token)> target_for;
+    LaunchOptions launch;
   };
 
   Gateway(IoLoop& loop, Fd listener, Options options);

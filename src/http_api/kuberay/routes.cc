@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/core/name_rules.h"
+#include "client/deployer.h"
 #include "net/http/reader.h"
 #include "store/rest.h"
 
@@ -38,17 +39,33 @@ HttpResponse Spell(const Spelling& spelling, std::string_view message) {
                       JsonObject{{"code", spelling.grpc_code}, {"message", message}});
 }
 
-V1Path ReadPath(const Strings& segments) {
-  V1Path path;
-  auto next = segments.begin() + 2;
-  if (segments.size() > 4 && *next == "namespaces") {
-    path.ns = next[1];
-    next += 2;
-  }
-  if (next != segments.end()) path.collection = *next++;
-  path.rest.assign(next, segments.end());
-  return path;
+Async<HttpResponse> RefuseServices(const ApiCall& /*call*/) {
+  co_return V1Failure(501, "RayService is not supported yet");
 }
+
+// The paths come after /apis/v1.
+constexpr std::string_view kObjects =
+    "/namespaces/{namespace}/{collection=compute_templates|clusters|jobs}";
+constexpr std::string_view kObject =
+    "/namespaces/{namespace}/{collection=compute_templates|clusters|jobs}/{name}";
+constexpr std::string_view kSubmissions = "/namespaces/{namespace}/jobsubmissions/{cluster}";
+constexpr std::string_view kSubmission = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}";
+constexpr auto kV1Routes = std::to_array<Route<Async<HttpResponse> (*)(const ApiCall&)>>({
+    {"GET", "/{collection=compute_templates|clusters|jobs}", v1::ListObjects},
+    {"GET", kObjects, v1::ListObjects},
+    {"POST", kObjects, v1::CreateObject},
+    {"GET", kObject, v1::GetOrDeleteObject},
+    {"DELETE", kObject, v1::GetOrDeleteObject},
+    {"GET", kSubmissions, v1::ActOnSubmissions},
+    {"POST", kSubmissions, v1::ActOnSubmissions},
+    {"GET", kSubmission, v1::ActOnSubmissions},
+    {"POST", kSubmission, v1::ActOnSubmissions},
+    {"DELETE", kSubmission, v1::ActOnSubmissions},
+    {"GET", "/namespaces/{namespace}/jobsubmissions/{cluster}/{part=log}/{id}",
+     v1::ActOnSubmissions},
+    {"", "/services/*", RefuseServices},
+    {"", "/namespaces/{namespace}/services/*", RefuseServices},
+});
 
 }  // namespace
 
@@ -70,21 +87,26 @@ bool IsUnknownToken(const Error& error) {
   return error.code == Code::kDenied && error.message == "Unauthorized";
 }
 
-HttpResponse NotAllowed(HttpResponse (*failure)(int, std::string_view), std::string allowed) {
-  HttpResponse response = failure(405, "this route takes " + allowed);
-  response.headers.Set("Allow", std::move(allowed));
+HttpResponse RouteFailure(HttpResponse (*failure)(int, std::string_view), const Strings& allowed) {
+  if (allowed.empty()) return failure(404, NoSuchRoute().error().message);
+  HttpResponse response = failure(405, "this route takes " + Join(allowed, ", "));
+  response.headers.Set("Allow", Join(allowed, ", "));
   return response;
 }
 
-Task<HttpResponse> AnswerV1(const ApiCall& call) {
-  const V1Path path = ReadPath(call.target.segments);
-  if (path.collection == "services") co_return V1Failure(501, "RayService is not supported yet");
-  if (const Complaint complaint = CheckDnsLabel(path.ns); complaint && !path.ns.empty())
-    co_return V1Failure(400, Format("the namespace \"{}\" {}", path.ns, *complaint));
+Async<Object> ApiCall::Create(Kind kind, Json object) const {
+  if (!target.is_local()) co_return co_await target.store().Create(kind, std::move(object));
+  co_return co_await Deployer(target, launch).CheckAndCreate(std::move(object));
+}
 
-  Result<HttpResponse> response =
-      co_await (path.collection == "jobsubmissions" ? AnswerAboutSubmissions(call, path)
-                                                    : AnswerAboutObjects(call, path));
+Task<HttpResponse> AnswerV1(ApiCall call) {
+  call.segments.erase(call.segments.begin(), call.segments.begin() + 2);
+  const auto handler = FindRoute(kV1Routes, call.request().method, call);
+  if (!handler) co_return RouteFailure(V1Failure, handler.error());
+  if (const Complaint complaint = CheckDnsLabel(call.ns()); complaint && !call.ns().empty())
+    co_return V1Failure(400, Format("the namespace \"{}\" {}", call.ns(), *complaint));
+
+  Result<HttpResponse> response = co_await (*handler)(call);
   if (response) co_return *std::move(response);
   const Error& error = response.error();
   if (IsUnknownToken(error)) co_return V1Failure(401, kUnknownToken);

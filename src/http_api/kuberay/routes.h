@@ -1,48 +1,49 @@
 #pragma once
 
 #include "base/async/semaphore.h"
-#include "http_api/kuberay/upstream.h"
+#include "client/local_launch.h"
+#include "client/target.h"
+#include "net/http/router.h"
 #include "net/http/server.h"
-#include "net/http/url.h"
 
 namespace heliostat {
 
-// One request that has been let in.
-struct ApiCall {
+// One request that has passed authentication.
+struct ApiCall : RequestTarget {
   const HttpRequest& request() const { return exchange.request(); }
+  std::string ns() const { return Variable("namespace"); }
+  // Unlike the store's Create, this gives local pods a Python.
+  Async<Object> Create(Kind kind, Json object) const;
 
-  EventLoop& loop;
   Exchange& exchange;
-  RequestTarget target;
-  Upstream& upstream;
-  Semaphore& lists;  // A list takes far more memory than its request does.
-};
-
-// What a v1 route's path names. `ns` is empty for all namespaces.
-struct V1Path {
-  std::string ns;
-  std::string collection;
-  Strings rest;
+  Target& target;  // Has the caller's rights.
+  const LaunchOptions& launch;
+  Semaphore& lists;  // Limits the lists that run at once, since each takes much memory.
 };
 
 // Whether Kubernetes answered 401, which callers get as a 401 with kUnknownToken.
 bool IsUnknownToken(const Error& error);
 inline constexpr std::string_view kUnknownToken = "Kubernetes does not know this token";
 
-// Has the body that v1 clients expect, with gRPC's code.
+// The body of a v1 failure has gRPC's code, and that of a v2 failure is a Kubernetes Status.
 HttpResponse V1Failure(int status, std::string_view message);
-// Has a Kubernetes Status.
 HttpResponse V2Failure(int status, std::string_view message);
-HttpResponse NotAllowed(HttpResponse (*failure)(int, std::string_view), std::string allowed);
+// Returns 405 for a path that takes the `allowed` methods, or 404 if it takes none.
+HttpResponse RouteFailure(HttpResponse (*failure)(int, std::string_view), const Strings& allowed);
 
-Task<HttpResponse> AnswerV1(const ApiCall& call);
-// Both fail with kConflict where KubeRay's server answers "unknown error".
-Async<HttpResponse> AnswerAboutObjects(const ApiCall& call, const V1Path& path);
-Async<HttpResponse> AnswerAboutSubmissions(const ApiCall& call, const V1Path& path);
-// A RayCluster or RayJob that was made through v1.
+Task<HttpResponse> AnswerV1(ApiCall call);
+// Returns nothing if the response has been streamed already.
+Task<std::optional<HttpResponse>> AnswerV2(ApiCall call);
+
+// The v1 handlers. They fail with kConflict where KubeRay's server answers "unknown error".
+namespace v1 {
+Async<HttpResponse> ListObjects(const ApiCall& call);
+Async<HttpResponse> CreateObject(const ApiCall& call);
+Async<HttpResponse> GetOrDeleteObject(const ApiCall& call);
+Async<HttpResponse> ActOnSubmissions(const ApiCall& call);
+}  // namespace v1
+
+// Returns a RayCluster or RayJob that was created through v1.
 Async<Object> FindServed(ObjectStore& store, Kind kind, Key key);
-
-// Nothing if the answer has been streamed already.
-Task<std::optional<HttpResponse>> AnswerV2(const ApiCall& call);
 
 }  // namespace heliostat

@@ -4,6 +4,7 @@
 #include "api/core/name_rules.h"
 #include "base/encoding.h"
 #include "base/json/text.h"
+#include "client/live_diagnosis.h"
 #include "http_api/kuberay/ray_message.h"
 #include "http_api/kuberay/routes.h"
 #include "http_api/kuberay/schema.h"
@@ -34,9 +35,13 @@ constexpr auto kCollections = std::to_array<Collection>({
     {"jobs", "jobs", "Job", Kind::kRayJob, kServedSelector, CheckJob, ToRayJob, FromRayJob},
 });
 
+const Collection& CollectionOf(const ApiCall& call) {
+  return *std::ranges::find(kCollections, call.Variable("collection"), &Collection::path);
+}
+
 // Each message becomes text at once, which takes a fraction of the memory.
 Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std::string ns) {
-  const std::string asked = Lookup(call.target.query, "limit");
+  const std::string asked = Lookup(call.query, "limit");
   const int64_t limit = asked.empty() ? 0 : ParseInt(asked).value_or(-1);
   if (limit < 0) co_return Fail(Code::kInvalid, "`limit` must be a whole number, and not negative");
 
@@ -47,9 +52,9 @@ Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std:
     body += WriteJson(TidyMessage(collection.schema, collection.to_message(object)));
   };
   CO_TRY_ASSIGN(const RestStore::Page page,
-                co_await call.upstream.store().ListPart(
+                co_await call.target.store().ListPart(
                     {collection.kind, std::move(ns), std::string(collection.selector)},
-                    limit == 0 ? INT64_MAX : limit, Lookup(call.target.query, "continue"), add));
+                    limit == 0 ? INT64_MAX : limit, Lookup(call.query, "continue"), add));
   body += page.next.empty() ? "]}" : Format(R"(],"continue":{}}})", WriteJson(Json(page.next)));
   co_return response;
 }
@@ -64,13 +69,12 @@ Async<Object> Create(const ApiCall& call, const Collection& collection, std::str
   collection.check(root);
   if (!problems.empty()) co_return Fail(Code::kInvalid, "{}", Summarize(problems));
 
-  Upstream& upstream = call.upstream;
   Result<Templates> templates =
-      co_await FindTemplates(upstream.store(), ns, TemplatesNamedIn(message));
+      co_await FindTemplates(call.target.store(), ns, TemplatesNamedIn(message));
   Result<Object> created = templates ? Result<Object>() : Failure(templates.error());
   if (templates) {
-    const SpecOptions options{*std::move(templates), !upstream.is_local()};
-    created = co_await upstream.Create(collection.kind, collection.to_object(message, options));
+    const SpecOptions options{*std::move(templates), !call.target.is_local()};
+    created = co_await call.Create(collection.kind, collection.to_object(message, options));
   }
   // KubeRay's server calls most refusals internal errors, and its clients expect that.
   const bool keeps_code =
@@ -80,19 +84,20 @@ Async<Object> Create(const ApiCall& call, const Collection& collection, std::str
   co_return created;
 }
 
-// A reply is whole without what the caller may not read.
+// Events that the caller may not read are left out, which is no error.
 Task<> AddEvents(const ApiCall& call, const Object& cluster, Json& message) {
   HttpRequest request{
       .target = WithQuery(RestPath(Kind::kEvent, {.ns = cluster.ns()}),
                           {{"fieldSelector", "regarding.uid=" + cluster.uid()}, {"limit", "100"}})};
-  if (const auto listed = co_await call.upstream.connection().Send(std::move(request))) {
+  if (const auto listed = co_await call.target.connection().Send(std::move(request))) {
     const Json list = ParseJson(listed->body).value_or(Json());
     for (const JsonView event : JsonView(list)["items"].Items())
       Append(message, "events", FromEvent(event));
   }
   if (cluster["status"]["state"].Text() == "ready") co_return;
-  if (const auto diagnosis = (co_await call.upstream.Diagnose(cluster)).value_or(std::nullopt))
-    Append(message, "events", FromDiagnosis(*diagnosis, cluster, call.loop.Now()));
+  if (const auto diagnosis =
+          (co_await DiagnoseCluster(call.target, cluster)).value_or(std::nullopt))
+    Append(message, "events", FromDiagnosis(*diagnosis, cluster, call.target.loop().Now()));
 }
 
 }  // namespace
@@ -107,35 +112,33 @@ Async<Object> FindServed(ObjectStore& store, Kind kind, Key key) {
                  key.name, kServedSelector);
 }
 
-Async<HttpResponse> AnswerAboutObjects(const ApiCall& call, const V1Path& path) {
-  const auto* collection = std::ranges::find(kCollections, path.collection, &Collection::path);
-  if (collection == kCollections.end() || path.rest.size() > (path.ns.empty() ? 0U : 1U))
-    co_return Fail(Code::kNotFound, "there is no such route");
-  const std::string& method = call.request().method;
+Async<HttpResponse> v1::ListObjects(const ApiCall& call) {
+  return call.lists.Run(List(call, CollectionOf(call), call.ns()));
+}
 
-  if (path.rest.empty()) {
-    if (method == "GET") co_return co_await call.lists.Run(List(call, *collection, path.ns));
-    if (path.ns.empty()) co_return NotAllowed(V1Failure, "GET");
-    if (method != "POST") co_return NotAllowed(V1Failure, "GET, POST");
-    CO_TRY_ASSIGN(const Object created, co_await Create(call, *collection, path.ns));
-    co_return JsonResponse(200, TidyMessage(collection->schema, collection->to_message(created)));
-  }
+Async<HttpResponse> v1::CreateObject(const ApiCall& call) {
+  const Collection& collection = CollectionOf(call);
+  CO_TRY_ASSIGN(const Object created, co_await Create(call, collection, call.ns()));
+  co_return JsonResponse(200, TidyMessage(collection.schema, collection.to_message(created)));
+}
 
-  if (method != "GET" && method != "DELETE") co_return NotAllowed(V1Failure, "GET, DELETE");
-  const Kind kind = collection->kind;
-  const Key key{path.ns, path.rest[0]};
-  ObjectStore& store = call.upstream.store();
+Async<HttpResponse> v1::GetOrDeleteObject(const ApiCall& call) {
+  const Collection& collection = CollectionOf(call);
+  const Kind kind = collection.kind;
+  const Key key{call.ns(), call.Variable("name")};
+  ObjectStore& store = call.target.store();
   CO_TRY_ASSIGN(const Object object,
                 co_await (kind == Kind::kConfigMap ? FindTemplate(store, key)
                                                    : FindServed(store, kind, key)));
-  if (method == "DELETE") {
+  if (call.request().method == "DELETE") {
     CO_TRY(co_await store.Delete(kind, key, object.uid()));
     co_return JsonResponse(200, JsonObject());
   }
-  Json message = collection->to_message(object);
+  Json message = collection.to_message(object);
   if (kind == Kind::kRayCluster)
-    co_await Race(call.loop, AddEvents(call, object, message), call.loop.Sleep(10s));
-  co_return JsonResponse(200, TidyMessage(collection->schema, message));
+    co_await Race(call.target.loop(), AddEvents(call, object, message),
+                  call.target.loop().Sleep(10s));
+  co_return JsonResponse(200, TidyMessage(collection.schema, message));
 }
 
 }  // namespace heliostat

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "client/ray_access.h"
 #include "http_api/kuberay/routes.h"
 #include "http_api/kuberay/schema.h"
 #include "http_api/kuberay/submission_message.h"
@@ -45,62 +46,47 @@ Async<Json> ReadLog(JobsClient& ray, JsonView record) {
   co_return JsonObject{{"log", WholeCharacters(log)}};
 }
 
-Async<Json> ActOnOne(const ApiCall& call, JobsClient& ray, const Strings& rest) {
-  const std::string& id = rest.back();
+Async<Json> ActOnOne(const ApiCall& call, JobsClient& ray) {
+  const std::string id = call.Variable("id");
   Json record;
   if (IsSubmissionId(id)) {
     CO_TRY_ASSIGN(record, co_await ray.Describe(id));
   }
   if (record.is_null())
-    co_return Fail(Code::kConflict, "cluster {} has no submission \"{}\"", rest[0], id);
+    co_return Fail(Code::kConflict, "cluster {} has no submission \"{}\"", call.Variable("cluster"),
+                   id);
 
   const std::string& method = call.request().method;
-  if (rest.size() == 3)
-    co_return co_await WithTimeout(call.loop, kLogTimeLimit, ReadLog(ray, record));
+  if (call.Variable("part") == "log")
+    co_return co_await WithTimeout(call.target.loop(), kLogTimeLimit, ReadLog(ray, record));
   if (method == "GET") co_return TidyMessage("Submission", FromRayRecord(record));
   if (method == "POST") CO_TRY(co_await ray.Stop(id));
   if (method == "DELETE") CO_TRY(co_await ray.Delete(id));
   co_return JsonObject();
 }
 
-Async<Json> Act(const ApiCall& call, JobsClient& ray, const Strings& rest) {
-  if (rest.size() > 1) return ActOnOne(call, ray, rest);
+Async<Json> Act(const ApiCall& call, JobsClient& ray) {
+  if (call.variables.contains("id")) return ActOnOne(call, ray);
   return call.request().method == "POST" ? Submit(ray, call.request().body) : List(ray);
-}
-
-// For the paths CLUSTER, CLUSTER/ID and CLUSTER/log/ID. None for any other.
-Strings MethodsOf(const Strings& rest) {
-  if (rest.size() == 1) return {"GET", "POST"};
-  if (rest.size() == 2) return {"GET", "POST", "DELETE"};
-  if (rest.size() == 3 && rest[1] == "log") return {"GET"};
-  return {};
 }
 
 }  // namespace
 
-Async<HttpResponse> AnswerAboutSubmissions(const ApiCall& call, const V1Path& path) {
-  const std::string& method = call.request().method;
-  const Strings methods = MethodsOf(path.rest);
-  if (methods.empty() || path.ns.empty()) co_return Fail(Code::kNotFound, "there is no such route");
-  if (std::ranges::count(methods, method) == 0)
-    co_return NotAllowed(V1Failure, Join(methods, ", "));
-
-  Upstream& upstream = call.upstream;
-  CO_TRY_ASSIGN(const Object cluster,
-                co_await FindServed(upstream.store(), Kind::kRayCluster, {path.ns, path.rest[0]}));
-  // Only a new submission waits for the workers: one that runs must be followed while they come and
-  // go.
-  const bool submits = method == "POST" && path.rest.size() == 1;
-  const Result<Upstream::Head> head = co_await upstream.FindHead(cluster);
+Async<HttpResponse> v1::ActOnSubmissions(const ApiCall& call) {
+  CO_TRY_ASSIGN(const Object cluster, co_await FindServed(call.target.store(), Kind::kRayCluster,
+                                                          {call.ns(), call.Variable("cluster")}));
+  // Only a new submission needs all the workers. A running one is followed while they come and go.
+  const bool submits = call.request().method == "POST" && !call.variables.contains("id");
+  const Result<RayAccess> head = co_await FindRay(call.target, cluster);
   if (cluster["status"]["state"].Text() != "ready" &&
       (submits || FailedWith(head, Code::kUnavailable)))
     co_return Fail(Code::kConflict, "cluster {} is not ready", cluster.name());
   CO_TRY(head);
 
-  const std::unique_ptr<Http> dashboard = upstream.connection().Reach(head->dashboard);
-  JobsClient ray(call.loop, *dashboard);
+  const std::unique_ptr<Http> dashboard = call.target.connection().Reach(head->dashboard);
+  JobsClient ray(call.target.loop(), *dashboard);
   if (!head->token.empty()) ray.UseToken(head->token);
-  CO_TRY_ASSIGN(const Json reply, co_await Act(call, ray, path.rest));
+  CO_TRY_ASSIGN(const Json reply, co_await Act(call, ray));
   co_return JsonResponse(200, reply);
 }
 

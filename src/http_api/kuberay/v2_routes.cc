@@ -5,6 +5,7 @@
 #include "base/encoding.h"
 #include "base/json/text.h"
 #include "base/yaml/reader.h"
+#include "client/ray_access.h"
 #include "http_api/kuberay/compute_template.h"
 #include "http_api/kuberay/routes.h"
 #include "store/rest.h"
@@ -15,12 +16,10 @@ namespace {
 using Answer = std::optional<HttpResponse>;
 
 constexpr Duration kAnswerLimit = 65s;
-// Clients resume a watch. Without an end, one that nobody reads would keep its place for ever.
+// Without a limit, a watch that nobody reads would hold a connection for ever. Clients resume it.
 constexpr Duration kStreamLimit = 24h;
 
-Failure NoSuchRoute() { return Fail(Code::kNotFound, "there is no such route"); }
-
-// Made anew from the segments, so that the backend cannot read it otherwise than we did.
+// The path is built again from its segments, so that the backend parses it exactly as we did.
 Result<std::string> JoinPath(std::span<const std::string> segments) {
   std::string path;
   for (const std::string& segment : segments) {
@@ -37,7 +36,7 @@ std::string QueryText(const StringMap& query) {
   return pairs.empty() ? "" : "?" + Join(pairs, "&");
 }
 
-// Any other header might speak to Kubernetes itself, in our name.
+// Other headers, such as Impersonate-User, would reach Kubernetes along with our credentials.
 Headers PassedHeaders(const Headers& given, std::string_view names) {
   Headers passed;
   for (const std::string& name : Words(names)) {
@@ -63,13 +62,14 @@ Result<Json> ReadObject(const HttpRequest& request) {
 
 Async<Answer> Forward(const ApiCall& call, const StringMap& query) {
   HttpRequest& request = call.exchange.request();
-  ApiConnection& connection = call.upstream.connection();
-  CO_TRY_ASSIGN(const std::string path, JoinPath(call.target.segments));
+  ApiConnection& connection = call.target.connection();
+  CO_TRY_ASSIGN(const std::string path, JoinPath(call.segments));
   request.target = path + QueryText(query);
   request.headers = PassedHeaders(request.headers, "Accept Content-Type User-Agent");
   if (request.method == "GET" && AsksToWatch(query)) {
     CO_TRY_ASSIGN(const StreamPtr tunnel, co_await connection.OpenTunnel(request));
-    co_await Race(call.loop, call.exchange.Forward(*tunnel), call.loop.Sleep(kStreamLimit));
+    co_await Race(call.target.loop(), call.exchange.Forward(*tunnel),
+                  call.target.loop().Sleep(kStreamLimit));
     co_return std::nullopt;
   }
   request.time_limit = kAnswerLimit;
@@ -78,40 +78,39 @@ Async<Answer> Forward(const ApiCall& call, const StringMap& query) {
   co_return response;
 }
 
-Async<Answer> AnswerAboutRay(const ApiCall& call, const std::optional<RestRoute>& route) {
+Async<Answer> AnswerAboutRay(const ApiCall& call) {
+  const std::optional<RestRoute> route = RestRoute::Parse(call.segments);
   HttpRequest& request = call.exchange.request();
-  Upstream& upstream = call.upstream;
-  if (upstream.is_local() && call.target.query.contains("dryRun"))
+  if (call.target.is_local() && call.query.contains("dryRun"))
     co_return Fail(Code::kInvalid,
                    "there is no dry run on the local backend; try `heliostat check`");
-  if (!route || !route->rest.empty()) co_return co_await Forward(call, call.target.query);
+  if (!route || !route->rest.empty()) co_return co_await Forward(call, call.query);
   const Key& key = route->key;
-  if (request.method == "GET" && key.name.empty() && !AsksToWatch(call.target.query))
-    co_return co_await call.lists.Run(Forward(call, call.target.query));
+  if (request.method == "GET" && key.name.empty() && !AsksToWatch(call.query))
+    co_return co_await call.lists.Run(Forward(call, call.query));
   if (request.method != (key.name.empty() ? "POST" : "PUT"))
-    co_return co_await Forward(call, call.target.query);
+    co_return co_await Forward(call, call.query);
 
   if (const Complaint complaint = CheckDnsLabel(key.ns))
     co_return Fail(Code::kInvalid, "the namespace \"{}\" {}", key.ns, *complaint);
   Result<Json> object = ReadObject(request);
   if (!object) co_return V2Failure(400, object.error().message);
-  CO_TRY(co_await ExpandTemplates(upstream.store(), key.ns, *object));
-  if (upstream.is_local() && request.method == "POST") {
+  CO_TRY(co_await ExpandTemplates(call.target.store(), key.ns, *object));
+  if (call.target.is_local() && request.method == "POST") {
     if (JsonView(*object)["kind"].Text() != NameOf(route->kind) ||
         JsonView(*object)["metadata"]["namespace"].Text(key.ns) != key.ns)
       co_return V2Failure(400, "the object's kind and namespace must be those of the path");
     At(*object, {"metadata", "namespace"}) = key.ns;
-    CO_TRY_ASSIGN(const Object created, co_await upstream.Create(route->kind, *std::move(object)));
+    CO_TRY_ASSIGN(const Object created, co_await call.Create(route->kind, *std::move(object)));
     co_return JsonResponse(201, created.json());
   }
   request.body = WriteJson(*object);
   request.headers.Set("Content-Type", "application/json");
-  co_return co_await Forward(call, call.target.query);
+  co_return co_await Forward(call, call.query);
 }
 
 Async<Answer> ListEvents(const ApiCall& call) {
-  if (call.request().method != "GET") co_return NotAllowed(V2Failure, "GET");
-  StringMap query = call.target.query;
+  StringMap query = call.query;
   std::string& fields = query["fieldSelector"];
   fields += Format("{}regarding.apiVersion=ray.io/v1", fields.empty() ? "" : ",");
   co_return co_await Forward(call, query);
@@ -127,27 +126,27 @@ Result<int> ChoosePort(const Object& service, const std::string& wanted, int das
   return Fail(Code::kNotFound, "Service {} has no port \"{}\"", service.name(), wanted);
 }
 
-Async<Answer> ProxyToHead(const ApiCall& call, const RestRoute& route) {
-  Strings parts = Split(route.key.name, ':');
+Async<Answer> ProxyToHead(const ApiCall& call) {
+  Strings parts = Split(call.Variable("service"), ':');
   if (parts.size() == 3 && parts[0] == "http") parts.erase(parts.begin());
-  if (parts.size() > 2 || CheckDnsLabel(parts[0]) || CheckDnsLabel(route.key.ns))
+  if (parts.size() > 2 || CheckDnsLabel(parts[0]) || CheckDnsLabel(call.ns()))
     co_return NoSuchRoute();
   parts.resize(2);
 
-  Upstream& upstream = call.upstream;
   CO_TRY_ASSIGN(const Object service,
-                co_await upstream.store().Get(Kind::kService, {route.key.ns, parts[0]}));
-  const Key owner{route.key.ns, service["spec"]["selector"][label::kCluster].Text()};
+                co_await call.target.store().Get(Kind::kService, {call.ns(), parts[0]}));
+  const Key owner{call.ns(), service["spec"]["selector"][label::kCluster].Text()};
   if (service.Label(label::kAppName) != label::kKubeRay || CheckDnsName(owner.name))
     co_return Fail(Code::kNotFound, "Service {} is not a Ray cluster's", parts[0]);
-  CO_TRY_ASSIGN(const Object cluster, co_await upstream.store().Get(Kind::kRayCluster, owner));
-  CO_TRY_ASSIGN(const Upstream::Head head, co_await upstream.FindHead(cluster));
+  CO_TRY_ASSIGN(const Object cluster, co_await call.target.store().Get(Kind::kRayCluster, owner));
+  CO_TRY_ASSIGN(const RayAccess head, co_await FindRay(call.target, cluster));
   Endpoint endpoint = head.dashboard;
   CO_TRY_ASSIGN(endpoint.port, ChoosePort(service, parts[1], endpoint.port));
 
   HttpRequest& request = call.exchange.request();
   const Halves asked = Cut(request.target, "?");
-  CO_TRY_ASSIGN(std::string target, JoinPath(std::span(route.rest).subspan(1)));
+  constexpr size_t kSegmentsOfProxy = 7;
+  CO_TRY_ASSIGN(std::string target, JoinPath(std::span(call.segments).subspan(kSegmentsOfProxy)));
   if (target.empty() || asked.before.ends_with('/')) target += '/';
   if (asked.found) target += Format("?{}", asked.after);
   request.target = std::move(target);
@@ -159,28 +158,24 @@ Async<Answer> ProxyToHead(const ApiCall& call, const RestRoute& route) {
   if (!head.token.empty() && endpoint == head.dashboard)
     request.headers.Set("X-Ray-Authorization", "Bearer " + head.token);
   CO_TRY_ASSIGN(const StreamPtr tunnel,
-                co_await upstream.connection().OpenTunnel(endpoint, request));
-  co_await Race(call.loop, call.exchange.Forward(*tunnel), call.loop.Sleep(kStreamLimit));
+                co_await call.target.connection().OpenTunnel(endpoint, request));
+  co_await Race(call.target.loop(), call.exchange.Forward(*tunnel),
+                call.target.loop().Sleep(kStreamLimit));
   co_return std::nullopt;
 }
 
-Async<Answer> Dispatch(const ApiCall& call) {
-  const Strings& segments = call.target.segments;
-  const std::optional<RestRoute> route = RestRoute::Parse(segments);
-  if (segments.size() >= 3 && segments[0] == "apis" && segments[1] == "ray.io" &&
-      segments[2] == "v1")
-    co_return co_await AnswerAboutRay(call, route);
-  if (!route || route->key.ns.empty()) co_return NoSuchRoute();
-  if (route->kind == Kind::kEvent && route->key.name.empty()) co_return co_await ListEvents(call);
-  if (route->kind == Kind::kService && !route->rest.empty() && route->rest[0] == "proxy")
-    co_return co_await ProxyToHead(call, *route);
-  co_return NoSuchRoute();
-}
+constexpr auto kV2Routes = std::to_array<Route<Async<Answer> (*)(const ApiCall&)>>({
+    {"", "/apis/ray.io/v1/*", AnswerAboutRay},
+    {"GET", "/apis/events.k8s.io/v1/namespaces/{namespace}/events", ListEvents},
+    {"", "/api/v1/namespaces/{namespace}/services/{service}/proxy/*", ProxyToHead},
+});
 
 }  // namespace
 
-Task<std::optional<HttpResponse>> AnswerV2(const ApiCall& call) {
-  Result<Answer> answer = co_await Dispatch(call);
+Task<std::optional<HttpResponse>> AnswerV2(ApiCall call) {
+  const auto handler = FindRoute(kV2Routes, call.request().method, call);
+  if (!handler) co_return RouteFailure(V2Failure, handler.error());
+  Result<Answer> answer = co_await (*handler)(call);
   if (!answer && IsUnknownToken(answer.error())) co_return V2Failure(401, kUnknownToken);
   co_return answer ? *std::move(answer) : ErrorResponse(answer.error());
 }

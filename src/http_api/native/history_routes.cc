@@ -1,37 +1,43 @@
 #include "api/core/selector.h"
 #include "http_api/native/call.h"
-#include "store/rest.h"
 
-namespace heliostat {
-namespace {
+namespace heliostat::routes {
 
-constexpr size_t kLogPiece = size_t{1} << 20U;
-constexpr int64_t kMostJobs = 10'000;
-// A selector that matches little must not hold the loop up for a whole history.
-constexpr int64_t kMostVisited = 2 * kMostJobs;
-
-Result<Json> ListJobs(History& history, const std::string& ns, const StringMap& query) {
-  const int64_t limit = ParseInt(Lookup(query, "limit")).value_or(100);
+Async<HttpResponse> ListJobs(Archive& archive, Call& call) {
+  constexpr int64_t kMostJobs = 10'000;
+  // A page ends here even if it is not full, so that a selector that matches little does not hold
+  // the archive's thread for the whole history.
+  constexpr int64_t kMostVisited = 2 * kMostJobs;
+  CO_TRY(call.Require(&Rights::jobs));
+  const int64_t limit = ParseInt(call.Parameter("limit")).value_or(100);
   if (limit < 1 || limit > kMostJobs)
-    return Fail(Code::kInvalid, "the limit must be from 1 to {}", kMostJobs);
-  TRY_ASSIGN(const Selector selector, Selector::Parse(Lookup(query, "labelSelector")));
-  TRY_ASSIGN(RecordFile* const records, history.records());
+    co_return Fail(Code::kInvalid, "the limit must be from 1 to {}", kMostJobs);
+  const std::string cursor = call.Parameter("continue");
+  const std::optional<int64_t> from = cursor.empty() ? INT64_MAX : ParseInt(cursor);
+  if (!from) co_return Fail(Code::kInvalid, "`continue` is not from an earlier page");
+  CO_TRY_ASSIGN(const Selector selector, Selector::Parse(call.Parameter("labelSelector")));
+  CO_TRY_ASSIGN(RecordFile* const records, archive.history().records());
+
   JsonArray items;
-  bool has_more = false;
+  std::string next;
   int64_t visited = 0;
-  TRY(records->VisitJobs(ns, [&](const Object& job) {
+  CO_TRY(records->VisitJobs(call.ns(), *from, [&](int64_t position, const Object& job) {
     const bool matches = selector.Matches(job);
-    has_more = (matches && std::ssize(items) == limit) || ++visited > kMostVisited;
-    if (matches && !has_more) items.push_back(job.json());
-    return !has_more;
+    if ((matches && std::ssize(items) == limit) || ++visited > kMostVisited) {
+      next = std::to_string(position);
+    } else if (matches) {
+      items.push_back(job.json());
+    }
+    return next.empty();
   }));
-  return JsonObject{{"items", std::move(items)}, {"more", has_more}};
+  co_return JsonResponse(200, JsonObject{{"items", std::move(items)}, {"continue", next}});
 }
 
-Result<Json> ListAttempts(History& history, const Key& job, const std::string& uid,
-                          const Rights& rights) {
-  TRY_ASSIGN(RecordFile* const records, history.records());
-  TRY_ASSIGN(std::vector<AttemptRecord> attempts, records->AttemptsOf(job, uid));
+Async<HttpResponse> ListAttempts(Archive& archive, Call& call) {
+  CO_TRY_ASSIGN(const Rights rights, call.Require(&Rights::jobs));
+  CO_TRY_ASSIGN(RecordFile* const records, archive.history().records());
+  CO_TRY_ASSIGN(std::vector<AttemptRecord> attempts,
+                records->AttemptsOf({call.ns(), call.Variable("name")}, call.Parameter("uid")));
   JsonArray items;
   for (AttemptRecord& attempt : attempts) {
     if (!rights.logs) {
@@ -40,29 +46,16 @@ Result<Json> ListAttempts(History& history, const Key& job, const std::string& u
     }
     items.push_back(attempt.ToJson());
   }
-  return JsonObject{{"items", std::move(items)}};
+  co_return JsonResponse(200, JsonObject{{"items", std::move(items)}});
 }
 
-}  // namespace
-
-Result<HttpResponse> AnswerAboutHistory(History& history, const Call& call) {
-  const Strings& path = call.path;
-  const bool wants_log = path.size() == 3 && path[0] == "logs";
-  if (call.request.method != "GET" || (!wants_log && (path.size() > 2 || path[0] != "jobs")))
-    return NoSuchRoute();
-  TRY_ASSIGN(const Rights rights, call.Require(&Rights::jobs));
-  if (wants_log) {
-    TRY(call.Require(&Rights::logs));
-    const int64_t offset = std::max<int64_t>(ParseInt(call.Parameter("offset")).value_or(0), 0);
-    TRY_ASSIGN(
-        std::string piece,
-        history.logs().Read({call.ns, path[1], ParseInt(path[2]).value_or(0)}, offset, kLogPiece));
-    return BytesResponse(std::move(piece));
-  }
-  TRY_ASSIGN(const Json list, path.size() == 1 ? ListJobs(history, call.ns, call.query)
-                                               : ListAttempts(history, {call.ns, path[1]},
-                                                              call.Parameter("uid"), rights));
-  return JsonResponse(200, list);
+Async<HttpResponse> ReadLog(Archive& archive, Call& call) {
+  constexpr size_t kLogPiece = size_t{1} << 20U;
+  CO_TRY(call.Require(&Rights::jobs));
+  CO_TRY(call.Require(&Rights::logs));
+  CO_TRY_ASSIGN(std::string piece,
+                archive.history().logs().Read(call.attempt(), call.offset(), kLogPiece));
+  co_return BytesResponse(std::move(piece));
 }
 
-}  // namespace heliostat
+}  // namespace heliostat::routes

@@ -2,45 +2,55 @@
 
 #include "base/async/signal.h"
 #include "http_api/native/call.h"
-#include "net/http/url.h"
-#include "store/rest.h"
 
 namespace heliostat {
 namespace {
 
-Result<Call> ReadCall(HttpRequest& request) {
-  if (!request.target.starts_with(kOwnRoutes)) return NoSuchRoute();
-  TRY_ASSIGN(RequestTarget target, RequestTarget::Parse(request.target.substr(kOwnRoutes.size())));
-  Call call{.request = {request.method, request.target, request.headers, std::move(request.body)},
-            .path = std::move(target.segments),
-            .query = std::move(target.query)};
-  if (call.path.size() > 2 && call.path[0] == "namespaces") {
-    call.ns = call.path[1];
-    call.path.erase(call.path.begin(), call.path.begin() + 2);
-  }
-  if (call.path.empty()) return NoSuchRoute();
-  return call;
-}
-
-Async<HttpResponse> AnswerFromArchive(std::shared_ptr<Call> call, Archive& archive) {
-  if (call->path[0] == "code") co_return AnswerAboutCode(archive.code(), *call);
-  if (call->path[0] == "outputs") co_return co_await AnswerAboutOutputs(archive, *call);
-  co_return AnswerAboutHistory(archive.history(), *call);
-}
+// The paths come after kOwnRoutes. A piece of a log or a file is empty at its end.
+constexpr auto kRoutes = std::to_array<Route<Async<HttpResponse> (*)(Archive&, Call&)>>({
+    // ?limit=&labelSelector=&continue= gives {items: [RayJob], continue}, the newest job first.
+    {"GET", "/jobs", routes::ListJobs},
+    {"GET", "/namespaces/{namespace}/jobs", routes::ListJobs},
+    // ?uid= gives {items: [record]}.
+    {"GET", "/namespaces/{namespace}/jobs/{name}", routes::ListAttempts},
+    // ?offset= gives the next piece.
+    {"GET", "/namespaces/{namespace}/logs/{uid}/{attempt}", routes::ReadLog},
+    // ?blobs=NAME,NAME gives {missing: [NAME]}.
+    {"GET", "/namespaces/{namespace}/code", routes::ListMissingBlobs},
+    // With ?shipment=true, the body is a shipment.
+    {"POST", "/namespaces/{namespace}/code/{name}", routes::PutBlob},
+    // ?job=&shipment= needs the job's token.
+    {"GET", "/namespaces/{namespace}/code/{name}", routes::GetBlobForPod},
+    // This gives {items: [node]}, or {} if the attempt wrote nothing.
+    {"GET", "/namespaces/{namespace}/outputs/{uid}/{attempt}", routes::ListOutputs},
+    // ?path=&offset= gives the next piece.
+    {"GET", "/namespaces/{namespace}/outputs/{uid}/{attempt}/{node}", routes::ReadOutput},
+    // ?uid=&attempt=&node=&pod= needs the attempt's token.
+    {"POST", "/namespaces/{namespace}/outputs", routes::AnswerNodePoll},
+});
 
 Async<HttpResponse> Answer(EventLoop& loop, ArchiveThread& archive, const JobFinder& find_job,
                            Exchange& exchange,
                            const std::function<Async<Rights>(std::string)>& rights_in) {
-  CO_TRY_ASSIGN(Call call, ReadCall(exchange.request()));
+  HttpRequest& request = exchange.request();
+  if (!request.target.starts_with(kOwnRoutes)) co_return NoSuchRoute();
+  CO_TRY_ASSIGN(RequestTarget target,
+                RequestTarget::Parse(request.target.substr(kOwnRoutes.size())));
+  const auto handler = FindRoute(kRoutes, request.method, target);
+  if (!handler) co_return NoSuchRoute();
+  Call call{std::move(target),
+            {request.method, request.target, request.headers, std::move(request.body)}};
+
   const bool is_from_pod = !call.request.headers.Get(kPodTokenHeader).empty();
   if (is_from_pod) {
-    call.job = find_job({call.ns, call.Parameter("job")});
+    call.job = find_job({call.ns(), call.Parameter("job")});
   } else {
-    call.rights = co_await rights_in(call.ns);
+    call.rights = co_await rights_in(call.ns());
   }
   const bool is_long_poll =
       is_from_pod && call.request.method == "POST" && call.Parameter("wait") != "false";
-  const auto answer = std::bind_front(AnswerFromArchive, std::make_shared<Call>(std::move(call)));
+  const auto answer = [handle = *handler, shared = std::make_shared<Call>(std::move(call))](
+                          Archive& kept) { return handle(kept, *shared); };
   if (!is_long_poll) co_return co_await archive.Call<HttpResponse>(answer);
 
   Result<HttpResponse> response = Fail(Code::kUnavailable, "the node has hung up");
@@ -59,10 +69,8 @@ Result<Rights> Call::Require(bool Rights::* needed) const {
   const std::string_view what = needed == &Rights::code
                                     ? "create rayjobs"
                                     : (needed == &Rights::logs ? "get pods/log" : "list rayjobs");
-  return Fail(Code::kDenied, "that takes the right to {} in namespace \"{}\"", what, ns);
+  return Fail(Code::kDenied, "that takes the right to {} in namespace \"{}\"", what, ns());
 }
-
-Failure NoSuchRoute() { return Fail(Code::kNotFound, "there is no such route"); }
 
 HttpResponse BytesResponse(std::string bytes) {
   return {200, {{"Content-Type", "application/octet-stream"}}, std::move(bytes)};

@@ -10,6 +10,7 @@
 #include "base/version.h"
 #include "net/http/client.h"
 #include "net/http/loopback_guard.h"
+#include "net/http/router.h"
 #include "net/http/url.h"
 
 namespace heliostat {
@@ -73,7 +74,25 @@ TEST(RequestTarget, IsDecodedAfterItIsSplit) {
   const RequestTarget target = RequestTarget::Parse(text + "&j=1+2").value();
   EXPECT_EQ(target.segments, (Strings{"a/b", "c+d"}));
   EXPECT_EQ(target.query, (StringMap{{"j", "1 2"}, {"k", "x=y&z +"}}));
-  EXPECT_EQ(OutcomeOf(RequestTarget::Parse("/%x")), "Invalid: \"%x\" has a broken % escape");
+  EXPECT_EQ(OutcomeOf(RequestTarget::Parse("/%x")),
+            "Invalid: \"/%x\" has a broken % escape, or no leading /");
+  EXPECT_EQ(RequestTarget::Parse("/{a}?b=[c|d]").value().Parameter("b"), "[c|d]");
+}
+
+TEST(Router, FindsTheFirstRouteThatFitsOrTheMethodsOfThePath) {
+  constexpr auto kRoutes = std::to_array<Route<int>>({{"GET", "/{kind=jobs|pods}/{name}", 1},
+                                                      {"PUT", "/jobs/{name}", 2},
+                                                      {"", "/proxy/{name}/*", 3}});
+  const auto find = [&](const char* method, const char* path) {
+    RequestTarget target = RequestTarget::Parse(path).value();
+    const auto found = FindRoute(kRoutes, method, target);
+    return found ? Format("{} {}", *found, target.Variable("name")) : Join(found.error(), ",");
+  };
+  EXPECT_EQ(find("GET", "/pods/a%2Fb"), "1 a/b");
+  EXPECT_EQ(find("PUT", "/jobs/a"), "2 a");
+  EXPECT_EQ(find("POST", "/proxy/a/b/c"), "3 a");
+  EXPECT_EQ(find("POST", "/jobs/a"), "GET,PUT");
+  for (const char* path : {"/", "/jobs", "/jobs/a/b", "/nodes/a"}) EXPECT_EQ(find("GET", path), "");
 }
 
 TEST(LoopbackGuard, WantsItsOwnAddressAndItsToken) {

@@ -7,6 +7,13 @@
 
 namespace heliostat {
 
+bool IsCrossOrigin(const HttpRequest& request) {
+  const std::string origin = request.headers.Get("Origin");
+  return (!origin.empty() &&
+          Lower(Cut(origin, "://").after) != Lower(request.headers.Get("Host"))) ||
+         request.headers.Get("Sec-Fetch-Site").ends_with("-site");
+}
+
 std::string LoopbackGuard::EntryUrl() const {
   return Format("http://127.0.0.1:{}/?token={}", port_, token_);
 }
@@ -27,13 +34,12 @@ bool LoopbackGuard::HasToken(const HttpRequest& request) const {
 }
 
 std::optional<HttpResponse> LoopbackGuard::Screen(const HttpRequest& request) const {
-  const std::string origin = request.headers.Get("Origin");
-  const bool origin_is_ours =
-      origin.starts_with("http://") && IsOwnAuthority(Cut(origin, "://").after);
-  if (!IsOwnAuthority(request.headers.Get("Host")) || (!origin.empty() && !origin_is_ours)) {
+  // A link on any page may lead to the entry address, which proves itself by its token.
+  const bool is_entry =
+      request.method == "GET" && SecretsEqual(request.target, "/?token=" + token_);
+  if (!IsOwnAuthority(request.headers.Get("Host")) || (!is_entry && IsCrossOrigin(request)))
     return TextResponse(403, "This server answers only to its own loopback address.\n");
-  }
-  if (request.method == "GET" && SecretsEqual(request.target, "/?token=" + token_)) {
+  if (is_entry) {
     return HttpResponse{
         303,
         {{"Location", "/"},

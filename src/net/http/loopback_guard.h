@@ -7,22 +7,26 @@
 
 namespace heliostat {
 
+// Returns whether a browser has sent `request` for a page of another origin. The caller must also
+// check the Host header, against DNS rebinding.
+bool IsCrossOrigin(const HttpRequest& request);
+
 // Keeps a server on 127.0.0.1 from other users of the machine, by a token, and from web pages, by
 // refusing any foreign Host or Origin.
 class LoopbackGuard {
  public:
   LoopbackGuard(int port, std::string token) : port_(port), token_(std::move(token)) {}
 
-  // For a browser, which is given the token back as a cookie. Programs send it as a bearer token.
+  // A browser that opens this address gets the token as a cookie. Programs send a bearer token.
   std::string EntryUrl() const;
 
-  // The answer to a request that may go no further.
+  // Returns the response to a request that must not reach the server's handler.
   std::optional<HttpResponse> Screen(const HttpRequest& request) const;
 
  private:
   bool IsOwnAuthority(std::string_view authority) const;
   bool HasToken(const HttpRequest& request) const;
-  // Cookies are shared by all ports.
+  // The name includes the port, because a browser shares cookies between the ports of a host.
   std::string CookieName() const;
 
   int port_;

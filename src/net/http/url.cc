@@ -2,22 +2,17 @@
 
 #include <algorithm>
 
+#include <boost/url/authority_view.hpp>
+#include <boost/url/encode.hpp>
+#include <boost/url/parse.hpp>
+#include <boost/url/rfc/pchars.hpp>
+#include <boost/url/url_view.hpp>
+
 #include "base/encoding.h"
 
 namespace heliostat {
-namespace {
 
-Result<std::string> Decode(std::string_view text) {
-  std::optional<std::string> decoded = PercentDecode(text);
-  if (!decoded) return Fail(Code::kInvalid, "\"{}\" has a broken % escape", text);
-  return *std::move(decoded);
-}
-
-bool HasSpaceOrControl(std::string_view text) {
-  return std::ranges::any_of(text, [](unsigned char c) { return c <= ' ' || c == 0x7f; });
-}
-
-}  // namespace
+namespace urls = boost::urls;
 
 Result<Url> Url::Parse(std::string_view text) {
   Url url;
@@ -33,24 +28,21 @@ Result<Url> Url::Parse(std::string_view text) {
   url.path = rest.substr(authority.size());
   while (url.path.ends_with('/')) url.path.pop_back();
 
+  // People leave the special characters of a proxy's password unescaped, which RFC 3986 forbids.
   if (const size_t at = authority.rfind('@'); at != std::string_view::npos) {
     const std::optional<std::string> credentials = PercentDecode(authority.substr(0, at));
     if (!credentials) return Fail(Code::kInvalid, "the user or password has a broken % escape");
     url.credentials = *credentials;
     authority.remove_prefix(at + 1);
   }
-  const bool bracketed = authority.starts_with('[');
-  const Halves host = bracketed ? Cut(authority.substr(1), "]") : Cut(authority, ":");
-  const std::string_view port = bracketed ? Cut(host.after, ":").after : host.after;
-  const int64_t number = port.empty() ? (url.secure ? 443 : 80) : ParseInt(port).value_or(0);
-  const bool brackets_fit =
-      !bracketed || (host.found && (host.after.empty() || host.after.starts_with(':')));
-  if (host.before.empty() || host.before.find_first_of("?#") != std::string_view::npos ||
-      !brackets_fit || number < 1 || number > 65535 || HasSpaceOrControl(text)) {
-    return Fail(Code::kInvalid, "\"{}\" is not a host with an optional port", authority);
+  const auto parsed = urls::parse_authority(authority);
+  if (parsed) {
+    url.host = parsed->host_address();
+    url.port = parsed->port().empty() ? (url.secure ? 443 : 80) : parsed->port_number();
   }
-  url.host = host.before;
-  url.port = static_cast<int>(number);
+  const auto is_blank_or_control = [](unsigned char c) { return c <= ' ' || c == 0x7f; };
+  if (url.host.empty() || url.port == 0 || std::ranges::any_of(text, is_blank_or_control))
+    return Fail(Code::kInvalid, "\"{}\" is not a host with an optional port", authority);
   return url;
 }
 
@@ -60,19 +52,41 @@ std::string Url::Authority() const {
 }
 
 Result<RequestTarget> RequestTarget::Parse(std::string_view text) {
+  // Browsers and curl leave characters such as `{` and `|` unescaped, which RFC 3986 forbids.
+  const std::string escaped = urls::encode(text, urls::pchars + "/?%");
+  const auto parsed = urls::parse_origin_form(escaped);
+  if (!parsed) return Fail(Code::kInvalid, "\"{}\" has a broken % escape, or no leading /", text);
   RequestTarget target;
-  const Halves halves = Cut(text, "?");
-  for (const std::string& segment : Split(halves.before, '/')) {
-    if (segment.empty()) continue;
-    TRY_ASSIGN(target.segments.emplace_back(), Decode(segment));
+  for (const urls::pct_string_view segment : parsed->encoded_segments()) {
+    if (!segment.empty()) target.segments.push_back(segment.decode());
   }
-  for (std::string& parameter : Split(halves.after, '&')) {
-    std::ranges::replace(parameter, '+', ' ');
-    const Halves pair = Cut(parameter, "=");
-    TRY_ASSIGN(const std::string name, Decode(pair.before));
-    TRY_ASSIGN(target.query[name], Decode(pair.after));
+  const urls::encoding_opts form(/*space_as_plus_=*/true);
+  for (const urls::param_pct_view parameter : parsed->encoded_params()) {
+    if (!parameter.key.empty())
+      target.query[parameter.key.decode(form)] = parameter.value.decode(form);
   }
   return target;
+}
+
+bool RequestTarget::Match(std::string_view pattern) {
+  StringMap found;
+  auto segment = segments.begin();
+  for (const std::string& step : Split(pattern.substr(1), '/')) {
+    if (step == "*") {
+      segment = segments.end();
+      break;
+    }
+    if (segment == segments.end()) return false;
+    const Halves halves = step.starts_with('{')
+                              ? Cut(std::string_view(step).substr(1, step.size() - 2), "=")
+                              : Halves{.after = step};
+    if (!halves.after.empty() && std::ranges::count(Split(halves.after, '|'), *segment) == 0)
+      return false;
+    found[std::string(halves.before)] = *segment++;
+  }
+  if (segment != segments.end()) return false;
+  variables = std::move(found);
+  return true;
 }
 
 std::string WithQuery(std::string path, const StringMap& parameters) {

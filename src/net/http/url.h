@@ -27,8 +27,16 @@ struct Url {
 struct RequestTarget {
   static Result<RequestTarget> Parse(std::string_view text);
 
+  // Returns whether the path fits `pattern`, and if so sets `variables`. In a pattern, "{name}"
+  // stands for any one segment, "{name=a|b}" for "a" or "b", and a final "*" for all the rest.
+  bool Match(std::string_view pattern);
+
+  std::string Variable(std::string_view name) const { return Lookup(variables, name); }
+  std::string Parameter(std::string_view name) const { return Lookup(query, name); }
+
   Strings segments;
   StringMap query;
+  StringMap variables;
 };
 
 // `path` with a query of those `parameters` that have a value.

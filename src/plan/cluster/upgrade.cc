@@ -1,11 +1,8 @@
 #include "plan/cluster/upgrade.h"
 
-#include <algorithm>
-
 #include "api/labels.h"
-#include "base/encoding.h"
-#include "base/json/text.h"
 #include "base/version.h"
+#include "plan/spec_hash.h"
 
 namespace heliostat {
 namespace {
@@ -17,21 +14,6 @@ void Erase(Json& object, std::string_view fields) {
 // Kueue writes these when it admits the cluster.
 void EraseScheduling(Json& group) {
   Erase(At(group, {"template", "spec"}), "tolerations schedulingGates");
-}
-
-// The same value whatever order its fields were written in.
-Json Sorted(JsonView value) {
-  if (value.json().is_array()) {
-    JsonArray items;
-    for (const JsonView item : value.Items()) items.push_back(Sorted(item));
-    return items;
-  }
-  if (!value.json().is_object()) return value.json();
-  auto fields = value.Fields();
-  std::ranges::sort(fields, {}, [](const auto& field) { return field.first; });
-  JsonObject sorted;
-  for (const auto& [name, field] : fields) sorted[name] = Sorted(field);
-  return sorted;
 }
 
 }  // namespace
@@ -46,7 +28,7 @@ std::string SpecHash(const Cluster& cluster) {
     Erase(group, "replicas minReplicas maxReplicas scaleStrategy suspend");
     EraseScheduling(group);
   }
-  return Hex(Sha256(WriteJson(Sorted(spec)))).substr(0, 32);
+  return HashSpec(spec);
 }
 
 bool NeedsRecreation(const Cluster& cluster, const Object& head, Plan& plan) {
