@@ -11,7 +11,7 @@
 namespace heliostat {
 namespace {
 
-constexpr size_t kLongestFile = size_t{100} << 20U;
+constexpr size_t kMaxLogFileBytes = size_t{100} << 20U;
 constexpr size_t kOldFiles = 3;
 
 struct Output {
@@ -39,7 +39,7 @@ Result<> ConfigureLog(const LogOptions& options) {
   if (options.file.empty()) return {};
   try {
     Outputs().emplace_back(std::make_shared<spdlog::sinks::rotating_file_sink_mt>(
-                               options.file, kLongestFile, kOldFiles),
+                               options.file, kMaxLogFileBytes, kOldFiles),
                            options.file_json);
   } catch (const spdlog::spdlog_ex& error) {
     return Fail(Code::kInvalid, "{}", error.what());

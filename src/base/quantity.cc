@@ -10,10 +10,10 @@
 namespace heliostat {
 namespace {
 
-constexpr __int128 kMostThousandths = __int128{std::numeric_limits<int64_t>::max()} * 1000;
+constexpr __int128 kMaxThousandths = __int128{std::numeric_limits<int64_t>::max()} * 1000;
 // As many as the largest quantity has in thousandths, and fewer where a suffix would overflow them.
-constexpr size_t kMostDigits = 22;
-constexpr size_t kMostBinaryDigits = 19;
+constexpr size_t kMaxDigits = 22;
+constexpr size_t kMaxBinaryDigits = 19;
 constexpr std::string_view kDecimalSuffixes = "num kMGTPE";  // From 1e-9; the space is 1.
 constexpr std::string_view kBinarySuffixes = "KMGTPE";
 
@@ -39,7 +39,7 @@ std::optional<Scale> ParseSuffix(std::string_view suffix) {
 }  // namespace
 
 Quantity::Quantity(__int128 thousandths, bool binary)
-    : thousandths_(std::clamp<__int128>(thousandths, 0, kMostThousandths)), binary_(binary) {}
+    : thousandths_(std::clamp<__int128>(thousandths, 0, kMaxThousandths)), binary_(binary) {}
 
 Quantity Quantity::Bytes(int64_t count) { return {__int128{count} * 1000, true}; }
 
@@ -50,7 +50,7 @@ std::optional<Quantity> Quantity::Parse(std::string_view text) {
   const Halves parts = Cut(number, ".");
   const std::string digits = std::string(parts.before) + std::string(parts.after);
   if (!scale || digits.empty() || digits.contains('.') ||
-      digits.size() > (scale->power_of_two == 0 ? kMostDigits : kMostBinaryDigits)) {
+      digits.size() > (scale->power_of_two == 0 ? kMaxDigits : kMaxBinaryDigits)) {
     return std::nullopt;
   }
 
@@ -58,7 +58,7 @@ std::optional<Quantity> Quantity::Parse(std::string_view text) {
   for (const char digit : digits) value = value * 10 + (digit - '0');
   value *= __int128{1} << scale->power_of_two;
   int64_t power = scale->power_of_ten + 3 - static_cast<int64_t>(parts.after.size());
-  for (; power > 0 && value < kMostThousandths; --power) value *= 10;
+  for (; power > 0 && value < kMaxThousandths; --power) value *= 10;
   for (; power < 0; ++power) value = (value + 9) / 10;
   return Quantity(value, scale->power_of_two != 0);
 }
@@ -84,8 +84,8 @@ Quantity& Quantity::operator+=(Quantity other) {
 }
 
 Quantity Quantity::operator*(int64_t factor) const {
-  const bool overflows = factor > 0 && thousandths_ > kMostThousandths / factor;
-  return {overflows ? kMostThousandths : thousandths_ * std::max<int64_t>(factor, 0), binary_};
+  const bool overflows = factor > 0 && thousandths_ > kMaxThousandths / factor;
+  return {overflows ? kMaxThousandths : thousandths_ * std::max<int64_t>(factor, 0), binary_};
 }
 
 std::string FormatBytes(int64_t count) {

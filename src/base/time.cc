@@ -15,7 +15,7 @@ struct Unit {
   Duration length;
 };
 constexpr std::array<Unit, 5> kUnits{{{"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}}};
-constexpr Duration kLongestDuration = 24h * 365 * 100;
+constexpr Duration kMaxDuration = 24h * 365 * 100;
 
 std::string_view TakeWhile(std::string_view& text, std::string_view allowed) {
   const std::string_view taken = text.substr(0, text.find_first_not_of(allowed));
@@ -88,7 +88,7 @@ std::optional<Duration> ParseDuration(std::string_view text) {
     if (!amount || unit == kUnits.end()) return std::nullopt;
     total += *amount * unit->length;
   }
-  if (total > kLongestDuration) return std::nullopt;
+  if (total > kMaxDuration) return std::nullopt;
   return std::chrono::round<Duration>(total);
 }
 

@@ -10,7 +10,7 @@ namespace heliostat {
 namespace {
 
 // A longer heading gets a line of its own.
-constexpr size_t kWidestHeading = 32;
+constexpr size_t kMaxHeadingWidth = 32;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ std::string Usage::Synopsis() const {
 std::string Usage::Help() const {
   size_t width = 0;
   for (const Parameter& parameter : parameters) {
-    if (const size_t own = parameter.Heading().size(); own <= kWidestHeading)
+    if (const size_t own = parameter.Heading().size(); own <= kMaxHeadingWidth)
       width = std::max(width, own);
   }
   std::string text = Format("{}.\n\nUsage: {}\n\n", summary, Synopsis());

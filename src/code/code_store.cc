@@ -13,7 +13,7 @@ namespace heliostat {
 namespace {
 
 // For an upload to get to its shipment.
-constexpr Duration kGrace = 1h;
+constexpr Duration kGracePeriod = 1h;
 
 }  // namespace
 
@@ -45,13 +45,13 @@ Result<> CodeStore::Put(const Id& blob, std::string_view bytes, bool is_shipment
       if (!Has({blob.first, name})) return Fail(Code::kInvalid, "the shipment lacks blob {}", name);
     }
   }
-  TRY(MakeDirectories(MarkOf(blob).parent_path()));
+  TRY(MakeDirectories(MarkerOf(blob).parent_path()));
   TRY(CheckRoom(folder_, std::ssize(bytes)));
   TRY(ReplaceFile(FileOf(blob), bytes, 0400));
   Touch(FileOf(blob));
   if (!is_shipment) return {};
-  TRY(WriteFile(MarkOf(blob), ""));
-  Touch(MarkOf(blob));
+  TRY(WriteFile(MarkerOf(blob), ""));
+  Touch(MarkerOf(blob));
   return {};
 }
 
@@ -72,7 +72,7 @@ Result<Shipment> CodeStore::ReadShipment(const Id& shipment) const {
 
 Async<Shipment> CodeStore::Load(Id shipment) const {
   CO_TRY_ASSIGN(Shipment loaded, ReadShipment(shipment));
-  Touch(MarkOf(shipment));
+  Touch(MarkerOf(shipment));
   // All are read, so that one more upload mends them all.
   Result<> outcome;
   for (const std::string& pack : loaded.packs) {
@@ -89,15 +89,15 @@ Async<Shipment> CodeStore::Load(Id shipment) const {
 
 Task<> CodeStore::Collect(Limits limits, std::set<Id> in_use) const {
   const Time began = loop_.Now();
-  const Duration grace = std::min(kGrace, limits.age);
+  const Duration grace = std::min(kGracePeriod, limits.age);
   for (const Id& shipment : in_use) {
-    if (IsBlobName(shipment.second)) Touch(MarkOf(shipment));
+    if (IsBlobName(shipment.second)) Touch(MarkerOf(shipment));
   }
   const std::vector<Path> namespaces = ListDirectory(folder_ / "v1");
   std::multimap<Time, Id, std::greater<>> by_use;
   for (const Path& ns : namespaces) {
-    for (const Path& mark : ListDirectory(ns / "shipments"))
-      by_use.emplace(LastUse(mark), Id(ns.filename(), mark.filename()));
+    for (const Path& marker : ListDirectory(ns / "shipments"))
+      by_use.emplace(LastUse(marker), Id(ns.filename(), marker.filename()));
   }
 
   std::set<Path> kept;
@@ -109,8 +109,8 @@ Task<> CodeStore::Collect(Limits limits, std::set<Id> in_use) const {
                   [&](const std::string& name) { return kept.contains(FileOf({id.first, name})); });
     for (const std::string& name : blobs) bytes += FileSize(FileOf({id.first, name}));
     const bool is_due = began - used > limits.age || (bytes > limits.bytes && began - used > grace);
-    if (is_due && !in_use.contains(id) && LastUse(MarkOf(id)) == used) {
-      std::ignore = RemoveTree(MarkOf(id));
+    if (is_due && !in_use.contains(id) && LastUse(MarkerOf(id)) == used) {
+      std::ignore = RemoveTree(MarkerOf(id));
     } else {
       for (const std::string& name : blobs) kept.insert(FileOf({id.first, name}));
     }

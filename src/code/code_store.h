@@ -48,7 +48,7 @@ class CodeStore {
 
  private:
   Path FileOf(const Id& blob) const { return FolderOf(blob.first) / blob.second; }
-  Path MarkOf(const Id& shipment) const {
+  Path MarkerOf(const Id& shipment) const {
     return FolderOf(shipment.first) / "shipments" / shipment.second;
   }
   Time LastUse(const Path& file) const;

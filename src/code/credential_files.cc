@@ -17,12 +17,12 @@ constexpr std::string_view kCredentialNames =
 
 // A cloud's key for a service account is a small JSON file with any name.
 bool HasPrivateKey(std::string_view path, const Path& source, const struct stat& status) {
-  constexpr off_t kLargestKeyFile = off_t{32} << 10U;
+  constexpr off_t kMaxKeyFileBytes = off_t{32} << 10U;
   const bool may_be_key =
       path.ends_with(".pem") || path.ends_with(".key") ||
       (path.ends_with(".json") && status.st_size > 1500 && status.st_size < 5000);
-  return may_be_key && S_ISREG(status.st_mode) && status.st_size <= kLargestKeyFile &&
-         ReadFile(source, kLargestKeyFile).value_or("").contains("PRIVATE KEY-----");
+  return may_be_key && S_ISREG(status.st_mode) && status.st_size <= kMaxKeyFileBytes &&
+         ReadFile(source, kMaxKeyFileBytes).value_or("").contains("PRIVATE KEY-----");
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ bool HoldsCredentials(std::string_view path, const Path& source, const struct st
     rules.Add(Join(Words(kCredentialNames), "\n"), "", "");
     return rules;
   }();
-  return kRules.RuleAgainst(path, S_ISDIR(status.st_mode)) || HasPrivateKey(path, source, status);
+  return kRules.ExcludingRule(path, S_ISDIR(status.st_mode)) || HasPrivateKey(path, source, status);
 }
 
 }  // namespace heliostat

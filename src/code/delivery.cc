@@ -36,7 +36,7 @@ Async<> RayBlobStore::Put(std::string name, std::string bytes) {
 }
 
 Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& access,
-                const std::string& occasion, Json& request) {
+                const std::string& salt, Json& request) {
   Json& env = At(request, {"runtime_env"});
   for (const auto& [field, value] : JsonView(shipment.inlined).Fields())
     At(env, {field}) = value.json();
@@ -46,7 +46,7 @@ Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& ac
   for (const Package& package : shipment.packages) {
     // On someone else's cluster, a plain zip is shared among jobs as Ray's own are.
     const bool is_shared = access.code.is_null() && !package.is_stub;
-    const std::string hash = is_shared ? package.blob : Hex(Sha256(package.blob + occasion));
+    const std::string hash = is_shared ? package.blob : Hex(Sha256(package.blob + salt));
     const std::string name =
         package.wheel.empty() ? ZipName(hash) : WheelName(package.wheel, package.blob);
     CO_TRY_ASSIGN(const bool is_there, co_await ray.HasPackage(name));

@@ -31,6 +31,6 @@ struct StoreAccess {
 // Gives Ray the shipment's packages, and names them in `request` in place of the local paths.
 // `occasion` differs for each job, so that none finds what another has left.
 Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& access,
-                const std::string& occasion, Json& request);
+                const std::string& salt, Json& request);
 
 }  // namespace heliostat

@@ -68,10 +68,10 @@ Glob::Glob(std::string_view pattern) {
     if (rest.starts_with('*')) {
       // git cuts a plain beginning off before it looks at the rest, so that counts as a step too.
       const size_t at = pattern.size() - rest.size();
-      const bool starts_step = pattern.find_first_of("*?[\\") == at || pattern[at - 1] == '/';
+      const bool starts_component = pattern.find_first_of("*?[\\") == at || pattern[at - 1] == '/';
       const size_t stars = std::min(rest.find_first_not_of('*'), rest.size());
       rest.remove_prefix(stars);
-      const bool is_double = stars > 1 && starts_step;
+      const bool is_double = stars > 1 && starts_component;
       if (is_double && rest.starts_with('/')) {
         rest.remove_prefix(1);
         tokens_.push_back({Token::Type::kFolders, any});

@@ -21,10 +21,10 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes, urlencode
 
-MOST_FILES = 100_000
+MAX_FILES = 100_000
 SECONDS_TO_REGISTER = 5
 # That is about an hour.
-MOST_FAILED_POLLS = 7200
+MAX_FAILED_POLLS = 7200
 
 
 class LocalConnection(http.client.HTTPConnection):
@@ -64,7 +64,7 @@ def changed_files(folder: bytes, since_ns: int) -> Iterator[dict[str, Any]]:
 def answer(question: dict[str, Any], folder: str, since_ns: int) -> bytes:
     if question.get("list"):
         found = changed_files(os.fsencode(folder), since_ns)
-        files = list(itertools.islice(found, MOST_FILES))
+        files = list(itertools.islice(found, MAX_FILES))
         return json.dumps({"folder": folder, "files": files, "more": any(found)}).encode()
     with open(os.fsencode(folder) + b"/" + unquote_to_bytes(question["read"]), "rb") as file:
         piece = os.pread(file.fileno(), question["bytes"], question["offset"])
@@ -88,7 +88,7 @@ class Poller:
         """Gives the next question, which may be empty, or None once this node is not needed."""
         path = f"{self.target['path']}&{urlencode({**self.node, **query})}"
         # Heliostat may be restarting, and of an operator's replicas only the leader answers.
-        for failures in range(MOST_FAILED_POLLS):
+        for failures in range(MAX_FAILED_POLLS):
             with contextlib.suppress(OSError, http.client.HTTPException):
                 self.connection.request("POST", path, body, self.target["headers"])
                 response = self.connection.getresponse()
@@ -102,9 +102,9 @@ class Poller:
 
 def serve(folder: str, since_ns: int, registered: int) -> None:
     """Closes the pipe `registered` once Heliostat knows of this node."""
-    nowhere = os.open(os.devnull, os.O_RDWR)
+    devnull = os.open(os.devnull, os.O_RDWR)
     for number in range(3):
-        os.dup2(nowhere, number)
+        os.dup2(devnull, number)
     os.closerange(3, registered)
     os.closerange(registered + 1, os.sysconf("SC_OPEN_MAX"))
     # As a worker's lock does, this keeps the tree from being cleared away to make room.

@@ -25,14 +25,14 @@ CHUNK_HEAD = struct.Struct("<32sII")
 MEMBER = "heliostat.pack"
 STATE = ".heliostat"
 HOOK = "sitecustomize.py"
-PATIENCE_SECONDS = 300
+DOWNLOAD_TIMEOUT_SECONDS = 300
 # As much as Ray itself keeps of working dirs. It counts only what it has unzipped.
 KEPT_BYTES = 10 << 30
 
 
 def download(source: dict[str, Any], name: str) -> bytes:
     """The operator may be restarting, and only its leader answers."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + DOWNLOAD_TIMEOUT_SECONDS
     while True:
         connection = http.client.HTTPConnection(source["host"], timeout=60)
         try:
@@ -41,15 +41,15 @@ def download(source: dict[str, Any], name: str) -> bytes:
             body = response.read()
             if response.status == 200:
                 return body
-            trouble = f"HTTP {response.status}: {body[:300].decode(errors='replace')}"
+            reason = f"HTTP {response.status}: {body[:300].decode(errors='replace')}"
             if response.status < 500:
                 deadline = 0
         except (OSError, http.client.HTTPException) as error:
-            trouble = repr(error)
+            reason = repr(error)
         finally:
             connection.close()
         if time.monotonic() > deadline:
-            raise RuntimeError(f"cannot get blob {name} from {source['host']}: {trouble}")
+            raise RuntimeError(f"cannot get blob {name} from {source['host']}: {reason}")
         time.sleep(0.1)
 
 
@@ -191,7 +191,7 @@ def build_in_background(folder: Path, paths: list[str]) -> None:
         os._exit(0)
 
 
-def refuse_to_work(reason: str) -> None:
+def fail_worker(reason: str) -> None:
     """Ray would wait for ever for a worker that exits now, so it starts, and then fails by name."""
     message = f"Heliostat cannot unpack the job's code: {reason}"
     print(message, file=sys.stderr)
@@ -219,4 +219,4 @@ def unpack(place: str, paths: list[str]) -> None:
                 return
             if may_build:
                 build_in_background(folder, paths)
-    refuse_to_work(error.read_text() if error.exists() else "the disk is full, or it was killed")
+    fail_worker(error.read_text() if error.exists() else "the disk is full, or it was killed")

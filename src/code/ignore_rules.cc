@@ -56,12 +56,12 @@ const IgnoreRules::Rule* IgnoreRules::LastMatch(std::string_view path, bool is_f
   return nullptr;
 }
 
-std::optional<std::string> IgnoreRules::RuleAgainst(std::string_view path, bool is_folder) const {
+std::optional<std::string> IgnoreRules::ExcludingRule(std::string_view path, bool is_folder) const {
   const Rule* rule = LastMatch(path, is_folder, /*with_negated=*/true);
   return rule == nullptr || rule->is_negated ? std::nullopt : std::optional(rule->description);
 }
 
-bool IgnoreRules::AsksFor(std::string_view path, bool is_folder) const {
+bool IgnoreRules::ForceIncludes(std::string_view path, bool is_folder) const {
   return LastMatch(path, is_folder, /*with_negated=*/true) != nullptr &&
          LastMatch(path, is_folder, /*with_negated=*/false) == nullptr;
 }

@@ -19,10 +19,10 @@ class IgnoreRules {
   void Add(std::string_view text, const std::string& folder, const std::string& source);
 
   // "SOURCE:LINE: PATTERN", if `path` is to be left out. It does not ask about the folders above.
-  std::optional<std::string> RuleAgainst(std::string_view path, bool is_folder) const;
+  std::optional<std::string> ExcludingRule(std::string_view path, bool is_folder) const;
   // Whether a `!` rule names `path` and no rule of these leaves it out. Such a rule undoes nothing
   // here, so it can only mean that the path is wanted whatever other kinds of rule say.
-  bool AsksFor(std::string_view path, bool is_folder) const;
+  bool ForceIncludes(std::string_view path, bool is_folder) const;
 
  private:
   struct Rule {

@@ -19,10 +19,10 @@ namespace {
 
 // Ray takes packages fastest at a few MiB, and puts each on PYTHONPATH, which has a limit.
 constexpr int64_t kPackBytes = int64_t{8} << 20U;
-constexpr int64_t kMostFullPacks = 512;
+constexpr int64_t kMaxFullPacks = 512;
 // Each edit leaves a small pack. Past this many, the smallest are sent again as one.
-constexpr size_t kMostSmallPacks = 24;
-constexpr Duration kRenewal = 2min;
+constexpr size_t kMaxSmallPacks = 24;
+constexpr Duration kRenewInterval = 2min;
 
 struct Chunk {
   std::string_view hash;
@@ -140,9 +140,9 @@ class Packer {
   Packer(const Snapshot& snapshot, BlobStore& blobs)
       : snapshot_(snapshot),
         blobs_(blobs),
-        pack_bytes_(std::max(kPackBytes, snapshot.tree.CountBytes() / kMostFullPacks)) {
-    if (!snapshot.cache.empty()) ledger_ = snapshot.cache.native() + ".packs";
-    for (const std::string& record : ReadCache(ledger_)) known_.push_back(Pack::Read(record));
+        pack_bytes_(std::max(kPackBytes, snapshot.tree.CountBytes() / kMaxFullPacks)) {
+    if (!snapshot.cache.empty()) cache_file_ = snapshot.cache.native() + ".packs";
+    for (const std::string& record : ReadCache(cache_file_)) known_.push_back(Pack::Read(record));
     std::ranges::reverse(known_);
     Rewrite(known_);  // Nothing could be read that is appended after a damaged record.
   }
@@ -207,7 +207,7 @@ class Packer {
       std::erase_if(unknown,
                     [&](const std::string& name) { return !confirmed.insert(name).second; });
       CO_TRY_ASSIGN(Strings unwanted, co_await blobs_.Missing(std::move(unknown)));
-      if (unwanted.empty()) unwanted = Clutter(chosen);
+      if (unwanted.empty()) unwanted = SmallPacksToMerge(chosen);
       if (unwanted.empty()) {
         std::ranges::move(chosen, std::back_inserter(used_));
         co_return {};
@@ -216,18 +216,18 @@ class Packer {
     }
   }
 
-  static Strings Clutter(std::vector<Pack> packs) {
+  static Strings SmallPacksToMerge(std::vector<Pack> packs) {
     std::erase_if(packs, [](const Pack& pack) { return pack.bytes > kPackBytes / 8; });
-    if (packs.size() <= kMostSmallPacks) return {};
+    if (packs.size() <= kMaxSmallPacks) return {};
     std::ranges::sort(packs, {}, &Pack::bytes);
-    return NamesOf(std::span(packs).first(kMostSmallPacks / 2));
+    return NamesOf(std::span(packs).first(kMaxSmallPacks / 2));
   }
 
   // The same chunks make the same pack, so even with no ledger an upload resumes.
   Async<> Upload(Pack pack, std::string bytes) {
     pack.name = Hex(Sha256(bytes));
     Strings names = {pack.name};
-    if (WallClock() > renewed_ + kRenewal) {
+    if (WallClock() > renewed_ + kRenewInterval) {
       renewed_ = WallClock();
       std::ranges::move(NamesOf(used_), std::back_inserter(names));
     }
@@ -236,7 +236,7 @@ class Packer {
       sent_bytes_ += std::ssize(bytes);
       CO_TRY(co_await blobs_.Put(pack.name, std::move(bytes)));
     }
-    if (const Result<Fd> ledger = OpenFile(ledger_, O_WRONLY | O_APPEND))
+    if (const Result<Fd> ledger = OpenFile(cache_file_, O_WRONLY | O_APPEND))
       std::ignore = WriteAll(ledger->get(), pack.Record());
     used_.push_back(std::move(pack));
     co_return {};
@@ -246,8 +246,8 @@ class Packer {
   void Rewrite(const std::vector<Pack>& packs) const {
     std::string records;
     for (auto pack = packs.rbegin(); pack != packs.rend(); ++pack) records += pack->Record();
-    if (ledger_.empty() || ReadFile(ledger_).value_or("?") == records) return;
-    if (MakeDirectories(ledger_.parent_path())) std::ignore = ReplaceFile(ledger_, records);
+    if (cache_file_.empty() || ReadFile(cache_file_).value_or("?") == records) return;
+    if (MakeDirectories(cache_file_.parent_path())) std::ignore = ReplaceFile(cache_file_, records);
   }
 
   static Strings NamesOf(std::span<const Pack> packs) {
@@ -259,7 +259,7 @@ class Packer {
   const Snapshot& snapshot_;
   BlobStore& blobs_;
   int64_t pack_bytes_;
-  Path ledger_;
+  Path cache_file_;
   std::vector<Pack> known_;
   std::vector<Pack> used_;
   int64_t sent_bytes_ = 0;

@@ -86,8 +86,8 @@ TEST_F(PackerTest, AFileThatChangesAfterTheSnapshotIsNeverSent) {
 }
 
 TEST_F(PackerTest, TooManyFilesAreRefused) {
-  EXPECT_TRUE(SelectFolder(folder_ / "tree", {.most_files = 300}));
-  EXPECT_TRUE(OutcomeOf(SelectFolder(folder_ / "tree", {.most_files = 299}))
+  EXPECT_TRUE(SelectFolder(folder_ / "tree", {.max_files = 300}));
+  EXPECT_TRUE(OutcomeOf(SelectFolder(folder_ / "tree", {.max_files = 299}))
                   .contains("over the limit of 299 files"));
 }
 

@@ -13,7 +13,7 @@ Result<> InParallel(size_t count, const std::function<Result<>(size_t)>& work,
   std::atomic<size_t> next = 0;
   std::mutex guard;
   Result<> outcome;
-  const auto take_turns = [&](bool ticks) {
+  const auto run_worker = [&](bool ticks) {
     for (size_t index = next++; index < count; index = next++) {
       if (Result<> done = work(index); !done) {
         next = count;
@@ -25,8 +25,8 @@ Result<> InParallel(size_t count, const std::function<Result<>(size_t)>& work,
   };
   std::vector<std::thread> others;
   while (others.size() + 1 < std::min<size_t>(count, std::thread::hardware_concurrency()))
-    others.emplace_back(take_turns, false);
-  take_turns(true);
+    others.emplace_back(run_worker, false);
+  run_worker(true);
   for (std::thread& other : others) other.join();
   return outcome;
 }

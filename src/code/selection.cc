@@ -23,7 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kLongestIgnoreFile = size_t{16} << 20U;
+constexpr size_t kMaxIgnoreFileBytes = size_t{16} << 20U;
 constexpr const char* kExcludeFile = ".git/info/exclude";
 
 Failure Unreadable(const Path& path) {
@@ -35,7 +35,7 @@ Result<> AddFile(const Path& file, const std::string& folder, const std::string&
                  IgnoreRules& rules) {
   struct stat status{};
   if (lstat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  TRY_ASSIGN(const std::string text, ReadFile(file, kLongestIgnoreFile));
+  TRY_ASSIGN(const std::string text, ReadFile(file, kMaxIgnoreFileBytes));
   rules.Add(text, folder, source);
   return {};
 }
@@ -87,7 +87,7 @@ class Walk {
     std::shared_ptr<TrackedFiles> tracked;  // Null outside a repository.
     // Set in a folder that git ignores, and that is entered only for its tracked files.
     std::optional<std::string> ignored_by;
-    bool is_asked_for = false;  // .rayignore brings this folder back, whatever git says.
+    bool is_forced = false;  // .rayignore brings this folder back, whatever git says.
   };
 
   // Those of the repository that the folder lies in.
@@ -125,7 +125,7 @@ class Walk {
     if (has(".rayignore")) TRY(add(".rayignore", folder, rules.ray));
 
     for (const std::string& name : names) {
-      if (std::ssize(tree_.entries) > 2 * selection_.most_files)
+      if (std::ssize(tree_.entries) > 2 * selection_.max_files)
         break;  // Enough to say where they are.
       TRY(Visit(folder + name, rules));
     }
@@ -138,12 +138,12 @@ class Walk {
     return std::make_shared<TrackedFiles>(root_ / folder, folder);
   }
 
-  std::optional<std::string> OwnRuleAgainst(const std::string& path, bool is_folder,
-                                            const Rules& rules) const {
+  std::optional<std::string> OwnExcludingRule(const std::string& path, bool is_folder,
+                                              const Rules& rules) const {
     if (is_folder && std::ranges::count(selection_.own_folders, root_ / path) > 0)
       return "Heliostat's own folder";
     for (const IgnoreRules* kind : {&fixed_[0], &fixed_[1], &rules.ray}) {
-      if (std::optional<std::string> rule = kind->RuleAgainst(path, is_folder)) return rule;
+      if (std::optional<std::string> rule = kind->ExcludingRule(path, is_folder)) return rule;
     }
     return std::nullopt;
   }
@@ -168,22 +168,22 @@ class Walk {
       tree_.left_out.push_back({prefix_ + path + (is_folder ? "/" : ""), std::move(rule), cause});
       return Result<>();
     };
-    if (std::optional<std::string> rule = OwnRuleAgainst(path, is_folder, rules))
+    if (std::optional<std::string> rule = OwnExcludingRule(path, is_folder, rules))
       return leave_out(*std::move(rule), Omission::Cause::kOther);
-    const bool is_asked_for = rules.ray.AsksFor(path, is_folder);
-    if (!is_asked_for && HoldsCredentials(path, source, status))
+    const bool is_forced = rules.ray.ForceIncludes(path, is_folder);
+    if (!is_forced && HoldsCredentials(path, source, status))
       return leave_out("it may hold credentials", Omission::Cause::kCredentials);
     std::optional<std::string> ignored_by;
-    if (!is_asked_for && !rules.is_asked_for)
+    if (!is_forced && !rules.is_forced)
       ignored_by =
-          rules.ignored_by ? rules.ignored_by : rules.git.RuleAgainst(above_ + path, is_folder);
+          rules.ignored_by ? rules.ignored_by : rules.git.ExcludingRule(above_ + path, is_folder);
     if (ignored_by && !IsTracked(path, is_folder, rules))
       return leave_out(*std::move(ignored_by), Omission::Cause::kGit);
     if (!is_folder) return Add(path, source, status, rules);
 
     Rules inside = rules;
     inside.ignored_by = std::move(ignored_by);
-    inside.is_asked_for = rules.is_asked_for || is_asked_for;
+    inside.is_forced = rules.is_forced || is_forced;
     return Add(path, source, status, inside);
   }
 
@@ -255,7 +255,7 @@ Result<Path> RealPath(const Path& path) {
 
 // Names the first few that were left out for this cause. Folders come first, and hidden ones last.
 void WarnOfOmissions(Tree& tree, Omission::Cause cause, std::string_view why) {
-  constexpr size_t kMostNamed = 5;
+  constexpr size_t kMaxNamed = 5;
   Strings paths;
   for (const Omission& omission : tree.left_out) {
     if (omission.cause == cause) paths.push_back(ToValidUtf8(omission.path));
@@ -264,7 +264,7 @@ void WarnOfOmissions(Tree& tree, Omission::Cause cause, std::string_view why) {
   std::ranges::sort(paths, {}, [](const std::string& path) {
     return std::tuple(path.starts_with('.'), !path.ends_with('/'), std::string_view(path));
   });
-  const size_t named = std::min(paths.size(), kMostNamed);
+  const size_t named = std::min(paths.size(), kMaxNamed);
   tree.warnings.push_back(
       Format("not shipping {}{}, which {}; a line such as `!{}` in .rayignore ships one",
              Join(std::span(paths).first(named), ", "),
@@ -281,14 +281,14 @@ Result<Tree> Finish(Tree tree, const Selection& selection) {
     tree.warnings.push_back(
         Format("no file of {} ships; {} is left out by {}", tree.label, path, rule));
   }
-  const bool has_too_many = tree.CountFiles() > selection.most_files ||
-                            std::ssize(tree.entries) > 2 * selection.most_files;
-  if (!has_too_many && tree.CountBytes() <= selection.most_bytes) return tree;
+  const bool has_too_many =
+      tree.CountFiles() > selection.max_files || std::ssize(tree.entries) > 2 * selection.max_files;
+  if (!has_too_many && tree.CountBytes() <= selection.max_bytes) return tree;
   return Fail(
       Code::kInvalid,
       "{} is over the limit of {}; leave some of these out with .rayignore or `excludes`:\n{}",
       tree.label,
-      has_too_many ? Count(selection.most_files, "file") : FormatBytes(selection.most_bytes),
+      has_too_many ? Count(selection.max_files, "file") : FormatBytes(selection.max_bytes),
       Join(tree.LargestFolders(has_too_many), "\n"));
 }
 

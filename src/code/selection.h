@@ -16,8 +16,8 @@ struct Selection {
   Strings default_excludes;
   bool reads_gitignore = true;
   std::vector<Path> own_folders;  // Our state, which changes as we ship.
-  int64_t most_files = 500'000;
-  int64_t most_bytes = int64_t{10} << 30U;
+  int64_t max_files = 500'000;
+  int64_t max_bytes = int64_t{10} << 30U;
 };
 
 // What `folder` holds, with no hashes yet.

@@ -25,9 +25,9 @@ constexpr std::string_view kOutputServer =
 constexpr const char* kHookName = "sitecustomize.py";
 
 constexpr int64_t kSmallTree = int64_t{1} << 20U;
-constexpr size_t kMostInPlainZip = 20'000;
-constexpr size_t kLargestPackage = size_t{100} << 20U;  // Ray's limit.
-constexpr int kMostTries = 3;
+constexpr size_t kMaxPlainZipEntries = 20'000;
+constexpr size_t kMaxPackageBytes = size_t{100} << 20U;  // Ray's limit.
+constexpr int kMaxShipTries = 3;
 
 bool IsLocal(const std::string& location) { return !location.empty() && !location.contains("://"); }
 
@@ -106,11 +106,11 @@ class Shipper {
     std::error_code error;
     if (!std::filesystem::is_regular_file(path, error))
       return Fail(Code::kNotFound, "cannot ship {}: there is no such file", path.native());
-    TRY_ASSIGN(std::string bytes, ReadFile(path, kLargestPackage + 1));
-    if (package.is_working_dir && collects_outputs_ && bytes.size() <= kLargestPackage) {
+    TRY_ASSIGN(std::string bytes, ReadFile(path, kMaxPackageBytes + 1));
+    if (package.is_working_dir && collects_outputs_ && bytes.size() <= kMaxPackageBytes) {
       TRY_ASSIGN(bytes, Within(path.native(), WithOutputServer(std::move(bytes))));
     }
-    if (bytes.size() > kLargestPackage)
+    if (bytes.size() > kMaxPackageBytes)
       return Fail(Code::kInvalid,
                   "{} is over Ray's limit of 100 MiB for one file; ship a folder instead",
                   path.native());
@@ -122,7 +122,7 @@ class Shipper {
     for (int tries = 1;; ++tries) {
       CO_TRY_ASSIGN(const Snapshot snapshot, Snapshot::Take(select, CodeCacheFolder()));
       const Result<std::string> sent = co_await AddSnapshot(snapshot, package);
-      if (FailedWith(sent, Code::kConflict) && tries < kMostTries) continue;
+      if (FailedWith(sent, Code::kConflict) && tries < kMaxShipTries) continue;
       CO_TRY(sent);
       shipment_.digest = snapshot.digest;
       const Tree& tree = snapshot.tree;
@@ -136,7 +136,8 @@ class Shipper {
   // Gives what to say of how much was sent.
   Async<std::string> AddSnapshot(const Snapshot& snapshot, Package package) {
     const Tree& tree = snapshot.tree;
-    const bool is_small = tree.CountBytes() < kSmallTree && tree.entries.size() < kMostInPlainZip;
+    const bool is_small =
+        tree.CountBytes() < kSmallTree && tree.entries.size() < kMaxPlainZipEntries;
     // Ray would unzip a link as a file.
     package.is_stub =
         !is_small || std::ranges::count(tree.entries, TreeEntry::Type::kLink, &TreeEntry::type) > 0;

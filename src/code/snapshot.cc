@@ -12,7 +12,7 @@
 namespace heliostat {
 namespace {
 
-constexpr int kMostSnapshotTries = 4;
+constexpr int kMaxSnapshotTries = 4;
 
 // An edit in the same tick of the file system's clock would leave the stamp as it is.
 bool HasSettled(const Stamp& stamp, Time now) {
@@ -20,7 +20,7 @@ bool HasSettled(const Stamp& stamp, Time now) {
   return std::chrono::nanoseconds(stamp.changed_ns) + tick < now.time_since_epoch();
 }
 
-void Recall(const Path& cache, Tree& tree) {
+void LoadCachedHashes(const Path& cache, Tree& tree) {
   auto entry = tree.entries.begin();
   for (const std::string& record : ReadCache(cache)) {
     for (std::string_view rest = record; !rest.empty();) {
@@ -34,7 +34,7 @@ void Recall(const Path& cache, Tree& tree) {
   }
 }
 
-void Remember(const Path& cache, const Tree& tree, Time read_from) {
+void SaveCachedHashes(const Path& cache, const Tree& tree, Time read_from) {
   std::string content;
   for (const TreeEntry& entry : tree.entries) {
     if (entry.hashes.empty() || !HasSettled(entry.stamp, read_from)) continue;
@@ -46,7 +46,7 @@ void Remember(const Path& cache, const Tree& tree, Time read_from) {
 }
 
 // Gives whether any file had to be read.
-Result<bool> HashTheRest(Tree& tree) {
+Result<bool> HashUncachedFiles(Tree& tree) {
   std::vector<std::pair<TreeEntry*, int64_t>> chunks;
   int64_t total = 0;
   for (TreeEntry& entry : tree.entries) {
@@ -79,7 +79,7 @@ bool EndsPiece(const std::string& path) {
 }
 
 Strings List(const Tree& tree) {
-  constexpr size_t kLongestPiece = size_t{32} << 10U;
+  constexpr size_t kMaxPieceBytes = size_t{32} << 10U;
   Strings pieces(1);
   for (const TreeEntry& entry : tree.entries) {
     for (const std::string& field :
@@ -89,7 +89,7 @@ Strings List(const Tree& tree) {
       pieces.back() += field;
       pieces.back() += '\0';
     }
-    if (EndsPiece(entry.path) || pieces.back().size() > kLongestPiece) pieces.emplace_back();
+    if (EndsPiece(entry.path) || pieces.back().size() > kMaxPieceBytes) pieces.emplace_back();
   }
   if (pieces.back().empty()) pieces.pop_back();
   std::string root = "heliostat-tree 1\n";
@@ -107,10 +107,10 @@ Result<Snapshot> TryOnce(const std::function<Result<Tree>()>& select, const Path
     snapshot.cache = cache_folder / Hex(Sha256(place + snapshot.tree.label)).substr(0, 32);
 
   const Path stamps = snapshot.cache.native() + ".stamps";
-  if (!snapshot.cache.empty()) Recall(stamps, snapshot.tree);
+  if (!snapshot.cache.empty()) LoadCachedHashes(stamps, snapshot.tree);
   const Time read_from = WallClock();
-  TRY_ASSIGN(const bool has_news, HashTheRest(snapshot.tree));
-  if (has_news && !snapshot.cache.empty()) Remember(stamps, snapshot.tree, read_from);
+  TRY_ASSIGN(const bool hashed_any, HashUncachedFiles(snapshot.tree));
+  if (hashed_any && !snapshot.cache.empty()) SaveCachedHashes(stamps, snapshot.tree, read_from);
   snapshot.listing = List(snapshot.tree);
   snapshot.digest = Hex(Sha256(snapshot.listing.back()));
   return snapshot;
@@ -122,7 +122,7 @@ Result<Snapshot> Snapshot::Take(const std::function<Result<Tree>()>& select,
                                 const Path& cache_folder) {
   for (int tries = 1;; ++tries) {
     Result<Snapshot> snapshot = TryOnce(select, cache_folder);
-    if (!FailedWith(snapshot, Code::kConflict) || tries == kMostSnapshotTries) return snapshot;
+    if (!FailedWith(snapshot, Code::kConflict) || tries == kMaxSnapshotTries) return snapshot;
     std::this_thread::sleep_for(100ms);
   }
 }

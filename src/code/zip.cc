@@ -100,18 +100,18 @@ Result<std::string> Zip(const std::vector<ZipMember>& members, std::string base)
 }
 
 Result<std::optional<std::string>> ReadZipMember(std::string zip, const std::string& name) {
-  constexpr unsigned kLargestMember = 1U << 20U;
+  constexpr unsigned kMaxMemberBytes = 1U << 20U;
   Buffer buffer{std::move(zip)};
   zlib_filefunc_def functions = Buffer::Functions(buffer);
   unzFile file = unzOpen2("", &functions);
   if (file == nullptr) return Fail(Code::kInvalid, "it is not a zip file, or is damaged");
   const Cleanup close([file] { unzClose(file); });
   if (unzLocateFile(file, name.c_str(), /*iCaseSensitivity=*/1) != UNZ_OK) return std::nullopt;
-  std::string content(kLargestMember + 1, '\0');
+  std::string content(kMaxMemberBytes + 1, '\0');
   const int size = unzOpenCurrentFile(file) == UNZ_OK
-                       ? unzReadCurrentFile(file, content.data(), kLargestMember + 1)
+                       ? unzReadCurrentFile(file, content.data(), kMaxMemberBytes + 1)
                        : -1;
-  if (size < 0 || std::cmp_greater(size, kLargestMember))
+  if (size < 0 || std::cmp_greater(size, kMaxMemberBytes))
     return Fail(Code::kInvalid, "its {} is damaged, or over 1 MiB", name);
   content.resize(size);
   return content;

@@ -11,7 +11,7 @@
 namespace heliostat {
 namespace {
 
-constexpr Duration kConnectLimit = 10s;
+constexpr Duration kConnectTimeout = 10s;
 
 bool IsInSubnet(const std::string& host, std::string_view subnet) {
   const Halves halves = Cut(subnet, "/");
@@ -34,7 +34,7 @@ bool IsExempt(const Url& server, std::string_view entry) {
 }
 
 Async<> OpenTunnel(Stream& stream, const Url& server, const Url& proxy) {
-  constexpr size_t kLongestAnswer = 16384;
+  constexpr size_t kMaxResponseBytes = 16384;
   const std::string authority = Format(
       "{}:{}", server.host.contains(':') ? "[" + server.host + "]" : server.host, server.port);
   std::string request = Format("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n", authority);
@@ -43,7 +43,7 @@ Async<> OpenTunnel(Stream& stream, const Url& server, const Url& proxy) {
   CO_TRY(co_await stream.Write(request + "\r\n"));
   // The server says nothing until we do, so all that arrives is the proxy's.
   std::string answer;
-  while (!answer.contains("\r\n\r\n") && answer.size() < kLongestAnswer) {
+  while (!answer.contains("\r\n\r\n") && answer.size() < kMaxResponseBytes) {
     CO_TRY_ASSIGN(const std::string more, co_await stream.Read());
     if (more.empty()) break;
     answer += more;
@@ -87,7 +87,7 @@ Result<std::optional<Url>> ChooseProxy(const Url& server, const StringMap& envir
 
 Async<StreamPtr> Dial(IoLoop& loop, Url server, std::optional<TlsClient> tls,
                       std::optional<Url> proxy) {
-  return WithTimeout(loop, kConnectLimit,
+  return WithTimeout(loop, kConnectTimeout,
                      Connect(loop, std::move(server), std::move(tls), std::move(proxy)));
 }
 

@@ -51,7 +51,7 @@ struct LoopThread::Shared {
   TaskGroup posted;
   std::map<int64_t, TaskGroup> runs;
 
-  std::atomic<bool> has_moved = true;
+  std::atomic<bool> made_progress = true;
   std::atomic<bool> is_abandoned = false;
 
   std::mutex mutex;  // Guards the rest.
@@ -72,7 +72,7 @@ LoopThread::LoopThread(IoLoop& home, std::string subject, Duration stall_limit)
     shared->has_ended = true;
     shared->ended.notify_one();
   });
-  watch_.Spawn(KeepWatch());
+  watchdog_.Spawn(RunWatchdog());
 }
 
 LoopThread::~LoopThread() {
@@ -82,37 +82,37 @@ LoopThread::~LoopThread() {
   });
   std::unique_lock lock(shared_->mutex);
   shared_->home = nullptr;
-  const bool has_ended =
-      shared_->ended.wait_for(lock, stall_limit_ - silence_, [this] { return shared_->has_ended; });
+  const bool has_ended = shared_->ended.wait_for(lock, stall_limit_ - stalled_for_,
+                                                 [this] { return shared_->has_ended; });
   lock.unlock();
   shared_->is_abandoned = true;
   has_ended ? thread_.join() : thread_.detach();
 }
 
 Result<> LoopThread::CheckHealth() const {
-  if (silence_ < stall_limit_) return {};
+  if (stalled_for_ < stall_limit_) return {};
   return Fail(Code::kUnavailable, "{} has not answered for over {}", subject_,
               FormatDuration(stall_limit_));
 }
 
 void LoopThread::Enqueue(std::function<void(Shared&)> step) {
   shared_->loop.Post([shared = shared_.get(), step = std::move(step)] {
-    shared->has_moved = true;
+    shared->made_progress = true;
     if (!shared->is_abandoned) step(*shared);
   });
 }
 
 // It counts its own checks and reads no clock, so a pause of the whole process is no stall.
-Task<> LoopThread::KeepWatch() {
+Task<> LoopThread::RunWatchdog() {
   const Duration interval = stall_limit_ / kChecksPerLimit;
   while (true) {
     co_await home_.Sleep(interval);
     const bool was_healthy = CheckHealth().has_value();
-    if (shared_->has_moved.exchange(false)) {
-      silence_ = {};
+    if (shared_->made_progress.exchange(false)) {
+      stalled_for_ = {};
       Enqueue([](Shared&) {});
     } else {
-      silence_ += interval;
+      stalled_for_ += interval;
     }
     const Result<> health = CheckHealth();
     if (was_healthy && !health) LogWarning("{}", health.error().message);

@@ -39,7 +39,7 @@ class LoopThread {
   struct Shared;
 
   void Enqueue(std::function<void(Shared&)> step);
-  Task<> KeepWatch();
+  Task<> RunWatchdog();
 
   IoLoop& home_;
   std::string subject_;
@@ -47,8 +47,8 @@ class LoopThread {
   std::shared_ptr<Shared> shared_;
   std::thread thread_;
   int64_t runs_ = 0;
-  Duration silence_{};
-  TaskGroup watch_;
+  Duration stalled_for_{};
+  TaskGroup watchdog_;
 };
 
 }  // namespace heliostat

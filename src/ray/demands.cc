@@ -9,7 +9,7 @@
 namespace heliostat {
 
 Json ParseDemands(std::string_view status) {
-  constexpr size_t kMostShapes = 50;
+  constexpr size_t kMaxShapes = 50;
   std::set<std::string> shapes;
   for (std::string line : Split(status, '\n')) {
     if (!line.contains("+ pending ")) continue;
@@ -21,7 +21,7 @@ Json ParseDemands(std::string_view status) {
   JsonArray demands;
   for (const std::string& shape : shapes) {
     Result<Json> demand = ParseJson(shape);
-    if (demand && demands.size() < kMostShapes) demands.push_back(*std::move(demand));
+    if (demand && demands.size() < kMaxShapes) demands.push_back(*std::move(demand));
   }
   return demands;
 }

@@ -7,9 +7,9 @@
 namespace heliostat {
 namespace {
 
-constexpr Duration kLongestSilence = 10s;
+constexpr Duration kLogIdleTimeout = 10s;
 // Tries in a row that pass nothing new.
-constexpr int kFruitlessTries = 5;
+constexpr int kMaxTriesWithoutProgress = 5;
 // Up to both of these, reading the whole log again costs less than a try at an unreachable agent.
 constexpr int64_t kShortLog = int64_t{64} << 10U;
 constexpr Duration kShortJob = 30s;
@@ -82,26 +82,26 @@ Async<> JobLog::CopyFromDashboard(bool may_switch) {
 }
 
 Task<> JobLog::CopyRest(Result<>& outcome) {
-  for (int fruitless = 1; fruitless <= kFruitlessTries; ++fruitless) {
+  for (int tries = 1; tries <= kMaxTriesWithoutProgress; ++tries) {
     const int64_t before = passed_;
     outcome = co_await CopyNewBytes();
     if (outcome) co_return;
-    if (passed_ > before) fruitless = 1;
-    co_await loop_.Sleep(Backoff(fruitless, 50ms, 1s));
+    if (passed_ > before) tries = 1;
+    co_await loop_.Sleep(Backoff(tries, 50ms, 1s));
   }
 }
 
-Task<> JobLog::AwaitSilence() {
+Task<> JobLog::AwaitIdleTimeout() {
   for (int64_t before = -1; std::exchange(before, received_) != received_;) {
-    co_await loop_.Sleep(kLongestSilence);
+    co_await loop_.Sleep(kLogIdleTimeout);
   }
 }
 
 Async<> JobLog::Finish() {
   following_.Cancel();
   if (!has_node()) co_return {};  // The driver never started.
-  Result<> outcome = Fail(Code::kUnavailable, "no answer in {}", FormatDuration(kLongestSilence));
-  co_await Race(loop_, CopyRest(outcome), AwaitSilence());
+  Result<> outcome = Fail(Code::kUnavailable, "no answer in {}", FormatDuration(kLogIdleTimeout));
+  co_await Race(loop_, CopyRest(outcome), AwaitIdleTimeout());
   co_return outcome;
 }
 

@@ -43,7 +43,7 @@ class JobLog {
   bool PrefersAgent() const;
   Result<> Pass(std::string_view bytes);
   Task<> CopyRest(Result<>& outcome);
-  Task<> AwaitSilence();
+  Task<> AwaitIdleTimeout();
 
   EventLoop& loop_;
   JobsClient& client_;

@@ -128,7 +128,7 @@ Result<Json> BuildRequest(Arguments arguments, const std::string& job_id, bool a
 }
 
 // For an address that names another of the head's ports, or no head at all.
-Result<Url> DashboardBeside(std::string_view head) {
+Result<Url> DefaultDashboardOf(std::string_view head) {
   const std::string_view host = head.starts_with("ray://") ? Cut(head, "://").after : head;
   TRY_ASSIGN(Url url, Url::Parse(host.empty() || host == "auto" ? "127.0.0.1" : host));
   url.port = 8265;
@@ -143,7 +143,7 @@ Result<Url> ReadAddress(const StringMap& flags, const StringMap& environment) {
   const bool is_dashboard =
       text != "auto" && !text.starts_with("ray://") && (!given.empty() || text.contains("://"));
   return Within(given.empty() ? "RAY_ADDRESS" : "the address",
-                is_dashboard ? Url::Parse(text) : DashboardBeside(text));
+                is_dashboard ? Url::Parse(text) : DefaultDashboardOf(text));
 }
 
 Result<TlsOptions> ReadVerification(const std::string& choice) {
@@ -204,10 +204,10 @@ Result<SubmitOptions> SubmitOptions::Parse(const Strings& words, const StringMap
     options.headers.Set("Authorization", "Basic " + Base64(options.address.credentials));
 
   const bool log_only = flags.contains("log-only");
-  const std::optional<Duration> patience =
+  const std::optional<Duration> connect_timeout =
       ParseDuration(FirstOf({Lookup(flags, "connect-timeout"), log_only ? "8760h" : "30s"}));
-  if (!patience) return Fail(Code::kInvalid, "--connect-timeout must be a time such as 90s");
-  options.patience = *patience;
+  if (!connect_timeout) return Fail(Code::kInvalid, "--connect-timeout must be a time such as 90s");
+  options.connect_timeout = *connect_timeout;
   if (options.job_id.empty()) {
     // A pod that made up an id would start the job again each time it was retried.
     if (log_only || as_kuberay)

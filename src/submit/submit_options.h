@@ -22,7 +22,7 @@ struct SubmitOptions {
   Headers headers;
   std::string job_id;
   Json request;  // For Ray. Null with --log-only.
-  Duration patience{};
+  Duration connect_timeout{};
   bool wait = true;
   bool as_kuberay = false;
 };

@@ -21,10 +21,10 @@ namespace heliostat {
 namespace {
 
 // How long Ray may be out of reach before that is said.
-constexpr Duration kQuietOutage = 3s;
+constexpr Duration kOutageWarningDelay = 3s;
 // The same for a job whose driver has not started.
-constexpr Duration kQuietStart = 15s;
-constexpr int kMostUploads = 5;
+constexpr Duration kPendingWarningDelay = 15s;
+constexpr int kMaxUploadTries = 5;
 
 void Say(std::string_view program, std::string_view text) {
   std::ignore = WriteAll(STDERR_FILENO, Format("{}: {}\n", program, EscapeControls(text)));
@@ -96,11 +96,12 @@ class Submission {
     const Time began = loop_.Now();
     while (true) {
       Result<std::string> session = co_await ray_.SessionName();
-      if (!FailedWith(session, Code::kUnavailable) || loop_.Now() - began >= options_.patience) {
+      if (!FailedWith(session, Code::kUnavailable) ||
+          loop_.Now() - began >= options_.connect_timeout) {
         co_return Within(Format("cannot use the dashboard at {}", options_.address.Authority()),
                          std::move(session));
       }
-      if (loop_.Now() - began > kQuietOutage && !std::exchange(said_outage_, true)) {
+      if (loop_.Now() - began > kOutageWarningDelay && !std::exchange(warned_of_outage_, true)) {
         Say(program_, "waiting for the dashboard: " + session.error().message);
       }
       co_await loop_.Sleep(200ms);
@@ -120,7 +121,7 @@ class Submission {
     };
     for (int tries = 1;; ++tries) {
       Result<> shipped = co_await ship();
-      if (!FailedWith(shipped, Code::kUnavailable) || tries == kMostUploads) co_return shipped;
+      if (!FailedWith(shipped, Code::kUnavailable) || tries == kMaxUploadTries) co_return shipped;
       Say(program_, "resuming the upload: " + shipped.error().message);
       CO_TRY(co_await AwaitDashboard());
     }
@@ -146,7 +147,7 @@ class Submission {
         Announce(/*is_new=*/true);
         co_return {};
       }
-      if (loop_.Now() - began > options_.patience) co_return sent;
+      if (loop_.Now() - began > options_.connect_timeout) co_return sent;
     }
   }
 
@@ -168,7 +169,8 @@ class Submission {
       Result<std::optional<RayJobInfo>> found = co_await ray_.Find(options_.job_id);
       if (FailedWith(found, Code::kDenied)) CO_TRY(found);
       if (!found) {
-        if (loop_.Now() - last_answer > kQuietOutage && !std::exchange(said_outage_, true)) {
+        if (loop_.Now() - last_answer > kOutageWarningDelay &&
+            !std::exchange(warned_of_outage_, true)) {
           Say(program_, "out of touch with Ray, and still trying: " + found.error().message);
         }
       } else if (std::optional<RayJobInfo>& job = *found) {
@@ -176,11 +178,12 @@ class Submission {
           log_.Follow(job->node_id, ReachAgent(loop_, options_.address, job->agent_address));
         if (job->has_ended()) co_return *std::move(job);
         if (job->status == "PENDING" && !options_.request.is_null() &&
-            loop_.Now() - began > kQuietStart && !std::exchange(said_pending_, true)) {
+            loop_.Now() - began > kPendingWarningDelay &&
+            !std::exchange(warned_of_pending_, true)) {
           Say(program_, Format("job {} is pending: {}", options_.job_id, job->message));
         }
         is_known = true;
-        said_outage_ = false;
+        warned_of_outage_ = false;
         last_answer = loop_.Now();
       } else if (is_known) {
         co_return Fail(Code::kNotFound, "job {} is lost: Ray no longer knows it", options_.job_id);
@@ -196,8 +199,8 @@ class Submission {
   Json request_ = options_.request;
   JobsClient ray_;
   JobLog log_;
-  bool said_outage_ = false;
-  bool said_pending_ = false;
+  bool warned_of_outage_ = false;
+  bool warned_of_pending_ = false;
   bool can_print_ = true;
   bool has_lost_output_ = false;  // A reader that has seen enough and left loses nothing.
 };

@@ -57,7 +57,7 @@ class EventLoop {
   template <typename T>
   T Run(Task<T> task) {
     internal::TaskValue<T> result;
-    RunToEnd(Keep(std::move(task), result));
+    RunToEnd(StoreResult(std::move(task), result));
     return result.Take();
   }
 
@@ -69,7 +69,7 @@ class EventLoop {
   friend class Timer;
 
   template <typename T>
-  static Task<> Keep(Task<T> task, internal::TaskValue<T>& result) {
+  static Task<> StoreResult(Task<T> task, internal::TaskValue<T>& result) {
     if constexpr (std::is_void_v<T>) {
       co_await task;
     } else {

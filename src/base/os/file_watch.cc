@@ -6,8 +6,8 @@ namespace heliostat {
 namespace {
 
 std::string Fingerprint(const Path& path) {
-  constexpr size_t kLongest = size_t{16} << 20U;
-  const Result<std::string> text = ReadFile(path, kLongest);
+  constexpr size_t kMaxBytes = size_t{16} << 20U;
+  const Result<std::string> text = ReadFile(path, kMaxBytes);
   return text ? Sha256(*text) : "";
 }
 
@@ -19,16 +19,16 @@ FileWatch::FileWatch(EventLoop& loop, Path path, std::function<void()> on_change
       on_change_(std::move(on_change)),
       reported_(Fingerprint(path_)),
       last_seen_(reported_) {
-  LookSoon();
+  SchedulePoll();
 }
 
 // A change counts once it has been seen twice: the file may be half written.
-void FileWatch::LookSoon() {
+void FileWatch::SchedulePoll() {
   timer_ = loop_.After(400ms, [this] {
     const std::string seen = Fingerprint(path_);
     const bool is_settled = std::exchange(last_seen_, seen) == seen;
     if (is_settled && std::exchange(reported_, seen) != seen) on_change_();
-    LookSoon();
+    SchedulePoll();
   });
 }
 

@@ -16,7 +16,7 @@ class FileWatch {
   FileWatch(EventLoop& loop, Path path, std::function<void()> on_change);
 
  private:
-  void LookSoon();
+  void SchedulePoll();
 
   EventLoop& loop_;
   Path path_;

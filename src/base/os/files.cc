@@ -165,10 +165,10 @@ int64_t FileSize(const Path& path) {
 }
 
 Result<> CheckRoom(const Path& folder, int64_t bytes) {
-  constexpr uintmax_t kLargestReserve = uintmax_t{256} << 20U;
+  constexpr uintmax_t kMaxReserveBytes = uintmax_t{256} << 20U;
   std::error_code error;
   const fs::space_info disk = fs::space(folder, error);
-  const uintmax_t reserve = std::min(disk.capacity / 20, kLargestReserve);
+  const uintmax_t reserve = std::min(disk.capacity / 20, kMaxReserveBytes);
   if (error || disk.available >= static_cast<uintmax_t>(bytes) + reserve) return {};
   return Fail(Code::kInternal,
               "the disk under {} is too full; free some space, or lower `retention`",

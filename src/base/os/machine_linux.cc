@@ -33,7 +33,7 @@ std::optional<int64_t> NumberIn(const Path& file) {
 }
 
 // The number on the line that starts with the word `name`.
-std::optional<int64_t> Figure(std::string_view table, std::string_view name) {
+std::optional<int64_t> FindStat(std::string_view table, std::string_view name) {
   for (const std::string& line : Split(table, '\n')) {
     const Strings words = Words(line);
     if (words.size() >= 2 && words[0] == name) return ParseInt(words[1]);
@@ -52,46 +52,46 @@ Path OwnGroup(std::string_view memberships, std::string_view controller) {
   return {};
 }
 
-void LowerTo(std::optional<int64_t>& figure, int64_t bound) {
-  figure = std::min(figure.value_or(bound), bound);
+void LowerTo(std::optional<int64_t>& value, int64_t bound) {
+  value = std::min(value.value_or(bound), bound);
 }
 
-void ApplyGroup(const Hierarchy& hierarchy, const Path& folder, MemoryFigures& figures) {
+void ApplyGroup(const Hierarchy& hierarchy, const Path& folder, MemoryStats& stats) {
   const std::optional<int64_t> limit = NumberIn(folder / hierarchy.limit);
   // Version 1 spells "no limit" as a number close to the largest.
   if (!limit || *limit > INT64_MAX / 2) return;
-  LowerTo(figures.limit, *limit);
+  LowerTo(stats.limit, *limit);
   int64_t held = NumberIn(folder / hierarchy.usage).value_or(0);
   const std::string details = ReadFile(folder / "memory.stat").value_or("");
   for (const std::string_view name : hierarchy.file_cache)
-    held -= Figure(details, name).value_or(0);
-  LowerTo(figures.available, *limit - std::min(std::max<int64_t>(held, 0), *limit));
+    held -= FindStat(details, name).value_or(0);
+  LowerTo(stats.available, *limit - std::min(std::max<int64_t>(held, 0), *limit));
 }
 
 }  // namespace
 
-MemoryFigures ReadMemoryFigures(const Path& root) {
-  MemoryFigures figures;
+MemoryStats ReadMemoryStats(const Path& root) {
+  MemoryStats stats;
   if (const auto kibibytes =
-          Figure(ReadFile(root / "proc/meminfo").value_or(""), "MemAvailable:")) {
-    figures.available = *kibibytes * 1024;
+          FindStat(ReadFile(root / "proc/meminfo").value_or(""), "MemAvailable:")) {
+    stats.available = *kibibytes * 1024;
   }
   const std::string memberships = ReadFile(root / "proc/self/cgroup").value_or("");
   for (const Hierarchy& hierarchy : kHierarchies) {
     // A container may see its own group at the mount, and none of the folders below it.
     for (Path group = OwnGroup(memberships, hierarchy.controller);; group = group.parent_path()) {
-      ApplyGroup(hierarchy, root / hierarchy.mount / group, figures);
+      ApplyGroup(hierarchy, root / hierarchy.mount / group, stats);
       if (group.empty()) break;
     }
   }
-  return figures;
+  return stats;
 }
 
 int64_t UsableMemory() {
   const int64_t physical = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  return std::min(physical, ReadMemoryFigures("/").limit.value_or(physical));
+  return std::min(physical, ReadMemoryStats("/").limit.value_or(physical));
 }
 
-std::optional<int64_t> AvailableMemory() { return ReadMemoryFigures("/").available; }
+std::optional<int64_t> AvailableMemory() { return ReadMemoryStats("/").available; }
 
 }  // namespace heliostat

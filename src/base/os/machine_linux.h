@@ -7,12 +7,12 @@
 
 namespace heliostat {
 
-struct MemoryFigures {
+struct MemoryStats {
   std::optional<int64_t> limit;  // The lowest of our cgroup and those above it.
   std::optional<int64_t> available;
 };
 
 // From proc/ and sys/ under `root`, which only tests move.
-MemoryFigures ReadMemoryFigures(const Path& root);
+MemoryStats ReadMemoryStats(const Path& root);
 
 }  // namespace heliostat

@@ -58,14 +58,14 @@ TEST(Memory, IsBoundedByEveryCgroupAboveUs) {
     put(root / "proc/meminfo", "MemTotal:  99 kB\nMemAvailable:  10 kB\n");
     put(root / "proc/self/cgroup", one.memberships);
     for (const auto& [name, text] : one.files) put(root / "sys/fs/cgroup" / name, text);
-    const MemoryFigures figures = ReadMemoryFigures(root.path());
-    EXPECT_EQ(figures.limit, one.limit) << one.name;
-    EXPECT_EQ(figures.available, one.available) << one.name;
+    const MemoryStats stats = ReadMemoryStats(root.path());
+    EXPECT_EQ(stats.limit, one.limit) << one.name;
+    EXPECT_EQ(stats.available, one.available) << one.name;
   }
 }
 
 TEST(Memory, IsUnknownWithoutTheKernelsFiles) {
-  EXPECT_EQ(ReadMemoryFigures(ScratchFolder().path()).available, std::nullopt);
+  EXPECT_EQ(ReadMemoryStats(ScratchFolder().path()).available, std::nullopt);
 }
 
 TEST(Memory, OfThisMachineAddsUp) {

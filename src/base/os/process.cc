@@ -61,12 +61,12 @@ std::array<std::string, 2> ReadBothToEnd(Fd first, Fd second) {
   return texts;
 }
 
-Result<> AwaitSuccess(pid_t child, const Command& command, std::string_view complaint) {
+Result<> AwaitSuccess(pid_t child, const Command& command, std::string_view error_output) {
   const int code = AwaitExit(child);
   if (code == 0) return {};
-  if (Trim(complaint).empty())
+  if (Trim(error_output).empty())
     return Fail(Code::kUnavailable, "{} exited with code {}", command.argv[0], code);
-  return Fail(Code::kUnavailable, "{}", Trim(complaint));
+  return Fail(Code::kUnavailable, "{}", Trim(error_output));
 }
 
 }  // namespace
@@ -131,8 +131,8 @@ Result<std::string> RunForOutput(Command command) {
   TRY_ASSIGN(const pid_t child, Spawn(command));
   out.writer = Fd();
   err.writer = Fd();
-  auto [output, complaint] = ReadBothToEnd(std::move(out.reader), std::move(err.reader));
-  TRY(AwaitSuccess(child, command, complaint));
+  auto [output, error_output] = ReadBothToEnd(std::move(out.reader), std::move(err.reader));
+  TRY(AwaitSuccess(child, command, error_output));
   return std::move(output);
 }
 

@@ -7,19 +7,19 @@
 namespace heliostat {
 namespace {
 
-constexpr size_t kMaxAnswerBytes = size_t{256} << 20U;
+constexpr size_t kMaxResponseBodyBytes = size_t{256} << 20U;
 constexpr size_t kMaxIdleConnections = 32;
 // Shorter than the time after which servers and load balancers commonly hang up.
 constexpr Duration kMaxIdleTime = 30s;
 // A server that is dying drops the connection in use, and may still take one more.
-constexpr int kMostTries = 3;
+constexpr int kMaxGetTries = 3;
 
 }  // namespace
 
 struct HttpClient::Connection {
   explicit Connection(StreamPtr opened) : stream(std::move(opened)), reader(*stream) {}
 
-  Async<HttpResponse> Ask(std::string_view request) {
+  Async<HttpResponse> RoundTrip(std::string_view request) {
     CO_TRY(co_await stream->Write(request));
     while (true) {
       Result<HttpResponse> head = co_await reader.ReadResponseHead();
@@ -73,9 +73,9 @@ Async<HttpResponse> HttpClient::Transfer(HttpRequest request, BodySink sink) {
       CO_TRY_ASSIGN(StreamPtr stream, co_await dialer_());
       connection = std::make_unique<Connection>(std::move(stream));
     }
-    response = co_await connection->Ask(text);
+    response = co_await connection->RoundTrip(text);
     // Only a GET is safe to repeat.
-    if (response || request.method != "GET" || tries == kMostTries) break;
+    if (response || request.method != "GET" || tries == kMaxGetTries) break;
     connection.reset();
   }
   if (!response) co_return Fail(Code::kUnavailable, "{}", response.error().message);
@@ -85,14 +85,14 @@ Async<HttpResponse> HttpClient::Transfer(HttpRequest request, BodySink sink) {
   if (sink && response->ok()) {
     CO_TRY(co_await connection->reader.ReadBody(sink));
   } else {
-    Result<std::string> body = co_await connection->reader.ReadWholeBody(kMaxAnswerBytes);
+    Result<std::string> body = co_await connection->reader.ReadWholeBody(kMaxResponseBodyBytes);
     // Never kInvalid, which would say that the request was not carried out.
     if (!body) co_return Fail(Code::kUnavailable, "{}", body.error().message);
     response->body = *std::move(body);
   }
   // Stray bytes would be taken for the answer to the next request.
-  const bool in_step = connection->reader.TakeUnread().empty();
-  if (in_step && connection->reader.keep_alive() && idle_.size() < kMaxIdleConnections) {
+  const bool is_drained = connection->reader.TakeUnread().empty();
+  if (is_drained && connection->reader.keep_alive() && idle_.size() < kMaxIdleConnections) {
     connection->idle_since = loop_.Now();
     idle_.push_back(std::move(connection));
   }

@@ -84,10 +84,11 @@ HttpServer::HttpServer(IoLoop& loop, Fd listener, Options options)
 
 Task<> HttpServer::AcceptAll() {
   co_await loop_.Sleep(0ms);  // Whoever owns the server may still be under construction.
-  while (true) connections_.Spawn(Welcome(OpenStream(loop_, co_await Accept(loop_, listener_))));
+  while (true)
+    connections_.Spawn(HandshakeAndServe(OpenStream(loop_, co_await Accept(loop_, listener_))));
 }
 
-Task<> HttpServer::Welcome(StreamPtr stream) {
+Task<> HttpServer::HandshakeAndServe(StreamPtr stream) {
   if (options_.tls) {
     Result<StreamPtr> secured = co_await WithTimeout(loop_, options_.handshake_limit,
                                                      options_.tls->Secure(std::move(stream)));
@@ -106,13 +107,13 @@ Task<std::optional<Result<std::string>>> HttpServer::ReadBody(HttpReader& reader
   const auto read = [&]() -> Task<> {
     body.emplace(co_await reader.ReadWholeBody(options_.max_body_bytes));
   };
-  const auto await_silence = [&]() -> Task<> {
+  const auto await_stall = [&]() -> Task<> {
     for (uint64_t wanted = 0; reader.bytes_read() >= wanted;) {
       wanted = reader.bytes_read() + options_.least_body_progress;
       co_await loop_.Sleep(options_.body_idle_limit);
     }
   };
-  co_await Race(loop_, read(), await_silence());
+  co_await Race(loop_, read(), await_stall());
   co_return body;
 }
 

@@ -76,7 +76,7 @@ class HttpServer {
 
  private:
   Task<> AcceptAll();
-  Task<> Welcome(StreamPtr stream);
+  Task<> HandshakeAndServe(StreamPtr stream);
   Task<> ServeConnection(StreamPtr stream);
   // Nothing if the client falls silent.
   Task<std::optional<Result<std::string>>> ReadBody(HttpReader& reader);

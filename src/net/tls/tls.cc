@@ -143,12 +143,12 @@ class TlsStream : public Stream {
   }
 
   Failure HandshakeFailure(const std::string& name) const {
-    const auto verdict = SSL_get_verify_result(ssl_.get());
-    if (verdict == X509_V_OK || SSL_get_verify_mode(ssl_.get()) == SSL_VERIFY_NONE) {
+    const auto verify_result = SSL_get_verify_result(ssl_.get());
+    if (verify_result == X509_V_OK || SSL_get_verify_mode(ssl_.get()) == SSL_VERIFY_NONE) {
       return Fail(Code::kUnavailable, "cannot speak TLS with {}: {}", name, LastReason());
     }
     return Fail(Code::kDenied, "the certificate of {} is not trusted: {}", name,
-                X509_verify_cert_error_string(verdict));
+                X509_verify_cert_error_string(verify_result));
   }
 
   Async<bool> Fill() {
