@@ -4,7 +4,7 @@
 
 namespace heliostat {
 
-// Calls a function when its scope is left, be it by a return or by cancellation.
+// Calls a function on scope exit, which includes the cancellation of a coroutine.
 template <typename Function>
 class Cleanup {
  public:

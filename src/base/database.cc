@@ -13,7 +13,7 @@ std::string_view AdviceFor(sqlite3* connection) {
   constexpr std::string_view kFreeSpace = "; free some space on that disk";
   switch (sqlite3_errcode(connection)) {
     case SQLITE_FULL: return kFreeSpace;
-    // How a full disk shows while a file is made, or the journal's index grows.
+    // SQLite reports a full disk with these codes when it creates a file or grows the WAL index.
     case SQLITE_CANTOPEN:
     case SQLITE_IOERR: {
       const int cause = sqlite3_system_errno(connection);
@@ -30,8 +30,8 @@ std::string_view AdviceFor(sqlite3* connection) {
 void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close(connection); }
 
 Result<Database> Database::Open(const Path& path, std::span<const std::string_view> migrations) {
-  // SQLite takes a file that is shorter than its header for a new database, and drops its journal.
-  // So a new one gets its name only once it is whole.
+  // SQLite treats a file that is shorter than its header as a new database, and deletes its WAL. So
+  // a new database is built under a temporary name, and a short file is always refused as damaged.
   constexpr int64_t kHeaderBytes = 100;
   if (!Exists(path)) {
     const Path draft = Path(path) += ".new";
@@ -55,7 +55,7 @@ Result<Database> Database::OpenOrCreate(const Path& path,
   database.connection_.reset(connection);
   if (status != SQLITE_OK) return database.LastFailure();
   sqlite3_busy_timeout(connection, 200);
-  // This needs no shared-memory file, which a full disk or a network volume could not give.
+  // Exclusive mode needs no shared-memory file, which can fail on a full disk or a network volume.
   TRY(database.RunScript("PRAGMA locking_mode = EXCLUSIVE"));
   TRY(database.Migrate(migrations));
   return database;
@@ -72,7 +72,7 @@ Result<> Database::Migrate(std::span<const std::string_view> migrations) {
   TRY(RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
   // A deleted row may have held a secret.
   TRY(RunScript("PRAGMA secure_delete = ON"));
-  // In KiB. The system caches the file already.
+  // A negative size is in KiB. The cache is small because the kernel caches the file already.
   TRY(RunScript("PRAGMA cache_size = -128"));
   for (size_t from = version; from < migrations.size(); ++from) {
     TRY(Transaction([&] {

@@ -26,10 +26,10 @@ class Database {
   // A file from a later release, or a damaged one, is refused and left as it is.
   static Result<Database> Open(const Path& path, std::span<const std::string_view> migrations);
 
-  // Runs one statement with `values` for its ? marks. Returns the rows, each column as text.
+  // Runs one statement, binding `values` to its ? placeholders. Returns every column as text.
   Result<std::vector<Strings>> Run(std::string_view sql, std::initializer_list<Value> values = {});
 
-  // All that `body` does is on disk when this succeeds, and none of it when this fails.
+  // On success, all of `body`'s changes are on disk. On failure, they are all rolled back.
   Result<> Transaction(const std::function<Result<>()>& body);
 
  private:

@@ -25,7 +25,7 @@ Failure FailFromErrno(std::string_view attempted, std::string_view subject) {
   Failure failure =
       Fail(CodeOfErrno(number), "cannot {}{}{}: {}", attempted, subject.empty() ? "" : " ", subject,
            std::generic_category().message(number));
-  errno = number;  // For callers that tell causes apart.
+  errno = number;  // Some callers inspect errno afterwards.
   return failure;
 }
 

@@ -1,4 +1,4 @@
-// Expected failures are returned values. A broken invariant is a bug, and CHECKs.
+// Expected failures are returned as values. A broken invariant is a bug, and fails a CHECK.
 #pragma once
 
 #include <cstdint>
@@ -37,7 +37,7 @@ Failure Fail(Code code, fmt::format_string<Args...> format, Args&&... args) {
   return Failure(Error{code, Format(format, std::forward<Args>(args)...)});
 }
 
-// The failure in errno, as "cannot <attempted> <subject>: <cause>".
+// Converts errno to a failure with the message "cannot <attempted> <subject>: <cause>".
 Failure FailFromErrno(std::string_view attempted, std::string_view subject = "");
 
 // Puts `context` in front of a failure's message.

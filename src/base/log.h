@@ -10,7 +10,7 @@ namespace heliostat {
 
 enum class Severity : uint8_t { kInfo, kWarning };
 
-// Until this is called, the log is plain text on standard error. After, it is on standard output.
+// The log is plain text on standard error until ConfigureLog moves it to standard output.
 struct LogOptions {
   bool json = false;
   std::string file;  // A second copy, rotated by size.

@@ -20,7 +20,7 @@ void ExpectAlways(void (*property)()) {
   EXPECT_TRUE(rc::check([&] { property(); }));
 }
 
-// Made of pieces that mean something to YAML, JSON or a shell, which random letters seldom do.
+// Builds text from tokens that are special in YAML, JSON or a shell, as random letters seldom are.
 std::string AnyText() {
   static const Strings kPieces = [] {
     Strings pieces =
@@ -36,7 +36,7 @@ std::string AnyText() {
 
 Json AnyValue(int depth, bool with_nulls);
 
-// Keys often repeat between two objects, so that a difference reaches into them.
+// Keys come from a small set, so that two objects often share keys and their diff is nested.
 Json AnyObject(int depth, bool with_nulls) {
   JsonObject fields;
   for (int left = *rc::gen::inRange(0, 5); left > 0; --left) {

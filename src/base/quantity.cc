@@ -11,7 +11,7 @@ namespace heliostat {
 namespace {
 
 constexpr __int128 kMaxThousandths = __int128{std::numeric_limits<int64_t>::max()} * 1000;
-// As many as the largest quantity has in thousandths, and fewer where a suffix would overflow them.
+// The largest quantity has 22 digits in thousandths. With a binary suffix, over 19 could overflow.
 constexpr size_t kMaxDigits = 22;
 constexpr size_t kMaxBinaryDigits = 19;
 constexpr std::string_view kDecimalSuffixes = "num kMGTPE";  // From 1e-9; the space is 1.
@@ -93,7 +93,7 @@ std::string FormatBytes(int64_t count) {
   double amount = static_cast<double>(count) / 1024;
   size_t unit = 0;
   for (; std::round(amount) >= 1024; ++unit) amount /= 1024;
-  // Tenths matter only beside a single digit.
+  // Show a decimal place only for amounts below 10.
   amount = amount < 10 ? std::round(amount * 10) / 10 : std::round(amount);
   return Format("{:g} {}iB", amount, kBinarySuffixes[unit]);
 }

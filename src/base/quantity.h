@@ -12,7 +12,7 @@ namespace heliostat {
 class Quantity {
  public:
   Quantity() = default;
-  // Negative quantities are refused: no resource has them.
+  // Refuses a negative quantity, which no resource can have.
   static std::optional<Quantity> Parse(std::string_view text);
   static Quantity Bytes(int64_t count);
 

@@ -1,4 +1,4 @@
-// What tests in every folder share.
+// Helpers for the tests of every folder.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ namespace heliostat {
 // How long a test waits for real input or output. Only a test that hangs should reach this limit.
 inline constexpr Duration kTestTimeout = 60s;
 
-// The one document in `text`, which must be valid.
+// Parses `text`, which must be exactly one valid YAML document.
 Json FromYaml(std::string_view text);
 
 std::string Repeated(std::string_view text, size_t count);

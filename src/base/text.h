@@ -15,12 +15,12 @@ using Strings = std::vector<std::string>;
 using StringMap = std::map<std::string, std::string, std::less<>>;
 
 StringMap ToStringMap(std::initializer_list<std::pair<std::string_view, std::string_view>> entries);
-// Those of `overrides` replace entries with the same key.
+// Copies `overrides` into `map`, replacing entries with the same key.
 void Overlay(StringMap& map, const StringMap& overrides);
 // The value under `key`, or the empty string.
 std::string Lookup(const StringMap& map, std::string_view key);
 
-// Keeps empty pieces, but the empty text has none.
+// Keeps empty pieces. Returns no pieces if `text` is empty.
 Strings Split(std::string_view text, char separator);
 // The pieces between runs of white space.
 Strings Words(std::string_view text);
@@ -45,14 +45,14 @@ std::optional<double> ParseDouble(std::string_view text);
 // "1 pod", "2 pods".
 std::string Count(int64_t count, std::string_view noun);
 
-// One word for a POSIX shell, quoted only where needed.
+// Quotes `word` for a POSIX shell, if it needs quoting.
 std::string ShellQuote(std::string_view word);
 std::string ShellJoin(Strings words);
 
 // The candidate that `word` most likely misspells, if any is close.
 std::optional<std::string> NearMiss(std::string_view word, std::span<const std::string> candidates);
 
-// Spells out whatever could steer a terminal. Line feeds and tabs stay.
+// Escapes ASCII control characters as \xNN, except line feeds and tabs, to protect a terminal.
 std::string EscapeControls(std::string_view text);
 
 // Replaces each byte that is not part of a UTF-8 character with U+FFFD.

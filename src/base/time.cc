@@ -23,7 +23,7 @@ std::string_view TakeWhile(std::string_view& text, std::string_view allowed) {
   return taken;
 }
 
-// "Z", "+02:00", "+0200" or "+02". Systems differ in which of these strptime takes.
+// Parses "Z", "+02:00", "+0200" or "+02". Systems differ in which of these strptime accepts.
 std::optional<Duration> ParseZone(std::string_view text) {
   if (text == "Z") return 0ms;
   if (!text.starts_with('+') && !text.starts_with('-')) return std::nullopt;

@@ -17,7 +17,7 @@ Time WallClock();
 
 // RFC 3339 in UTC, cut to whole seconds as Kubernetes stores it.
 std::string FormatTime(Time time);
-// The same to the microsecond, as Leases and events have it.
+// RFC 3339 with microseconds: Kubernetes' MicroTime, which Leases and Events use.
 std::string FormatMicroTime(Time time);
 std::optional<Time> ParseTime(std::string_view text);
 
@@ -26,7 +26,7 @@ std::string FormatDuration(Duration duration);
 // "90s", "1h30m", "500ms", or a bare number of seconds.
 std::optional<Duration> ParseDuration(std::string_view text);
 
-// `first` after one failure, doubling with each further one, up to `limit`.
+// Exponential backoff: `first` after one failure, doubling with each further one, up to `limit`.
 Duration Backoff(int64_t failures, Duration first, Duration limit);
 
 }  // namespace heliostat

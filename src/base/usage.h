@@ -7,22 +7,22 @@
 
 namespace heliostat {
 
-// What a command takes. Its help, its man page and its completions all come from this.
+// A command's flags and arguments, from which its help, man page and completions are generated.
 struct Usage {
   struct Parameter {
-    // Both spellings and the value: "-n, --namespace TEXT".
+    // The names and the value, as in "-n, --namespace TEXT".
     std::string Heading() const;
     bool is_flag() const { return names.front().starts_with('-'); }
 
-    Strings names;      // Each with its dashes, or a positional argument's upper-case word.
-    std::string value;  // Its type, or its choices between bars. Empty for a switch.
+    Strings names;      // A flag's names with dashes, or an argument's name in capitals.
+    std::string value;  // The value's type, or its choices as "a|b". Empty for a boolean flag.
     std::string help;
   };
 
   std::string Synopsis() const;
   std::string Help() const;
 
-  std::string command;    // With the program's name.
+  std::string command;    // Includes the program's name.
   std::string arguments;  // What follows the flags.
   std::string summary;    // A sentence with no full stop.
   std::vector<Parameter> parameters;

@@ -1,4 +1,4 @@
-// The small binary forms of packs and caches.
+// Helpers for the binary formats of packs and cache files.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,7 @@ void AppendValue(std::string& bytes, const T& value) {
 
 void AppendText(std::string& bytes, std::string_view text);
 
-// These take from the front of `bytes`. What is missing there reads as zero, or as empty.
+// TakeValue and TakeText consume the front of `bytes`. Input that ends early is not an error.
 template <typename T>
 T TakeValue(std::string_view& bytes) {
   T value{};
@@ -31,8 +31,8 @@ T TakeValue(std::string_view& bytes) {
 
 std::string_view TakeText(std::string_view& bytes);
 
-// A cache is a run of records, each with a checksum that also covers the format's version. Whatever
-// is damaged, or of another version, is as good as absent.
+// A cache file is a sequence of records, each with a checksum that also covers the format version.
+// ReadCache stops at the first record that is damaged or has another version.
 std::string CacheRecord(std::string_view content);
 Strings ReadCache(const Path& path);
 

@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// Somewhere that keeps blobs, each named by the SHA-256 of its bytes in hexadecimal.
+// A content-addressed store: each blob is named by the hexadecimal SHA-256 of its bytes.
 class BlobStore {
  public:
   BlobStore() = default;
@@ -15,7 +15,7 @@ class BlobStore {
   BlobStore& operator=(const BlobStore&) = delete;
   virtual ~BlobStore() = default;
 
-  // Those of `names` that it lacks. It keeps the others for some minutes at least.
+  // Returns the `names` that the store lacks. The store keeps the rest for at least some minutes.
   virtual Async<Strings> Missing(Strings names) = 0;
   virtual Async<> Put(std::string name, std::string bytes) = 0;
 };

@@ -12,7 +12,7 @@
 namespace heliostat {
 namespace {
 
-// For an upload to get to its shipment.
+// How long an unreferenced blob is kept, so that the client has time to upload its shipment.
 constexpr Duration kGracePeriod = 1h;
 
 }  // namespace
@@ -73,7 +73,7 @@ Result<Shipment> CodeStore::ReadShipment(const Id& shipment) const {
 Async<Shipment> CodeStore::Load(Id shipment) const {
   CO_TRY_ASSIGN(Shipment loaded, ReadShipment(shipment));
   Touch(MarkerOf(shipment));
-  // All are read, so that one more upload mends them all.
+  // Read every pack even after a failure, so that one more upload replaces all the damaged ones.
   Result<> outcome;
   for (const std::string& pack : loaded.packs) {
     if (const Result<std::string> read = Read({shipment.first, pack}); !read && outcome)
@@ -136,7 +136,7 @@ Result<std::string> CodeStore::TokenKey() const {
 
 std::string CodeStore::TokenFor(const std::string& key, const Id& shipment,
                                 const std::string& job_uid) {
-  // Both halves have a fixed length, so one token cannot be extended into another.
+  // Both inputs of the outer hash have a fixed length, which prevents length extension attacks.
   return Hex(Sha256(key + Sha256(Format("{}/{}/{}", shipment.first, shipment.second, job_uid))));
 }
 

@@ -11,7 +11,7 @@
 
 namespace heliostat {
 
-// Blobs on disk, each namespace's apart. A shipment is a blob too, and keeps those that it names.
+// Stores blobs on disk, by namespace. A shipment is a blob too, and keeps the blobs it names alive.
 class CodeStore {
  public:
   using Id = std::pair<std::string, std::string>;  // A namespace, and a blob's name.
@@ -25,24 +25,24 @@ class CodeStore {
 
   Path FolderOf(const std::string& ns) const;
 
-  // It then stays for an hour at least.
+  // Whether the blob exists. Also renews the blob's grace period, during which Collect keeps it.
   bool Has(const Id& blob) const;
   // Fails with kInvalid unless the name is the hash of `bytes`, or if a shipment lacks a blob.
   Result<> Put(const Id& blob, std::string_view bytes, bool is_shipment);
-  // Fails with kNotFound, by name, if it is missing or damaged. A damaged one is removed, so that
-  // it will be sent again.
+  // Fails with kNotFound if the blob is missing or damaged. A damaged blob is removed, so that the
+  // client uploads it again.
   Result<std::string> Read(const Id& blob) const;
   Result<Shipment> ReadShipment(const Id& shipment) const;
-  // With the bytes of its packages, once every blob of it has been checked. That counts as a use.
+  // Verifies all of a shipment's blobs, marks it as used, and returns it with its packages' bytes.
   Async<Shipment> Load(Id shipment) const;
 
   // Drops the shipments that are past `limits`, the least recently used first, but none that is
   // `in_use`. Then drops the blobs that no shipment names.
   Task<> Collect(Limits limits, std::set<Id> in_use) const;
 
-  // The secret from which tokens are made. It is made when it is first needed.
+  // Returns the secret key for TokenFor, creating it on first use.
   Result<std::string> TokenKey() const;
-  // What lets the pods of one job read the blobs of one shipment.
+  // Returns the token that lets the pods of one job read the blobs of one shipment.
   static std::string TokenFor(const std::string& key, const Id& shipment,
                               const std::string& job_uid);
 

@@ -8,8 +8,8 @@
 
 namespace heliostat {
 
-// Whether a file or folder plainly holds credentials, by its name or by a private key in it. `path`
-// is its path in the tree, and `source` where it is on this machine.
+// Whether a file or folder clearly holds credentials, judging by its name or by a private key in
+// it. `path` is its path in the tree, and `source` is its path on this machine.
 bool HoldsCredentials(std::string_view path, const Path& source, const struct stat& status);
 
 }  // namespace heliostat

@@ -12,7 +12,7 @@ std::string ZipName(const std::string& hash) {
   return Format("_ray_pkg_{}.zip", hash.substr(0, 32));
 }
 
-// Ray knows a wheel by its name alone, so the hash goes in as its build tag.
+// Ray identifies a wheel by its file name alone, so the hash goes into the name as the build tag.
 std::string WheelName(const std::string& file, const std::string& hash) {
   Strings parts = Split(file, '-');
   if (parts.size() == 6) parts.erase(parts.begin() + 2);
@@ -44,7 +44,7 @@ Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& ac
   std::erase_if(modules, [](const std::string& module) { return !module.contains("://"); });
 
   for (const Package& package : shipment.packages) {
-    // On someone else's cluster, a plain zip is shared among jobs as Ray's own are.
+    // Without Heliostat's store, jobs share a plain zip, as they share those that Ray uploads.
     const bool is_shared = access.code.is_null() && !package.is_stub;
     const std::string hash = is_shared ? package.blob : Hex(Sha256(package.blob + salt));
     const std::string name =
@@ -57,7 +57,7 @@ Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& ac
       modules.push_back("gcs://" + name);
     }
   }
-  // In base64, since Ray would expand a `$`.
+  // The value is base64-encoded, because Ray would expand a `$` in it.
   const auto set_variable = [&](std::string_view name, const Json& value) {
     At(env, {"env_vars", name}) = Base64(WriteJson(value));
   };

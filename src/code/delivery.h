@@ -8,7 +8,7 @@
 
 namespace heliostat {
 
-// Ray's own store of packages, which is in the head's memory.
+// Stores blobs as Ray packages, which the head node keeps in memory.
 class RayBlobStore : public BlobStore {
  public:
   explicit RayBlobStore(JobsClient& ray) : ray_(ray) {}
@@ -22,14 +22,14 @@ class RayBlobStore : public BlobStore {
 
 // How a job's nodes reach Heliostat's store.
 struct StoreAccess {
-  // Where the packs are: a folder, or a URL with its headers. If it is null, Ray's store has them.
+  // The folder, or the URL and headers, from which to read packs. Null if Ray stores the packs.
   Json code;
-  // The URL and headers with which a node offers its outputs. If it is null, they stay there.
+  // The URL and headers that a node polls to send its outputs. Null if outputs are not collected.
   Json outputs;
 };
 
-// Gives Ray the shipment's packages, and names them in `request` in place of the local paths.
-// `occasion` differs for each job, so that none finds what another has left.
+// Uploads the shipment's packages to Ray, and replaces the local paths in `request` with their
+// URIs. `salt` must be unique to the job, so that no job sees the files that another has left.
 Async<> Deliver(const Shipment& shipment, JobsClient& ray, const StoreAccess& access,
                 const std::string& salt, Json& request);
 

@@ -28,7 +28,7 @@ std::optional<Bytes> NamedClass(std::string_view name) {
   return bytes;
 }
 
-// Takes one byte, which a backslash may precede.
+// Consumes one byte, which may be escaped with a backslash.
 std::optional<size_t> TakeByte(std::string_view& text) {
   if (text.starts_with('\\')) text.remove_prefix(1);
   if (text.empty()) return std::nullopt;
@@ -66,7 +66,7 @@ Glob::Glob(std::string_view pattern) {
   const Bytes any = Bytes().set();
   for (std::string_view rest = pattern; !rest.empty();) {
     if (rest.starts_with('*')) {
-      // git cuts a plain beginning off before it looks at the rest, so that counts as a step too.
+      // git strips a literal prefix before matching, so the first wildcard also starts a component.
       const size_t at = pattern.size() - rest.size();
       const bool starts_component = pattern.find_first_of("*?[\\") == at || pattern[at - 1] == '/';
       const size_t stars = std::min(rest.find_first_not_of('*'), rest.size());
@@ -98,12 +98,12 @@ Glob::Glob(std::string_view pattern) {
 
 bool Glob::Matches(std::string_view path) const {
   if (tokens_.empty() || path.empty()) return false;
-  // Most patterns are ruled out by one end or the other.
+  // Fast path: the first or the last character rules out most patterns.
   for (const auto& [token, c] :
        {std::pair(&tokens_.front(), path.front()), std::pair(&tokens_.back(), path.back())}) {
     if (token->type == Token::Type::kOne && !token->bytes[Index(c)]) return false;
   }
-  // Which beginnings of the path the tokens so far match.
+  // reached[n] says whether the tokens so far match the first n bytes of the path.
   std::string reached(path.size() + 1, 0);
   reached[0] = 1;
   for (const Token& token : tokens_) {

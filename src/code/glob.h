@@ -7,9 +7,8 @@
 
 namespace heliostat {
 
-// A pattern as git's ignore files spell it: `*`, `?` and `[a-z]` stay within one step of a path,
-// and
-// `**` between slashes crosses any number. Matching takes time in proportion to the two lengths.
+// A gitignore pattern. `*`, `?` and `[a-z]` match within one path component, and `**` between
+// slashes matches any number of components. Matching takes O(pattern length * path length).
 class Glob {
  public:
   // A malformed pattern matches nothing, as in git.
@@ -21,7 +20,7 @@ class Glob {
   struct Token {
     enum class Type : uint8_t {
       kOne,      // One of `bytes`.
-      kMany,     // Any number of them.
+      kMany,     // Any number of `bytes`.
       kFolders,  // Nothing, or anything that ends in a slash.
     };
 

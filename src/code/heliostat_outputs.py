@@ -1,4 +1,4 @@
-"""Offers Heliostat the files that a job creates or changes in its shipped folder, on one node.
+"""Sends Heliostat the files that a job creates or changes in its working dir, on one node.
 
 One background process for each job and node polls Heliostat, and answers two questions: which files
 have changed, and what a part of one holds. src/history/output_copier.cc asks them.
@@ -23,7 +23,7 @@ from urllib.parse import quote, unquote_to_bytes, urlencode
 
 MAX_FILES = 100_000
 SECONDS_TO_REGISTER = 5
-# That is about an hour.
+# At two polls a second, this is about an hour.
 MAX_FAILED_POLLS = 7200
 
 
@@ -41,7 +41,7 @@ class LocalConnection(http.client.HTTPConnection):
 
 
 def changed_files(folder: bytes, since_ns: int) -> Iterator[dict[str, Any]]:
-    """Goes by the change time, since a program can set the modification time back."""
+    """Compares ctime, because a program can set mtime back."""
     for place, folders, files in os.walk(folder):
         if b"pyvenv.cfg" in files and place != folder:
             folders.clear()
@@ -85,7 +85,7 @@ class Poller:
         )
 
     def poll(self, body: bytes = b"", **query: str) -> dict[str, Any] | None:
-        """Gives the next question, which may be empty, or None once this node is not needed."""
+        """Returns the next question, which may be empty, or None once this node is not needed."""
         path = f"{self.target['path']}&{urlencode({**self.node, **query})}"
         # Heliostat may be restarting, and of an operator's replicas only the leader answers.
         for failures in range(MAX_FAILED_POLLS):
@@ -107,7 +107,7 @@ def serve(folder: str, since_ns: int, registered: int) -> None:
         os.dup2(devnull, number)
     os.closerange(3, registered)
     os.closerange(registered + 1, os.sysconf("SC_OPEN_MAX"))
-    # As a worker's lock does, this keeps the tree from being cleared away to make room.
+    # This lock stops make_room in heliostat_unpack.py from evicting the tree.
     fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
     poller = Poller()
     question = poller.poll(wait="false")
@@ -121,7 +121,7 @@ def serve(folder: str, since_ns: int, registered: int) -> None:
 
 
 def start(folder: str) -> None:
-    """Starts the background process, unless another worker has. Later changes count as outputs."""
+    """Starts the poller, unless another worker has. Files changed from now on are outputs."""
     try:
         with open(f"{folder}/.heliostat/started", "x") as mark:
             since_ns = os.fstat(mark.fileno()).st_ctime_ns

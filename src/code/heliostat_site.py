@@ -1,7 +1,7 @@
 """Heliostat put this here, as sitecustomize.py, to unpack the shipped code and to keep its outputs.
 
 Ray has this folder on the PYTHONPATH of each worker, so the first one on a node does both before
-the job's own code runs. A sitecustomize.py of the tree's own, or of Python's, runs afterwards.
+the job's own code runs. The job's own sitecustomize.py, or else Python's, runs afterwards.
 """
 
 import fcntl
@@ -19,13 +19,13 @@ def _run(path: str) -> "dict[str, object]":
 def _start() -> None:
     folder = os.path.dirname(os.path.abspath(__file__))
     state = os.path.join(folder, ".heliostat")
-    # Held until this process ends. It keeps the tree from being cleared away to make room.
+    # This lock, held until the process exits, stops heliostat_unpack.py from evicting the tree.
     fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
 
     def is_due(script: str, done_mark: str) -> bool:
         return os.path.exists(f"{state}/{script}") and not os.path.exists(f"{state}/{done_mark}")
 
-    # A shipped json.py must not stand in for Python's.
+    # A shipped module, such as json.py, must not shadow the standard library.
     paths, shipped = list(sys.path), os.environ.get("PYTHONPATH", "").split(os.pathsep)
     sys.path[:] = [path for path in paths if path not in shipped]
     try:

@@ -26,12 +26,12 @@ MEMBER = "heliostat.pack"
 STATE = ".heliostat"
 HOOK = "sitecustomize.py"
 DOWNLOAD_TIMEOUT_SECONDS = 300
-# As much as Ray itself keeps of working dirs. It counts only what it has unzipped.
+# This equals Ray's cache size for working dirs. Ray counts only the files that it unzipped itself.
 KEPT_BYTES = 10 << 30
 
 
 def download(source: dict[str, Any], name: str) -> bytes:
-    """The operator may be restarting, and only its leader answers."""
+    """Retries, because the operator may be restarting, and only its leader answers."""
     deadline = time.monotonic() + DOWNLOAD_TIMEOUT_SECONDS
     while True:
         connection = http.client.HTTPConnection(source["host"], timeout=60)
@@ -93,7 +93,7 @@ def chunks_in(
 
 
 def read_listing(ticket: dict[str, Any], folder: Path, paths: list[str]) -> Iterator[list[str]]:
-    """Each entry's type, path, size or target, and hashes."""
+    """Yields each entry's type, path, size or target, and hashes."""
     pieces: dict[str, bytes] = {}
     for name in ticket["listing"] or ["own"]:
         pieces.update(chunks_in(name, folder, paths, lambda _: True))
@@ -115,7 +115,7 @@ def place_for(path: str, folder: Path) -> str:
 
 
 def clear(folder: Path) -> None:
-    """Leaves only what is needed to build it again."""
+    """Deletes the unpacked tree, but keeps the files that are needed to build it again."""
     for path in (folder / STATE / "ready", folder / STATE / HOOK, *folder.iterdir()):
         if path.parent == folder and path.name in (STATE, HOOK):
             continue
@@ -126,7 +126,7 @@ def clear(folder: Path) -> None:
 
 
 def build(folder: Path, paths: list[str]) -> int:
-    """Gives the tree's size. Links are made last, so that nothing is written through one."""
+    """Returns the tree's size. Symlinks are made last, so that nothing is written through one."""
     ticket = json.loads((folder / STATE / "ticket.json").read_bytes())
     if (folder / STATE / "begun").exists():
         clear(folder)
@@ -161,7 +161,7 @@ def build(folder: Path, paths: list[str]) -> int:
 
 
 def make_room(folder: Path) -> None:
-    """Clears the oldest trees that no process is using. One that is wanted again is built again."""
+    """Evicts the oldest trees that no process is using. An evicted tree is rebuilt on demand."""
     total = 0
     for mark in sorted(folder.parent.glob(f"*/{STATE}/ready"), key=os.path.getmtime, reverse=True):
         total += int(mark.read_text() or 0)
@@ -174,7 +174,7 @@ def make_room(folder: Path) -> None:
 
 
 def build_in_background(folder: Path, paths: list[str]) -> None:
-    """Ray kills a worker that takes a minute to start. The next one must not begin afresh."""
+    """Builds in a daemon process, because Ray kills a worker that takes a minute to start."""
     if child := os.fork():
         os.waitpid(child, 0)
         return
@@ -192,7 +192,7 @@ def build_in_background(folder: Path, paths: list[str]) -> None:
 
 
 def fail_worker(reason: str) -> None:
-    """Ray would wait for ever for a worker that exits now, so it starts, and then fails by name."""
+    """Makes the worker fail after it has started. If it exited now, Ray would wait forever."""
     message = f"Heliostat cannot unpack the job's code: {reason}"
     print(message, file=sys.stderr)
 
@@ -202,7 +202,7 @@ def fail_worker(reason: str) -> None:
     sys.modules["heliostat_unpack"] = module = type(sys)("heliostat_unpack")
     vars(module)["refuse"] = refuse
     os.environ["__RAY_WORKER_PROCESS_SETUP_HOOK_ENV_VAR"] = "heliostat_unpack.refuse"
-    # That variable is Ray's private one. Without it, this still keeps the entrypoint from running.
+    # That variable is private to Ray. If Ray ignores it, this hook still blocks the entrypoint.
     sys.addaudithook(
         lambda event, call: refuse() if event == "subprocess.Popen" and "-c" in call[1] else None
     )
@@ -211,7 +211,7 @@ def fail_worker(reason: str) -> None:
 def unpack(place: str, paths: list[str]) -> None:
     folder = Path(place)
     ready, error = folder / STATE / "ready", folder / STATE / "error"
-    # The builder inherits the lock, and the second round waits for it.
+    # The background process inherits the lock, so the second iteration waits for the build.
     for may_build in (True, False):
         with open(folder / HOOK, "rb") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-// Spaces at the end go, unless a backslash keeps one.
+// Strips trailing spaces, except one that is escaped with a backslash.
 std::string_view WithoutTrailingSpaces(std::string_view line) {
   size_t length = 0;
   for (size_t at = 0; at < line.size(); ++at) {

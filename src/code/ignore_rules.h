@@ -10,18 +10,18 @@
 
 namespace heliostat {
 
-// The rules of one kind of ignore file, for a walk down a tree. The last rule that matches decides.
-// Copy it to enter a folder.
+// The rules from one kind of ignore file, such as .gitignore, during a walk of a tree. The last
+// matching rule wins. Make a copy before adding the rules of a subfolder.
 class IgnoreRules {
  public:
-  // Adds the lines of a file that stands in `folder`, which is empty or ends in a slash. Reports
-  // name the file as `source`.
+  // Adds the rules of an ignore file in `folder`, which is empty or ends in a slash. Messages refer
+  // to the file as `source`.
   void Add(std::string_view text, const std::string& folder, const std::string& source);
 
-  // "SOURCE:LINE: PATTERN", if `path` is to be left out. It does not ask about the folders above.
+  // Returns "SOURCE:LINE: PATTERN" if a rule excludes `path`. Parent folders are not checked.
   std::optional<std::string> ExcludingRule(std::string_view path, bool is_folder) const;
-  // Whether a `!` rule names `path` and no rule of these leaves it out. Such a rule undoes nothing
-  // here, so it can only mean that the path is wanted whatever other kinds of rule say.
+  // Whether a `!` rule matches `path` and no rule here excludes it. Such a `!` rule has nothing to
+  // undo, so it is taken to mean that the path must ship even if .gitignore says otherwise.
   bool ForceIncludes(std::string_view path, bool is_folder) const;
 
  private:
@@ -37,7 +37,7 @@ class IgnoreRules {
     std::vector<Rule> rules;
   };
 
-  // The last rule that matches, of all or of those that leave out.
+  // Returns the last rule that matches. `!` rules count only if `with_negated` is set.
   const Rule* LastMatch(std::string_view path, bool is_folder, bool with_negated) const;
 
   std::vector<std::shared_ptr<const File>> files_;

@@ -17,10 +17,10 @@
 namespace heliostat {
 namespace {
 
-// Ray takes packages fastest at a few MiB, and puts each on PYTHONPATH, which has a limit.
+// Uploads to Ray are fastest at a few MiB each. Ray adds each pack to PYTHONPATH, which is limited.
 constexpr int64_t kPackBytes = int64_t{8} << 20U;
 constexpr int64_t kMaxFullPacks = 512;
-// Each edit leaves a small pack. Past this many, the smallest are sent again as one.
+// Each edit adds a small pack. Above this count, the smallest packs are merged and sent again.
 constexpr size_t kMaxSmallPacks = 24;
 constexpr Duration kRenewInterval = 2min;
 
@@ -28,11 +28,11 @@ struct Chunk {
   std::string_view hash;
   int64_t size = 0;
   const TreeEntry* entry = nullptr;  // Null for a piece of the listing.
-  int64_t index = 0;                 // Within the one or the other.
+  int64_t index = 0;                 // The chunk's index in its file, or in the listing.
   bool is_placed = false;
 };
 
-// What a pack that was once made holds.
+// The cached description of a pack that was uploaded earlier.
 struct Pack {
   static Pack Read(std::string_view record) {
     Pack pack{.name = std::string(TakeText(record))};
@@ -57,7 +57,7 @@ struct Pack {
   std::string hashes;
 };
 
-// A snapshot's distinct chunks of one kind, in its order.
+// The distinct chunks of either a snapshot's listing or its files, in order.
 class Chunks {
  public:
   Chunks(const Snapshot& snapshot, bool of_listing) : snapshot_(snapshot) {
@@ -77,7 +77,7 @@ class Chunks {
     }
   }
 
-  // Counts the pack's chunks as placed, unless it is mostly of no use.
+  // Marks the pack's chunks as placed, unless less than a quarter of the pack is still needed.
   bool Reuse(const Pack& pack) {
     std::vector<Chunk*> wanted;
     int64_t bytes = 0;
@@ -102,7 +102,7 @@ class Chunks {
     return rest;
   }
 
-  // Each as its hash, its size, and its bytes, which are deflated if they are fewer than that.
+  // Encodes each chunk as its hash, its size and its bytes, deflated if that makes them smaller.
   Result<std::string> Encode(std::span<const Chunk> chunks) const {
     Strings encoded(chunks.size());
     TRY(InParallel(chunks.size(), [&](size_t number) -> Result<> {
@@ -144,7 +144,7 @@ class Packer {
     if (!snapshot.cache.empty()) cache_file_ = snapshot.cache.native() + ".packs";
     for (const std::string& record : ReadCache(cache_file_)) known_.push_back(Pack::Read(record));
     std::ranges::reverse(known_);
-    Rewrite(known_);  // Nothing could be read that is appended after a damaged record.
+    Rewrite(known_);  // Drops any damaged record, which would hide those appended later.
   }
 
   Async<Packed> Run() {
@@ -152,7 +152,7 @@ class Packer {
     CO_TRY_ASSIGN(packed.content_packs, co_await Send(/*of_listing=*/false));
     CO_TRY_ASSIGN(packed.listing_packs, co_await Send(/*of_listing=*/true));
     packed.sent_bytes = sent_bytes_;
-    // A few that were not used may be of use again, after an undo or at another depot.
+    // Remember some unused packs too. They may be needed after an undo, or for another store.
     std::vector<Pack> kept = used_;
     for (const Pack& pack : known_) {
       if (kept.size() < (2 * used_.size()) + 8 &&
@@ -192,7 +192,7 @@ class Packer {
     co_return NamesOf(std::span(used_).subspan(first));
   }
 
-  // It chooses, asks the depot about its choice, and chooses again without those that are missing.
+  // Chooses known packs to reuse, and repeats the choice without those that the store lacks.
   Async<> ReuseKnown(Chunks& chunks, bool of_listing) {
     std::set<std::string> rejected;
     std::set<std::string> confirmed;
@@ -223,7 +223,7 @@ class Packer {
     return NamesOf(std::span(packs).first(kMaxSmallPacks / 2));
   }
 
-  // The same chunks make the same pack, so even with no ledger an upload resumes.
+  // Packs are deterministic, so an interrupted upload resumes even without the cache file.
   Async<> Upload(Pack pack, std::string bytes) {
     pack.name = Hex(Sha256(bytes));
     Strings names = {pack.name};
@@ -242,7 +242,7 @@ class Packer {
     co_return {};
   }
 
-  // `packs` have the most useful first, and the file has them last.
+  // Rewrites the cache file. `packs` has the most useful pack first, and the file has it last.
   void Rewrite(const std::vector<Pack>& packs) const {
     std::string records;
     for (auto pack = packs.rbegin(); pack != packs.rend(); ++pack) records += pack->Record();

@@ -8,19 +8,19 @@
 
 namespace heliostat {
 
-// The packs that between them hold a snapshot. A pack is a zip, since Ray takes nothing else, whose
-// one member is a run of compressed chunks.
+// The packs that together hold a snapshot. A pack is a zip file, because Ray accepts nothing else,
+// with one member: a sequence of compressed chunks.
 struct Packed {
   Strings listing_packs;
   Strings content_packs;
   int64_t sent_bytes = 0;
 };
 
-// Sends `blobs` the chunks that are in none of the packs that it has from earlier shipments of this
-// tree. It fails with kConflict if a file has changed since the snapshot.
+// Uploads the chunks that `blobs` does not already have in packs from earlier shipments of this
+// tree. Fails with kConflict if a file has changed since the snapshot.
 Async<Packed> SendPacks(const Snapshot& snapshot, BlobStore& blobs);
 
-// The member of one pack with all of a small snapshot.
+// Encodes all of a small snapshot as the content of one pack, without the zip around it.
 Result<std::string> PackWhole(const Snapshot& snapshot);
 
 }  // namespace heliostat

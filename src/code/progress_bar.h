@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// One line on standard error, if that is a terminal and the work is not over at once.
+// A progress bar on standard error. It appears only on a terminal, and only after 200 ms.
 class ProgressBar {
  public:
   ProgressBar(std::string activity, int64_t total_bytes);

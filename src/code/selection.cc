@@ -30,7 +30,7 @@ Failure Unreadable(const Path& path) {
   return Fail(Code::kInvalid, "{}", FailFromErrno("read", path.native()).error().message);
 }
 
-// As git does, it follows no link.
+// Adds the rules of an ignore file, if it exists. Like git, this does not follow a symlink.
 Result<> AddFile(const Path& file, const std::string& folder, const std::string& source,
                  IgnoreRules& rules) {
   struct stat status{};
@@ -66,7 +66,7 @@ Result<Strings> NamesIn(const Path& folder) {
   return names;
 }
 
-// Walks one folder. Its entries' paths start with `prefix`.
+// Walks one folder, and adds its entries to `tree` with `prefix` in front of their paths.
 class Walk {
  public:
   Walk(const Selection& selection, Path root, std::string prefix, Tree& tree)
@@ -82,15 +82,15 @@ class Walk {
 
  private:
   struct Rules {
-    IgnoreRules git;  // About paths that start with `above_`.
+    IgnoreRules git;  // Matches paths that are prefixed with `above_`.
     IgnoreRules ray;
     std::shared_ptr<TrackedFiles> tracked;  // Null outside a repository.
-    // Set in a folder that git ignores, and that is entered only for its tracked files.
+    // The rule by which git ignores this folder, which is entered only for its tracked files.
     std::optional<std::string> ignored_by;
-    bool is_forced = false;  // .rayignore brings this folder back, whatever git says.
+    bool is_forced = false;  // A `!` rule in .rayignore overrides git for this folder.
   };
 
-  // Those of the repository that the folder lies in.
+  // Returns the git rules that the root inherits from the repository around it.
   Result<Rules> RulesFromAbove() {
     Rules rules;
     Path top = root_;
@@ -126,7 +126,7 @@ class Walk {
 
     for (const std::string& name : names) {
       if (std::ssize(tree_.entries) > 2 * selection_.max_files)
-        break;  // Enough to say where they are.
+        break;  // The tree is over the limit, and these entries are enough for the error message.
       TRY(Visit(folder + name, rules));
     }
     return {};
@@ -187,7 +187,7 @@ class Walk {
     return Add(path, source, status, inside);
   }
 
-  // For a folder, `rules` are those that hold inside it.
+  // For a folder, `rules` are the rules that apply inside it.
   Result<> Add(const std::string& path, const std::string& source, const struct stat& status,
                const Rules& rules) {
     if (ToValidUtf8(path) != path)
@@ -223,16 +223,16 @@ class Walk {
     return {};
   }
 
-  // What the link should say once the tree is elsewhere. Empty if it leaves the tree.
+  // Returns the symlink's target as a relative path, or the empty string if it leaves the tree.
   std::string TargetWithin(const Path& link) const {
     std::error_code error;
     const Path target = fs::read_symlink(link, error);
-    const Path end = fs::weakly_canonical(link.parent_path() / target, error);  // A loop has none.
+    const Path end = fs::weakly_canonical(link.parent_path() / target, error);  // Fails on a loop.
     if (!error && !IsWithin(end, root_)) return "";
     const Path from_root =
         (link.parent_path().lexically_relative(root_) / target).lexically_normal();
     if (target.is_relative() && !from_root.empty() && *from_root.begin() != "..") return target;
-    // It names the tree by where that is now.
+    // The target is absolute, or passes through the root's parent, so it would break on a node.
     const Path named = (link.parent_path() / target).lexically_normal();
     if (IsWithin(named, root_)) return named.lexically_relative(link.parent_path());
     return error ? "" : end.lexically_relative(link.parent_path());
@@ -243,7 +243,7 @@ class Walk {
   std::string prefix_;
   Tree& tree_;
   std::array<IgnoreRules, 2> fixed_;
-  std::string above_;  // The way from the repository's top to the root.
+  std::string above_;  // The path from the top of the repository to `root_`.
 };
 
 Result<Path> RealPath(const Path& path) {
@@ -253,7 +253,7 @@ Result<Path> RealPath(const Path& path) {
   return real;
 }
 
-// Names the first few that were left out for this cause. Folders come first, and hidden ones last.
+// Warns of the first few paths omitted for `cause`, with folders first and hidden paths last.
 void WarnOfOmissions(Tree& tree, Omission::Cause cause, std::string_view why) {
   constexpr size_t kMaxNamed = 5;
   Strings paths;

@@ -43,7 +43,7 @@ Result<ZipMember> MemberFor(const Tree& tree, const TreeEntry& entry) {
   return member;
 }
 
-// Our hook takes the place of a sitecustomize.py among `members`, and runs that afterwards.
+// Adds Heliostat's sitecustomize.py. The user's own moves to .heliostat/, and runs afterwards.
 void AddHook(std::vector<ZipMember>& members) {
   for (ZipMember& member : members) {
     if (member.name == kHookName) member.name.insert(0, ".heliostat/");
@@ -133,7 +133,7 @@ class Shipper {
     }
   }
 
-  // Gives what to say of how much was sent.
+  // Returns the end of the "shipping" message, which says how much was uploaded.
   Async<std::string> AddSnapshot(const Snapshot& snapshot, Package package) {
     const Tree& tree = snapshot.tree;
     const bool is_small =
@@ -172,7 +172,7 @@ class Shipper {
     co_return is_small ? "" : Format("; sent {}", FormatBytes(packed.sent_bytes));
   }
 
-  // pip and a `py_executable` read the working dir before any Python could have built it.
+  // pip and a `py_executable` read the working dir before sitecustomize.py can unpack the tree.
   bool IsNeededBeforePython(const TreeEntry& entry) const {
     if (!reads_early_ || !entry.has_content() || entry.stamp.size > kChunkBytes ||
         entry.path == kHookName)

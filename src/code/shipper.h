@@ -9,15 +9,15 @@
 
 namespace heliostat {
 
-// Those among a runtime env's `working_dir` and `py_modules`.
+// Returns the local paths in a runtime env's `working_dir` and `py_modules`.
 Strings LocalPathsIn(JsonView runtime_env);
 
-// Ray's client reads the package lists that a runtime env names, on the user's machine.
+// Replaces the names of pip, uv and conda files with their contents, as Ray's own client does.
 Result<> InlinePackageFiles(Json& runtime_env);
 
-// Takes a snapshot of each local path, and sends `blobs` the packs that it lacks. The packages stay
-// in the result. `say` gets each warning, and a line about each tree. With `collects_outputs`, the
-// working dir also gets the program that offers the job's outputs for copying.
+// Snapshots each local path, and uploads the packs that `blobs` lacks. The packages are returned,
+// not uploaded. `say` receives each warning and a summary of each tree. With `collects_outputs`,
+// heliostat_outputs.py is added to the working dir.
 Async<Shipment> Ship(JsonView runtime_env, BlobStore& blobs, bool collects_outputs,
                      std::function<void(const std::string&)> say);
 

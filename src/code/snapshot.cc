@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kMaxSnapshotTries = 4;
 
-// An edit in the same tick of the file system's clock would leave the stamp as it is.
+// Whether the stamp is safe to cache. An edit within one tick of the file system's clock keeps it.
 bool HasSettled(const Stamp& stamp, Time now) {
   const Duration tick = stamp.changed_ns % 1'000'000'000 == 0 ? Duration(2s) : 20ms;
   return std::chrono::nanoseconds(stamp.changed_ns) + tick < now.time_since_epoch();
@@ -45,7 +45,7 @@ void SaveCachedHashes(const Path& cache, const Tree& tree, Time read_from) {
   if (MakeDirectories(cache.parent_path())) std::ignore = ReplaceFile(cache, CacheRecord(content));
 }
 
-// Gives whether any file had to be read.
+// Returns whether any file had to be read.
 Result<bool> HashUncachedFiles(Tree& tree) {
   std::vector<std::pair<TreeEntry*, int64_t>> chunks;
   int64_t total = 0;
@@ -71,7 +71,7 @@ Result<bool> HashUncachedFiles(Tree& tree) {
   return !chunks.empty();
 }
 
-// By the path alone, so that the same entries end a piece whatever happens to the others.
+// Decides by a hash (FNV-1a) of the path alone, so that edits elsewhere do not move the boundary.
 bool EndsPiece(const std::string& path) {
   uint32_t hash = 2'166'136'261U;
   for (const char c : path) hash = (hash ^ static_cast<unsigned char>(c)) * 16'777'619U;

@@ -8,10 +8,10 @@
 
 namespace heliostat {
 
-// The files that git tracks below one folder of a repository. git is run when it is first asked.
+// The files that git tracks below one folder of a repository. The first call of Has runs git.
 class TrackedFiles {
  public:
-  // `folder` is where git runs. The paths that are asked about start with `prefix` in its place.
+  // git runs in `folder`. Paths passed to Has are `prefix` plus a path relative to `folder`.
   TrackedFiles(Path folder, std::string prefix)
       : folder_(std::move(folder)), prefix_(std::move(prefix)) {}
 

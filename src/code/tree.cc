@@ -30,7 +30,7 @@ Result<std::string> Tree::ReadChunk(const TreeEntry& entry, int64_t index) const
     return Fail(Code::kConflict, "{} keeps changing; wait until it rests, or leave it out",
                 source.native());
   };
-  // It may have become a FIFO, which would never open.
+  // The file may have become a FIFO, on which a blocking open would hang.
   const Fd file(open(source.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   if (!file.valid())
     return errno == ENOENT ? changing()

@@ -16,7 +16,7 @@ namespace heliostat {
 inline constexpr int64_t kChunkBytes = int64_t{1} << 20U;
 inline constexpr size_t kHashBytes = 32;
 
-// What changes whenever a file's content may have. The change time cannot be set back.
+// The stat fields that reveal a change of content. Unlike mtime, ctime cannot be set back.
 struct Stamp {
   bool operator==(const Stamp&) const = default;
 
@@ -29,24 +29,24 @@ struct Stamp {
 };
 
 struct TreeEntry {
-  // As the listing spells them. A folder has an entry only if nothing in it has.
+  // The values are the listing's type letters. A folder has an entry only if it ships empty.
   enum class Type : char { kFile = 'f', kExecutable = 'x', kLink = 'l', kFolder = 'd' };
 
   bool has_content() const { return type == Type::kFile || type == Type::kExecutable; }
 
   std::string path;
   Type type = Type::kFile;
-  uint16_t base = 0;  // Which of the tree's bases the path starts from.
+  uint16_t base = 0;  // The index in Tree::bases of the folder that `path` is relative to.
   Stamp stamp;
-  std::string target;  // Of a link.
-  std::string hashes;  // Of its chunks, end to end, once they are known.
+  std::string target;  // The target of a symlink.
+  std::string hashes;  // The chunks' hashes, concatenated. Empty until the file is hashed.
 };
 
 // A file or folder that does not ship.
 struct Omission {
   enum class Cause : uint8_t { kOther, kGit, kCredentials };
 
-  std::string path;  // A folder's ends in a slash.
+  std::string path;  // Ends in a slash for a folder.
   std::string rule;
   Cause cause = Cause::kOther;
 };
@@ -54,15 +54,15 @@ struct Omission {
 // The files that are to be shipped.
 struct Tree {
   Path SourceOf(const TreeEntry& entry) const { return bases.at(entry.base) / entry.path; }
-  // The bytes of one chunk. It fails with kConflict if the file is no longer as its stamp says.
+  // Reads one chunk. Fails with kConflict if the file no longer matches its stamp.
   Result<std::string> ReadChunk(const TreeEntry& entry, int64_t index) const;
 
   int64_t CountFiles() const;
   int64_t CountBytes() const;
-  // A line for each of the folders, two steps deep at most, that have the most bytes or files.
+  // Returns a line for each of the folders, at most two levels deep, with the most bytes or files.
   Strings LargestFolders(bool by_files = false) const;
 
-  std::string label;  // For a person.
+  std::string label;  // The tree's name in messages.
   std::vector<Path> bases;
   std::vector<TreeEntry> entries;  // In the order of their paths.
   std::vector<Omission> left_out;

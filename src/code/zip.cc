@@ -13,7 +13,7 @@
 namespace heliostat {
 namespace {
 
-// What minizip reads and writes, in place of a file.
+// An in-memory file for minizip.
 struct Buffer {
   static zlib_filefunc_def Functions(Buffer& buffer) {
     return {
@@ -72,7 +72,7 @@ bool AddMember(zipFile zip, const ZipMember& member) {
 
 std::string Deflate(std::string_view bytes) {
   constexpr size_t kSample = size_t{32} << 10U;
-  // Weights and images do not shrink, and a sample shows that.
+  // Skip data that does not compress, such as model weights and images, by trying a sample first.
   if (bytes.size() > 4 * kSample && Deflate(bytes.substr(bytes.size() / 2, kSample)).empty())
     return "";
   thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)>

@@ -11,21 +11,21 @@
 
 namespace heliostat {
 
-// Raw deflate, or nothing if that would gain little.
+// Compresses `bytes` with raw deflate. Returns the empty string if that would save little.
 std::string Deflate(std::string_view bytes);
 
 struct ZipMember {
-  std::string name;  // A folder's ends in a slash.
+  std::string name;  // Ends in a slash for a folder.
   std::string content;
   mode_t mode = 0644;
   bool compress = true;
 };
 
-// The same members always give the same bytes. They are added to the zip `base`, if there is one.
-// Where a name is then there twice, unzipping leaves the later member.
+// Builds a zip file deterministically, appending `members` to the zip `base` if one is given. If a
+// name then occurs twice, the later member wins when the file is unzipped.
 Result<std::string> Zip(const std::vector<ZipMember>& members, std::string base = "");
 
-// For a member of up to 1 MiB. Nothing if `zip` has none of that name.
+// Reads a member of up to 1 MiB. Returns nullopt if `zip` has no member of that name.
 Result<std::optional<std::string>> ReadZipMember(std::string zip, const std::string& name);
 
 }  // namespace heliostat

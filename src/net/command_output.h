@@ -9,11 +9,11 @@ namespace heliostat {
 
 struct CommandOutput {
   int exit_code = 0;
-  std::string out;  // Each is cut at 1 MiB.
+  std::string out;  // `out` and `err` are each truncated to 1 MiB.
   std::string err;
 };
 
-// Runs `command` to its end without blocking the loop. Cancelling kills it.
+// Runs `command` to its end without blocking the loop. Cancelling the task kills the process.
 Async<CommandOutput> RunCommand(IoLoop& loop, Command command);
 
 }  // namespace heliostat

@@ -41,7 +41,7 @@ Async<> OpenTunnel(Stream& stream, const Url& server, const Url& proxy) {
   if (!proxy.credentials.empty())
     request += Format("Proxy-Authorization: Basic {}\r\n", Base64(proxy.credentials));
   CO_TRY(co_await stream.Write(request + "\r\n"));
-  // The server says nothing until we do, so all that arrives is the proxy's.
+  // The server sends nothing before the client does, so every byte read here is from the proxy.
   std::string answer;
   while (!answer.contains("\r\n\r\n") && answer.size() < kMaxResponseBytes) {
     CO_TRY_ASSIGN(const std::string more, co_await stream.Read());

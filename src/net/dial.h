@@ -1,4 +1,4 @@
-// Reaching a server by its URL.
+// Connects to a server by its URL.
 #pragma once
 
 #include <optional>
@@ -8,8 +8,8 @@
 
 namespace heliostat {
 
-// The proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY in `environment` choose for `server`.
-// As in Go, the machine itself is never proxied.
+// Returns the proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY in `environment` choose for `server`.
+// As in Go, loopback addresses are never proxied.
 Result<std::optional<Url>> ChooseProxy(const Url& server, const StringMap& environment);
 
 // Tunnels through `proxy`, if there is one. `tls` is needed for an https `server`.

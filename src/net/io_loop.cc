@@ -116,7 +116,7 @@ struct Descriptor::State : std::enable_shared_from_this<State> {
     descriptor.native_non_blocking(true);
   }
 
-  // Asio's wait outlives a cancelled task, and the next one shares it.
+  // An async_wait stays pending when its task is cancelled, so the next task reuses it.
   Task<> Await(asio::posix::descriptor_base::wait_type type, Direction& direction) {
     if (!std::exchange(direction.armed, true)) {
       descriptor.async_wait(type, [alive = weak_from_this(), &direction](error_code) {

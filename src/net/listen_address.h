@@ -6,9 +6,9 @@
 
 namespace heliostat {
 
-// What ListenTcp takes.
+// The arguments of ListenTcp.
 struct ListenAddress {
-  // From HOST:PORT, [HOST]:PORT or :PORT.
+  // Parses HOST:PORT, [HOST]:PORT or :PORT.
   static std::optional<ListenAddress> Parse(std::string_view text);
 
   std::string host;  // Empty for every interface.

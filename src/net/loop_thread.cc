@@ -44,7 +44,7 @@ struct LoopThread::Shared {
     });
   }
 
-  // Only the thread uses these, but for `loop.Post`.
+  // Only the second thread uses these fields, except that any thread may call `loop.Post`.
   IoLoop loop;
   Signal closing{loop};
   bool is_closing = false;
@@ -54,7 +54,7 @@ struct LoopThread::Shared {
   std::atomic<bool> made_progress = true;
   std::atomic<bool> is_abandoned = false;
 
-  std::mutex mutex;  // Guards the rest.
+  std::mutex mutex;  // Guards the fields below.
   IoLoop* home = nullptr;
   bool has_ended = false;
   std::condition_variable ended;
@@ -102,7 +102,7 @@ void LoopThread::Enqueue(std::function<void(Shared&)> step) {
   });
 }
 
-// It counts its own checks and reads no clock, so a pause of the whole process is no stall.
+// Counts checks instead of reading a clock, so that a pause of the whole process is not a stall.
 Task<> LoopThread::RunWatchdog() {
   const Duration interval = stall_limit_ / kChecksPerLimit;
   while (true) {

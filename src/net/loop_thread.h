@@ -14,7 +14,7 @@ namespace heliostat {
 // A second event loop on a thread of its own, for work that may block. Work starts there in the
 // order in which it is handed over, and must own or copy whatever it uses.
 //
-// All methods are for the thread of the `home` loop, which never waits for the other.
+// Call every method on the thread of the `home` loop. Only the destructor blocks that thread.
 class LoopThread {
  public:
   using Work = std::function<Task<>(EventLoop&)>;
@@ -24,8 +24,8 @@ class LoopThread {
   LoopThread(IoLoop& home, std::string subject, Duration stall_limit = 10s);
   LoopThread(const LoopThread&) = delete;
   LoopThread& operator=(const LoopThread&) = delete;
-  // Lets the work that was handed over start, and cancels it at its next wait. A thread that has
-  // stalled is left behind, and starts nothing more.
+  // Lets queued work start, and cancels it at its next wait. A stalled thread is detached, and
+  // starts no more work.
   ~LoopThread();
 
   // Fails with kUnavailable while the thread has been blocked for longer than the limit.

@@ -4,8 +4,8 @@
 
 namespace heliostat {
 
-// Whether our own user holds the other end of this accepted loopback TCP connection. False where
-// the system cannot tell, and once the peer has closed.
+// Whether the peer of this accepted loopback TCP connection runs as our user. Returns false if the
+// system cannot tell, or if the peer has closed.
 bool PeerIsThisUser(const Fd& connection);
 
 }  // namespace heliostat

@@ -17,8 +17,8 @@ constexpr size_t kRemote = 2;
 constexpr size_t kUser = 7;
 constexpr size_t kInode = 9;
 
-// One end of a connection as each of the kernel's tables spells it. An IPv4 end can be in either,
-// since an IPv6 socket may speak IPv4.
+// One end of a connection, as /proc/net/tcp and /proc/net/tcp6 print it. An IPv4 end can be in
+// either table, because an IPv6 socket may carry IPv4.
 struct Endpoint {
   std::string in_tcp;  // Empty for an IPv6 address.
   std::string in_tcp6;

@@ -11,7 +11,7 @@ namespace {
 
 class Peer : public ::testing::Test {
  protected:
-  // Connects `socket` to `dialled`, and gives the end that a listener on `address` accepts.
+  // Connects `socket` to `dialled`, and returns the end that a listener on `address` accepts.
   Fd Accepted(const std::string& address, Fd socket, const std::string& dialled) {
     Fd listening = ListenTcp(address, 0).value();
     const int port = LocalPort(listening);

@@ -7,8 +7,8 @@
 
 namespace heliostat {
 
-// Calls `use` with a name for `path` whose length does not depend on its folder, for a Unix
-// socket's address. The name is good only during the call.
+// Calls `use` with a short alias of `path` that fits in a Unix socket's address, however deep the
+// folder is. The alias is valid only during the call.
 Result<> WithShortPath(const Path& path, const std::function<Result<>(const std::string&)>& use);
 
 }  // namespace heliostat

@@ -5,7 +5,7 @@
 
 namespace heliostat {
 
-// Steps into the folder and back. With one thread, nothing else sees that.
+// Changes the working directory for the call, which is safe only if no other thread depends on it.
 Result<> WithShortPath(const Path& path, const std::function<Result<>(const std::string&)>& use) {
   TRY_ASSIGN(const Fd origin, OpenFile(".", O_RDONLY | O_DIRECTORY));
   const Path folder = path.parent_path();

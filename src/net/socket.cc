@@ -21,7 +21,7 @@ namespace heliostat {
 namespace {
 
 constexpr size_t kMaxParcelDescriptors = 8;
-// Room for those and their header. CMSG_SPACE is not a constant everywhere.
+// Room for that many descriptors and a cmsghdr. CMSG_SPACE is not a constant on every system.
 constexpr size_t kParcelControlBytes = 64;
 
 struct IpAddress {
@@ -54,7 +54,7 @@ void SetOption(int socket, int level, int name, int value) {
   setsockopt(socket, level, name, &value, sizeof(value));
 }
 
-// Takes a new descriptor, and has it closed on exec. With one thread, no child can start first.
+// Owns a new descriptor and sets close-on-exec, assuming that no other thread starts a child first.
 Fd Adopt(int number) {
   if (number >= 0) fcntl(number, F_SETFD, FD_CLOEXEC);
   return Fd(number);
@@ -202,8 +202,8 @@ Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& d
     std::memcpy(CMSG_DATA(rights), descriptors.data(), size);
   }
   header.message.msg_controllen = size > 0 ? CMSG_SPACE(size) : 0;
-  if (size == 0) header.message.msg_control = nullptr;  // BSD refuses an empty one.
-  // A process with no loop does not ignore it already.
+  if (size == 0) header.message.msg_control = nullptr;  // BSD refuses an empty control buffer.
+  // IoLoop ignores SIGPIPE, but this process may have no IoLoop.
   const auto on_broken_pipe = std::signal(SIGPIPE, SIG_IGN);
   const Cleanup restore([&] { std::ignore = std::signal(SIGPIPE, on_broken_pipe); });
   if (sendmsg(socket, &header.message, 0) < 0) return FailFromErrno("send a message");

@@ -26,7 +26,7 @@ Result<Fd> ConnectUnix(const Path& path);
 // Replaces whatever is at `path`.
 Result<Fd> ListenUnix(const Path& path);
 
-// Outlasts a shortage of descriptors.
+// Waits for a connection. Retries on every error, such as running out of file descriptors.
 Task<Fd> Accept(IoLoop& loop, Descriptor& listener);
 
 // A short message over a Unix socket, with open descriptors attached.
@@ -36,7 +36,7 @@ struct Parcel {
 };
 Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& descriptors = {});
 Async<Parcel> ReceiveParcel(Descriptor& socket);
-// The same for a blocking socket, in a process with no loop.
+// Like ReceiveParcel, but blocks. For a process that has no event loop.
 Result<Parcel> AwaitParcel(int socket);
 
 }  // namespace heliostat

@@ -24,7 +24,7 @@ class FdStream : public Stream {
   FdStream(IoLoop& loop, Fd fd) : loop_(loop), descriptor_(loop, std::move(fd)) {}
 
   Async<std::string> Read() override {
-    // Shared, because thousands of idle connections would otherwise each hold one.
+    // All streams share one buffer, because thousands of idle connections would each hold one.
     static std::array<char, size_t{64} << 10U> buffer;
     // A fast peer must not starve the other tasks.
     if (++reads_ % 16 == 0) co_await loop_.Sleep(0ms);

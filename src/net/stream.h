@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// Bytes in both directions. One task may read while another writes.
+// A bidirectional byte stream. One task may read while another writes.
 class Stream {
  public:
   Stream() = default;
@@ -18,7 +18,7 @@ class Stream {
   Stream& operator=(const Stream&) = delete;
   virtual ~Stream() = default;
 
-  // The next bytes to arrive, or none at the end.
+  // Returns the next bytes to arrive, or the empty string at the end of the stream.
   virtual Async<std::string> Read() = 0;
   virtual Async<> Write(std::string_view bytes) = 0;
   // False once the peer has closed or has sent something.
@@ -29,7 +29,7 @@ using StreamPtr = std::unique_ptr<Stream>;
 // Opens a new connection each time it is called.
 using Dialer = std::function<Async<StreamPtr>()>;
 
-// Over a socket or a pipe.
+// `fd` is a socket or a pipe.
 StreamPtr OpenStream(IoLoop& loop, Fd fd);
 
 // Reads to the end. Bytes past `limit` are dropped.

@@ -13,7 +13,7 @@ Json ParseDemands(std::string_view status) {
   std::set<std::string> shapes;
   for (std::string line : Split(status, '\n')) {
     if (!line.contains("+ pending ")) continue;
-    // They are printed as Python's dictionaries.
+    // Ray prints the demands as Python dicts.
     std::ranges::replace(line, '\'', '"');
     for (Halves rest = Cut(line, "{"); rest.found; rest = Cut(rest.after, "{"))
       shapes.insert(Format("{{{}}}", Cut(rest.after, "}").before));

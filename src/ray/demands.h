@@ -6,8 +6,8 @@
 
 namespace heliostat {
 
-// What the pending tasks, actors and bundles in the text of `ray status` ask for: a sorted list of
-// {resource: amount}. That text is the one report that both of Ray's autoscalers give.
+// Parses the demands of pending tasks, actors and bundles from the text of `ray status`, the only
+// report that both of Ray's autoscalers give. Returns a sorted list of {resource: amount}.
 Json ParseDemands(std::string_view status);
 
 }  // namespace heliostat

@@ -8,9 +8,9 @@ namespace heliostat {
 namespace {
 
 constexpr Duration kLogIdleTimeout = 10s;
-// Tries in a row that pass nothing new.
+// Finish gives up after this many consecutive attempts that copy no new bytes.
 constexpr int kMaxTriesWithoutProgress = 5;
-// Up to both of these, reading the whole log again costs less than a try at an unreachable agent.
+// Within both limits, rereading the whole log is cheaper than trying an agent that may be down.
 constexpr int64_t kShortLog = int64_t{64} << 10U;
 constexpr Duration kShortJob = 30s;
 // Polls are spaced so that reading old bytes again takes about 4 MB/s at most.
@@ -75,7 +75,7 @@ Async<> JobLog::CopyFromDashboard(bool may_switch) {
     received_ += std::ssize(bytes);
     return Pass(bytes.substr(old));
   }));
-  // A proxy may end a broken answer as if it were whole.
+  // A proxy may pass on a truncated response as if it were complete.
   if (offset < passed_)
     co_return Fail(Code::kUnavailable, "Ray sent less of the log than it had before");
   co_return {};

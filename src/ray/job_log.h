@@ -11,15 +11,15 @@ namespace heliostat {
 
 // Passes a driver's log to a sink, each byte once, across any number of broken connections.
 //
-// It polls, and never opens one of Ray's log streams. The dashboard frees a stream's slot only when
-// it next writes to the stream, so the stream of an ended job holds one of its 100 slots for good.
+// JobLog polls, and never opens one of Ray's log streams. The dashboard frees a stream's slot only
+// on its next write to the stream, so an ended job's stream holds one of the 100 slots forever.
 //
-// The dashboard sends the log from its start each time, and the bytes that have been passed are
-// skipped. For a long log or a long job, the agent of the driver's node is asked for the new bytes.
+// The dashboard always sends the log from its start, so the bytes already copied are skipped. For a
+// long log or a long job, JobLog asks the agent on the driver's node for only the new bytes.
 class JobLog {
  public:
-  // `client` must outlive it. The first `passed` bytes are skipped too. Bytes that `sink` refuses
-  // are offered again later.
+  // `client` must outlive this object. The first `passed` bytes of the log are skipped. Bytes that
+  // `sink` refuses are offered again later.
   JobLog(EventLoop& loop, JobsClient& client, std::string job_id, BodySink sink, int64_t passed = 0)
       : loop_(loop),
         client_(client),
@@ -27,18 +27,18 @@ class JobLog {
         sink_(std::move(sink)),
         passed_(passed) {}
 
-  // Names the driver's node, and follows the log in the background from then on. Call it once.
-  // `agent` is the dashboard agent of that node, or null if it cannot be reached from here.
+  // Starts following the log on the driver's node, in the background. Call this only once. `agent`
+  // is the dashboard agent of that node, or null if it cannot be reached from here.
   void Follow(std::string node_id, std::unique_ptr<Http> agent);
   bool has_node() const { return !node_id_.empty(); }
 
-  // For a job that has ended: passes the rest. Gives up once Ray has sent nothing for a while.
+  // Copies the rest of the log once the job has ended. Gives up if Ray sends nothing for a while.
   Async<> Finish();
 
  private:
   Task<> KeepFollowing();
   Async<> CopyNewBytes();
-  // With `may_switch`, it fails as soon as the agent should be asked instead.
+  // With `may_switch`, fails as soon as PrefersAgent becomes true.
   Async<> CopyFromDashboard(bool may_switch);
   bool PrefersAgent() const;
   Result<> Pass(std::string_view bytes);
@@ -50,7 +50,7 @@ class JobLog {
   std::string job_id_;
   BodySink sink_;
   int64_t passed_;
-  int64_t received_ = 0;  // Over all requests, with the bytes that were skipped.
+  int64_t received_ = 0;  // The bytes of all responses, including skipped bytes.
   std::string node_id_;
   std::unique_ptr<Http> agent_;
   Time began_;

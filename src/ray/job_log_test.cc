@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// Serves one log in small pieces, and spoils a connection for each fault that is queued.
+// Serves one log in small pieces, and breaks one connection for each queued fault.
 class FaultyDashboard : public Http {
  public:
   enum class End : uint8_t { kClean, kBroken, kSilent };

@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// Ray takes packages of 100 MiB.
+// Ray accepts packages of up to 100 MiB.
 inline constexpr size_t kLargestRayRequest = size_t{101} << 20U;
 
 struct RayJobInfo {
@@ -20,8 +20,8 @@ struct RayJobInfo {
 
   std::string status;
   std::string message;
-  std::string node_id;        // Where the driver's log is. Empty until it has been started.
-  std::string agent_address;  // Of that node.
+  std::string node_id;        // The driver's node. Empty until the driver has started.
+  std::string agent_address;  // The address of the dashboard agent on that node.
   std::optional<Time> start_time;
   std::optional<Time> end_time;
   std::optional<int64_t> exit_code;
@@ -30,8 +30,8 @@ struct RayJobInfo {
 // Ray's message about a failed job, without the driver's last lines at its end.
 std::string_view WithoutLogTail(std::string_view message);
 
-// Ray's Jobs API and raw log routes. Failures are kDenied for a refused token, kInvalid for a
-// request that Ray will never take, kNotFound if it is no Ray, and otherwise kUnavailable.
+// A client of Ray's Jobs API and log routes. Fails with kDenied for a refused token, kInvalid for a
+// request that Ray will never accept, kNotFound if the server is not Ray, or else kUnavailable.
 class JobsClient {
  public:
   // `dashboard` must outlive the client. `headers` go with every request.
@@ -40,31 +40,31 @@ class JobsClient {
 
   void UseToken(const std::string& token);
 
-  // Changes whenever Ray starts again without its state.
+  // Returns a name that changes whenever Ray restarts without its state.
   Async<std::string> SessionName();
-  // Fails with kAlreadyExists if Ray has a job with that id. It is then not started again.
+  // Fails with kAlreadyExists, and starts nothing, if Ray already has a job with that id.
   Async<> Submit(const Json& request);
-  // Nothing if Ray itself says that it has no such job.
+  // Returns nullopt only if Ray itself, and not a proxy, says that the job does not exist.
   Async<std::optional<RayJobInfo>> Find(const std::string& job_id);
-  // The same as Ray's own record, which is null for no such job; and a list of all of those.
+  // These return Ray's raw JSON for one job (null if it does not exist), or for all jobs.
   Async<Json> Describe(std::string job_id);
   Async<Json> DescribeAll();
-  // Forgets a job that has ended.
+  // Deletes Ray's record of a job that has ended.
   Async<> Delete(std::string job_id);
-  // Whether there was a driver to tell. It takes a moment more to end.
+  // Asks Ray to stop the job, and returns whether it was running. Does not wait for it to exit.
   Async<bool> Stop(const std::string& job_id);
 
-  // Both are lists of {resource: amount}: what work waits for, and what live nodes have in all.
+  // These return lists of {resource: amount}: pending demands, and the totals of live nodes.
   Async<Json> PendingDemands();
   Async<Json> NodeResources();
 
-  // Asking keeps a package for ten minutes, also one that has yet to come.
+  // Also makes Ray keep the package for ten minutes, even if it has not been uploaded yet.
   Async<bool> HasPackage(std::string name);
   Async<> PutPackage(std::string name, std::string bytes);
 
   // Passes the log to `sink`, from its first byte to its present end.
   Async<> ReadLog(const std::string& job_id, const std::string& node_id, BodySink sink);
-  // The same from an offset, which only the dashboard agent of the driver's node can do.
+  // Like ReadLog, but from `offset`. Only the dashboard agent on the driver's node supports this.
   Async<> ReadLogFrom(Http& agent, std::string job_id, int64_t offset, BodySink sink);
 
  private:

@@ -14,7 +14,7 @@ namespace {
 struct FlagSpec {
   std::string_view name;
   std::string_view value;  // Empty for a switch.
-  std::string_view help;   // Empty for those that are only tolerated.
+  std::string_view help;   // Empty for flags that are accepted only for compatibility.
 };
 
 constexpr auto kFlags = std::to_array<FlagSpec>({
@@ -46,7 +46,7 @@ struct Arguments {
   Strings command;
 };
 
-// The command starts after `--`, or at the first word that is no flag.
+// The command starts after `--`, or at the first word that is not a flag.
 Result<Arguments> Separate(const Strings& words) {
   Arguments arguments;
   auto word = words.begin();
@@ -79,7 +79,7 @@ std::string FirstOf(std::initializer_list<std::string> choices) {
   return given == choices.end() ? "" : *given;
 }
 
-// The text is never quoted back, since it may hold secrets.
+// Errors never quote `text`, because it may hold secrets.
 Result<Json> ParseMapping(std::string_view flag, const std::string& text) {
   if (text.empty()) return JsonObject();
   TRY_ASSIGN(Json value, Within(Format("--{}", flag), ParseJson(text)));
@@ -127,7 +127,7 @@ Result<Json> BuildRequest(Arguments arguments, const std::string& job_id, bool a
   return request;
 }
 
-// For an address that names another of the head's ports, or no head at all.
+// Returns the dashboard's default URL for a Ray Client or GCS address, or for "auto" or no address.
 Result<Url> DefaultDashboardOf(std::string_view head) {
   const std::string_view host = head.starts_with("ray://") ? Cut(head, "://").after : head;
   TRY_ASSIGN(Url url, Url::Parse(host.empty() || host == "auto" ? "127.0.0.1" : host));
@@ -209,7 +209,7 @@ Result<SubmitOptions> SubmitOptions::Parse(const Strings& words, const StringMap
   if (!connect_timeout) return Fail(Code::kInvalid, "--connect-timeout must be a time such as 90s");
   options.connect_timeout = *connect_timeout;
   if (options.job_id.empty()) {
-    // A pod that made up an id would start the job again each time it was retried.
+    // With a generated id, each retry of a submitter pod would start the job again.
     if (log_only || as_kuberay)
       return Fail(Code::kInvalid, "give --submission-id or RAY_JOB_SUBMISSION_ID");
     options.job_id = "raysubmit_" + Hex(RandomBytes(8));

@@ -10,9 +10,9 @@
 
 namespace heliostat {
 
-// What the flags and variables of `ray job submit`, or of KubeRay's light submitter, ask for.
+// The flags and environment variables of `ray job submit`, or of KubeRay's light submitter.
 struct SubmitOptions {
-  // As KubeRay's submitter, the words of the command are joined unquoted.
+  // With `as_kuberay`, the command's words are joined without quoting, as KubeRay's submitter does.
   static Result<SubmitOptions> Parse(const Strings& words, const StringMap& environment,
                                      bool as_kuberay);
   static Usage Describe(std::string_view program);
@@ -21,7 +21,7 @@ struct SubmitOptions {
   TlsOptions tls;
   Headers headers;
   std::string job_id;
-  Json request;  // For Ray. Null with --log-only.
+  Json request;  // The body of the request to Ray's Jobs API. Null with --log-only.
   Duration connect_timeout{};
   bool wait = true;
   bool as_kuberay = false;

@@ -20,9 +20,9 @@
 namespace heliostat {
 namespace {
 
-// How long Ray may be out of reach before that is said.
+// How long Ray may be unreachable before a warning is printed.
 constexpr Duration kOutageWarningDelay = 3s;
-// The same for a job whose driver has not started.
+// How long a job may be pending before a warning is printed.
 constexpr Duration kPendingWarningDelay = 15s;
 constexpr int kMaxUploadTries = 5;
 
@@ -32,8 +32,8 @@ void Say(std::string_view program, std::string_view text) {
 
 bool IsInSubmitterPod() { return !GetEnv("RAY_DASHBOARD_ADDRESS").empty(); }
 
-// An agent speaks plain HTTP at an address of the cluster's own network. It is sent the token only
-// from inside that network, or if it is on the dashboard's host.
+// Returns a client for a dashboard agent, or null. Agents use plain HTTP, so the token is sent to
+// one only from inside the cluster's network, or if the agent is on the dashboard's host.
 std::unique_ptr<Http> ReachAgent(IoLoop& loop, const Url& dashboard, const std::string& address) {
   const Result<Url> agent = Url::Parse(address);
   if (!agent || dashboard.secure || !dashboard.path.empty()) return nullptr;
@@ -82,7 +82,7 @@ class Submission {
   }
 
  private:
-  // Output that cannot be written is no reason to give up on the verdict.
+  // Never fails, so that the job's result is still reported when standard output is broken.
   Result<> Print(std::string_view bytes) {
     if (!can_print_) return {};
     const Result<> written = WriteAll(STDOUT_FILENO, bytes);
@@ -108,7 +108,7 @@ class Submission {
     }
   }
 
-  // What has arrived stays, so each try goes on from where the last one broke.
+  // Ray keeps the packs that it has received, so each retry resumes the upload.
   Async<> ShipCode() {
     const JsonView env = JsonView(options_.request)["runtime_env"];
     if (LocalPathsIn(env).empty()) co_return {};
@@ -127,8 +127,8 @@ class Submission {
     }
   }
 
-  // A request whose answer was lost is repeated, but only to the same Ray, which refuses a second
-  // job with one id.
+  // Retries a request whose response was lost, but only within one Ray session. That is safe
+  // because Ray refuses a second job with the same id.
   Async<> SubmitOnce(const std::string& session) {
     const Time began = loop_.Now();
     for (bool is_first = true;; is_first = false) {
@@ -151,7 +151,7 @@ class Submission {
     }
   }
 
-  // Others' tests look for KubeRay's wording, on standard output.
+  // Other projects' tests look for KubeRay's wording on standard output.
   void Announce(bool is_new) const {
     const std::string text =
         is_new ? Format("Job '{}' submitted successfully", options_.job_id)
@@ -202,20 +202,20 @@ class Submission {
   bool warned_of_outage_ = false;
   bool warned_of_pending_ = false;
   bool can_print_ = true;
-  bool has_lost_output_ = false;  // A reader that has seen enough and left loses nothing.
+  bool has_lost_output_ = false;  // EPIPE does not count: the reader chose to stop.
 };
 
 Result<int> Submit(const SubmitOptions& options, std::string_view program) {
   IoLoop loop;
-  // Process 1 of a container ignores a signal that it does not handle. The job itself goes on.
-  // Not on the loop, which stands still while standard output is full.
+  // PID 1 of a container ignores signals that it does not handle. The handler bypasses the loop,
+  // which blocks while standard output is full. The job itself keeps running.
   for (const int number : {SIGINT, SIGTERM})
     std::ignore = std::signal(number, [](int caught) { _exit(128 + caught); });
   std::optional<TlsClient> tls;
   if (options.address.secure) {
     TRY_ASSIGN(tls, TlsClient::Create(options.tls));
   }
-  // A pod's proxy is for the world outside its cluster.
+  // A pod's proxy settings are meant for traffic that leaves the cluster.
   TRY_ASSIGN(const std::optional<Url> proxy,
              ChooseProxy(options.address, IsInSubmitterPod() ? StringMap() : CurrentEnvironment()));
   HttpClient dashboard(

@@ -6,8 +6,8 @@
 
 namespace heliostat {
 
-// All of `heliostat submit` and `heliostat-submit`. Called as "submitter", it stands in for
-// KubeRay's light submitter. Gives the exit code.
+// Runs `heliostat submit` or `heliostat-submit`, and returns the exit code. If `program` is
+// "submitter", it behaves as KubeRay's light submitter.
 int RunSubmitter(std::string_view program, const Strings& words);
 
 }  // namespace heliostat

@@ -34,7 +34,7 @@ void EventLoop::RunToEnd(Task<> task) {
 }
 
 void EventLoop::RunDueTimers() {
-  // Timers made from here on wait for the next turn, so that input is never starved.
+  // Timers that the callbacks create wait for the next iteration, so that I/O is never starved.
   const Timer::Key end(Uptime(), timers_made_);
   while (!timers_.empty() && timers_.begin()->first < end) {
     timers_.extract(timers_.begin()).mapped()();

@@ -27,7 +27,7 @@ class Timer {
 
  private:
   friend class EventLoop;
-  using Key = std::pair<Duration, uint64_t>;  // When it is due, and then who asked first.
+  using Key = std::pair<Duration, uint64_t>;  // The due time, then the order of creation.
 
   Timer(EventLoop* loop, Key key) : loop_(loop), key_(std::move(key)) {}
 
@@ -35,7 +35,7 @@ class Timer {
   Key key_;
 };
 
-// The clock and the one thread that all tasks share. It must outlive its timers and tasks.
+// Runs tasks and timers on one thread. The loop must outlive its timers and tasks.
 class EventLoop {
  public:
   EventLoop() = default;
@@ -45,10 +45,10 @@ class EventLoop {
 
   // The wall clock, for timestamps.
   virtual Time Now() const = 0;
-  // The clock of timers, which never steps.
+  // The monotonic clock, which timers use.
   virtual Duration Uptime() const = 0;
 
-  // Never calls `callback` before returning. Callbacks due together run in the order asked.
+  // Schedules `callback`, never calling it inline. Callbacks with one due time run in FIFO order.
   [[nodiscard]] Timer After(Duration delay, std::function<void()> callback);
 
   Task<> Sleep(Duration duration);

@@ -18,13 +18,13 @@ class Tasks : public ::testing::Test {
   Timer NoteAfter(Duration delay, const char* what) {
     return loop_.After(delay, [this, what] { Note(what); });
   }
-  // What has happened by then, each with its time in milliseconds.
+  // Runs the loop for `duration`, and returns the notes so far, each with its time in milliseconds.
   std::string StoryAfter(Duration duration) {
     loop_.Run(loop_.Sleep(duration));
     return Join(notes_, " ");
   }
 
-  // Notes its name if it ends, and its name after a ~ if it is cancelled.
+  // Sleeps, and notes `name` if the sleep ends or "~name" if it is cancelled.
   Task<> Nap(std::string name, Duration duration) {
     std::string ending = "~" + name;
     const Cleanup note([&] { Note(ending); });

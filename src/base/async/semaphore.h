@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// Lets a few tasks run at a time, in the order in which they came.
+// Runs at most `limit` tasks at a time, in FIFO order.
 class Semaphore {
  public:
   Semaphore(EventLoop& loop, size_t limit) : loop_(loop), limit_(limit) {}

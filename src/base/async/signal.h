@@ -27,7 +27,7 @@ class Signal {
    private:
     friend class Signal;
 
-    Signal* signal_;  // Null once it is no longer in the signal's list.
+    Signal* signal_;  // Null once this waiter has left the signal's list.
     std::optional<Duration> limit_;
     std::coroutine_handle<> task_;
     std::list<Waiter*>::iterator entry_;
@@ -43,7 +43,7 @@ class Signal {
   // Awaiting the result gives false if `limit` passed first.
   Waiter Wait(std::optional<Duration> limit = std::nullopt) { return {*this, limit}; }
 
-  // Those waiting now resume on a later turn of the loop.
+  // Resumes the tasks that are waiting now, on a later iteration of the loop.
   void Notify();
 
  private:
@@ -51,7 +51,7 @@ class Signal {
   std::list<Waiter*> waiters_;
 };
 
-// Runs both until one ends, and cancels the other.
+// Runs both tasks until one ends, and cancels the other.
 Task<> Race(EventLoop& loop, Task<> first, Task<> second);
 
 // Cancels `task` and fails with kUnavailable if it takes longer than `limit`.

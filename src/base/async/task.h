@@ -30,8 +30,8 @@ struct TaskValue<void> {
 // A coroutine that starts when it is awaited. Destroying a suspended task cancels it: its locals
 // are destroyed as by a return, and it is never resumed.
 //
-// Reference and view parameters must outlive the task. They do in `co_await F(x)`; take values in
-// a coroutine that is handed to TaskGroup::Spawn.
+// Reference and view parameters must outlive the task, as they do in `co_await F(x)`. A coroutine
+// that is passed to TaskGroup::Spawn should take its parameters by value.
 template <typename T = void>
 class [[nodiscard]] Task {
  public:

@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// Owns tasks that run side by side, and cancels those that outlast it. Declare it after whatever
+// Owns concurrent tasks, and cancels them when it is destroyed. Declare the group after whatever
 // its tasks use. A task must not cancel or destroy its own group.
 class TaskGroup {
  public:

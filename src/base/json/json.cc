@@ -85,7 +85,7 @@ Json& At(Json& root, std::initializer_list<std::string_view> path) {
   Json* value = &root;
   for (const std::string_view key : path) {
     JsonObject& object = MakeObject(*value);
-    // Boost's [] may move the other fields even when it adds none.
+    // Boost's operator[] may reallocate, and so invalidate references, even if the key exists.
     Json* existing = object.if_contains(key);
     value = existing != nullptr ? existing : &object[key];
   }

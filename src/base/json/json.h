@@ -19,9 +19,9 @@ using Json = boost::json::value;
 using JsonObject = boost::json::object;
 using JsonArray = boost::json::array;
 
-// Reads a value whose shape nobody vouches for. Whatever is missing, null or of another type reads
-// as absent, so `view["spec"]["containers"][0]["name"].Text()` never fails.
-// The viewed value must outlive the view, and must not be changed under it.
+// A read-only view of JSON of unknown shape. A value that is missing, null or of another type reads
+// as absent, so `view["spec"]["containers"][0]["name"].Text()` never fails. The viewed value must
+// outlive the view, and must not change while the view is in use.
 class JsonView {
  public:
   JsonView() = default;
@@ -34,12 +34,12 @@ class JsonView {
   const Json& json() const;
 
   std::string Text(std::string_view fallback = "") const;
-  // A whole number, even if written as 2.0.
+  // Also accepts a whole number that is written as a double, such as 2.0.
   std::optional<int64_t> Int() const;
   std::optional<double> Number() const;
   std::optional<Time> Timestamp() const;
   bool IsTrue() const;
-  // A string as it is, and a number or boolean as JSON writes it.
+  // Returns a string unquoted, and a number or boolean as its JSON text.
   std::string ScalarText() const;
 
   std::vector<JsonView> Items() const;
@@ -53,9 +53,9 @@ class JsonView {
   const Json* value_ = nullptr;
 };
 
-// The value at `path`, for writing. Whatever lies on the way and is no object becomes one.
+// Returns the value at `path` for writing. Each parent that is not an object is replaced by one.
 Json& At(Json& root, std::initializer_list<std::string_view> path);
-// `value` for writing, replaced by an empty container if it is anything else.
+// These return `value` as a container, first replacing a value of another type with an empty one.
 JsonObject& MakeObject(Json& value);
 JsonArray& MakeArray(Json& value);
 

@@ -8,7 +8,7 @@
 namespace heliostat {
 namespace {
 
-// The keys and indexes of a JSON pointer (RFC 6901). None for the whole document.
+// The keys and indexes of a JSON pointer (RFC 6901). An empty pointer means the whole document.
 using Pointer = Strings;
 
 Result<Pointer> ReadPointer(JsonView operation, std::string_view field) {
@@ -68,7 +68,7 @@ bool NestsWithin(const Json& value, int64_t levels) {
                              [&](const auto& field) { return fits(field.value()); });
 }
 
-// Unlike ==, takes 1 and 1.0 for the same number.
+// Compares like ==, except that 1 equals 1.0.
 bool Equivalent(const Json& a, const Json& b) {
   if (a.is_array() && b.is_array())
     return std::ranges::equal(a.get_array(), b.get_array(), Equivalent);

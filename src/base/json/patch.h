@@ -6,9 +6,9 @@
 
 namespace heliostat {
 
-// As many as Kubernetes takes.
+// The Kubernetes API server has the same limit.
 inline constexpr size_t kMaxPatchOperations = 10'000;
-// How much JSON text the `copy` operations of one patch may duplicate between them.
+// The limit on the total JSON text that one patch's `copy` operations may duplicate.
 inline constexpr size_t kMaxCopiedBytes = size_t{1} << 20U;
 
 // Applies every operation, or fails with kInvalid and leaves `target` as it was. Refuses to nest

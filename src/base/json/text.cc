@@ -67,7 +67,7 @@ struct Builder {
   static bool on_comment_part(Text, Status) { return true; }
   static bool on_comment(Text, Status) { return true; }
 
-  // Asked of each part, after which a list no longer follows the last key.
+  // Returns whether to keep the current token. Any token but `[` cancels a pending skip.
   bool Keeps() {
     follows_unwanted = false;
     return skipping == 0;
@@ -76,7 +76,7 @@ struct Builder {
   json::value_stack stack;
   Text unwanted;
   bool follows_unwanted = false;
-  int skipping = 0;  // How many lists deep into an unwanted one.
+  int skipping = 0;  // The depth of array nesting inside a skipped array.
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -128,7 +128,7 @@ class JsonWriter {
 
   void Double(double number) {
     if (std::isinf(number)) number = std::copysign(std::numeric_limits<double>::max(), number);
-    // An exponent only where Python uses one: left to itself, to_chars writes 100000.0 as 1e+05.
+    // Use an exponent only where Python does. By default, to_chars writes 100000.0 as 1e+05.
     const double size = std::abs(number);
     const auto format = size == 0 || (size >= 1e-4 && size < 1e16) ? std::chars_format::fixed
                                                                    : std::chars_format::scientific;

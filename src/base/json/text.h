@@ -1,5 +1,5 @@
-// JSON as text. Boost's own conversions print 1.0 as 1E0 and misround some doubles; through these,
-// a number keeps its value and stays whole or fractional.
+// Parses and writes JSON. Boost's own functions print 1.0 as 1E0 and misround some doubles. These
+// functions preserve a number's value, and whether it is an integer.
 #pragma once
 
 #include <string>
@@ -14,12 +14,12 @@ namespace heliostat {
 inline constexpr int kMaxNesting = 200;
 
 Result<Json> ParseJson(std::string_view text);
-// Any list in a field called `unwanted` comes out empty, and costs next to nothing.
+// Like ParseJson, but skips the items of every array field named `unwanted`, leaving it empty.
 Result<Json> ParseJsonWithout(std::string_view unwanted, std::string_view text);
 // Parses the first value and removes it, with the white space after it, from `text`.
 Result<Json> TakeJson(std::string_view& text);
 
-// Always valid UTF-8: stray bytes become U+FFFD.
+// The output is always valid UTF-8: invalid bytes become U+FFFD.
 std::string WriteJson(const Json& value);
 std::string WriteIndentedJson(const Json& value);
 

@@ -22,7 +22,7 @@ FileWatch::FileWatch(EventLoop& loop, Path path, std::function<void()> on_change
   SchedulePoll();
 }
 
-// A change counts once it has been seen twice: the file may be half written.
+// A change is reported only once two polls agree, because the file may be half written.
 void FileWatch::SchedulePoll() {
   timer_ = loop_.After(400ms, [this] {
     const std::string seen = Fingerprint(path_);

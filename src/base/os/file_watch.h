@@ -9,8 +9,8 @@
 
 namespace heliostat {
 
-// Calls back within a second of each change to what a small file holds. It reads the file by its
-// path each time, so that it follows editors that rename and ConfigMaps that swap a link.
+// Calls `on_change` within a second of each change to a small file's content. The file is polled by
+// path, which works with editors that rename files and ConfigMap volumes that swap a symlink.
 class FileWatch {
  public:
   FileWatch(EventLoop& loop, Path path, std::function<void()> on_change);

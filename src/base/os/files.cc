@@ -47,7 +47,7 @@ Result<Fd> OpenFile(const Path& path, int flags, mode_t mode) {
 Result<Pipe> OpenPipe() {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) return FailFromErrno("open a pipe");
-  // With one thread, no child can start in between.
+  // Setting the flag separately is safe as long as no other thread starts a child process.
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   return Pipe{Fd(ends[0]), Fd(ends[1])};
 }
@@ -83,7 +83,7 @@ Result<> WriteAll(int fd, std::string_view bytes) {
     if (count >= 0) {
       bytes.remove_prefix(count);
     } else if (errno == EAGAIN) {
-      // Whoever shares this pipe or terminal may have made it non-blocking.
+      // Another process that shares this pipe or terminal may have made it non-blocking.
       pollfd writable{.fd = fd, .events = POLLOUT};
       poll(&writable, 1, -1);
     } else if (errno != EINTR) {
@@ -96,7 +96,7 @@ Result<> WriteAll(int fd, std::string_view bytes) {
 Result<> WriteFile(const Path& path, std::string_view bytes, mode_t mode) {
   TRY_ASSIGN(const Fd fd, OpenFile(path, O_WRONLY | O_CREAT, mode));
   TRY(Within(path.native(), WriteAll(fd.get(), bytes)));
-  // Cut last, so that a reader never finds it empty. Files under /proc cannot be cut.
+  // Truncate last, so that a reader never sees an empty file. Files in /proc cannot be truncated.
   if (ftruncate(fd.get(), static_cast<off_t>(bytes.size())) != 0 && errno != EINVAL) {
     return FailFromErrno("write", path.native());
   }
@@ -143,7 +143,7 @@ Result<> MakeDirectories(const Path& path, mode_t mode) {
   TRY(MakeDirectories(path.parent_path(), mode));
   if (mkdir(path.c_str(), mode) == 0) return {};
   Failure failure = FailFromErrno("make the folder", path.native());
-  if (IsDirectory(path)) return {};  // Another process was quicker.
+  if (IsDirectory(path)) return {};  // Another process created the folder first.
   return failure;
 }
 

@@ -40,12 +40,12 @@ struct Pipe {
   Fd writer;
 };
 
-// Descriptors are never inherited by accident: all are closed on exec.
+// Both functions set close-on-exec, so that no child process inherits a descriptor by accident.
 Result<Fd> OpenFile(const Path& path, int flags, mode_t mode = 0600);
 Result<Pipe> OpenPipe();
 
 enum class Lock : uint8_t { kShared, kExclusive };
-// The lock lasts as long as the descriptor. The file is made if it is missing.
+// Takes an flock that lasts until the descriptor is closed. Creates the file if it is missing.
 Result<Fd> LockFile(const Path& path, Lock lock);
 // Fails with kConflict instead of waiting.
 Result<Fd> TryLockFile(const Path& path, Lock lock);
@@ -59,27 +59,27 @@ Result<std::string> ReadFileAt(const Path& path, int64_t offset, size_t limit);
 Result<> WriteAll(int fd, std::string_view bytes);
 // Rewrites the file in place, so that a bind mount of it sees the change.
 Result<> WriteFile(const Path& path, std::string_view bytes, mode_t mode = 0600);
-// A reader sees the old content or the new, never a mixture.
+// Replaces the file atomically, by renaming a temporary file over it.
 Result<> ReplaceFile(const Path& path, std::string_view bytes, mode_t mode = 0600);
 
 bool Exists(const Path& path);
 bool IsDirectory(const Path& path);
-// By their names alone. A path is within itself.
+// Compares the paths lexically, without resolving symlinks. A path is within itself.
 bool IsWithin(const Path& path, const Path& folder);
 // The entries in name order; none if the folder cannot be read.
 std::vector<Path> ListDirectory(const Path& path);
-// With its parents. Folders that it makes get `mode`, less the umask.
+// Works like `mkdir -p`. New folders get `mode`, less the umask.
 Result<> MakeDirectories(const Path& path, mode_t mode = 0700);
-// Also removes what a program made read-only. Follows no link.
+// Works like `rm -rf`, and also removes read-only folders. Does not follow symlinks.
 Result<> RemoveTree(const Path& path);
 
-// 0 if there is no such file.
+// Returns 0 if the file does not exist.
 int64_t FileSize(const Path& path);
-// Fails if `bytes` more would leave the disk under `folder` nearly full. The rest of that disk is
-// for databases and for running pods.
+// Fails if writing `bytes` more would leave the disk under `folder` nearly full. The last of the
+// space is reserved for databases and running pods.
 Result<> CheckRoom(const Path& folder, int64_t bytes);
 
-// The empty string if the variable is not set.
+// Returns the empty string if the variable is not set.
 std::string GetEnv(const char* name);
 
 }  // namespace heliostat

@@ -1,4 +1,4 @@
-// What reaches the operating system: files, processes and the database.
+// Tests of files, processes and the database.
 #include "base/os/files.h"
 
 #include <fcntl.h>
@@ -125,7 +125,7 @@ TEST(Process, ClosesDescriptorsFromTheGivenOne) {
 
 class DatabaseFile : public ::testing::Test {
  protected:
-  // With the first `version` migrations. The third is broken.
+  // Opens the database with the first `version` migrations. The third migration is broken.
   Result<Database> Open(size_t version) {
     static constexpr auto kMigrations = std::to_array<std::string_view>(
         {"CREATE TABLE t (a)", "ALTER TABLE t ADD b DEFAULT 7", "DELETE FROM t; nonsense"});

@@ -1,4 +1,4 @@
-// How much memory there is, in bytes.
+// The machine's memory, in bytes.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@ namespace heliostat {
 // Physical memory, or our cgroup's limit if that is lower.
 int64_t UsableMemory();
 
-// What new work could use now, counting file cache that can be dropped. Nothing where unknown.
+// The memory that is free or is reclaimable page cache, or nullopt if the system does not say.
 std::optional<int64_t> AvailableMemory();
 
 }  // namespace heliostat

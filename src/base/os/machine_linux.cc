@@ -11,7 +11,7 @@
 namespace heliostat {
 namespace {
 
-// Where each version of cgroups keeps its figures.
+// The names of the memory controller's files, in cgroup v2 or v1.
 struct Hierarchy {
   std::string_view controller;
   std::string_view mount;
@@ -41,7 +41,7 @@ std::optional<int64_t> FindStat(std::string_view table, std::string_view name) {
   return std::nullopt;
 }
 
-// Relative to the mount. Lines read "4:memory:/a/b", or "0::/a/b" in version 2.
+// Returns our cgroup relative to its mount, from lines like "4:memory:/a/b" (v1) or "0::/a/b" (v2).
 Path OwnGroup(std::string_view memberships, std::string_view controller) {
   for (const std::string& line : Split(memberships, '\n')) {
     const Halves entry = Cut(Cut(line, ":").after, ":");
@@ -58,7 +58,7 @@ void LowerTo(std::optional<int64_t>& value, int64_t bound) {
 
 void ApplyGroup(const Hierarchy& hierarchy, const Path& folder, MemoryStats& stats) {
   const std::optional<int64_t> limit = NumberIn(folder / hierarchy.limit);
-  // Version 1 spells "no limit" as a number close to the largest.
+  // cgroup v1 reports "no limit" as a number close to INT64_MAX.
   if (!limit || *limit > INT64_MAX / 2) return;
   LowerTo(stats.limit, *limit);
   int64_t held = NumberIn(folder / hierarchy.usage).value_or(0);
@@ -78,7 +78,7 @@ MemoryStats ReadMemoryStats(const Path& root) {
   }
   const std::string memberships = ReadFile(root / "proc/self/cgroup").value_or("");
   for (const Hierarchy& hierarchy : kHierarchies) {
-    // A container may see its own group at the mount, and none of the folders below it.
+    // Ancestors' limits apply too, and a container may see its own cgroup as the mount's root.
     for (Path group = OwnGroup(memberships, hierarchy.controller);; group = group.parent_path()) {
       ApplyGroup(hierarchy, root / hierarchy.mount / group, stats);
       if (group.empty()) break;

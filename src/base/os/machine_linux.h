@@ -8,11 +8,11 @@
 namespace heliostat {
 
 struct MemoryStats {
-  std::optional<int64_t> limit;  // The lowest of our cgroup and those above it.
+  std::optional<int64_t> limit;  // The lowest limit of our cgroup and its ancestors.
   std::optional<int64_t> available;
 };
 
-// From proc/ and sys/ under `root`, which only tests move.
+// Reads proc/ and sys/ under `root`, which is "/" except in tests.
 MemoryStats ReadMemoryStats(const Path& root);
 
 }  // namespace heliostat

@@ -40,7 +40,7 @@ class SpawnSettings {
   posix_spawnattr_t attributes{};
 };
 
-// Reads whichever has bytes, so that the writer never waits on a full pipe.
+// Reads both pipes concurrently, so that the child never blocks on a full one.
 std::array<std::string, 2> ReadBothToEnd(Fd first, Fd second) {
   std::array<pollfd, 2> pipes{
       {{.fd = first.get(), .events = POLLIN}, {.fd = second.get(), .events = POLLIN}}};

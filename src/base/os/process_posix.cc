@@ -14,7 +14,7 @@ Path ThisProgram() {
 }
 
 void CloseDescriptorsFrom(int first) {
-  // The limit on descriptors can be too high to count up to.
+  // List the open descriptors, because RLIMIT_NOFILE can be too high to loop up to.
   for (const Path& entry : ListDirectory("/dev/fd")) {
     const int64_t number = ParseInt(entry.filename().native()).value_or(-1);
     if (number >= first) close(static_cast<int>(number));

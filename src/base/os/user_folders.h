@@ -1,4 +1,4 @@
-// Ours among the user's XDG folders. Each is empty with neither its variable nor a home folder.
+// Heliostat's XDG folders. A path is empty if neither its XDG variable nor HOME is set.
 #pragma once
 
 #include "base/os/files.h"

@@ -15,7 +15,7 @@ namespace {
 template <typename T>
 using Read = std::expected<T, YamlError>;
 
-// What a value is charged, besides its text, when an alias repeats it.
+// The bytes that each value counts toward the limit on alias expansion, besides its text.
 constexpr size_t kBytesPerValue = 32;
 
 std::string_view View(const yaml_char_t* text) {
@@ -37,14 +37,14 @@ constexpr std::string_view kNoBreakSpaceAdvice =
     "this line has a no-break space (U+00A0), as text copied from a web page may; replace it with "
     "a plain space, or put the value in quotes to keep it";
 
-// Whether a no-break space stands where YAML takes a plain one for indentation or a separator.
+// Whether `text` has a no-break space where YAML needs a plain space, to indent or to separate.
 bool HasStrayNoBreakSpace(std::string_view text) {
   return text.starts_with(kNoBreakSpace) || text.ends_with(kNoBreakSpace) ||
          text.contains(":\u00A0") || text.starts_with("-\u00A0");
 }
 
-// libyaml's errors name the token that it did not expect. These causes are easier to act on. Each
-// makes libyaml stop on its own line, or on the next that is not blank.
+// Replaces libyaml's "unexpected token" error with a common cause, if one is found: a code fence, a
+// tab or a no-break space. libyaml stops on the cause's line, or on the next that is not blank.
 YamlError WithPlainCause(std::string_view text, YamlError error) {
   std::optional<YamlError> nearest;
   for (int number = 1; number <= error.position.line && !text.empty(); ++number) {
@@ -107,11 +107,11 @@ class Reader {
     return documents;
   }
 
-  // Whether libyaml gave up, as opposed to our refusing what it read.
+  // Whether the error came from libyaml, and not from one of this class's own checks.
   bool could_not_parse() const { return parser_.error != YAML_NO_ERROR; }
 
  private:
-  // Each of these returns false once `error_` is set.
+  // The methods below return false once `error_` is set.
   bool Refuse(Position position, std::string message) {
     error_ = YamlError{position, std::move(message)};
     return false;

@@ -25,12 +25,11 @@ struct YamlError {
   std::string message;
 };
 
-// Empty documents are left out. Refuses a repeated key, nesting past kMaxNesting, more than
-// kMaxYamlValues values, and text that is
-// larger than kMaxYamlBytes or whose aliases would add more than that.
+// Skips empty documents. Refuses a repeated key, nesting past kMaxNesting, more than kMaxYamlValues
+// values, and text that is larger than kMaxYamlBytes or whose aliases would add more than that.
 std::expected<std::vector<YamlDocument>, YamlError> ReadYaml(std::string_view text);
 
-// A file of settings. An empty one gives an empty mapping.
+// Reads a file that must hold one mapping. An empty file gives an empty mapping.
 Result<YamlDocument> ReadYamlMapping(const Path& path);
 
 }  // namespace heliostat

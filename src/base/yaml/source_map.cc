@@ -5,7 +5,7 @@
 namespace heliostat {
 namespace {
 
-// Two steps with one hash could only make a message point at the wrong line.
+// A hash collision is harmless: at worst, a message points at the wrong line.
 uint32_t HashOfStep(std::string_view step) {
   return static_cast<uint32_t>(std::hash<std::string_view>()(step));
 }

@@ -8,13 +8,13 @@
 
 namespace heliostat {
 
-// Both count from 1.
+// Lines and columns count from 1.
 struct Position {
   int line = 1;
   int column = 1;
 };
 
-// Where each value of a document was written. It takes 16 bytes for a value.
+// Records where each value of a document was written, in 16 bytes per value.
 class SourceMap {
  public:
   SourceMap() : SourceMap(Position()) {}
@@ -25,8 +25,8 @@ class SourceMap {
   size_t Open(std::string_view step, Position position);
   void Close(size_t opened);
 
-  // Where the field or item at `path` starts, or else the nearest one around it.
-  // A step into a list is the index in decimal.
+  // Returns the position of the field or item at `path`, or else of its nearest ancestor. A list
+  // index in `path` is written in decimal.
   Position Locate(std::span<const std::string> path) const;
 
  private:

@@ -11,18 +11,18 @@ namespace heliostat {
 namespace {
 
 yaml_scalar_style_t StyleFor(std::string_view text) {
-  // YAML 1.1 takes these for line breaks, and only an escape keeps them.
+  // YAML 1.1 treats these characters as line breaks unless they are escaped.
   for (const std::string_view mark : {"\u0085", "\u2028", "\u2029"}) {
     if (text.contains(mark)) return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
   }
   if (text.contains('\n')) return YAML_LITERAL_SCALAR_STYLE;
-  // ReadYaml may take an unquoted no-break space for a mistake.
+  // ReadYaml may refuse an unquoted no-break space.
   if (text.contains("\u00A0")) return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
   const auto plain = ResolvePlainScalar(text);
   if (!plain || !plain->is_string() || text == "<<" || text == "=") {
     return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
   }
-  // Other readers take these for dates or base-60 numbers.
+  // Other YAML parsers would read such a string as a date or a base-60 number.
   const bool like_date = std::isdigit(static_cast<unsigned char>(text[0])) != 0 &&
                          text.find_first_of("-:") != std::string_view::npos;
   return like_date ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;

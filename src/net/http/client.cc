@@ -11,7 +11,7 @@ constexpr size_t kMaxResponseBodyBytes = size_t{256} << 20U;
 constexpr size_t kMaxIdleConnections = 32;
 // Shorter than the time after which servers and load balancers commonly hang up.
 constexpr Duration kMaxIdleTime = 30s;
-// A server that is dying drops the connection in use, and may still take one more.
+// A server that is shutting down may drop both a pooled connection and the next new one.
 constexpr int kMaxGetTries = 3;
 
 }  // namespace
@@ -80,7 +80,7 @@ Async<HttpResponse> HttpClient::Transfer(HttpRequest request, BodySink sink) {
   }
   if (!response) co_return Fail(Code::kUnavailable, "{}", response.error().message);
 
-  // The parser would wait for the body that the answer describes, so the connection is given up.
+  // The parser would wait for a body after a HEAD response, so the connection is not reused.
   if (request.method == "HEAD") co_return response;
   if (sink && response->ok()) {
     CO_TRY(co_await connection->reader.ReadBody(sink));
@@ -90,7 +90,7 @@ Async<HttpResponse> HttpClient::Transfer(HttpRequest request, BodySink sink) {
     if (!body) co_return Fail(Code::kUnavailable, "{}", body.error().message);
     response->body = *std::move(body);
   }
-  // Stray bytes would be taken for the answer to the next request.
+  // Leftover bytes would be mistaken for the response to the next request.
   const bool is_drained = connection->reader.TakeUnread().empty();
   if (is_drained && connection->reader.keep_alive() && idle_.size() < kMaxIdleConnections) {
     connection->idle_since = loop_.Now();

@@ -1,4 +1,4 @@
-// HTTP messages, and the interface of whatever answers them.
+// HTTP messages, and the interface of an HTTP client.
 #pragma once
 
 #include <functional>
@@ -13,7 +13,7 @@
 
 namespace heliostat {
 
-// Names match in any case.
+// Header names are case-insensitive.
 class Headers {
  public:
   using Field = std::pair<std::string, std::string>;
@@ -38,7 +38,7 @@ struct HttpRequest {
   std::string target;
   Headers headers;
   std::string body;
-  // How long the server may take over each try. A login or a wait between tries does not count.
+  // The timeout of each attempt. Time spent on authentication or between retries does not count.
   std::optional<Duration> time_limit;
 };
 
@@ -50,10 +50,10 @@ struct HttpResponse {
   std::string body;
 };
 
-// Takes a body piece by piece. A failure ends the transfer, and becomes its result.
+// Receives a body as it arrives. If the sink fails, the transfer ends with that failure.
 using BodySink = std::function<Result<>(std::string_view)>;
 
-// One HTTP server, as its clients see it.
+// Sends requests to one HTTP server.
 class Http {
  public:
   Http() = default;
@@ -61,13 +61,13 @@ class Http {
   Http& operator=(const Http&) = delete;
   virtual ~Http() = default;
 
-  // Fails only if no whole answer came. With a `sink`, the body of a 2xx answer goes there as it
-  // arrives.
+  // Fails only if no complete response arrived; an error status is not a failure. With a `sink`,
+  // the body of a 2xx response is streamed to it.
   virtual Async<HttpResponse> Send(HttpRequest request, BodySink sink) = 0;
   Async<HttpResponse> Send(HttpRequest request) { return Send(std::move(request), nullptr); }
 };
 
-// As sent on the wire. A line break in the target or a header is refused.
+// Returns the request in wire format. Refuses a line break in the target or in a header.
 Result<std::string> Serialize(const HttpRequest& request);
 // The status line and headers, with the blank line after them.
 Result<std::string> SerializeHead(const HttpResponse& response);

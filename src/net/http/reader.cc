@@ -8,12 +8,12 @@ namespace heliostat {
 namespace http = boost::beast::http;
 using boost::beast::error_code;
 
-// Hides which way the message goes.
+// A common interface for Beast's request parser and response parser.
 class HttpReader::Parser {
  public:
   virtual ~Parser() = default;
 
-  // Returns how many bytes it took. Stops at the end of the head.
+  // Returns the number of bytes consumed. Stops at the end of the headers.
   virtual size_t Put(std::string_view bytes, error_code& error) = 0;
   virtual void PutEnd(error_code& error) = 0;
   virtual bool started() const = 0;
@@ -26,7 +26,7 @@ class HttpReader::Parser {
   int status = 0;
   Headers headers;
   uint64_t declared_size = 0;
-  std::string body;  // Parsed, and not yet handed on.
+  std::string body;  // Bytes that are parsed but not yet passed to the sink.
 };
 
 template <bool kIsRequest>

@@ -14,7 +14,7 @@ class HttpReader {
   explicit HttpReader(Stream& stream);
   ~HttpReader();
 
-  // These read up to the body. Malformed input fails with kInvalid.
+  // These read the start line and the headers. Malformed input fails with kInvalid.
   Async<HttpRequest> ReadRequestHead();
   Async<HttpResponse> ReadResponseHead();
 
@@ -26,7 +26,7 @@ class HttpReader {
   bool keep_alive() const;
   // Whether ReadWholeBody failed because of its limit.
   bool over_limit() const { return over_limit_; }
-  // Over all messages.
+  // The total for all messages on the stream.
   uint64_t bytes_read() const { return bytes_read_; }
   // What has arrived past the last message, for a connection that changes protocol.
   std::string TakeUnread() { return std::exchange(unread_, {}); }

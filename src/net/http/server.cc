@@ -15,7 +15,7 @@ Async<> WriteResponse(Stream& stream, HttpResponse response, bool with_body) {
   co_return co_await stream.Write(text);
 }
 
-// Answers, and lets the client finish sending: closing on unread bytes would discard the answer.
+// Responds, then drains the socket: closing with unread bytes sends a reset and loses the response.
 Task<> Refuse(EventLoop& loop, Stream& stream, HttpResponse response) {
   response.headers.Set("Connection", "close");
   if (co_await WriteResponse(stream, std::move(response), true)) {
@@ -51,7 +51,7 @@ Task<> Exchange::RespondInPieces(HttpResponse head,
     if (bytes.empty()) co_return {};
     co_return co_await stream_.Write(Format("{:x}\r\n{}\r\n", bytes.size(), bytes));
   };
-  // A body that is cut short must not end like a whole one.
+  // The final chunk is sent only if `produce` ends, so that the client can detect truncation.
   const auto write_all = [&]() -> Task<> {
     co_await produce(write);
     std::ignore = co_await stream_.Write("0\r\n\r\n");
@@ -83,7 +83,7 @@ HttpServer::HttpServer(IoLoop& loop, Fd listener, Options options)
 }
 
 Task<> HttpServer::AcceptAll() {
-  co_await loop_.Sleep(0ms);  // Whoever owns the server may still be under construction.
+  co_await loop_.Sleep(0ms);  // The server's owner may still be under construction.
   while (true)
     connections_.Spawn(HandshakeAndServe(OpenStream(loop_, co_await Accept(loop_, listener_))));
 }

@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// One request, and the ways to answer it. Use exactly one of them.
+// One request, and the methods that respond to it. A handler must respond exactly once.
 class Exchange {
  public:
   using BodyWriter = std::function<Async<>(std::string_view)>;
@@ -30,7 +30,7 @@ class Exchange {
   // Answers 101, and from then on relays raw bytes to and from `server`.
   Task<> SwitchTo(Stream& server);
 
-  // Returns when the client hangs up. Race it with a long wait that comes before the answer.
+  // Returns when the client disconnects. A long poll can Race this against its wait.
   Task<> AwaitHangUp();
 
   bool reusable() const { return reusable_; }
@@ -52,24 +52,24 @@ class HttpServer {
     std::function<Task<>(Exchange&)> handle;
     // Sees a request before its body is read, and may refuse it with a response.
     std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
-    // Words the server's own refusals. `target` is empty if the request's head has not been read.
+    // Builds the server's own error responses. `target` is empty if no headers have been read.
     std::function<HttpResponse(int status, std::string reason, std::string_view target)> refusal =
         [](int status, std::string reason, std::string_view /*target*/) {
           return TextResponse(status, std::move(reason));
         };
     size_t max_connections = SIZE_MAX;
-    Duration head_limit = 120s;  // It includes the wait between two requests.
+    Duration head_limit = 120s;  // Includes the idle time between two requests.
     size_t max_body_bytes = size_t{1} << 20U;
-    // A body may take any time, but is refused once a period of this length brings too little.
+    // A body is refused if fewer than `least_body_progress` bytes arrive in one such period.
     Duration body_idle_limit = 30s;
     uint64_t least_body_progress = 1;
-    std::optional<TlsServer> tls;  // Plain HTTP without it.
+    std::optional<TlsServer> tls;  // If unset, the server speaks plain HTTP.
     Duration handshake_limit = 10s;
   };
 
   HttpServer(IoLoop& loop, Fd listener, Options options);
 
-  // For the connections that come from now on.
+  // Applies to new connections only.
   void UseTls(TlsServer tls) { options_.tls = std::move(tls); }
 
   size_t connections() const { return connections_.size(); }
@@ -78,7 +78,7 @@ class HttpServer {
   Task<> AcceptAll();
   Task<> HandshakeAndServe(StreamPtr stream);
   Task<> ServeConnection(StreamPtr stream);
-  // Nothing if the client falls silent.
+  // Returns nullopt if the body arrives too slowly.
   Task<std::optional<Result<std::string>>> ReadBody(HttpReader& reader);
 
   IoLoop& loop_;

@@ -11,7 +11,7 @@ constexpr uint64_t kBinaryFrame = 2;
 constexpr uint64_t kCloseFrame = 8;
 constexpr uint64_t kPingFrame = 9;
 constexpr uint64_t kPongFrame = 10;
-// A length of this or the next value says that the real one follows, in 2 or 8 bytes.
+// A length of 126 or 127 means that the real length follows, in 2 or 8 bytes.
 constexpr uint64_t kLongLength = 126;
 constexpr uint64_t kHighBit = 0x80;
 
@@ -62,7 +62,7 @@ class WebSocket : public Stream {
   bool IsQuiet() const override { return !is_closed_ && unread_.empty() && transport_->IsQuiet(); }
 
  private:
-  // Takes the head of a data frame, or a whole control frame. Gives false if more has to arrive.
+  // Consumes a data frame's header, or a whole control frame. Returns false if it needs more bytes.
   Result<bool> TakeFrame() {
     const std::string_view bytes = unread_;
     if (bytes.size() < 2) return false;
@@ -86,7 +86,7 @@ class WebSocket : public Stream {
 
   StreamPtr transport_;
   std::string unread_;
-  uint64_t data_left_ = 0;  // Of the present frame.
+  uint64_t data_left_ = 0;  // The unread payload bytes of the current frame.
   std::string pong_;
   bool is_closed_ = false;
 };

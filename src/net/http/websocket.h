@@ -12,8 +12,8 @@ namespace heliostat {
 // The headers with which a GET asks for a WebSocket that carries `protocol`.
 Headers WebSocketHeaders(std::string protocol);
 
-// `transport` has just answered 101, and `unread` is what came after that answer. Each write is one
-// binary message, and reads ignore the bounds between messages.
+// Wraps `transport` after its 101 response. `unread` holds the bytes that followed the response.
+// Each write is one binary message, and reads ignore message boundaries.
 StreamPtr OverWebSocket(StreamPtr transport, std::string unread);
 
 }  // namespace heliostat

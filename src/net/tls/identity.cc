@@ -16,7 +16,7 @@ bool Describe(X509* certificate, EVP_PKEY* key) {
   X509_NAME* name = X509_get_subject_name(certificate);
   return X509_set_version(certificate, X509_VERSION_3) == 1 &&
          ASN1_INTEGER_set_int64(X509_get_serialNumber(certificate), serial) == 1 &&
-         // From yesterday, for clients whose clocks are behind.
+         // Valid from yesterday, for clients whose clocks are behind.
          X509_time_adj_ex(X509_getm_notBefore(certificate), -1, 0, nullptr) != nullptr &&
          X509_time_adj_ex(X509_getm_notAfter(certificate), kDaysValid, 0, nullptr) != nullptr &&
          X509_NAME_add_entry_by_NID(name, NID_commonName, MBSTRING_ASC, common_name, -1, -1, 0) ==
@@ -24,7 +24,7 @@ bool Describe(X509* certificate, EVP_PKEY* key) {
          X509_set_issuer_name(certificate, name) == 1 && X509_set_pubkey(certificate, key) == 1;
 }
 
-// All that strict verifiers ask of an authority and of a server, since this is both.
+// Adds the extensions that strict verifiers require of a CA and of a server, since this is both.
 bool Extend(X509* certificate, const std::string& ip_address) {
   X509V3_CTX context{};
   X509V3_set_ctx(&context, certificate, certificate, nullptr, nullptr, 0);

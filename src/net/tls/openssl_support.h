@@ -1,4 +1,4 @@
-// What the sources that implement tls.h share.
+// OpenSSL helpers for the files that implement tls.h.
 #pragma once
 
 #include <memory>
@@ -19,7 +19,7 @@ using Bio = Owned<BIO, BIO_free>;
 using Certificate = Owned<X509, X509_free>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
 
-// The machine's OpenSSL settings are written for its own library, and not for ours.
+// Skips the machine's openssl.cnf, which is written for the system's OpenSSL and not for ours.
 inline void StartOpenSsl() { OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr); }
 
 inline std::string LastReason() {

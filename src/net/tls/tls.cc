@@ -30,7 +30,7 @@ Result<> Trust(SSL_CTX* context, const TlsOptions& options) {
     SSL_CTX_load_verify_dir(context, options.authority_folder.c_str());
   } else if (options.authorities.empty()) {
     SSL_CTX_set_default_verify_paths(context);
-    // A static program knows only the place where Debian keeps them.
+    // Statically linked OpenSSL knows only Debian's path, so try other systems' CA bundles too.
     for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt",
                                "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
       if (Exists(bundle) && SSL_CTX_load_verify_file(context, bundle) == 1) break;
@@ -72,7 +72,7 @@ Result<std::shared_ptr<SSL_CTX>> NewContext(const SSL_METHOD* method) {
   return context;
 }
 
-// OpenSSL works on two buffers in memory, which this fills from and drains into any other stream.
+// TLS over any other stream. OpenSSL uses two memory BIOs, which this class fills and drains.
 class TlsStream : public Stream {
  public:
   TlsStream(SSL_CTX* context, StreamPtr transport)
@@ -92,7 +92,7 @@ class TlsStream : public Stream {
   Async<> Accept() {
     SSL_set_accept_state(ssl_.get());
     Result<> result = co_await Handshake("the client");
-    if (!result) std::ignore = co_await Drain();  // The alert that tells the client why.
+    if (!result) std::ignore = co_await Drain();  // Sends the TLS alert to the client.
     co_return result;
   }
 

@@ -12,11 +12,11 @@ namespace heliostat {
 struct TlsOptions {
   bool operator==(const TlsOptions&) const = default;
 
-  std::string authorities;  // PEM. The system's, if this and the next are empty.
+  std::string authorities;  // CAs in PEM. With neither this nor a folder, the system's are used.
   Path authority_folder;
-  std::string certificate;  // PEM, with `key`, to prove who we are.
+  std::string certificate;  // The client certificate in PEM, with its `key`.
   std::string key;
-  std::string server_name;  // If it is not the host that is dialled.
+  std::string server_name;  // The name to verify, if it differs from the dialled host.
   bool insecure = false;
 };
 
@@ -33,13 +33,13 @@ class TlsClient {
   std::string server_name_;
 };
 
-// Both in PEM.
+// A certificate and its private key, both in PEM.
 struct TlsIdentity {
   std::string certificate;
   std::string key;
 };
 
-// A new key, and a certificate for `ip_address` that is its own authority. Good for ten years.
+// Creates a key and a self-signed certificate for `ip_address`, valid for ten years.
 Result<TlsIdentity> MakeSelfSignedIdentity(const std::string& ip_address);
 
 // The server's side of TLS. It asks clients for no certificate.
@@ -47,7 +47,7 @@ class TlsServer {
  public:
   static Result<TlsServer> Create(const TlsIdentity& identity);
 
-  // Waits for as long as the client takes.
+  // Performs the handshake, with no timeout.
   Async<StreamPtr> Secure(StreamPtr transport) const;
 
  private:
