@@ -41,8 +41,6 @@ std::optional<Scale> ParseSuffix(std::string_view suffix) {
 Quantity::Quantity(__int128 thousandths, bool binary)
     : thousandths_(std::clamp<__int128>(thousandths, 0, kMaxThousandths)), binary_(binary) {}
 
-Quantity Quantity::Bytes(int64_t count) { return {__int128{count} * 1000, true}; }
-
 std::optional<Quantity> Quantity::Parse(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   const std::string_view number = text.substr(0, text.find_first_not_of(".0123456789"));

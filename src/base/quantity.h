@@ -14,7 +14,6 @@ class Quantity {
   Quantity() = default;
   // Refuses a negative quantity, which no resource can have.
   static std::optional<Quantity> Parse(std::string_view text);
-  static Quantity Bytes(int64_t count);
 
   bool is_zero() const { return thousandths_ == 0; }
   int64_t RoundUp() const;

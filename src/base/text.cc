@@ -55,9 +55,7 @@ size_t CharacterLength(std::string_view bytes) {
 
 StringMap ToStringMap(
     std::initializer_list<std::pair<std::string_view, std::string_view>> entries) {
-  StringMap map;
-  for (const auto& [key, value] : entries) map.emplace(key, value);
-  return map;
+  return {entries.begin(), entries.end()};
 }
 
 void Overlay(StringMap& map, const StringMap& overrides) {

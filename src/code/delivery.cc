@@ -1,7 +1,5 @@
 #include "code/delivery.h"
 
-#include <algorithm>
-
 #include "base/encoding.h"
 #include "base/json/text.h"
 

@@ -112,8 +112,7 @@ class Chunks {
                                         : snapshot_.tree.ReadChunk(*chunk.entry, chunk.index));
       if (Sha256(bytes) != chunk.hash) {
         std::ignore = RemoveTree(snapshot_.cache.native() + ".stamps");
-        return Fail(Code::kConflict, "{} keeps changing; wait until it rests, or leave it out",
-                    snapshot_.tree.SourceOf(*chunk.entry).native());
+        return FailChanging(snapshot_.tree.SourceOf(*chunk.entry));
       }
       const std::string deflated = Deflate(bytes);
       encoded[number] = chunk.hash;

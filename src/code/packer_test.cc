@@ -1,7 +1,5 @@
 #include "code/packer.h"
 
-#include <map>
-
 #include <gtest/gtest.h>
 
 #include "base/async/virtual_loop.h"

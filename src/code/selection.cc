@@ -1,7 +1,6 @@
 #include "code/selection.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 
 #include <algorithm>
 #include <array>
@@ -25,10 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxIgnoreFileBytes = size_t{16} << 20U;
 constexpr const char* kExcludeFile = ".git/info/exclude";
-
-Failure Unreadable(const Path& path) {
-  return Fail(Code::kInvalid, "{}", FailFromErrno("read", path.native()).error().message);
-}
 
 // Adds the rules of an ignore file, if it exists. Like git, this does not follow a symlink.
 Result<> AddFile(const Path& file, const std::string& folder, const std::string& source,
@@ -55,13 +50,13 @@ Path ExcludeFileOf(const Path& top) {
 Result<Strings> NamesIn(const Path& folder) {
   const std::unique_ptr<DIR, decltype([](DIR* open) { closedir(open); })> listing(
       opendir(folder.c_str()));
-  if (!listing) return Unreadable(folder);
+  if (!listing) return FailUnreadable(folder);
   Strings names;
   for (errno = 0; const dirent* entry = readdir(listing.get()); errno = 0) {
     if (const std::string_view name = entry->d_name; name != "." && name != "..")
       names.emplace_back(name);
   }
-  if (errno != 0) return Unreadable(folder);
+  if (errno != 0) return FailUnreadable(folder);
   std::ranges::sort(names);
   return names;
 }
@@ -162,7 +157,7 @@ class Walk {
     const std::string source = root_.native() + "/" + path;
     struct stat status{};
     if (lstat(source.c_str(), &status) != 0)
-      return errno == ENOENT ? Result<>() : Unreadable(source);
+      return errno == ENOENT ? Result<>() : FailUnreadable(source);
     const bool is_folder = S_ISDIR(status.st_mode);
     const auto leave_out = [&](std::string rule, Omission::Cause cause) {
       tree_.left_out.push_back({prefix_ + path + (is_folder ? "/" : ""), std::move(rule), cause});

@@ -24,18 +24,20 @@ Stamp Stamp::Of(const struct stat& status) {
 #endif
 }
 
+Failure FailUnreadable(const Path& path) {
+  return Fail(Code::kInvalid, "{}", FailFromErrno("read", path.native()).error().message);
+}
+
+Failure FailChanging(const Path& path) {
+  return Fail(Code::kConflict, "{} keeps changing; wait until it rests, or leave it out",
+              path.native());
+}
+
 Result<std::string> Tree::ReadChunk(const TreeEntry& entry, int64_t index) const {
   const Path source = SourceOf(entry);
-  const auto changing = [&] {
-    return Fail(Code::kConflict, "{} keeps changing; wait until it rests, or leave it out",
-                source.native());
-  };
   // The file may have become a FIFO, on which a blocking open would hang.
   const Fd file(open(source.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!file.valid())
-    return errno == ENOENT ? changing()
-                           : Failure(Error{Code::kInvalid,
-                                           FailFromErrno("read", source.native()).error().message});
+  if (!file.valid()) return errno == ENOENT ? FailChanging(source) : FailUnreadable(source);
 
   std::string bytes(
       static_cast<size_t>(std::min(kChunkBytes, entry.stamp.size - (index * kChunkBytes))), '\0');
@@ -48,7 +50,7 @@ Result<std::string> Tree::ReadChunk(const TreeEntry& entry, int64_t index) const
   }
   struct stat status{};
   if (fstat(file.get(), &status) != 0 || Stamp::Of(status) != entry.stamp || count == 0)
-    return changing();
+    return FailChanging(source);
   if (count < 0) return FailFromErrno("read", source.native());
   return bytes;
 }
@@ -74,11 +76,12 @@ Strings Tree::LargestFolders(bool by_files) const {
   for (const TreeEntry& entry : entries) {
     const std::string_view path = entry.path;
     const size_t first = path.find('/');
-    const size_t second = first == std::string_view::npos ? first : path.find('/', first + 1);
-    Total& total =
-        folders[first == std::string_view::npos
-                    ? "./"
-                    : path.substr(0, (second == std::string_view::npos ? first : second) + 1)];
+    std::string_view folder = "./";
+    if (first != std::string_view::npos) {
+      const size_t second = path.find('/', first + 1);
+      folder = path.substr(0, (second == std::string_view::npos ? first : second) + 1);
+    }
+    Total& total = folders[folder];
     total.bytes += entry.stamp.size;
     total.files += entry.type == TreeEntry::Type::kFolder ? 0 : 1;
   }

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "base/os/files.h"
@@ -50,6 +49,10 @@ struct Omission {
   std::string rule;
   Cause cause = Cause::kOther;
 };
+
+// The failures of reading a file to ship. FailUnreadable takes the cause from errno.
+Failure FailUnreadable(const Path& path);
+Failure FailChanging(const Path& path);
 
 // The files that are to be shipped.
 struct Tree {

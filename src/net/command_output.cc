@@ -5,31 +5,11 @@
 #include <csignal>
 
 #include "base/async/task_group.h"
+#include "base/cleanup.h"
 #include "net/stream.h"
 
 namespace heliostat {
 namespace {
-
-class Child {
- public:
-  explicit Child(pid_t id) : id_(id) {}
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() {
-    if (exit_code_) return;
-    kill(id_, SIGKILL);
-    AwaitExit(id_);
-  }
-
-  Task<int> Exit(EventLoop& loop) {
-    while (!(exit_code_ = PollExit(id_))) co_await loop.Sleep(2ms);
-    co_return *exit_code_;
-  }
-
- private:
-  pid_t id_;
-  std::optional<int> exit_code_;
-};
 
 Task<> Collect(IoLoop& loop, Fd pipe, std::string& text) {
   const StreamPtr stream = OpenStream(loop, std::move(pipe));
@@ -44,7 +24,12 @@ Async<CommandOutput> RunCommand(IoLoop& loop, Command command) {
   command.descriptors[STDOUT_FILENO] = out.writer.get();
   command.descriptors.emplace(STDERR_FILENO, err.writer.get());
   CO_TRY_ASSIGN(const pid_t id, Spawn(command));
-  Child child(id);
+  std::optional<int> exit_code;
+  const Cleanup kill_if_cancelled([&] {
+    if (exit_code) return;
+    kill(id, SIGKILL);
+    AwaitExit(id);
+  });
   out.writer = Fd();
   err.writer = Fd();
 
@@ -53,7 +38,8 @@ Async<CommandOutput> RunCommand(IoLoop& loop, Command command) {
   error_reader.Spawn(Collect(loop, std::move(err.reader), output.err));
   co_await Collect(loop, std::move(out.reader), output.out);
   while (!error_reader.empty()) co_await loop.Sleep(2ms);
-  output.exit_code = co_await child.Exit(loop);
+  while (!(exit_code = PollExit(id))) co_await loop.Sleep(2ms);
+  output.exit_code = *exit_code;
   co_return output;
 }
 

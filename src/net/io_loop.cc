@@ -19,34 +19,20 @@ using boost::system::error_code;
 
 namespace {
 
-class SignalHandler {
- public:
-  SignalHandler(asio::io_context& context, std::initializer_list<int> numbers,
-                std::function<void(int)> handler)
-      : set_(context), handler_(std::move(handler)) {
-    for (const int number : numbers) set_.add(number);
-    Arm();
-  }
-
- private:
-  void Arm() {
-    set_.async_wait([this](error_code error, int number) {
-      if (error) return;
-      Arm();
-      handler_(number);
-    });
-  }
-
-  asio::signal_set set_;
-  std::function<void(int)> handler_;
-};
+void HandleSignals(asio::signal_set& set, std::function<void(int)> handler) {
+  set.async_wait([&set, handler = std::move(handler)](error_code error, int number) mutable {
+    if (error) return;
+    handler(number);
+    HandleSignals(set, std::move(handler));  // Asio queues the signals that arrive in between.
+  });
+}
 
 }  // namespace
 
 struct IoLoop::State {
   asio::io_context context{1};
   asio::executor_work_guard<asio::io_context::executor_type> never_idle{context.get_executor()};
-  std::list<SignalHandler> signal_handlers;
+  std::list<asio::signal_set> signal_sets;
 };
 
 IoLoop::IoLoop() : state_(std::make_unique<State>()) {
@@ -56,7 +42,9 @@ IoLoop::IoLoop() : state_(std::make_unique<State>()) {
 IoLoop::~IoLoop() = default;
 
 void IoLoop::OnSignals(std::initializer_list<int> numbers, std::function<void(int)> handler) {
-  state_->signal_handlers.emplace_back(state_->context, numbers, std::move(handler));
+  asio::signal_set& set = state_->signal_sets.emplace_back(state_->context);
+  for (const int number : numbers) set.add(number);
+  HandleSignals(set, std::move(handler));
 }
 
 void IoLoop::Post(std::function<void()> callback) {

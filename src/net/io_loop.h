@@ -4,7 +4,6 @@
 #include <initializer_list>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "base/async/event_loop.h"
 #include "base/os/files.h"

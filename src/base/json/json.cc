@@ -1,5 +1,6 @@
 #include "base/json/json.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/json/text.h"
@@ -100,16 +101,21 @@ JsonArray& MakeArray(Json& value) {
   return value.is_array() ? value.get_array() : value.emplace_array();
 }
 
-Json ToJson(const Strings& items) {
-  JsonArray array;
-  for (const std::string& item : items) array.emplace_back(item);
-  return array;
-}
+Json ToJson(const Strings& items) { return JsonArray(items.begin(), items.end()); }
 
 Json ToJson(const StringMap& fields) {
   JsonObject object;
   for (const auto& [key, value] : fields) object[key] = value;
   return object;
+}
+
+bool NestsWithin(const Json& value, int64_t levels) {
+  const auto fits = [levels](const Json& inner) { return NestsWithin(inner, levels - 1); };
+  if (!value.is_structured()) return levels >= 0;
+  if (levels <= 0) return false;
+  if (value.is_array()) return std::ranges::all_of(value.get_array(), fits);
+  return std::ranges::all_of(value.get_object(),
+                             [&](const auto& field) { return fits(field.value()); });
 }
 
 }  // namespace heliostat

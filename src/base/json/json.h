@@ -62,4 +62,7 @@ JsonArray& MakeArray(Json& value);
 Json ToJson(const Strings& items);
 Json ToJson(const StringMap& fields);
 
+// Whether the arrays and objects of `value` are nested at most `levels` deep.
+bool NestsWithin(const Json& value, int64_t levels);
+
 }  // namespace heliostat

@@ -59,15 +59,6 @@ Result<Json*> FindParent(Json& root, const Pointer& path) {
   return Find(root, std::span(path).first(path.size() - 1));
 }
 
-bool NestsWithin(const Json& value, int64_t levels) {
-  const auto fits = [levels](const Json& inner) { return NestsWithin(inner, levels - 1); };
-  if (!value.is_structured()) return levels >= 0;
-  if (levels <= 0) return false;
-  if (value.is_array()) return std::ranges::all_of(value.get_array(), fits);
-  return std::ranges::all_of(value.get_object(),
-                             [&](const auto& field) { return fits(field.value()); });
-}
-
 // Compares like ==, except that 1 equals 1.0.
 bool Equivalent(const Json& a, const Json& b) {
   if (a.is_array() && b.is_array())

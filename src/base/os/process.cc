@@ -10,35 +10,20 @@
 #include <cerrno>
 #include <csignal>
 
+#include "base/cleanup.h"
+
 extern "C" char** environ;  // POSIX leaves it to the program to declare.
 
 namespace heliostat {
 namespace {
 
-class SpawnSettings {
- public:
-  explicit SpawnSettings(bool new_session) {
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes,
-                             static_cast<int16_t>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                                  (new_session ? POSIX_SPAWN_SETSID : 0)));
-  }
-  SpawnSettings(const SpawnSettings&) = delete;
-  SpawnSettings& operator=(const SpawnSettings&) = delete;
-  ~SpawnSettings() {
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-  }
-
-  posix_spawn_file_actions_t actions{};
-  posix_spawnattr_t attributes{};
-};
+// Returns `words` as the null-terminated array that exec takes. The array points into `words`.
+std::vector<char*> ExecArray(const Strings& words) {
+  std::vector<char*> array;
+  for (const std::string& word : words) array.push_back(const_cast<char*>(word.c_str()));
+  array.push_back(nullptr);
+  return array;
+}
 
 // Reads both pipes concurrently, so that the child never blocks on a full one.
 std::array<std::string, 2> ReadBothToEnd(Fd first, Fd second) {
@@ -72,27 +57,45 @@ Result<> AwaitSuccess(pid_t child, const Command& command, std::string_view erro
 }  // namespace
 
 Result<pid_t> Spawn(const Command& command) {
-  SpawnSettings settings(command.new_session);
+  posix_spawn_file_actions_t actions{};
+  posix_spawnattr_t attributes{};
+  posix_spawn_file_actions_init(&actions);
+  posix_spawnattr_init(&attributes);
+  const Cleanup destroy([&] {
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+  });
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  const int session_flag = command.new_session ? POSIX_SPAWN_SETSID : 0;
+  posix_spawnattr_setflags(&attributes, static_cast<int16_t>(POSIX_SPAWN_SETSIGMASK |
+                                                             POSIX_SPAWN_SETSIGDEF | session_flag));
+
   const int above_targets =
       command.descriptors.empty() ? 3 : command.descriptors.rbegin()->first + 3;
   std::vector<Fd> copies;  // Numbered above every target, so that no move overwrites a source.
   for (const auto& [target, source] : command.descriptors) {
     copies.emplace_back(fcntl(source, F_DUPFD_CLOEXEC, above_targets));
     if (!copies.back().valid()) return FailFromErrno("start", command.argv[0]);
-    posix_spawn_file_actions_adddup2(&settings.actions, copies.back().get(), target);
+    posix_spawn_file_actions_adddup2(&actions, copies.back().get(), target);
   }
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (command.descriptors.contains(standard)) continue;
-    posix_spawn_file_actions_addopen(&settings.actions, standard, "/dev/null", O_RDWR, 0);
+    posix_spawn_file_actions_addopen(&actions, standard, "/dev/null", O_RDWR, 0);
   }
 
-  const Strings variables = Assignments(command.environment.value_or(CurrentEnvironment()));
+  Strings variables;
+  for (const auto& [name, value] : command.environment.value_or(CurrentEnvironment()))
+    variables.push_back(Format("{}={}", name, value));
   pid_t child = 0;
   const std::string& program = command.program.empty() ? command.argv[0] : command.program;
   // posix_spawn need not say that a program is missing, and under an emulator it does not.
   if (program.contains('/') && access(program.c_str(), X_OK) != 0)
     return FailFromErrno("start", command.argv[0]);
-  errno = posix_spawnp(&child, program.c_str(), &settings.actions, &settings.attributes,
+  errno = posix_spawnp(&child, program.c_str(), &actions, &attributes,
                        ExecArray(command.argv).data(), ExecArray(variables).data());
   if (errno != 0) return FailFromErrno("start", command.argv[0]);
   return child;
@@ -151,20 +154,6 @@ std::optional<Path> FindProgram(std::string_view name, std::string_view folders)
     if (access(candidate.c_str(), X_OK) == 0 && !IsDirectory(candidate)) return candidate;
   }
   return std::nullopt;
-}
-
-std::vector<char*> ExecArray(const Strings& words) {
-  std::vector<char*> array;
-  array.reserve(words.size() + 1);
-  for (const std::string& word : words) array.push_back(const_cast<char*>(word.c_str()));
-  array.push_back(nullptr);
-  return array;
-}
-
-Strings Assignments(const StringMap& environment) {
-  Strings assignments;
-  for (const auto& [name, value] : environment) assignments.push_back(Format("{}={}", name, value));
-  return assignments;
 }
 
 }  // namespace heliostat

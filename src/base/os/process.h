@@ -45,8 +45,4 @@ StringMap CurrentEnvironment();
 // The first executable file of that name in the colon-separated `folders`.
 std::optional<Path> FindProgram(std::string_view name, std::string_view folders);
 
-// `words` as the null-terminated array that exec takes. It points into `words`.
-std::vector<char*> ExecArray(const Strings& words);
-Strings Assignments(const StringMap& environment);
-
 }  // namespace heliostat

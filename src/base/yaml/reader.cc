@@ -286,13 +286,6 @@ class Reader {
   std::optional<YamlError> error_;
 };
 
-int Height(JsonView value) {
-  int inner = 0;
-  for (const JsonView item : value.Items()) inner = std::max(inner, Height(item));
-  for (const auto& field : value.Fields()) inner = std::max(inner, Height(field.second));
-  return value.json().is_structured() ? inner + 1 : 0;
-}
-
 // libyaml refuses some JSON (escaped surrogate pairs, long keys, objects back to back) and
 // misreads some (U+0085 in a string becomes a space).
 std::optional<std::vector<YamlDocument>> ReadJsonStream(std::string_view text) {
@@ -300,7 +293,7 @@ std::optional<std::vector<YamlDocument>> ReadJsonStream(std::string_view text) {
   std::vector<YamlDocument> documents;
   while (!text.empty()) {
     auto value = TakeJson(text);
-    if (!value || Height(*value) > kMaxNesting) return std::nullopt;
+    if (!value || !NestsWithin(*value, kMaxNesting)) return std::nullopt;
     documents.push_back({.value = *std::move(value)});
   }
   return documents;

@@ -1,7 +1,5 @@
 #include "net/http/websocket.h"
 
-#include <algorithm>
-
 #include "base/encoding.h"
 
 namespace heliostat {

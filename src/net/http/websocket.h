@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "net/http/http.h"
 #include "net/stream.h"

@@ -42,12 +42,6 @@ bool Extend(X509* certificate, const std::string& ip_address) {
   return true;
 }
 
-std::string TextOf(const Bio& buffer) {
-  std::string text(BIO_ctrl_pending(buffer.get()), '\0');
-  BIO_read(buffer.get(), text.data(), static_cast<int>(text.size()));
-  return text;
-}
-
 }  // namespace
 
 Result<TlsIdentity> MakeSelfSignedIdentity(const std::string& ip_address) {
@@ -68,7 +62,7 @@ Result<TlsIdentity> MakeSelfSignedIdentity(const std::string& ip_address) {
           1) {
     return Fail(Code::kInternal, "cannot make a certificate: {}", LastReason());
   }
-  return TlsIdentity{TextOf(certificate_pem), TextOf(key_pem)};
+  return TlsIdentity{TakePending(certificate_pem.get()), TakePending(key_pem.get())};
 }
 
 }  // namespace heliostat

@@ -22,6 +22,12 @@ using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
 // Skips the machine's openssl.cnf, which is written for the system's OpenSSL and not for ours.
 inline void StartOpenSsl() { OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr); }
 
+inline std::string TakePending(BIO* buffer) {
+  std::string bytes(BIO_ctrl_pending(buffer), '\0');
+  if (!bytes.empty()) BIO_read(buffer, bytes.data(), static_cast<int>(bytes.size()));
+  return bytes;
+}
+
 inline std::string LastReason() {
   const char* reason = ERR_reason_error_string(ERR_peek_last_error());
   ERR_clear_error();

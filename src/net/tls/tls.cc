@@ -158,10 +158,8 @@ class TlsStream : public Stream {
   }
 
   Async<> Drain() {
-    BIO* unsent = SSL_get_wbio(ssl_.get());
-    std::string bytes(BIO_ctrl_pending(unsent), '\0');
+    const std::string bytes = TakePending(SSL_get_wbio(ssl_.get()));
     if (bytes.empty()) co_return {};
-    BIO_read(unsent, bytes.data(), static_cast<int>(bytes.size()));
     co_return co_await transport_->Write(bytes);
   }
 
