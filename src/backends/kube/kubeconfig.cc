@@ -174,10 +174,10 @@ Result<ClusterAccess> LoadKubeconfig(const std::string& file, const std::string&
   if (!chosen["namespace"].Text().empty()) access.ns = chosen["namespace"].Text();
   TRY_ASSIGN(const Entry cluster, config.Find("cluster", chosen["cluster"].ScalarText()));
   TRY(Within(Format("the cluster of context {}", name), ReadCluster(cluster, environment, access)));
-  if (chosen["user"].ScalarText().empty()) return access;
-  TRY_ASSIGN(const Entry user, config.Find("user", chosen["user"].ScalarText()));
-  TRY(Within(Format("the user of context {}", name),
-             ReadUser(chosen["user"].ScalarText(), user, access)));
+  const std::string user_name = chosen["user"].ScalarText();
+  if (user_name.empty()) return access;
+  TRY_ASSIGN(const Entry user, config.Find("user", user_name));
+  TRY(Within(Format("the user of context {}", name), ReadUser(user_name, user, access)));
   return access;
 }
 

@@ -1,15 +1,9 @@
 #include "backends/local/addresses.h"
 
-#include <algorithm>
-
 #include "base/format.h"
 
 namespace heliostat {
 namespace {
-
-void AddClusterName(const std::string& name, const std::string& ns, Strings& names) {
-  std::ranges::move(NamesInCluster(name, ns), std::back_inserter(names));
-}
 
 bool Selects(const Object& service, const Object& pod) {
   const StringMap selector = service["spec"]["selector"].TextFields();
@@ -37,15 +31,17 @@ std::string BuildHostsFile(const std::vector<std::pair<Object, std::string>>& po
   std::string aliases;
   for (const auto& [pod, address] : pods) {
     const std::string hostname = pod["spec"]["hostname"].Text(pod.name());
-    Strings names = {hostname};
+    text += Format("{} {}", address, hostname);
+    const auto add_names = [&text, ns = pod.ns()](const std::string& name) {
+      text += " " + Join(NamesInCluster(name, ns), " ");
+    };
     for (const Object& service : services) {
       if (!Selects(service, pod)) continue;
-      if (pod["spec"]["subdomain"].Text() == service.name()) {
-        AddClusterName(hostname + "." + service.name(), pod.ns(), names);
-      }
-      AddClusterName(service.name(), pod.ns(), names);
+      if (pod["spec"]["subdomain"].Text() == service.name())
+        add_names(hostname + "." + service.name());
+      add_names(service.name());
     }
-    text += Format("{} {}\n", address, Join(names, " "));
+    text += "\n";
     for (const JsonView alias : pod["spec"]["hostAliases"].Items()) {
       const std::string entry =
           alias["ip"].Text() + " " + Join(alias["hostnames"].TextItems(), " ");

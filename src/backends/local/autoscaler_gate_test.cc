@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "base/async/virtual_loop.h"
-#include "base/testing.h"
 
 namespace heliostat {
 namespace {

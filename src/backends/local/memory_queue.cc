@@ -13,6 +13,11 @@ namespace {
 constexpr int64_t kHeadBytes = int64_t{1024} << 20U;
 constexpr int64_t kWorkerBytes = int64_t{384} << 20U;
 
+// The estimate ignores the cluster's resource requests.
+int64_t LikelyMemory(const Object& cluster) {
+  return kHeadBytes + (ClusterSpec::Read(cluster["spec"], {}).DesiredWorkerPods() * kWorkerBytes);
+}
+
 std::string Describe(const Object& cluster) {
   const std::string job = cluster.Label(label::kOriginName);
   return job.empty() ? "cluster " + cluster.name() : "job " + job;
@@ -30,10 +35,6 @@ std::optional<std::string> ReasonNotToGrow(const Tenant& tenant, const MemorySup
 }
 
 }  // namespace
-
-int64_t LikelyMemory(const Object& cluster) {
-  return kHeadBytes + (ClusterSpec::Read(cluster["spec"], {}).DesiredWorkerPods() * kWorkerBytes);
-}
 
 std::optional<std::string> ReasonToWait(const std::vector<Tenant>& tenants, size_t index,
                                         const MemorySupply& memory) {

@@ -22,9 +22,6 @@ struct MemorySupply {
   std::optional<int64_t> available;  // What the machine has free now.
 };
 
-// What a cluster is likely to use, whatever it requests.
-int64_t LikelyMemory(const Object& cluster);
-
 // Why another pod of `tenants[index]` must not start yet. `tenants` are in order of arrival.
 std::optional<std::string> ReasonToWait(const std::vector<Tenant>& tenants, size_t index,
                                         const MemorySupply& memory);

@@ -25,11 +25,6 @@ std::string OwnFolders(const Path& python, const Path& folder) {
   return Format("{}:{}", folder.native(), python.parent_path().native());
 }
 
-bool AreOneFile(const Path& a, const Path& b) {
-  std::error_code error;
-  return std::filesystem::equivalent(a, b, error);
-}
-
 // `ray start` is preceded by a `ulimit`, which fails above the hard limit.
 std::string OpenFileLimit() {
   rlimit limit{};
@@ -85,7 +80,9 @@ Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
   const Path bin = python.parent_path();
   const std::string script = Format("#!/bin/sh\nexec {} \"$@\"\n", ShellQuote(python.native()));
   for (const char* name : {"python", "python3"}) {
-    if (!AreOneFile(bin / name, python)) TRY(ReplaceFile(folder / name, script, 0700));
+    std::error_code error;
+    if (!std::filesystem::equivalent(bin / name, python, error))
+      TRY(ReplaceFile(folder / name, script, 0700));
   }
   TRY(WriteRayScript(folder, Exists(bin / "ray") ? Strings{bin / "ray"}
                                                  : Strings{python, "-m", "ray.scripts.scripts"}));

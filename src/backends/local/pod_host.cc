@@ -24,20 +24,21 @@ Json WaitingStatus(const Object& pod, const std::string& message) {
       {"name", pod["spec"]["containers"][0]["name"].Text()}, {"ready", false}, {"restartCount", 0}};
   At(container, {"state", "waiting"}) =
       JsonObject{{"reason", "CreateContainerConfigError"}, {"message", message}};
-  Json status = JsonObject{{"phase", "Pending"}};
-  At(status, {"containerStatuses"}).emplace_array().push_back(std::move(container));
-  return status;
+  return JsonObject{{"phase", "Pending"}, {"containerStatuses", JsonArray(1, container)}};
 }
 
 Json UnscheduledStatus(const std::string& message) {
-  Json status = JsonObject{{"phase", "Pending"}};
-  At(status, {"conditions"})
-      .emplace_array()
-      .push_back(JsonObject{{"type", "PodScheduled"},
-                            {"status", "False"},
-                            {"reason", "WaitingForMemory"},
-                            {"message", message}});
-  return status;
+  const Json condition = JsonObject{{"type", "PodScheduled"},
+                                    {"status", "False"},
+                                    {"reason", "WaitingForMemory"},
+                                    {"message", message}};
+  return JsonObject{{"phase", "Pending"}, {"conditions", JsonArray(1, condition)}};
+}
+
+Result<Fd> SendToSupervisor(const PodFolder& folder, std::string_view request) {
+  TRY_ASSIGN(Fd connection, ConnectUnix(folder.socket()));
+  TRY(SendParcel(connection.get(), request));
+  return connection;
 }
 
 Json ReadStatus(const PodFolder& folder) {
@@ -100,10 +101,8 @@ std::string PodHost::FreeAddress() {
   for (int tries = 0; tries < kPodAddresses; ++tries) {
     const std::string address = PodAddress(next_address_);
     next_address_ = (next_address_ + 1) % kPodAddresses;
-    const auto has_it = [&](const auto& entry) {
-      return entry.second.placement.address == address;
-    };
-    if (std::ranges::none_of(residents_, has_it)) return address;
+    const auto address_of = [](const auto& entry) { return entry.second.placement.address; };
+    if (std::ranges::count(residents_, address, address_of) == 0) return address;
   }
   CHECK(false);  // The store admits fewer pods than there are addresses.
   return "";
@@ -205,29 +204,21 @@ Result<> PodHost::Spawn(Resident& resident) {
 
 // Ends when the supervisor does.
 Task<> PodHost::Accompany(const Resident& resident) {
-  Result<Fd> connection = ConnectUnix(resident.placement.folder.socket());
-  if (!connection || !SendParcel(connection->get(), supervisor::kWatch)) co_return;
+  Result<Fd> connection = SendToSupervisor(resident.placement.folder, supervisor::kWatch);
+  if (!connection) co_return;
   Descriptor supervisor(loop_, *std::move(connection));
   TaskGroup stopper;
   stopper.Spawn(StopWhenDeleted(resident));
-  co_await CopyStatus(resident, supervisor);
-}
-
-Task<> PodHost::StopWhenDeleted(const Resident& resident) {
-  while (IsWanted(resident)) co_await store_.changed().Wait();
-  while (true) {
-    const Result<Fd> connection = ConnectUnix(resident.placement.folder.socket());
-    if (connection && SendParcel(connection->get(), supervisor::kStop)) co_return;
-    co_await loop_.Sleep(1s);
-  }
-}
-
-Task<> PodHost::CopyStatus(const Resident& resident, Descriptor& supervisor) {
   while (!(co_await ReceiveParcel(supervisor)).value_or(Parcel()).text.empty()) {
     if (Json status = ReadStatus(resident.placement.folder); !status.is_null()) {
       co_await SetStatus(resident, std::move(status));
     }
   }
+}
+
+Task<> PodHost::StopWhenDeleted(const Resident& resident) {
+  while (IsWanted(resident)) co_await store_.changed().Wait();
+  while (!SendToSupervisor(resident.placement.folder, supervisor::kStop)) co_await loop_.Sleep(1s);
 }
 
 Task<> PodHost::SetStatus(const Resident& resident, Json status) {
@@ -250,10 +241,8 @@ Task<> PodHost::Evict(const Resident& resident) {
   SweepMountPoints(placement.mount_points);
   while (!store_.ReleasePod(resident.pod.key())) co_await loop_.Sleep(1s);
   residents_.erase(resident.pod.uid());
-  const auto is_neighbour = [&](const auto& entry) {
-    return entry.second.placement.network == placement.network;
-  };
-  if (std::ranges::none_of(residents_, is_neighbour)) {
+  const auto network_of = [](const auto& entry) { return entry.second.placement.network; };
+  if (std::ranges::count(residents_, placement.network, network_of) == 0) {
     hosts_files_.erase(placement.network);
     std::ignore = RemoveTree(placement.network);
   }
@@ -274,8 +263,8 @@ Async<Fd> PodHost::OpenSocket(Key pod) {
   const Failure not_running = Fail(Code::kUnavailable, "pod {} is not running", pod.name);
   const Resident* resident = FindStarted(pod);
   if (resident == nullptr) co_return not_running;
-  Result<Fd> connection = ConnectUnix(resident->placement.folder.socket());
-  if (!connection || !SendParcel(connection->get(), supervisor::kSocket)) co_return not_running;
+  Result<Fd> connection = SendToSupervisor(resident->placement.folder, supervisor::kSocket);
+  if (!connection) co_return not_running;
   Descriptor supervisor(loop_, *std::move(connection));
   Result<Parcel> reply = co_await ReceiveParcel(supervisor);
   if (!reply || reply->descriptors.empty()) co_return not_running;

@@ -49,7 +49,6 @@ class PodHost {
   std::optional<std::string> ReasonToHold(const Resident& resident) const;
   Task<> Accompany(const Resident& resident);
   Task<> StopWhenDeleted(const Resident& resident);
-  Task<> CopyStatus(const Resident& resident, Descriptor& supervisor);
   Task<> SetStatus(const Resident& resident, Json status);
   Task<> Evict(const Resident& resident);
   bool IsWanted(const Resident& resident) const;

@@ -82,14 +82,14 @@ Result<> LoopbackPod::Adapt(ContainerRecipe& container, StringMap& own) {
   Overlay(replacements, AddressesIn(own));
   container.directory = Translate(container.directory.native(), replacements);
   for (auto& [name, value] : own) value = Translate(value, replacements);
-  if (own.contains("RAY_PORT")) own["RAY_PORT"] = std::to_string(loopback_.cluster_ports + kGcs);
+  const std::string gcs_port = std::to_string(loopback_.cluster_ports + kGcs);
+  if (own.contains("RAY_PORT")) own["RAY_PORT"] = gcs_port;
 
   container.argv = WithoutRayStop(std::move(container.argv));
   for (std::string& word : container.argv) word = Translate(word, replacements);
   if (container.name == "wait-gcs-ready") {
     container.argv = {"bash", "-c", "until (: </dev/tcp/$0/$1) 2>/dev/null; do sleep 0.1; done",
-                      std::string(kLoopbackAddress),
-                      std::to_string(loopback_.cluster_ports + kGcs)};
+                      std::string(kLoopbackAddress), gcs_port};
   }
   for (auto& [name, field] : MakeObject(container.spec)) {
     if (name.ends_with("Probe")) AdaptHandler(field, replacements);

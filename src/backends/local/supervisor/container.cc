@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "backends/local/supervisor/handler.h"
-
 namespace heliostat {
 namespace {
 
@@ -96,7 +94,7 @@ Task<> Container::AwaitStop() {
 Task<> Container::KeepHealthy(ContainerProcess& process) {
   Result<> health;
   if (const JsonView hook = spec()["lifecycle"]["postStart"]; hook.exists()) {
-    health = Within("postStart failed", co_await RunHandler(hook, pod_, recipe_, process));
+    health = Within("postStart failed", co_await process.RunHandler(hook));
   }
   if (health && spec()["startupProbe"].exists()) {
     health =
@@ -117,7 +115,7 @@ Task<> Container::KeepHealthy(ContainerProcess& process) {
 
 Async<> Container::Probe(JsonView probe, ContainerProcess& process) {
   return WithTimeout(pod_.loop, Seconds(Setting(probe, "timeoutSeconds", 1)),
-                     RunHandler(probe, pod_, recipe_, process));
+                     process.RunHandler(probe));
 }
 
 Async<> Container::ProbeHealth(JsonView probe, bool until_success, ContainerProcess& process) {
@@ -157,7 +155,7 @@ Task<> Container::Terminate(ContainerProcess& process) {
   const Duration grace = was_ready_ ? pod_.recipe.grace : kLeastGrace;
   const Time deadline = pod_.loop.Now() + grace;
   if (const JsonView hook = spec()["lifecycle"]["preStop"]; hook.exists()) {
-    std::ignore = co_await WithTimeout(pod_.loop, grace, RunHandler(hook, pod_, recipe_, process));
+    std::ignore = co_await WithTimeout(pod_.loop, grace, process.RunHandler(hook));
   }
   TaskGroup request;
   request.Spawn(process.AskToEnd());

@@ -36,10 +36,12 @@ class ContainerProcess {
   virtual Task<> AskToEnd() = 0;
   virtual void Kill() = 0;
 
-  // Runs `argv` inside, and fails unless it exits 0. Cancelling kills it.
-  Async<> Execute(Strings argv);
+  // Runs the `exec`, `httpGet`, `tcpSocket`, `grpc` or `sleep` of a probe or hook, with no timeout.
+  Async<> RunHandler(JsonView handler);
 
  protected:
+  // Runs `argv` inside, and fails unless it exits 0. Cancelling kills it.
+  Async<> Execute(Strings argv);
   virtual Async<> Begin(const Fd& log) = 0;
   // A command that runs `argv` inside.
   virtual Async<Strings> Enter(const Strings& argv) = 0;

@@ -7,7 +7,6 @@
 #include <csignal>
 
 #include "backends/local/supervisor/children.h"
-#include "backends/local/supervisor/strays.h"
 #include "base/log.h"
 #include "net/stream.h"
 

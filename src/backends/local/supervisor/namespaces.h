@@ -28,6 +28,11 @@ inline std::string ToolPath(const std::string& path) {
   return path + ":/usr/sbin:/usr/bin:/sbin:/bin";
 }
 
+// Moves this process into a new network namespace, attached with `address` to the network whose
+// folder is given. An ordinary user also becomes root in the network's user namespace.
+// The result must be kept open.
+Result<Fd> JoinNetwork(const Path& folder, const std::string& address);
+
 // The body of the process that holds a cluster's network.
 Result<> HoldNetwork(const Path& folder);
 

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "backends/local/supervisor/namespaces.h"
-#include "backends/local/supervisor/network.h"
 #include "base/os/process.h"
 
 namespace heliostat {

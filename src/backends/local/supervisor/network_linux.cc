@@ -1,3 +1,6 @@
+// A cluster's private network: a bridge in a namespace of its own, held by a small process for as
+// long as any pod is attached. slirp4netns carries outbound connections, where it can run.
+
 #include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
@@ -7,7 +10,6 @@
 #include "backends/local/addresses.h"
 #include "backends/local/supervisor/children.h"
 #include "backends/local/supervisor/namespaces.h"
-#include "backends/local/supervisor/network.h"
 #include "base/async/signal.h"
 #include "base/log.h"
 #include "base/os/process.h"

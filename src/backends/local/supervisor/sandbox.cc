@@ -1,6 +1,5 @@
 #include "backends/local/supervisor/sandbox.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -122,16 +121,6 @@ class SandboxBuilder {
 Result<Sandbox> BuildSandbox(const PodRecipe& pod, const ContainerRecipe& container,
                              const PodFolder& folder, const Namespaces& namespaces) {
   return SandboxBuilder(pod, container, folder, namespaces).Build();
-}
-
-Strings CommandInside(pid_t first_process, const Namespaces& namespaces, const Strings& argv) {
-  Strings command = {"nsenter", "--target", std::to_string(first_process),
-                     "--mount", "--uts",    "--pid",
-                     "--root",  "--wd"};
-  if (namespaces.is_rootless()) command.insert(command.end(), {"--user", "--preserve-credentials"});
-  command.emplace_back("--");
-  command.insert(command.end(), argv.begin(), argv.end());
-  return command;
 }
 
 }  // namespace heliostat

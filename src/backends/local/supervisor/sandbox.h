@@ -2,8 +2,6 @@
 // the user's files at their usual paths with the pod's mounts laid over them.
 #pragma once
 
-#include <sys/types.h>
-
 #include <vector>
 
 #include "backends/local/home.h"
@@ -22,8 +20,5 @@ struct Sandbox {
 
 Result<Sandbox> BuildSandbox(const PodRecipe& pod, const ContainerRecipe& container,
                              const PodFolder& folder, const Namespaces& namespaces);
-
-// Runs `argv` in the sandbox whose first process is given.
-Strings CommandInside(pid_t first_process, const Namespaces& namespaces, const Strings& argv);
 
 }  // namespace heliostat

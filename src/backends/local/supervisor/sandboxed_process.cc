@@ -51,7 +51,11 @@ class SandboxedProcess : public ContainerProcess {
   Async<Strings> Enter(const Strings& argv) override {
     while (!ended_ && !IsBuilt()) co_await pod_.loop.Sleep(10ms);
     if (ended_) co_return Fail(Code::kUnavailable, "the container has ended");
-    co_return CommandInside(first_, *pod_.namespaces, argv);
+    Strings command =
+        Words(Format("nsenter --target {} --mount --uts --pid --root --wd {} --", first_,
+                     pod_.namespaces->is_rootless() ? "--user --preserve-credentials" : ""));
+    command.insert(command.end(), argv.begin(), argv.end());
+    co_return command;
   }
 
   // Until then, its first process still sees the machine's own files and processes.

@@ -9,7 +9,6 @@
 #include "backends/local/supervisor/keeper.h"
 #include "backends/local/supervisor/namespaces.h"
 #include "backends/local/supervisor/pod_runner.h"
-#include "backends/local/supervisor/strays.h"
 #include "base/json/text.h"
 #include "base/log.h"
 #include "base/os/process.h"

@@ -1,7 +1,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "backends/local/supervisor/strays.h"
+#include "backends/local/supervisor/keeper.h"
 #include "base/os/files.h"
 #include "base/text.h"
 

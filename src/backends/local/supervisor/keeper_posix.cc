@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "backends/local/supervisor/strays.h"
+#include "backends/local/supervisor/keeper.h"
 #include "base/os/process.h"
 
 namespace heliostat {
