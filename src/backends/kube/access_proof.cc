@@ -6,12 +6,12 @@ namespace heliostat {
 namespace {
 
 // How long a proof may wait to be shown, and how long it counts after that.
-constexpr Duration kLifetime = 1min;
-constexpr Duration kValidity = 5min;
+constexpr Duration kRedeemTimeout = 1min;
+constexpr Duration kGrantLifetime = 5min;
 
 std::string NameFor(std::string_view secret) { return Hex(Sha256(secret)); }
 
-Json Claim(const Key& key, const std::string& target, const Strings& rights) {
+Json NewProof(const Key& key, const std::string& target, const Strings& rights) {
   Json proof = NewObject(Kind::kAccessProof, key);
   At(proof, {"spec"}) = JsonObject{{"target", target}, {"rights", ToJson(rights)}};
   return proof;
@@ -22,19 +22,19 @@ Json Claim(const Key& key, const std::string& target, const Strings& rights) {
 Async<std::string> MakeProof(ObjectStore& store, std::string operator_ns, std::string target,
                              Strings rights) {
   std::string secret = Hex(RandomBytes(32));
-  CO_TRY(co_await store.Create(Kind::kAccessProof,
-                               Claim({std::move(operator_ns), NameFor(secret)}, target, rights)));
+  CO_TRY(co_await store.Create(
+      Kind::kAccessProof, NewProof({std::move(operator_ns), NameFor(secret)}, target, rights)));
   co_return secret;
 }
 
 ProofChecker::ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_ns)
     : loop_(loop), store_(store), ns_(std::move(own_ns)) {
-  sweeper_.Spawn(Sweep());
+  cleanup_.Spawn(DeleteExpired());
 }
 
 bool ProofChecker::Knows(std::string_view secret) const {
-  const auto found = proved_.find(NameFor(secret));
-  return found != proved_.end() && found->second.expiry >= loop_.Now();
+  const auto found = grants_.find(NameFor(secret));
+  return found != grants_.end() && found->second.expiry >= loop_.Now();
 }
 
 Async<Strings> ProofChecker::Check(std::string secret, std::string target) {
@@ -42,31 +42,31 @@ Async<Strings> ProofChecker::Check(std::string secret, std::string target) {
       Fail(Code::kExpired, "the request has no valid {} for that namespace", kProofHeader);
   if (secret.empty()) co_return unproved;
   const std::string name = NameFor(secret);
-  if (!proved_.contains(name)) {
-    Result<Proved> redeemed = co_await Redeem(name);
+  if (!grants_.contains(name)) {
+    Result<Grant> redeemed = co_await Redeem(name);
     if (FailedWith(redeemed, Code::kNotFound)) co_return unproved;
-    CO_TRY_ASSIGN(proved_[name], std::move(redeemed));
+    CO_TRY_ASSIGN(grants_[name], std::move(redeemed));
   }
-  const Proved& proved = proved_.at(name);
-  if (proved.expiry < loop_.Now() || proved.target != target) co_return unproved;
-  co_return proved.rights;
+  const Grant& grant = grants_.at(name);
+  if (grant.expiry < loop_.Now() || grant.target != target) co_return unproved;
+  co_return grant.rights;
 }
 
-Async<ProofChecker::Proved> ProofChecker::Redeem(std::string name) {
+Async<ProofChecker::Grant> ProofChecker::Redeem(std::string name) {
   CO_TRY_ASSIGN(const Object proof,
                 co_await store_.Get(Kind::kAccessProof, {ns_, std::move(name)}));
   std::ignore = co_await store_.Delete(Kind::kAccessProof, proof.key(), proof.uid());
   CO_TRY(co_await CheckPolicy());
-  const bool is_fresh = loop_.Now() - proof.created() < kLifetime;
-  co_return Proved{proof["spec"]["target"].Text(), proof["spec"]["rights"].TextItems(),
-                   is_fresh ? loop_.Now() + kValidity : Time()};
+  const bool is_fresh = loop_.Now() - proof.created() < kRedeemTimeout;
+  co_return Grant{proof["spec"]["target"].Text(), proof["spec"]["rights"].TextItems(),
+                  is_fresh ? loop_.Now() + kGrantLifetime : Time()};
 }
 
 // Without the policy, anyone could claim anything.
 Async<> ProofChecker::CheckPolicy() {
   const Key key{ns_, NameFor(RandomBytes(32))};
   const Result<Object> made =
-      co_await store_.Create(Kind::kAccessProof, Claim(key, ns_, {"impossible"}));
+      co_await store_.Create(Kind::kAccessProof, NewProof(key, ns_, {"impossible"}));
   if (!made && made.error().message.contains("there is no such right")) co_return {};
   CO_TRY(made);
   std::ignore = co_await store_.Delete(Kind::kAccessProof, key, "");
@@ -75,13 +75,13 @@ Async<> ProofChecker::CheckPolicy() {
       "the admission policy heliostat-access-proofs is not in force; install the operator again");
 }
 
-Task<> ProofChecker::Sweep() {
+Task<> ProofChecker::DeleteExpired() {
   while (true) {
-    co_await loop_.Sleep(kLifetime);
-    std::erase_if(proved_, [this](const auto& entry) { return entry.second.expiry < loop_.Now(); });
+    co_await loop_.Sleep(kRedeemTimeout);
+    std::erase_if(grants_, [this](const auto& entry) { return entry.second.expiry < loop_.Now(); });
     const Objects proofs = (co_await store_.ListAll({Kind::kAccessProof, ns_})).value_or(Objects());
     for (const Object& proof : proofs) {
-      if (loop_.Now() - proof.created() > kLifetime)
+      if (loop_.Now() - proof.created() > kRedeemTimeout)
         std::ignore = co_await store_.Delete(Kind::kAccessProof, proof.key(), proof.uid());
     }
   }

@@ -35,21 +35,21 @@ class ProofChecker {
   Async<Strings> Check(std::string secret, std::string target);
 
  private:
-  struct Proved {
+  struct Grant {
     std::string target;
     Strings rights;
     Time expiry;
   };
 
-  Async<Proved> Redeem(std::string name);
+  Async<Grant> Redeem(std::string name);
   Async<> CheckPolicy();
-  Task<> Sweep();
+  Task<> DeleteExpired();
 
   EventLoop& loop_;
   ObjectStore& store_;
   std::string ns_;
-  std::map<std::string, Proved> proved_;  // By the proof's name.
-  TaskGroup sweeper_;
+  std::map<std::string, Grant> grants_;  // By the proof's name.
+  TaskGroup cleanup_;
 };
 
 }  // namespace heliostat

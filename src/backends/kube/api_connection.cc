@@ -12,16 +12,16 @@
 namespace heliostat {
 namespace {
 
-constexpr int kMostTries = 8;
+constexpr int kMaxAttempts = 8;
 // Over all tries of one request.
-constexpr Seconds kLongestHold = 60s;
-constexpr Duration kUpgradeLimit = 15s;
+constexpr Seconds kMaxRetryWait = 60s;
+constexpr Duration kUpgradeTimeout = 15s;
 
 // How long the server asks us to stay away, if it does.
-std::optional<Seconds> HoldOf(const HttpResponse& response) {
+std::optional<Seconds> RetryAfter(const HttpResponse& response) {
   const std::optional<int64_t> asked = ParseInt(response.headers.Get("Retry-After"));
   if (response.status != 429 && (response.status < 500 || !asked)) return std::nullopt;
-  return Seconds(std::clamp<int64_t>(asked.value_or(1), 1, kLongestHold.count()));
+  return Seconds(std::clamp<int64_t>(asked.value_or(1), 1, kMaxRetryWait.count()));
 }
 
 struct Handshake {
@@ -29,7 +29,7 @@ struct Handshake {
   std::string unread;
 };
 
-Async<Handshake> ShakeHands(Stream& stream, const HttpRequest& request) {
+Async<Handshake> SendHandshake(Stream& stream, const HttpRequest& request) {
   CO_TRY_ASSIGN(const std::string text, Serialize(request));
   CO_TRY(co_await stream.Write(text));
   HttpReader reader(stream);
@@ -70,21 +70,21 @@ Async<> ApiConnection::Authorize(HttpRequest& request, bool renew) const {
 Async<HttpResponse> ApiConnection::Send(HttpRequest request, BodySink sink) {
   CO_TRY(co_await Authorize(request, false));
   bool renewed = !server_.authorization;
-  Seconds held{};
+  Seconds waited{};
   for (int tries = 1;; ++tries) {
     CO_TRY_ASSIGN(HttpResponse response, co_await client_.Send(request, sink));
     if (response.status == 401 && !std::exchange(renewed, true)) {
       CO_TRY(co_await Authorize(request, true));
       continue;
     }
-    const std::optional<Seconds> hold = HoldOf(response);
-    if (!hold) co_return response;
+    const std::optional<Seconds> delay = RetryAfter(response);
+    if (!delay) co_return response;
     // The wait also comes before giving up, since our caller may try again at once.
-    co_await loop_.Sleep(*hold);
-    held += *hold;
+    co_await loop_.Sleep(*delay);
+    waited += *delay;
     // A write that ended in a server error may have been carried out.
-    const bool is_repeatable = response.status == 429 || request.method == "GET";
-    if (!is_repeatable || tries >= kMostTries || held >= kLongestHold) co_return response;
+    const bool is_retryable = response.status == 429 || request.method == "GET";
+    if (!is_retryable || tries >= kMaxAttempts || waited >= kMaxRetryWait) co_return response;
   }
 }
 
@@ -129,20 +129,21 @@ Async<StreamPtr> ApiConnection::ForwardPortBy(Upgrade upgrade, const Key& pod, i
   }
   if (renew) CO_TRY(co_await Authorize(request, true));
   CO_TRY_ASSIGN(StreamPtr stream, co_await OpenTunnel(request));
-  CO_TRY_ASSIGN(Handshake shaken,
-                co_await WithTimeout(loop_, kUpgradeLimit, ShakeHands(*stream, request)));
-  const int status = shaken.response.status;
+  CO_TRY_ASSIGN(Handshake handshake,
+                co_await WithTimeout(loop_, kUpgradeTimeout, SendHandshake(*stream, request)));
+  const int status = handshake.response.status;
   if (status == 401 && !renew) co_return co_await ForwardPortBy(upgrade, pod, port, true);
   if (status != 101) {
     // A proxy or an API server that does not know this upgrade may refuse it with any other status.
-    const bool may_pass = status == 404 || status == 429 || status >= 500;
-    co_return Fail(may_pass ? Code::kUnavailable : Code::kDenied, "{}",
-                   ResponseToError(shaken.response).message);
+    const bool is_transient = status == 404 || status == 429 || status >= 500;
+    co_return Fail(is_transient ? Code::kUnavailable : Code::kDenied, "{}",
+                   ResponseToError(handshake.response).message);
   }
   if (upgrade == Upgrade::kWebSocket)
-    stream = OverWebSocket(std::move(stream), std::exchange(shaken.unread, ""));
+    stream = OverWebSocket(std::move(stream), std::exchange(handshake.unread, ""));
   co_return co_await WithTimeout(
-      loop_, kUpgradeLimit, StartPortForward(std::move(stream), std::move(shaken.unread), port));
+      loop_, kUpgradeTimeout,
+      StartPortForward(std::move(stream), std::move(handshake.unread), port));
 }
 
 Async<StreamPtr> ApiConnection::OpenTunnel(const Endpoint& endpoint, HttpRequest& request) {

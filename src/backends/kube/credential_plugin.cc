@@ -32,7 +32,7 @@ Result<Command> PluginCommand(const ClusterAccess& access) {
 
 }  // namespace
 
-Async<Credential> AskPlugin(IoLoop& loop, const ClusterAccess& access) {
+Async<Credential> RunExecPlugin(IoLoop& loop, const ClusterAccess& access) {
   const JsonView plugin = access.plugin;
   const auto failure = [&](std::string_view cause) {
     return Fail(Code::kDenied, "the credential plugin {} failed: {}", plugin["command"].Text(),

@@ -15,6 +15,6 @@ struct Credential {
 
 // Runs the `exec` plugin of `access` for as long as it takes, since a person may have to log in. It
 // writes to our standard error, and reads from our terminal if there is one.
-Async<Credential> AskPlugin(IoLoop& loop, const ClusterAccess& access);
+Async<Credential> RunExecPlugin(IoLoop& loop, const ClusterAccess& access);
 
 }  // namespace heliostat

@@ -8,14 +8,14 @@ namespace heliostat {
 namespace {
 
 // The kubelet replaces a token long before it expires, and so do those who renew certificates.
-constexpr Duration kFileLife = 1min;
+constexpr Duration kFileReloadInterval = 1min;
 constexpr Duration kExpiryMargin = 10s;
 
 // A connection that proved who we are with a certificate, and is not used again once that has been
 // replaced.
-class CertifiedStream : public Stream {
+class ClientCertificateStream : public Stream {
  public:
-  CertifiedStream(StreamPtr stream, std::weak_ptr<const TlsClient> tls)
+  ClientCertificateStream(StreamPtr stream, std::weak_ptr<const TlsClient> tls)
       : stream_(std::move(stream)), tls_(std::move(tls)) {}
 
   Async<std::string> Read() override { return stream_->Read(); }
@@ -33,7 +33,7 @@ class Credentials {
       : loop_(loop), access_(std::move(access)), renewed_(loop) {}
 
   // It changes nothing if it fails.
-  Result<> Identify(TlsIdentity identity) {
+  Result<> SetClientCertificate(TlsIdentity identity) {
     TlsOptions options = access_.tls;
     options.certificate = std::move(identity.certificate);
     options.key = std::move(identity.key);
@@ -48,23 +48,23 @@ class Credentials {
     if (!tls_) co_return co_await Dial(loop_, access_.server, std::nullopt, access_.proxy);
     const std::weak_ptr<const TlsClient> used = tls_;
     CO_TRY_ASSIGN(StreamPtr stream, co_await Dial(loop_, access_.server, *tls_, access_.proxy));
-    co_return std::make_unique<CertifiedStream>(std::move(stream), used);
+    co_return std::make_unique<ClientCertificateStream>(std::move(stream), used);
   }
 
   // Requests that wait together share one renewal. It goes on if they give up, so that a login in
   // the browser is never cut off.
   Async<std::string> Authorization(bool was_refused) {
-    if (renewal_.empty() && !was_refused && loop_.Now() < good_until_)
+    if (renewal_.empty() && !was_refused && loop_.Now() < valid_until_)
       co_return access_.authorization;
-    if (renewal_.empty()) renewal_.Spawn(RenewAndTell(was_refused));
+    if (renewal_.empty()) renewal_.Spawn(RenewAndNotify(was_refused));
     while (!renewal_.empty()) co_await renewed_.Wait();
     CO_TRY(outcome_);
     co_return access_.authorization;
   }
 
  private:
-  Task<> RenewAndTell(bool was_refused) {
-    good_until_ = Time();
+  Task<> RenewAndNotify(bool was_refused) {
+    valid_until_ = Time();
     outcome_ = co_await Renew(was_refused);
     renewed_.Notify();
   }
@@ -76,14 +76,14 @@ class Credentials {
       const std::string refused(was_refused ? Cut(access_.authorization, " ").after : "");
       CO_TRY_ASSIGN(credential, co_await FetchIdToken(loop_, *access_.oidc, refused));
     } else if (!access_.plugin.is_null()) {
-      CO_TRY_ASSIGN(credential, co_await AskPlugin(loop_, access_));
-      CO_TRY(Identify(credential.identity));
+      CO_TRY_ASSIGN(credential, co_await RunExecPlugin(loop_, access_));
+      CO_TRY(SetClientCertificate(credential.identity));
     } else {
-      good_until_ = loop_.Now() + kFileLife;
+      valid_until_ = loop_.Now() + kFileReloadInterval;
       co_return {};
     }
     access_.authorization = credential.token.empty() ? "" : "Bearer " + credential.token;
-    good_until_ = credential.expiry - kExpiryMargin;
+    valid_until_ = credential.expiry - kExpiryMargin;
     co_return {};
   }
 
@@ -92,8 +92,8 @@ class Credentials {
     const auto read = [](const Path& file, const std::string& last) {
       return file.empty() ? last : ReadFile(file).value_or(last);
     };
-    std::ignore = Identify({read(access_.certificate_file, access_.tls.certificate),
-                            read(access_.key_file, access_.tls.key)});
+    std::ignore = SetClientCertificate({read(access_.certificate_file, access_.tls.certificate),
+                                        read(access_.key_file, access_.tls.key)});
     if (access_.token_file.empty()) return {};
     const Result<std::string> token = ReadFile(access_.token_file);
     if (token) access_.authorization = Format("Bearer {}", Trim(*token));
@@ -104,7 +104,7 @@ class Credentials {
   IoLoop& loop_;
   ClusterAccess access_;
   std::shared_ptr<const TlsClient> tls_;  // Null for plain HTTP.
-  Time good_until_;
+  Time valid_until_;
   Result<> outcome_;  // Of the last renewal.
   Signal renewed_;
   TaskGroup renewal_;
@@ -117,7 +117,7 @@ Result<ApiServer> OpenApiServer(IoLoop& loop, ClusterAccess access) {
       .host = access.server.Authority(), .path_prefix = access.server.path, .forwards_ports = true};
   const TlsIdentity identity{access.tls.certificate, access.tls.key};
   const auto credentials = std::make_shared<Credentials>(loop, std::move(access));
-  TRY(credentials->Identify(identity));
+  TRY(credentials->SetClientCertificate(identity));
   server.dial = [credentials] { return credentials->Connect(); };
   server.authorization = [credentials](bool renew) { return credentials->Authorization(renew); };
   return server;

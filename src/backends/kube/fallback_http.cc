@@ -5,7 +5,7 @@
 namespace heliostat {
 namespace {
 
-constexpr Duration kSearchInterval = 3s;
+constexpr Duration kFallbackInterval = 3s;
 
 bool IsForbiddenByKubernetes(const Result<HttpResponse>& response) {
   if (!response) return FailedWith(response, Code::kDenied);
@@ -15,7 +15,7 @@ bool IsForbiddenByKubernetes(const Result<HttpResponse>& response) {
 
 // A mesh's proxy answers with these when it may not, or cannot, pass the request on. Its 403 is no
 // JSON, unlike that of our own routes.
-bool IsTurnedAway(const Result<HttpResponse>& response) {
+bool IsRouteFailure(const Result<HttpResponse>& response) {
   return !response || (response->status >= 502 && response->status <= 504) ||
          IsForbiddenByKubernetes(response) ||
          (response->status == 403 && !response->headers.Get("Content-Type").contains("json"));
@@ -32,12 +32,12 @@ Async<HttpResponse> FallbackHttp::Send(HttpRequest request, BodySink sink) {
   // The failure that says most: the first, unless that only says that its route is forbidden.
   std::optional<Result<HttpResponse>> failure;
   const size_t first = current_;
-  const bool may_search = loop_.Now() >= next_search_;
+  const bool may_fall_back = loop_.Now() >= next_fallback_;
   for (size_t tried = 0; tried < routes_.size(); ++tried) {
     const size_t route = (first + tried) % routes_.size();
     Result<HttpResponse> response =
         co_await routes_[route]->Send(request, sink ? watched_sink : nullptr);
-    if (has_begun || !IsTurnedAway(response)) {
+    if (has_begun || !IsRouteFailure(response)) {
       current_ = route;
       co_return response;
     }
@@ -45,9 +45,9 @@ Async<HttpResponse> FallbackHttp::Send(HttpRequest request, BodySink sink) {
     if (!failure || (IsForbiddenByKubernetes(*failure) && !is_forbidden))
       failure = std::move(response);
     if (is_forbidden) continue;
-    if (request.method != "GET" || !may_search) break;
+    if (request.method != "GET" || !may_fall_back) break;
   }
-  if (may_search) next_search_ = loop_.Now() + kSearchInterval;
+  if (may_fall_back) next_fallback_ = loop_.Now() + kFallbackInterval;
   CHECK(failure.has_value());
   co_return *std::move(failure);
 }

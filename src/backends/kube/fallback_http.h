@@ -25,7 +25,7 @@ class FallbackHttp : public Http {
   EventLoop& loop_;
   Routes routes_;
   size_t current_ = 0;
-  Time next_search_;  // A server that is down must not cost a try of every route at every poll.
+  Time next_fallback_;  // A server that is down must not cost a try of every route at every poll.
 };
 
 }  // namespace heliostat

@@ -30,11 +30,11 @@ std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
 
 std::unique_ptr<Http> KubeBackend::ReachDirectly(const Url& url) {
   // A NetworkPolicy drops packets in silence, and the other routes need their turn.
-  static constexpr Duration kConnectLimit = 2s;
+  static constexpr Duration kConnectTimeout = 2s;
   return std::make_unique<HttpClient>(
       loop_,
       [this, url] {
-        return WithTimeout(loop_, kConnectLimit, ConnectTcp(loop_, url.host, url.port));
+        return WithTimeout(loop_, kConnectTimeout, ConnectTcp(loop_, url.host, url.port));
       },
       url.Authority());
 }

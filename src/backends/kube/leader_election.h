@@ -26,18 +26,18 @@ class LeaderElection {
 
  private:
   // Whether we hold it now.
-  Async<bool> Claim();
-  Task<bool> TryClaim(Duration limit);
+  Async<bool> AcquireOrRenew();
+  Task<bool> TryAcquireOrRenew(Duration limit);
 
   EventLoop& loop_;
   ObjectStore& store_;
   Key key_;
   std::string identity_;
   // Another's claim runs out by our uptime, counted from when we saw it change.
-  Json seen_;
-  Duration seen_at_{};
-  std::optional<Duration> claimed_at_;
-  std::string last_complaint_;
+  Json observed_spec_;
+  Duration observed_at_{};
+  std::optional<Duration> renewed_at_;
+  std::string last_error_;
 };
 
 }  // namespace heliostat

@@ -15,9 +15,9 @@ constexpr uint64_t kSynStream = 0x8003'0001;
 constexpr uint64_t kSynReply = 0x8003'0002;
 constexpr uint64_t kResetStream = 0x8003'0003;
 constexpr uint64_t kGoAway = 0x8003'0007;
-constexpr uint64_t kLastOfStream = 1;
-constexpr size_t kFrameHead = 8;
-constexpr size_t kLargestWrite = size_t{32} << 10U;
+constexpr uint64_t kFlagFin = 1;
+constexpr size_t kFrameHeaderBytes = 8;
+constexpr size_t kMaxWriteBytes = size_t{32} << 10U;
 
 std::string SpdyFrame(uint64_t start, std::string_view payload, uint64_t flags = 0) {
   return (BigEndian(start, 4) + BigEndian(flags, 1) + BigEndian(payload.size(), 3)).append(payload);
@@ -57,7 +57,7 @@ class ForwardedPort : public Stream {
     while (replies_ < 2 && !has_ended_) CO_TRY(co_await Receive());
     if (replies_ < 2)
       co_return Fail(Code::kUnavailable, "the node refused to forward port {}", port);
-    co_return co_await transport_->Write(SpdyFrame(kErrorStream, "", kLastOfStream));
+    co_return co_await transport_->Write(SpdyFrame(kErrorStream, "", kFlagFin));
   }
 
   Async<std::string> Read() override {
@@ -67,8 +67,8 @@ class ForwardedPort : public Stream {
   }
 
   Async<> Write(std::string_view bytes) override {
-    for (size_t at = 0; at < bytes.size(); at += kLargestWrite)
-      CO_TRY(co_await transport_->Write(SpdyFrame(kDataStream, bytes.substr(at, kLargestWrite))));
+    for (size_t at = 0; at < bytes.size(); at += kMaxWriteBytes)
+      CO_TRY(co_await transport_->Write(SpdyFrame(kDataStream, bytes.substr(at, kMaxWriteBytes))));
     co_return {};
   }
 
@@ -83,23 +83,23 @@ class ForwardedPort : public Stream {
     has_ended_ = more.empty();
     unread_ += more;
     std::string_view left = unread_;
-    while (left.size() >= kFrameHead) {
+    while (left.size() >= kFrameHeaderBytes) {
       const size_t length = FromBigEndian(left.substr(5, 3));
-      if (left.size() < kFrameHead + length) break;
-      Take(FromBigEndian(left.substr(0, 4)), FromBigEndian(left.substr(4, 1)),
-           left.substr(kFrameHead, length));
-      left.remove_prefix(kFrameHead + length);
+      if (left.size() < kFrameHeaderBytes + length) break;
+      HandleFrame(FromBigEndian(left.substr(0, 4)), FromBigEndian(left.substr(4, 1)),
+                  left.substr(kFrameHeaderBytes, length));
+      left.remove_prefix(kFrameHeaderBytes + length);
     }
     unread_.erase(0, unread_.size() - left.size());
     co_return {};
   }
 
-  void Take(uint64_t start, uint64_t flags, std::string_view payload) {
+  void HandleFrame(uint64_t start, uint64_t flags, std::string_view payload) {
     if (start == kSynReply) ++replies_;
     if (start == kErrorStream) error_ += payload;
     if (start == kDataStream) data_ += payload;
     has_ended_ = has_ended_ || start == kGoAway ||
-                 (start == kDataStream && (flags & kLastOfStream) != 0) ||
+                 (start == kDataStream && (flags & kFlagFin) != 0) ||
                  (start == kResetStream && FromBigEndian(payload.substr(0, 4)) == kDataStream);
   }
 

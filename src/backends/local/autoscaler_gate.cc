@@ -34,16 +34,16 @@ Result<> ConfineToCluster(HttpRequest& request, const Key& cluster, const LocalS
 
 AutoscalerGate::AutoscalerGate(IoLoop& loop, LocalBackend& backend, RestApi& api)
     : loop_(loop), backend_(backend), api_(api) {
-  tasks_.Spawn(KeepUp());
+  tasks_.Spawn(WatchPods());
 }
 
-Task<> AutoscalerGate::KeepUp() {
+Task<> AutoscalerGate::WatchPods() {
   while (true) {
     for (const auto& [key, pod] : backend_.store().All(Kind::kPod)) {
       const bool autoscales =
           IsHead(pod) && pod["spec"]["containers"].Find("name", "autoscaler").exists();
-      if (autoscales && IsRunning(pod) && attended_.insert(pod.uid()).second)
-        tasks_.Spawn(Attend(pod));
+      if (autoscales && IsRunning(pod) && served_heads_.insert(pod.uid()).second)
+        tasks_.Spawn(ServeWithRetries(pod));
     }
     co_await backend_.store().changed().Wait();
   }
@@ -54,7 +54,7 @@ bool AutoscalerGate::IsLive(const Object& pod) const {
   return now.uid() == pod.uid() && IsRunning(now);
 }
 
-Task<> AutoscalerGate::Attend(Object head) {
+Task<> AutoscalerGate::ServeWithRetries(Object head) {
   for (int64_t failures = 1; IsLive(head); ++failures) {
     const Result<> served = co_await Serve(head);
     if (served) continue;
@@ -62,7 +62,7 @@ Task<> AutoscalerGate::Attend(Object head) {
       LogWarning("the autoscaler in pod {} has no server: {}", head.name(), served.error().message);
     co_await loop_.Sleep(1s);
   }
-  attended_.erase(head.uid());
+  served_heads_.erase(head.uid());
 }
 
 Async<> AutoscalerGate::Serve(const Object& head) {

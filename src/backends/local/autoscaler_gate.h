@@ -14,15 +14,15 @@ class AutoscalerGate {
   AutoscalerGate(IoLoop& loop, LocalBackend& backend, RestApi& api);
 
  private:
-  Task<> KeepUp();
-  Task<> Attend(Object head);
+  Task<> WatchPods();
+  Task<> ServeWithRetries(Object head);
   Async<> Serve(const Object& head);
   bool IsLive(const Object& pod) const;
 
   IoLoop& loop_;
   LocalBackend& backend_;
   RestApi& api_;
-  std::set<std::string> attended_;  // By uid.
+  std::set<std::string> served_heads_;  // By uid.
   TaskGroup tasks_;
 };
 

@@ -10,15 +10,14 @@ namespace {
 
 const Schema& ConfigSchema() {
   using S = Schema;
-  static const S kClusterHash = S::Record(
-      {{"images",
-        S::ListOf(
-            S::Record({{"match", S::Text()}, {"python", S::Text()}, {"workingDir", S::Text()}})
-                .Requiring("match"))},
-       {"claims", S::MapOf(S::Text())},
-       {"memory", S::Amount()},
-       {"retention", Retention::ConfigSchema()}});
-  return kClusterHash;
+  static const S kSchema = S::Record({{"images", S::ListOf(S::Record({{"match", S::Text()},
+                                                                      {"python", S::Text()},
+                                                                      {"workingDir", S::Text()}})
+                                                               .Requiring("match"))},
+                                      {"claims", S::MapOf(S::Text())},
+                                      {"memory", S::Amount()},
+                                      {"retention", Retention::ConfigSchema()}});
+  return kSchema;
 }
 
 // Paths in it are relative to `folder`.

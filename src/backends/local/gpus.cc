@@ -23,14 +23,14 @@ Strings FindGpus() {
 }
 
 Strings ChooseGpus(const Strings& devices, const Strings& taken, int64_t count) {
-  constexpr int64_t kMostInPod = 1024;
+  constexpr int64_t kMaxGpusPerPod = 1024;
   std::multimap<int64_t, std::string> loads;
   for (const std::string& device : devices)
     loads.emplace(std::ranges::count(taken, device), device);
   Strings by_load;
   for (const auto& [load, device] : loads) by_load.push_back(device);
   Strings chosen;
-  while (!by_load.empty() && std::ssize(chosen) < std::min(count, kMostInPod)) {
+  while (!by_load.empty() && std::ssize(chosen) < std::min(count, kMaxGpusPerPod)) {
     chosen.push_back(by_load[chosen.size() % by_load.size()]);
   }
   return chosen;

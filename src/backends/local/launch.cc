@@ -20,10 +20,10 @@ bool IsInherited(const std::string& name) {
       "PATH HOME USER LOGNAME LANG LANGUAGE TZ SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE "
       "CUDA_VISIBLE_DEVICES");
   // These would aim a pod at another cluster, or make pods share one folder.
-  static const Strings kMisleading = Words(
+  static const Strings kExcluded = Words(
       "RAY_ADDRESS RAY_API_SERVER_ADDRESS RAY_TMPDIR RAY_AUTH_MODE RAY_AUTH_TOKEN "
       "RAY_AUTH_TOKEN_PATH");
-  if (std::ranges::count(kMisleading, name) > 0) return false;
+  if (std::ranges::count(kExcluded, name) > 0) return false;
   return std::ranges::count(kNames, name) > 0 || name.starts_with("PIP_") ||
          name.starts_with("UV_") || name.starts_with("RAY_") || name.starts_with("LC_") ||
          Lower(name).ends_with("_proxy");

@@ -14,7 +14,7 @@ constexpr int64_t kHeadBytes = int64_t{1024} << 20U;
 constexpr int64_t kWorkerBytes = int64_t{384} << 20U;
 
 // The estimate ignores the cluster's resource requests.
-int64_t LikelyMemory(const Object& cluster) {
+int64_t EstimateMemory(const Object& cluster) {
   return kHeadBytes + (ClusterSpec::Read(cluster["spec"], {}).DesiredWorkerPods() * kWorkerBytes);
 }
 
@@ -24,11 +24,11 @@ std::string Describe(const Object& cluster) {
 }
 
 // Only what the autoscaler adds can wait: the rest of a cluster is of no use in part.
-std::optional<std::string> ReasonNotToGrow(const Tenant& tenant, const MemorySupply& memory) {
-  const bool is_extra = tenant.cluster["spec"]["enableInTreeAutoscaling"].IsTrue() &&
-                        ConditionHolds(tenant.cluster["status"], condition::kProvisioned) &&
-                        tenant.started_pods > 1;
-  if (!is_extra || memory.available.value_or(INT64_MAX) >= (tenant.unready_pods + 2) * kWorkerBytes)
+std::optional<std::string> ReasonNotToGrow(const ClusterUsage& usage, const MachineMemory& memory) {
+  const bool is_extra = usage.cluster["spec"]["enableInTreeAutoscaling"].IsTrue() &&
+                        ConditionHolds(usage.cluster["status"], condition::kProvisioned) &&
+                        usage.started_pods > 1;
+  if (!is_extra || memory.available.value_or(INT64_MAX) >= (usage.unready_pods + 2) * kWorkerBytes)
     return std::nullopt;
   return "this machine has no memory for another worker; lower maxReplicas, or close other "
          "programs";
@@ -36,32 +36,32 @@ std::optional<std::string> ReasonNotToGrow(const Tenant& tenant, const MemorySup
 
 }  // namespace
 
-std::optional<std::string> ReasonToWait(const std::vector<Tenant>& tenants, size_t index,
-                                        const MemorySupply& memory) {
-  if (tenants[index].started_pods > 0) return ReasonNotToGrow(tenants[index], memory);
+std::optional<std::string> ReasonToWait(const std::vector<ClusterUsage>& clusters, size_t index,
+                                        const MachineMemory& memory) {
+  if (clusters[index].started_pods > 0) return ReasonNotToGrow(clusters[index], memory);
 
-  int64_t unpromised = memory.limit;
+  int64_t unreserved = memory.limit;
   int64_t unused = memory.available.value_or(memory.limit);
   Strings running;
-  for (size_t other = 0; other < tenants.size(); ++other) {
-    const Tenant& tenant = tenants[other];
-    if (tenant.started_pods == 0) {
+  for (size_t other = 0; other < clusters.size(); ++other) {
+    const ClusterUsage& usage = clusters[other];
+    if (usage.started_pods == 0) {
       if (other < index)
-        return Format("it waits its turn for memory, behind {}", Describe(tenant.cluster));
+        return Format("it waits its turn for memory, behind {}", Describe(usage.cluster));
       continue;
     }
-    running.push_back(Describe(tenant.cluster));
-    unpromised -= LikelyMemory(tenant.cluster);
-    if (!ConditionHolds(tenant.cluster["status"], condition::kProvisioned))
-      unused -= LikelyMemory(tenant.cluster);
+    running.push_back(Describe(usage.cluster));
+    unreserved -= EstimateMemory(usage.cluster);
+    if (!ConditionHolds(usage.cluster["status"], condition::kProvisioned))
+      unused -= EstimateMemory(usage.cluster);
   }
-  const int64_t needed = LikelyMemory(tenants[index].cluster);
-  if (running.empty() || needed <= std::min(unpromised, unused)) return std::nullopt;
+  const int64_t needed = EstimateMemory(clusters[index].cluster);
+  if (running.empty() || needed <= std::min(unreserved, unused)) return std::nullopt;
   return Format(
       "it waits its turn for memory, since it is likely to use {} beside {}. End one of those, or "
       "{}",
       FormatBytes(needed), Join(running, ", "),
-      needed > unpromised ? "raise `memory` in the config file" : "close other programs");
+      needed > unreserved ? "raise `memory` in the config file" : "close other programs");
 }
 
 }  // namespace heliostat

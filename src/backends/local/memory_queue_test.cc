@@ -12,8 +12,8 @@ using testing::Optional;
 
 constexpr int64_t kGi = int64_t{1} << 30U;
 
-Tenant HeadOnly(std::string_view name, int64_t started_pods,
-                std::string_view provisioned = "True") {
+ClusterUsage HeadOnly(std::string_view name, int64_t started_pods,
+                      std::string_view provisioned = "True") {
   return {Object(FromYaml(
               Format("{{metadata: {{name: {}}}, spec: {{enableInTreeAutoscaling: true}}, "
                      "status: {{conditions: [{{type: RayClusterProvisioned, status: '{}'}}]}}}}",
@@ -26,11 +26,11 @@ TEST(MemoryQueue, AClusterAloneAlwaysStarts) {
 }
 
 TEST(MemoryQueue, TheLimitAndWhatIsFreeBothCount) {
-  const std::vector<Tenant> tenants = {HeadOnly("a", 1), HeadOnly("b", 0)};
-  EXPECT_EQ(ReasonToWait(tenants, 1, {2 * kGi, kGi}), std::nullopt);
-  EXPECT_THAT(ReasonToWait(tenants, 1, {(2 * kGi) - 1, kGi}),
+  const std::vector<ClusterUsage> clusters = {HeadOnly("a", 1), HeadOnly("b", 0)};
+  EXPECT_EQ(ReasonToWait(clusters, 1, {2 * kGi, kGi}), std::nullopt);
+  EXPECT_THAT(ReasonToWait(clusters, 1, {(2 * kGi) - 1, kGi}),
               Optional(HasSubstr("raise `memory`")));
-  EXPECT_THAT(ReasonToWait(tenants, 1, {9 * kGi, kGi - 1}),
+  EXPECT_THAT(ReasonToWait(clusters, 1, {9 * kGi, kGi - 1}),
               Optional(HasSubstr("close other programs")));
 }
 

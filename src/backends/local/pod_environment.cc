@@ -21,7 +21,7 @@ constexpr std::string_view kSetupWorker =
 
 constexpr std::string_view kStartHook = "heliostat_fast_start.hook";
 
-std::string OwnFolders(const Path& python, const Path& folder) {
+std::string PathPrefix(const Path& python, const Path& folder) {
   return Format("{}:{}", folder.native(), python.parent_path().native());
 }
 
@@ -72,7 +72,7 @@ exec {2} "$@"
       0700);
 }
 
-Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
+Result<> WriteShims(const Path& python, const Path& folder) {
   TRY(MakeDirectories(folder / "hook"));
   TRY(ReplaceFile(folder / "hook/heliostat_fast_start.py", kFastStart));
   TRY(ReplaceFile(folder / "hook/heliostat_relay.py", kRelay));
@@ -87,7 +87,7 @@ Result<> PrepareImageStandIn(const Path& python, const Path& folder) {
   TRY(WriteRayScript(folder, Exists(bin / "ray") ? Strings{bin / "ray"}
                                                  : Strings{python, "-m", "ray.scripts.scripts"}));
   // /etc/profile sets PATH afresh, and bash reads this after it.
-  const std::string folders = ShellQuote(OwnFolders(python, folder));
+  const std::string folders = ShellQuote(PathPrefix(python, folder));
   return ReplaceFile(folder / "bash_env",
                      Format("case $PATH in *{0}*) ;; *) PATH={0}:$PATH ;; esac\n", folders));
 }
@@ -111,7 +111,7 @@ StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path&
   Overlay(variables, own);
   Overlay(variables, launch.overrides);
 
-  Strings path = {OwnFolders(python, folder)};
+  Strings path = {PathPrefix(python, folder)};
   if (own.contains("PATH") || launch.overrides.contains("PATH")) path.push_back(variables["PATH"]);
   path.push_back(launch.inherited.contains("PATH") ? Lookup(launch.inherited, "PATH")
                                                    : "/usr/bin:/bin");

@@ -7,7 +7,7 @@
 namespace heliostat {
 
 // Fills `folder` so that `python` and `ray` mean that interpreter's, in a login shell too.
-Result<> PrepareImageStandIn(const Path& python, const Path& folder);
+Result<> WriteShims(const Path& python, const Path& folder);
 // Makes `ray` in that folder run `command`.
 Result<> WriteRayScript(const Path& folder, const Strings& command);
 

@@ -60,40 +60,40 @@ Json FinalStatus(const PodFolder& folder) {
 
 PodHost::PodHost(IoLoop& loop, Home home, LocalStore& store)
     : loop_(loop), home_(std::move(home)), store_(store) {
-  tasks_.Spawn(KeepUp());
+  tasks_.Spawn(WatchPods());
 }
 
-Task<> PodHost::KeepUp() {
+Task<> PodHost::WatchPods() {
   while (true) {
-    std::vector<std::string> arrivals;
+    std::vector<std::string> new_uids;
     for (const auto& [key, pod] : store_.All(Kind::kPod)) {
       const bool was_released = pod.metadata()["deletionGracePeriodSeconds"].Int() == 0;
-      if (was_released || residents_.contains(pod.uid())) continue;
-      Admit(pod);
-      arrivals.push_back(pod.uid());
+      if (was_released || pods_.contains(pod.uid())) continue;
+      Track(pod);
+      new_uids.push_back(pod.uid());
     }
-    for (const std::string& uid : arrivals) {
-      std::string& address = residents_.at(uid).placement.address;
+    for (const std::string& uid : new_uids) {
+      std::string& address = pods_.at(uid).placement.address;
       if (address.empty()) address = FreeAddress();
     }
     // Names resolve before any pod that might look them up starts.
     WriteHostsFiles();
-    for (const std::string& uid : arrivals) tasks_.Spawn(Host(residents_.at(uid)));
+    for (const std::string& uid : new_uids) tasks_.Spawn(RunPod(pods_.at(uid)));
     co_await store_.changed().Wait();
   }
 }
 
-void PodHost::Admit(const Object& pod) {
+void PodHost::Track(const Object& pod) {
   const std::string network =
       Hex(Sha256(pod.ns() + "/" + pod.Label(label::kCluster))).substr(0, 16);
-  Resident resident{
+  PodState state{
       pod,
       {FolderOf(pod), home_.networks() / network, home_.mount_points(), home_.volumes(pod.ns())}};
-  if (const Path recipe = resident.placement.folder.recipe(); Exists(recipe)) {
-    resident.started = {PodRecipe::Load(recipe).value_or(PodRecipe())};
-    resident.placement.address = resident.started->recipe.address;
+  if (const Path recipe = state.placement.folder.recipe(); Exists(recipe)) {
+    state.started = {PodRecipe::Load(recipe).value_or(PodRecipe())};
+    state.placement.address = state.started->recipe.address;
   }
-  residents_.emplace(pod.uid(), std::move(resident));
+  pods_.emplace(pod.uid(), std::move(state));
 }
 
 // They are taken in turn, so that a replacement is not mistaken for the pod that it replaces.
@@ -102,7 +102,7 @@ std::string PodHost::FreeAddress() {
     const std::string address = PodAddress(next_address_);
     next_address_ = (next_address_ + 1) % kPodAddresses;
     const auto address_of = [](const auto& entry) { return entry.second.placement.address; };
-    if (std::ranges::count(residents_, address, address_of) == 0) return address;
+    if (std::ranges::count(pods_, address, address_of) == 0) return address;
   }
   CHECK(false);  // The store admits fewer pods than there are addresses.
   return "";
@@ -110,8 +110,8 @@ std::string PodHost::FreeAddress() {
 
 void PodHost::WriteHostsFiles() {
   std::map<Path, std::vector<std::pair<Object, std::string>>> networks;
-  for (const auto& [uid, resident] : residents_) {
-    networks[resident.placement.network].emplace_back(resident.pod, resident.placement.address);
+  for (const auto& [uid, state] : pods_) {
+    networks[state.placement.network].emplace_back(state.pod, state.placement.address);
   }
   std::erase_if(hosts_files_, [&](const auto& file) { return !networks.contains(file.first); });
   if (networks.empty()) return;
@@ -125,77 +125,77 @@ void PodHost::WriteHostsFiles() {
   }
 }
 
-bool PodHost::IsWanted(const Resident& resident) const {
-  return !store_.Find(Kind::kPod, resident.pod.key()).is_deleting();
+bool PodHost::IsWanted(const PodState& state) const {
+  return !store_.Find(Kind::kPod, state.pod.key()).is_deleting();
 }
 
-Task<> PodHost::Host(Resident& resident) {
+Task<> PodHost::RunPod(PodState& state) {
   co_await loop_.Sleep(0ms);  // The store must not change under KeepUp.
-  co_await Start(resident);
-  co_await Accompany(resident);
-  if (IsWanted(resident)) co_await SetStatus(resident, FinalStatus(resident.placement.folder));
-  while (IsWanted(resident)) co_await store_.changed().Wait();
-  co_await Evict(resident);
+  co_await Start(state);
+  co_await WatchSupervisor(state);
+  if (IsWanted(state)) co_await SetStatus(state, FinalStatus(state.placement.folder));
+  while (IsWanted(state)) co_await store_.changed().Wait();
+  co_await CleanUp(state);
 }
 
-Task<> PodHost::Start(Resident& resident) {
-  while (IsWanted(resident) && !resident.started) {
-    const std::optional<std::string> reason = ReasonToHold(resident);
-    const Result<> spawned = reason ? Result<>() : Spawn(resident);
-    if (resident.started) co_return;
-    co_await SetStatus(resident, reason ? UnscheduledStatus(*reason)
-                                        : WaitingStatus(resident.pod, spawned.error().message));
+Task<> PodHost::Start(PodState& state) {
+  while (IsWanted(state) && !state.started) {
+    const std::optional<std::string> reason = ReasonToQueue(state);
+    const Result<> spawned = reason ? Result<>() : Spawn(state);
+    if (state.started) co_return;
+    co_await SetStatus(state, reason ? UnscheduledStatus(*reason)
+                                     : WaitingStatus(state.pod, spawned.error().message));
     co_await store_.changed().Wait(1s);
   }
 }
 
-std::optional<std::string> PodHost::ReasonToHold(const Resident& resident) const {
+std::optional<std::string> PodHost::ReasonToQueue(const PodState& state) const {
   const auto cluster_of = [this](const Object& pod) {
     return store_.Find(Kind::kRayCluster, {pod.ns(), pod.Label(label::kCluster)});
   };
-  std::vector<Tenant> tenants;
-  const auto find_tenant = [&](const Object& cluster) {
-    return std::ranges::find(tenants, cluster.uid(),
-                             [](const Tenant& tenant) { return tenant.cluster.uid(); });
+  std::vector<ClusterUsage> clusters;
+  const auto find_usage = [&](const Object& cluster) {
+    return std::ranges::find(clusters, cluster.uid(),
+                             [](const ClusterUsage& usage) { return usage.cluster.uid(); });
   };
-  std::vector<const Resident*> by_arrival;
-  for (const auto& [uid, other] : residents_) by_arrival.push_back(&other);
-  std::ranges::sort(by_arrival, {}, [](const Resident* other) {
+  std::vector<const PodState*> by_arrival;
+  for (const auto& [uid, other] : pods_) by_arrival.push_back(&other);
+  std::ranges::sort(by_arrival, {}, [](const PodState* other) {
     return std::pair(other->pod.created(), VersionNumber(other->pod.version()));
   });
-  for (const Resident* other : by_arrival) {
+  for (const PodState* other : by_arrival) {
     const Object cluster = cluster_of(other->pod);
     // One that cannot start for a reason of its own holds no place in the queue.
-    if (!cluster || (other != &resident && !other->started && other->is_stuck)) continue;
-    Tenant& tenant = find_tenant(cluster) == tenants.end() ? tenants.emplace_back(cluster)
-                                                           : *find_tenant(cluster);
-    tenant.started_pods += other->started ? 1 : 0;
-    tenant.unready_pods +=
+    if (!cluster || (other != &state && !other->started && other->spawn_attempted)) continue;
+    ClusterUsage& usage = find_usage(cluster) == clusters.end() ? clusters.emplace_back(cluster)
+                                                                : *find_usage(cluster);
+    usage.started_pods += other->started ? 1 : 0;
+    usage.unready_pods +=
         other->started && !IsReady(store_.Find(Kind::kPod, other->pod.key())) ? 1 : 0;
   }
-  const auto own = find_tenant(cluster_of(resident.pod));
-  if (own == tenants.end()) return std::nullopt;
-  return ReasonToWait(tenants, static_cast<size_t>(own - tenants.begin()),
+  const auto own = find_usage(cluster_of(state.pod));
+  if (own == clusters.end()) return std::nullopt;
+  return ReasonToWait(clusters, static_cast<size_t>(own - clusters.begin()),
                       {memory_limit_.value_or(UsableMemory()), AvailableMemory()});
 }
 
 // The recipe is saved first, so a pod is never started twice.
-Result<> PodHost::Spawn(Resident& resident) {
-  const PodFolder& folder = resident.placement.folder;
+Result<> PodHost::Spawn(PodState& state) {
+  const PodFolder& folder = state.placement.folder;
   const ObjectFinder find = [&](Kind kind, const std::string& name) {
-    return store_.Find(kind, {resident.pod.ns(), name});
+    return store_.Find(kind, {state.pod.ns(), name});
   };
   std::vector<const PodRecipe*> others;
-  for (const auto& [uid, other] : residents_) {
+  for (const auto& [uid, other] : pods_) {
     if (other.started) others.push_back(&other.started->recipe);
   }
-  resident.is_stuck = true;
-  TRY_ASSIGN(PreparedPod prepared, PreparePod(resident.pod, resident.placement, find, others));
+  state.spawn_attempted = true;
+  TRY_ASSIGN(PreparedPod prepared, PreparePod(state.pod, state.placement, find, others));
   TRY(prepared.recipe.Save(folder.recipe()));
   Result<> spawned =
       SpawnSupervisor(folder, Lookup(prepared.recipe.containers.front().environment, "PATH"));
   if (spawned) {
-    resident.started = std::move(prepared);
+    state.started = std::move(prepared);
   } else {
     std::ignore = RemoveTree(folder.recipe());
   }
@@ -203,26 +203,26 @@ Result<> PodHost::Spawn(Resident& resident) {
 }
 
 // Ends when the supervisor does.
-Task<> PodHost::Accompany(const Resident& resident) {
-  Result<Fd> connection = SendToSupervisor(resident.placement.folder, supervisor::kWatch);
+Task<> PodHost::WatchSupervisor(const PodState& state) {
+  Result<Fd> connection = SendToSupervisor(state.placement.folder, supervisor::kWatch);
   if (!connection) co_return;
   Descriptor supervisor(loop_, *std::move(connection));
   TaskGroup stopper;
-  stopper.Spawn(StopWhenDeleted(resident));
+  stopper.Spawn(StopWhenDeleted(state));
   while (!(co_await ReceiveParcel(supervisor)).value_or(Parcel()).text.empty()) {
-    if (Json status = ReadStatus(resident.placement.folder); !status.is_null()) {
-      co_await SetStatus(resident, std::move(status));
+    if (Json status = ReadStatus(state.placement.folder); !status.is_null()) {
+      co_await SetStatus(state, std::move(status));
     }
   }
 }
 
-Task<> PodHost::StopWhenDeleted(const Resident& resident) {
-  while (IsWanted(resident)) co_await store_.changed().Wait();
-  while (!SendToSupervisor(resident.placement.folder, supervisor::kStop)) co_await loop_.Sleep(1s);
+Task<> PodHost::StopWhenDeleted(const PodState& state) {
+  while (IsWanted(state)) co_await store_.changed().Wait();
+  while (!SendToSupervisor(state.placement.folder, supervisor::kStop)) co_await loop_.Sleep(1s);
 }
 
-Task<> PodHost::SetStatus(const Resident& resident, Json status) {
-  const Key key = resident.pod.key();
+Task<> PodHost::SetStatus(const PodState& state, Json status) {
+  const Key key = state.pod.key();
   while (true) {
     const JsonObject patch{{"status", MergeDiff(store_.Find(Kind::kPod, key)["status"], status)}};
     const Result<Object> stored = co_await store_.PatchStatus(Kind::kPod, key, patch);
@@ -232,38 +232,38 @@ Task<> PodHost::SetStatus(const Resident& resident, Json status) {
   }
 }
 
-Task<> PodHost::Evict(const Resident& resident) {
-  const Placement placement = resident.placement;
-  std::ignore = RemoveTree(AliasOf(resident.pod.uid()));
+Task<> PodHost::CleanUp(const PodState& state) {
+  const Placement placement = state.placement;
+  std::ignore = RemoveTree(AliasOf(state.pod.uid()));
   if (const Result<> removed = RemoveTree(placement.folder.root()); !removed) {
-    LogWarning("pod {}: {}", resident.pod.name(), removed.error().message);
+    LogWarning("pod {}: {}", state.pod.name(), removed.error().message);
   }
   SweepMountPoints(placement.mount_points);
-  while (!store_.ReleasePod(resident.pod.key())) co_await loop_.Sleep(1s);
-  residents_.erase(resident.pod.uid());
+  while (!store_.ReleasePod(state.pod.key())) co_await loop_.Sleep(1s);
+  pods_.erase(state.pod.uid());
   const auto network_of = [](const auto& entry) { return entry.second.placement.network; };
-  if (std::ranges::count(residents_, placement.network, network_of) == 0) {
+  if (std::ranges::count(pods_, placement.network, network_of) == 0) {
     hosts_files_.erase(placement.network);
     std::ignore = RemoveTree(placement.network);
   }
 }
 
-const PodHost::Resident* PodHost::FindStarted(const Key& pod) const {
-  const auto found = residents_.find(store_.Find(Kind::kPod, pod).uid());
-  return found != residents_.end() && found->second.started ? &found->second : nullptr;
+const PodHost::PodState* PodHost::FindStarted(const Key& pod) const {
+  const auto found = pods_.find(store_.Find(Kind::kPod, pod).uid());
+  return found != pods_.end() && found->second.started ? &found->second : nullptr;
 }
 
 Loopback PodHost::LoopbackOf(const Key& pod) const {
-  const Resident* resident = FindStarted(pod);
-  return resident == nullptr ? Loopback() : resident->started->recipe.loopback;
+  const PodState* state = FindStarted(pod);
+  return state == nullptr ? Loopback() : state->started->recipe.loopback;
 }
 
 // Only a process inside the pod's network can make a socket there.
 Async<Fd> PodHost::OpenSocket(Key pod) {
   const Failure not_running = Fail(Code::kUnavailable, "pod {} is not running", pod.name);
-  const Resident* resident = FindStarted(pod);
-  if (resident == nullptr) co_return not_running;
-  Result<Fd> connection = SendToSupervisor(resident->placement.folder, supervisor::kSocket);
+  const PodState* state = FindStarted(pod);
+  if (state == nullptr) co_return not_running;
+  Result<Fd> connection = SendToSupervisor(state->placement.folder, supervisor::kSocket);
   if (!connection) co_return not_running;
   Descriptor supervisor(loop_, *std::move(connection));
   Result<Parcel> reply = co_await ReceiveParcel(supervisor);

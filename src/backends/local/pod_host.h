@@ -31,34 +31,34 @@ class PodHost {
   Result<Path> LogFile(const Key& pod, std::string container) const;
 
  private:
-  struct Resident {
+  struct PodState {
     Object pod;  // As it was created.
     Placement placement;
     std::optional<PreparedPod> started;
-    bool is_stuck = false;  // It has had its turn, whatever came of it.
+    bool spawn_attempted = false;  // It has had its turn, whatever came of it.
   };
 
-  Task<> KeepUp();
-  void Admit(const Object& pod);
+  Task<> WatchPods();
+  void Track(const Object& pod);
   std::string FreeAddress();
   void WriteHostsFiles();
 
-  Task<> Host(Resident& resident);
-  Task<> Start(Resident& resident);
-  Result<> Spawn(Resident& resident);
-  std::optional<std::string> ReasonToHold(const Resident& resident) const;
-  Task<> Accompany(const Resident& resident);
-  Task<> StopWhenDeleted(const Resident& resident);
-  Task<> SetStatus(const Resident& resident, Json status);
-  Task<> Evict(const Resident& resident);
-  bool IsWanted(const Resident& resident) const;
-  const Resident* FindStarted(const Key& pod) const;
+  Task<> RunPod(PodState& state);
+  Task<> Start(PodState& state);
+  Result<> Spawn(PodState& state);
+  std::optional<std::string> ReasonToQueue(const PodState& state) const;
+  Task<> WatchSupervisor(const PodState& state);
+  Task<> StopWhenDeleted(const PodState& state);
+  Task<> SetStatus(const PodState& state, Json status);
+  Task<> CleanUp(const PodState& state);
+  bool IsWanted(const PodState& state) const;
+  const PodState* FindStarted(const Key& pod) const;
 
   IoLoop& loop_;
   Home home_;
   LocalStore& store_;
-  std::map<std::string, Resident> residents_;  // By uid.
-  std::map<Path, std::string> hosts_files_;    // As last written, by network.
+  std::map<std::string, PodState> pods_;     // By uid.
+  std::map<Path, std::string> hosts_files_;  // As last written, by network.
   int next_address_ = 0;
   std::optional<int64_t> memory_limit_;
   TaskGroup tasks_;

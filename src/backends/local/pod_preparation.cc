@@ -60,8 +60,8 @@ class Preparer {
       const std::string name = volume["name"].Text();
       TRY_ASSIGN(volumes_[name],
                  Within("volume " + name,
-                        PrepareVolume(volume, values_, launch_.claims, placement_.lasting_volumes,
-                                      files_ / "volumes" / name)));
+                        PrepareVolume(volume, values_, launch_.claims,
+                                      placement_.persistent_volumes, files_ / "volumes" / name)));
       if (volumes_[name].in_memory) recipe_.memory_folders.push_back(volumes_[name].path);
     }
     for (const JsonView container : spec["initContainers"].Items()) {
@@ -111,15 +111,15 @@ class Preparer {
     if (loopback_) TRY(loopback_->Adapt(container, own));
     if (!launch_.gpus.empty()) own.emplace("CUDA_VISIBLE_DEVICES", TakeGpus(GpusWanted(spec)));
 
-    const Path stand_in = files_ / "bin" / container.name;
-    TRY(PrepareImageStandIn(image.python, stand_in));
-    container.environment = BuildEnvironment(launch_, image.python, stand_in, own);
+    const Path shims = files_ / "bin" / container.name;
+    TRY(WriteShims(image.python, shims));
+    container.environment = BuildEnvironment(launch_, image.python, shims, own);
     container.environment["HOSTNAME"] = recipe_.hostname;
     if (loopback_) {
-      TRY(loopback_->Confine(image.python, stand_in, launch_.token, container.environment));
+      TRY(loopback_->Confine(image.python, shims, launch_.token, container.environment));
       return container;
     }
-    AddOwnMounts(container);
+    AddDefaultMounts(container);
     if (IsHead(pod_) && container.name == "autoscaler")
       TRY(AddServiceAccount(placement_.folder, container));
     return container;
@@ -162,7 +162,7 @@ class Preparer {
   }
 
   // What an image or a container runtime would provide. The manifest's own mounts come first.
-  void AddOwnMounts(ContainerRecipe& container) const {
+  void AddDefaultMounts(ContainerRecipe& container) const {
     const auto add = [&](const Path& source, const Path& target, bool read_only = false) {
       if (std::ranges::count(container.mounts, target, &Mount::target) > 0) return;
       container.mounts.push_back({source, target, read_only});

@@ -14,7 +14,7 @@ struct Placement {
   PodFolder folder;
   Path network;
   Path mount_points;
-  Path lasting_volumes;
+  Path persistent_volumes;
   std::string address;  // If it gets one of its own.
 };
 

@@ -86,35 +86,36 @@ Result<Volume> PrepareHostPath(JsonView source) {
 }
 
 // The same text for the same settings, in whatever order they were written.
-std::string Identify(JsonView settings) {
+std::string CanonicalText(JsonView settings) {
   Strings fields;
   for (const auto& [name, value] : settings.Fields()) {
-    if (name != "readOnly") fields.push_back(Format("{}={}", name, Identify(value)));
+    if (name != "readOnly") fields.push_back(Format("{}={}", name, CanonicalText(value)));
   }
   std::ranges::sort(fields);
   return fields.empty() ? WriteJson(settings.json()) : Join(fields, ",");
 }
 
 // A volume that is no claim is known by its settings. No claim's name has an underscore.
-Result<Path> LastingFolder(std::string_view type, JsonView source,
-                           const std::map<std::string, Path>& claims, const Path& lasting) {
+Result<Path> PersistentFolder(std::string_view type, JsonView source,
+                              const std::map<std::string, Path>& claims, const Path& persistent) {
   const bool is_claim = type == "persistentVolumeClaim";
   const std::string name = is_claim ? source["claimName"].Text() : Lower(type);
   if (is_claim && claims.contains(name)) return claims.at(name);
   if (const Complaint complaint = CheckDnsName(name))
     return Fail(Code::kInvalid, "the name \"{}\" {}", name, *complaint);
-  return lasting /
-         (is_claim ? name : Format("{}_{}", name, Hex(Sha256(Identify(source))).substr(0, 12)));
+  return persistent /
+         (is_claim ? name
+                   : Format("{}_{}", name, Hex(Sha256(CanonicalText(source))).substr(0, 12)));
 }
 
 }  // namespace
 
 Result<Volume> PrepareVolume(JsonView spec, const PodValues& values,
-                             const std::map<std::string, Path>& claims, const Path& lasting,
+                             const std::map<std::string, Path>& claims, const Path& persistent,
                              const Path& folder) {
   for (const auto& [type, source] : spec.Fields()) {
     if (!OutlivesPod(type) || !source.exists()) continue;
-    TRY_ASSIGN(const Path path, LastingFolder(type, source, claims, lasting));
+    TRY_ASSIGN(const Path path, PersistentFolder(type, source, claims, persistent));
     TRY(MakeDirectories(path, 0755));
     return Volume{.path = path, .read_only = source["readOnly"].IsTrue()};
   }

@@ -11,11 +11,11 @@
 namespace heliostat {
 namespace {
 
-constexpr int64_t kLongestLog = int64_t{4} << 20U;
+constexpr int64_t kMaxLogBytes = int64_t{4} << 20U;
 
 Result<Fd> OpenServiceLog(const Path& path) {
   std::error_code error;
-  if (FileSize(path) > kLongestLog) std::filesystem::rename(path, path.native() + ".old", error);
+  if (FileSize(path) > kMaxLogBytes) std::filesystem::rename(path, path.native() + ".old", error);
   return OpenFile(path, O_WRONLY | O_CREAT | O_APPEND);
 }
 
@@ -28,8 +28,8 @@ std::vector<int64_t> NumbersIn(const std::string& build) {
 }  // namespace
 
 Result<ServiceLink> ServiceLink::Open(const Home& home) {
-  TRY_ASSIGN(Fd presence, LockFile(home.clients_lock(), Lock::kShared));
-  return ServiceLink(home, std::move(presence));
+  TRY_ASSIGN(Fd clients_lock, LockFile(home.clients_lock(), Lock::kShared));
+  return ServiceLink(home, std::move(clients_lock));
 }
 
 std::string ServiceLink::ThisBuild() {
@@ -39,14 +39,14 @@ std::string ServiceLink::ThisBuild() {
 }
 
 bool ServiceLink::ServiceIsOutdated() const {
-  const Result<std::string> theirs = ReadFile(home_.service_build());
-  return theirs && NumbersIn(*theirs) < NumbersIn(ThisBuild());
+  const Result<std::string> service_build = ReadFile(home_.service_build());
+  return service_build && NumbersIn(*service_build) < NumbersIn(ThisBuild());
 }
 
 Result<Fd> ServiceLink::Connect() const {
   if (Result<Fd> connection = ConnectUnix(home_.socket()); connection && !ServiceIsOutdated())
     return connection;
-  TRY_ASSIGN(const Fd turn, LockFile(home_.start_lock(), Lock::kExclusive));
+  TRY_ASSIGN(const Fd start_lock, LockFile(home_.start_lock(), Lock::kExclusive));
   if (Result<Fd> connection = ConnectUnix(home_.socket())) {
     if (!ServiceIsOutdated()) return connection;
     // The connection closes when it has gone.
@@ -68,8 +68,8 @@ Result<> ServiceLink::StartService() const {
              .program = ThisProgram(),
              .new_session = true}));
   report.writer = Fd();
-  TRY_ASSIGN(const std::string complaint, ReadUpTo(report.reader.get(), SIZE_MAX));
-  if (!complaint.empty()) return Fail(Code::kInternal, "{}", complaint);
+  TRY_ASSIGN(const std::string error, ReadUpTo(report.reader.get(), SIZE_MAX));
+  if (!error.empty()) return Fail(Code::kInternal, "{}", error);
   return {};
 }
 

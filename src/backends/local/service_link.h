@@ -24,13 +24,14 @@ class ServiceLink {
   Result<Fd> Connect() const;
 
  private:
-  ServiceLink(Home home, Fd presence) : home_(std::move(home)), presence_(std::move(presence)) {}
+  ServiceLink(Home home, Fd clients_lock)
+      : home_(std::move(home)), clients_lock_(std::move(clients_lock)) {}
 
   bool ServiceIsOutdated() const;
   Result<> StartService() const;
 
   Home home_;
-  Fd presence_;
+  Fd clients_lock_;
 };
 
 }  // namespace heliostat

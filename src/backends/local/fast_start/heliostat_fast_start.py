@@ -84,24 +84,24 @@ def prepare_dashboard() -> None:
     handles.SubprocessModuleHandle.mp_context = multiprocessing.get_context("forkserver")
 
 
-def obey(line: socket.socket) -> None:
+def run_requested_command(channel: socket.socket) -> None:
     """Becomes the program that `line` names, with the three standard streams that come with it."""
-    greeting, streams, _, _ = socket.recv_fds(line, 1, 3)
-    if not greeting:
+    marker, streams, _, _ = socket.recv_fds(channel, 1, 3)
+    if not marker:
         return
-    with line.makefile("rb") as rest:
-        order = json.load(rest)
-    command = order["command"]
+    with channel.makefile("rb") as rest:
+        request = json.load(rest)
+    command = request["command"]
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
     if command[0] != sys.executable:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        os.execve(command[0], command, order["env"])
+        os.execve(command[0], command, request["env"])
     # First, since it finds its way to the title through the old environment.
     importlib.import_module("ray._raylet").setproctitle(" ".join(command))
     os.environ.clear()
-    os.environ.update(order["env"])
+    os.environ.update(request["env"])
     arguments = [word for word in command[1:] if word != "-u"]
     if arguments[0] == "-m":
         sys.argv = arguments[1:]
@@ -112,22 +112,22 @@ def obey(line: socket.socket) -> None:
         runpy.run_path(arguments[0], run_name="__main__")
 
 
-class Spare:
+class Preforked:
     """A child that waits to be told which helper to become.
 
     It is forked before Ray opens a connection, because gRPC's threads do not survive a fork.
     """
 
-    def __init__(self, others: list[Spare], prepare: Callable[[], None] | None) -> None:
-        self.line, theirs = socket.socketpair()
+    def __init__(self, others: list[Preforked], prepare: Callable[[], None] | None) -> None:
+        self.channel, theirs = socket.socketpair()
 
         def wait() -> None:
-            for spare in [*others, self]:
-                spare.line.close()
+            for child in [*others, self]:
+                child.channel.close()
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             if prepare:
                 prepare()
-            obey(theirs)
+            run_requested_command(theirs)
 
         self.pid = fork_into(wait)
         theirs.close()
@@ -136,11 +136,11 @@ class Spare:
         self, command: list[str], env: dict[str, str], outputs: list[Any]
     ) -> subprocess.Popen[bytes]:
         """Each of `outputs` is a file, DEVNULL, or None for our own."""
-        with self.line, open(os.devnull, "wb") as nowhere:
-            files = [nowhere if file == subprocess.DEVNULL else file for file in outputs]
+        with self.channel, open(os.devnull, "wb") as devnull:
+            files = [devnull if file == subprocess.DEVNULL else file for file in outputs]
             numbers = [file.fileno() if file else own for own, file in enumerate(files, start=1)]
-            socket.send_fds(self.line, [b"!"], [0, *numbers])
-            self.line.sendall(json.dumps({"command": command, "env": env}).encode())
+            socket.send_fds(self.channel, [b"!"], [0, *numbers])
+            self.channel.sendall(json.dumps({"command": command, "env": env}).encode())
         pid = self.pid
 
         class Running(subprocess.Popen[bytes]):
@@ -158,9 +158,9 @@ class Agents:
     """
 
     def __init__(self) -> None:
-        rays_own = os.path.join(os.environ.get("RAY_TMPDIR", "/tmp"), "ray")
-        os.makedirs(rays_own, exist_ok=True)
-        folder = tempfile.mkdtemp(dir=rays_own)
+        ray_folder = os.path.join(os.environ.get("RAY_TMPDIR", "/tmp"), "ray")
+        os.makedirs(ray_folder, exist_ok=True)
+        folder = tempfile.mkdtemp(dir=ray_folder)
         self.paths = {flag: os.path.join(folder, str(n)) for n, flag in enumerate(AGENT_FLAGS)}
 
     def fork(self) -> None:
@@ -173,8 +173,8 @@ class Agents:
     @staticmethod
     def await_relay(listener: socket.socket) -> None:
         with listener:
-            line, _ = listener.accept()
-        obey(line)
+            channel, _ = listener.accept()
+        run_requested_command(channel)
 
     def relayed(self, argument: str) -> str:
         flag, _, command = argument.partition("=")
@@ -184,7 +184,7 @@ class Agents:
         return f"{flag}={subprocess.list2cmdline(relay)} {command}"
 
 
-def forget_hook() -> None:
+def remove_hook() -> None:
     """Takes back what was added to the environment, so that jobs never see it."""
     del os.environ["RAY_START_HOOK"]
     folders = os.environ.pop("PYTHONPATH").split(os.pathsep)
@@ -203,7 +203,7 @@ def avoid_exporter_race() -> None:
 
 
 def hook(params: Any, is_head: bool) -> None:
-    forget_hook()
+    remove_hook()
     version = tuple(int(part) for part in ray.__version__.split(".")[:2])
     if version < (2, 55):
         avoid_exporter_race()
@@ -216,30 +216,30 @@ def hook(params: Any, is_head: bool) -> None:
         "monitor.py": is_head and not params.no_monitor,
         "log_monitor.py": params.include_log_monitor is not False,
     }
-    spares: dict[str, Spare] = {}
+    preforked: dict[str, Preforked] = {}
     for name in filter(needed.get, needed):
         prepare = prepare_dashboard if name == "dashboard.py" else None
-        spares[name] = Spare(list(spares.values()), prepare)
+        preforked[name] = Preforked(list(preforked.values()), prepare)
     agents = Agents()
-    spares["raylet"] = Spare(list(spares.values()), agents.fork)
+    preforked["raylet"] = Preforked(list(preforked.values()), agents.fork)
     params.update_if_absent(setup_worker_path=os.path.join(HERE, "heliostat_setup_worker.py"))
 
     services: Any = importlib.import_module("ray._private.services")
-    start_slowly = services.ConsolePopen
+    original_popen = services.ConsolePopen
 
     def start(command: list[str], **options: Any) -> Any:
         words = [agents.relayed(word) for word in command]
         if "ray.util.client.server" in words:
             # It has no runtime env to be put into, and that step ends in a new interpreter.
             words = [w for w in words if not w.endswith(("setup_worker.py", "--language=PYTHON"))]
-        telling = words[1:3] if words[0] == sys.executable else words[:1]
-        names = spares.keys() & map(os.path.basename, telling)
+        program_words = words[1:3] if words[0] == sys.executable else words[:1]
+        names = preforked.keys() & map(os.path.basename, program_words)
         if names and not (options["cwd"] or options["stdin"]):
             try:
                 outputs = [options["stdout"], options["stderr"]]
-                return spares.pop(names.pop()).start(words, options["env"], outputs)
+                return preforked.pop(names.pop()).start(words, options["env"], outputs)
             except OSError:
                 pass  # The spare has died, and has said why.
-        return start_slowly(command, **options)
+        return original_popen(command, **options)
 
     services.ConsolePopen = start

@@ -13,15 +13,15 @@ import sys
 
 def main() -> None:
     path, *command = sys.argv[1:]
-    with socket.socket(socket.AF_UNIX) as line:
+    with socket.socket(socket.AF_UNIX) as channel:
         try:
-            line.connect(path)
-            socket.send_fds(line, [b"!"], [0, 1, 2])
-            line.sendall(json.dumps({"command": command, "env": dict(os.environ)}).encode())
-            line.shutdown(socket.SHUT_WR)
+            channel.connect(path)
+            socket.send_fds(channel, [b"!"], [0, 1, 2])
+            channel.sendall(json.dumps({"command": command, "env": dict(os.environ)}).encode())
+            channel.shutdown(socket.SHUT_WR)
         except OSError:
             os.execv(command[0], command)
-        line.recv(1)
+        channel.recv(1)
     sys.exit(1)
 
 

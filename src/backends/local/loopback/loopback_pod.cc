@@ -153,15 +153,15 @@ StringMap LoopbackPod::AddressesIn(const StringMap& own) const {
   return replacements;
 }
 
-Result<> LoopbackPod::Confine(const Path& python, const Path& stand_in, const std::string& token,
+Result<> LoopbackPod::Confine(const Path& python, const Path& shims, const std::string& token,
                               StringMap& environment) {
-  const Path script = stand_in / "hook/heliostat_loopback.py";
+  const Path script = shims / "hook/heliostat_loopback.py";
   TRY(ReplaceFile(script, kRayShim));
   const int ports = loopback_.cluster_ports;
   Strings command = {python, script, loopback_.alias / "ray"};
   for (const int port : {loopback_.own_ports, ports + kGcs, ports + kDashboard, ports + kClient})
     command.push_back(std::to_string(port));
-  TRY(WriteRayScript(stand_in, command));
+  TRY(WriteRayScript(shims, command));
   Overlay(environment, {{"RAY_TMPDIR", loopback_.alias},
                         // Without this, Ray swaps the loopback address for the LAN's.
                         {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0"},

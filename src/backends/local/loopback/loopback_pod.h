@@ -25,7 +25,7 @@ class LoopbackPod {
 
   // Keeps Ray on loopback and behind `token`, unless `environment` has one of its own. `stand_in`
   // is the folder that comes first on its PATH.
-  Result<> Confine(const Path& python, const Path& stand_in, const std::string& token,
+  Result<> Confine(const Path& python, const Path& shims, const std::string& token,
                    StringMap& environment);
 
  private:

@@ -16,7 +16,7 @@ bool PathMayFollow(std::string_view before) {
          std::string_view(" \t\n=:,;([{<>|&").contains(before[last]) || before.ends_with("file://");
 }
 
-bool StandsAt(std::string_view text, size_t at, std::string_view key) {
+bool MatchesAt(std::string_view text, size_t at, std::string_view key) {
   if (key.empty() || !text.substr(at).starts_with(key)) return false;
   if (at + key.size() < text.size() && IsNameCharacter(text[at + key.size()])) return false;
   if (key.starts_with('/')) return PathMayFollow(text.substr(0, at));
@@ -29,7 +29,7 @@ std::string ScriptWithoutRayStop(std::string script) {
   for (size_t stop = script.find("stop"); stop != std::string::npos;
        stop = script.find("stop", stop + 1)) {
     const size_t end = stop == 0 ? std::string::npos : script.find_last_not_of(" \t", stop - 1);
-    if (end == std::string::npos || end + 1 == stop || !StandsAt(script, stop, "stop")) continue;
+    if (end == std::string::npos || end + 1 == stop || !MatchesAt(script, stop, "stop")) continue;
     const size_t start = script.find_last_of(" \t\n;&|(`\"'", end) + 1;
     if (!NamesRay(std::string_view(script).substr(start, end + 1 - start))) continue;
     script.replace(start, stop + 4 - start, "true");
@@ -46,7 +46,7 @@ std::string Translate(std::string_view text, const StringMap& replacements) {
     const StringMap::value_type* longest = nullptr;
     // A key sorts after those that it extends.
     for (const auto& entry : replacements) {
-      if (StandsAt(text, at, entry.first)) longest = &entry;
+      if (MatchesAt(text, at, entry.first)) longest = &entry;
     }
     translated += longest != nullptr ? longest->second : text.substr(at, 1);
     at += longest != nullptr ? longest->first.size() : 1;

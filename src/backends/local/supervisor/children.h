@@ -11,7 +11,7 @@
 namespace heliostat {
 
 // The descriptor that each of our own background processes is started with.
-inline constexpr int kHandedDown = 3;
+inline constexpr int kInheritedFd = 3;
 
 // Reaps every child of this process, adopted ones included: a sandbox cannot finish closing while
 // one of its processes is left unreaped.

@@ -6,11 +6,11 @@ namespace heliostat {
 namespace {
 
 // As much of a log as the kubelet puts in a status.
-constexpr int64_t kLastBytes = 2048;
+constexpr int64_t kMaxMessageBytes = 2048;
 // A run this long wipes the slate for the next restart's delay.
-constexpr Duration kStableRun = 10min;
+constexpr Duration kBackoffResetAfter = 10min;
 // The kubelet gives this much after a hook that took all of the grace period.
-constexpr Duration kLeastGrace = 2s;
+constexpr Duration kMinGracePeriod = 2s;
 
 int64_t Setting(JsonView probe, std::string_view name, int64_t fallback) {
   const int64_t value = probe[name].Int().value_or(0);
@@ -36,13 +36,13 @@ void Container::Stop() {
 }
 
 Task<> Container::Run(std::string restart_policy) {
-  for (int64_t quick_ends = 1; !stopping_; ++quick_ends) {
+  for (int64_t failures = 1; !stopping_; ++failures) {
     const Time began = pod_.loop.Now();
     const int code = co_await RunOnce();
     if (stopping_ || restart_policy == "Never" || (restart_policy == "OnFailure" && code == 0))
       break;
-    if (pod_.loop.Now() - began > kStableRun) quick_ends = 1;
-    const Duration delay = Backoff(quick_ends, 1s, 60s);
+    if (pod_.loop.Now() - began > kBackoffResetAfter) failures = 1;
+    const Duration delay = Backoff(failures, 1s, 60s);
     SetState("waiting", {{"reason", "CrashLoopBackOff"},
                          {"message", "restarting in " + FormatDuration(delay)}});
     if (!co_await interrupted_.Wait(delay)) ++restarts_;
@@ -51,23 +51,24 @@ Task<> Container::Run(std::string restart_policy) {
 
 Task<int> Container::RunOnce() {
   const Time began = pod_.loop.Now();
-  ailment_.clear();
+  kill_reason_.clear();
   const auto process = co_await ContainerProcess::Start(pod_, recipe_);
   if (!process) {
     RecordEnd(began, 128, "StartError", process.error().message);
     co_return 128;
   }
   SetState("running", {{"startedAt", FormatTime(began)}});
-  TaskGroup attendant;
-  attendant.Spawn(Attend(**process));
+  TaskGroup monitor;
+  monitor.Spawn(Monitor(**process));
   const int code = co_await (*process)->Wait();
-  attendant.Cancel();
+  monitor.Cancel();
 
   std::string last_lines;
   if (code != 0 && spec()["terminationMessagePolicy"].Text() == "FallbackToLogsOnError") {
-    last_lines = ReadFileAt(pod_.folder.log(recipe_.name), -kLastBytes, kLastBytes).value_or("");
+    last_lines =
+        ReadFileAt(pod_.folder.log(recipe_.name), -kMaxMessageBytes, kMaxMessageBytes).value_or("");
   }
-  RecordEnd(began, code, code == 0 ? "Completed" : "Error", ToValidUtf8(last_lines) + ailment_);
+  RecordEnd(began, code, code == 0 ? "Completed" : "Error", ToValidUtf8(last_lines) + kill_reason_);
   co_return code;
 }
 
@@ -81,8 +82,8 @@ void Container::RecordEnd(Time began, int exit_code, std::string_view reason, st
   SetState("terminated", std::move(details));
 }
 
-Task<> Container::Attend(ContainerProcess& process) {
-  co_await Race(pod_.loop, AwaitStop(), KeepHealthy(process));
+Task<> Container::Monitor(ContainerProcess& process) {
+  co_await Race(pod_.loop, AwaitStop(), AwaitUnhealthy(process));
   co_await Terminate(process);
 }
 
@@ -91,7 +92,7 @@ Task<> Container::AwaitStop() {
 }
 
 // Returns when the container should be restarted.
-Task<> Container::KeepHealthy(ContainerProcess& process) {
+Task<> Container::AwaitUnhealthy(ContainerProcess& process) {
   Result<> health;
   if (const JsonView hook = spec()["lifecycle"]["postStart"]; hook.exists()) {
     health = Within("postStart failed", co_await process.RunHandler(hook));
@@ -110,7 +111,7 @@ Task<> Container::KeepHealthy(ContainerProcess& process) {
     health = Within("livenessProbe failed",
                     co_await ProbeHealth(spec()["livenessProbe"], false, process));
   }
-  ailment_ = health.error().message;
+  kill_reason_ = health.error().message;
 }
 
 Async<> Container::Probe(JsonView probe, ContainerProcess& process) {
@@ -134,14 +135,14 @@ Task<> Container::ProbeReadiness(ContainerProcess& process) {
   co_await pod_.loop.Sleep(Seconds(Setting(probe, "initialDelaySeconds", 0)));
   // Asking a port costs next to nothing, so the first success is not left waiting for the period.
   bool is_eager = !probe["exec"].exists();
-  for (int64_t contrary = 0;;) {
+  for (int64_t streak = 0;;) {
     const bool passed = (co_await Probe(probe, process)).has_value();
-    contrary = passed == ready_ ? 0 : contrary + 1;
-    if (contrary >=
+    streak = passed == ready_ ? 0 : streak + 1;
+    if (streak >=
         (ready_ ? Setting(probe, "failureThreshold", 3) : Setting(probe, "successThreshold", 1))) {
       ready_ = passed;
       was_ready_ = true;
-      contrary = 0;
+      streak = 0;
       on_change_();
     }
     is_eager = is_eager && !passed;
@@ -152,14 +153,14 @@ Task<> Container::ProbeReadiness(ContainerProcess& process) {
 
 Task<> Container::Terminate(ContainerProcess& process) {
   // One that never became ready has no work to save, and a Ray that waits for its head is deaf.
-  const Duration grace = was_ready_ ? pod_.recipe.grace : kLeastGrace;
+  const Duration grace = was_ready_ ? pod_.recipe.grace : kMinGracePeriod;
   const Time deadline = pod_.loop.Now() + grace;
   if (const JsonView hook = spec()["lifecycle"]["preStop"]; hook.exists()) {
     std::ignore = co_await WithTimeout(pod_.loop, grace, process.RunHandler(hook));
   }
   TaskGroup request;
-  request.Spawn(process.AskToEnd());
-  co_await pod_.loop.Sleep(std::max(deadline - pod_.loop.Now(), kLeastGrace));
+  request.Spawn(process.SendSigterm());
+  co_await pod_.loop.Sleep(std::max(deadline - pod_.loop.Now(), kMinGracePeriod));
   process.Kill();
 }
 

@@ -27,8 +27,8 @@ class Container {
 
  private:
   Task<int> RunOnce();
-  Task<> Attend(ContainerProcess& process);
-  Task<> KeepHealthy(ContainerProcess& process);
+  Task<> Monitor(ContainerProcess& process);
+  Task<> AwaitUnhealthy(ContainerProcess& process);
   Task<> ProbeReadiness(ContainerProcess& process);
   // Returns once the probe has failed too often, or if `until_success`, once it has passed.
   Async<> ProbeHealth(JsonView probe, bool until_success, ContainerProcess& process);
@@ -47,7 +47,7 @@ class Container {
   bool ready_ = false;
   bool was_ready_ = false;  // At any time in this run.
   int64_t restarts_ = 0;
-  std::string ailment_;  // Why we are ending this run, if a probe or a hook is to blame.
+  std::string kill_reason_;  // Why we are ending this run, if a probe or a hook is to blame.
   Json state_ = JsonObject{{"waiting", JsonObject{{"reason", "PodInitializing"}}}};
   Json last_state_ = JsonObject();
 };

@@ -33,7 +33,7 @@ class ContainerProcess {
   // The command's exit code. Nothing that it started is left by then.
   virtual Task<int> Wait() = 0;
   // SIGTERM, to the command alone.
-  virtual Task<> AskToEnd() = 0;
+  virtual Task<> SendSigterm() = 0;
   virtual void Kill() = 0;
 
   // Runs the `exec`, `httpGet`, `tcpSocket`, `grpc` or `sleep` of a probe or hook, with no timeout.

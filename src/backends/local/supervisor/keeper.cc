@@ -32,31 +32,31 @@ Async<int> Keep(IoLoop& loop, const Strings& argv) {
     code = co_await children.AwaitExit(command);
     is_running = false;
   };
-  const auto await_order = [&]() -> Task<> {
-    std::ignore = co_await ReadToEnd(*OpenStream(loop, Fd(kHandedDown)), 0);
+  const auto await_close = [&]() -> Task<> {
+    std::ignore = co_await ReadToEnd(*OpenStream(loop, Fd(kInheritedFd)), 0);
   };
-  co_await Race(loop, await_command(), await_order());
+  co_await Race(loop, await_command(), await_close());
   co_return code;
 }
 
 }  // namespace
 
-void EndStrays() {
-  for (std::vector<pid_t> strays; !(strays = FindStrays()).empty();) {
+void KillDescendants() {
+  for (std::vector<pid_t> descendants; !(descendants = FindDescendants()).empty();) {
     // One that has become another user's would keep us here for ever.
-    std::erase_if(strays, [](pid_t stray) { return kill(stray, SIGKILL) != 0; });
-    if (strays.empty()) return;
-    for (const pid_t stray : strays) waitpid(stray, nullptr, 0);
+    std::erase_if(descendants, [](pid_t pid) { return kill(pid, SIGKILL) != 0; });
+    if (descendants.empty()) return;
+    for (const pid_t pid : descendants) waitpid(pid, nullptr, 0);
   }
 }
 
 int RunKeeper(const Strings& argv) {
-  fcntl(kHandedDown, F_SETFD, FD_CLOEXEC);
+  fcntl(kInheritedFd, F_SETFD, FD_CLOEXEC);
   AdoptOrphans();
   IoLoop loop;
   const Result<int> code = loop.Run(Keep(loop, argv));
   if (!code) LogWarning("{}", code.error().message);
-  EndStrays();
+  KillDescendants();
   return code.value_or(128);
 }
 

@@ -16,10 +16,10 @@ void AdoptOrphans();
 
 // Some of this process's living descendants, or none if it has none. No id is one that another
 // program could have been given meanwhile, where the system can promise that.
-std::vector<pid_t> FindStrays();
+std::vector<pid_t> FindDescendants();
 
 // Kills and reaps all of this process's descendants.
-void EndStrays();
+void KillDescendants();
 
 // The body of the process that stands in for a container's process 1 under isolation `none`. It
 // runs `argv`, passes SIGTERM on to it, and gives its exit code. Once that has exited, or the

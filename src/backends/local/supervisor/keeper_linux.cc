@@ -10,7 +10,7 @@ namespace heliostat {
 void AdoptOrphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
 // Only our own children, whose ids stay theirs until we reap them. Theirs become ours as they die.
-std::vector<pid_t> FindStrays() {
+std::vector<pid_t> FindDescendants() {
   std::vector<pid_t> children;
   for (const Path& process : ListDirectory("/proc")) {
     const std::optional<int64_t> id = ParseInt(process.filename().native());

@@ -10,28 +10,28 @@ namespace heliostat {
 void AdoptOrphans() {}
 
 // Orphans go to process 1 here, so they are known by the variable that they have inherited.
-std::vector<pid_t> FindStrays() {
+std::vector<pid_t> FindDescendants() {
   const std::string mark = Format("{}={}.", kKeeperVariable, getpid());
   const std::string table =
       RunForOutput({.argv = {"/bin/ps", "-AEww", "-o", "pid=,ppid=,command="}}).value_or("");
   std::multimap<int64_t, int64_t> children;
-  std::vector<pid_t> strays;
+  std::vector<pid_t> descendants;
   for (const std::string& line : Split(table, '\n')) {
     const Strings fields = Words(line);
     const std::optional<int64_t> id = fields.size() > 2 ? ParseInt(fields[0]) : std::nullopt;
     if (!id) continue;
     if (line.contains(mark)) {
-      strays.push_back(static_cast<pid_t>(*id));
+      descendants.push_back(static_cast<pid_t>(*id));
     } else {
       children.emplace(ParseInt(fields[1]).value_or(0), *id);
     }
   }
-  for (size_t index = 0; index < strays.size(); ++index) {
-    const auto [first, last] = children.equal_range(strays[index]);
+  for (size_t index = 0; index < descendants.size(); ++index) {
+    const auto [first, last] = children.equal_range(descendants[index]);
     for (auto child = first; child != last; ++child)
-      strays.push_back(static_cast<pid_t>(child->second));
+      descendants.push_back(static_cast<pid_t>(child->second));
   }
-  return strays;
+  return descendants;
 }
 
 }  // namespace heliostat

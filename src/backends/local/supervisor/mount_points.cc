@@ -11,11 +11,11 @@
 namespace heliostat {
 namespace {
 
-Result<> Make(const Path& path, bool is_directory, const Path& ledger) {
+Result<> Make(const Path& path, bool is_directory, const Path& records) {
   if (Exists(path)) return {};
-  TRY(Make(path.parent_path(), true, ledger));
-  TRY(MakeDirectories(ledger));
-  TRY(ReplaceFile(ledger / Hex(Sha256(path.native())), path.native()));
+  TRY(Make(path.parent_path(), true, records));
+  TRY(MakeDirectories(records));
+  TRY(ReplaceFile(records / Hex(Sha256(path.native())), path.native()));
   TRY(is_directory ? MakeDirectories(path, 0755) : WriteFile(path, "", 0644));
   // As Ray makes it, so that other users can still run Ray.
   if (path == "/tmp/ray") chmod(path.c_str(), 0777);
@@ -24,9 +24,9 @@ Result<> Make(const Path& path, bool is_directory, const Path& ledger) {
 
 }  // namespace
 
-Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& ledger) {
+Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& records) {
   for (int tries = 0;; ++tries) {
-    if (const Result<> made = Make(path, is_directory, ledger); !made && tries > 2)
+    if (const Result<> made = Make(path, is_directory, records); !made && tries > 2)
       return Failure(made.error());
     Result<Fd> held = OpenFile(path, O_RDONLY | O_NONBLOCK);
     if (!held && Exists(path)) return Fd();  // Another user's, which they keep or not.
@@ -39,9 +39,9 @@ Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& ledge
   }
 }
 
-void SweepMountPoints(const Path& ledger) {
+void SweepMountPoints(const Path& records) {
   std::vector<std::pair<Path, Path>> entries;
-  for (const Path& note : ListDirectory(ledger)) {
+  for (const Path& note : ListDirectory(records)) {
     if (!note.has_extension()) entries.emplace_back(ReadFile(note).value_or(""), note);
   }
   std::ranges::sort(entries, std::greater());  // Children before their parents.

@@ -7,8 +7,8 @@
 namespace heliostat {
 
 // Makes `path` if it is missing. It is not swept while the result is open.
-Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& ledger);
+Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& records);
 
-void SweepMountPoints(const Path& ledger);
+void SweepMountPoints(const Path& records);
 
 }  // namespace heliostat

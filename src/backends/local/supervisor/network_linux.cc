@@ -19,8 +19,8 @@ namespace heliostat {
 namespace {
 
 // The holder's greetings, and its answer to a pod that it has attached. Anything else is an error.
-constexpr std::string_view kOpen = "open";
-constexpr std::string_view kClosed = "closed";
+constexpr std::string_view kHasUplink = "open";
+constexpr std::string_view kNoUplink = "closed";
 constexpr std::string_view kAttached = "attached";
 
 // Runs `ip` once for all of `commands`. They can name `network` as /proc/self/fd/3.
@@ -60,22 +60,22 @@ class Uplink {
 
   Result<> Prepare() {
     TRY(CheckOutbound());
-    TRY_ASSIGN(Pipe lifeline, OpenPipe());
+    TRY_ASSIGN(Pipe exit_pipe, OpenPipe());
     TRY_ASSIGN(Pipe ready, OpenPipe());
     TRY_ASSIGN(process_,
                Spawn({.argv = {"sh", "-c", "read -r _ && exec \"$@\"", "sh", "slirp4netns",
                                "--mtu=65520", Format("--cidr={}", kPodSubnet), "--exit-fd=4",
                                "--ready-fd=3", std::to_string(getpid()), "tap0"},
-                      .descriptors = {{0, lifeline.reader.get()},
+                      .descriptors = {{0, exit_pipe.reader.get()},
                                       {3, ready.writer.get()},
-                                      {4, lifeline.reader.get()}}}));
-    lifeline_ = std::move(lifeline.writer);
+                                      {4, exit_pipe.reader.get()}}}));
+    exit_pipe_ = std::move(exit_pipe.writer);
     ready_ = std::move(ready.reader);
     return {};
   }
 
   Result<> Connect() const {
-    TRY(WriteAll(lifeline_.get(), "\n"));
+    TRY(WriteAll(exit_pipe_.get(), "\n"));
     if (ReadUpTo(ready_.get(), 1).value_or("").empty())
       return Fail(Code::kUnavailable, "slirp4netns did not start");
     return Configure("link set tap0 mtu 65520 master bridge0 up\n");
@@ -83,7 +83,7 @@ class Uplink {
 
  private:
   pid_t process_ = 0;
-  Fd lifeline_;  // It exits when this closes.
+  Fd exit_pipe_;  // It exits when this closes.
   Fd ready_;
 };
 
@@ -102,14 +102,14 @@ class Holder {
   // `greeting` says how the set-up went.
   Holder(IoLoop& loop, std::string greeting)
       : loop_(loop),
-        listener_(loop, Fd(kHandedDown)),
+        listener_(loop, Fd(kInheritedFd)),
         greeting_(std::move(greeting)),
-        left_(loop) {}
+        pod_left_(loop) {}
 
   Task<> Run() {
     acceptor_.Spawn(AcceptAll());
-    co_await left_.Wait(10s);
-    while (!pods_.empty()) co_await left_.Wait();
+    co_await pod_left_.Wait(10s);
+    while (!pods_.empty()) co_await pod_left_.Wait();
   }
 
  private:
@@ -134,14 +134,14 @@ class Holder {
       // A socket may keep the pod's namespace, and so its address, alive.
       std::ignore = Configure(Format("link delete {}\n", link));
     }
-    left_.Notify();
+    pod_left_.Notify();
   }
 
   IoLoop& loop_;
   Descriptor listener_;
   std::string greeting_;
   int links_made_ = 0;
-  Signal left_;
+  Signal pod_left_;
   TaskGroup pods_;
   TaskGroup acceptor_;
 };
@@ -152,14 +152,14 @@ Result<Fd> ConnectToHolder(const Path& folder) {
   if (Result<Fd> connection = ConnectUnix(socket)) return connection;
   TRY_ASSIGN(const Fd listener, ListenUnix(socket));
   TRY(Spawn({.argv = {"heliostat", "internal", "network", folder},
-             .descriptors = {{2, 2}, {kHandedDown, listener.get()}},
+             .descriptors = {{2, 2}, {kInheritedFd, listener.get()}},
              .program = ThisProgram(),
              .new_session = true}));
   return ConnectUnix(socket);
 }
 
 Result<> Attach(const Fd& holder, const Parcel& greeting, const std::string& address) {
-  if (greeting.text != kOpen && greeting.text != kClosed)
+  if (greeting.text != kHasUplink && greeting.text != kNoUplink)
     return Fail(Code::kUnavailable, "{}", greeting.text);
   if ((geteuid() != 0 && setns(greeting.descriptors.at(0).get(), CLONE_NEWUSER) != 0) ||
       unshare(CLONE_NEWNET) != 0) {
@@ -177,7 +177,7 @@ Result<> Attach(const Fd& holder, const Parcel& greeting, const std::string& add
       "link set lo up\nlink set eth0 address 02:00:00:00:00:{:02x} up\naddress add {}/24 dev eth0\n"
       "route add unreachable {}\n",
       host, address, kMetadataAddress);
-  if (greeting.text == kOpen) commands += Format("route add default via {}\n", kHostAddress);
+  if (greeting.text == kHasUplink) commands += Format("route add default via {}\n", kHostAddress);
   return Configure(commands);
 }
 
@@ -192,7 +192,7 @@ Result<> CheckOutbound() {
 }
 
 Result<> HoldNetwork(const Path& folder) {
-  fcntl(kHandedDown, F_SETFD, FD_CLOEXEC);
+  fcntl(kInheritedFd, F_SETFD, FD_CLOEXEC);
   Uplink uplink;
   const auto set_up = [&]() -> Result<std::string> {
     const bool may_have_uplink = uplink.Prepare().has_value();
@@ -203,7 +203,7 @@ Result<> HoldNetwork(const Path& folder) {
       LogWarning("pods cannot make outbound connections: {}", connected.error().message);
     const bool has_uplink = may_have_uplink && connected;
     TRY(WriteFile(folder / "resolv.conf", ResolverFile(has_uplink), 0644));
-    return std::string(has_uplink ? kOpen : kClosed);
+    return std::string(has_uplink ? kHasUplink : kNoUplink);
   };
   const Result<std::string> greeting = set_up();
   IoLoop loop;

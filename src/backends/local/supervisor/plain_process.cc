@@ -15,20 +15,20 @@ class PlainProcess : public ContainerProcess {
 
   Task<int> Wait() override {
     const int code = co_await pod_.children.AwaitExit(keeper_);
-    lifeline_ = Fd();
+    exit_pipe_ = Fd();
     co_return code;
   }
 
-  Task<> AskToEnd() override {
-    if (lifeline_.valid()) kill(keeper_, SIGTERM);
+  Task<> SendSigterm() override {
+    if (exit_pipe_.valid()) kill(keeper_, SIGTERM);
     co_return;
   }
 
-  void Kill() override { lifeline_ = Fd(); }
+  void Kill() override { exit_pipe_ = Fd(); }
 
  private:
   Async<> Begin(const Fd& log) override {
-    CO_TRY_ASSIGN(Pipe lifeline, OpenPipe());
+    CO_TRY_ASSIGN(Pipe exit_pipe, OpenPipe());
     CO_TRY_ASSIGN(Strings argv, co_await Enter(recipe_.argv));
     argv.insert(argv.begin(), {"heliostat", "internal", "keeper"});
     CO_TRY_ASSIGN(keeper_,
@@ -36,9 +36,9 @@ class PlainProcess : public ContainerProcess {
                                        .environment = recipe_.environment,
                                        .descriptors = {{STDOUT_FILENO, log.get()},
                                                        {STDERR_FILENO, log.get()},
-                                                       {kHandedDown, lifeline.reader.get()}},
+                                                       {kInheritedFd, exit_pipe.reader.get()}},
                                        .program = ThisProgram()}));
-    lifeline_ = std::move(lifeline.writer);
+    exit_pipe_ = std::move(exit_pipe.writer);
     co_return {};
   }
 
@@ -50,7 +50,7 @@ class PlainProcess : public ContainerProcess {
   }
 
   pid_t keeper_ = 0;
-  Fd lifeline_;  // The keeper ends everything when this closes, as it does if we are killed.
+  Fd exit_pipe_;  // The keeper ends everything when this closes, as it does if we are killed.
 };
 
 }  // namespace

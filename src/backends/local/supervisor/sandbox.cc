@@ -35,7 +35,7 @@ class SandboxBuilder {
       const auto encloses = [&](const Mount& other) {
         return other.target != mount.target && IsWithin(mount.target, other.target);
       };
-      if (std::ranges::none_of(mounts, encloses)) TRY(MakeRoomFor(mount));
+      if (std::ranges::none_of(mounts, encloses)) TRY(PrepareMountPoint(mount));
     }
 
     Add({"bwrap", "--die-with-parent", "--unshare-pid", "--unshare-uts", "--hostname",
@@ -49,7 +49,8 @@ class SandboxBuilder {
       Add({"--tmpfs", folder});
       BindEntriesOf(folder);
     }
-    for (const Path& folder : invented_) Add({"--bind", scratch_ / folder.relative_path(), folder});
+    for (const Path& folder : image_only_)
+      Add({"--bind", scratch_ / folder.relative_path(), folder});
     for (const Mount& mount : mounts) Add({"--dev-bind", mount.source, mount.target});
     Add({"--dir", container_.directory, "--chdir", container_.directory});
     // What is written beside the rebuilt entries would be lost, so that fails instead.
@@ -91,7 +92,7 @@ class SandboxBuilder {
         own, [&](const Path& place) { return place != "/" && IsWithin(folder, place); });
   }
 
-  Result<> MakeRoomFor(const Mount& mount) {
+  Result<> PrepareMountPoint(const Mount& mount) {
     Path parent = mount.target.parent_path();
     Path first_missing = mount.target;
     while (!Exists(parent)) first_missing = std::exchange(parent, parent.parent_path());
@@ -102,7 +103,7 @@ class SandboxBuilder {
     }
     if (parent != "/") rebuilt_.insert(parent);
     if (first_missing == mount.target) return {};
-    invented_.insert(first_missing);
+    image_only_.insert(first_missing);
     return MakeDirectories(scratch_ / first_missing.relative_path(), 0755);
   }
 
@@ -112,7 +113,7 @@ class SandboxBuilder {
   const Namespaces& namespaces_;
   std::set<Path>
       rebuilt_;  // Folders of the system's, copied entry by entry so that they can gain one.
-  std::set<Path> invented_;  // Such as /home/ray: folders that only the image has.
+  std::set<Path> image_only_;  // Such as /home/ray: folders that only the image has.
   Sandbox sandbox_;
 };
 

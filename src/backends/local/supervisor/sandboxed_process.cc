@@ -17,16 +17,18 @@ class SandboxedProcess : public ContainerProcess {
   using ContainerProcess::ContainerProcess;
 
   Task<int> Wait() override {
-    const int code = co_await pod_.children.AwaitExit(outer_);
+    const int code = co_await pod_.children.AwaitExit(bwrap_pid_);
     ended_ = true;
-    if (first_ != 0) co_await pod_.children.KillAndAwait(first_);
+    if (init_pid_ != 0) co_await pod_.children.KillAndAwait(init_pid_);
     co_return code;
   }
 
-  Task<> AskToEnd() override { std::ignore = co_await Execute({"/bin/sh", "-c", "kill -TERM 2"}); }
+  Task<> SendSigterm() override {
+    std::ignore = co_await Execute({"/bin/sh", "-c", "kill -TERM 2"});
+  }
 
   void Kill() override {
-    if (!ended_) kill(outer_, SIGKILL);
+    if (!ended_) kill(bwrap_pid_, SIGKILL);
   }
 
  private:
@@ -34,17 +36,18 @@ class SandboxedProcess : public ContainerProcess {
     if (!pod_.namespaces) co_return Failure(pod_.namespaces.error());
     CO_TRY_ASSIGN(sandbox_, BuildSandbox(pod_.recipe, recipe_, pod_.folder, *pod_.namespaces));
     CO_TRY_ASSIGN(Pipe info, OpenPipe());
-    CO_TRY_ASSIGN(outer_, pod_.children.Start(
-                              {.argv = sandbox_.command,
-                               .environment = recipe_.environment,
-                               .descriptors = {{STDOUT_FILENO, log.get()},
-                                               {STDERR_FILENO, log.get()},
-                                               {Sandbox::kInfoDescriptor, info.writer.get()}}}));
+    CO_TRY_ASSIGN(
+        bwrap_pid_,
+        pod_.children.Start({.argv = sandbox_.command,
+                             .environment = recipe_.environment,
+                             .descriptors = {{STDOUT_FILENO, log.get()},
+                                             {STDERR_FILENO, log.get()},
+                                             {Sandbox::kInfoDescriptor, info.writer.get()}}}));
     info.writer = Fd();
     const StreamPtr stream = OpenStream(pod_.loop, std::move(info.reader));
     const Json details =
         ParseJson((co_await ReadToEnd(*stream, 4096)).value_or("")).value_or(Json());
-    first_ = static_cast<pid_t>(JsonView(details)["child-pid"].Int().value_or(0));
+    init_pid_ = static_cast<pid_t>(JsonView(details)["child-pid"].Int().value_or(0));
     co_return {};
   }
 
@@ -52,7 +55,7 @@ class SandboxedProcess : public ContainerProcess {
     while (!ended_ && !IsBuilt()) co_await pod_.loop.Sleep(10ms);
     if (ended_) co_return Fail(Code::kUnavailable, "the container has ended");
     Strings command =
-        Words(Format("nsenter --target {} --mount --uts --pid --root --wd {} --", first_,
+        Words(Format("nsenter --target {} --mount --uts --pid --root --wd {} --", init_pid_,
                      pod_.namespaces->is_rootless() ? "--user --preserve-credentials" : ""));
     command.insert(command.end(), argv.begin(), argv.end());
     co_return command;
@@ -60,15 +63,15 @@ class SandboxedProcess : public ContainerProcess {
 
   // Until then, its first process still sees the machine's own files and processes.
   bool IsBuilt() const {
-    const Path first = Format("/proc/{}", first_);
+    const Path first = Format("/proc/{}", init_pid_);
     std::error_code error;
     return Exists(first / "root/proc/2") &&
            !std::filesystem::equivalent(first / "root/proc", "/proc", error) && !error;
   }
 
   Sandbox sandbox_;
-  pid_t outer_ = 0;  // bubblewrap, outside the sandbox.
-  pid_t first_ = 0;  // Its helper, process 1 inside. The kernel ends the rest with it.
+  pid_t bwrap_pid_ = 0;  // bubblewrap, outside the sandbox.
+  pid_t init_pid_ = 0;   // Its helper, process 1 inside. The kernel ends the rest with it.
   bool ended_ = false;
 };
 

@@ -23,7 +23,7 @@ class Supervisor {
              Result<Namespaces> namespaces)
       : loop_(loop),
         folder_(folder),
-        listener_(loop, Fd(kHandedDown)),
+        listener_(loop, Fd(kInheritedFd)),
         changed_(loop),
         runner_(loop, folder, recipe, std::move(namespaces), [this] { Publish(); }) {}
 
@@ -79,14 +79,14 @@ Result<> SpawnSupervisor(const PodFolder& folder, const std::string& path) {
   TRY_ASSIGN(const Fd listener, ListenUnix(folder.socket()));
   TRY(Spawn({.argv = {"heliostat", "internal", "pod", folder.root()},
              .environment = StringMap{{"PATH", ToolPath(path)}},
-             .descriptors = {{2, 2}, {kHandedDown, listener.get()}},
+             .descriptors = {{2, 2}, {kInheritedFd, listener.get()}},
              .program = ThisProgram(),
              .new_session = true}));
   return {};
 }
 
 Result<> RunSupervisor(const PodFolder& folder) {
-  fcntl(kHandedDown, F_SETFD, FD_CLOEXEC);
+  fcntl(kInheritedFd, F_SETFD, FD_CLOEXEC);
   TRY_ASSIGN(const PodRecipe recipe, PodRecipe::Load(folder.recipe()));
   // Before the loop, because only a process with one thread may change its namespaces.
   const bool is_isolated = recipe.isolation == Isolation::kNamespaces;
@@ -99,7 +99,7 @@ Result<> RunSupervisor(const PodFolder& folder) {
   if (is_isolated) {
     ReleaseMemoryFolders(recipe);
   } else {
-    EndStrays();  // Those of hooks, and of a keeper that was killed.
+    KillDescendants();  // Those of hooks, and of a keeper that was killed.
   }
   // Here rather than in the service, which a large tree would hold up.
   return RemoveTree(folder.files());
