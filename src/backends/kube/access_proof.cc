@@ -5,7 +5,7 @@
 namespace heliostat {
 namespace {
 
-// How long a proof may wait to be shown, and how long it counts after that.
+// A proof must be redeemed within the first time limit, and its rights then last for the second.
 constexpr Duration kRedeemTimeout = 1min;
 constexpr Duration kGrantLifetime = 5min;
 
@@ -62,7 +62,7 @@ Async<ProofChecker::Grant> ProofChecker::Redeem(std::string name) {
                   is_fresh ? loop_.Now() + kGrantLifetime : Time()};
 }
 
-// Without the policy, anyone could claim anything.
+// Checks that the admission policy is in force, because without it a proof could claim any right.
 Async<> ProofChecker::CheckPolicy() {
   const Key key{ns_, NameFor(RandomBytes(32))};
   const Result<Object> made =

@@ -1,6 +1,6 @@
-// How the operator learns what a caller may do, though the API server does not pass on who it is.
-// The caller creates an AccessProof, which an admission policy lets through only if RBAC grants
-// what it claims. Its name is the hash of a secret, which the caller then shows.
+// Tells the operator a caller's rights, although the API server does not forward the caller's name.
+// The caller creates an AccessProof, which an admission policy admits only if RBAC grants the
+// rights that it claims. The proof is named by the hash of a secret, which the caller then sends.
 #pragma once
 
 #include <map>
@@ -12,16 +12,16 @@
 
 namespace heliostat {
 
-// Both are in the operator's namespace. The Role lets callers forward a port of the leader's pod,
-// and so tells them which pod that is.
+// The Service and the Role are in the operator's namespace. The Role allows port-forwarding to the
+// leader's pod, so callers also read it to learn which pod that is.
 inline constexpr const char* kHistoryService = "heliostat-history";
 inline constexpr const char* kHistoryLeaderRole = "heliostat-history-leader";
 inline constexpr int kHistoryPort = 8084;
 
 inline constexpr std::string_view kProofHeader = "X-Heliostat-Proof";
 
-// Claims `rights` in the namespace `target`, and gives the secret that stands for them. It fails
-// with kDenied unless the caller has them all.
+// Creates a proof of `rights` in the namespace `target`, and returns its secret. Fails with kDenied
+// unless the caller has all of the rights.
 Async<std::string> MakeProof(ObjectStore& store, std::string operator_ns, std::string target,
                              Strings rights);
 
@@ -29,9 +29,9 @@ class ProofChecker {
  public:
   ProofChecker(EventLoop& loop, ObjectStore& store, std::string own_ns);
 
-  // Whether Check has accepted it, not long ago.
+  // Returns whether Check has redeemed `secret` and the grant has not expired.
   bool Knows(std::string_view secret) const;
-  // The rights that `secret` has proved in `target`. It fails with kExpired if it proves nothing.
+  // Returns the rights that `secret` proves in `target`, or kExpired if it has no valid proof.
   Async<Strings> Check(std::string secret, std::string target);
 
  private:

@@ -13,11 +13,11 @@ namespace heliostat {
 namespace {
 
 constexpr int kMaxAttempts = 8;
-// Over all tries of one request.
+// The limit applies to the sum of the waits of one request.
 constexpr Seconds kMaxRetryWait = 60s;
 constexpr Duration kUpgradeTimeout = 15s;
 
-// How long the server asks us to stay away, if it does.
+// Returns how long to wait before a retry, for a 429 or for a 5xx that has a Retry-After header.
 std::optional<Seconds> RetryAfter(const HttpResponse& response) {
   const std::optional<int64_t> asked = ParseInt(response.headers.Get("Retry-After"));
   if (response.status != 429 && (response.status < 500 || !asked)) return std::nullopt;
@@ -25,7 +25,7 @@ std::optional<Seconds> RetryAfter(const HttpResponse& response) {
 }
 
 struct Handshake {
-  HttpResponse response;  // With its body, if it is a refusal.
+  HttpResponse response;  // Includes the body if the upgrade was refused.
   std::string unread;
 };
 
@@ -79,7 +79,7 @@ Async<HttpResponse> ApiConnection::Send(HttpRequest request, BodySink sink) {
     }
     const std::optional<Seconds> delay = RetryAfter(response);
     if (!delay) co_return response;
-    // The wait also comes before giving up, since our caller may try again at once.
+    // Wait even if there will be no retry here, because the caller may retry at once.
     co_await loop_.Sleep(*delay);
     waited += *delay;
     // A write that ended in a server error may have been carried out.

@@ -14,13 +14,13 @@ struct ApiServer {
   Dialer dial;
   std::string host;
   std::string path_prefix;
-  // The value for the Authorization header, if any. `renew` is set after the last one was refused.
+  // Returns the Authorization header's value, if any. `renew` is set after a 401 response.
   std::function<Async<std::string>(bool renew)> authorization;
-  bool forwards_ports = false;  // The local service has only the proxy.
+  bool forwards_ports = false;  // False for the local service, which has only the pod proxy.
 };
 
-// Requests with credentials. One that the server asks us to hold back is sent again, if that is
-// safe.
+// Sends authenticated requests to an API server, and retries throttled ones where that is safe. The
+// clients that its methods return must not outlive the connection.
 class ApiConnection : public Http {
  public:
   ApiConnection(EventLoop& loop, ApiServer server);
@@ -28,24 +28,23 @@ class ApiConnection : public Http {
   using Http::Send;
   Async<HttpResponse> Send(HttpRequest request, BodySink sink) override;
 
-  // What is served under `path`, such as a pod's proxy. It must not outlive this.
+  // Returns a client that puts `path`, such as a pod's proxy path, before each request's target.
   std::unique_ptr<Http> Under(std::string path);
-  // A pod's port, by port-forward or else through the proxy. It must not outlive this.
+  // Returns a client for a pod's port, which tries port-forward first and then the pod proxy.
   std::unique_ptr<Http> Reach(const Endpoint& endpoint);
-  // The same, by port-forward alone.
   std::unique_ptr<Http> ReachByPortForward(const Endpoint& endpoint);
-  // Fails with kDenied if the API server, or whatever is in front of it, forwards no port for us.
+  // Fails with kDenied if the API server, or a proxy in front of it, refuses port-forwarding.
   Async<StreamPtr> ForwardPort(Key pod, int port);
 
   Async<StreamPtr> Dial() const { return server_.dial(); }
-  // Readies `request`, and opens a connection of its own to send it on.
+  // Adds the path prefix, host and credentials to `request`, and opens a new connection for it.
   Async<StreamPtr> OpenTunnel(HttpRequest& request);
-  // The same for a request to a pod's port.
+  // Opens a connection for a request to a pod's port, and adapts `request` to the route taken.
   Async<StreamPtr> OpenTunnel(const Endpoint& endpoint, HttpRequest& request);
 
  private:
-  // The two ways in which kubectl asks for a port-forward. RBAC takes the first for a `get`, and
-  // the second for a `create`.
+  // The protocols that kubectl uses for port-forward. RBAC needs the verb `get` for WebSocket and
+  // `create` for SPDY.
   enum class Upgrade : uint8_t { kWebSocket, kSpdy };
 
   Async<> Authorize(HttpRequest& request, bool renew) const;
@@ -54,7 +53,7 @@ class ApiConnection : public Http {
   EventLoop& loop_;
   ApiServer server_;
   HttpClient client_;
-  Upgrade upgrade_ = Upgrade::kWebSocket;  // The one that worked last.
+  Upgrade upgrade_ = Upgrade::kWebSocket;  // The protocol that worked last.
 };
 
 }  // namespace heliostat

@@ -6,15 +6,15 @@
 
 namespace heliostat {
 
-// What a plugin or a provider has issued: a token, a certificate with its key, or both.
+// A token, a client certificate with its key, or both, from an exec plugin or an OIDC issuer.
 struct Credential {
   std::string token;
   TlsIdentity identity;
   Time expiry = Time::max();
 };
 
-// Runs the `exec` plugin of `access` for as long as it takes, since a person may have to log in. It
-// writes to our standard error, and reads from our terminal if there is one.
+// Runs the `exec` plugin of `access` with no timeout, because a person may have to log in. The
+// plugin inherits standard error, and also standard input if that is a terminal.
 Async<Credential> RunExecPlugin(IoLoop& loop, const ClusterAccess& access);
 
 }  // namespace heliostat

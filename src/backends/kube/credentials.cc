@@ -7,12 +7,11 @@
 namespace heliostat {
 namespace {
 
-// The kubelet replaces a token long before it expires, and so do those who renew certificates.
+// Token and certificate files are rotated long before they expire, so a minute is soon enough.
 constexpr Duration kFileReloadInterval = 1min;
 constexpr Duration kExpiryMargin = 10s;
 
-// A connection that proved who we are with a certificate, and is not used again once that has been
-// replaced.
+// A TLS connection that the HTTP client stops reusing once the client certificate has changed.
 class ClientCertificateStream : public Stream {
  public:
   ClientCertificateStream(StreamPtr stream, std::weak_ptr<const TlsClient> tls)
@@ -32,7 +31,7 @@ class Credentials {
   Credentials(IoLoop& loop, ClusterAccess access)
       : loop_(loop), access_(std::move(access)), renewed_(loop) {}
 
-  // It changes nothing if it fails.
+  // Keeps the previous certificate on failure.
   Result<> SetClientCertificate(TlsIdentity identity) {
     TlsOptions options = access_.tls;
     options.certificate = std::move(identity.certificate);
@@ -51,8 +50,8 @@ class Credentials {
     co_return std::make_unique<ClientCertificateStream>(std::move(stream), used);
   }
 
-  // Requests that wait together share one renewal. It goes on if they give up, so that a login in
-  // the browser is never cut off.
+  // Concurrent requests share one renewal. The renewal continues if they are cancelled, so that a
+  // login in the browser is never interrupted.
   Async<std::string> Authorization(bool was_refused) {
     if (renewal_.empty() && !was_refused && loop_.Now() < valid_until_)
       co_return access_.authorization;
@@ -87,7 +86,7 @@ class Credentials {
     co_return {};
   }
 
-  // What was read last stays in use while a file is being replaced.
+  // Keeps the previous credentials if a file cannot be read, as happens while it is being replaced.
   Result<> ReadFiles() {
     const auto read = [](const Path& file, const std::string& last) {
       return file.empty() ? last : ReadFile(file).value_or(last);
@@ -105,7 +104,7 @@ class Credentials {
   ClusterAccess access_;
   std::shared_ptr<const TlsClient> tls_;  // Null for plain HTTP.
   Time valid_until_;
-  Result<> outcome_;  // Of the last renewal.
+  Result<> outcome_;  // The result of the last renewal.
   Signal renewed_;
   TaskGroup renewal_;
 };

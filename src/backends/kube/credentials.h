@@ -5,8 +5,8 @@
 
 namespace heliostat {
 
-// The server, with credentials that are kept fresh: a file is read again, and a plugin or an
-// OIDC issuer asked again, when what it gave is old or has been refused.
+// Returns an API server whose credentials renew themselves. When they expire or are refused, their
+// files are read again, or the exec plugin or the OIDC issuer is asked for new ones.
 Result<ApiServer> OpenApiServer(IoLoop& loop, ClusterAccess access);
 
 }  // namespace heliostat

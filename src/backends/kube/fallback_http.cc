@@ -13,8 +13,8 @@ bool IsForbiddenByKubernetes(const Result<HttpResponse>& response) {
          JsonView(ParseJson(response->body).value_or(Json()))["details"]["kind"].exists();
 }
 
-// A mesh's proxy answers with these when it may not, or cannot, pass the request on. Its 403 is no
-// JSON, unlike that of our own routes.
+// Returns whether the request failed on its way to the server. A service mesh's proxy answers 502
+// to 504, or a 403 whose body is not JSON. A 403 from Heliostat's own server is always JSON.
 bool IsRouteFailure(const Result<HttpResponse>& response) {
   return !response || (response->status >= 502 && response->status <= 504) ||
          IsForbiddenByKubernetes(response) ||
@@ -29,7 +29,7 @@ Async<HttpResponse> FallbackHttp::Send(HttpRequest request, BodySink sink) {
     has_begun = true;
     return sink(bytes);
   };
-  // The failure that says most: the first, unless that only says that its route is forbidden.
+  // Report the first failure, but prefer any other failure to "forbidden", which says the least.
   std::optional<Result<HttpResponse>> failure;
   const size_t first = current_;
   const bool may_fall_back = loop_.Now() >= next_fallback_;

@@ -8,10 +8,9 @@
 
 namespace heliostat {
 
-// One server, by whichever of several routes reaches it. A site may close any of them with RBAC, a
-// NetworkPolicy or a service mesh. The route that worked last is tried first.
-//
-// A request that may have been carried out is sent again only if it is a GET.
+// A client that tries several routes to one server, because RBAC, a NetworkPolicy or a service mesh
+// may block any of them. The route that worked last is tried first. A request that may have reached
+// the server is sent again only if it is a GET.
 class FallbackHttp : public Http {
  public:
   using Routes = std::vector<std::unique_ptr<Http>>;
@@ -25,7 +24,7 @@ class FallbackHttp : public Http {
   EventLoop& loop_;
   Routes routes_;
   size_t current_ = 0;
-  Time next_fallback_;  // A server that is down must not cost a try of every route at every poll.
+  Time next_fallback_;  // Limits how often every route is tried while the server is down.
 };
 
 }  // namespace heliostat

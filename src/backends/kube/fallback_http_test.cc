@@ -32,7 +32,7 @@ class FallingBack : public ::testing::Test {
     return routes;
   }
 
-  // The routes that were tried, and the outcome.
+  // Returns the routes that were tried, followed by the outcome.
   std::string Send(std::string method = "GET", BodySink sink = nullptr) {
     const Result<HttpResponse> response =
         loop_.Run(server_.Send({.method = std::move(method)}, std::move(sink)));

@@ -15,8 +15,8 @@ std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
                                     RestPath(Kind::kService, {endpoint.pod.ns, endpoint.service}),
                                     endpoint.port));
   }
-  // The address comes first, since a new Service's name may take a while to resolve. A mesh with
-  // strict mTLS may carry only what is sent to a Service, or nothing of ours at all.
+  // Try the pod's IP first, because a new Service's name may take a while to resolve. A mesh with
+  // strict mTLS may allow only traffic to a Service, or no direct traffic from the operator at all.
   FallbackHttp::Routes routes;
   routes.push_back(ReachDirectly({.host = endpoint.address, .port = endpoint.port}));
   if (!endpoint.service.empty()) {
@@ -29,7 +29,7 @@ std::unique_ptr<Http> KubeBackend::Reach(const Endpoint& endpoint) {
 }
 
 std::unique_ptr<Http> KubeBackend::ReachDirectly(const Url& url) {
-  // A NetworkPolicy drops packets in silence, and the other routes need their turn.
+  // A NetworkPolicy drops packets silently, so time out early and let the next route be tried.
   static constexpr Duration kConnectTimeout = 2s;
   return std::make_unique<HttpClient>(
       loop_,

@@ -16,12 +16,12 @@ namespace heliostat {
 class KubeBackend : public Backend, private Http {
  public:
   struct Options {
-    RateLimit rate;          // For each kind, as in Go's client.
+    RateLimit rate;          // Applies to each kind separately, as in client-go.
     bool use_proxy = false;  // Reach pods through the API server, and not by their addresses.
     std::string cluster_domain;
   };
 
-  // `connection` must outlive it.
+  // `connection` must outlive the backend.
   KubeBackend(IoLoop& loop, ApiConnection& connection, Options options)
       : loop_(loop), connection_(connection), options_(std::move(options)), store_(*this) {
     store_.OmitManagedFields();
@@ -36,7 +36,7 @@ class KubeBackend : public Backend, private Http {
     return store_.ListEvents(std::move(about), std::move(on_event));
   }
 
-  // The store's requests so far, by method and status. Status 0 stands for no answer.
+  // Counts the store's requests by method and HTTP status. Status 0 means that no response came.
   const std::map<std::pair<std::string, int>, int64_t>& requests() const { return requests_; }
 
  private:

@@ -10,11 +10,11 @@
 namespace heliostat {
 namespace {
 
-// A cluster, user or context, with the file that defines it. Relative paths start from there.
+// A cluster, user or context, with the file that defines it. Paths are relative to that file.
 struct Entry {
   JsonView operator[](std::string_view name) const { return JsonView(fields)[name]; }
 
-  // The content of NAME-data, or of the file that NAME points at.
+  // Returns the decoded field NAME-data, or else the content of the file that field NAME names.
   Result<std::string> Content(const std::string& name) const {
     if (const std::string data = (*this)[name + "-data"].Text(); !data.empty()) {
       if (std::optional<std::string> decoded = DecodeBase64(data)) return *std::move(decoded);
@@ -23,7 +23,7 @@ struct Entry {
     return FileOf(name).empty() ? "" : Within(name, ReadFile(FileOf(name)));
   }
 
-  // Empty if the field is, or if NAME-data takes its place.
+  // Returns the path in field NAME, or an empty path if NAME is unset or NAME-data overrides it.
   Path FileOf(const std::string& name) const {
     const std::string file = (*this)[name].Text();
     return file.empty() || !(*this)[name + "-data"].Text().empty() ? Path()
@@ -34,7 +34,7 @@ struct Entry {
   Path source;
 };
 
-// Several files as one. The first to define a name wins.
+// Merges kubeconfig files as kubectl does: the first file to define a name wins.
 class MergedConfig {
  public:
   Result<> Add(const Path& path) {
@@ -85,7 +85,7 @@ Result<MergedConfig> ReadFiles(const std::string& file, const StringMap& environ
   return config;
 }
 
-// As an ExecCredential has it.
+// Returns the `spec.cluster` of an ExecCredential.
 Json DescribeCluster(const Entry& cluster, const std::string& authorities) {
   Json info =
       JsonObject{{"config", cluster["extensions"]
@@ -106,7 +106,7 @@ Result<> ReadCluster(const Entry& cluster, const StringMap& environment, Cluster
   access.tls.server_name = cluster["tls-server-name"].Text();
   access.tls.insecure = cluster["insecure-skip-tls-verify"].IsTrue();
   std::string server = cluster["server"].Text();
-  // As in kubectl. Taking it for http would send the token in the clear.
+  // Default to https here, as kubectl does. Plain HTTP would send the token unencrypted.
   if (!server.contains("://") && (access.tls.insecure || !access.tls.authorities.empty()))
     server.insert(0, "https://");
   TRY_ASSIGN(access.server, Within("server", Url::Parse(server)));
@@ -132,7 +132,7 @@ Result<> ReadUser(const std::string& name, const Entry& user, ClusterAccess& acc
     access.authorization = Format("Bearer {}", Trim(token));
   access.token_file = user.FileOf("tokenFile");
 
-  // As in kubectl, credentials that the file gives come before those of a provider or a plugin.
+  // As in kubectl, static credentials take precedence over an auth provider or an exec plugin.
   if (!access.authorization.empty() || !access.token_file.empty()) return {};
   if (const std::string provider = user["auth-provider"]["name"].Text(); provider == "oidc") {
     access.oidc = {user.source, name};

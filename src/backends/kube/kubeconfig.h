@@ -9,24 +9,24 @@
 
 namespace heliostat {
 
-// A user of a kubeconfig whose `auth-provider` is `oidc`. Its tokens are in that file.
+// A kubeconfig user whose `auth-provider` is `oidc`. The user's tokens are stored in that file.
 struct OidcUser {
   Path kubeconfig;
   std::string name;
 };
 
-// Where a cluster is, and how to prove who we are.
+// The address of a cluster's API server, and the credentials for it.
 struct ClusterAccess {
   Url server;
   std::optional<Url> proxy;
   TlsOptions tls;
   std::string ns = "default";
-  std::string authorization;  // A fixed value for the header.
-  Path token_file;            // It may be replaced at any time.
-  Path certificate_file;      // So may these two, which `tls` was read from.
+  std::string authorization;  // A static Authorization header.
+  Path token_file;            // This file and the next two may be rotated at any time.
+  Path certificate_file;      // `tls` holds the content of this file and of `key_file`.
   Path key_file;
   Json plugin;        // The `exec` of a kubeconfig's user.
-  Json cluster_info;  // What that plugin is told about the cluster, if it asks.
+  Json cluster_info;  // Passed to the plugin if it sets `provideClusterInfo`.
   std::optional<OidcUser> oidc;
 };
 
@@ -35,7 +35,7 @@ struct ClusterAccess {
 Result<ClusterAccess> LoadKubeconfig(const std::string& file, const std::string& context,
                                      const StringMap& environment);
 
-// A pod's own service account. Nothing outside a pod.
+// Loads the pod's service account. Returns nullopt outside a pod.
 std::optional<Result<ClusterAccess>> LoadInCluster(const StringMap& environment);
 
 }  // namespace heliostat

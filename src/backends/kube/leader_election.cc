@@ -7,7 +7,7 @@ namespace heliostat {
 namespace {
 
 constexpr Seconds kLeaseDuration = 15s;
-// Shorter, so that a leader stops before anyone else may start.
+// The deadline is shorter than the lease, so that a leader stops before another may take over.
 constexpr Duration kRenewDeadline = 10s;
 constexpr Duration kRenewInterval = 2s;
 constexpr Duration kStandbyInterval = 1s;
@@ -81,7 +81,7 @@ Task<> LeaderElection::Release() {
     CO_TRY(co_await store_.Replace(Kind::kLease, std::move(lease)));
     co_return {};
   };
-  // A renewal that was under way may get there first.
+  // A renewal that is still in flight may cause a conflict, so try twice.
   for (int tries = 0; tries < 2 && renewed_at_; ++tries) {
     if (!FailedWith(co_await WithTimeout(loop_, kRenewInterval, release()), Code::kConflict)) break;
   }

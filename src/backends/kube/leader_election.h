@@ -8,24 +8,23 @@
 
 namespace heliostat {
 
-// KubeRay's, so that its operator and ours never act at once.
+// KubeRay's operator uses the same Lease, so the two operators never act at once.
 inline constexpr const char* kOperatorLease = "ray-operator-leader";
 
-// One contender for a Lease, by the rules and the timing of Go's client, so that KubeRay's operator
-// can be another.
+// Competes for a Lease with the rules and timing of client-go, which KubeRay's operator uses.
 class LeaderElection {
  public:
   LeaderElection(EventLoop& loop, ObjectStore& store, Key lease, std::string identity)
       : loop_(loop), store_(store), key_(std::move(lease)), identity_(std::move(identity)) {}
 
   Task<> Acquire();
-  // Renews the Lease, and returns when we may no longer act on it.
+  // Keeps renewing the Lease, and returns when leadership is lost.
   Task<> Hold();
-  // Lets the next leader start at once. Stop acting first.
+  // Lets the next leader start at once. The caller must have stopped acting as leader.
   Task<> Release();
 
  private:
-  // Whether we hold it now.
+  // Returns whether this process now holds the Lease.
   Async<bool> AcquireOrRenew();
   Task<bool> TryAcquireOrRenew(Duration limit);
 
@@ -33,7 +32,7 @@ class LeaderElection {
   ObjectStore& store_;
   Key key_;
   std::string identity_;
-  // Another's claim runs out by our uptime, counted from when we saw it change.
+  // Clocks may differ, so another holder's lease is timed from when its spec was seen to change.
   Json observed_spec_;
   Duration observed_at_{};
   std::optional<Duration> renewed_at_;

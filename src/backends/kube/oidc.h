@@ -4,9 +4,9 @@
 
 namespace heliostat {
 
-// The user's id-token. One that has expired, or that equals `refused`, is first renewed at its
-// issuer. The new tokens are stored in the kubeconfig, as kubectl stores them, since an issuer may
-// take each refresh token only once.
+// Returns the user's ID token, after refreshing it if it has expired or equals `refused`. New
+// tokens are written to the kubeconfig, as kubectl does, because an issuer may accept each refresh
+// token only once.
 Async<Credential> FetchIdToken(IoLoop& loop, const OidcUser& user, const std::string& refused);
 
 }  // namespace heliostat

@@ -10,7 +10,7 @@ namespace {
 constexpr uint64_t kErrorStream = 1;
 constexpr uint64_t kDataStream = 3;
 
-// A frame starts with a stream's id or with one of these, and goes on with its flags and length.
+// A frame starts with a stream ID or one of these control types, followed by its flags and length.
 constexpr uint64_t kSynStream = 0x8003'0001;
 constexpr uint64_t kSynReply = 0x8003'0002;
 constexpr uint64_t kResetStream = 0x8003'0003;
@@ -23,7 +23,7 @@ std::string SpdyFrame(uint64_t start, std::string_view payload, uint64_t flags =
   return (BigEndian(start, 4) + BigEndian(flags, 1) + BigEndian(payload.size(), 3)).append(payload);
 }
 
-// A deflate block that is not compressed. Its length comes twice, little-endian, once inverted.
+// Returns an uncompressed deflate block: the little-endian length, its complement, and the bytes.
 std::string StoredBlock(std::string_view bytes) {
   std::string lengths = BigEndian(~bytes.size(), 2) + BigEndian(bytes.size(), 2);
   std::ranges::reverse(lengths);

@@ -13,7 +13,7 @@ class RateLimit {
   RateLimit(double per_second, int64_t burst)
       : per_second_(per_second), burst_(static_cast<double>(burst)), tokens_(burst_) {}
 
-  // Takes a turn, and says how long until it comes.
+  // Takes a token, and returns how long the caller must wait before using it.
   Duration Reserve(Time now) {
     const double elapsed = std::max(std::chrono::duration<double>(now - last_).count(), 0.0);
     tokens_ = std::min(tokens_ + (elapsed * per_second_), burst_) - 1;

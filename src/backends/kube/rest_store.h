@@ -11,10 +11,10 @@ namespace heliostat {
 // The objects of an API server, through Kubernetes' REST API.
 class RestStore : public ObjectStore {
  public:
-  // `server` must outlive it.
+  // `server` must outlive the store.
   explicit RestStore(Http& server) : server_(server) {}
 
-  // They are half of an object's bytes, and of no use to a controller.
+  // Drops `managedFields`, which is half of an object's size and of no use to a controller.
   void OmitManagedFields() { unwanted_ = "managedFields"; }
 
   Async<Object> Get(Kind kind, Key key) override;
@@ -26,18 +26,18 @@ class RestStore : public ObjectStore {
   Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
   Async<Object> Delete(Kind kind, Key key, std::string uid) override;
 
-  // The object as admission would leave it. Nothing is stored.
+  // Creates `object` as a dry run, and returns it as admission would leave it.
   Async<Object> PreviewCreate(Kind kind, Json object);
 
   struct Page {
     std::string version;
-    std::string next;  // Where to go on from. Empty at the end.
+    std::string next;  // The `continue` token, which is empty on the last page.
   };
-  // Up to `limit` objects, from the start or from an earlier page's `next`.
+  // Lists up to `limit` objects. `from` is empty, or the `next` of an earlier page.
   Async<Page> ListPart(Scope scope, int64_t limit, std::string from,
                        std::function<void(Object)> on_object);
 
-  // As for Backend.
+  // These implement the methods of Backend that have the same names.
   Async<std::string> ReadLogTail(Key pod, std::string container, bool previous);
   Async<> ListEvents(Key about, std::function<void(JsonView)> on_event);
 

@@ -1,4 +1,4 @@
-// The store and the connection under it, against scripted answers.
+// Tests RestStore and ApiConnection together, against scripted responses.
 #include "backends/kube/rest_store.h"
 
 #include <deque>

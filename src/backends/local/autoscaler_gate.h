@@ -7,8 +7,8 @@
 
 namespace heliostat {
 
-// Serves each autoscaling head, on that pod's own loopback address, the few routes that Ray's
-// autoscaler needs, for its own cluster alone.
+// Serves Ray's autoscaler the few Kubernetes API routes that it needs, limited to its own cluster.
+// Each autoscaling head pod gets a server on the pod's loopback address.
 class AutoscalerGate {
  public:
   AutoscalerGate(IoLoop& loop, LocalBackend& backend, RestApi& api);
@@ -22,11 +22,11 @@ class AutoscalerGate {
   IoLoop& loop_;
   LocalBackend& backend_;
   RestApi& api_;
-  std::set<std::string> served_heads_;  // By uid.
+  std::set<std::string> served_heads_;  // The UIDs of the head pods.
   TaskGroup tasks_;
 };
 
-// Whether the autoscaler of `cluster` may make `request`. A list is narrowed to the cluster's pods.
+// Fails unless the autoscaler of `cluster` may make `request`. Narrows a list to that cluster.
 Result<> ConfineToCluster(HttpRequest& request, const Key& cluster, const LocalStore& store);
 
 }  // namespace heliostat

@@ -20,7 +20,7 @@ const Schema& ConfigSchema() {
   return kSchema;
 }
 
-// Paths in it are relative to `folder`.
+// Relative paths in `file` are resolved against `folder`.
 Result<LocalConfig> ReadConfig(const Path& file, const Path& folder) {
   const auto resolve = [&](JsonView setting) {
     const std::string text = setting.Text();

@@ -11,7 +11,7 @@
 
 namespace heliostat {
 
-// What stands in for the images whose names match a shell pattern. An empty path changes nothing.
+// The Python and working directory for images that match a shell pattern. Either may be empty.
 struct ImageRule {
   bool Matches(const std::string& image) const;
 
@@ -22,15 +22,15 @@ struct ImageRule {
 
 // The user's settings for local mode, which docs/configuration.md describes.
 struct LocalConfig {
-  // A missing file has no settings.
+  // A missing file yields the defaults.
   static Result<LocalConfig> Load(const Path& path);
-  // After a bad edit it tells `warn`, and gives the last settings that were good.
+  // If the file has become invalid, calls `warn` and returns the last valid settings.
   static Result<LocalConfig> LoadOrLastGood(const Home& home,
                                             const std::function<void(const std::string&)>& warn);
 
-  std::vector<ImageRule> images;  // The first match counts.
+  std::vector<ImageRule> images;  // The first matching rule applies.
   std::map<std::string, Path> claims;
-  std::optional<int64_t> memory_bytes;  // For all clusters together.
+  std::optional<int64_t> memory_bytes;  // The limit for all clusters together.
   Retention retention;
 };
 

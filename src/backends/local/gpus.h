@@ -6,11 +6,11 @@
 
 namespace heliostat {
 
-// The NVIDIA devices that this process may use: those in CUDA_VISIBLE_DEVICES, or else all.
+// Returns the NVIDIA devices in CUDA_VISIBLE_DEVICES, or all devices if that is not set.
 Strings FindGpus();
 
-// `count` of `devices`, those that appear least often in `taken` first. When there are too few,
-// they repeat, since Ray wants a name for each GPU that it counts.
+// Picks `count` of `devices`, preferring those that appear least often in `taken`. If there are too
+// few, devices repeat, because Ray needs a device name for each GPU that it counts.
 Strings ChooseGpus(const Strings& devices, const Strings& taken, int64_t count);
 
 }  // namespace heliostat

@@ -8,7 +8,7 @@
 namespace heliostat {
 namespace {
 
-// Importing Ray takes half a second, so each installation is imported only until that has worked.
+// Importing Ray takes half a second, so a successful check is cached for each installation.
 constexpr const char* kCheckRay = R"(import contextlib, hashlib, importlib.util, os, pathlib, sys
 sys.path[:] = [folder for folder in sys.path if folder]
 for name in ("ray", "aiohttp", "aiohttp_cors", "grpc", "opencensus", "prometheus_client"):
@@ -25,7 +25,7 @@ if not (version := stamp.exists() and stamp.read_text()):
 print("\n" + version)
 )";
 
-// The interpreter that a script's first line names, or else the one beside it.
+// Returns the Python that a script's shebang names, or else the python3 beside the script.
 Path InterpreterOf(const Path& script) {
   const std::string head = ReadFile(script, 4096).value_or("");
   const Strings words = Words(Cut(head, "\n").before.substr(head.starts_with("#!") ? 2 : 0));
@@ -54,7 +54,7 @@ Result<Path> LocatePython(std::string choice) {
 
 Result<Path> FindPython(std::string choice) {
   TRY_ASSIGN(const Path found, LocatePython(std::move(choice)));
-  // Links are not followed: a virtual environment's Python is one.
+  // Symlinks are not resolved, because a virtual environment's Python is a symlink.
   std::error_code error;
   return std::filesystem::absolute(found, error).lexically_normal();
 }

@@ -1,4 +1,4 @@
-// The Python that stands in for an image.
+// Finds and checks the Python that local pods use in place of a container image.
 #pragma once
 
 #include <string>
@@ -8,13 +8,12 @@
 
 namespace heliostat {
 
-// `choice` is an interpreter, a virtual environment or a name on PATH. If it is empty:
-// HELIOSTAT_PYTHON, or else the owner of `ray` on PATH, or else that of `heliostat setup`. The
-// result is absolute.
+// Returns the absolute path of `choice`: an interpreter, a virtual environment or a name on PATH.
+// The default is HELIOSTAT_PYTHON, then the Python of `ray` on PATH, then `heliostat setup`'s.
 Result<Path> FindPython(std::string choice);
 
-// Gives Ray's version. Fails, with the remedy, if `python` has no working Ray. Passes are noted in
-// the folder `stamps`.
+// Returns Ray's version, or fails with advice if `python` has no working Ray. Successful checks are
+// cached in the folder `stamps`.
 Result<std::string> CheckRay(const Path& python, const StringMap& environment, const Path& stamps);
 
 }  // namespace heliostat

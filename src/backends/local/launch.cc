@@ -19,7 +19,7 @@ bool IsInherited(const std::string& name) {
   static const Strings kNames = Words(
       "PATH HOME USER LOGNAME LANG LANGUAGE TZ SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE "
       "CUDA_VISIBLE_DEVICES");
-  // These would aim a pod at another cluster, or make pods share one folder.
+  // These variables would point a pod at another cluster, or make pods share one folder.
   static const Strings kExcluded = Words(
       "RAY_ADDRESS RAY_API_SERVER_ADDRESS RAY_TMPDIR RAY_AUTH_MODE RAY_AUTH_TOKEN "
       "RAY_AUTH_TOKEN_PATH");

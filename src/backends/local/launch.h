@@ -14,35 +14,35 @@
 
 namespace heliostat {
 
-// What a local pod has in place of an image and a node. It is taken from the command that creates a
-// job or cluster, and stored in a Secret that the annotation heliostat/launch names.
+// The settings that replace an image and a node for a local pod. They are captured from the command
+// that creates a job or cluster, and stored in the Secret named by the annotation heliostat/launch.
 struct Launch {
-  // Takes the current folder, the umask and the inherited variables.
+  // Captures this process's working directory, umask and inheritable environment variables.
   static Result<Launch> Capture();
 
   static Result<Launch> FromSecret(const Object& secret);
   Json ToSecret(const Key& key) const;
 
-  // What may outlive the job's pods: no token, and an empty value for each of `secret_names`.
+  // Returns a copy to keep after the job's pods end, with the token and secret values cleared.
   Launch WithoutSecrets() const;
-  // Takes the values of `secret_names` from `variables`. Gives the names that those lack.
+  // Takes the values of `secret_names` from `variables`, and returns the names that are missing.
   Strings RestoreSecrets(const StringMap& variables);
 
-  // The first rule that matches `image`, with `python` filled in if it has none.
+  // Returns the first rule that matches `image`, with `python` as its default interpreter.
   ImageRule RuleFor(const std::string& image) const;
   StringMap Variables() const;
 
   Path python;
   Path directory;
   mode_t umask = 022;
-  StringMap inherited;                 // The manifest's variables beat these.
-  StringMap overrides;                 // These beat the manifest's.
-  std::set<std::string> secret_names;  // Of those two.
+  StringMap inherited;                 // The manifest's variables override these.
+  StringMap overrides;                 // These override the manifest's variables.
+  std::set<std::string> secret_names;  // The variables in either map that hold secrets.
   std::vector<ImageRule> images;
   std::map<std::string, Path> claims;
-  Strings gpus;  // As CUDA_VISIBLE_DEVICES names them.
+  Strings gpus;  // Device names, as in CUDA_VISIBLE_DEVICES.
   Isolation isolation = Isolation::kNamespaces;
-  std::string token;  // For Ray, where other users can reach it.
+  std::string token;  // Ray's authentication token, for when other users can reach its ports.
 };
 
 }  // namespace heliostat

@@ -12,7 +12,7 @@
 namespace heliostat {
 namespace {
 
-// A watch that falls further behind has to list again.
+// A watch that falls more than this many changes behind has to list again.
 constexpr size_t kRecentChanges = 256;
 
 std::string NewUid(std::string_view seed) {
@@ -166,7 +166,7 @@ Result<Object> LocalStore::Update(Kind kind, const Object& before, Json wanted) 
     return Fail(Code::kInvalid, "{} \"{}\" is being deleted, and takes no new finalizer",
                 NameOf(kind), before.name());
   }
-  // An object that a later release finds wrong must still be able to lose its finalizer.
+  // Admit only spec changes, so an object that a later release rejects can lose its finalizer.
   const bool spec_is_kept =
       before["spec"].exists() && JsonView(wanted)["spec"].json() == before["spec"].json();
   if (options_.admit && !spec_is_kept) TRY(options_.admit(kind, Object(wanted), false));

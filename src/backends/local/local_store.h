@@ -12,14 +12,14 @@
 
 namespace heliostat {
 
-// What an API server and its garbage collector do, in this process. No call but Watch ever waits.
+// An in-process API server with a garbage collector. Watch is the only call that ever suspends.
 class LocalStore : public ObjectStore {
  public:
   struct Options {
-    // Sees each object that is about to be created, or to have its spec changed, and may refuse it.
+    // Called before an object is created or its spec is changed, and may refuse the write.
     std::function<Result<>(Kind, const Object& wanted, bool is_new)> admit;
-    // Whether this change must be refused if the file cannot take it. A creation always is. Any
-    // other is then kept in memory and saved later, so that jobs can be ended on a full disk.
+    // Returns whether to refuse this change if it cannot be saved. A creation is always refused.
+    // Other changes are kept in memory and saved later, so that jobs can be ended on a full disk.
     std::function<bool(const Object& before, const Object& after)> must_be_saved;
     // A source of unique text, for uids and generated names.
     std::function<std::string()> entropy;
@@ -27,7 +27,7 @@ class LocalStore : public ObjectStore {
 
   LocalStore(EventLoop& loop, Options options);
 
-  // Takes over what `file` holds, and keeps every later change in it. Call it first.
+  // Loads the objects in `file`, and saves every later change to it. Call this before any write.
   Result<> Attach(StoreFile file);
 
   Async<Object> Get(Kind kind, Key key) override;
@@ -39,7 +39,7 @@ class LocalStore : public ObjectStore {
   Async<Object> PatchStatus(Kind kind, Key key, Json patch) override;
   Async<Object> Delete(Kind kind, Key key, std::string uid) override;
 
-  // A deleted pod lingers until whatever runs it calls this.
+  // A deleted pod stays in the store until the code that runs it calls this, as a kubelet would.
   Result<> ReleasePod(const Key& key);
 
   Object Find(Kind kind, const Key& key) const;

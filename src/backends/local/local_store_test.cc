@@ -45,7 +45,7 @@ class Storing : public ::testing::Test {
     return Join(names, " ");
   }
 
-  // What a watch reports: + for added, ~ for modified and - for deleted, and then how it ended.
+  // Records a watch's events (+ added, ~ modified, - deleted), and then how the watch ended.
   Task<> Watch(Scope scope, std::string since) {
     const Result<> end = co_await store_->Watch(scope, since, [this](const Change& change) {
       seen_.push_back(Format("{}{}@{}", "+~-"[std::to_underlying(change.type)],
@@ -63,7 +63,7 @@ class Storing : public ::testing::Test {
     TRY_ASSIGN(StoreFile file, StoreFile::Open(path_));
     return store_->Attach(std::move(file));
   }
-  // Behind the store's back.
+  // Closes the store and runs `sql` directly on its file.
   void Tamper(std::string_view sql) {
     store_.reset();
     const std::vector<std::string_view> migrations(1);

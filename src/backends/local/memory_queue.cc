@@ -9,7 +9,7 @@
 namespace heliostat {
 namespace {
 
-// Ray's own processes, with a driver on the head and a task or two on each worker.
+// These estimates cover Ray's processes, a driver on the head and a task or two on each worker.
 constexpr int64_t kHeadBytes = int64_t{1024} << 20U;
 constexpr int64_t kWorkerBytes = int64_t{384} << 20U;
 
@@ -23,7 +23,7 @@ std::string Describe(const Object& cluster) {
   return job.empty() ? "cluster " + cluster.name() : "job " + job;
 }
 
-// Only what the autoscaler adds can wait: the rest of a cluster is of no use in part.
+// Only workers added by the autoscaler are queued, because a partly started cluster is useless.
 std::optional<std::string> ReasonNotToGrow(const ClusterUsage& usage, const MachineMemory& memory) {
   const bool is_extra = usage.cluster["spec"]["enableInTreeAutoscaling"].IsTrue() &&
                         ConditionHolds(usage.cluster["status"], condition::kProvisioned) &&

@@ -13,16 +13,16 @@ namespace heliostat {
 // A cluster that has pods on this machine.
 struct ClusterUsage {
   Object cluster;
-  int64_t started_pods = 0;  // None while it waits its turn.
-  int64_t unready_pods = 0;  // Of those. They have yet to take their memory.
+  int64_t started_pods = 0;  // Zero while the cluster is queued.
+  int64_t unready_pods = 0;  // Started pods that have yet to allocate their memory.
 };
 
 struct MachineMemory {
-  int64_t limit = 0;                 // For all clusters together.
-  std::optional<int64_t> available;  // What the machine has free now.
+  int64_t limit = 0;                 // The limit for all clusters together.
+  std::optional<int64_t> available;  // The memory that is free now, if known.
 };
 
-// Why another pod of `tenants[index]` must not start yet. `tenants` are in order of arrival.
+// Returns why the next pod of `clusters[index]` must wait, if so. `clusters` is in arrival order.
 std::optional<std::string> ReasonToWait(const std::vector<ClusterUsage>& clusters, size_t index,
                                         const MachineMemory& memory);
 

@@ -32,7 +32,7 @@ std::string OpenFileLimit() {
   return std::to_string(std::min<rlim_t>(limit.rlim_max, 65536));
 }
 
-// A proxy would otherwise be asked for other pods, and for its own machine's cloud metadata.
+// Extends no_proxy. Otherwise requests for other pods and for cloud metadata would go to the proxy.
 void BypassProxies(StringMap& variables) {
   const auto names_proxy = [](const auto& variable) {
     return Lower(variable.first).ends_with("_proxy");
@@ -45,7 +45,7 @@ void BypassProxies(StringMap& variables) {
   variables["no_proxy"] = variables["NO_PROXY"] = exempt;
 }
 
-// A hook of the user's own wins, and an empty one turns ours off.
+// A RAY_START_HOOK that the user sets takes precedence, and an empty one disables fast start.
 void AddFastStart(const Path& folder, StringMap& variables) {
   if (const auto own = variables.find("RAY_START_HOOK"); own != variables.end()) {
     if (own->second.empty()) variables.erase(own);
@@ -59,7 +59,7 @@ void AddFastStart(const Path& folder, StringMap& variables) {
 }  // namespace
 
 Result<> WriteRayScript(const Path& folder, const Strings& command) {
-  // A container's command may set PYTHONPATH afresh before its `ray start`.
+  // The script restores PYTHONPATH, which a container's command may reset before `ray start`.
   constexpr std::string_view kScript = R"(#!/bin/sh
 if [ "$RAY_START_HOOK" = {0} ]; then
   case :$PYTHONPATH: in *:{1}:*) ;; *) export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{1} ;; esac
@@ -86,7 +86,7 @@ Result<> WriteShims(const Path& python, const Path& folder) {
   }
   TRY(WriteRayScript(folder, Exists(bin / "ray") ? Strings{bin / "ray"}
                                                  : Strings{python, "-m", "ray.scripts.scripts"}));
-  // /etc/profile sets PATH afresh, and bash reads this after it.
+  // /etc/profile resets PATH in a login shell, and bash reads BASH_ENV afterwards.
   const std::string folders = ShellQuote(PathPrefix(python, folder));
   return ReplaceFile(folder / "bash_env",
                      Format("case $PATH in *{0}*) ;; *) PATH={0}:$PATH ;; esac\n", folders));
@@ -97,11 +97,11 @@ StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path&
   StringMap variables = {
       {"BASH_ENV", folder / "bash_env"},
       {"RAY_START_ULIMIT_OPEN_FILES", OpenFileLimit()},
-      // The newest Ray wants a token unless told otherwise, and nobody else can reach this network.
+      // The newest Ray requires a token by default, but no other user can reach this network.
       {"RAY_AUTH_MODE", "disabled"},
-      // gRPC's own resolver asks the name server about names that /etc/hosts has answered.
+      // gRPC's own resolver queries DNS even for names that are in /etc/hosts.
       {"GRPC_DNS_RESOLVER", "native"},
-      // Its fork handlers race with its threads, and kill the server that Ray starts for a client.
+      // gRPC's fork handlers race with its threads, and crash the server of a Ray Client session.
       {"GRPC_ENABLE_FORK_SUPPORT", "0"},
       // Ray would start a worker for each CPU that the manifest asks for, used or not.
       {"RAY_enable_worker_prestart", "0"},
@@ -117,7 +117,7 @@ StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path&
                                                    : "/usr/bin:/bin");
   variables["PATH"] = Join(path, ":");
   variables["RAY_USAGE_STATS_ENABLED"] = "0";
-  variables["RAY_USAGE_STATS_REPORT_URL"] = "disabled";  // Ray reports that it was told not to.
+  variables["RAY_USAGE_STATS_REPORT_URL"] = "disabled";  // Ray reports an opt-out too.
   BypassProxies(variables);
   AddFastStart(folder, variables);
   return variables;

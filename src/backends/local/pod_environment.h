@@ -1,4 +1,4 @@
-// What stands in for a container image.
+// The scripts and environment variables that replace a container image for a local pod.
 #pragma once
 
 #include "backends/local/launch.h"
@@ -6,12 +6,12 @@
 
 namespace heliostat {
 
-// Fills `folder` so that `python` and `ray` mean that interpreter's, in a login shell too.
+// Writes scripts to `folder` that make `python` and `ray` use `python`, even in a login shell.
 Result<> WriteShims(const Path& python, const Path& folder);
-// Makes `ray` in that folder run `command`.
+// Writes a `ray` script to `folder` that runs `command`.
 Result<> WriteRayScript(const Path& folder, const Strings& command);
 
-// All of a container's variables. `own` are those of its spec, and the rest is as above.
+// Returns a container's environment. `own` comes from its spec, and `folder` holds its shims.
 StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path& folder,
                            const StringMap& own);
 

@@ -45,7 +45,7 @@ Json ReadStatus(const PodFolder& folder) {
   return ParseJson(ReadFile(folder.status()).value_or("")).value_or(Json());
 }
 
-// For a pod whose supervisor has gone.
+// Returns the status of a pod whose supervisor has exited.
 Json FinalStatus(const PodFolder& folder) {
   Json status = ReadStatus(folder);
   const std::string phase = JsonView(status)["phase"].Text();
@@ -76,7 +76,7 @@ Task<> PodHost::WatchPods() {
       std::string& address = pods_.at(uid).placement.address;
       if (address.empty()) address = FreeAddress();
     }
-    // Names resolve before any pod that might look them up starts.
+    // Write the hosts files first, so that names resolve as soon as the new pods start.
     WriteHostsFiles();
     for (const std::string& uid : new_uids) tasks_.Spawn(RunPod(pods_.at(uid)));
     co_await store_.changed().Wait();
@@ -96,7 +96,7 @@ void PodHost::Track(const Object& pod) {
   pods_.emplace(pod.uid(), std::move(state));
 }
 
-// They are taken in turn, so that a replacement is not mistaken for the pod that it replaces.
+// Addresses are assigned round-robin, so that a new pod is not mistaken for the one it replaces.
 std::string PodHost::FreeAddress() {
   for (int tries = 0; tries < kPodAddresses; ++tries) {
     const std::string address = PodAddress(next_address_);
@@ -130,7 +130,7 @@ bool PodHost::IsWanted(const PodState& state) const {
 }
 
 Task<> PodHost::RunPod(PodState& state) {
-  co_await loop_.Sleep(0ms);  // The store must not change under KeepUp.
+  co_await loop_.Sleep(0ms);  // The store must not change while WatchPods is running.
   co_await Start(state);
   co_await WatchSupervisor(state);
   if (IsWanted(state)) co_await SetStatus(state, FinalStatus(state.placement.folder));
@@ -165,7 +165,7 @@ std::optional<std::string> PodHost::ReasonToQueue(const PodState& state) const {
   });
   for (const PodState* other : by_arrival) {
     const Object cluster = cluster_of(other->pod);
-    // One that cannot start for a reason of its own holds no place in the queue.
+    // A pod that failed to start for a reason other than memory does not hold up the queue.
     if (!cluster || (other != &state && !other->started && other->spawn_attempted)) continue;
     ClusterUsage& usage = find_usage(cluster) == clusters.end() ? clusters.emplace_back(cluster)
                                                                 : *find_usage(cluster);
@@ -202,7 +202,7 @@ Result<> PodHost::Spawn(PodState& state) {
   return spawned;
 }
 
-// Ends when the supervisor does.
+// Copies the pod's status to the store, and returns when the supervisor exits.
 Task<> PodHost::WatchSupervisor(const PodState& state) {
   Result<Fd> connection = SendToSupervisor(state.placement.folder, supervisor::kWatch);
   if (!connection) co_return;

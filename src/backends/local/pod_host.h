@@ -12,30 +12,30 @@
 
 namespace heliostat {
 
-// The kubelet of local mode: gives each pod in the store a supervisor, and copies its status back.
-// Supervisors outlive it, and the next one adopts them.
+// The kubelet of local mode: starts a supervisor for each pod in the store, and copies its status
+// back. Supervisors outlive the service, and the next service's PodHost adopts them.
 class PodHost {
  public:
   PodHost(IoLoop& loop, Home home, LocalStore& store);
 
-  // For all clusters together, in place of what the machine has.
+  // Sets the memory limit for all clusters together. The default is the machine's memory.
   void LimitMemory(std::optional<int64_t> bytes) { memory_limit_ = bytes; }
 
-  // A new TCP socket in the pod's network.
+  // Returns a new TCP socket in the pod's network namespace.
   Async<Fd> OpenSocket(Key pod);
   Async<StreamPtr> Connect(Endpoint endpoint);
-  // Empty unless the pod runs with no isolation.
+  // Returns empty settings unless the pod runs under isolation `none`.
   Loopback LoopbackOf(const Key& pod) const;
   PodFolder FolderOf(const Object& pod) const { return PodFolder(home_.pods() / pod.uid()); }
-  // Of the pod's first container, if `container` is empty.
+  // An empty `container` means the pod's first container.
   Result<Path> LogFile(const Key& pod, std::string container) const;
 
  private:
   struct PodState {
-    Object pod;  // As it was created.
+    Object pod;  // The pod as it was first seen.
     Placement placement;
     std::optional<PreparedPod> started;
-    bool spawn_attempted = false;  // It has had its turn, whatever came of it.
+    bool spawn_attempted = false;  // Set even if the attempt failed.
   };
 
   Task<> WatchPods();
@@ -58,7 +58,7 @@ class PodHost {
   Home home_;
   LocalStore& store_;
   std::map<std::string, PodState> pods_;     // By uid.
-  std::map<Path, std::string> hosts_files_;  // As last written, by network.
+  std::map<Path, std::string> hosts_files_;  // The text last written, by network folder.
   int next_address_ = 0;
   std::optional<int64_t> memory_limit_;
   TaskGroup tasks_;

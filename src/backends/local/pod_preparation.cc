@@ -25,7 +25,7 @@ Path Absolute(const std::string& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
-// Ray's count goes first, since Ray wants a device for each.
+// `--num-gpus` takes precedence over the limit, because Ray needs a device for each GPU it counts.
 int64_t GpusWanted(JsonView container) {
   const auto limit =
       Quantity::Parse(container["resources"]["limits"]["nvidia.com/gpu"].ScalarText());
@@ -99,7 +99,7 @@ class Preparer {
         container.argv.push_back(ExpandVariables(word, own));
     }
     if (container.argv.empty()) {
-      // Only its image knows what to run, so it merely holds its place.
+      // The command is the image's entrypoint, which is unknown here, so run a placeholder.
       container.argv = {"sleep", keeps_running ? "2147483647" : "0"};
       container.spec = JsonObject{{"restartPolicy", spec["restartPolicy"].json()}};
     }
@@ -125,7 +125,7 @@ class Preparer {
     return container;
   }
 
-  // A `workingDir` that this machine lacks is the image's, so what stands in for that is put there.
+  // A `workingDir` that the host lacks is part of the image, so a substitute is mounted there.
   void ChooseDirectory(JsonView spec, const ImageRule& image, ContainerRecipe& container) const {
     container.directory = image.directory.empty() ? launch_.directory : image.directory;
     if (spec["workingDir"].Text().empty()) return;
@@ -161,7 +161,7 @@ class Preparer {
                  Absolute(spec["mountPath"].Text()), volume.read_only || spec["readOnly"].IsTrue()};
   }
 
-  // What an image or a container runtime would provide. The manifest's own mounts come first.
+  // Adds the mounts that a container runtime would provide, unless the manifest mounts that path.
   void AddDefaultMounts(ContainerRecipe& container) const {
     const auto add = [&](const Path& source, const Path& target, bool read_only = false) {
       if (std::ranges::count(container.mounts, target, &Mount::target) > 0) return;
@@ -170,7 +170,7 @@ class Preparer {
     add(placement_.network / "hosts", "/etc/hosts", true);
     add(placement_.network / "resolv.conf", "/etc/resolv.conf", true);
     add(files_ / "shm", "/dev/shm");
-    // Nodes that share Ray's folder take each other's sockets and unpacked code.
+    // Ray nodes that share /tmp/ray would use each other's sockets and unpacked code.
     add(files_ / "ray", "/tmp/ray");
     for (const char* name : {"RAY_TMPDIR", "TMPDIR"}) {
       const std::string parent = Lookup(container.environment, name);

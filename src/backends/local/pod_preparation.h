@@ -15,16 +15,16 @@ struct Placement {
   Path network;
   Path mount_points;
   Path persistent_volumes;
-  std::string address;  // If it gets one of its own.
+  std::string address;  // Unused under isolation `none`.
 };
 
 struct PreparedPod {
   PodRecipe recipe;
-  std::vector<Fd> leases;  // To be kept open for as long as the pod lasts.
+  std::vector<Fd> leases;  // Port leases, which must stay open for the life of the pod.
 };
 
-// Resolves all that `pod` refers to, and puts its files in place. It may be tried again.
-// `others` are the pods that it shares the machine's ports and GPUs with.
+// Resolves everything that `pod` refers to, and writes its files. A failed call may be retried.
+// `others` are the pods that share the machine's ports and GPUs.
 Result<PreparedPod> PreparePod(const Object& pod, const Placement& placement,
                                const ObjectFinder& find,
                                const std::vector<const PodRecipe*>& others);

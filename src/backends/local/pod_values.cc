@@ -11,7 +11,7 @@
 namespace heliostat {
 namespace {
 
-// An absent limit is all that the machine has.
+// As in Kubernetes, a limit that is not set defaults to the machine's capacity.
 double MachineTotal(std::string_view resource) {
   if (resource == "cpu") return static_cast<double>(sysconf(_SC_NPROCESSORS_ONLN));
   if (resource != "memory") return 0;
@@ -29,7 +29,7 @@ std::string ResourceField(JsonView reference, JsonView container) {
   const double value = amount ? amount->ToDouble() : unset;
   const double divisor =
       Quantity::Parse(reference["divisor"].ScalarText()).value_or(Quantity()).ToDouble();
-  // In thousandths, where both are whole numbers.
+  // Divide in thousandths, where both values are whole numbers, to avoid rounding errors.
   return Format("{:.0f}", std::ceil(std::round(value * 1000) /
                                     (divisor > 0 ? std::round(divisor * 1000) : 1000)));
 }

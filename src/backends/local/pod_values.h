@@ -18,11 +18,11 @@ class PodValues {
   PodValues(Object pod, std::string address, ObjectFinder find)
       : pod_(std::move(pod)), address_(std::move(address)), find_(std::move(find)) {}
 
-  // From `envFrom` and `env`, with $(NAME) expanded.
+  // Returns the variables of `envFrom` and `env`, with $(NAME) expanded.
   Result<StringMap> Environment(JsonView container) const;
-  // The keys of a ConfigMap or Secret with their bytes. None if it is missing and `optional`.
+  // Returns the decoded data of a ConfigMap or Secret. A missing `optional` one has no data.
   Result<StringMap> Data(Kind kind, const std::string& name, bool optional) const;
-  // `source` has a `fieldRef` or a `resourceFieldRef`.
+  // Returns the Downward API value for the `fieldRef` or `resourceFieldRef` in `source`.
   Result<std::string> Downward(JsonView source, JsonView container) const;
 
  private:
@@ -34,10 +34,10 @@ class PodValues {
   ObjectFinder find_;
 };
 
-// The number that the container's generated `ray start` command gives a flag.
+// Returns the numeric value of `flag` in the container's generated `ray start` command.
 std::optional<int64_t> RayStartNumber(JsonView container, std::string_view flag);
 
-// As the kubelet does it: $$ is one $, and a reference to no variable stays as written.
+// Expands $(NAME) as the kubelet does: $$ becomes $, and an unknown variable stays as written.
 std::string ExpandVariables(std::string_view text, const StringMap& variables);
 
 }  // namespace heliostat

@@ -14,7 +14,7 @@ Object FindSource(Kind kind, const std::string& name) {
                              : "{data: {MODE: fast, RAW: $(MODE)}, binaryData: {BIN: aGk=}}"));
 }
 
-// The variables of a container with these fields, or the failure.
+// Returns the variables of a container with these fields, or the error.
 std::string Variables(const std::string& fields) {
   const Object pod(FromYaml(R"(
     metadata: {name: p, namespace: team, labels: {ray.io/group: g, a: b}, annotations: {k: "1\n\"2"}}

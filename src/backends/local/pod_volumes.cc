@@ -22,7 +22,7 @@ Result<> PlaceFile(const Path& folder, const std::string& name, std::string_view
   const Path path = folder / name;
   TRY(MakeDirectories(path.parent_path(), 0755));
   TRY(ReplaceFile(path, bytes));
-  // The pod runs as the files' owner, whichever user the mode was written for.
+  // The pod runs as the file's owner whatever its runAsUser, so the owner must be able to read.
   if (chmod(path.c_str(), (static_cast<mode_t>(mode) & 0777U) | 0400U) != 0) {
     return FailFromErrno("set the mode of", path.native());
   }
@@ -85,7 +85,7 @@ Result<Volume> PrepareHostPath(JsonView source) {
   return Volume{.path = path};
 }
 
-// The same text for the same settings, in whatever order they were written.
+// Returns the same text for the same settings, whatever the order of their fields.
 std::string CanonicalText(JsonView settings) {
   Strings fields;
   for (const auto& [name, value] : settings.Fields()) {
@@ -95,7 +95,7 @@ std::string CanonicalText(JsonView settings) {
   return fields.empty() ? WriteJson(settings.json()) : Join(fields, ",");
 }
 
-// A volume that is no claim is known by its settings. No claim's name has an underscore.
+// Other volumes than claims are named TYPE_HASH, which no claim can be, because of the underscore.
 Result<Path> PersistentFolder(std::string_view type, JsonView source,
                               const std::map<std::string, Path>& claims, const Path& persistent) {
   const bool is_claim = type == "persistentVolumeClaim";

@@ -13,8 +13,8 @@ struct Volume {
   bool in_memory = false;
 };
 
-// Fills `folder` with what the volume holds, if it goes with its pod. One that outlives its pod is
-// a path of the host's, the folder that `claims` names for it, or else a folder in `lasting`.
+// Prepares an ephemeral volume in `folder`. A volume that outlives its pod is instead a hostPath,
+// the folder that `claims` maps it to, or else a folder in `persistent`.
 Result<Volume> PrepareVolume(JsonView spec, const PodValues& values,
                              const std::map<std::string, Path>& claims, const Path& persistent,
                              const Path& folder);

@@ -1,4 +1,4 @@
-// A pod with every reference resolved: all that its supervisor needs to know.
+// A pod with every reference resolved, which is all that its supervisor needs to run it.
 #pragma once
 
 #include <sys/types.h>
@@ -25,19 +25,19 @@ struct ContainerRecipe {
   StringMap environment;
   Path directory;
   std::vector<Mount> mounts;
-  Json spec;  // For its ports, probes, hooks and policies.
+  Json spec;  // The container's spec, for its ports, probes, hooks and policies.
 };
 
-// What a pod with no isolation has in place of an address and mounts of its own.
+// The ports and paths that replace a pod's own address and mounts under isolation `none`.
 struct Loopback {
-  // The port that stands in for one of the manifest's.
+  // Returns the real port for a port that the manifest declares.
   int Port(int declared) const;
 
-  int own_ports = 0;  // The first of a block.
+  int own_ports = 0;  // The first port of the pod's PortBlock.
   int cluster_ports = 0;
   std::map<int, int> ports;
-  Path alias;              // A short link to the pod's files.
-  StringMap replacements;  // For the Ray container: see Translate.
+  Path alias;              // A short symlink to the pod's files.
+  StringMap replacements;  // The Ray container's replacements for Translate.
   std::string token;
 };
 
@@ -48,7 +48,7 @@ struct PodRecipe {
   std::string hostname;
   std::string address;
   Path network;       // The folder of the cluster's network.
-  Path mount_points;  // Where to note those made on the host.
+  Path mount_points;  // The folder that records the mount points created on the host.
   std::string restart_policy;
   Seconds grace{};
   mode_t umask = 022;

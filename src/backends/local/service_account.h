@@ -9,16 +9,16 @@
 
 namespace heliostat {
 
-// On the pod's own loopback address.
+// The autoscaler's API server listens on this port of the pod's loopback address.
 inline constexpr int kAccountPort = 6443;
 
-// Gives `container` a token, and the address and certificate of a server that takes it, where a
+// Gives `container` a token and the server's address and certificate, where an in-cluster
 // Kubernetes client looks for them.
 Result<> AddServiceAccount(const PodFolder& folder, ContainerRecipe& container);
 
-// The server's side of that.
+// The credentials that AddServiceAccount wrote, as the server needs them.
 struct ServiceAccount {
-  // Fails with kNotFound if the pod has none.
+  // Fails with kNotFound if the pod has no service account.
   static Result<ServiceAccount> Load(const PodFolder& folder);
 
   std::string token;

@@ -49,7 +49,7 @@ Result<Fd> ServiceLink::Connect() const {
   TRY_ASSIGN(const Fd start_lock, LockFile(home_.start_lock(), Lock::kExclusive));
   if (Result<Fd> connection = ConnectUnix(home_.socket())) {
     if (!ServiceIsOutdated()) return connection;
-    // The connection closes when it has gone.
+    // Ask the old service to exit, and read until its exit closes the connection.
     if (WriteAll(connection->get(),
                  Format("POST {} HTTP/1.1\r\nHost: localhost\r\n\r\n", kRetirePath)))
       std::ignore = ReadUpTo(connection->get(), SIZE_MAX);
@@ -58,7 +58,7 @@ Result<Fd> ServiceLink::Connect() const {
   return ConnectUnix(home_.socket());
 }
 
-// It gets none of our environment: each job brings its own.
+// The service starts with an empty environment, because each job stores its own.
 Result<> ServiceLink::StartService() const {
   TRY_ASSIGN(const Fd log, OpenServiceLog(home_.service_log()));
   TRY_ASSIGN(Pipe report, OpenPipe());

@@ -4,23 +4,22 @@
 
 namespace heliostat {
 
-// A command's way to the local service. The service does not exit for idleness while one exists.
+// Connects a command to the local service, which does not exit as idle while a ServiceLink exists.
 class ServiceLink {
  public:
-  // The service tells whoever started it why it cannot start, by writing to this, and that it has
-  // started, by closing it.
+  // The service writes a startup error to this descriptor, or closes it once it has started.
   static constexpr int kStartReport = 3;
 
-  // A request for this makes the service exit, and leave its pods to the next.
+  // A request to this path makes the service exit and leave its pods to the next service.
   static constexpr std::string_view kRetirePath = "/retire";
 
-  // Orders builds of this program: by version, and then by the time of its file.
+  // Returns this program's version and modification time, by which builds are ordered.
   static std::string ThisBuild();
 
   static Result<ServiceLink> Open(const Home& home);
 
-  // Starts the service if it is not running, or is of an earlier build. However many commands try
-  // at once, one does.
+  // Starts the service if it is not running or is an older build. If several commands try at once,
+  // only one starts it.
   Result<Fd> Connect() const;
 
  private:

@@ -15,16 +15,16 @@ class StoreFile {
  public:
   struct Contents {
     std::vector<std::pair<Kind, Object>> objects;
-    int64_t version = 0;  // Of the last change.
+    int64_t version = 0;  // The resourceVersion of the last change.
   };
 
-  // The new state of each changed object. No object stands for a deletion.
+  // The new state of each changed object. An empty Object means a deletion.
   using Changes = std::map<std::pair<Kind, Key>, Object>;
 
   static Result<StoreFile> Open(const Path& path);
 
   Result<Contents> Load();
-  // Writes all of them or none. `version` is that of the last.
+  // Writes `changes` atomically. `version` is the resourceVersion of the last change.
   Result<> Write(const Changes& changes, int64_t version);
 
  private:

@@ -1,8 +1,8 @@
 """Starts a Ray node sooner, by forking its helpers from an interpreter that has imported Ray.
 
-`ray start` calls `hook`, by way of RAY_START_HOOK. The same helpers run with the same arguments;
-drivers and workers are new interpreters. This leans on private interfaces, so with a Ray that it
-has not been tested on, it forks nothing.
+`ray start` calls `hook` through RAY_START_HOOK. The helpers (dashboard, monitors, agents) keep
+their arguments, and drivers and workers are still new interpreters. This module uses Ray's private
+interfaces, so it forks nothing on a version of Ray that is not in TESTED_RAY.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ AGENT_FLAGS = ("--dashboard_agent_command", "--runtime_env_agent_command")
 
 
 def fork_into(body: Callable[[], object]) -> int:
-    """Runs `body` as a process's whole life, and returns the process's id."""
+    """Forks a child that runs `body` and exits, and returns the child's PID."""
     sys.stdout.flush()
     sys.stderr.flush()
     if pid := os.fork():
@@ -85,7 +85,7 @@ def prepare_dashboard() -> None:
 
 
 def run_requested_command(channel: socket.socket) -> None:
-    """Becomes the program that `line` names, with the three standard streams that come with it."""
+    """Reads a command and its three standard streams from `channel`, and runs it in-process."""
     marker, streams, _, _ = socket.recv_fds(channel, 1, 3)
     if not marker:
         return
@@ -98,7 +98,7 @@ def run_requested_command(channel: socket.socket) -> None:
     if command[0] != sys.executable:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execve(command[0], command, request["env"])
-    # First, since it finds its way to the title through the old environment.
+    # Set the title first, because setproctitle finds its memory through the original environment.
     importlib.import_module("ray._raylet").setproctitle(" ".join(command))
     os.environ.clear()
     os.environ.update(request["env"])
@@ -113,9 +113,9 @@ def run_requested_command(channel: socket.socket) -> None:
 
 
 class Preforked:
-    """A child that waits to be told which helper to become.
+    """A child process that waits for the command of the helper that it will run.
 
-    It is forked before Ray opens a connection, because gRPC's threads do not survive a fork.
+    The child is forked before Ray opens a connection, because gRPC's threads do not survive a fork.
     """
 
     def __init__(self, others: list[Preforked], prepare: Callable[[], None] | None) -> None:
@@ -135,7 +135,7 @@ class Preforked:
     def start(
         self, command: list[str], env: dict[str, str], outputs: list[Any]
     ) -> subprocess.Popen[bytes]:
-        """Each of `outputs` is a file, DEVNULL, or None for our own."""
+        """Each of `outputs` is a file, DEVNULL, or None to inherit this process's stream."""
         with self.channel, open(os.devnull, "wb") as devnull:
             files = [devnull if file == subprocess.DEVNULL else file for file in outputs]
             numbers = [file.fileno() if file else own for own, file in enumerate(files, start=1)]
@@ -152,9 +152,9 @@ class Preforked:
 
 
 class Agents:
-    """Spares for a raylet's agents, which insist on being its children.
+    """Preforked processes for a raylet's agents, which must be children of the raylet.
 
-    So the spare that will become the raylet forks them, and the raylet starts a relay for each.
+    The process that will become the raylet forks them, and the raylet starts a relay for each.
     """
 
     def __init__(self) -> None:
@@ -185,7 +185,7 @@ class Agents:
 
 
 def remove_hook() -> None:
-    """Takes back what was added to the environment, so that jobs never see it."""
+    """Removes the hook from the environment, so that jobs never see it."""
     del os.environ["RAY_START_HOOK"]
     folders = os.environ.pop("PYTHONPATH").split(os.pathsep)
     if rest := [folder for folder in folders if os.path.abspath(folder) != HERE]:
@@ -230,7 +230,7 @@ def hook(params: Any, is_head: bool) -> None:
     def start(command: list[str], **options: Any) -> Any:
         words = [agents.relayed(word) for word in command]
         if "ray.util.client.server" in words:
-            # It has no runtime env to be put into, and that step ends in a new interpreter.
+            # Skip setup_worker.py, which execs a new interpreter. This server has no runtime env.
             words = [w for w in words if not w.endswith(("setup_worker.py", "--language=PYTHON"))]
         program_words = words[1:3] if words[0] == sys.executable else words[:1]
         names = preforked.keys() & map(os.path.basename, program_words)
@@ -239,7 +239,7 @@ def hook(params: Any, is_head: bool) -> None:
                 outputs = [options["stdout"], options["stderr"]]
                 return preforked.pop(names.pop()).start(words, options["env"], outputs)
             except OSError:
-                pass  # The spare has died, and has said why.
+                pass  # The preforked child has died, and has printed the reason.
         return original_popen(command, **options)
 
     services.ConsolePopen = start

@@ -1,8 +1,8 @@
-"""What a raylet starts in place of an agent.
+"""The program that a raylet starts in place of an agent.
 
 Usage: heliostat_relay.py SOCKET COMMAND...
 
-It has the spare process behind SOCKET become the agent, and lasts as long as that does.
+The relay asks the preforked process at SOCKET to run the agent, and exits when the agent does.
 """
 
 import json

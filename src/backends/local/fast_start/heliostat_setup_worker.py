@@ -1,7 +1,7 @@
 """Puts a worker into its runtime env without importing Ray, which the worker does again anyway.
 
-It takes the arguments of Ray's own script, and leaves all but the plain case to that. A raylet
-knows this step by the end of the file's name, and skips it when there is no runtime env.
+This script takes the arguments of Ray's setup_worker.py, and runs that for all but the simple case.
+Its name must end in setup_worker.py, by which a raylet skips it when there is no runtime env.
 """
 
 import importlib.util
@@ -21,7 +21,7 @@ def main() -> None:
     context = json.loads(texts[-1]) if texts else {}
     given = {field for field, value in context.items() if value}
     variables = context.get("env_vars") or {}
-    # Ray has rules of its own for `$`.
+    # Ray expands `$` in variables by its own rules, so leave those to Ray's script.
     is_plain = given <= PLAIN_FIELDS and "$" not in "".join(variables.values())
     if PYTHON_FLAG in sys.argv and is_plain and sys.platform == "linux":
         own = [w for w in sys.argv[1:] if w != PYTHON_FLAG and not w.startswith(CONTEXT_FLAG)]

@@ -3,7 +3,7 @@
 Usage: heliostat_loopback.py FOLDER AGENT_PORT GCS_PORT DASHBOARD_PORT CLIENT_PORT ARG...
 
 `ray start` is kept to the loopback address, the given ports and a folder of its own. `ray stop`
-does nothing, since it would end every Ray process of the user's.
+does nothing, since it would end all of the user's Ray processes.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ def subcommand(words: list[str]) -> str:
 
 
 def private(module: str, name: str) -> Any:
-    """`module`, once it is known to have `name`. Ray has no public way to what we need of these."""
+    """Imports a private module of Ray, and exits with advice if the module lacks `name`."""
     found = importlib.import_module(module)
     if not hasattr(found, name):
         sys.exit(f"this Ray has no {module}.{name}, so its workers need --isolation namespaces")
@@ -40,7 +40,7 @@ def private(module: str, name: str) -> Any:
 
 
 def allow_worker(folder: str) -> None:
-    """Ray on loopback refuses to be a worker, and a worker would share the head's folder."""
+    """Patches Ray so that a worker can start on loopback, in a folder apart from the head's."""
     private("ray._private.ray_constants", "ENABLE_RAY_CLUSTER").ENABLE_RAY_CLUSTER = True
     services = private("ray._private.services", "get_node_ip_address")
     services.get_node_ip_address = lambda *_address: LOOPBACK
@@ -55,7 +55,7 @@ def allow_worker(folder: str) -> None:
 
 
 def skip_cloud_detection() -> None:
-    """Even with its usage report off, a head asks three metadata addresses where it is."""
+    """Stops the head from querying cloud metadata, which it does even with usage stats off."""
     try:
         usage: Any = importlib.import_module("ray._common.usage.usage_lib")
     except ImportError:
@@ -69,7 +69,7 @@ def main() -> None:
         print("heliostat: `ray stop` does nothing under isolation none", file=sys.stderr)
         return
     if subcommand(words) == "start":
-        # Of a repeated flag, the last counts.
+        # The last value of a repeated flag wins, so these override the manifest's.
         words += [f"--node-ip-address={LOOPBACK}", f"--dashboard-agent-listen-port={agent}"]
         words += ANY_PORT
         if "--head" in words:

@@ -5,8 +5,8 @@
 
 namespace heliostat {
 
-// Adds the pod's token to a request for its Ray, and translates the paths and addresses in a
-// submission. For a pod in namespaces it changes nothing.
+// Adds the pod's token to a request to Ray's dashboard, and translates the paths and addresses in a
+// job submission. Does nothing for a pod that runs in namespaces.
 void AdaptRequest(const Loopback& loopback, HttpRequest& request);
 
 }  // namespace heliostat

@@ -17,7 +17,7 @@ constexpr std::string_view kRayShim =
 #include "embedded/heliostat_loopback.py.inc"
     ;
 
-// The places in a cluster's block.
+// The offset of each of the head's ports in the cluster's PortBlock.
 enum HeadPort : uint8_t { kGcs, kDashboard, kClient };
 
 Result<> Link(const Path& link, const Path& target) {
@@ -45,7 +45,7 @@ void AdaptHandler(Json& handler, const StringMap& replacements) {
 
 }  // namespace
 
-// A socket's path may have 103 bytes, and Ray adds 68 to its folder's.
+// A Unix socket's path is limited to 103 bytes, and Ray appends 68 to the path of its folder.
 Path AliasOf(const std::string& pod_uid) {
   return "/tmp/heliostat-" + Hex(Sha256(pod_uid)).substr(0, 12);
 }
@@ -101,8 +101,8 @@ Result<> LoopbackPod::Adapt(ContainerRecipe& container, StringMap& own) {
   return {};
 }
 
-// The links form a tree like the mounts', so that a relative path finds its neighbours. The paths
-// that result hold nothing that a shell would read differently from the manifest's.
+// The symlinks mirror the tree of mount paths, so that relative paths between mounts still work.
+// The resulting paths add no character that a shell would treat specially.
 Result<StringMap> LoopbackPod::LinkMounts(ContainerRecipe& container) const {
   const Path root = loopback_.alias / "mounts" / container.name;
   std::vector<Mount> mounts = std::exchange(container.mounts, {});
@@ -112,7 +112,7 @@ Result<StringMap> LoopbackPod::LinkMounts(ContainerRecipe& container) const {
     const Mount& mount = mounts[index];
     if (mount.target == "/tmp/ray" || mount.target == "/dev/shm") continue;
     const auto encloses = [&](const Mount& other) { return IsWithin(mount.target, other.target); };
-    // A link inside another mount would be made in what may be a folder of the user's.
+    // Put a nested mount's link in a separate tree, or it could be created in the user's folder.
     const bool is_nested = std::ranges::any_of(std::span(mounts).first(index), encloses);
     const Path link = Path(is_nested ? Format("{}.{}", root.native(), index) : root.native()) /
                       mount.target.relative_path();
@@ -141,7 +141,7 @@ StringMap LoopbackPod::AddressesIn(const StringMap& own) const {
   for (const std::string& name : NamesInCluster(service, pod_.ns()))
     AddHost(name, head_ports_, replacements);
 
-  // The hosts of its replica, which may not exist yet.
+  // Find the other hosts of the pod's replica by name, because those pods may not exist yet.
   const std::string subdomain = "." + pod_["spec"]["subdomain"].Text();
   for (const auto& [variable, value] : own) {
     for (const std::string& address : Split(value, ',')) {
@@ -163,7 +163,7 @@ Result<> LoopbackPod::Confine(const Path& python, const Path& shims, const std::
     command.push_back(std::to_string(port));
   TRY(WriteRayScript(shims, command));
   Overlay(environment, {{"RAY_TMPDIR", loopback_.alias},
-                        // Without this, Ray swaps the loopback address for the LAN's.
+                        // Without this, Ray replaces 127.0.0.1 with the LAN address.
                         {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0"},
                         {"DASHBOARD_METRIC_PORT", "0"},
                         {"AUTOSCALER_METRIC_PORT", "0"},

@@ -9,22 +9,22 @@
 
 namespace heliostat {
 
-// Fits one pod to isolation `none`, where it shares the machine's addresses and files.
+// Adapts one pod to isolation `none`, where it shares the host's network and file system.
 class LoopbackPod {
  public:
-  // `loopback` has its port blocks already. The arguments must outlive this.
+  // The port blocks of `loopback` must be set already. The arguments must outlive this object.
   LoopbackPod(const Object& pod, const Object& cluster, const PodFolder& folder,
               Loopback& loopback);
 
-  // Makes the short link that Ray's sockets and the mapped paths go through.
+  // Creates the short symlink through which Ray's sockets and the mounts are reached.
   Result<> MakeAlias() const;
 
-  // Turns `container`'s mounts into links, and has its command, its hooks, its probes and its `own`
-  // variables name those and the real ports.
+  // Replaces the mounts of `container` with symlinks, and rewrites its command, hooks, probes and
+  // `own` variables to use those symlinks and the real ports.
   Result<> Adapt(ContainerRecipe& container, StringMap& own);
 
-  // Keeps Ray on loopback and behind `token`, unless `environment` has one of its own. `stand_in`
-  // is the folder that comes first on its PATH.
+  // Makes Ray listen only on loopback and require `token`, unless `environment` sets another token.
+  // `shims` is the first folder on the container's PATH.
   Result<> Confine(const Path& python, const Path& shims, const std::string& token,
                    StringMap& environment);
 
@@ -39,7 +39,7 @@ class LoopbackPod {
   std::map<int, int> head_ports_;
 };
 
-// Where the short link to the files of the pod with this uid is.
+// Returns the path of the short symlink to the files of the pod with this UID.
 Path AliasOf(const std::string& pod_uid);
 
 }  // namespace heliostat

@@ -10,8 +10,8 @@
 namespace heliostat {
 namespace {
 
-// Above the ports of Ray's workers and client servers, and below those that a kernel hands out, so
-// that none is taken in the seconds before Ray listens.
+// The range is above the ports of Ray's workers and client servers and below the ephemeral ports,
+// so that nothing takes a port in the seconds before Ray listens on it.
 constexpr int kLowest = 24'000;
 constexpr int kBlocks = 2'000;
 
@@ -40,7 +40,7 @@ Result<PortBlock> PortBlock::Lease(const std::set<int>& taken) {
   for (int tries = 0; tries < kBlocks; ++tries) {
     const int first = kLowest + ((start + tries) % kBlocks * kSize);
     if (taken.contains(first)) continue;
-    // The UDP port of the same number is a lock that does not keep Ray from the TCP one.
+    // Binding the UDP port of the same number acts as a lock, and leaves the TCP port to Ray.
     if (Fd lease = Bind(SOCK_DGRAM, first); lease.valid() && IsFree(first))
       return PortBlock{first, std::move(lease)};
   }

@@ -10,11 +10,11 @@ namespace heliostat {
 struct PortBlock {
   static constexpr int kSize = 4;
 
-  // `taken` has the first ports of blocks that are promised, but may not be listened on yet.
+  // `taken` holds the first port of each block that is assigned but may have no listener yet.
   static Result<PortBlock> Lease(const std::set<int>& taken);
 
   int first = 0;
-  Fd lease;  // While it is open, no other service of ours takes the block.
+  Fd lease;  // While this is open, no other Heliostat service leases the block.
 };
 
 }  // namespace heliostat

@@ -44,7 +44,7 @@ std::string Translate(std::string_view text, const StringMap& replacements) {
   std::string translated;
   for (size_t at = 0; at < text.size();) {
     const StringMap::value_type* longest = nullptr;
-    // A key sorts after those that it extends.
+    // A key sorts after its prefixes, so the last match is the longest.
     for (const auto& entry : replacements) {
       if (MatchesAt(text, at, entry.first)) longest = &entry;
     }

@@ -1,4 +1,4 @@
-// Rewrites what a manifest says for a pod that has no mounts and no address of its own.
+// Rewrites a manifest's paths and addresses for a pod that has no mounts or address of its own.
 #pragma once
 
 #include <string>
@@ -8,12 +8,11 @@
 
 namespace heliostat {
 
-// Replaces each path or address in `text` that is a key of `replacements`, the longest first. A key
-// counts only where it stands by itself: `/data` is not found in `/database`, `$HOME/data` or
-// `s3://data`.
+// Replaces each path or address in `text` that is a key of `replacements`, preferring the longest.
+// Only whole names match: `/data` is not found in `/database`, `$HOME/data` or `s3://data`.
 std::string Translate(std::string_view text, const StringMap& replacements);
 
-// `command` with `ray stop` made harmless. That would end every Ray process of the user's.
+// Replaces `ray stop` in `command` with `true`, because it would kill all the user's Ray processes.
 Strings WithoutRayStop(Strings command);
 
 }  // namespace heliostat

@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// The descriptor that each of our own background processes is started with.
+// Supervisors, keepers and network holders inherit a socket or a pipe as this descriptor.
 inline constexpr int kInheritedFd = 3;
 
 // Reaps every child of this process, adopted ones included: a sandbox cannot finish closing while
@@ -19,14 +19,14 @@ class Children {
  public:
   explicit Children(EventLoop& loop) : exited_(loop) {}
 
-  // To be called for each SIGCHLD.
+  // Call this on each SIGCHLD.
   void Reap();
 
-  // In a session of its own.
+  // Starts `command` in a new session.
   Result<pid_t> Start(Command command);
-  // For a child from Start. Cancelling kills its process group.
+  // Returns the exit code of a child from Start. Cancelling kills the child's process group.
   Task<int> AwaitExit(pid_t child);
-  // Does nothing unless `process` is our child, so an id that has been reused is safe.
+  // Does nothing unless `process` is a child of this process, so a reused PID is safe.
   Task<> KillAndAwait(pid_t process);
 
  private:

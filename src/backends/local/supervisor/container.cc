@@ -5,11 +5,10 @@
 namespace heliostat {
 namespace {
 
-// As much of a log as the kubelet puts in a status.
+// The kubelet puts at most this much of a log in a termination message.
 constexpr int64_t kMaxMessageBytes = 2048;
-// A run this long wipes the slate for the next restart's delay.
 constexpr Duration kBackoffResetAfter = 10min;
-// The kubelet gives this much after a hook that took all of the grace period.
+// The kubelet still allows this long after a preStop hook that used up the grace period.
 constexpr Duration kMinGracePeriod = 2s;
 
 int64_t Setting(JsonView probe, std::string_view name, int64_t fallback) {
@@ -133,7 +132,7 @@ Async<> Container::ProbeHealth(JsonView probe, bool until_success, ContainerProc
 Task<> Container::ProbeReadiness(ContainerProcess& process) {
   const JsonView probe = spec()["readinessProbe"];
   co_await pod_.loop.Sleep(Seconds(Setting(probe, "initialDelaySeconds", 0)));
-  // Asking a port costs next to nothing, so the first success is not left waiting for the period.
+  // A network probe is cheap, so it runs every 100 ms until it first succeeds.
   bool is_eager = !probe["exec"].exists();
   for (int64_t streak = 0;;) {
     const bool passed = (co_await Probe(probe, process)).has_value();
@@ -152,7 +151,8 @@ Task<> Container::ProbeReadiness(ContainerProcess& process) {
 }
 
 Task<> Container::Terminate(ContainerProcess& process) {
-  // One that never became ready has no work to save, and a Ray that waits for its head is deaf.
+  // A container that was never ready has no work to save, and Ray ignores SIGTERM while it waits
+  // for its head.
   const Duration grace = was_ready_ ? pod_.recipe.grace : kMinGracePeriod;
   const Time deadline = pod_.loop.Now() + grace;
   if (const JsonView hook = spec()["lifecycle"]["preStop"]; hook.exists()) {

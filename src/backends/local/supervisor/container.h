@@ -13,7 +13,7 @@ class Container {
   Container(PodContext& pod, const ContainerRecipe& recipe, std::function<void()> on_change)
       : pod_(pod), recipe_(recipe), on_change_(std::move(on_change)), interrupted_(pod.loop) {}
 
-  // Runs it, and again for as long as `restart_policy` says. Returns once it has ended for good.
+  // Runs the container, restarts it as `restart_policy` says, and returns after its last run.
   Task<> Run(std::string restart_policy);
   // Ends the current run gracefully, and prevents another.
   void Stop();
@@ -22,7 +22,7 @@ class Container {
   bool has_started() const { return started_; }
   bool is_ready() const { return ready_; }
   bool has_succeeded() const { return JsonView(state_)["terminated"]["exitCode"].Int() == 0; }
-  // As in a pod's `containerStatuses`.
+  // Returns the container's entry in the pod's `containerStatuses`.
   Json Status() const;
 
  private:
@@ -45,9 +45,9 @@ class Container {
   bool stopping_ = false;
   bool started_ = false;
   bool ready_ = false;
-  bool was_ready_ = false;  // At any time in this run.
+  bool was_ready_ = false;  // Whether the container has been ready at any time in this run.
   int64_t restarts_ = 0;
-  std::string kill_reason_;  // Why we are ending this run, if a probe or a hook is to blame.
+  std::string kill_reason_;  // The failure of the probe or hook that ended this run.
   Json state_ = JsonObject{{"waiting", JsonObject{{"reason", "PodInitializing"}}}};
   Json last_state_ = JsonObject();
 };

@@ -52,7 +52,7 @@ Async<> ContainerProcess::RunHandler(JsonView handler) {
 
 Async<> ContainerProcess::Execute(Strings argv) {
   CO_TRY_ASSIGN(Strings command, co_await Enter(argv));
-  // Not a pipe, which whatever a hook leaves running would hold open.
+  // Use a file, because a process that a hook leaves running would hold a pipe open.
   const Path scratch = pod_.folder.files() / "output";
   const Fd output = OpenFile(scratch, O_RDWR | O_CREAT | O_TRUNC).value_or(Fd());
   unlink(scratch.c_str());

@@ -18,10 +18,10 @@ struct PodContext {
   Children children;
 };
 
-// One run of a container: its command, and all that that starts.
+// One run of a container: its command and that command's descendants.
 class ContainerProcess {
  public:
-  // Its output replaces the container's log.
+  // Starts the container's command, whose output replaces the container's log.
   static Async<std::unique_ptr<ContainerProcess>> Start(PodContext& pod,
                                                         const ContainerRecipe& recipe);
 
@@ -30,9 +30,9 @@ class ContainerProcess {
   ContainerProcess& operator=(const ContainerProcess&) = delete;
   virtual ~ContainerProcess() = default;
 
-  // The command's exit code. Nothing that it started is left by then.
+  // Returns the command's exit code, once all of its descendants have also ended.
   virtual Task<int> Wait() = 0;
-  // SIGTERM, to the command alone.
+  // Signals only the command, and not its descendants.
   virtual Task<> SendSigterm() = 0;
   virtual void Kill() = 0;
 
@@ -40,17 +40,17 @@ class ContainerProcess {
   Async<> RunHandler(JsonView handler);
 
  protected:
-  // Runs `argv` inside, and fails unless it exits 0. Cancelling kills it.
+  // Runs `argv` in the container, and fails unless it exits 0. Cancelling kills it.
   Async<> Execute(Strings argv);
   virtual Async<> Begin(const Fd& log) = 0;
-  // A command that runs `argv` inside.
+  // Returns a command line that runs `argv` in the container.
   virtual Async<Strings> Enter(const Strings& argv) = 0;
 
   PodContext& pod_;
   const ContainerRecipe& recipe_;
 };
 
-// For isolation `namespaces`, and for `none`.
+// These implement isolation `namespaces` and isolation `none`.
 std::unique_ptr<ContainerProcess> MakeSandboxedProcess(PodContext& pod,
                                                        const ContainerRecipe& recipe);
 std::unique_ptr<ContainerProcess> MakePlainProcess(PodContext& pod, const ContainerRecipe& recipe);

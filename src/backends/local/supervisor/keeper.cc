@@ -43,7 +43,7 @@ Async<int> Keep(IoLoop& loop, const Strings& argv) {
 
 void KillDescendants() {
   for (std::vector<pid_t> descendants; !(descendants = FindDescendants()).empty();) {
-    // One that has become another user's would keep us here for ever.
+    // Skip a process that now belongs to another user, or this loop would never end.
     std::erase_if(descendants, [](pid_t pid) { return kill(pid, SIGKILL) != 0; });
     if (descendants.empty()) return;
     for (const pid_t pid : descendants) waitpid(pid, nullptr, 0);

@@ -8,22 +8,22 @@
 
 namespace heliostat {
 
-// In the environment of every process that a keeper starts.
+// This variable is set in the environment of every process that a keeper starts.
 inline constexpr const char* kKeeperVariable = "HELIOSTAT_KEEPER";
 
-// From now on, FindStrays also knows descendants whose parents have gone.
+// Makes FindDescendants also find descendants whose parents have exited.
 void AdoptOrphans();
 
-// Some of this process's living descendants, or none if it has none. No id is one that another
-// program could have been given meanwhile, where the system can promise that.
+// Returns some of this process's descendants, and at least one if any exist. On Linux, their PIDs
+// cannot be reused before this process reaps them.
 std::vector<pid_t> FindDescendants();
 
 // Kills and reaps all of this process's descendants.
 void KillDescendants();
 
-// The body of the process that stands in for a container's process 1 under isolation `none`. It
-// runs `argv`, passes SIGTERM on to it, and gives its exit code. Once that has exited, or the
-// descriptor that was handed down has closed, it ends everything that the command started.
+// Runs a keeper, which replaces a container's PID 1 under isolation `none`. The keeper runs `argv`,
+// forwards SIGTERM to it, and returns its exit code. When the command exits or the pipe at
+// kInheritedFd closes, the keeper kills all of its descendants.
 int RunKeeper(const Strings& argv);
 
 }  // namespace heliostat

@@ -9,13 +9,13 @@ namespace heliostat {
 
 void AdoptOrphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
-// Only our own children, whose ids stay theirs until we reap them. Theirs become ours as they die.
+// Returns only children, whose PIDs stay valid until reaped. Orphaned grandchildren come next time.
 std::vector<pid_t> FindDescendants() {
   std::vector<pid_t> children;
   for (const Path& process : ListDirectory("/proc")) {
     const std::optional<int64_t> id = ParseInt(process.filename().native());
     const std::string stat = id ? ReadFile(process / "stat").value_or("") : "";
-    // "ID (NAME) STATE PARENT ...", where the name may hold anything.
+    // The format is "PID (NAME) STATE PPID ...", where NAME may contain any character.
     const Strings fields = Words(stat.substr(stat.rfind(')') + 1));
     if (fields.size() > 1 && ParseInt(fields[1]) == getpid())
       children.push_back(static_cast<pid_t>(*id));

@@ -9,7 +9,7 @@ namespace heliostat {
 
 void AdoptOrphans() {}
 
-// Orphans go to process 1 here, so they are known by the variable that they have inherited.
+// Without a subreaper, orphans go to PID 1, so they are found by the variable that they inherit.
 std::vector<pid_t> FindDescendants() {
   const std::string mark = Format("{}={}.", kKeeperVariable, getpid());
   const std::string table =

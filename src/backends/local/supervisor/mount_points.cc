@@ -17,7 +17,7 @@ Result<> Make(const Path& path, bool is_directory, const Path& records) {
   TRY(MakeDirectories(records));
   TRY(ReplaceFile(records / Hex(Sha256(path.native())), path.native()));
   TRY(is_directory ? MakeDirectories(path, 0755) : WriteFile(path, "", 0644));
-  // As Ray makes it, so that other users can still run Ray.
+  // Use the mode that Ray uses, so that other users can still run Ray.
   if (path == "/tmp/ray") chmod(path.c_str(), 0777);
   return {};
 }
@@ -29,9 +29,9 @@ Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& recor
     if (const Result<> made = Make(path, is_directory, records); !made && tries > 2)
       return Failure(made.error());
     Result<Fd> held = OpenFile(path, O_RDONLY | O_NONBLOCK);
-    if (!held && Exists(path)) return Fd();  // Another user's, which they keep or not.
+    if (!held && Exists(path)) return Fd();  // The path belongs to another user.
     struct stat info{};
-    // A sweep may have come between making and locking.
+    // SweepMountPoints may have removed the path between its creation and the lock.
     if (held && flock(held->get(), LOCK_SH) == 0 && fstat(held->get(), &info) == 0 &&
         info.st_nlink > 0)
       return held;
@@ -52,7 +52,7 @@ void SweepMountPoints(const Path& records) {
       last_kept = path;
       continue;
     }
-    // What someone has put to use since is theirs, and stays.
+    // Keep a mount point that is no longer empty, because someone has started to use it.
     std::error_code error;
     if (std::filesystem::is_empty(path, error)) std::filesystem::remove(path, error);
     std::filesystem::remove(note, error);

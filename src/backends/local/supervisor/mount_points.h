@@ -1,12 +1,12 @@
 // A pod sees the user's own folders, so a mount inside one needs an empty mount point on the host.
-// Those are made on demand, noted in a ledger, and removed when no pod of any user needs them.
+// Mount points are created on demand, listed in the folder `records`, and removed when unused.
 #pragma once
 
 #include "base/os/files.h"
 
 namespace heliostat {
 
-// Makes `path` if it is missing. It is not swept while the result is open.
+// Creates `path` if it is missing. SweepMountPoints keeps it while the returned descriptor is open.
 Result<Fd> HoldMountPoint(const Path& path, bool is_directory, const Path& records);
 
 void SweepMountPoints(const Path& records);

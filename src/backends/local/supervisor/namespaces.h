@@ -12,32 +12,29 @@ namespace heliostat {
 struct Namespaces {
   bool is_rootless() const { return uid != 0; }
 
-  // The user's own. A rootless supervisor sees itself as root, and its containers do not.
+  // The user's real IDs. A rootless supervisor sees itself as root, but its containers do not.
   uid_t uid = 0;
   gid_t gid = 0;
-  Fd network_lease;  // The cluster's network lasts while any pod holds one.
+  Fd network_lease;  // The cluster's network exists while any pod holds a lease.
 };
 
-// Moves this process into a network of the pod's own, joined to its cluster's, and mounts its
-// memory folders.
+// Joins the cluster's network, enters a new mount namespace, and mounts the pod's tmpfs folders.
 Result<Namespaces> EnterNamespaces(const PodRecipe& recipe);
 void ReleaseMemoryFolders(const PodRecipe& recipe);
 
-// `path`, and then the folders where the system's tools are.
+// Returns `path` followed by the system's standard program folders.
 inline std::string ToolPath(const std::string& path) {
   return path + ":/usr/sbin:/usr/bin:/sbin:/bin";
 }
 
-// Moves this process into a new network namespace, attached with `address` to the network whose
-// folder is given. An ordinary user also becomes root in the network's user namespace.
-// The result must be kept open.
+// Moves this process into a new network namespace, attached with `address` to the network of
+// `folder`. A non-root user becomes root in that network's user namespace. Keep the result open.
 Result<Fd> JoinNetwork(const Path& folder, const std::string& address);
 
-// The body of the process that holds a cluster's network.
+// Runs the holder, the process that keeps a cluster's network namespace alive.
 Result<> HoldNetwork(const Path& folder);
 
-// These fail, with the reason, if pods can have no namespaces, or could reach nothing but each
-// other.
+// These fail with the reason if pods cannot have namespaces, or cannot make outbound connections.
 Result<> CheckNamespaces();
 Result<> CheckOutbound();
 

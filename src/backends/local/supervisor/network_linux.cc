@@ -18,12 +18,13 @@
 namespace heliostat {
 namespace {
 
-// The holder's greetings, and its answer to a pod that it has attached. Anything else is an error.
+// The holder greets a pod with one of the first two, and sends the third once the pod is attached.
+// Any other message is an error.
 constexpr std::string_view kHasUplink = "open";
 constexpr std::string_view kNoUplink = "closed";
 constexpr std::string_view kAttached = "attached";
 
-// Runs `ip` once for all of `commands`. They can name `network` as /proc/self/fd/3.
+// Runs `commands` in one `ip -batch`. They can refer to the namespace `network` as /proc/self/fd/3.
 Result<> Configure(const std::string& commands, int network = -1) {
   TRY_ASSIGN(Pipe input, OpenPipe());
   TRY(WriteAll(input.writer.get(), commands));
@@ -46,7 +47,7 @@ Result<> EnterNewNamespaces() {
   return WriteFile("/proc/self/gid_map", Format("0 {} 1", gid));
 }
 
-// slirp4netns must start outside the namespace, but only once that exists.
+// Runs slirp4netns, which must start outside the network namespace but only after that exists.
 class Uplink {
  public:
   Uplink() = default;
@@ -83,12 +84,12 @@ class Uplink {
 
  private:
   pid_t process_ = 0;
-  Fd exit_pipe_;  // It exits when this closes.
+  Fd exit_pipe_;  // slirp4netns exits when this closes.
   Fd ready_;
 };
 
 std::string ResolverFile(bool has_uplink) {
-  // With no way out, a name that is not a pod's fails at once.
+  // Without an uplink, make the lookup of any name outside /etc/hosts fail at once.
   if (!has_uplink) return "nameserver 127.0.0.1\n";
   std::string text = Format("nameserver {}\n", kNameServer);
   for (const std::string& line : Split(ReadFile("/etc/resolv.conf").value_or(""), '\n')) {
@@ -99,7 +100,7 @@ std::string ResolverFile(bool has_uplink) {
 
 class Holder {
  public:
-  // `greeting` says how the set-up went.
+  // `greeting` is kHasUplink, kNoUplink or the error from setting the network up.
   Holder(IoLoop& loop, std::string greeting)
       : loop_(loop),
         listener_(loop, Fd(kInheritedFd)),
@@ -131,7 +132,7 @@ class Holder {
                     std::exchange(request->descriptors, {})[0].get());
       std::ignore = SendParcel(pod.fd(), attached ? kAttached : attached.error().message);
       std::ignore = co_await ReceiveParcel(pod);
-      // A socket may keep the pod's namespace, and so its address, alive.
+      // Delete the link, because an open socket may keep the pod's namespace and address alive.
       std::ignore = Configure(Format("link delete {}\n", link));
     }
     pod_left_.Notify();
@@ -171,7 +172,7 @@ Result<> Attach(const Fd& holder, const Parcel& greeting, const std::string& add
   if (answer.text != kAttached)
     return Fail(Code::kUnavailable, "cannot join the network: {}", answer.text);
 
-  // An address always has the same hardware address, so that no neighbour remembers a wrong one.
+  // Derive the MAC address from the IP address, so that no ARP cache entry goes stale.
   const int64_t host = ParseInt(Split(address, '.').back()).value_or(0);
   std::string commands = Format(
       "link set lo up\nlink set eth0 address 02:00:00:00:00:{:02x} up\naddress add {}/24 dev eth0\n"

@@ -1,4 +1,4 @@
-// A container as plain processes under a keeper.
+// Runs a container as plain processes under a keeper.
 
 #include <unistd.h>
 
@@ -50,7 +50,7 @@ class PlainProcess : public ContainerProcess {
   }
 
   pid_t keeper_ = 0;
-  Fd exit_pipe_;  // The keeper ends everything when this closes, as it does if we are killed.
+  Fd exit_pipe_;  // Closing this, as the supervisor's death does, makes the keeper kill all.
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-// An init container that keeps running beside the others.
+// A sidecar is an init container that keeps running beside the other containers.
 bool IsSidecar(const Container& container) {
   return container.spec()["restartPolicy"].Text() == "Always";
 }

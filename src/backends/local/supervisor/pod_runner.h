@@ -8,21 +8,21 @@
 
 namespace heliostat {
 
-// Takes a pod through its life as a kubelet does: init containers in order, sidecars around the
-// rest, and the restart policy for all.
+// Runs a pod as a kubelet does: init containers in order, then the main containers under the
+// restart policy. Sidecars start before the main containers and stop after them.
 class PodRunner {
  public:
-  // If `namespaces` failed, so does every container, with that message.
+  // If `namespaces` holds an error, every container fails to start with that message.
   PodRunner(IoLoop& loop, const PodFolder& folder, const PodRecipe& recipe,
             Result<Namespaces> namespaces, std::function<void()> on_change);
 
   // Returns when no process of the pod is left.
   Task<> Run();
   void Stop();
-  // To be called for each SIGCHLD.
+  // Call this on each SIGCHLD.
   void OnChildExit() { context_.children.Reap(); }
 
-  // As a pod's `status`.
+  // Returns the pod's `status`.
   Json Status() const;
 
  private:

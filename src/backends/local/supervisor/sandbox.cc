@@ -53,7 +53,7 @@ class SandboxBuilder {
       Add({"--bind", scratch_ / folder.relative_path(), folder});
     for (const Mount& mount : mounts) Add({"--dev-bind", mount.source, mount.target});
     Add({"--dir", container_.directory, "--chdir", container_.directory});
-    // What is written beside the rebuilt entries would be lost, so that fails instead.
+    // Files written to these tmpfs folders would be lost, so make such writes fail instead.
     for (const Path& folder : rebuilt_) Add({"--remount-ro", folder});
     for (const Mount& mount : mounts) {
       if (mount.read_only) Add({"--remount-ro", mount.target});
@@ -81,7 +81,7 @@ class SandboxBuilder {
     }
   }
 
-  // Whether new files in `folder` must reach the host.
+  // Returns whether `folder` is the user's own, so that files created in it must reach the host.
   bool IsUsersOwn(const Path& folder) const {
     if (folder == "/" || access(folder.c_str(), W_OK) != 0) return false;
     if (namespaces_.is_rootless()) return true;
@@ -111,9 +111,9 @@ class SandboxBuilder {
   const ContainerRecipe& container_;
   Path scratch_;
   const Namespaces& namespaces_;
-  std::set<Path>
-      rebuilt_;  // Folders of the system's, copied entry by entry so that they can gain one.
-  std::set<Path> image_only_;  // Such as /home/ray: folders that only the image has.
+  // System folders that need a new mount point, and so become a tmpfs with each entry bound in.
+  std::set<Path> rebuilt_;
+  std::set<Path> image_only_;  // Folders that only the image has, such as /home/ray.
   Sandbox sandbox_;
 };
 

@@ -11,10 +11,10 @@
 namespace heliostat {
 
 struct Sandbox {
-  // bubblewrap writes the id of the sandbox's first process here, as JSON.
+  // bubblewrap writes the PID of the sandbox's first process to this descriptor, as JSON.
   static constexpr int kInfoDescriptor = 3;
 
-  Strings command;  // Runs the container's command inside.
+  Strings command;  // The bwrap command line that runs the container.
   std::vector<Fd> mount_points;
 };
 

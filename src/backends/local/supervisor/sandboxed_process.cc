@@ -1,4 +1,4 @@
-// A container inside bubblewrap.
+// Runs a container inside bubblewrap.
 
 #include <unistd.h>
 
@@ -61,7 +61,7 @@ class SandboxedProcess : public ContainerProcess {
     co_return command;
   }
 
-  // Until then, its first process still sees the machine's own files and processes.
+  // Until bubblewrap has built the sandbox, its PID 1 still sees the host's files and processes.
   bool IsBuilt() const {
     const Path first = Format("/proc/{}", init_pid_);
     std::error_code error;
@@ -70,8 +70,8 @@ class SandboxedProcess : public ContainerProcess {
   }
 
   Sandbox sandbox_;
-  pid_t bwrap_pid_ = 0;  // bubblewrap, outside the sandbox.
-  pid_t init_pid_ = 0;   // Its helper, process 1 inside. The kernel ends the rest with it.
+  pid_t bwrap_pid_ = 0;  // Runs outside the sandbox.
+  pid_t init_pid_ = 0;   // PID 1 of the sandbox. When it exits, the kernel kills the rest.
   bool ended_ = false;
 };
 

@@ -88,7 +88,7 @@ Result<> SpawnSupervisor(const PodFolder& folder, const std::string& path) {
 Result<> RunSupervisor(const PodFolder& folder) {
   fcntl(kInheritedFd, F_SETFD, FD_CLOEXEC);
   TRY_ASSIGN(const PodRecipe recipe, PodRecipe::Load(folder.recipe()));
-  // Before the loop, because only a process with one thread may change its namespaces.
+  // Enter namespaces before creating the loop, because only a single-threaded process may do so.
   const bool is_isolated = recipe.isolation == Isolation::kNamespaces;
   Result<Namespaces> namespaces = is_isolated ? EnterNamespaces(recipe) : Namespaces();
   AdoptOrphans();
@@ -99,9 +99,9 @@ Result<> RunSupervisor(const PodFolder& folder) {
   if (is_isolated) {
     ReleaseMemoryFolders(recipe);
   } else {
-    KillDescendants();  // Those of hooks, and of a keeper that was killed.
+    KillDescendants();  // Hooks, or a keeper that was killed, may have left processes.
   }
-  // Here rather than in the service, which a large tree would hold up.
+  // Remove the files here, because a large tree would block the service's event loop.
   return RemoveTree(folder.files());
 }
 

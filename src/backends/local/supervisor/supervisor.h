@@ -1,5 +1,5 @@
-// Each local pod has a process of its own that runs its containers. It needs nothing from the
-// service, so pods outlive the service, and it exits once the pod has ended.
+// Each local pod has a supervisor process that runs its containers and exits when the pod ends. A
+// supervisor needs nothing from the service, so pods outlive the service.
 #pragma once
 
 #include <string>
@@ -9,19 +9,19 @@
 
 namespace heliostat {
 
-// A connection to a supervisor's socket carries one of these. Later releases must keep them.
+// Each connection to a supervisor carries one of these requests. Later releases must keep them.
 namespace supervisor {
-// Answered at once, and again whenever the status file changes.
+// The supervisor answers at once, and again whenever the status file changes.
 inline constexpr std::string_view kWatch = "watch";
-// Answered with a new TCP socket in the pod's network.
+// The supervisor answers with a new TCP socket in the pod's network namespace.
 inline constexpr std::string_view kSocket = "socket";
 inline constexpr std::string_view kStop = "stop";
 }  // namespace supervisor
 
-// Its socket takes connections as soon as this returns. It looks for its tools on `path`.
+// Starts a supervisor with `path` as its PATH. Its socket accepts connections once this returns.
 Result<> SpawnSupervisor(const PodFolder& folder, const std::string& path);
 
-// The body of that process.
+// Runs the supervisor, as `heliostat internal pod`.
 Result<> RunSupervisor(const PodFolder& folder);
 
 }  // namespace heliostat
