@@ -62,7 +62,7 @@ void Field::Check(const Complaint& complaint) const {
 
 void Field::CheckName(const Complaint& complaint, std::string_view subject) const {
   if (!complaint) return;
-  Under(IsAboutLength(complaint) ? "NameTooLong" : "InvalidName")
+  Under(IsTooLong(complaint) ? "NameTooLong" : "InvalidName")
       .Report("{}{}{}", subject, subject.empty() ? "" : " ", *complaint);
 }
 

@@ -222,7 +222,7 @@ void Schema::ReportUnknownFields(const Field& value) const {
 
 void Schema::ReportRefusals(const Field& value) const {
   if (IsFraction(value)) value.Report("must be in quotes, or kubectl cannot apply it");
-  if (type_ == Type::kList && !names_.empty()) ReportRepeats(value);
+  if (type_ == Type::kList && !names_.empty()) ReportDuplicates(value);
   // A property that the constraints set to null is left out of the CRD.
   for (const auto& [name, patch] : JsonView(constraints_)["properties"].Fields()) {
     if (!patch.exists() && value.json().is_object() && value.json().get_object().contains(name))
@@ -233,7 +233,7 @@ void Schema::ReportRefusals(const Field& value) const {
   }
 }
 
-void Schema::ReportRepeats(const Field& list) const {
+void Schema::ReportDuplicates(const Field& list) const {
   std::set<Strings> seen;
   for (const Field& item : list.Children()) {
     Strings identity;

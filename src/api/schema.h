@@ -86,7 +86,7 @@ class Schema {
   bool IsFraction(JsonView value) const {
     return type_ == Type::kQuantity && value.json().is_double() && !value.Int();
   }
-  void ReportRepeats(const Field& list) const;
+  void ReportDuplicates(const Field& list) const;
 
   Type type_;
   Strings names_;                // A text's choices, a list's keys, or a record's fields.

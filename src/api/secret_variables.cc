@@ -19,9 +19,9 @@ using Rewrite =
 bool HasSecretName(std::string_view name) {
   static const Strings kEndings = Words("token secret password passwd passphrase apikey");
   static const Strings kLastWords = Words("key pass pat auth credential credentials dsn");
-  static const Strings kPlaces = Words("file path dir name");
+  static const Strings kLocationWords = Words("file path dir name");
   const Strings words = Split(Lower(name), '_');
-  if (words.empty() || std::ranges::count(kPlaces, words.back()) > 0) return false;
+  if (words.empty() || std::ranges::count(kLocationWords, words.back()) > 0) return false;
   return std::ranges::count(kLastWords, words.back()) > 0 ||
          std::ranges::count(words, "secret") > 0 || std::ranges::count(words, "password") > 0 ||
          std::ranges::any_of(kEndings,

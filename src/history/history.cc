@@ -6,9 +6,9 @@
 namespace heliostat {
 namespace {
 
-constexpr int64_t kPrunedAtOnce = 200;
+constexpr int64_t kPruneBatchSize = 200;
 // How many records wait for a full disk to have room again.
-constexpr size_t kMostUnwritten = 200;
+constexpr size_t kMaxUnwritten = 200;
 
 AttemptId IdOf(const AttemptRecord& record) {
   return {record.job.ns(), record.job.uid(), record.number};
@@ -18,7 +18,7 @@ AttemptId IdOf(const AttemptRecord& record) {
 
 History::History(EventLoop& loop, const Path& folder, bool bounds_running)
     : loop_(loop), folder_(folder), bounds_running_(bounds_running), logs_(folder / "logs") {
-  Note(OpenRecords());
+  LogFailure(OpenRecords());
 }
 
 Result<> History::OpenRecords() {
@@ -37,10 +37,9 @@ Result<> History::OpenRecords() {
   return {};
 }
 
-void History::Note(const Result<>& outcome) {
-  if (!outcome &&
-      std::exchange(last_trouble_, outcome.error().message) != outcome.error().message) {
-    LogWarning("jobs run, but their history is not kept whole: {}", last_trouble_);
+void History::LogFailure(const Result<>& outcome) {
+  if (!outcome && std::exchange(last_error_, outcome.error().message) != outcome.error().message) {
+    LogWarning("jobs run, but their history is not kept whole: {}", last_error_);
   }
 }
 
@@ -60,8 +59,8 @@ void History::Flush() {
       return {};
     });
   }
-  Note(written);
-  if (written || unwritten_.size() > kMostUnwritten) {
+  LogFailure(written);
+  if (written || unwritten_.size() > kMaxUnwritten) {
     unwritten_.clear();
   } else {
     flush_ = loop_.After(5s, [this] { Flush(); });
@@ -111,14 +110,14 @@ void History::CloseOrphans(const std::function<bool(const Key&, const std::strin
   for (const RecordFile::Entry& entry :
        records_->Unended().value_or(std::vector<RecordFile::Entry>())) {
     if (!job_exists(entry.job, entry.id.job_uid))
-      Note(records_->Close(entry.id, loop_.Now(), logs_.Size(entry.id)));
+      LogFailure(records_->Close(entry.id, loop_.Now(), logs_.Size(entry.id)));
   }
 }
 
 bool History::Prune(Duration grace) {
   Flush();
   const Result<bool> has_more = records_ ? PruneSome(grace, 0) : false;
-  if (!has_more) Note(Failure(has_more.error()));
+  if (!has_more) LogFailure(Failure(has_more.error()));
   return has_more.value_or(false);
 }
 
@@ -129,22 +128,22 @@ Result<bool> History::PruneSome(Duration grace, int64_t incoming) {
 
   // Where running logs are bounded, some room is kept for them, so that few appends have to prune.
   const int64_t room = bounds_running_ ? retention_.bytes / 10 * 9 : retention_.bytes;
-  TRY_ASSIGN(const auto oldest, records_->OldestEnded(kPrunedAtOnce));
-  std::vector<AttemptId> doomed;
+  TRY_ASSIGN(const auto oldest, records_->OldestEnded(kPruneBatchSize));
+  std::vector<AttemptId> expired;
   for (const RecordFile::Entry& entry : oldest) {
     const Duration age = loop_.Now() - entry.end;
     if (age < grace || (age <= retention_.age && bytes_ + incoming <= room)) break;
     // The log goes first, which makes room to write on a full disk.
     logs_.Remove(entry.id);
     bytes_ -= entry.bytes;
-    doomed.push_back(entry.id);
+    expired.push_back(entry.id);
   }
-  if (doomed.empty()) return false;
+  if (expired.empty()) return false;
   TRY(records_->Transaction([&]() -> Result<> {
-    for (const AttemptId& attempt : doomed) TRY(records_->Erase(attempt));
+    for (const AttemptId& attempt : expired) TRY(records_->Erase(attempt));
     return {};
   }));
-  return std::ssize(doomed) == kPrunedAtOnce;
+  return std::ssize(expired) == kPruneBatchSize;
 }
 
 }  // namespace heliostat

@@ -45,7 +45,7 @@ class History {
   void Flush();
   Result<> AppendToLog(const AttemptId& attempt, std::string_view bytes);
   Result<bool> PruneSome(Duration grace, int64_t incoming);
-  void Note(const Result<>& outcome);
+  void LogFailure(const Result<>& outcome);
 
   EventLoop& loop_;
   Path folder_;
@@ -56,7 +56,7 @@ class History {
   std::map<AttemptId, AttemptRecord> unwritten_;
   Timer flush_;
   int64_t bytes_ = 0;  // Of everything: exact after a Prune, and growing with the logs since.
-  std::string last_trouble_;
+  std::string last_error_;
 };
 
 }  // namespace heliostat

@@ -3,7 +3,7 @@
 namespace heliostat {
 namespace {
 
-constexpr size_t kMostWaitingBytes = size_t{8} << 20U;
+constexpr size_t kMaxWaitingBytes = size_t{8} << 20U;
 constexpr auto kKeepWaiting = ArchiveThread::OnStall::kKeepWaiting;
 
 }  // namespace
@@ -60,7 +60,7 @@ Task<> LogCopier::Run(JobsClient& client, std::string job_id) {
 Result<> LogCopier::Take(std::string_view bytes) {
   TRY(last_write_);
   TRY(archive_.CheckHealth());
-  if (waiting_.size() > kMostWaitingBytes)
+  if (waiting_.size() > kMaxWaitingBytes)
     return Fail(Code::kUnavailable, "history's disk is too slow for the log");
   waiting_ += bytes;
   changed_.Notify();

@@ -39,18 +39,18 @@ void NodeLink::TakeAnswer(const std::string& id, Result<std::string> answer) {
 }
 
 Task<Json> NodeLink::AwaitQuestion() {
-  Duration patience = kTimeToPollAgain;
+  Duration timeout = kTimeToPollAgain;
   ++open_polls_;
   const Cleanup leave([&] {
     --open_polls_;
-    due_ = loop_.Now() + patience;
+    due_ = loop_.Now() + timeout;
   });
   const Time end = loop_.Now() + kLongestPoll;
   while (question_.is_null() || answer_) {
     if (is_dismissed_ || loop_.Now() >= end) co_return JsonObject();
     co_await changed_.Wait(end - loop_.Now());
   }
-  patience = kTimeToAnswer;
+  timeout = kTimeToAnswer;
   co_return question_;
 }
 

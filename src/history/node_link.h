@@ -14,8 +14,8 @@ namespace heliostat {
 class NodeLink {
  public:
   // The node counts as gone if it has not polled within `patience`.
-  NodeLink(EventLoop& loop, Duration patience)
-      : loop_(loop), due_(loop.Now() + patience), changed_(loop) {}
+  NodeLink(EventLoop& loop, Duration timeout)
+      : loop_(loop), due_(loop.Now() + timeout), changed_(loop) {}
 
   // Questions go one at a time. It fails with kUnavailable if the node is gone.
   Async<std::string> Ask(JsonObject question);

@@ -12,7 +12,7 @@ namespace heliostat {
 namespace {
 
 // The first and the last are the ones that explain.
-constexpr size_t kMostDeaths = 20;
+constexpr size_t kMaxDeaths = 20;
 constexpr int kLinesKept = 20;
 
 Stage StageOf(const Object& pod) {
@@ -46,9 +46,9 @@ bool Add(AttemptRecord& record, PodDeath death) {
            (death.container.empty() || known.at >= death.at);
   };
   if (std::ranges::any_of(record.deaths, is_same)) return false;
-  if (record.deaths.size() == kMostDeaths) {
+  if (record.deaths.size() == kMaxDeaths) {
     if (death.at <= record.deaths.back().at) return false;
-    record.deaths.erase(record.deaths.begin() + (kMostDeaths / 2));
+    record.deaths.erase(record.deaths.begin() + (kMaxDeaths / 2));
   }
   record.deaths.push_back(std::move(death));
   return true;
@@ -67,14 +67,14 @@ bool ObserveStage(AttemptRecord& record, const Objects& pods, Time now) {
 bool ObserveDeaths(AttemptRecord& record, const Objects& pods, Time now) {
   const Time began =
       record.timeline.empty() ? Time() : std::chrono::floor<Seconds>(record.timeline.front().at);
-  bool is_news = false;
+  bool has_changed = false;
   for (const Object& pod : pods) {
     if (const std::string reason = pod["status"]["reason"].Text();
         !reason.empty() && HasEnded(pod)) {
-      is_news |= Add(record, {.pod = pod.name(),
-                              .reason = reason,
-                              .at = now,
-                              .last_lines = pod["status"]["message"].Text()});
+      has_changed |= Add(record, {.pod = pod.name(),
+                                  .reason = reason,
+                                  .at = now,
+                                  .last_lines = pod["status"]["message"].Text()});
     }
     for (const JsonView container : AllContainerStatuses(pod)) {
       // Whatever ends after its pod was deleted was told to.
@@ -83,13 +83,14 @@ bool ObserveDeaths(AttemptRecord& record, const Objects& pods, Time now) {
             pod.is_deleting() ? JsonView() : container["state"]["terminated"]}) {
         const Time at = end["finishedAt"].Timestamp().value_or(began);
         if (end["exitCode"].Int().value_or(0) == 0 || at < began) continue;
-        is_news |= Add(record, {pod.name(), container["name"].Text(), end["exitCode"].Int(),
-                                end["reason"].Text(), at,
-                                std::string(Trim(LastLines(end["message"].Text(), kLinesKept)))});
+        has_changed |=
+            Add(record,
+                {pod.name(), container["name"].Text(), end["exitCode"].Int(), end["reason"].Text(),
+                 at, std::string(Trim(LastLines(end["message"].Text(), kLinesKept)))});
       }
     }
   }
-  return is_news;
+  return has_changed;
 }
 
 AttemptRecord Reconstruct(const Object& job, int64_t number, const Objects& pods, Time now) {
@@ -99,8 +100,8 @@ AttemptRecord Reconstruct(const Object& job, int64_t number, const Objects& pods
   std::map<Stage, Time> reached_by_all;
   for (const Object& pod : pods) {
     const auto note = [&](Stage stage, std::optional<Time> at) {
-      const bool is_of_start = at && *at <= status.driver_start_time.value_or(now);
-      if (is_of_start &&
+      const bool is_before_driver = at && *at <= status.driver_start_time.value_or(now);
+      if (is_before_driver &&
           std::ranges::all_of(pods, [&](const Object& any) { return StageOf(any) >= stage; }))
         reached_by_all[stage] = std::max(reached_by_all[stage], *at);
     };

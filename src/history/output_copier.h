@@ -38,8 +38,8 @@ class OutputCopier {
 
  private:
   struct Node {
-    Node(EventLoop& loop, NodeOutputs known, Duration patience)
-        : outputs(std::move(known)), link(loop, patience) {}
+    Node(EventLoop& loop, NodeOutputs known, Duration timeout)
+        : outputs(std::move(known)), link(loop, timeout) {}
 
     NodeOutputs outputs;
     NodeLink link;

@@ -11,7 +11,7 @@ namespace heliostat {
 namespace {
 
 // Outputs are never removed for room before their owner has had this long to fetch them.
-constexpr Duration kShortestStay = 1h;
+constexpr Duration kMinRetention = 1h;
 
 Json ReadJsonFile(const Path& path) {
   return ParseJson(ReadFile(path).value_or("")).value_or(Json());
@@ -23,9 +23,9 @@ std::map<AttemptId, OutputStore::Usage>& OutputStore::usage() {
   if (usage_) return *usage_;
   std::map<AttemptId, Usage>& all = usage_.emplace();
   for (const AttemptId& attempt : AttemptId::AllIn(folder_)) {
-    const Json mark = ReadJsonFile(MarkOf(attempt));
-    Usage& own = all[attempt] = {JsonView(mark)["bytes"].Int().value_or(0),
-                                 JsonView(mark)["at"].Timestamp()};
+    const Json marker = ReadJsonFile(ClosedMarkerOf(attempt));
+    Usage& own = all[attempt] = {JsonView(marker)["bytes"].Int().value_or(0),
+                                 JsonView(marker)["at"].Timestamp()};
     if (!own.closed) {
       for (const NodeOutputs& node : Load(attempt).value_or(Outputs()))
         own.bytes += node.KeptBytes();
@@ -45,11 +45,13 @@ void OutputStore::Close(const AttemptId& attempt) {
   own.closed = loop_.Now();
   // Without the mark, the attempt is closed again after a restart.
   std::ignore =
-      ReplaceFile(MarkOf(attempt),
+      ReplaceFile(ClosedMarkerOf(attempt),
                   WriteJson(JsonObject{{"at", FormatTime(loop_.Now())}, {"bytes", own.bytes}}));
 }
 
-bool OutputStore::IsClosed(const AttemptId& attempt) const { return Exists(MarkOf(attempt)); }
+bool OutputStore::IsClosed(const AttemptId& attempt) const {
+  return Exists(ClosedMarkerOf(attempt));
+}
 
 void OutputStore::Remove(const AttemptId& attempt) {
   const Path folder = attempt.PathIn(folder_);
@@ -109,7 +111,7 @@ bool OutputStore::MakeRoom(int64_t incoming) {
   }
   for (const auto& [closed, attempt] : by_age) {
     const Duration age = loop_.Now() - closed;
-    if (age <= limits_.age && (has_room() || age < kShortestStay)) break;
+    if (age <= limits_.age && (has_room() || age < kMinRetention)) break;
     Remove(attempt);
   }
   return has_room();

@@ -51,7 +51,9 @@ class OutputStore {
     std::optional<Time> closed;
   };
 
-  Path MarkOf(const AttemptId& attempt) const { return attempt.PathIn(folder_) / "closed.json"; }
+  Path ClosedMarkerOf(const AttemptId& attempt) const {
+    return attempt.PathIn(folder_) / "closed.json";
+  }
   // Read from the disk when it is first needed.
   std::map<AttemptId, Usage>& usage();
   bool MakeRoom(int64_t incoming);

@@ -26,8 +26,8 @@ std::optional<AttemptId> RecordKeeper::Record(const JobSnapshot& snapshot) {
   auto entry = open_.find(job.uid());
   if (entry == open_.end() || entry->second.number != id.number) {
     std::optional<AttemptRecord> known = history_.Find(id);
-    const bool has_verdict = known && IsFinal(JobStatus::Read(known->job["status"]).state);
-    if (has_verdict || (known && known->end && !IsFinal(status.state))) return std::nullopt;
+    const bool is_final = known && IsFinal(JobStatus::Read(known->job["status"]).state);
+    if (is_final || (known && known->end && !IsFinal(status.state))) return std::nullopt;
     if (!known) {
       // Either its record has been pruned, or it ended before there was any history.
       const bool has_just_begun = attempt.number() == 0 && now - job.created() < kReadingTime;
@@ -40,15 +40,15 @@ std::optional<AttemptId> RecordKeeper::Record(const JobSnapshot& snapshot) {
   }
 
   AttemptRecord& record = entry->second;
-  bool is_news = std::exchange(record.job, job).version() != job.version();
-  is_news |= ObserveStage(record, pods, now);
-  is_news |= ObserveDeaths(record, pods, now);
+  bool has_changed = std::exchange(record.job, job).version() != job.version();
+  has_changed |= ObserveStage(record, pods, now);
+  has_changed |= ObserveDeaths(record, pods, now);
   const bool ends = EndsAttempt(job, status, attempt);
   // What held an attempt up to its end explains that end.
   if (diagnosis || !ends || status.driver_status == driver::kSucceeded)
-    is_news |= std::exchange(record.diagnosis, diagnosis) != diagnosis;
+    has_changed |= std::exchange(record.diagnosis, diagnosis) != diagnosis;
   if (ends) record.end = record.end.value_or(now);
-  if (is_news || ends) history_.Save(record);
+  if (has_changed || ends) history_.Save(record);
   if (!ends) return std::nullopt;
   open_.erase(entry);
   return id;

@@ -123,11 +123,11 @@ void CheckFaultTolerance(const Field& spec, const Field& annotations, const Clus
 
   const Field options = spec["gcsFaultToleranceOptions"];
   if (!options.exists()) return;
-  for (const Field& rival :
+  for (const Field& conflicting :
        {annotations[annotation::kFaultTolerant], annotations[annotation::kStorageNamespace],
         params["redis-password"], HeadVariable(spec, "REDIS_PASSWORD"),
         HeadVariable(spec, "RAY_REDIS_ADDRESS")}) {
-    Forbid(rival, "conflicts with gcsFaultToleranceOptions; keep one of them");
+    Forbid(conflicting, "conflicts with gcsFaultToleranceOptions; keep one of them");
   }
   if (options["backend"].Text() != "rocksdb" && options["redisAddress"].Text().empty()) {
     options["redisAddress"].Under("MissingField").Report("is required");

@@ -70,8 +70,8 @@ std::optional<RayVersion> ClusterSpec::RayVersionOf(const GroupSpec& group) cons
 }
 
 bool IsManagedElsewhere(JsonView spec) {
-  constexpr std::string_view kUs = "ray.io/kuberay-operator";
-  return spec["managedBy"].Text(kUs) != kUs;
+  constexpr std::string_view kOwnName = "ray.io/kuberay-operator";
+  return spec["managedBy"].Text(kOwnName) != kOwnName;
 }
 
 }  // namespace heliostat

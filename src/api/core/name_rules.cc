@@ -76,9 +76,7 @@ Complaint CheckInnerPath(std::string_view path) {
   return std::nullopt;
 }
 
-bool IsAboutLength(const Complaint& complaint) {
-  return complaint && complaint->ends_with(kShorten);
-}
+bool IsTooLong(const Complaint& complaint) { return complaint && complaint->ends_with(kShorten); }
 
 std::string NameSuffix(std::string_view seed) {
   // No vowels, so no words.

@@ -24,7 +24,7 @@ Complaint CheckDataKey(std::string_view key);
 Complaint CheckInnerPath(std::string_view path);
 
 // Whether one of the checks above found nothing wrong but the length.
-bool IsAboutLength(const Complaint& complaint);
+bool IsTooLong(const Complaint& complaint);
 
 // Five characters of the kind that `generateName` appends, drawn from `seed`.
 std::string NameSuffix(std::string_view seed);

@@ -16,16 +16,16 @@ std::vector<JsonView> Concatenate(JsonView first, JsonView second) {
 }
 
 // Why a container is not running, if that is worth telling.
-std::string Trouble(JsonView container_status) {
+std::string StateReason(JsonView container_status) {
   const JsonView state = container_status["state"];
   const std::string reason = state["waiting"]["reason"].Text(state["terminated"]["reason"].Text());
   return reason == "PodInitializing" ? "" : reason;
 }
 
-bool LacksOnlyCrashedSidecars(const Object& pod) {
+bool IsReadyExceptForCrashedSidecars(const Object& pod) {
   const JsonView status = pod["status"];
   const auto is_ready = [](JsonView container) { return container["ready"].IsTrue(); };
-  const auto is_excused = [&](JsonView container) {
+  const auto is_ignorable = [&](JsonView container) {
     return !IsNativeSidecar(pod, container["name"].Text()) || is_ready(container) ||
            container["state"]["terminated"].exists() ||
            container["lastState"]["terminated"].exists();
@@ -33,7 +33,7 @@ bool LacksOnlyCrashedSidecars(const Object& pod) {
   return FindCondition(status, "Ready")["reason"].Text() == "ContainersNotReady" &&
          is_ready(RayContainerStatus(pod)) &&
          std::ranges::all_of(status["containerStatuses"].Items(), is_ready) &&
-         std::ranges::all_of(status["initContainerStatuses"].Items(), is_excused);
+         std::ranges::all_of(status["initContainerStatuses"].Items(), is_ignorable);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ bool IsRunning(const Object& pod) { return pod["status"]["phase"].Text() == "Run
 
 bool IsReady(const Object& pod) {
   return IsRunning(pod) && !pod.is_deleting() &&
-         (ConditionHolds(pod["status"], "Ready") || LacksOnlyCrashedSidecars(pod));
+         (ConditionHolds(pod["status"], "Ready") || IsReadyExceptForCrashedSidecars(pod));
 }
 
 bool HasEnded(const Object& pod) {
@@ -86,9 +86,9 @@ JsonView RayContainerStatus(const Object& pod) {
 }
 
 bool OutlivesPod(std::string_view volume_type) {
-  static const Strings kOthers = Words(
+  static const Strings kBuiltIn = Words(
       "name configMap secret emptyDir hostPath downwardAPI projected ephemeral gitRepo image");
-  return std::ranges::count(kOthers, volume_type) == 0;
+  return std::ranges::count(kBuiltIn, volume_type) == 0;
 }
 
 std::optional<int> ResolvePort(JsonView port, JsonView container) {
@@ -104,15 +104,15 @@ std::string PodStatusWord(const Object& pod) {
   if (status["reason"].exists()) return status["reason"].Text();
   const std::vector<JsonView> init = status["initContainerStatuses"].Items();
   for (size_t done = 0; done < init.size() && !ConditionHolds(status, "Initialized"); ++done) {
-    const std::string trouble = Trouble(init[done]);
+    const std::string reason = StateReason(init[done]);
     const bool is_sidecar_up =
         IsNativeSidecar(pod, init[done]["name"].Text()) && init[done]["started"].IsTrue();
-    if (trouble == "Completed" || is_sidecar_up) continue;
-    return "Init:" + (trouble.empty() ? Format("{}/{}", done, init.size()) : trouble);
+    if (reason == "Completed" || is_sidecar_up) continue;
+    return "Init:" + (reason.empty() ? Format("{}/{}", done, init.size()) : reason);
   }
   for (const JsonView container : status["containerStatuses"].Items()) {
-    std::string trouble = Trouble(container);
-    if (!trouble.empty() && (trouble != "Completed" || HasEnded(pod))) return trouble;
+    std::string reason = StateReason(container);
+    if (!reason.empty() && (reason != "Completed" || HasEnded(pod))) return reason;
   }
   return status["phase"].Text("Pending");
 }

@@ -26,7 +26,7 @@ Json BuildSidecar(const Cluster& cluster) {
                             {"resources", FixedResources("500m", "512Mi")}};
   CopyFields(sidecar, cluster.spec.head.ray_container(), "image");
   InheritRestrictions(cluster.spec.head.ray_container(), sidecar);
-  FitLimitRanges(cluster.limit_ranges, Company::kBesideOthers, sidecar);
+  FitLimitRanges(cluster.limit_ranges, ContainerRole::kSidecar, sidecar);
   SetShellCommand(sidecar, kStartCommand, cluster.settings.login_shell);
   AddVariable(sidecar, VariableFromLabel("RAY_CLUSTER_NAME", label::kCluster));
   AddVariable(sidecar, VariableFromField("RAY_CLUSTER_NAMESPACE", "metadata.namespace"));

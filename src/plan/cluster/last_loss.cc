@@ -12,7 +12,7 @@ constexpr size_t kLongestMessage = 500;
 // Longer than the longest pause before a pod is replaced.
 constexpr Duration kLongestReplacementGap = 3min;
 
-std::optional<Loss> Noted(const Object& cluster) {
+std::optional<Loss> StoredLoss(const Object& cluster) {
   const std::string text = cluster.Annotation(annotation::kLastLoss);
   if (text.empty()) return std::nullopt;
   const Json stored = ParseJson(text).value_or(Json());
@@ -73,8 +73,8 @@ std::string Loss::Serialize() const {
 }
 
 std::optional<Loss> LastLoss(const Object& cluster, const Objects& pods) {
-  const std::optional<Loss> noted = Noted(cluster);
-  std::optional<Loss> last = noted;
+  const std::optional<Loss> stored = StoredLoss(cluster);
+  std::optional<Loss> last = stored;
   for (const Object& pod : pods) {
     std::optional<Loss> loss = LossOf(pod);
     if (!loss) continue;
@@ -82,8 +82,8 @@ std::optional<Loss> LastLoss(const Object& cluster, const Objects& pods) {
     const bool outranks = last && loss->at == last->at && IsHead(pod) && last->pod != loss->pod &&
                           last->group != loss->group;
     if (last && loss->at <= last->at && !outranks) continue;
-    if (loss->refusals > 0 && noted && loss->at - noted->at < kLongestReplacementGap)
-      loss->refusals += noted->refusals;
+    if (loss->refusals > 0 && stored && loss->at - stored->at < kLongestReplacementGap)
+      loss->refusals += stored->refusals;
     last = std::move(loss);
   }
   return last;

@@ -39,7 +39,7 @@ Json BuildCleanupJob(const Cluster& cluster) {
     MakeObject(container).erase(unused);
   }
   At(container, {"resources"}) = FixedResources("200m", "256Mi");
-  FitLimitRanges(cluster.limit_ranges, Company::kAloneInPod, container);
+  FitLimitRanges(cluster.limit_ranges, ContainerRole::kOnlyContainer, container);
   SetShellCommand(container, "python -c " + ShellQuote(kProgram), cluster.settings.login_shell);
   AddDefaultVariable(container, Variable("RAY_redis_db_connect_retries", "120"));
   AddDefaultVariable(container, Variable("RAY_redis_db_connect_wait_milliseconds", "500"));
@@ -62,14 +62,15 @@ Json BuildCleanupJob(const Cluster& cluster) {
 Plan PlanRedisCleanup(const Cluster& cluster, const World& world) {
   Plan plan;
   if (!cluster.object.HasFinalizer(finalizer::kRedisCleanup)) return plan;
-  const int64_t patience =
+  const int64_t timeout =
       ParseInt(cluster.object.Annotation(annotation::kCleanupTimeout)).value_or(300);
-  const Time give_up = cluster.object.metadata()["deletionTimestamp"].Timestamp().value_or(Time()) +
-                       Seconds(std::clamp<int64_t>(patience, 0, kUnlimitedReplicas));
+  const Time deadline =
+      cluster.object.metadata()["deletionTimestamp"].Timestamp().value_or(Time()) +
+      Seconds(std::clamp<int64_t>(timeout, 0, kUnlimitedReplicas));
   const Object job = world.find(Kind::kJob, JobName(cluster));
   const JsonView outcome = job.IsControlledBy(cluster.object) ? job["status"] : JsonView();
   const bool cleaned = ConditionHolds(outcome, "Complete");
-  if (cleaned || ConditionHolds(outcome, "Failed") || world.now >= give_up) {
+  if (cleaned || ConditionHolds(outcome, "Failed") || world.now >= deadline) {
     if (!cleaned) {
       plan.warnings.push_back({"ForceDeletedStuckCluster",
                                Format("Redis was not cleaned; remove the keys of \"{}\" by hand",
@@ -79,7 +80,7 @@ Plan PlanRedisCleanup(const Cluster& cluster, const World& world) {
     return plan;
   }
 
-  plan.RequeueAt(give_up);
+  plan.RequeueAt(deadline);
   const Objects pods = world.pods_of(cluster.name);
   for (const Object& pod : pods) {
     if (pod.is_deleting() || pod.Label(label::kNodeType) == kNodeType) continue;

@@ -16,7 +16,7 @@ constexpr int kLinesKept = 20;
 
 }  // namespace
 
-std::string LastWords(std::string_view log) {
+std::string LogTail(std::string_view log) {
   std::string words(Trim(LastLines(Trim(log), kLinesKept)));
   for (size_t at = 0; (at = words.find("\x1b[", at)) != std::string::npos;) {
     const size_t end = words.find_first_not_of("0123456789;", at + 2);
@@ -36,7 +36,7 @@ std::string StartupDeaths::Run::Describe() const {
   return last_lines.empty() ? death : Format("{}. Its last lines:\n{}", death, last_lines);
 }
 
-bool StartupDeaths::Run::IsRecent(Time now) const { return now - last_death < kStartUp; }
+bool StartupDeaths::Run::IsRecent(Time now) const { return now - last_death < kStartupWindow; }
 
 StartupDeaths::StartupDeaths(const Object& cluster)
     : provisioned_(ConditionHolds(cluster["status"], condition::kProvisioned)) {
@@ -93,14 +93,14 @@ void StartupDeaths::Count(const Object& pod, const std::string& container, JsonV
   const std::string group = pod.Label(label::kGroup);
   const auto found = runs_.find(group);
   const Run before = found == runs_.end() ? Run() : found->second;
-  if (started <= before.last_death || *died - started >= kStartUp) return;
+  if (started <= before.last_death || *died - started >= kStartupWindow) return;
   runs_[group] = {.count = started - before.last_death > kLongestRestartGap ? 1 : before.count + 1,
                   .last_death = *died,
                   .pod = pod.name(),
                   .container = container,
                   .exit_code = ending["exitCode"].Int().value_or(0),
                   .reason = ending["reason"].Text(),
-                  .last_lines = LastWords(ending["message"].Text())};
+                  .last_lines = LogTail(ending["message"].Text())};
 }
 
 Time StartupDeaths::NextTry(const std::string& group) const {

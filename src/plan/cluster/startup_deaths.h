@@ -11,7 +11,7 @@
 namespace heliostat {
 
 // The last lines of a log, without the colours that Ray prints even into a file.
-std::string LastWords(std::string_view log);
+std::string LogTail(std::string_view log);
 
 // For each group of a cluster, its current run of containers that died soon after they started.
 // It is kept in an annotation, because the pods themselves get replaced.
@@ -20,7 +20,7 @@ class StartupDeaths {
   // This many end a job.
   static constexpr int64_t kLimit = 5;
   // A container that lasted this long did start.
-  static constexpr Duration kStartUp = 2min;
+  static constexpr Duration kStartupWindow = 2min;
 
   struct Run {
     // "container ray of pod x exited with code 1", and its last lines.

@@ -124,8 +124,8 @@ void SetState(std::string_view state, Time now, Json& status) {
 }
 
 void SetLifecycle(const Cluster& cluster, const Objects& pods, Time now, Json& status) {
-  const bool winding_down = IsSuspending(cluster);
-  const bool suspended = winding_down && pods.empty();
+  const bool is_suspending = IsSuspending(cluster);
+  const bool suspended = is_suspending && pods.empty();
   const auto set = [&](std::string_view type, bool holds, std::string_view reason,
                        std::string_view message = "") {
     SetCondition(status, {type, holds, std::string(reason), std::string(message)}, now);
@@ -134,7 +134,7 @@ void SetLifecycle(const Cluster& cluster, const Objects& pods, Time now, Json& s
     SetState("suspended", now, status);
     set(condition::kProvisioned, false, "RayClusterPodsProvisioning",
         "RayCluster has been suspended");
-  } else if (!winding_down && AllPodsAreReady(cluster.spec, pods)) {
+  } else if (!is_suspending && AllPodsAreReady(cluster.spec, pods)) {
     SetState("ready", now, status);
     set(condition::kProvisioned, true, "AllPodRunningAndReadyFirstTime",
         "All Ray Pods are ready for the first time");
@@ -142,7 +142,7 @@ void SetLifecycle(const Cluster& cluster, const Objects& pods, Time now, Json& s
     set(condition::kProvisioned, false, "RayClusterPodsProvisioning",
         "RayCluster Pods are being provisioned for first time");
   }
-  set(condition::kSuspending, winding_down && !suspended, condition::kSuspending);
+  set(condition::kSuspending, is_suspending && !suspended, condition::kSuspending);
   set(condition::kSuspended, suspended, condition::kSuspended);
 }
 

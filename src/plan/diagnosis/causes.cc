@@ -45,7 +45,7 @@ Trouble ClientServerFailed(Evidence& evidence, const std::string& pod, std::stri
            std::move(remedy), std::move(quote)}};
 }
 
-Suspicion MissingObject(const std::string& pod, const std::string& message) {
+RuleResult MissingObject(const std::string& pod, const std::string& message) {
   const std::string lower = Lower(message);
   const std::string who = pod.empty() ? "A pod" : "Pod " + pod;
   for (const Kind kind : {Kind::kConfigMap, Kind::kSecret, Kind::kServiceAccount}) {
@@ -66,7 +66,7 @@ Suspicion MissingObject(const std::string& pod, const std::string& message) {
   return std::nullopt;
 }
 
-Suspicion VersionMismatch(const std::string& pod, const std::string& where, std::string_view log) {
+RuleResult VersionMismatch(const std::string& pod, const std::string& where, std::string_view log) {
   constexpr std::string_view kMarker = "RuntimeError: Version mismatch: The cluster was started";
   if (LineWith(log, kMarker, 10).empty() || !log.contains(kMarker)) return std::nullopt;
   const std::string_view quote = Trim(Cut(log.substr(log.rfind(kMarker)), "\n\n").before);

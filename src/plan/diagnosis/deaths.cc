@@ -34,7 +34,7 @@ Trouble OutOfMemory(Evidence& evidence, const Object& pod, const std::string& gr
           !limit.empty() && death.count >= 3};
 }
 
-Suspicion ForeignProgram(Evidence& evidence, const Death& death) {
+RuleResult ExplainExecFailure(Evidence& evidence, const Death& death) {
   const std::string& log = death.last_lines;
   if (std::string line = LineWith(log, "exec format error", 1); !line.empty()) {
     return WrongArchitecture(evidence, death.pod, "has a program built for another processor",
@@ -50,7 +50,7 @@ Suspicion ForeignProgram(Evidence& evidence, const Death& death) {
   return std::nullopt;
 }
 
-Suspicion NoRay(const Evidence& evidence, const Death& death) {
+RuleResult ExplainMissingRay(const Evidence& evidence, const Death& death) {
   const std::string remedy = evidence.context.settings.can.images
                                  ? "Use an image with bash and ray[default], and `ray` on its PATH"
                                  : "Install ray[default] in the job's Python, and keep it on PATH";
@@ -70,7 +70,7 @@ Suspicion NoRay(const Evidence& evidence, const Death& death) {
 }
 
 // `ray start` lists the processes whose end made it give up.
-Suspicion DeadClientServer(Evidence& evidence, const Death& death) {
+RuleResult ExplainClientServerExit(Evidence& evidence, const Death& death) {
   const std::string_view list = Cut(death.last_lines, "subprocesses exited unexpectedly").after;
   if (!list.contains("ray_client_server") || list.contains("gcs_server") || list.contains("raylet"))
     return std::nullopt;
@@ -79,7 +79,7 @@ Suspicion DeadClientServer(Evidence& evidence, const Death& death) {
 
 bool HasRecovered(const Evidence& evidence, const std::string& group) {
   const auto is_member = [&](const Object& pod) { return pod.Label(label::kGroup) == group; };
-  if (std::ranges::any_of(evidence.unwell, is_member)) return false;
+  if (std::ranges::any_of(evidence.unready_pods, is_member)) return false;
   const int64_t ready = std::ranges::count_if(
       evidence.context.pods, [&](const Object& pod) { return is_member(pod) && IsReady(pod); });
   return std::ranges::none_of(evidence.context.cluster->spec.Groups(), [&](const GroupSpec& spec) {
@@ -97,17 +97,17 @@ JsonView StatusOf(const Object& pod, const std::string& container) {
 bool HasOverduePod(Evidence& evidence) {
   return std::ranges::any_of(evidence.context.pods, [&](const Object& pod) {
     const std::optional<Time> due = DeletionOverdueAt(pod);
-    return due && evidence.HasLasted(*due, 0s);
+    return due && evidence.HasElapsed(*due, 0s);
   });
 }
 
-Suspicion ExplainRun(Evidence& evidence, const std::string& group, const Death& run) {
+RuleResult ExplainRun(Evidence& evidence, const std::string& group, const Death& run) {
   const Object pod = evidence.FindPod(run.pod);
   const JsonView state = StatusOf(pod, run.container)["state"];
-  const bool is_held_back = state["waiting"]["reason"].Text() == "CrashLoopBackOff";
+  const bool is_backing_off = state["waiting"]["reason"].Text() == "CrashLoopBackOff";
   if (IsReady(pod) || state["terminated"]["exitCode"].Int() == 0 || HasRecovered(evidence, group))
     return std::nullopt;
-  if (!is_held_back && evidence.HasLasted(run.last_death, StartupDeaths::kStartUp))
+  if (!is_backing_off && evidence.HasElapsed(run.last_death, StartupDeaths::kStartupWindow))
     return std::nullopt;
   Trouble found = ExplainDeath(evidence, pod, group, run);
   // A sidecar that submits exits as its driver did.
@@ -135,7 +135,7 @@ std::optional<Death> LastDeathOf(const Object& pod, JsonView container_status) {
                .container = container_status["name"].Text(),
                .exit_code = end["exitCode"].Int().value_or(0),
                .reason = end["reason"].Text(),
-               .last_lines = LastWords(end["message"].Text())};
+               .last_lines = LogTail(end["message"].Text())};
 }
 
 Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group, Death death) {
@@ -144,27 +144,27 @@ Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& g
     const bool runs_again = StatusOf(pod, death.container)["state"]["running"].exists();
     death.last_lines = evidence.LogOf(pod, death.container, runs_again);
   }
-  if (Suspicion found = ForeignProgram(evidence, death)) return *found;
-  if (Suspicion found = NoRay(evidence, death)) return *found;
-  if (Suspicion found = VersionMismatch(death.pod, "Pod " + death.pod, death.last_lines))
+  if (RuleResult found = ExplainExecFailure(evidence, death)) return *found;
+  if (RuleResult found = ExplainMissingRay(evidence, death)) return *found;
+  if (RuleResult found = VersionMismatch(death.pod, "Pod " + death.pod, death.last_lines))
     return *found;
-  if (Suspicion found = DeadClientServer(evidence, death)) return *found;
+  if (RuleResult found = ExplainClientServerExit(evidence, death)) return *found;
   std::string quote = std::exchange(death.last_lines, "");
   return {{cause::kUnknown, death.pod, "C" + death.Describe().substr(1), "", std::move(quote)}};
 }
 
-Suspicion ExplainStartupDeaths(Evidence& evidence) {
+RuleResult ExplainStartupDeaths(Evidence& evidence) {
   if (!evidence.context.cluster) return std::nullopt;
   // Another operator keeps no note of them.
   StartupDeaths deaths(evidence.context.cluster->object);
-  deaths.Observe(evidence.unwell);
+  deaths.Observe(evidence.unready_pods);
   const std::optional<Loss> loss =
       LastLoss(evidence.context.cluster->object, evidence.context.pods);
-  Suspicion best;
+  RuleResult best;
   for (const auto& [group, run] : deaths.runs()) {
     // That is the newer reason why the group lacks a pod.
     if (loss && loss->group == group && loss->at > run.last_death) continue;
-    Suspicion found = ExplainRun(evidence, group, run);
+    RuleResult found = ExplainRun(evidence, group, run);
     if (!found) continue;
     // Workers die of a head that does.
     if (group == kHeadGroupName) return found;
@@ -173,14 +173,14 @@ Suspicion ExplainStartupDeaths(Evidence& evidence) {
   return best;
 }
 
-Suspicion ExplainLastLoss(Evidence& evidence, std::string_view group) {
+RuleResult ExplainLastLoss(Evidence& evidence, std::string_view group) {
   // Long enough for the work that was lost with it to fail, or to be done again.
-  constexpr Duration kWorthTelling = 5min;
+  constexpr Duration kReportWindow = 5min;
   const JobContext& context = evidence.context;
   if (!context.cluster) return std::nullopt;
   const std::optional<Loss> loss = LastLoss(context.cluster->object, context.pods);
   if (!loss || (!group.empty() && loss->group != group) || loss->at < context.status.start_time ||
-      evidence.HasLasted(loss->at, kWorthTelling)) {
+      evidence.HasElapsed(loss->at, kReportWindow)) {
     return std::nullopt;
   }
   if (loss->reason == "OOMKilled") {
@@ -193,11 +193,12 @@ Suspicion ExplainLastLoss(Evidence& evidence, std::string_view group) {
         {cause::kUnschedulable, loss->pod, Format("Pod {} was turned away by its node", loss->pod),
          "Check that node's capacity and devices, and leave nodeName to the scheduler", quote}};
   }
-  const bool is_own_doing = loss->reason == "Evicted";
+  const bool is_kubelet_eviction = loss->reason == "Evicted";
   return Trouble{{cause::kEvicted, loss->pod, Format("Pod {} was evicted", loss->pod),
-                  is_own_doing ? "Request as much memory and ephemeral storage as it uses, and "
-                                 "keep within its limits"
-                               : "If this recurs, give it a higher priority, or nodes that stay",
+                  is_kubelet_eviction
+                      ? "Request as much memory and ephemeral storage as it uses, and "
+                        "keep within its limits"
+                      : "If this recurs, give it a higher priority, or nodes that stay",
                   quote}};
 }
 

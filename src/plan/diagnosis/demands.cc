@@ -101,9 +101,9 @@ Trouble Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
 
 }  // namespace
 
-Suspicion ExplainDemands(Evidence& evidence) {
+RuleResult ExplainDemands(Evidence& evidence) {
   // For a node that is ready to show in Ray's list, many times over.
-  constexpr Duration kCertain = 20s;
+  constexpr Duration kNodeRegistrationTime = 20s;
   const JobContext& context = evidence.context;
   if (!context.cluster || !context.driver_address().dashboard) return std::nullopt;
   if (evidence.driver_status == "PENDING") {
@@ -111,9 +111,10 @@ Suspicion ExplainDemands(Evidence& evidence) {
     if (demand.is_null() || !IsInfeasible(evidence, demand)) return std::nullopt;
     Trouble found = Infeasible(evidence, "The entrypoint", demand);
     // Another's submission need not be what the spec says.
-    found.is_hopeless =
-        context.submitter_role() == Submitter::kEngine && evidence.unwell.empty() &&
-        evidence.HasLasted(context.status.driver_start_time.value_or(evidence.now), kCertain);
+    found.is_hopeless = context.submitter_role() == Submitter::kEngine &&
+                        evidence.unready_pods.empty() &&
+                        evidence.HasElapsed(context.status.driver_start_time.value_or(evidence.now),
+                                            kNodeRegistrationTime);
     return found;
   }
   // Ray does not say whose tasks they are.

@@ -11,9 +11,9 @@
 namespace heliostat {
 namespace {
 
-bool IsKnown(const Suspicion& found) { return found && found->diagnosis.cause != cause::kUnknown; }
+bool IsKnown(const RuleResult& found) { return found && found->diagnosis.cause != cause::kUnknown; }
 
-Suspicion ExplainRefusals(Evidence& evidence) {
+RuleResult ExplainRefusals(Evidence& evidence) {
   const JobContext& context = evidence.context;
   if (const auto& failure = context.world.failure; failure && failure->verb == Verb::kCreate) {
     if (failure->subject == "RayCluster")
@@ -22,72 +22,72 @@ Suspicion ExplainRefusals(Evidence& evidence) {
   if (!context.cluster) return std::nullopt;
   const JsonView failure =
       FindCondition(context.cluster->object["status"], condition::kReplicaFailure);
-  Suspicion found =
+  RuleResult found =
       ExplainRefusal("A part of RayCluster " + context.cluster->name, failure["message"].Text());
   const Time since = failure["lastTransitionTime"].Timestamp().value_or(Time());
-  return found && evidence.HasLasted(since, kSettling) ? found : std::nullopt;
+  return found && evidence.HasElapsed(since, kSettleTime) ? found : std::nullopt;
 }
 
 // The first known cause among the pods, or else the first unknown one.
 template <typename Rule>
-Suspicion ExplainAnyPod(Evidence& evidence, Rule rule) {
-  Suspicion first;
-  for (const Object& pod : evidence.unwell) {
-    Suspicion found = rule(pod);
+RuleResult ExplainAnyPod(Evidence& evidence, Rule rule) {
+  RuleResult first;
+  for (const Object& pod : evidence.unready_pods) {
+    RuleResult found = rule(pod);
     if (IsKnown(found)) return found;
     if (!first) first = std::move(found);
   }
   return first;
 }
 
-Suspicion ExplainPendingPods(Evidence& evidence) {
+RuleResult ExplainPendingPods(Evidence& evidence) {
   return ExplainAnyPod(evidence, [&](const Object& pod) {
     return ExplainPendingPod(evidence, pod, evidence.PodSpecOf(pod.Label(label::kGroup)));
   });
 }
 
-Suspicion ExplainSilentPods(Evidence& evidence) {
+RuleResult ExplainUnreadyPods(Evidence& evidence) {
   return ExplainAnyPod(evidence,
-                       [&](const Object& pod) { return ExplainSilentPod(evidence, pod); });
+                       [&](const Object& pod) { return ExplainUnreadyPod(evidence, pod); });
 }
 
 // Whatever else is amiss then follows from it.
-Suspicion ExplainLostHead(Evidence& evidence) {
+RuleResult ExplainLostHead(Evidence& evidence) {
   const Object& head = evidence.context.head;
-  if (Suspicion loss = ExplainLastLoss(evidence, kHeadGroupName)) return loss;
+  if (RuleResult loss = ExplainLastLoss(evidence, kHeadGroupName)) return loss;
   const auto death = LastDeathOf(head, RayContainerStatus(head));
   if (!death || head.is_deleting()) return std::nullopt;
   return ExplainDeath(evidence, head, head.Label(label::kGroup), *death);
 }
 
-Suspicion ExplainAnyLoss(Evidence& evidence) {
-  Suspicion loss = ExplainLastLoss(evidence, "");
+RuleResult ExplainAnyLoss(Evidence& evidence) {
+  RuleResult loss = ExplainLastLoss(evidence, "");
   if (loss) loss->is_past = true;
   return loss;
 }
 
 // A lost pod explains a failure only if the driver's last words are about one.
-bool MournsALoss(std::string_view message) {
+bool MentionsLostProcess(std::string_view message) {
   return std::ranges::any_of(std::array{"DiedError", "CrashedError", "LostError",
                                         "UnavailableError", " died", " is dead", "exit code 137"},
                              [&](const char* marker) { return message.contains(marker); });
 }
 
-Suspicion Suspect(Evidence& evidence) {
+RuleResult ApplyRules(Evidence& evidence) {
   const JobContext& context = evidence.context;
   if (evidence.driver_status == driver::kSucceeded) return std::nullopt;
   if (evidence.driver_status == driver::kFailed) {
-    if (Suspicion found = ExplainFailedDriver(evidence)) return found;
+    if (RuleResult found = ExplainFailedDriver(evidence)) return found;
   }
   if (context.head_loss()) return ExplainLostHead(evidence);
   if (evidence.driver_status == driver::kFailed)
-    return MournsALoss(evidence.driver_message) ? ExplainAnyLoss(evidence) : std::nullopt;
+    return MentionsLostProcess(evidence.driver_message) ? ExplainAnyLoss(evidence) : std::nullopt;
 
-  Suspicion unknown;
+  RuleResult unknown;
   for (const auto rule : {ExplainStartupDeaths, ExplainRefusals, ExplainPendingPods,
-                          ExplainSilentPods, ExplainDemands, ExplainAnyLoss, ExplainSubmitter}) {
+                          ExplainUnreadyPods, ExplainDemands, ExplainAnyLoss, ExplainSubmitter}) {
     const int64_t misses = evidence.misses();
-    Suspicion found = rule(evidence);
+    RuleResult found = rule(evidence);
     if (found) found->is_settled = evidence.misses() == misses;
     if (IsKnown(found)) return found;
     if (!unknown) unknown = std::move(found);
@@ -96,7 +96,7 @@ Suspicion Suspect(Evidence& evidence) {
 }
 
 // A shared cluster is its owner's to mend, and a job may be able to do without some workers.
-bool MayGiveUp(const Evidence& evidence, const Diagnosis& diagnosis) {
+bool MayFailJob(const Evidence& evidence, const Diagnosis& diagnosis) {
   const JobContext& context = evidence.context;
   if (diagnosis.cause == cause::kSubmitter) return true;
   if (!context.spec.owns_cluster()) return false;
@@ -107,7 +107,7 @@ bool MayGiveUp(const Evidence& evidence, const Diagnosis& diagnosis) {
 }
 
 // The end of a quote says most, and the start of a sentence.
-std::string Clip(const std::string& text, bool keep_end) {
+std::string Truncate(const std::string& text, bool keep_end) {
   constexpr size_t kLongest = 2000;
   if (text.size() <= kLongest) return ToValidUtf8(text);
   return ToValidUtf8(keep_end ? "..." + text.substr(text.size() - kLongest)
@@ -125,12 +125,12 @@ std::string LineWith(std::string_view log, std::string_view marker, int within) 
 }
 
 std::optional<Trouble> Diagnose(Evidence& evidence) {
-  Suspicion found = Suspect(evidence);
+  RuleResult found = ApplyRules(evidence);
   if (!found) return found;
   Diagnosis& diagnosis = found->diagnosis;
-  found->is_hopeless = found->is_hopeless && found->is_settled && MayGiveUp(evidence, diagnosis);
-  diagnosis.summary = Clip(HideSecrets(diagnosis.summary, evidence.context.job), false);
-  diagnosis.evidence = Clip(HideSecrets(diagnosis.evidence, evidence.context.job), true);
+  found->is_hopeless = found->is_hopeless && found->is_settled && MayFailJob(evidence, diagnosis);
+  diagnosis.summary = Truncate(HideSecrets(diagnosis.summary, evidence.context.job), false);
+  diagnosis.evidence = Truncate(HideSecrets(diagnosis.evidence, evidence.context.job), true);
   return found;
 }
 

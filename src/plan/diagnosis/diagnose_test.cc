@@ -47,9 +47,9 @@ struct Case {
   const char* says = "";
 };
 
-class LastWords : public Diagnosing, public testing::WithParamInterface<Case> {};
+class LogTail : public Diagnosing, public testing::WithParamInterface<Case> {};
 
-TEST_P(LastWords, NameTheCause) {
+TEST_P(LogTail, NameTheCause) {
   answers_[Topic::kNodes] = Yaml("architectures: [arm64]");
   CreateCluster(SampleJob());
   Die(worker(), GetParam().evidence);
@@ -60,7 +60,7 @@ TEST_P(LastWords, NameTheCause) {
 }
 
 INSTANTIATE_TEST_SUITE_P(
-    Deaths, LastWords,
+    Deaths, LogTail,
     testing::ValuesIn(std::vector<Case>{
         {"exec /bin/bash: exec format error\n", cause::kWrongArchitecture, "for linux/arm64"},
         {"bash: /x/ray: cannot execute binary file: Exec format error", cause::kWrongArchitecture},

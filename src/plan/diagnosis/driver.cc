@@ -19,7 +19,7 @@ std::string InstallerError(std::string_view message) {
 
 }  // namespace
 
-Suspicion ExplainFailedDriver(Evidence& evidence) {
+RuleResult ExplainFailedDriver(Evidence& evidence) {
   const std::string message = HideSecrets(evidence.driver_message, evidence.context.job);
   const std::string head = evidence.context.head.name();
   const Halves parts = Cut(message, ", last available logs");
@@ -34,7 +34,7 @@ Suspicion ExplainFailedDriver(Evidence& evidence) {
   }
   if (std::string line = LineWith(log, "Starting Ray client server failed", 3); !line.empty())
     return ClientServerFailed(evidence, head, std::move(line));
-  if (Suspicion found = VersionMismatch("", "The driver", log)) return Trouble{found->diagnosis};
+  if (RuleResult found = VersionMismatch("", "The driver", log)) return Trouble{found->diagnosis};
   if (std::string line = LineWith(log, "how to address the out of memory issue", 2);
       !line.empty()) {
     return Trouble{{cause::kOutOfMemory, "", "Ray killed a task because its node ran out of memory",

@@ -15,19 +15,19 @@ Evidence::Evidence(const JobContext& observed)
   if (!context.cluster) return;
   for (const Object& pod : context.pods) {
     if (!IsReady(pod) && !pod.is_deleting() && pod.IsControlledBy(context.cluster->object))
-      unwell.insert(IsHead(pod) ? unwell.begin() : unwell.end(), pod);
+      unready_pods.insert(IsHead(pod) ? unready_pods.begin() : unready_pods.end(), pod);
   }
 }
 
 JsonView Evidence::Ask(Question question) {
   // However many pods are in trouble, a few of them tell the story.
-  constexpr size_t kMostQuestions = 8;
+  constexpr size_t kMaxQuestions = 8;
   const auto is_same = [&](const Question& other) {
     return !(other < question) && !(question < other);
   };
   const Json* answer = context.world.answers ? context.world.answers(question) : nullptr;
   if (std::ranges::none_of(questions_, is_same)) {
-    if (questions_.size() == kMostQuestions) return {};
+    if (questions_.size() == kMaxQuestions) return {};
     questions_.push_back(std::move(question));
   }
   if (answer == nullptr && context.world.answers) ++misses_;
@@ -44,12 +44,12 @@ std::string Evidence::EventOf(const Object& pod, std::string_view reason) {
 }
 
 std::string Evidence::LogOf(const Object& pod, const std::string& container, bool previous) {
-  return LastWords(Ask({Topic::kLog, pod.key(), container, previous}).Text());
+  return LogTail(Ask({Topic::kLog, pod.key(), container, previous}).Text());
 }
 
-bool Evidence::HasLasted(Time since, Duration length) {
+bool Evidence::HasElapsed(Time since, Duration length) {
   const Time due = since + length;
-  if (now < due) look_again_ = std::min(due, look_again_.value_or(due));
+  if (now < due) requeue_at_ = std::min(due, requeue_at_.value_or(due));
   return now >= due;
 }
 

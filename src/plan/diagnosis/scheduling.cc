@@ -9,7 +9,7 @@ namespace heliostat {
 namespace {
 
 // From "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
-Strings ShortResources(std::string_view message) {
+Strings InsufficientResources(std::string_view message) {
   Strings names;
   const Strings words = Words(message);
   for (size_t i = 0; i + 1 < words.size(); ++i) {
@@ -57,11 +57,11 @@ std::string RemedyFor(std::string_view message) {
 
 }  // namespace
 
-Suspicion ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
+RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
   const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
   const std::string reason = scheduled["reason"].Text();
   // Our own queue says all that there is to say.
-  if (reason == "WaitingForMemory" || !evidence.HasLasted(pod.created(), kSettling))
+  if (reason == "WaitingForMemory" || !evidence.HasElapsed(pod.created(), kSettleTime))
     return std::nullopt;
   // The rest is about what could make way, and repeats the same words.
   std::string quote = scheduled["message"].Text();
@@ -77,13 +77,13 @@ Suspicion ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView 
          "It waits for the gate's controller, such as a queue; see that one is running",
          std::move(quote)}};
   }
-  if (const Strings names = ShortResources(quote); !names.empty())
+  if (const Strings names = InsufficientResources(quote); !names.empty())
     return Shortage(evidence, pod, pod_spec, names, std::move(quote));
   return Trouble{{cause::kUnschedulable, pod.name(), Format("Pod {} is not scheduled", pod.name()),
                   RemedyFor(quote), quote}};
 }
 
-Suspicion ExplainRefusal(const std::string& what, const std::string& message) {
+RuleResult ExplainRefusal(const std::string& what, const std::string& message) {
   if (message.contains("exceeded quota")) {
     return Trouble{{cause::kQuota, "", what + " does not fit the namespace's quota",
                     "It waits for room; end other work, request less, or have the quota raised",
@@ -93,7 +93,7 @@ Suspicion ExplainRefusal(const std::string& what, const std::string& message) {
     return Trouble{{cause::kQuota, "", what + " lacks requests or limits that the quota demands",
                     "Set them on every container, or add a LimitRange with defaults", message}};
   }
-  if (Suspicion found = MissingObject("", message)) return found;
+  if (RuleResult found = MissingObject("", message)) return found;
   if (!message.contains("forbidden") && !message.contains("denied the request") &&
       !message.contains("is invalid")) {
     return std::nullopt;

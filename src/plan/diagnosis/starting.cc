@@ -10,7 +10,7 @@ namespace heliostat {
 namespace {
 
 // The kubelet tries volumes, networks and registries again, and mostly with success.
-constexpr Duration kRetrying = 30s;
+constexpr Duration kRetryGrace = 30s;
 
 // The kubelet wraps one error in other words as it goes between trying and backing off.
 std::string PullError(std::string_view message) {
@@ -33,7 +33,7 @@ Trouble ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
     Trouble found = WrongArchitecture(
         evidence, pod.name(),
         Format("has the image {}, which is not built for its node's processor", image), error);
-    found.is_hopeless = found.is_hopeless && evidence.HasLasted(pod.created(), kRetrying);
+    found.is_hopeless = found.is_hopeless && evidence.HasElapsed(pod.created(), kRetryGrace);
     return found;
   }
   std::string remedy = "Check its name and tag, imagePullSecrets, and the way to its registry";
@@ -50,7 +50,7 @@ Trouble CannotStart(const Object& pod, std::string quote) {
 }
 
 // Until its volumes are mounted and its network is made, a pod's status says nothing.
-Suspicion ExplainByEvents(Evidence& evidence, const Object& pod, JsonView pod_spec) {
+RuleResult ExplainByEvents(Evidence& evidence, const Object& pod, JsonView pod_spec) {
   const bool mounts_objects = std::ranges::any_of(pod_spec["volumes"].Items(), [](JsonView volume) {
     return volume["configMap"].exists() || volume["secret"].exists() ||
            volume["projected"].exists();
@@ -58,15 +58,15 @@ Suspicion ExplainByEvents(Evidence& evidence, const Object& pod, JsonView pod_sp
   const Time scheduled =
       FindCondition(pod["status"], "PodScheduled")["lastTransitionTime"].Timestamp().value_or(
           pod.created());
-  if (!evidence.HasLasted(scheduled, mounts_objects ? kSettling + 1s : kRetrying))
+  if (!evidence.HasElapsed(scheduled, mounts_objects ? kSettleTime + 1s : kRetryGrace))
     return std::nullopt;
   // Images come last, so any complaint is then out of date.
   if (!evidence.EventOf(pod, "Pulling").empty()) return std::nullopt;
   for (const char* reason : {"FailedCreatePodSandBox", "FailedAttachVolume", "FailedMount"}) {
     std::string message = evidence.EventOf(pod, reason);
     if (message.empty()) continue;
-    if (Suspicion found = MissingObject(pod.name(), message)) return found;
-    if (evidence.HasLasted(scheduled, kRetrying)) return CannotStart(pod, std::move(message));
+    if (RuleResult found = MissingObject(pod.name(), message)) return found;
+    if (evidence.HasElapsed(scheduled, kRetryGrace)) return CannotStart(pod, std::move(message));
   }
   return std::nullopt;
 }
@@ -75,9 +75,9 @@ std::optional<Time> RunningSince(JsonView container_status) {
   return container_status["state"]["running"]["startedAt"].Timestamp();
 }
 
-Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
+RuleResult ExplainDisconnectedWorker(Evidence& evidence, const Object& pod) {
   // A name server may remember for 30 s that the head had no name.
-  constexpr Duration kNameCache = 35s;
+  constexpr Duration kDnsCacheTime = 35s;
   const Object& head = evidence.context.head;
   const JsonView waiter = pod["status"]["initContainerStatuses"].Find("name", "wait-gcs-ready");
   const std::optional<Time> waiting = RunningSince(waiter);
@@ -86,7 +86,7 @@ Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
   const Time head_ready =
       FindCondition(head["status"], "Ready")["lastTransitionTime"].Timestamp().value_or(
           RunningSince(RayContainerStatus(head)).value_or(*since));
-  if (!evidence.HasLasted(std::max(*since, head_ready), kNameCache)) return std::nullopt;
+  if (!evidence.HasElapsed(std::max(*since, head_ready), kDnsCacheTime)) return std::nullopt;
 
   const Cluster& cluster = *evidence.context.cluster;
   std::string quote = Format("Container wait-gcs-ready still waits for {}:{}", cluster.HeadHost(),
@@ -106,7 +106,7 @@ Suspicion ExplainStrandedWorker(Evidence& evidence, const Object& pod) {
 }
 
 // The kubelet starts no later container until a native sidecar has come up once.
-Suspicion ExplainCrashingSidecar(Evidence& evidence, const Object& pod) {
+RuleResult ExplainCrashingSidecar(Evidence& evidence, const Object& pod) {
   if (IsRunning(pod)) return std::nullopt;
   for (const JsonView status : pod["status"]["initContainerStatuses"].Items()) {
     const auto death = LastDeathOf(pod, status);
@@ -118,7 +118,7 @@ Suspicion ExplainCrashingSidecar(Evidence& evidence, const Object& pod) {
 
 }  // namespace
 
-Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
+RuleResult ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
   if (HasEnded(pod)) return std::nullopt;
   const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
   if (scheduled["status"].Text() == "False") return ExplainUnscheduledPod(evidence, pod, pod_spec);
@@ -132,13 +132,13 @@ Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_
       return ExplainPull(evidence, pod, status);
     if (!reason.starts_with("CreateContainer")) continue;
     const std::string message = waiting["message"].Text();
-    if (!evidence.HasLasted(pod.created(), kSettling)) return std::nullopt;
+    if (!evidence.HasElapsed(pod.created(), kSettleTime)) return std::nullopt;
     return MissingObject(pod.name(), message).value_or(CannotStart(pod, message));
   }
   if (!statuses.empty()) return has_begun ? std::nullopt : ExplainByEvents(evidence, pod, pod_spec);
   const std::string scheduler = pod_spec["schedulerName"].Text();
   if (scheduled.exists() || scheduler.empty() || !evidence.context.settings.can.scheduling ||
-      !evidence.HasLasted(pod.created(), kRetrying)) {
+      !evidence.HasElapsed(pod.created(), kRetryGrace)) {
     return std::nullopt;
   }
   return Trouble{{cause::kUnschedulable, pod.name(),
@@ -146,21 +146,21 @@ Suspicion ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_
                   Format("See that the scheduler \"{}\" is running", scheduler), ""}};
 }
 
-Suspicion ExplainSilentPod(Evidence& evidence, const Object& pod) {
+RuleResult ExplainUnreadyPod(Evidence& evidence, const Object& pod) {
   // Ray needs seconds, but a command before it may be installing things.
-  constexpr Duration kUndue = 5min;
-  if (Suspicion found = ExplainStrandedWorker(evidence, pod)) return found;
-  if (Suspicion found = ExplainCrashingSidecar(evidence, pod)) return found;
+  constexpr Duration kReadyTimeout = 5min;
+  if (RuleResult found = ExplainDisconnectedWorker(evidence, pod)) return found;
+  if (RuleResult found = ExplainCrashingSidecar(evidence, pod)) return found;
   const JsonView ray = RayContainerStatus(pod);
   const std::optional<Time> since = RunningSince(ray);
   if (!since || evidence.context.status.state != JobState::kInitializing ||
-      !evidence.HasLasted(*since, kUndue)) {
+      !evidence.HasElapsed(*since, kReadyTimeout)) {
     return std::nullopt;
   }
-  return Trouble{
-      {cause::kUnknown, pod.name(),
-       Format("Pod {} has run for over {} and is not ready", pod.name(), FormatDuration(kUndue)),
-       "", evidence.LogOf(pod, ray["name"].Text(), false)}};
+  return Trouble{{cause::kUnknown, pod.name(),
+                  Format("Pod {} has run for over {} and is not ready", pod.name(),
+                         FormatDuration(kReadyTimeout)),
+                  "", evidence.LogOf(pod, ray["name"].Text(), false)}};
 }
 
 }  // namespace heliostat

@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-Suspicion ExplainPods(Evidence& evidence, const Object& submitter) {
+RuleResult ExplainPods(Evidence& evidence, const Object& submitter) {
   const JsonView pods = evidence.Ask({Topic::kSubmitterPods, submitter.key(), submitter.uid()});
   if (!pods.exists()) return std::nullopt;
   if (pods.Items().empty()) {
@@ -20,7 +20,7 @@ Suspicion ExplainPods(Evidence& evidence, const Object& submitter) {
   for (const JsonView item : pods.Items()) {
     const Object pod(item.json());
     if (IsReady(pod)) break;
-    if (Suspicion found = ExplainPendingPod(evidence, pod, pod["spec"])) return found;
+    if (RuleResult found = ExplainPendingPod(evidence, pod, pod["spec"])) return found;
     for (const JsonView status : AllContainerStatuses(pod)) {
       const auto death = LastDeathOf(pod, status);
       if (!death || IsNativeSidecar(pod, death->container)) continue;
@@ -33,19 +33,19 @@ Suspicion ExplainPods(Evidence& evidence, const Object& submitter) {
 
 }  // namespace
 
-Suspicion ExplainSubmitter(Evidence& evidence) {
+RuleResult ExplainSubmitter(Evidence& evidence) {
   const JobContext& context = evidence.context;
   const Object& submitter = context.submitter_job;
   const JsonView status = submitter["status"];
   const bool only_attaches = !submitter.Annotation(annotation::kAttachesOnly).empty();
   const bool has_work = only_attaches || evidence.driver_status.empty();
-  Suspicion found;
+  RuleResult found;
   if (const auto& failure = context.world.failure;
       failure && failure->verb == Verb::kCreate && failure->subject == "RayJobSubmitter") {
     found = ExplainRefusal("Its Job", failure->error.message);
   } else if (submitter && has_work && context.status.state != JobState::kInitializing &&
              status["ready"].Int().value_or(0) == 0 && !ConditionHolds(status, "Complete") &&
-             (status["failed"].exists() || evidence.HasLasted(submitter.created(), 5s))) {
+             (status["failed"].exists() || evidence.HasElapsed(submitter.created(), 5s))) {
     found = ExplainPods(evidence, submitter);
   }
   if (!found) return found;

@@ -18,11 +18,11 @@ std::string SuffixOf(const Object& job, int64_t number, std::string_view purpose
 }
 
 // Tries the numbers from `first` on. Gives 0 if the names are not ours.
-int64_t NumberBehindNames(const Object& job, const JobStatus& status, int64_t first) {
+int64_t NumberFromNames(const Object& job, const JobStatus& status, int64_t first) {
   // The status counts failures, but not suspensions or free evictions.
-  constexpr int64_t kMostUncounted = 100;
+  constexpr int64_t kMaxUncounted = 100;
   if (status.cluster_name.empty()) return 0;
-  for (int64_t number = first; number <= first + kMostUncounted; ++number) {
+  for (int64_t number = first; number <= first + kMaxUncounted; ++number) {
     if (status.cluster_name.ends_with(SuffixOf(job, number, "cluster")) ||
         status.job_id.ends_with(SuffixOf(job, number, "job")))
       return number;
@@ -42,7 +42,7 @@ int64_t StoredNumber(const Object& job) {
 Attempt::Attempt(const Object& job, const JobStatus& status) : job_(job) {
   ReadAnnotations(status);
   if (IsFinal(status.state)) return;
-  named_number_ = NumberBehindNames(job, status, std::max<int64_t>({number_, status.failed, 1}));
+  named_number_ = NumberFromNames(job, status, std::max<int64_t>({number_, status.failed, 1}));
   number_ = std::max(number_, named_number_ - 1);
 }
 
@@ -82,10 +82,10 @@ Json LostMetadata(const Object& previous, const Object& job) {
       job["spec"]["runtimeEnvYAML"].Text() == previous["spec"]["runtimeEnvYAML"].Text();
   Json patch;
   for (const auto& [key, value] : previous.metadata()["annotations"].Fields()) {
-    const bool is_of_start =
+    const bool is_launch_input =
         key == annotation::kLaunch || key == annotation::kIsolation ||
         (has_same_code && (key == annotation::kCode || key == annotation::kCodeDigest));
-    if (annotation::IsState(key) || (is_of_start && job.Annotation(key).empty()))
+    if (annotation::IsState(key) || (is_launch_input && job.Annotation(key).empty()))
       At(patch, {"annotations", key}) = value.json();
   }
   return patch;

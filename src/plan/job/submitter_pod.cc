@@ -64,7 +64,7 @@ Json DefaultContainer(const Cluster& cluster) {
 }
 
 // For a container that is ours, in whole or but for the settings that its template gives it.
-void MakeAdmissible(const Cluster& cluster, bool is_small, Company company, Json& container) {
+void MakeAdmissible(const Cluster& cluster, bool is_small, ContainerRole role, Json& container) {
   InheritRestrictions(cluster.spec.head.ray_container(), container);
   // Flyte's template is a copy of the task's pod, accelerators and all.
   Json resources = ResourcesWithoutDevices(container);
@@ -75,7 +75,7 @@ void MakeAdmissible(const Cluster& cluster, bool is_small, Company company, Json
   At(container, {"resources"}) = is_small ? FixedResources("100m", "64Mi")
                                           : JsonObject{{"requests", CpuAndMemory("500m", "200Mi")},
                                                        {"limits", CpuAndMemory("1", "1Gi")}};
-  FitLimitRanges(cluster.limit_ranges, company, container);
+  FitLimitRanges(cluster.limit_ranges, role, container);
 }
 
 void AddPullSecrets(const Strings& names, Json& pod_spec) {
@@ -155,7 +155,7 @@ void AddSubmitterSidecar(const Object& job, const std::string& job_id, const Clu
                          Json& head_spec) {
   const bool is_small = HasSmallSubmitter(job, cluster.settings);
   Json sidecar = DefaultContainer(cluster);
-  MakeAdmissible(cluster, is_small, Company::kBesideOthers, sidecar);
+  MakeAdmissible(cluster, is_small, ContainerRole::kSidecar, sidecar);
   CompleteContainer(job, job_id, cluster, Format("127.0.0.1:{}", cluster.DashboardPort()), sidecar);
   Append(head_spec, "containers", std::move(sidecar));
   if (is_small) AddPullSecrets(cluster.settings.submitter_pull_secrets, head_spec);
@@ -176,7 +176,8 @@ Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Clust
   if (is_default) FirstContainer(At(pod, {"spec"})) = DefaultContainer(cluster);
   if (is_default || is_small) {
     InheritFromHead(cluster, At(pod, {"spec"}));
-    MakeAdmissible(cluster, is_small, Company::kAloneInPod, FirstContainer(At(pod, {"spec"})));
+    MakeAdmissible(cluster, is_small, ContainerRole::kOnlyContainer,
+                   FirstContainer(At(pod, {"spec"})));
   }
   if (is_small) AddPullSecrets(cluster.settings.submitter_pull_secrets, At(pod, {"spec"}));
   for (const auto& [key, value] : labels) At(pod, {"metadata", "labels", key}) = value;

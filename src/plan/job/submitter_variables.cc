@@ -78,7 +78,7 @@ class Expander {
           return std::nullopt;
         });
     for (const auto& [name, value] : added) At(request, {"runtime_env", "env_vars", name}) = value;
-    return {left_.begin(), left_.end()};
+    return {unresolved_.begin(), unresolved_.end()};
   }
 
  private:
@@ -118,7 +118,7 @@ class Expander {
     const auto found = values_.find(name);
     if (found != values_.end() && found->second) return found->second;
     if (found != values_.end() || (!on_head.exists() && MayComeFromEnvFrom(reference)))
-      left_.insert(name);
+      unresolved_.insert(name);
     return std::nullopt;
   }
 
@@ -144,7 +144,7 @@ class Expander {
   std::map<std::string, Value> values_;  // A variable whose value is not in the manifest has none.
   std::string entrypoint_;
   StringMap own_variables_;
-  std::set<std::string> left_;
+  std::set<std::string> unresolved_;
 };
 
 }  // namespace

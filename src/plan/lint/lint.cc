@@ -22,10 +22,10 @@ constexpr Rule kClusterRules[] = {{"TpuTopologyMismatch", lint::CheckTopology},
                                   {"HeadOnlyFlag", lint::CheckHeadOnlyFlags},
                                   {"UnknownPodField", lint::CheckPodFields}};
 // Once the cluster exists, its pods show whether these matter.
-constexpr Rule kForecasts[] = {{"HeadTooSmall", lint::CheckHeadSize},
-                               {"ObjectStoreTooSmall", lint::CheckObjectStore},
-                               {"NoDashboardPort", lint::CheckDashboardPort},
-                               {"NoImage", lint::CheckImages}};
+constexpr Rule kPreflightRules[] = {{"HeadTooSmall", lint::CheckHeadSize},
+                                    {"ObjectStoreTooSmall", lint::CheckObjectStore},
+                                    {"NoDashboardPort", lint::CheckDashboardPort},
+                                    {"NoImage", lint::CheckImages}};
 
 // Gathers what is reported of one object.
 class Review {
@@ -81,7 +81,7 @@ std::vector<Advice> Lint(Kind kind, JsonView object) {
   if (kind == Kind::kRayJob) review.ApplyJobRules();
   if (review.has_cluster()) {
     Review::Apply(kClusterRules, review.cluster());
-    Review::Apply(kForecasts, review.cluster());
+    Review::Apply(kPreflightRules, review.cluster());
   }
   return review.Finish();
 }

@@ -76,7 +76,7 @@ bool MatchesTerm(JsonView term, const Object& node) {
          std::ranges::all_of(of_name, name_meets);
 }
 
-bool KeepsOut(JsonView taint, JsonView pod, const Amounts& requests) {
+bool IsBlockingTaint(JsonView taint, JsonView pod, const Amounts& requests) {
   const std::string key = taint["key"].Text();
   const std::string effect = taint["effect"].Text();
   // A node's conditions pass, and a pod that is bound by name meets no scheduler.
@@ -96,13 +96,14 @@ bool KeepsOut(JsonView taint, JsonView pod, const Amounts& requests) {
 }
 
 // Why a node will not take a pod.
-struct Obstacle {
+struct FailedFilter {
   double progress = 0;  // The filters that the node passed, and its share of the last.
   Field field;
   std::string text;
 };
 
-std::optional<Obstacle> Shortage(const Field& pod, const Amounts& requests, const Object& node) {
+std::optional<FailedFilter> Shortage(const Field& pod, const Amounts& requests,
+                                     const Object& node) {
   Strings asked;
   Strings offered;
   double share = 1;
@@ -117,38 +118,38 @@ std::optional<Obstacle> Shortage(const Field& pod, const Amounts& requests, cons
     share = std::min(share, has.ToDouble() / amount.ToDouble());
   }
   if (asked.empty()) return std::nullopt;
-  return Obstacle{3 + share, pod["containers"][0]["resources"],
-                  Format("offers {}, and a pod asks for {}; ask for less", Join(offered, " and "),
-                         Join(asked, " and "))};
+  return FailedFilter{3 + share, pod["containers"][0]["resources"],
+                      Format("offers {}, and a pod asks for {}; ask for less",
+                             Join(offered, " and "), Join(asked, " and "))};
 }
 
-std::optional<Obstacle> FindObstacle(const Field& pod, const Amounts& requests,
-                                     const Object& node) {
+std::optional<FailedFilter> FindFailedFilter(const Field& pod, const Amounts& requests,
+                                             const Object& node) {
   if (const std::string name = pod["nodeName"].Text(); !name.empty() && name != node.name()) {
-    return Obstacle{0, pod["nodeName"], Format("is not named {}; correct the name", name)};
+    return FailedFilter{0, pod["nodeName"], Format("is not named {}; correct the name", name)};
   }
   for (const auto& [key, value] : pod["nodeSelector"].Fields()) {
     if (node.metadata()["labels"][key].json() == value.json()) continue;
-    return Obstacle{1, pod["nodeSelector"][key],
-                    Format("lacks the label {}={}; correct the selector", key, value.Text())};
+    return FailedFilter{1, pod["nodeSelector"][key],
+                        Format("lacks the label {}={}; correct the selector", key, value.Text())};
   }
   const Field required =
       pod["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
   const auto matches = [&](JsonView term) { return MatchesTerm(term, node); };
   if (required.exists() && std::ranges::none_of(required["nodeSelectorTerms"].Items(), matches)) {
-    return Obstacle{2, required, "matches none of these terms; correct them"};
+    return FailedFilter{2, required, "matches none of these terms; correct them"};
   }
   // Before taints, so that a node that lacks only a toleration counts as the closest.
-  if (std::optional<Obstacle> shortage = Shortage(pod, requests, node)) return shortage;
+  if (std::optional<FailedFilter> shortage = Shortage(pod, requests, node)) return shortage;
   for (const JsonView taint : node["spec"]["taints"].Items()) {
-    if (!KeepsOut(taint, pod, requests)) continue;
+    if (!IsBlockingTaint(taint, pod, requests)) continue;
     const std::string value = taint["value"].Text();
-    return Obstacle{5, pod["tolerations"],
-                    Format("has the taint {}{}{}:{}; tolerate it", taint["key"].Text(),
-                           value.empty() ? "" : "=", value, taint["effect"].Text())};
+    return FailedFilter{5, pod["tolerations"],
+                        Format("has the taint {}{}{}:{}; tolerate it", taint["key"].Text(),
+                               value.empty() ? "" : "=", value, taint["effect"].Text())};
   }
   if (node["spec"]["unschedulable"].IsTrue() && pod["nodeName"].Text().empty()) {
-    return Obstacle{6, pod, "is cordoned; uncordon it"};
+    return FailedFilter{6, pod, "is cordoned; uncordon it"};
   }
   return std::nullopt;
 }
@@ -159,13 +160,13 @@ void CheckGroup(const Field& pod, const std::string& who, std::span<const Object
     return;
   }
   const Amounts requests = PodRequests(pod);
-  std::optional<Obstacle> closest;
+  std::optional<FailedFilter> closest;
   std::string name;
   for (const Object& node : nodes) {
-    std::optional<Obstacle> obstacle = FindObstacle(pod, requests, node);
-    if (!obstacle) return;
-    if (closest && obstacle->progress <= closest->progress) continue;
-    closest = std::move(obstacle);
+    std::optional<FailedFilter> failed = FindFailedFilter(pod, requests, node);
+    if (!failed) return;
+    if (closest && failed->progress <= closest->progress) continue;
+    closest = std::move(failed);
     name = node.name();
   }
   if (!closest) return;

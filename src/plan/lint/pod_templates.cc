@@ -5,9 +5,9 @@ namespace heliostat::lint {
 namespace {
 
 void CheckTemplate(const Field& pod_template) {
-  static const Schema kClusterHash = CoreSchema("PodTemplateSpec");
-  kClusterHash.ReportUnknownFields(pod_template);
-  kClusterHash.ReportRefusals(pod_template.Under("RefusedByKubernetes"));
+  static const Schema kSchema = CoreSchema("PodTemplateSpec");
+  kSchema.ReportUnknownFields(pod_template);
+  kSchema.ReportRefusals(pod_template.Under("RefusedByKubernetes"));
 }
 
 }  // namespace

@@ -36,11 +36,11 @@ void InheritRestrictions(JsonView model, Json& container) {
   if (!context.is_null()) At(container, {"securityContext"}) = std::move(context);
 }
 
-void FitLimitRanges(const Objects& limit_ranges, Company company, Json& container) {
+void FitLimitRanges(const Objects& limit_ranges, ContainerRole role, Json& container) {
   for (const Object& range : limit_ranges) {
     for (const JsonView bounds : range["spec"]["limits"].Items()) {
       const std::string type = bounds["type"].Text();
-      if (type != "Container" && (type != "Pod" || company != Company::kAloneInPod)) continue;
+      if (type != "Container" && (type != "Pod" || role != ContainerRole::kOnlyContainer)) continue;
       for (const char* resource : {"cpu", "memory"})
         FitBounds(bounds, resource, At(container, {"resources"}));
     }

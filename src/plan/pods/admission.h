@@ -11,11 +11,11 @@ namespace heliostat {
 // nothing that grants a privilege. It does nothing if `container` has a securityContext.
 void InheritRestrictions(JsonView model, Json& container);
 
-enum class Company : uint8_t { kAloneInPod, kBesideOthers };
+enum class ContainerRole : uint8_t { kOnlyContainer, kSidecar };
 
 // Moves the container's CPU and memory within the bounds of `limit_ranges`. The container must
 // have a request and a limit for both.
-void FitLimitRanges(const Objects& limit_ranges, Company company, Json& container);
+void FitLimitRanges(const Objects& limit_ranges, ContainerRole role, Json& container);
 
 // The container's `resources`, without accelerators and other devices.
 Json ResourcesWithoutDevices(JsonView container);

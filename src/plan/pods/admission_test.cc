@@ -22,7 +22,7 @@ TEST(Admission, AmountsMoveWithinALimitRange) {
     Json container =
         Yaml("resources: {requests: {cpu: 500m, memory: 200Mi}, limits: {cpu: '1', memory: 1Gi}}");
     FitLimitRanges({Object(Yaml(Format("spec: {{limits: [{{{}}}]}}", bounds)))},
-                   Company::kAloneInPod, container);
+                   ContainerRole::kOnlyContainer, container);
     EXPECT_TRUE(Has(JsonView(container)["resources"], expected)) << bounds;
   }
 }

@@ -36,17 +36,17 @@ void RemoveVariables(Json& container, std::string_view name,
 }
 
 // Sets a variable that is absent or empty.
-void Offer(Json& container, Json variable) {
+void SetIfEmpty(Json& container, Json variable) {
   RemoveVariables(container, JsonView(variable)["name"].Text(), std::not_fn(IsSet));
   AddDefaultVariable(container, std::move(variable));
 }
 
-void Offer(Json& container, std::string_view name, std::string_view value) {
-  Offer(container, Variable(name, value));
+void SetIfEmpty(Json& container, std::string_view name, std::string_view value) {
+  SetIfEmpty(container, Variable(name, value));
 }
 
 // Values that suit a single host, and that templates carry over to several.
-void RemoveLeftovers(int64_t index, bool several_hosts, Json& container) {
+void RemoveSingleHostValues(int64_t index, bool several_hosts, Json& container) {
   RemoveVariables(container, "TPU_WORKER_ID", [&](JsonView variable) {
     return variable["value"].Text() == std::to_string(index);
   });
@@ -70,9 +70,9 @@ Json NodePoolTerm(const std::vector<Json>& requirements) {
   return term;
 }
 
-class Host {
+class MultiHostInjector {
  public:
-  Host(const Cluster& cluster, const GroupSpec& group, const Slot& slot)
+  MultiHostInjector(const Cluster& cluster, const GroupSpec& group, const Slot& slot)
       : cluster_(cluster),
         group_(group),
         slot_(slot),
@@ -116,51 +116,52 @@ class Host {
     const Json in_a_replica = Requirement(label::kReplicaName, "Exists");
     Append(At(spec, {"affinity", "podAffinity"}), kRequired,
            NodePoolTerm({Requirement(label::kReplicaName, "In", slot_.replica_name), in_cluster}));
-    Json& apart = At(spec, {"affinity", "podAntiAffinity"});
-    Append(apart, kRequired,
+    Json& anti_affinity = At(spec, {"affinity", "podAntiAffinity"});
+    Append(anti_affinity, kRequired,
            NodePoolTerm({Requirement(label::kReplicaName, "NotIn", slot_.replica_name),
                          in_a_replica, in_cluster}));
-    Json strangers =
+    Json other_clusters =
         NodePoolTerm({Requirement(label::kCluster, "NotIn", cluster_.name), in_a_replica});
-    Append(At(strangers, {"namespaceSelector"}), "matchExpressions",
+    Append(At(other_clusters, {"namespaceSelector"}), "matchExpressions",
            Requirement("kubernetes.io/metadata.name", "NotIn", "kube-system"));
-    Append(apart, kRequired, std::move(strangers));
+    Append(anti_affinity, kRequired, std::move(other_clusters));
   }
 
   // They go first, so that the user's own can refer to them: `RANK: $(HELIOSTAT_HOST_RANK)`.
   void AddRankVariables(Json& container) const {
     JsonArray& env = MakeArray(At(container, {"env"}));
-    const auto lead = [&](std::string_view name, const std::string& value) {
+    const auto prepend = [&](std::string_view name, const std::string& value) {
       RemoveVariables(container, name, std::not_fn(IsSet));
       if (!JsonView(container)["env"].Find("name", name).exists())
         env.insert(env.begin(), Variable(name, value));
     };
-    lead("HELIOSTAT_HOSTS", Join(peers_, ","));
-    lead("HELIOSTAT_NUM_HOSTS", std::to_string(group_.hosts));
-    lead("HELIOSTAT_HOST_RANK", std::to_string(slot_.host));
-    lead("HELIOSTAT_REPLICA", std::to_string(slot_.replica));
+    prepend("HELIOSTAT_HOSTS", Join(peers_, ","));
+    prepend("HELIOSTAT_NUM_HOSTS", std::to_string(group_.hosts));
+    prepend("HELIOSTAT_HOST_RANK", std::to_string(slot_.host));
+    prepend("HELIOSTAT_REPLICA", std::to_string(slot_.replica));
   }
 
   // `index` counts the pod's containers that have TPUs.
   void AddTpuVariables(int64_t index, Json& container) const {
-    RemoveLeftovers(index, group_.hosts > 1, container);
-    Offer(container, "TPU_WORKER_ID",
-          std::to_string(is_v7x_ ? (slot_.host * tpu_containers_) + index : slot_.host));
-    Offer(container, "TPU_NAME", Format("{}-{}", group_.name, slot_.replica));
-    if (group_.hosts > 1) Offer(container, "TPU_WORKER_HOSTNAMES", Join(peers_, ","));
+    RemoveSingleHostValues(index, group_.hosts > 1, container);
+    SetIfEmpty(container, "TPU_WORKER_ID",
+               std::to_string(is_v7x_ ? (slot_.host * tpu_containers_) + index : slot_.host));
+    SetIfEmpty(container, "TPU_NAME", Format("{}-{}", group_.name, slot_.replica));
+    if (group_.hosts > 1) SetIfEmpty(container, "TPU_WORKER_HOSTNAMES", Join(peers_, ","));
     if (group_.hosts > 1 && is_v7x_) {
-      Offer(container, "TPU_PROCESS_ADDRESSES", ProcessAddresses());
-      Offer(container, "TPU_PROCESS_PORT", std::to_string(kFirstProcessPort + index));
+      SetIfEmpty(container, "TPU_PROCESS_ADDRESSES", ProcessAddresses());
+      SetIfEmpty(container, "TPU_PROCESS_PORT", std::to_string(kFirstProcessPort + index));
     }
-    Offer(container, VariableFromField("TPU_DEVICE_PLUGIN_HOST_IP", "status.hostIP"));
-    Offer(container, "TPU_DEVICE_PLUGIN_ADDR", "$(TPU_DEVICE_PLUGIN_HOST_IP):2112");
+    SetIfEmpty(container, VariableFromField("TPU_DEVICE_PLUGIN_HOST_IP", "status.hostIP"));
+    SetIfEmpty(container, "TPU_DEVICE_PLUGIN_ADDR", "$(TPU_DEVICE_PLUGIN_HOST_IP):2112");
 
     if (!IsMultislice(container)) return;
-    Offer(container, "MEGASCALE_SLICE_ID", std::to_string(slot_.replica));
-    Offer(container, "MEGASCALE_COORDINATOR_ADDRESS",
-          Format("{}.{}{}", NameOfHost(0, 0), subdomain_,
-                 is_v7x_ ? Format(":{}", kFirstMegascalePort) : ""));
-    Offer(container, "MEGASCALE_PORT", std::to_string(kFirstMegascalePort + (is_v7x_ ? index : 0)));
+    SetIfEmpty(container, "MEGASCALE_SLICE_ID", std::to_string(slot_.replica));
+    SetIfEmpty(container, "MEGASCALE_COORDINATOR_ADDRESS",
+               Format("{}.{}{}", NameOfHost(0, 0), subdomain_,
+                      is_v7x_ ? Format(":{}", kFirstMegascalePort) : ""));
+    SetIfEmpty(container, "MEGASCALE_PORT",
+               std::to_string(kFirstMegascalePort + (is_v7x_ ? index : 0)));
   }
 
   std::string ProcessAddresses() const {
@@ -209,7 +210,7 @@ int64_t TpuChipsPerPod(const GroupSpec& group) {
 
 void AddMultiHost(const Cluster& cluster, const GroupSpec& group, const Slot& slot,
                   Json& pod_spec) {
-  if (InjectsMultiHost(cluster)) Host(cluster, group, slot).AddTo(pod_spec);
+  if (InjectsMultiHost(cluster)) MultiHostInjector(cluster, group, slot).AddTo(pod_spec);
 }
 
 }  // namespace heliostat

@@ -17,7 +17,7 @@ namespace {
 
 std::string_view NodeType(const GroupSpec& group) { return group.is_head ? "head" : "worker"; }
 
-Json StartPod(const Cluster& cluster, const GroupSpec& group) {
+Json PodFromTemplate(const Cluster& cluster, const GroupSpec& group) {
   const JsonView metadata = group.fields["template"]["metadata"];
   StringMap labels = cluster.settings.default_pod_labels;
   Overlay(labels, cluster.ChildLabels());
@@ -132,7 +132,7 @@ void AddSharedMemory(const StringMap& params, Json& spec, Json& container) {
 }
 
 // Waits in the shell, since starting Python for each try would take longer than the head does.
-Json BuildHeadWaiter(const Cluster& cluster, const GroupSpec& group) {
+Json BuildWaitGcsContainer(const Cluster& cluster, const GroupSpec& group) {
   // Ray's own amounts add nothing to the pod's, and pass whatever check Ray's container passes.
   Json waiter = JsonObject{{"name", "wait-gcs-ready"},
                            {"resources", ResourcesWithoutDevices(group.ray_container())}};
@@ -150,7 +150,7 @@ Json BuildHeadWaiter(const Cluster& cluster, const GroupSpec& group) {
 }
 
 // A container's last lines then stand in the pod's status, which outlives its log.
-void KeepLastLines(Json& container) {
+void DefaultTerminationMessagePolicy(Json& container) {
   Json& policy = At(container, {"terminationMessagePolicy"});
   if (policy.is_null()) policy = "FallbackToLogsOnError";
 }
@@ -159,7 +159,7 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   const Settings& settings = cluster.settings;
   const StringMap params = RayStartParams(cluster, group);
   const std::string ray_start = RayStartCommand(group, params);
-  Json pod = StartPod(cluster, group);
+  Json pod = PodFromTemplate(cluster, group);
   Json& spec = At(pod, {"spec"});
 
   Json ray = group.ray_container().json();
@@ -177,14 +177,15 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   for (const Json& sidecar : group.is_head ? settings.head_sidecars : settings.worker_sidecars) {
     Append(spec, "containers", sidecar);
   }
-  for (Json& container : MakeArray(At(spec, {"containers"}))) KeepLastLines(container);
+  for (Json& container : MakeArray(At(spec, {"containers"})))
+    DefaultTerminationMessagePolicy(container);
   if (!group.is_head && settings.inject_init_container) {
-    Append(spec, "initContainers", BuildHeadWaiter(cluster, group));
+    Append(spec, "initContainers", BuildWaitGcsContainer(cluster, group));
   }
   if (JsonView(spec)["initContainers"].exists()) {
     for (Json& container : MakeArray(At(spec, {"initContainers"}))) {
       AddHeadAddress(cluster, container);
-      KeepLastLines(container);
+      DefaultTerminationMessagePolicy(container);
     }
   }
   return pod;
