@@ -60,6 +60,10 @@ void Field::Check(const Complaint& complaint) const {
     problems_->push_back({path_, *complaint, rule_});
 }
 
+void Field::Forbid(std::string_view why) const {
+  if (exists()) Under("ConflictingFields").Report("{}", why);
+}
+
 void Field::CheckName(const Complaint& complaint, std::string_view subject) const {
   if (!complaint) return;
   Under(IsTooLong(complaint) ? "NameTooLong" : "InvalidName")

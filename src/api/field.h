@@ -49,6 +49,8 @@ class Field : public JsonView {
     Check(Format(format, std::forward<Args>(args)...));
   }
   void Check(const Complaint& complaint) const;
+  // Reports `why` under the rule ConflictingFields, if this field is set.
+  void Forbid(std::string_view why) const;
   // For the checks of name_rules.h. `subject` starts the message, if the name is not the value.
   void CheckName(const Complaint& complaint, std::string_view subject = "") const;
 

@@ -60,7 +60,7 @@ Async<> Archive::Tidy(Objects jobs, Duration grace) {
   std::set<CodeStore::Id> in_use;
   for (const Object& job : jobs) {
     const std::string shipment = job.Annotation(annotation::kCode);
-    if (!shipment.empty() && !IsFinal(JobStatus::Read(job["status"]).state))
+    if (!shipment.empty() && !IsFinal(JobStatus::StateOf(job["status"])))
       in_use.emplace(job.ns(), shipment);
   }
   co_await code_.Collect(code_limits_, std::move(in_use));

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include "history/archive.h"
 #include "net/loop_thread.h"

@@ -26,7 +26,7 @@ std::optional<AttemptId> RecordKeeper::Record(const JobSnapshot& snapshot) {
   auto entry = open_.find(job.uid());
   if (entry == open_.end() || entry->second.number != id.number) {
     std::optional<AttemptRecord> known = history_.Find(id);
-    const bool is_final = known && IsFinal(JobStatus::Read(known->job["status"]).state);
+    const bool is_final = known && IsFinal(JobStatus::StateOf(known->job["status"]));
     if (is_final || (known && known->end && !IsFinal(status.state))) return std::nullopt;
     if (!known) {
       // Either its record has been pruned, or it ended before there was any history.

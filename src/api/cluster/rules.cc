@@ -22,10 +22,6 @@ Field HeadVariable(const Field& spec, std::string_view name) {
   return Variable(spec["headGroupSpec"]["template"]["spec"]["containers"][0]["env"], name);
 }
 
-void Forbid(const Field& field, std::string_view why) {
-  if (field.exists()) field.Under("ConflictingFields").Report("{}", why);
-}
-
 // What the pod builder adds, and a sidecar may therefore mount.
 Strings AddedVolumes(const Field& group, bool runs_autoscaler) {
   const JsonView mounts = group["template"]["spec"]["containers"][0]["volumeMounts"];
@@ -42,13 +38,13 @@ void CheckGroup(const Field& group, bool runs_autoscaler) {
   CheckLabels(group["template"]["metadata"]["labels"]);
   CheckLabels(group["labels"]);
   const Field params = group["rayStartParams"];
-  Forbid(params["labels"], "belongs in the group's own `labels` field");
+  params["labels"].Forbid("belongs in the group's own `labels` field");
   for (const Field& amount : group["resources"].Children()) {
     if (!Quantity::Parse(amount.Text())) amount.Report("must be a quantity such as 2 or 4Gi");
   }
   if (group["resources"].Fields().empty()) return;
   for (const char* name : {"num-cpus", "num-gpus", "memory", "resources"}) {
-    Forbid(params[name], "conflicts with the group's `resources`; keep one of them");
+    params[name].Forbid("conflicts with the group's `resources`; keep one of them");
   }
 }
 
@@ -70,14 +66,10 @@ void CheckWorkerGroups(const Field& groups, const ClusterSpec& cluster) {
     }
     const int64_t most = group["maxReplicas"].Int().value_or(kUnlimitedReplicas);
     if (most >= 0 && group["minReplicas"].Int().value_or(0) > most) {
-      group["minReplicas"]
-          .Under("ConflictingFields")
-          .Report("is above maxReplicas, which is {}", most);
+      group["minReplicas"].Forbid(Format("is above maxReplicas, which is {}", most));
     }
     if (group["suspend"].IsTrue() && cluster.autoscaling) {
-      group["suspend"]
-          .Under("ConflictingFields")
-          .Report("cannot be used with enableInTreeAutoscaling");
+      group["suspend"].Forbid("cannot be used with enableInTreeAutoscaling");
     }
     if (group["priority"].Int().value_or(0) != 0 && !cluster.RayIsAtLeast(2, 56)) {
       group["priority"].Report("needs rayVersion 2.56.0 or later");
@@ -92,18 +84,18 @@ void CheckAutoscaler(const Field& spec, const ClusterSpec& cluster) {
                               v2_variable["value"].Text() == "true";
   if (variable_is_on && !cluster.autoscaling) v2_variable.Report("needs enableInTreeAutoscaling");
   if (cluster.autoscaling && options["version"].exists()) {
-    Forbid(v2_variable, "conflicts with autoscalerOptions.version; keep one of them");
+    v2_variable.Forbid("conflicts with autoscalerOptions.version; keep one of them");
   }
   if (options["idleTimeoutSeconds"].Int().value_or(0) < 0) {
     options["idleTimeoutSeconds"].Report("must not be negative");
   }
-  Forbid(Variable(options["env"], "KUBERAY_GEN_AUTOSCALER_START_CMD"), "is set by the operator");
+  Variable(options["env"], "KUBERAY_GEN_AUTOSCALER_START_CMD").Forbid("is set by the operator");
 
   const bool names_v2 = options["version"].Text() == "v2";
   std::vector<Field> groups = spec["workerGroupSpecs"].Children();
-  for (const Field& group : groups) {
-    if (names_v2 || variable_is_on) break;
-    Forbid(group["idleTimeoutSeconds"], "needs autoscalerOptions.version: v2");
+  if (!names_v2 && !variable_is_on) {
+    for (const Field& group : groups)
+      group["idleTimeoutSeconds"].Forbid("needs autoscalerOptions.version: v2");
   }
   groups.push_back(spec["headGroupSpec"]);
   for (const Field& group : groups) {
@@ -117,9 +109,9 @@ void CheckAutoscaler(const Field& spec, const ClusterSpec& cluster) {
 void CheckFaultTolerance(const Field& spec, const Field& annotations, const ClusterSpec& cluster) {
   const Field params = spec["headGroupSpec"]["rayStartParams"];
   constexpr std::string_view kUseOptions = "belongs in gcsFaultToleranceOptions";
-  Forbid(params["redis-username"], kUseOptions);
-  Forbid(HeadVariable(spec, "REDIS_USERNAME"), kUseOptions);
-  if (!cluster.fault_tolerant) Forbid(HeadVariable(spec, "RAY_REDIS_ADDRESS"), kUseOptions);
+  params["redis-username"].Forbid(kUseOptions);
+  HeadVariable(spec, "REDIS_USERNAME").Forbid(kUseOptions);
+  if (!cluster.fault_tolerant) HeadVariable(spec, "RAY_REDIS_ADDRESS").Forbid(kUseOptions);
 
   const Field options = spec["gcsFaultToleranceOptions"];
   if (!options.exists()) return;
@@ -127,7 +119,7 @@ void CheckFaultTolerance(const Field& spec, const Field& annotations, const Clus
        {annotations[annotation::kFaultTolerant], annotations[annotation::kStorageNamespace],
         params["redis-password"], HeadVariable(spec, "REDIS_PASSWORD"),
         HeadVariable(spec, "RAY_REDIS_ADDRESS")}) {
-    Forbid(conflicting, "conflicts with gcsFaultToleranceOptions; keep one of them");
+    conflicting.Forbid("conflicts with gcsFaultToleranceOptions; keep one of them");
   }
   if (options["backend"].Text() != "rocksdb" && options["redisAddress"].Text().empty()) {
     options["redisAddress"].Under("MissingField").Report("is required");
@@ -147,7 +139,7 @@ void CheckClusterRules(const Field& spec, const Field& metadata) {
   }
   const std::string origin = metadata["labels"][label::kOriginKind].Text();
   if (origin == "RayJob" || origin == "RayService") {
-    Forbid(spec["upgradeStrategy"]["type"], Format("cannot be used in a {}'s cluster", origin));
+    spec["upgradeStrategy"]["type"].Forbid(Format("cannot be used in a {}'s cluster", origin));
   }
 }
 

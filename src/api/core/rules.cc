@@ -1,6 +1,5 @@
 #include "api/core/rules.h"
 
-#include <algorithm>
 #include <set>
 
 #include "base/encoding.h"

@@ -95,8 +95,7 @@ S RecordSchema(std::string_view type) {
 }  // namespace
 
 Schema CoreSchema(std::string_view type) {
-  const std::string_view outer = Cut(type, " of ").before;
-  const std::string_view inner = Cut(type, " of ").after;
+  const auto [outer, inner, is_collection] = Cut(type, " of ");
   if (outer == "list") {
     const Halves item = Cut(inner, " by ");
     return S::ListOf(CoreSchema(item.before), Join(Split(item.after, ','), " "));

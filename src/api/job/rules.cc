@@ -24,14 +24,10 @@ void CheckCluster(const Field& job, const JobSpec& parsed) {
   const Field selector = spec["clusterSelector"];
   if (!parsed.owns_cluster()) {
     selector[label::kCluster].CheckName(CheckServiceName(parsed.selected_cluster, 53));
-    if (spec["suspend"].IsTrue())
-      spec["suspend"].Under("ConflictingFields").Report("cannot be used with clusterSelector");
-    if (parsed.backoff_limit > 0)
-      spec["backoffLimit"].Under("ConflictingFields").Report("must be 0 with clusterSelector");
+    if (spec["suspend"].IsTrue()) spec["suspend"].Forbid("cannot be used with clusterSelector");
+    if (parsed.backoff_limit > 0) spec["backoffLimit"].Forbid("must be 0 with clusterSelector");
     if (parsed.mode == SubmissionMode::kSidecar) {
-      spec["submissionMode"]
-          .Under("ConflictingFields")
-          .Report("SidecarMode cannot be used with clusterSelector");
+      spec["submissionMode"].Forbid("SidecarMode cannot be used with clusterSelector");
     }
   } else if (!selector.Fields().empty()) {
     selector.Report("must name a cluster under the key {}", label::kCluster);
@@ -39,15 +35,9 @@ void CheckCluster(const Field& job, const JobSpec& parsed) {
     spec.Under("MissingField").Report("needs rayClusterSpec or clusterSelector");
   } else {
     CheckClusterRules(cluster, job["metadata"]);
-    if (cluster["upgradeStrategy"]["type"].exists()) {
-      cluster["upgradeStrategy"]["type"]
-          .Under("ConflictingFields")
-          .Report("cannot be used in a RayJob's cluster");
-    }
+    cluster["upgradeStrategy"]["type"].Forbid("cannot be used in a RayJob's cluster");
     if (cluster["authOptions"]["enableK8sTokenAuth"].IsTrue()) {
-      cluster["authOptions"]["enableK8sTokenAuth"]
-          .Under("ConflictingFields")
-          .Report("cannot be used in a RayJob's cluster");
+      cluster["authOptions"]["enableK8sTokenAuth"].Forbid("cannot be used in a RayJob's cluster");
     }
   }
 }
@@ -62,14 +52,12 @@ void CheckSubmission(const Field& spec, const JobSpec& parsed) {
   CheckParses(spec["entrypointResources"],
               ParseEntrypointResources(spec["entrypointResources"].Text()));
   if (parsed.mode == SubmissionMode::kInteractive && parsed.backoff_limit > 0) {
-    spec["backoffLimit"].Under("ConflictingFields").Report("must be 0 in InteractiveMode");
+    spec["backoffLimit"].Forbid("must be 0 in InteractiveMode");
   }
   const Field submitter = spec["submitterPodTemplate"];
   if (parsed.mode == SubmissionMode::kSidecar) {
-    for (const Field& unused : {submitter, spec["submitterConfig"]}) {
-      if (unused.exists())
-        unused.Under("ConflictingFields").Report("cannot be used in SidecarMode");
-    }
+    submitter.Forbid("cannot be used in SidecarMode");
+    spec["submitterConfig"].Forbid("cannot be used in SidecarMode");
   }
   if (submitter.exists() && !submitter["spec"]["containers"][0].exists()) {
     submitter["spec"]["containers"].Report("needs at least one container");

@@ -36,6 +36,9 @@ struct JobSpec {
   static JobSpec Read(JsonView spec);
 
   bool owns_cluster() const { return selected_cluster.empty(); }
+  bool has_submitter() const {
+    return mode == SubmissionMode::kK8sJob || mode == SubmissionMode::kSidecar;
+  }
 
   JsonView fields;
   SubmissionMode mode = SubmissionMode::kK8sJob;

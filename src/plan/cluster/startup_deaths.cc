@@ -1,7 +1,5 @@
 #include "plan/cluster/startup_deaths.h"
 
-#include <algorithm>
-
 #include "api/core/conditions.h"
 #include "api/core/pod.h"
 #include "api/labels.h"
@@ -27,6 +25,17 @@ std::string LogTail(std::string_view log) {
     }
   }
   return words;
+}
+
+StartupDeaths::Run StartupDeaths::Run::Of(const Object& pod, std::string container,
+                                          JsonView terminated) {
+  return {.count = 1,
+          .last_death = terminated["finishedAt"].Timestamp().value_or(Time()),
+          .pod = pod.name(),
+          .container = std::move(container),
+          .exit_code = terminated["exitCode"].Int().value_or(0),
+          .reason = terminated["reason"].Text(),
+          .last_lines = LogTail(terminated["message"].Text())};
 }
 
 std::string StartupDeaths::Run::Describe() const {
@@ -94,13 +103,8 @@ void StartupDeaths::Count(const Object& pod, const std::string& container, JsonV
   const auto found = runs_.find(group);
   const Run before = found == runs_.end() ? Run() : found->second;
   if (started <= before.last_death || *died - started >= kStartupWindow) return;
-  runs_[group] = {.count = started - before.last_death > kLongestRestartGap ? 1 : before.count + 1,
-                  .last_death = *died,
-                  .pod = pod.name(),
-                  .container = container,
-                  .exit_code = ending["exitCode"].Int().value_or(0),
-                  .reason = ending["reason"].Text(),
-                  .last_lines = LogTail(ending["message"].Text())};
+  Run& run = runs_[group] = Run::Of(pod, container, ending);
+  if (started - before.last_death <= kLongestRestartGap) run.count += before.count;
 }
 
 Time StartupDeaths::NextTry(const std::string& group) const {

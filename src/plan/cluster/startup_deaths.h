@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +22,8 @@ class StartupDeaths {
   static constexpr Duration kStartupWindow = 2min;
 
   struct Run {
+    // Returns a run of one death, from the `terminated` state of a container.
+    static Run Of(const Object& pod, std::string container, JsonView terminated);
     // "container ray of pod x exited with code 1", and its last lines.
     std::string Describe() const;
     // Whether the trouble may still be going on.

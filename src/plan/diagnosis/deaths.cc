@@ -129,13 +129,7 @@ std::optional<Death> LastDeathOf(const Object& pod, JsonView container_status) {
   JsonView end = container_status["state"]["terminated"];
   if (!end.exists()) end = container_status["lastState"]["terminated"];
   if (end["exitCode"].Int().value_or(0) == 0) return std::nullopt;
-  return Death{.count = 1,
-               .last_death = end["finishedAt"].Timestamp().value_or(Time()),
-               .pod = pod.name(),
-               .container = container_status["name"].Text(),
-               .exit_code = end["exitCode"].Int().value_or(0),
-               .reason = end["reason"].Text(),
-               .last_lines = LogTail(end["message"].Text())};
+  return Death::Of(pod, container_status["name"].Text(), end);
 }
 
 Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group, Death death) {

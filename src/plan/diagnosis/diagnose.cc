@@ -15,10 +15,9 @@ bool IsKnown(const RuleResult& found) { return found && found->diagnosis.cause !
 
 RuleResult ExplainRefusals(Evidence& evidence) {
   const JobContext& context = evidence.context;
-  if (const auto& failure = context.world.failure; failure && failure->verb == Verb::kCreate) {
-    if (failure->subject == "RayCluster")
-      return ExplainRefusal("The job's cluster", failure->error.message);
-  }
+  if (const auto& failure = context.world.failure;
+      failure && failure->verb == Verb::kCreate && failure->subject == "RayCluster")
+    return ExplainRefusal("The job's cluster", failure->error.message);
   if (!context.cluster) return std::nullopt;
   const JsonView failure =
       FindCondition(context.cluster->object["status"], condition::kReplicaFailure);
@@ -29,26 +28,19 @@ RuleResult ExplainRefusals(Evidence& evidence) {
 }
 
 // The first known cause among the pods, or else the first unknown one.
-template <typename Rule>
-RuleResult ExplainAnyPod(Evidence& evidence, Rule rule) {
+template <RuleResult (*kRule)(Evidence&, const Object&)>
+RuleResult ExplainAnyPod(Evidence& evidence) {
   RuleResult first;
   for (const Object& pod : evidence.unready_pods) {
-    RuleResult found = rule(pod);
+    RuleResult found = kRule(evidence, pod);
     if (IsKnown(found)) return found;
     if (!first) first = std::move(found);
   }
   return first;
 }
 
-RuleResult ExplainPendingPods(Evidence& evidence) {
-  return ExplainAnyPod(evidence, [&](const Object& pod) {
-    return ExplainPendingPod(evidence, pod, evidence.PodSpecOf(pod.Label(label::kGroup)));
-  });
-}
-
-RuleResult ExplainUnreadyPods(Evidence& evidence) {
-  return ExplainAnyPod(evidence,
-                       [&](const Object& pod) { return ExplainUnreadyPod(evidence, pod); });
+RuleResult ExplainPendingRayPod(Evidence& evidence, const Object& pod) {
+  return ExplainPendingPod(evidence, pod, evidence.PodSpecOf(pod.Label(label::kGroup)));
 }
 
 // Whatever else is amiss then follows from it.
@@ -84,8 +76,9 @@ RuleResult ApplyRules(Evidence& evidence) {
     return MentionsLostProcess(evidence.driver_message) ? ExplainAnyLoss(evidence) : std::nullopt;
 
   RuleResult unknown;
-  for (const auto rule : {ExplainStartupDeaths, ExplainRefusals, ExplainPendingPods,
-                          ExplainUnreadyPods, ExplainDemands, ExplainAnyLoss, ExplainSubmitter}) {
+  for (const auto rule :
+       {ExplainStartupDeaths, ExplainRefusals, ExplainAnyPod<ExplainPendingRayPod>,
+        ExplainAnyPod<ExplainUnreadyPod>, ExplainDemands, ExplainAnyLoss, ExplainSubmitter}) {
     const int64_t misses = evidence.misses();
     RuleResult found = rule(evidence);
     if (found) found->is_settled = evidence.misses() == misses;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "api/diagnosis.h"
 #include "plan/diagnosis/evidence.h"

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "api/labels.h"
 #include "base/json/text.h"
 #include "plan/testing.h"
 

@@ -21,10 +21,8 @@ std::string InstallerError(std::string_view message) {
 
 RuleResult ExplainFailedDriver(Evidence& evidence) {
   const std::string message = HideSecrets(evidence.driver_message, evidence.context.job);
-  const std::string head = evidence.context.head.name();
-  const Halves parts = Cut(message, ", last available logs");
-  const std::string_view log = parts.after;
-  const std::string_view setup = Cut(parts.before, "runtime_env setup failed").after;
+  const auto [summary, log, has_log] = Cut(message, ", last available logs");
+  const std::string_view setup = Cut(summary, "runtime_env setup failed").after;
   if (!setup.empty() || !LineWith(log, "ray.exceptions.RuntimeEnvSetupError", 10).empty()) {
     const std::string_view details = Trim(setup.empty() ? log : setup);
     return Trouble{{cause::kRuntimeEnv, "",
@@ -33,7 +31,7 @@ RuleResult ExplainFailedDriver(Evidence& evidence) {
                     std::string(LastLines(details, 10))}};
   }
   if (std::string line = LineWith(log, "Starting Ray client server failed", 3); !line.empty())
-    return ClientServerFailed(evidence, head, std::move(line));
+    return ClientServerFailed(evidence, evidence.context.head.name(), std::move(line));
   if (RuleResult found = VersionMismatch("", "The driver", log)) return Trouble{found->diagnosis};
   if (std::string line = LineWith(log, "how to address the out of memory issue", 2);
       !line.empty()) {

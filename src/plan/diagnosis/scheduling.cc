@@ -1,5 +1,4 @@
 // Rules about pods that have no node, or cannot even be created.
-#include <algorithm>
 
 #include "api/core/conditions.h"
 #include "plan/diagnosis/rules.h"

@@ -69,11 +69,10 @@ void Attempt::Open(Plan& plan, const JobStatus& status, std::string_view session
   plan.Annotate(job_, annotation::kAttempt, std::to_string(number_ + 1));
   plan.Annotate(job_, annotation::kAttemptId, IdOf(job_, status));
   plan.Annotate(job_, annotation::kRaySession, session);
-  plan.Annotate(job_, annotation::kHeadInstance, "");
-  plan.Annotate(job_, annotation::kExitCode, "");
-  plan.Annotate(job_, annotation::kGivenUp, "");
-  plan.Annotate(job_, annotation::kIncompleteLog, "");
-  plan.Annotate(job_, annotation::kKeepUntil, "");
+  for (const std::string_view key :
+       {annotation::kHeadInstance, annotation::kExitCode, annotation::kGivenUp,
+        annotation::kIncompleteLog, annotation::kKeepUntil})
+    plan.Annotate(job_, key, "");
 }
 
 Json LostMetadata(const Object& previous, const Object& job) {

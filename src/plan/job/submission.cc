@@ -81,12 +81,10 @@ void GatherSecrets(std::string_view name, JsonView value, Strings& secrets) {
 }  // namespace
 
 bool ParsesEntrypointTwice(const Object& job, const Settings& settings) {
-  const SubmissionMode mode = JobSpec::Read(job["spec"]).mode;
-  const std::string choice = job.Annotation(annotation::kEntrypointParsing);
-  if (!settings.can.batch_jobs || ReadLightArguments(job["spec"]) ||
-      (mode != SubmissionMode::kK8sJob && mode != SubmissionMode::kSidecar)) {
+  const JsonView spec = job["spec"];
+  if (!settings.can.batch_jobs || ReadLightArguments(spec) || !JobSpec::Read(spec).has_submitter())
     return false;
-  }
+  const std::string choice = job.Annotation(annotation::kEntrypointParsing);
   if (!choice.empty()) return choice == "kuberay";
   return settings.parse_entrypoint_twice || !VariablesOnlyInSubmitter(job).empty();
 }

@@ -151,8 +151,7 @@ class Expander {
 
 Strings ExpandSubmitterVariables(const Object& job, const std::string& job_id,
                                  const std::string& dashboard, Json& request) {
-  const SubmissionMode mode = JobSpec::Read(job["spec"]).mode;
-  const bool has_submitter = mode == SubmissionMode::kK8sJob || mode == SubmissionMode::kSidecar;
+  const bool has_submitter = JobSpec::Read(job["spec"]).has_submitter();
   if (!has_submitter || job.Annotation(annotation::kEntrypointParsing) == "exact") return {};
   return Expander(job["spec"], job_id, dashboard).Expand(request);
 }

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "api/cluster/spec.h"
-#include "api/labels.h"
 #include "plan/lint/rules.h"
 #include "plan/pods/multi_host.h"
 #include "plan/pods/resources.h"

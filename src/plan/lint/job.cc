@@ -6,8 +6,7 @@
 namespace heliostat::lint {
 
 void CheckEscapes(const Field& spec) {
-  const SubmissionMode mode = JobSpec::Read(spec).mode;
-  if (mode != SubmissionMode::kK8sJob && mode != SubmissionMode::kSidecar) return;
+  if (!JobSpec::Read(spec).has_submitter()) return;
   if (spec["submitterPodTemplate"]["spec"]["containers"][0]["command"][0].exists()) return;
   const std::string entrypoint = spec["entrypoint"].Text();
   for (const std::string_view escape : {"\\;", "\\&\\&", "\\|\\|"}) {

@@ -27,82 +27,73 @@ constexpr Rule kPreflightRules[] = {{"HeadTooSmall", lint::CheckHeadSize},
                                     {"NoDashboardPort", lint::CheckDashboardPort},
                                     {"NoImage", lint::CheckImages}};
 
-// Gathers what is reported of one object.
-class Review {
- public:
-  Review(Kind kind, JsonView object) : kind_(kind), object_(object) {}
+void Apply(std::span<const Rule> rules, const Field& spec) {
+  for (const Rule& rule : rules) rule.check(spec.Under(rule.name));
+}
 
-  Field spec() { return Field(object_, problems_)["spec"]; }
-  bool has_cluster() const { return OwnClusterSpec(kind_, object_).exists(); }
-  Field cluster() {
-    if (!has_cluster()) return {JsonView(), problems_};
-    return kind_ == Kind::kRayJob ? spec()["rayClusterSpec"] : spec();
-  }
+void ApplyJobRules(const Field& job) {
+  if (job["metadata"]["annotations"][annotation::kEntrypointParsing].Text().empty())
+    lint::CheckEscapes(job["spec"].Under(kEscapedEntrypoint));
+  Apply(kJobRules, job["spec"]);
+}
 
-  static void Apply(std::span<const Rule> rules, const Field& spec) {
-    for (const Rule& rule : rules) rule.check(spec.Under(rule.name));
-  }
+// Returns the spec of the object's own cluster, or an absent field if the object has none.
+Field ClusterOf(Kind kind, JsonView object, Problems& problems) {
+  if (!OwnClusterSpec(kind, object).exists()) return {JsonView(), problems};
+  const Field spec = Field(object, problems)["spec"];
+  return kind == Kind::kRayJob ? spec["rayClusterSpec"] : spec;
+}
 
-  void ApplyJobRules() {
-    if (object_["metadata"]["annotations"][annotation::kEntrypointParsing].Text().empty()) {
-      lint::CheckEscapes(spec().Under(kEscapedEntrypoint));
-    }
-    Apply(kJobRules, spec());
-  }
-
-  std::vector<Advice> Finish() {
-    std::vector<Advice> advice;
-    for (Problem& problem : problems_) advice.push_back({problem.rule, std::move(problem)});
-    return advice;
-  }
-
- private:
-  Kind kind_;
-  JsonView object_;
-  Problems problems_;
-};
+std::vector<Advice> ToAdvice(const Problems& problems) {
+  std::vector<Advice> advice;
+  for (const Problem& problem : problems) advice.push_back({problem.rule, problem});
+  return advice;
+}
 
 }  // namespace
 
 std::vector<Advice> LintJob(JsonView job) {
-  Review review(Kind::kRayJob, job);
-  review.ApplyJobRules();
-  return review.Finish();
+  Problems problems;
+  ApplyJobRules(Field(job, problems));
+  return ToAdvice(problems);
 }
 
 std::vector<Advice> LintCluster(JsonView cluster) {
-  Review review(Kind::kRayCluster, cluster);
-  Review::Apply(kClusterRules, review.spec());
-  return review.Finish();
+  Problems problems;
+  Apply(kClusterRules, Field(cluster, problems)["spec"]);
+  return ToAdvice(problems);
 }
 
 std::vector<Advice> Lint(Kind kind, JsonView object) {
-  Review review(kind, object);
-  if (kind == Kind::kRayJob) review.ApplyJobRules();
-  if (review.has_cluster()) {
-    Review::Apply(kClusterRules, review.cluster());
-    Review::Apply(kPreflightRules, review.cluster());
+  Problems problems;
+  if (kind == Kind::kRayJob) ApplyJobRules(Field(object, problems));
+  if (const Field cluster = ClusterOf(kind, object, problems); cluster.exists()) {
+    Apply(kClusterRules, cluster);
+    Apply(kPreflightRules, cluster);
   }
-  return review.Finish();
+  return ToAdvice(problems);
 }
 
 std::vector<Advice> LintCleanUp(Kind kind, JsonView object) {
-  Review review(kind, object);
-  if (kind == Kind::kRayJob) lint::CheckCleanUp(review.spec().Under("ClusterLeftRunning"));
-  return review.Finish();
+  if (kind != Kind::kRayJob) return {};
+  Problems problems;
+  lint::CheckCleanUp(Field(object, problems)["spec"].Under("ClusterLeftRunning"));
+  return ToAdvice(problems);
 }
 
 std::vector<Advice> LintKeys(Kind kind, JsonView object, std::span<const JsonView> data_objects) {
   constexpr std::string_view kRule = "MissingKey";
-  Review review(kind, object);
-  lint::CheckKeys(review.spec().Under(kRule), review.cluster().Under(kRule), data_objects);
-  return review.Finish();
+  Problems problems;
+  lint::CheckKeys(Field(object, problems)["spec"].Under(kRule),
+                  ClusterOf(kind, object, problems).Under(kRule), data_objects);
+  return ToAdvice(problems);
 }
 
 std::vector<Advice> LintFit(Kind kind, JsonView object, std::span<const Object> nodes) {
-  Review review(kind, object);
-  if (review.has_cluster()) lint::CheckFit(review.cluster().Under("FitsNoNode"), nodes);
-  return review.Finish();
+  Problems problems;
+  const Field cluster = ClusterOf(kind, object, problems);
+  if (cluster.exists()) lint::CheckFit(cluster.Under("FitsNoNode"), nodes);
+  return ToAdvice(problems);
 }
 
 }  // namespace heliostat

@@ -24,9 +24,7 @@ Amounts RequestsIn(JsonView resources) {
 }
 
 Amounts Sum(Amounts total, const Amounts& more) {
-  for (const auto& [name, amount] : more) {
-    if (const auto [entry, is_new] = total.emplace(name, amount); !is_new) entry->second += amount;
-  }
+  for (const auto& [name, amount] : more) total[name] += amount;
   return total;
 }
 
@@ -169,7 +167,6 @@ void CheckGroup(const Field& pod, const std::string& who, std::span<const Object
     closest = std::move(failed);
     name = node.name();
   }
-  if (!closest) return;
   closest->field.Report(
       "{} fits no node: the closest, {}, {}, unless an autoscaler may add a node that fits", who,
       name, closest->text);

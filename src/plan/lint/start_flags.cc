@@ -55,11 +55,11 @@ void CheckHeadOnlyFlags(const Field& spec) {
   for (const Field& group : spec["workerGroupSpecs"].Children()) {
     const Field params = group["rayStartParams"];
     for (const std::string_view name : {"head", "port", "redis-shard-ports", "include-dashboard"}) {
-      const JsonView value = JsonView(params)[name];
+      const Field value = params[name];
       // `false` drops a flag, unless the flag takes a boolean.
       if (!value.exists() || (Lower(value.Text()) == "false" && name != "include-dashboard"))
         continue;
-      params[name].Report("is for the head only, and keeps a worker from starting; remove it");
+      value.Report("is for the head only, and keeps a worker from starting; remove it");
     }
   }
 }

@@ -32,10 +32,14 @@ Json VariableFromLabel(std::string_view name, std::string_view label) {
   return VariableFromField(name, Format("metadata.labels['{}']", label));
 }
 
+bool HasVariable(JsonView container, std::string_view name) {
+  return container["env"].Find("name", name).exists();
+}
+
 void AddVariable(Json& container, Json variable) { Append(container, "env", std::move(variable)); }
 
 void AddDefaultVariable(Json& container, Json variable) {
-  if (JsonView(container)["env"].Find("name", JsonView(variable)["name"].Text()).exists()) return;
+  if (HasVariable(container, JsonView(variable)["name"].Text())) return;
   AddVariable(container, std::move(variable));
 }
 

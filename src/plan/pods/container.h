@@ -15,6 +15,7 @@ void AppendAll(Json& object, std::string_view list, JsonView items);
 Json Variable(std::string_view name, std::string_view value);
 Json VariableFromField(std::string_view name, std::string_view field_path);
 Json VariableFromLabel(std::string_view name, std::string_view label);
+bool HasVariable(JsonView container, std::string_view name);
 void AddVariable(Json& container, Json variable);
 // Unless the container has one of that name.
 void AddDefaultVariable(Json& container, Json variable);

@@ -132,8 +132,7 @@ class MultiHostInjector {
     JsonArray& env = MakeArray(At(container, {"env"}));
     const auto prepend = [&](std::string_view name, const std::string& value) {
       RemoveVariables(container, name, std::not_fn(IsSet));
-      if (!JsonView(container)["env"].Find("name", name).exists())
-        env.insert(env.begin(), Variable(name, value));
+      if (!HasVariable(container, name)) env.insert(env.begin(), Variable(name, value));
     };
     prepend("HELIOSTAT_HOSTS", Join(peers_, ","));
     prepend("HELIOSTAT_NUM_HOSTS", std::to_string(group_.hosts));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <string_view>
 
 #include "plan/cluster/cluster.h"
 #include "plan/pods/multi_host.h"

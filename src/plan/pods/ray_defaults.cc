@@ -52,9 +52,6 @@ void AddRayDefaults(const Cluster& cluster, const GroupSpec& group, Json& contai
 }
 
 void AddAuthVariables(const Cluster& cluster, Json& container) {
-  const auto has = [&](std::string_view name) {
-    return JsonView(container)["env"].Find("name", name).exists();
-  };
   if (cluster.spec.token_auth) {
     AddDefaultVariable(container, Variable(kAuthMode, "token"));
     Json token = JsonObject{{"name", "RAY_AUTH_TOKEN"}};
@@ -63,8 +60,8 @@ void AddAuthVariables(const Cluster& cluster, Json& container) {
     AddDefaultVariable(container, std::move(token));
   } else if (cluster.spec.fields["authOptions"]["mode"].Text() == "disabled") {
     AddDefaultVariable(container, Variable(kAuthMode, "disabled"));
-  } else if (MayWantTokenByDefault(cluster) && !has("RAY_AUTH_TOKEN") &&
-             !has("RAY_AUTH_TOKEN_PATH")) {
+  } else if (MayWantTokenByDefault(cluster) && !HasVariable(container, "RAY_AUTH_TOKEN") &&
+             !HasVariable(container, "RAY_AUTH_TOKEN_PATH")) {
     SetUnlessGiven(container, kAuthMode, "disabled", "$RAY_AUTH_TOKEN$RAY_AUTH_TOKEN_PATH");
   }
 }

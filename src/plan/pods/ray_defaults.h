@@ -1,7 +1,6 @@
 // Variables that make every supported version of Ray behave alike. The user's own always win.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "plan/cluster/cluster.h"
