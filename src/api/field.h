@@ -1,4 +1,4 @@
-// Reading an object while noting what is wrong with it, and where.
+// Reads an object during validation, and collects errors with the paths of their fields.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace heliostat {
 
-// Something to say about one field of an object.
+// An error or warning about one field of an object.
 struct Problem {
   // "spec.workerGroupSpecs[0].replicas: must not be negative".
   std::string ToString() const;
@@ -24,13 +24,13 @@ struct Problem {
 
 using Problems = std::vector<Problem>;
 
-// One line, for a status or an API error.
+// Joins the problems into one line, for a status or an API error.
 std::string Summarize(const Problems& problems);
 
 // A value that knows its path. The value and the list of problems must outlive it.
 class Field : public JsonView {
  public:
-  // More are dropped: a generated file can repeat one mistake without end.
+  // Further problems are dropped, because a generated file can repeat one mistake many times.
   static constexpr size_t kMaxProblems = 50;
 
   Field(JsonView root, Problems& problems) : JsonView(root), problems_(&problems) {}
@@ -39,9 +39,9 @@ class Field : public JsonView {
   Field operator[](int index) const;
   // The items of a list, or the values of a mapping.
   std::vector<Field> Children() const;
-  // The same field. What is reported of it and of its children bears this id, a literal.
+  // Returns a copy whose problems, and its children's, carry `rule`, which must be a literal.
   Field Under(std::string_view rule) const;
-  // Its key or index.
+  // Returns the last element of the path: a key or an index.
   const std::string& step() const { return path_.back(); }
 
   template <typename... Args>
@@ -51,7 +51,7 @@ class Field : public JsonView {
   void Check(const Complaint& complaint) const;
   // Reports `why` under the rule ConflictingFields, if this field is set.
   void Forbid(std::string_view why) const;
-  // For the checks of name_rules.h. `subject` starts the message, if the name is not the value.
+  // Reports a result of name_rules.h. `subject`, such as "the key", starts the message.
   void CheckName(const Complaint& complaint, std::string_view subject = "") const;
 
  private:
@@ -62,7 +62,7 @@ class Field : public JsonView {
   std::string_view rule_;
 };
 
-// `; did you mean "x"?`, or nothing.
+// Returns `; did you mean "x"?`, or "" if no candidate is close.
 std::string Suggestion(std::string_view word, const Strings& candidates);
 
 }  // namespace heliostat

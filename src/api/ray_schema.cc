@@ -168,7 +168,7 @@ S JobSpecSchema() {
                     {"deletionStrategy", DeletionStrategy()}});
 }
 
-// Each entry of `lists` names several fields that have the same shape.
+// Each entry of `lists` has space-separated names of fields that share a schema.
 S StatusRecord(const S::Members& lists) {
   S::Members members;
   for (const auto& [names, schema] : lists) {

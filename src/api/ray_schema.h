@@ -1,4 +1,4 @@
-// The shapes of the ray.io/v1 kinds, as KubeRay 1.7 defines them.
+// Schemas of the ray.io/v1 kinds, as KubeRay 1.7 defines them.
 #pragma once
 
 #include "api/schema.h"

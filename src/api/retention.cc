@@ -13,7 +13,7 @@ Schema Retention::ConfigSchema() {
 
 Retention Retention::Read(const Field& settings) {
   Retention retention;
-  // A bare "30" would be seconds, and empty the history of someone who meant days.
+  // A unit is required: "30" meant as days would be read as seconds, and erase the history.
   const std::string written = settings["age"].Text();
   if (const std::optional<Duration> age = ParseDuration(written); age && !ParseDouble(written)) {
     retention.age = *age;

@@ -7,10 +7,9 @@
 
 namespace heliostat {
 
-// How much is kept about jobs that have ended. The oldest go first.
+// Limits on what is stored about finished jobs. The oldest are deleted first.
 struct Retention {
-  // As both configuration files spell it: `{age: 30d, size: 5Gi, codeSize: 20Gi, outputSize:
-  // 20Gi}`.
+  // Both config files use the form `{age: 30d, size: 5Gi, codeSize: 20Gi, outputSize: 20Gi}`.
   static Schema ConfigSchema();
   static Retention Read(const Field& settings);
 

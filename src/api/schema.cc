@@ -257,7 +257,7 @@ void Schema::CheckMembers(const Field& record, const Schema* outer) const {
       member.Under("UnknownField").Report("unknown field; it belongs {}", place);
     } else if (const std::optional<std::string> meant = NearMiss(member.step(), names_)) {
       member.Under("UnknownField").Report("unknown field{}", Suggestion(member.step(), names_));
-      std::erase(missing, *meant);  // One mistake, one message.
+      std::erase(missing, *meant);  // Do not also report the misspelt field as missing.
     } else if (!open_) {
       member.Under("UnknownField").Report("unknown field");
     }

@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// The types and field names that a value may have. Null always passes for "not given".
+// The types and field names that a value may have. A null value counts as absent.
 class Schema {
  public:
   using Members = std::vector<std::pair<std::string, Schema>>;
@@ -19,29 +19,29 @@ class Schema {
   static Schema Text() { return Schema(Type::kText); }
   static Schema Integer() { return Schema(Type::kInteger); }
   static Schema LongInteger() { return Schema(Type::kLongInteger); }
-  // A number or a name.
+  // A port is a number or a name.
   static Schema Port() { return Schema(Type::kPort); }
   static Schema Number() { return Schema(Type::kNumber); }
   static Schema Boolean() { return Schema(Type::kBoolean); }
   static Schema Amount() { return Schema(Type::kQuantity); }
   static Schema Timestamp() { return Text().Constrained("format: date-time"); }
-  // Lists of names are separated by spaces.
+  // Here and below, a list of names is one space-separated string.
   static Schema OneOf(std::string_view choices);
   // No two items may have the same values in the fields that `keys` names.
   static Schema ListOf(Schema item, std::string_view keys = "");
   static Schema MapOf(Schema item);
   static Schema Record(Members members);
 
-  // These two change a record.
+  // Requiring and Open apply only to records.
   Schema Requiring(std::string_view names) &&;
-  // Check lets unknown fields through, unless they look like a known one that is misspelt or
-  // misplaced. The API server still drops them.
+  // Makes Check accept unknown fields, unless they look like a known field that is misspelt or
+  // misplaced. The API server still prunes them.
   Schema Open() &&;
 
-  // The API server fills this in where the field is absent.
+  // Sets the default that the API server applies when the field is absent.
   Schema Defaulting(Json value) &&;
-  // Changes the shape's schema by a merge patch, written as the inside of a YAML flow mapping. Only
-  // the API server goes by the result.
+  // Adds a merge patch to the OpenAPI schema, written as a YAML flow mapping without its braces.
+  // The API server enforces the result, but Check does not.
   Schema Constrained(std::string_view patch) &&;
 
   void Check(const Field& value) const { Check(value, nullptr); }
@@ -52,7 +52,7 @@ class Schema {
   void FillDefaults(Json& value) const;
   // Turns each quantity such as 0.5 into text, since the API server takes only whole numbers.
   void QuoteFractions(Json& value) const;
-  // As a CustomResourceDefinition has it.
+  // Returns the schema in the form of a CRD's `openAPIV3Schema`.
   Json ToOpenApi() const;
 
  private:
@@ -72,15 +72,15 @@ class Schema {
 
   explicit Schema(Type type) : type_(type) {}
 
-  // What the value should have been, if it is of another type.
+  // Describes the expected type, or returns "" if `value` has that type.
   std::string_view Mismatch(JsonView value) const;
   // `outer` is the record that holds the value, if there is one.
   void Check(const Field& value, const Schema* outer) const;
   void CheckMembers(const Field& record, const Schema* outer) const;
-  // For a field that this record lacks: where it belongs, if that is one level up or down.
+  // Says where an unknown field belongs, if the record one level up or down has that field.
   std::string RightPlaceOf(const std::string& name, const Schema* outer) const;
   const Schema* Member(std::string_view name) const;
-  // The shape of an item, or of the field called `step`. Null if it is unknown.
+  // Returns the schema of an item or of the field called `step`, or null if that is unknown.
   const Schema* Child(std::string_view step) const;
   bool IsFraction(JsonView value) const {
     return type_ == Type::kQuantity && value.json().is_double() && !value.Int();
@@ -88,8 +88,8 @@ class Schema {
   void ReportDuplicates(const Field& list) const;
 
   Type type_;
-  Strings names_;                // A text's choices, a list's keys, or a record's fields.
-  std::vector<Schema> schemas_;  // One for each field, or one for every item.
+  Strings names_;                // A string's choices, a list's keys, or a record's fields.
+  std::vector<Schema> schemas_;  // A record has one per field, a list or map one for all items.
   Strings required_;
   bool open_ = false;
   Json default_;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kPlaceholder = "(not kept in history)";
 
-// Gives a variable's new value, or nothing to leave it.
+// Returns a variable's new value, or nullopt to leave the variable unchanged.
 using Rewrite =
     std::function<std::optional<std::string>(std::string_view name, std::string_view value)>;
 
@@ -50,7 +50,7 @@ void RewriteRuntimeEnv(Json& yaml, const Rewrite& rewrite) {
   if (has_changed) yaml = WriteYaml(env);
 }
 
-// `key` is the name of the field that `value` is, or is an item of.
+// `key` is the name of the field that holds `value`, directly or as a list item.
 void RewriteVariables(std::string_view key, Json& value, const Rewrite& rewrite) {
   if (key == "runtimeEnvYAML" && JsonView(value).Text().contains("env_vars")) {
     RewriteRuntimeEnv(value, rewrite);

@@ -16,7 +16,7 @@ bool IsSecretVariable(std::string_view name, std::string_view value);
 // `env` and in the runtime env's `env_vars`, and Redis's password.
 void RemoveSecretValues(Json& job);
 
-// Fills each placeholder from `variables`. Gives the names that `variables` lacks.
+// Fills each placeholder from `variables`. Returns the names that `variables` lacks.
 Strings RestoreSecretValues(Json& job, const StringMap& variables);
 
 }  // namespace heliostat

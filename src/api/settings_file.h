@@ -8,8 +8,8 @@
 
 namespace heliostat {
 
-// Checks a YAML file of settings against `schema`, and then has `read` take its values. The first
-// problem that either finds is the failure, with its line and column.
+// Checks a YAML settings file against `schema`, and then passes it to `read`. Fails with the first
+// problem that either step reports, including its line and column.
 Result<> ReadSettingsFile(const Path& path, const Schema& schema,
                           const std::function<void(const Field&)>& read);
 

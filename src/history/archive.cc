@@ -48,7 +48,7 @@ void Archive::Record(const JobSnapshot& snapshot) {
 }
 
 Async<> Archive::Tidy(Objects jobs, Duration grace) {
-  // These come before the first wait, after which there may be jobs that `jobs` lacks.
+  // These steps must precede the first co_await, after which `jobs` may be out of date.
   std::set<std::string> uids;
   for (const Object& job : jobs) uids.insert(job.uid());
   records_.KeepOnly(uids);
@@ -77,7 +77,7 @@ void Archive::TidyOutputs(const Objects& jobs) {
       running.insert({job.ns(), job.uid(), Attempt(job, status).number()});
     uids.insert(job.uid());
   }
-  // An attempt is left open if its job was deleted, or ended just before a restart of ours.
+  // An attempt is left open if its job was deleted, or ended just before Heliostat restarted.
   for (const AttemptId& attempt : outputs_.OpenAttempts()) {
     if (running.contains(attempt)) continue;
     if (const auto found = copiers_.find(attempt); found != copiers_.end()) {
@@ -89,7 +89,7 @@ void Archive::TidyOutputs(const Objects& jobs) {
   for (const auto& [attempt, copier] : copiers_) {
     if (copier->is_closed() && !uids.contains(attempt.job_uid)) copier->DismissNodes();
   }
-  // A closed one is read from the store again when it is needed.
+  // OutputsOf loads a closed copier from the store again when it is needed.
   std::erase_if(copiers_, [](const auto& entry) {
     return entry.second->is_closed() && entry.second.use_count() == 1;
   });

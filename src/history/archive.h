@@ -13,7 +13,7 @@
 
 namespace heliostat {
 
-// What outlives a job's cluster, in one folder: its history, its code and its outputs.
+// Stores in one folder the history, code and outputs of jobs, which outlive their clusters.
 class Archive {
  public:
   // Tells how the pods of one attempt of a job reach this archive.
@@ -21,26 +21,26 @@ class Archive {
       std::function<Result<StoreAccess>(const CodeStore& code, const Key& job,
                                         const AttemptId& attempt, const std::string& shipment)>;
 
-  // With `is_volume`, the folder is a disk that it has to itself, and must not fill.
+  // `is_volume` means that the folder is a dedicated volume, which the archive must not fill.
   Archive(EventLoop& loop, const Path& folder, bool is_volume, Locator locate);
 
   EventLoop& loop() { return loop_; }
   History& history() { return history_; }
   CodeStore& code() { return code_; }
-  // Null if the attempt shipped no folder, or if nothing is stored about its outputs any more.
+  // Returns null if the attempt shipped no folder, or if its outputs are no longer stored.
   std::shared_ptr<OutputCopier> OutputsOf(const AttemptId& attempt);
 
   void Retain(const Retention& retention);
   void Record(const JobSnapshot& snapshot);
-  // Removes what the retention has no room for, but no attempt that ended within `grace`. `jobs`
-  // are all that exist.
+  // Removes what exceeds the retention limits, except attempts that ended within `grace`. `jobs`
+  // must list every job that exists.
   Async<> Tidy(Objects jobs, Duration grace);
 
   struct JobCode {
     Shipment shipment;
     StoreAccess access;
   };
-  // What Ray needs to run an attempt's code. It fails with kInvalid if the code is lost.
+  // Returns what Ray needs to run an attempt's code. Fails with kInvalid if the code is lost.
   Async<JobCode> PrepareCode(Key job, AttemptId attempt, std::string shipment);
 
  private:

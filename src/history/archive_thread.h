@@ -8,8 +8,8 @@
 
 namespace heliostat {
 
-// An Archive on a thread of its own, so that a disk that hangs holds up nothing else. Work reaches
-// the archive in the order in which it is handed over, and must capture by value.
+// Runs an Archive on its own thread, so that a hung disk blocks nothing else. Callbacks reach the
+// archive in the order in which they are passed in, and must capture by value.
 class ArchiveThread {
  public:
   using OnStall = LoopThread::OnStall;
@@ -22,7 +22,7 @@ class ArchiveThread {
 
   void Post(std::function<void(Archive&)> work);
 
-  // Gives what `work` gives. Cancelling this cancels `work` at its next wait.
+  // Returns the result of `work`. Cancelling the call cancels `work` at its next co_await.
   template <typename T = void>
   Async<T> Call(std::function<Async<T>(Archive&)> work, OnStall on_stall = OnStall::kFail) {
     const auto result = std::make_shared<Result<T>>();
@@ -35,7 +35,7 @@ class ArchiveThread {
   }
 
  private:
-  // Only the archive's thread reads and writes what this points at. Its tasks own the archive.
+  // Only the archive's thread uses the weak pointer. That thread's tasks own the archive.
   std::shared_ptr<std::weak_ptr<Archive>> slot_ = std::make_shared<std::weak_ptr<Archive>>();
   LoopThread thread_;
 };

@@ -12,9 +12,9 @@ namespace heliostat {
 struct AttemptId {
   auto operator<=>(const AttemptId&) const = default;
 
-  // FOLDER/NAMESPACE/JOB-UID/NUMBER, which is inside `folder` whatever the names are.
+  // Returns FOLDER/NAMESPACE/JOB-UID/NUMBER. Unsafe names are hashed, to stay inside `folder`.
   Path PathIn(const Path& folder) const;
-  // The attempts that have such a path, with or without an extension.
+  // Lists the attempts that have such a path in `folder`, with or without an extension.
   static std::vector<AttemptId> AllIn(const Path& folder);
 
   std::string ns;

@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// In the order in which an attempt goes through them. It may skip some.
+// The stages of an attempt, in order. An attempt may skip some.
 enum class Stage : uint8_t { kQueued, kScheduling, kPulling, kStarting, kInstalling, kRunning };
 std::string_view NameOf(Stage stage);
 
@@ -23,7 +23,7 @@ struct PodDeath {
   Json ToJson() const;
 
   std::string pod;
-  std::string container;  // Empty if the pod was taken away whole.
+  std::string container;  // Empty if the whole pod failed, as in an eviction.
   std::optional<int64_t> exit_code;
   std::string reason;
   Time at;
@@ -33,19 +33,19 @@ struct PodDeath {
 // What one attempt of a job did. docs/history.md gives its stored form.
 struct AttemptRecord {
   static AttemptRecord FromJson(JsonView stored);
-  // The job loses the values of its secret variables.
+  // Replaces the values of the job's secret variables with a placeholder.
   Json ToJson() const;
 
-  // Does nothing unless `stage` comes after the last one.
+  // Appends `stage` to the timeline and returns true, if it is later than the last stage there.
   bool Reach(Stage stage, Time at);
 
-  Object job;  // As it last was in this attempt.
+  Object job;  // The RayJob as last seen during this attempt.
   int64_t number = 1;
   std::vector<Milestone> timeline;
   std::optional<Time> end;
   std::vector<PodDeath> deaths;
   std::optional<Diagnosis> diagnosis;
-  Json launch;  // Whatever else its backend would need to run it again.
+  Json launch;  // The backend's launch settings, which `heliostat rerun` needs.
 };
 
 }  // namespace heliostat

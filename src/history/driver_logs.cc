@@ -27,7 +27,7 @@ Result<std::string> DriverLogs::Read(const AttemptId& attempt, int64_t offset, s
 void DriverLogs::Remove(const AttemptId& attempt) {
   const Path path = FileOf(attempt);
   unlink(path.c_str());
-  rmdir(path.parent_path().c_str());  // Unless other attempts are left.
+  rmdir(path.parent_path().c_str());  // This fails harmlessly if other attempts remain.
 }
 
 }  // namespace heliostat

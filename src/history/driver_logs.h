@@ -18,7 +18,7 @@ class DriverLogs {
   int64_t Size(const AttemptId& attempt) const;
   // Adds all of `bytes` or none. A long log is refused before it fills the disk.
   Result<> Append(const AttemptId& attempt, std::string_view bytes);
-  // Empty past the end, and for an attempt that wrote nothing.
+  // Returns "" past the end of the log, and for an attempt that wrote nothing.
   Result<std::string> Read(const AttemptId& attempt, int64_t offset, size_t limit) const;
   void Remove(const AttemptId& attempt);
   std::vector<AttemptId> All() const { return AttemptId::AllIn(folder_); }

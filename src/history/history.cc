@@ -7,7 +7,7 @@ namespace heliostat {
 namespace {
 
 constexpr int64_t kPruneBatchSize = 200;
-// How many records wait for a full disk to have room again.
+// The limit on records that are kept in memory while writes fail.
 constexpr size_t kMaxUnwritten = 200;
 
 AttemptId IdOf(const AttemptRecord& record) {
@@ -26,7 +26,7 @@ Result<> History::OpenRecords() {
   TRY(MakeDirectories(folder_));
   TRY_ASSIGN(RecordFile file, RecordFile::Open(folder_ / "history.db"));
   TRY_ASSIGN(const bool is_new, file.IsEmpty());
-  // Logs that have outlived their records must still age.
+  // If the database is new, give each existing log a record so that retention still removes it.
   const auto adopt_logs = [&]() -> Result<> {
     for (const AttemptId& attempt : logs_.All())
       TRY(file.Close(attempt, loop_.Now(), logs_.Size(attempt)));
@@ -80,7 +80,7 @@ Result<RecordFile*> History::records() {
 }
 
 Result<> History::ExtendLog(const AttemptId& attempt, int64_t offset, std::string_view bytes) {
-  // In pieces, so that as much is kept as there is room for.
+  // Append in pieces, so that as much of the log is kept as fits.
   constexpr size_t kPiece = size_t{64} << 10U;
   const int64_t stored = logs_.Size(attempt) - offset;
   if (stored < 0) return Fail(Code::kInternal, "an earlier part of the log has been removed");
@@ -126,14 +126,14 @@ Result<bool> History::PruneSome(Duration grace, int64_t incoming) {
   TRY_ASSIGN(const auto running, records_->Unended());
   for (const RecordFile::Entry& entry : running) bytes_ += entry.bytes + logs_.Size(entry.id);
 
-  // Where running logs are bounded, some room is kept for them, so that few appends have to prune.
+  // Leave 10% free for the logs of running jobs, so that few appends have to prune.
   const int64_t room = bounds_running_ ? retention_.bytes / 10 * 9 : retention_.bytes;
   TRY_ASSIGN(const auto oldest, records_->OldestEnded(kPruneBatchSize));
   std::vector<AttemptId> expired;
   for (const RecordFile::Entry& entry : oldest) {
     const Duration age = loop_.Now() - entry.end;
     if (age < grace || (age <= retention_.age && bytes_ + incoming <= room)) break;
-    // The log goes first, which makes room to write on a full disk.
+    // Delete the log before the record, which frees space for the transaction on a full disk.
     logs_.Remove(entry.id);
     bytes_ -= entry.bytes;
     expired.push_back(entry.id);

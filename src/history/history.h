@@ -11,11 +11,11 @@
 
 namespace heliostat {
 
-// What each attempt did and printed, in a folder. Saving a record never fails: trouble is logged
-// once, and the write is tried again later. Reading reports the trouble.
+// Stores the record and the driver's log of each attempt in a folder. Saving a record never fails:
+// an error is logged once, and the write is retried later. Reads do return errors.
 class History {
  public:
-  // With `bounds_running`, a log that alone outgrows the retention's size is refused more bytes.
+  // With `bounds_running`, appends fail once the logs of running jobs fill the retention's size.
   History(EventLoop& loop, const Path& folder, bool bounds_running);
   History(const History&) = delete;
   History& operator=(const History&) = delete;
@@ -23,10 +23,10 @@ class History {
 
   void Retain(const Retention& retention) { retention_ = retention; }
 
-  // It is written within a moment, and before this returns if the attempt has ended.
+  // Writes the record after a short delay, or before returning if the attempt has ended.
   void Save(const AttemptRecord& record);
   std::optional<AttemptRecord> Find(const AttemptId& attempt);
-  // For reading. It fails if the file cannot be used.
+  // Flushes pending records and returns the database for reading. Fails if it cannot be opened.
   Result<RecordFile*> records();
 
   const DriverLogs& logs() const { return logs_; }
@@ -34,10 +34,10 @@ class History {
   // can be repeated.
   Result<> ExtendLog(const AttemptId& attempt, int64_t offset, std::string_view bytes);
 
-  // Ends the attempts of jobs that went while nobody was recording.
+  // Ends the attempts of jobs that were deleted while Heliostat was not running.
   void CloseOrphans(const std::function<bool(const Key&, const std::string& uid)>& job_exists);
-  // Removes some of what the retention has no room for, but nothing that ended within `grace`.
-  // Gives whether there is more to remove.
+  // Removes one batch of attempts beyond the retention limits, except those newer than `grace`.
+  // Returns whether there may be more to remove.
   bool Prune(Duration grace);
 
  private:
@@ -55,7 +55,7 @@ class History {
   std::optional<RecordFile> records_;
   std::map<AttemptId, AttemptRecord> unwritten_;
   Timer flush_;
-  int64_t bytes_ = 0;  // Of everything: exact after a Prune, and growing with the logs since.
+  int64_t bytes_ = 0;  // The total size. Prune recomputes it, and each append to a log adds to it.
   std::string last_error_;
 };
 

@@ -11,18 +11,18 @@
 
 namespace heliostat {
 
-// Copies one driver's log from Ray into history. Bytes wait in memory for the archive's thread, and
-// when too many do, the rest is left with Ray until later.
+// Copies one driver's log from Ray into history. Bytes are buffered for the archive's thread. While
+// the buffer is full, the rest of the log stays in Ray and is read later.
 class LogCopier {
  public:
-  // `client` must outlive it. `on_write` is told whether history takes the log.
+  // `client` must outlive this object. `on_write` receives the result of each write to history.
   LogCopier(EventLoop& loop, ArchiveThread& archive, AttemptId attempt, JobsClient& client,
             std::string job_id, std::function<void(const Result<>&)> on_write);
   LogCopier(const LogCopier&) = delete;
   LogCopier& operator=(const LogCopier&) = delete;
   ~LogCopier();
 
-  // As for JobLog. Finish also waits until history has the bytes, unless its disk hangs.
+  // These work as in JobLog. Finish also waits until the bytes are stored, unless the disk hangs.
   void Follow(std::string node_id, std::unique_ptr<Http> agent);
   bool has_node() const { return !node_id_.empty(); }
   Async<> Finish();
@@ -36,9 +36,9 @@ class LogCopier {
   AttemptId attempt_;
   std::function<void(const Result<>&)> on_write_;
   std::string node_id_;
-  std::unique_ptr<Http> agent_;  // Until `log_` exists.
+  std::unique_ptr<Http> agent_;  // Held here until `log_` exists.
   int64_t stored_ = 0;
-  std::string waiting_;  // The bytes after those that are stored.
+  std::string waiting_;  // The bytes after offset `stored_`, not yet written.
   Result<> last_write_;
   Signal changed_;
   std::optional<JobLog> log_;  // Made once `stored_` is known.

@@ -8,21 +8,21 @@
 
 namespace heliostat {
 
-// Lets us ask questions of a process in a pod, which we may be unable to connect to. The process
-// polls us instead: each poll brings the answer to the last question, and waits for the next.
+// Sends requests to a process in a pod that may not accept connections. The process long-polls
+// instead: each poll carries the answer to the last question, and waits for the next question.
 class NodeLink {
  public:
-  // The node counts as gone if it has not polled within `patience`.
+  // The node counts as gone if its first poll does not arrive within `timeout`.
   NodeLink(EventLoop& loop, Duration timeout)
       : loop_(loop), due_(loop.Now() + timeout), changed_(loop) {}
 
-  // Questions go one at a time. It fails with kUnavailable if the node is gone.
+  // Sends one question at a time. Fails with kUnavailable if the node is gone.
   Async<std::string> Ask(JsonObject question);
 
   // Takes the answer to the question with this id. An answer to any other is dropped.
   void TakeAnswer(const std::string& id, Result<std::string> answer);
-  // The unanswered question, with an `id` added, or an empty object if none comes for a while.
-  // Cancel it if the node hangs up.
+  // Returns the unanswered question with an `id` added, or an empty object if the poll times out.
+  // Cancel the task if the node disconnects.
   Task<Json> AwaitQuestion();
 
   // Ends the present poll and all later ones at once.
@@ -31,9 +31,9 @@ class NodeLink {
 
  private:
   EventLoop& loop_;
-  Time due_;  // By when the next poll must come.
+  Time due_;  // The deadline for the next poll.
   int open_polls_ = 0;
-  Json question_;  // Null unless one is being asked.
+  Json question_;  // Null unless a question is pending.
   std::optional<Result<std::string>> answer_;
   bool is_dismissed_ = false;
   Signal changed_;

@@ -11,7 +11,7 @@
 namespace heliostat {
 namespace {
 
-// The first and the last are the ones that explain.
+// Beyond this limit, deaths in the middle are dropped, since the first and last explain most.
 constexpr size_t kMaxDeaths = 20;
 constexpr int kLinesKept = 20;
 
@@ -29,7 +29,7 @@ Stage StageOf(const Object& pod) {
   return is_pulling ? Stage::kPulling : Stage::kStarting;
 }
 
-// A cluster is as far as its slowest pod.
+// A starting cluster is at the stage of its slowest pod.
 Stage StageOf(const JobStatus& status, const Objects& pods) {
   if (status.driver_status == "RUNNING" || status.driver_status == driver::kSucceeded)
     return Stage::kRunning;
@@ -77,7 +77,7 @@ bool ObserveDeaths(AttemptRecord& record, const Objects& pods, Time now) {
                                   .last_lines = pod["status"]["message"].Text()});
     }
     for (const JsonView container : AllContainerStatuses(pod)) {
-      // Whatever ends after its pod was deleted was told to.
+      // A container that exits while its pod is terminating was stopped on purpose.
       for (const JsonView end :
            {container["lastState"]["terminated"],
             pod.is_deleting() ? JsonView() : container["state"]["terminated"]}) {

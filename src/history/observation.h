@@ -4,11 +4,11 @@
 
 namespace heliostat {
 
-// These add to `record` what its job and its cluster's `pods` show, and give whether that was news.
+// These update `record` from its job and the cluster's `pods`, and return whether it changed.
 bool ObserveStage(AttemptRecord& record, const Objects& pods, Time now);
 bool ObserveDeaths(AttemptRecord& record, const Objects& pods, Time now);
 
-// For an attempt that nobody recorded: as much as the objects' own timestamps tell.
+// Builds a record from the objects' timestamps, for an attempt that was never recorded.
 AttemptRecord Reconstruct(const Object& job, int64_t number, const Objects& pods, Time now);
 
 }  // namespace heliostat

@@ -9,16 +9,16 @@
 namespace heliostat {
 
 // Copies one attempt's outputs from its nodes into the store: every few seconds while the driver
-// runs, since a pod may go at any time, and once more after the driver has ended.
-// code/heliostat_outputs.py is the other end.
+// runs, since a pod may be lost at any time, and once more after the driver has ended.
+// code/heliostat_outputs.py is the process on each node.
 class OutputCopier {
  public:
-  // For an attempt whose driver is about to start.
+  // Opens an attempt whose driver is about to start.
   OutputCopier(EventLoop& loop, OutputStore& store, AttemptId attempt);
-  // Goes on with an attempt that the store has.
+  // Resumes an attempt that is already in the store.
   OutputCopier(EventLoop& loop, OutputStore& store, AttemptId attempt, Outputs stored);
 
-  // The link to this node, which is added if it is new. Null if the node is no longer needed.
+  // Returns the link to a node, adding the node if it is new, or null if it is no longer needed.
   NodeLink* LinkTo(const std::string& id, const std::string& pod);
 
   // Begins the last copy. If `driver_started`, at least one node should have polled.
@@ -29,11 +29,11 @@ class OutputCopier {
   // Whether the attempt has ended and is known to have written nothing.
   bool wrote_nothing() const;
 
-  // Ends the processes that stay on nodes for files that were not kept.
+  // Stops the processes that remain on nodes to serve files that were not copied to the store.
   void DismissNodes();
 
   Outputs outputs() const;
-  // The next piece of a file, from the store or else from the node. It is empty at the end.
+  // Reads a chunk of a file from the store, or else from the node. Returns "" at the file's end.
   Async<std::string> Read(std::string node_id, std::string path, int64_t offset);
 
  private:
@@ -47,7 +47,7 @@ class OutputCopier {
 
   Task<> KeepCopying(Node& node);
   Task<> Close();
-  // Gives false if a file changed or vanished while it was read.
+  // Returns false if a file changed or vanished while it was read.
   Async<bool> CopyChanges(Node& node, bool is_last);
   Async<> CopyFile(Node& node, const std::string& path, const OutputFile& file, bool is_last);
   void Discard(Node& node, const std::string& path);
@@ -57,7 +57,7 @@ class OutputCopier {
   OutputStore& store_;
   AttemptId attempt_;
   std::map<std::string, Node> nodes_;
-  Time all_polled_by_;  // After a restart, nodes need a moment to find us again.
+  Time all_polled_by_;  // After a restart of Heliostat, nodes need time to reconnect.
   bool has_ended_ = false;
   bool expects_node_ = false;
   bool is_closed_ = false;

@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// Outputs are never removed for room before their owner has had this long to fetch them.
+// Outputs are not removed to free space until the user has had this long to fetch them.
 constexpr Duration kMinRetention = 1h;
 
 Json ReadJsonFile(const Path& path) {
@@ -43,7 +43,7 @@ Result<> OutputStore::Open(const AttemptId& attempt) {
 void OutputStore::Close(const AttemptId& attempt) {
   Usage& own = usage()[attempt];
   own.closed = loop_.Now();
-  // Without the mark, the attempt is closed again after a restart.
+  // If this write fails, the attempt is closed again after a restart.
   std::ignore =
       ReplaceFile(ClosedMarkerOf(attempt),
                   WriteJson(JsonObject{{"at", FormatTime(loop_.Now())}, {"bytes", own.bytes}}));
@@ -56,7 +56,7 @@ bool OutputStore::IsClosed(const AttemptId& attempt) const {
 void OutputStore::Remove(const AttemptId& attempt) {
   const Path folder = attempt.PathIn(folder_);
   std::ignore = RemoveTree(folder);
-  rmdir(folder.parent_path().c_str());  // Unless other attempts are left.
+  rmdir(folder.parent_path().c_str());  // This fails harmlessly if other attempts remain.
   if (!usage_) return;
   if (const auto removed = usage_->extract(attempt)) total_bytes_ -= removed.mapped().bytes;
 }

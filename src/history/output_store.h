@@ -17,7 +17,7 @@ class OutputStore {
  public:
   struct Limits {
     Duration age{};
-    int64_t bytes = 0;  // One attempt may have half of them.
+    int64_t bytes = 0;  // One attempt may use at most half of this limit.
   };
 
   OutputStore(EventLoop& loop, Path folder) : loop_(loop), folder_(std::move(folder)) {}
@@ -30,7 +30,7 @@ class OutputStore {
   bool IsClosed(const AttemptId& attempt) const;
   void Remove(const AttemptId& attempt);
 
-  // Nothing if the attempt was never opened, or has been removed.
+  // Returns nullopt if the attempt was never opened, or has been removed.
   std::optional<Outputs> Load(const AttemptId& attempt) const;
   Result<> Save(const AttemptId& attempt, const NodeOutputs& node);
 
@@ -38,7 +38,7 @@ class OutputStore {
   bool HasRoomFor(const AttemptId& attempt, int64_t bytes);
   // Counts `bytes` more against the limits, or fewer if the number is negative.
   void Charge(const AttemptId& attempt, int64_t bytes);
-  // Where the copy of one file is.
+  // Returns the path of the stored copy of one file.
   Path FileOf(const AttemptId& attempt, const std::string& node, const std::string& path) const;
 
   // Removes the closed attempts that are past the limits, the oldest first.
@@ -54,7 +54,7 @@ class OutputStore {
   Path ClosedMarkerOf(const AttemptId& attempt) const {
     return attempt.PathIn(folder_) / "closed.json";
   }
-  // Read from the disk when it is first needed.
+  // Loads the usage from disk on the first call.
   std::map<AttemptId, Usage>& usage();
   bool MakeRoom(int64_t incoming);
 

@@ -14,7 +14,7 @@ struct OutputFile {
   bool operator==(const OutputFile&) const = default;
 
   int64_t bytes = 0;
-  int64_t changed_ns = 0;  // Its ctime, which tells one version of it from the next.
+  int64_t changed_ns = 0;  // The file's ctime, which identifies a version of the file.
   int64_t mode = 0;
   std::string link;      // The target, if it is a symbolic link.
   bool is_kept = false;  // History has a copy.
@@ -36,16 +36,16 @@ struct NodeOutputs {
   std::string pod;
   std::string folder;                       // The shipped folder's path in that pod.
   Time since;                               // The driver's node is the earliest.
-  bool is_final = false;                    // It was listed after the driver had ended.
-  bool has_more = false;                    // It has more files than it lists.
+  bool is_final = false;                    // The files were listed after the driver ended.
+  bool has_more = false;                    // The listing in `files` is truncated.
   std::map<std::string, OutputFile> files;  // By path, which need not be UTF-8.
 };
 
 // The driver's node comes first.
 using Outputs = std::vector<NodeOutputs>;
 
-// Names what history lacks and a pod may still have, as in "model.bin (12 GiB) in pod
-// x-head-abcde". Empty if there is nothing.
+// Describes the files that history lacks and a pod may still have, as in "model.bin (12 GiB) in pod
+// x-head-abcde". Returns "" if there are none.
 std::string DescribeUnkeptFiles(const Outputs& outputs);
 
 }  // namespace heliostat

@@ -29,12 +29,12 @@ std::optional<AttemptId> RecordKeeper::Record(const JobSnapshot& snapshot) {
     const bool is_final = known && IsFinal(JobStatus::StateOf(known->job["status"]));
     if (is_final || (known && known->end && !IsFinal(status.state))) return std::nullopt;
     if (!known) {
-      // Either its record has been pruned, or it ended before there was any history.
+      // A finished job with no record was pruned or predates the history, so it is not recorded.
       const bool has_just_begun = attempt.number() == 0 && now - job.created() < kReadingTime;
       if (IsFinal(status.state) && !has_just_begun) return std::nullopt;
       known = {.number = id.number, .launch = launch};
       const Time began = status.start_time.value_or(job.created());
-      known->Reach(Stage::kQueued, now - began < 2s ? now : began);  // Those are whole seconds.
+      known->Reach(Stage::kQueued, now - began < 2s ? now : began);  // `began` is whole seconds.
     }
     entry = open_.insert_or_assign(job.uid(), *std::move(known)).first;
   }
@@ -44,7 +44,7 @@ std::optional<AttemptId> RecordKeeper::Record(const JobSnapshot& snapshot) {
   has_changed |= ObserveStage(record, pods, now);
   has_changed |= ObserveDeaths(record, pods, now);
   const bool ends = EndsAttempt(job, status, attempt);
-  // What held an attempt up to its end explains that end.
+  // When an attempt ends without success, keep its last diagnosis, which explains the end.
   if (diagnosis || !ends || status.driver_status == driver::kSucceeded)
     has_changed |= std::exchange(record.diagnosis, diagnosis) != diagnosis;
   if (ends) record.end = record.end.value_or(now);

@@ -9,10 +9,10 @@
 
 namespace heliostat {
 
-// How long an attempt is safe from retention after its end, so that `run` can read all of its log.
+// Retention spares an attempt for this long after its end, so that `run` can read its whole log.
 inline constexpr Duration kReadingTime = 1min;
 
-// A job as a pass has stored it, with what that pass knew.
+// A job as one reconcile left it, with the pods and the diagnosis that the reconcile saw.
 struct JobSnapshot {
   Object job;
   Objects pods;
@@ -26,7 +26,7 @@ class RecordKeeper {
  public:
   explicit RecordKeeper(History& history) : history_(history) {}
 
-  // Gives the attempt if this snapshot shows its end.
+  // Returns the attempt's id if this snapshot shows that the attempt has ended.
   std::optional<AttemptId> Record(const JobSnapshot& snapshot);
   // Forgets the jobs that do not have one of these uids.
   void KeepOnly(const std::set<std::string>& uids);

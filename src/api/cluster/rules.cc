@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// The entry for `name` in a list of variables, which does not exist if there is none.
+// Returns the entry for `name` in an `env` list, or an absent field.
 Field Variable(const Field& env, std::string_view name) {
   for (const Field& variable : env.Children()) {
     if (variable["name"].Text() == name) return variable;
@@ -22,7 +22,7 @@ Field HeadVariable(const Field& spec, std::string_view name) {
   return Variable(spec["headGroupSpec"]["template"]["spec"]["containers"][0]["env"], name);
 }
 
-// What the pod builder adds, and a sidecar may therefore mount.
+// Returns the volumes that the pod builder adds, which a sidecar may therefore mount.
 Strings AddedVolumes(const Field& group, bool runs_autoscaler) {
   const JsonView mounts = group["template"]["spec"]["containers"][0]["volumeMounts"];
   const auto is_free = [&](const char* path) { return !mounts.Find("mountPath", path).exists(); };

@@ -4,7 +4,7 @@
 
 namespace heliostat {
 
-// `metadata` is the cluster's, or that of the job that will make it.
+// `metadata` is that of the RayCluster, or of the RayJob that will create it.
 void CheckClusterRules(const Field& spec, const Field& metadata);
 
 }  // namespace heliostat

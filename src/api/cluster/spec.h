@@ -20,7 +20,7 @@ inline constexpr int64_t kUnlimitedReplicas = std::numeric_limits<int32_t>::max(
 struct GroupSpec {
   JsonView pod_spec() const { return fields["template"]["spec"]; }
   JsonView ray_container() const { return pod_spec()["containers"][0]; }
-  // `replicas` within its bounds, and none while the group is suspended.
+  // Returns `replicas` clamped to its bounds, or 0 while the group is suspended.
   int64_t DesiredReplicas() const;
   int64_t DesiredPods() const { return DesiredReplicas() * hosts; }
 
@@ -35,16 +35,16 @@ struct GroupSpec {
 };
 
 struct ClusterSpec {
-  // `annotations` are the cluster's, or those of the job that will make it.
+  // `annotations` are those of the RayCluster, or of the RayJob that will create it.
   static ClusterSpec Read(JsonView spec, JsonView annotations);
 
-  // The head, and then the workers.
+  // Returns the head group, followed by the worker groups.
   std::vector<GroupSpec> Groups() const;
-  // Stops at the largest int32, as the status does.
+  // The result is capped at INT32_MAX, because the status field is an int32.
   int64_t DesiredWorkerPods() const;
-  // False if `rayVersion` is absent or is no version.
+  // Returns false if `rayVersion` is absent or cannot be parsed.
   bool RayIsAtLeast(int major, int minor) const;
-  // By the tag if the group runs one of Ray's own images, and otherwise by `rayVersion`.
+  // Reads the image's tag if the group runs an official Ray image, and otherwise `rayVersion`.
   std::optional<RayVersion> RayVersionOf(const GroupSpec& group) const;
 
   JsonView fields;
@@ -53,7 +53,7 @@ struct ClusterSpec {
   bool suspend = false;
   bool autoscaling = false;
   bool token_auth = false;
-  bool fault_tolerant = false;  // The head's state outlives it, in Redis.
+  bool fault_tolerant = false;  // GCS fault tolerance is on, so Redis keeps the head's state.
 };
 
 // Whether `managedBy` gives the object to another controller.

@@ -8,7 +8,7 @@
 
 namespace heliostat {
 
-// A RayCluster's.
+// The condition types of a RayCluster.
 namespace condition {
 inline constexpr std::string_view kHeadReady = "HeadPodReady";
 inline constexpr std::string_view kProvisioned = "RayClusterProvisioned";
@@ -27,7 +27,7 @@ struct Condition {
 JsonView FindCondition(JsonView status, std::string_view type);
 bool ConditionHolds(JsonView status, std::string_view type);
 
-// The time of the last transition moves only when `holds` changes.
+// Changes `lastTransitionTime` only when `holds` changes.
 void SetCondition(Json& status, const Condition& condition, Time now);
 void RemoveCondition(Json& status, std::string_view type);
 

@@ -13,7 +13,7 @@ struct Endpoint {
   Key pod;
   std::string address;
   int port = 0;
-  std::string service;  // One that selects the pod and has the same port, if there is one.
+  std::string service;  // A Service that selects the pod and has the same port, or empty.
 };
 
 }  // namespace heliostat

@@ -79,7 +79,7 @@ Complaint CheckInnerPath(std::string_view path) {
 bool IsTooLong(const Complaint& complaint) { return complaint && complaint->ends_with(kShorten); }
 
 std::string NameSuffix(std::string_view seed) {
-  // No vowels, so no words.
+  // The alphabet has no vowels, so that a suffix cannot spell a word.
   constexpr std::string_view kAlphabet = "bcdfghjklmnpqrstvwxz2456789";
   std::string suffix = Sha256(seed).substr(0, 5);
   for (char& c : suffix) c = kAlphabet[static_cast<unsigned char>(c) % kAlphabet.size()];

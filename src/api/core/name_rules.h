@@ -1,4 +1,4 @@
-// What Kubernetes accepts as a name. Each check returns what is wrong, or nothing.
+// Kubernetes' rules for names. Each check returns an error message, or nullopt for a valid name.
 #pragma once
 
 #include <optional>
@@ -9,24 +9,24 @@ namespace heliostat {
 
 using Complaint = std::optional<std::string>;
 
-// Fit to be part of a host name (RFC 1123).
+// Checks an RFC 1123 label, which can be part of a host name.
 Complaint CheckDnsLabel(std::string_view name, size_t limit = 63);
-// The same, and starting with a letter (RFC 1035), as a Service's name must.
+// Checks an RFC 1035 label, which must also start with a letter.
 Complaint CheckServiceName(std::string_view name, size_t limit = 63);
-// Labels joined by dots: the rule for most kinds.
+// Checks an RFC 1123 subdomain, which is the rule for the names of most kinds.
 Complaint CheckDnsName(std::string_view name);
 
 Complaint CheckLabelKey(std::string_view key);
 Complaint CheckLabelValue(std::string_view value);
-// A key of a ConfigMap or Secret, which becomes a file name.
+// Checks a key of a ConfigMap or Secret, which becomes a file name.
 Complaint CheckDataKey(std::string_view key);
-// A path that stays inside the volume it is relative to.
+// Checks that a path stays inside the volume that it is relative to.
 Complaint CheckInnerPath(std::string_view path);
 
 // Whether one of the checks above found nothing wrong but the length.
 bool IsTooLong(const Complaint& complaint);
 
-// Five characters of the kind that `generateName` appends, drawn from `seed`.
+// Derives from `seed` a five-character suffix like the one that `generateName` appends.
 std::string NameSuffix(std::string_view seed);
 
 }  // namespace heliostat

@@ -15,7 +15,7 @@ std::vector<JsonView> Concatenate(JsonView first, JsonView second) {
   return all;
 }
 
-// Why a container is not running, if that is worth telling.
+// Returns why a container is waiting or terminated. The routine "PodInitializing" is left out.
 std::string StateReason(JsonView container_status) {
   const JsonView state = container_status["state"];
   const std::string reason = state["waiting"]["reason"].Text(state["terminated"]["reason"].Text());
@@ -65,7 +65,7 @@ std::vector<JsonView> AllContainerStatuses(const Object& pod) {
   return Concatenate(pod["status"]["initContainerStatuses"], pod["status"]["containerStatuses"]);
 }
 
-// KubeRay sets these variables too, so its pods are read in the same way.
+// KubeRay sets these variables too, so this also works for pods that KubeRay created.
 JsonView MainContainer(const Object& pod) {
   const JsonView containers = pod["spec"]["containers"];
   if (!containers[1].exists()) return containers[0];

@@ -1,4 +1,4 @@
-// The rules of Kubernetes' own types that would otherwise only show once a pod is refused.
+// Validation of core Kubernetes types, to report errors before the API server rejects a pod.
 #pragma once
 
 #include "api/field.h"
@@ -6,9 +6,9 @@
 namespace heliostat {
 
 void CheckLabels(const Field& labels);
-// For a template, `added_volumes` are those that only its pods will have.
+// `added_volumes` are the volumes that the operator will add to pods made from this template.
 void CheckPodRules(const Field& pod_spec, const Strings& added_volumes = {});
-// The two maps of a ConfigMap or Secret.
+// Checks the plain-text map and the base64 map of a ConfigMap or Secret.
 void CheckDataRules(const Field& text, const Field& base64);
 
 }  // namespace heliostat

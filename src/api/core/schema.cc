@@ -11,14 +11,14 @@ constexpr std::string_view kKubernetesTypes =
 #include "embedded/kubernetes_types.yaml.inc"
     ;
 
-// Within an object, a CustomResourceDefinition keeps no metadata that only a server writes.
+// In embedded ObjectMeta, a CRD leaves out the fields that only the API server writes.
 constexpr std::string_view kInnerMetadata =
     "properties: {creationTimestamp: null, deletionGracePeriodSeconds: null, "
     "deletionTimestamp: null, generateName: null, generation: null, managedFields: null, "
     "ownerReferences: null, resourceVersion: null, selfLink: null, uid: null, "
     "finalizers: {x-kubernetes-list-type: null}}";
 
-// The API server requires these of a pod too, though its OpenAPI document does not say so.
+// Returns a field that the API server requires in a pod, though its OpenAPI document does not.
 std::string AlsoRequiredIn(std::string_view type) {
   static const StringMap kFields = {
       {"ConfigMapEnvSource", "name"},      {"ConfigMapKeySelector", "name"},
@@ -28,15 +28,15 @@ std::string AlsoRequiredIn(std::string_view type) {
   return Lookup(kFields, type);
 }
 
-// The values that a pod may have. Other such fields gain values with new versions of Kubernetes.
+// Returns an enum field's values. Other enums go unchecked, as new Kubernetes versions extend them.
 std::string ChoicesOf(std::string_view field) {
   static const StringMap kChoices = {{"imagePullPolicy", "Always IfNotPresent Never"},
                                      {"PodSpec.restartPolicy", "Always OnFailure Never"}};
   return Lookup(kChoices, field);
 }
 
-// What the API server enforces in a CustomResourceDefinition, though its OpenAPI document does not
-// say so. A key of a list needs a default unless it is required.
+// Returns the constraints that a field has in a CRD but not in Kubernetes' OpenAPI document. A
+// field that is a list's map key needs a default unless it is required.
 std::string ConstraintsOf(std::string_view field) {
   constexpr const char* kTypeName =
       R"(maxLength: 316, pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$')";

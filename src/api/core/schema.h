@@ -1,4 +1,4 @@
-// The shapes of Kubernetes' own types.
+// Schemas of the core Kubernetes types.
 #pragma once
 
 #include <string_view>
@@ -7,13 +7,13 @@
 
 namespace heliostat {
 
-// A type of kubernetes_types.yaml, spelt as a field's type is there: "list of EnvVar".
+// Returns the schema of a type, written as in kubernetes_types.yaml: "list of EnvVar".
 Schema CoreSchema(std::string_view type);
 
 Schema ConfigMapSchema();
 Schema SecretSchema();
 
-// A whole object with these fields beside its type and metadata.
+// Returns the schema of an object that has `apiVersion`, `kind`, `metadata` and `members`.
 Schema ObjectSchema(Schema::Members members);
 
 }  // namespace heliostat

@@ -9,7 +9,7 @@
 
 namespace heliostat {
 
-// A label selector in Kubernetes' text form: `a=b,c!=d,e,!f,g in (h,i)`. The empty one takes all.
+// A label selector such as `a=b,c!=d,e,!f,g in (h,i)`. An empty selector matches every object.
 class Selector {
  public:
   static Result<Selector> Parse(std::string_view text);
@@ -19,7 +19,7 @@ class Selector {
  private:
   struct Term {
     std::string key;
-    Strings values;  // None for "has the label".
+    Strings values;  // Empty if the term only tests that the label exists.
     bool negated = false;
   };
 

@@ -15,11 +15,11 @@ namespace heliostat {
 
 enum class SubmissionMode : uint8_t { kK8sJob, kHttp, kInteractive, kSidecar };
 
-// KubeRay's words, in the order of the enumeration.
+// Returns the values of `submissionMode`, in the order of the enum.
 const Strings& SubmissionModeNames();
 const std::string& NameOf(SubmissionMode mode);
 
-// From the weakest to the strongest.
+// The policies are ordered by how much they delete.
 enum class DeletionPolicy : uint8_t { kNone, kWorkers, kCluster, kSelf };
 
 DeletionPolicy ReadDeletionPolicy(JsonView word);
@@ -47,15 +47,15 @@ struct JobSpec {
   int64_t backoff_limit = 0;
   std::optional<Seconds> active_deadline;
   std::optional<Seconds> pre_running_deadline;
-  bool suspend = false;  // Only where the rest of the spec allows it.
-  // All three ways of asking for clean-up, as rules.
+  bool suspend = false;  // `spec.suspend`, ignored where the rest of the spec forbids it.
+  // `deletionRules`, `onSuccess`/`onFailure` or `shutdownAfterJobFinishes`, converted to rules.
   std::vector<DeletionRule> deletion_rules;
 };
 
-// The spec of the cluster that a RayCluster is, or that a RayJob makes. Absent for anything else.
+// Returns a RayCluster's spec, or the spec of the cluster that a RayJob creates, or else absent.
 JsonView OwnClusterSpec(Kind kind, JsonView object);
 
-// The two fields that hold a document in a string. An empty string gives an empty mapping.
+// These parse `runtimeEnvYAML` and `entrypointResources`. An empty string gives an empty mapping.
 Result<JsonObject> ParseRuntimeEnv(std::string_view yaml);
 Result<JsonObject> ParseEntrypointResources(std::string_view json);
 

@@ -31,7 +31,7 @@ bool IsFlyteTask(JsonView job) {
 JobState JobStatus::StateOf(JsonView status) {
   const std::string word = status["jobDeploymentStatus"].Text();
   const std::string cause = status["reason"].Text();
-  // These three undo ToJsonForFlyte. No other status has their combinations.
+  // These three cases reverse ToJsonForFlyte. No other status has these combinations of fields.
   if (word == "Suspending" && !cause.empty()) return JobState::kRetrying;
   if (word == "Failed" && cause == reason::kValidationFailed) return JobState::kValidationFailed;
   if (word == "Failed" && cause.empty() && status["jobStatus"].Text() == driver::kStopped)

@@ -26,7 +26,7 @@ enum class JobState : uint8_t {
 std::string_view NameOf(JobState state);
 bool IsFinal(JobState state);
 
-// `status.jobStatus`: Ray's own words for a driver.
+// `status.jobStatus`, which holds the job's status as Ray reports it.
 namespace driver {
 inline constexpr std::string_view kSucceeded = "SUCCEEDED";
 inline constexpr std::string_view kFailed = "FAILED";
@@ -47,14 +47,14 @@ inline constexpr std::string_view kStatusCheckTimeout = "JobStatusCheckTimeoutEx
 inline constexpr std::string_view kValidationFailed = "ValidationFailed";
 }  // namespace reason
 
-// `status.message`, from when a stop or a deletion has been heeded until the driver has ended.
+// `status.message` from the start of a stop or a deletion until the driver has ended.
 inline constexpr std::string_view kStoppingMessage = "Stopping the driver";
 
 // Whether Flyte's back end made this RayJob, and reads its status.
 bool IsFlyteTask(JsonView job);
 
 struct JobStatus {
-  // These two read either form.
+  // StateOf and Read accept the output of both ToJson and ToJsonForFlyte.
   static JobState StateOf(JsonView status);
   static JobStatus Read(JsonView status);
   Json ToJson() const;
@@ -65,7 +65,7 @@ struct JobStatus {
   JobState state = JobState::kNew;
   std::string reason;
   std::string message;
-  std::string driver_status;  // Empty until Ray has been seen to know the job.
+  std::string driver_status;  // Empty until Ray has reported the job.
   std::string job_id;
   std::string cluster_name;
   std::string dashboard_url;

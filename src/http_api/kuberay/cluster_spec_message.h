@@ -5,15 +5,15 @@
 
 namespace heliostat {
 
-// Between the `clusterSpec` of a v1 cluster or job, which is the `owner` here, and a RayCluster's
-// spec.
+// These convert between a RayCluster's spec and the `clusterSpec` of `owner`, which is a cluster or
+// job message of KubeRay's v1 API.
 
 void CheckClusterSpec(const Field& owner);
 Strings TemplatesNamedIn(JsonView owner);
 
 struct SpecOptions {
-  Templates templates;  // All that are named.
-  // Local pods need no hook, which without isolation would reach the user's other Rays.
+  Templates templates;  // Must hold every template in TemplatesNamedIn(owner).
+  // Adds a `ray stop` preStop hook. In a local pod, that could stop the user's other Ray processes.
   bool stop_hook = true;
 };
 Json ToRayClusterSpec(JsonView owner, const SpecOptions& options);

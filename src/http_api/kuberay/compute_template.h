@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// A size of pod, kept in a ConfigMap. Templates are v1 messages here.
+// Compute templates by name, as v1 messages. A template is a pod size, stored in a ConfigMap.
 using Templates = std::map<std::string, Json>;
 
 inline constexpr std::string_view kTemplateSelector = "ray.io/config-type=compute-template";
@@ -16,11 +16,11 @@ void CheckTemplate(const Field& message);
 Json TemplateToConfigMap(JsonView message);
 Json ConfigMapToTemplate(const Object& config_map);
 
-// Fails with kNotFound for any other ConfigMap too.
+// Also fails with kNotFound if the ConfigMap is not a compute template.
 Async<Object> FindTemplate(ObjectStore& store, Key key);
 Async<Templates> FindTemplates(ObjectStore& store, std::string ns, Strings names);
 
-// Sizes the first container, and adds the tolerations.
+// Sets the first container's resources, and adds the template's tolerations.
 void ApplyTemplate(JsonView message, Json& pod_spec);
 // Replaces each `computeTemplate` in the groups of a RayCluster, RayJob or RayService.
 Async<> ExpandTemplates(ObjectStore& store, std::string ns, Json& object);

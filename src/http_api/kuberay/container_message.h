@@ -4,15 +4,15 @@
 
 namespace heliostat {
 
-// Between the variables and volumes of v1 messages and those of Kubernetes.
+// These convert variables and volumes between KubeRay's v1 messages and Kubernetes' types.
 
 void AddEnvironment(JsonView environment, Json& container);
-// Without the variables that are named in `hidden`.
+// Leaves out the variables that are named in `hidden`.
 Json EnvironmentOf(JsonView container, const Strings& hidden);
 
 Json ToVolume(JsonView volume);
 Json ToMount(JsonView volume);
-// Those that the container mounts.
+// Returns the volumes that `container` mounts.
 Json VolumesOf(JsonView pod_spec, JsonView container);
 
 }  // namespace heliostat

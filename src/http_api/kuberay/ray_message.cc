@@ -17,7 +17,7 @@ constexpr std::string_view kEnvironmentLabel = "ray.io/environment";
 constexpr auto kEnvironments =
     std::to_array<std::string_view>({"DEV", "TESTING", "STAGING", "PRODUCTION"});
 
-// The same in a job and in a RayJob's spec.
+// These fields are the same in a v1 job message and in a RayJob's spec.
 constexpr std::string_view kJobFields =
     "entrypoint metadata jobId shutdownAfterJobFinishes ttlSecondsAfterFinished "
     "activeDeadlineSeconds clusterSelector entrypointNumCpus entrypointNumGpus entrypointResources";

@@ -6,7 +6,7 @@
 
 namespace heliostat {
 
-// Between the clusters and jobs of v1, and RayClusters and RayJobs.
+// These convert between the messages of KubeRay's v1 API and RayClusters and RayJobs.
 
 // Only objects with this label can be seen through v1.
 inline constexpr std::string_view kServedSelector =
@@ -21,7 +21,7 @@ void CheckJob(const Field& message);
 Json ToRayJob(JsonView message, const SpecOptions& options);
 Json FromRayJob(const Object& job);
 
-// Items of a cluster's `events`.
+// These build items of a cluster message's `events`.
 Json FromEvent(JsonView event);
 Json FromDiagnosis(const Diagnosis& diagnosis, const Object& cluster, Time now);
 

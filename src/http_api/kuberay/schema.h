@@ -7,13 +7,13 @@
 
 namespace heliostat {
 
-// The OpenAPI description.
+// Returns the API's OpenAPI document.
 const Json& Description();
 
-// These bring a v1 message into the one form that the schema of that name gives it: camelCase keys,
-// numeric enums, and nothing that is unknown, zero or empty.
+// These normalise a v1 message against the named schema: keys become camelCase, enums become
+// numbers, and unknown, zero and empty fields are dropped.
 Result<Json> ReadMessage(std::string_view schema, std::string_view text);
-// What does not fit the schema is left out.
+// Drops invalid fields instead of failing.
 Json TidyMessage(std::string_view schema, const Json& message);
 
 }  // namespace heliostat

@@ -50,7 +50,7 @@ bool IsSubmissionId(std::string_view id) { return id != "." && id != ".." && !id
 
 std::string_view WholeCharacters(std::string_view bytes) {
   for (size_t present = 1; present <= 3 && present <= bytes.size(); ++present) {
-    // A first byte tells its character's length by its leading ones, and the others have one.
+    // In UTF-8, a lead byte's leading ones give the length, and a continuation byte has just one.
     const auto length =
         static_cast<size_t>(std::countl_one(static_cast<uint8_t>(bytes[bytes.size() - present])));
     if (length != 1) return length > present ? bytes.substr(0, bytes.size() - present) : bytes;

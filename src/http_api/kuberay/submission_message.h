@@ -5,16 +5,16 @@
 
 namespace heliostat {
 
-// Between the submissions of v1 and Ray's Jobs API.
+// These convert between the submissions of KubeRay's v1 API and Ray's Jobs API.
 
-// It always has an id, so that Ray cannot start it twice.
+// The request always has a submission id, so that a retry cannot start the job twice.
 Result<Json> ToRayRequest(JsonView message);
 Json FromRayRecord(JsonView record);
 
 // Whether `id` can stand as one segment of a path.
 bool IsSubmissionId(std::string_view id);
 
-// Without a last character that has only begun, so that a log read later starts with this text.
+// Drops an incomplete UTF-8 character at the end, so that a later read starts with this text.
 std::string_view WholeCharacters(std::string_view bytes);
 
 }  // namespace heliostat

@@ -1,4 +1,4 @@
-// Ray's own autoscaler: a sidecar on the head, and its rights.
+// Ray's autoscaler, which runs as a sidecar of the head, and its RBAC objects.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace heliostat {
 
-// Both do nothing unless the cluster autoscales.
+// Both functions do nothing unless autoscaling is enabled.
 void AddAutoscaler(const Cluster& cluster, const GroupSpec& group, Json& pod_spec);
 std::vector<Action> AutoscalerRights(const Cluster& cluster);
 

@@ -10,50 +10,50 @@
 
 namespace heliostat {
 
-// A RayCluster as this backend will run it, with the names of its parts.
-// `operator_settings` must outlive it.
+// A RayCluster adjusted to the backend's capabilities, with the names of its child objects.
+// `operator_settings` must outlive this object.
 struct Cluster {
   Cluster(Object cluster, const Settings& operator_settings, Objects ranges = {});
 
-  // Makes an object of this cluster's.
+  // Returns a new object that has this cluster as its controller.
   Json NewChild(Kind kind, const std::string& child_name, const StringMap& labels) const;
-  // KubeRay's labels for what is not a pod.
+  // Returns the labels that KubeRay puts on a cluster's child objects.
   StringMap ChildLabels() const;
-  // What selects the head.
+  // Returns the labels that select the head pod.
   StringMap HeadLabels() const;
 
   std::string HeadServiceName() const;
   std::string HeadHost() const;
   std::string HeadlessServiceName() const { return name + "-headless"; }
-  // Also the name of the token's Secret, and of the autoscaler's role and account.
+  // Names the autoscaler's Role and ServiceAccount, and by default the token's Secret.
   std::string ShortName() const;
-  // Empty if Ray asks for no token.
+  // Returns "" unless token authentication is on.
   std::string TokenSecretName() const;
 
-  // Shell text, as all of `rayStartParams` is.
+  // The result is shell text, like every value in `rayStartParams`.
   std::string GcsPort() const;
   int DashboardPort() const;
-  // Host and port, as a RayJob's `dashboardURL` has them.
+  // Returns host:port, the form of a RayJob's `dashboardURL`.
   std::string DashboardAddress() const;
-  // Nothing unless `head` has an address and is running.
+  // Returns nullopt unless `head` is running and has an IP address.
   std::optional<Endpoint> DashboardOn(const Object& head) const;
 
   Object object;
   std::string name;
   const Settings& settings;
   ClusterSpec spec;
-  Objects limit_ranges;  // Those of its namespace.
+  Objects limit_ranges;  // The LimitRanges of the cluster's namespace.
 };
 
 // The key of Ray's token in its Secret.
 inline constexpr std::string_view kTokenKey = "auth_token";
 std::string TokenIn(const Object& secret);
 
-// The last `limit` characters of a name, starting with a letter.
+// Returns the last `limit` characters of `name`, with the first replaced if it is not a letter.
 std::string NameTail(std::string_view name, size_t limit);
 std::string Identifier(std::string_view owner_name, std::string_view node_type);
 
-// The oldest head that is not on its way out, or else one that is.
+// Returns the oldest head pod, preferring those that are not terminating.
 Object FindHead(const Objects& pods);
 
 }  // namespace heliostat

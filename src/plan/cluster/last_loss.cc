@@ -9,7 +9,7 @@ namespace heliostat {
 namespace {
 
 constexpr size_t kLongestMessage = 500;
-// Longer than the longest pause before a pod is replaced.
+// This exceeds the longest backoff before a pod is replaced.
 constexpr Duration kLongestReplacementGap = 3min;
 
 std::optional<Loss> StoredLoss(const Object& cluster) {
@@ -78,7 +78,7 @@ std::optional<Loss> LastLoss(const Object& cluster, const Objects& pods) {
   for (const Object& pod : pods) {
     std::optional<Loss> loss = LossOf(pod);
     if (!loss) continue;
-    // Of those that go together, the head matters most.
+    // Among pods that are lost at the same time, the head takes priority.
     const bool outranks = last && loss->at == last->at && IsHead(pod) && last->pod != loss->pod &&
                           last->group != loss->group;
     if (last && loss->at <= last->at && !outranks) continue;

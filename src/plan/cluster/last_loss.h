@@ -8,8 +8,8 @@
 
 namespace heliostat {
 
-// A pod that was evicted, turned away by its node, or had a container killed for its memory.
-// A cluster keeps its last one in an annotation, because such pods are replaced at once.
+// A pod that was evicted, was rejected by its kubelet, or had a container OOM-killed. A RayCluster
+// keeps its latest Loss in an annotation, because such pods are replaced at once.
 struct Loss {
   std::string Serialize() const;
 
@@ -17,12 +17,12 @@ struct Loss {
   std::string pod;
   std::string group;
   std::string container;  // Empty if the whole pod was lost.
-  std::string reason;     // Kubernetes' word.
+  std::string reason;     // As Kubernetes reports it, such as "Evicted".
   std::string message;
-  int64_t refusals = 0;  // How many pods in a row were turned away, up to this one.
+  int64_t refusals = 0;  // How many pods in a row kubelets have rejected, including this one.
 };
 
-// The latest of the one that `cluster` has noted and those that `pods` show.
+// Returns the latest loss among the cluster's annotation and the statuses of `pods`.
 std::optional<Loss> LastLoss(const Object& cluster, const Objects& pods);
 
 }  // namespace heliostat

@@ -1,4 +1,4 @@
-// Jobs beside the programs that read or change them: Flyte, Kueue, kubectl and service meshes.
+// Tests jobs with the programs that read or change them: Flyte, Kueue, kubectl and service meshes.
 #include "api/core/pod.h"
 #include "api/labels.h"
 #include "base/json/text.h"
@@ -31,7 +31,7 @@ class BesideOthers : public Story {
   void Replace() { Edit(Kind::kRayJob, "j", "metadata: {annotations: null, finalizers: null}"); }
   std::string Number() const { return job().Annotation(annotation::kAttempt); }
 
-  // As a webhook would have left the head, with these statuses.
+  // Edits the head pod as a mutating webhook would, and sets these statuses.
   void InjectIntoHead(std::string_view spec, std::string_view status) {
     Edit(Kind::kPod, head().name(), Format("spec: {{{}}}, status: {{{}}}", spec, status));
   }

@@ -29,7 +29,7 @@ sys.exit(0 if done else 1)
 
 std::string JobName(const Cluster& cluster) { return Identifier(cluster.name, kNodeType); }
 
-// Cut from the head, which is known to reach Redis.
+// The Job's pod is derived from the head pod, which is known to be able to reach Redis.
 Json BuildCleanupJob(const Cluster& cluster) {
   const Json head = BuildHeadPod(cluster);
   Json spec = JsonView(head)["spec"].json();

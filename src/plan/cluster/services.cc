@@ -30,7 +30,7 @@ Ports HeadPorts(const Cluster& cluster) {
   return ports;
 }
 
-// A Service that lists a name or a number twice is refused.
+// Skips duplicate port names and numbers, which the API server would reject.
 void AddPorts(Json& spec, const Ports& ports) {
   for (const auto& [name, number] : ports) {
     const bool taken = std::ranges::any_of(JsonView(spec)["ports"].Items(), [&](JsonView port) {
@@ -86,7 +86,7 @@ Json BuildJobService(const Object& job, const Cluster& cluster) {
                                         {label::kIdentifier, Identifier(name, "head")}}));
   SetController(service, Kind::kRayJob, job);
   service = ServiceForHead(cluster, std::move(service));
-  // The cluster's own Service holds any node port or address that the user fixed.
+  // Any nodePort or clusterIP that the user chose is already taken by the cluster's head Service.
   for (Json& port : MakeArray(At(service, {"spec", "ports"}))) MakeObject(port).erase("nodePort");
   if (JsonView(service)["spec"]["clusterIP"].Text() != "None") {
     for (const char* field : {"clusterIP", "clusterIPs"})

@@ -1,4 +1,4 @@
-// The ways into a cluster.
+// The Services and the Ingress of a cluster.
 #pragma once
 
 #include <optional>
@@ -8,12 +8,12 @@
 namespace heliostat {
 
 Json BuildHeadService(const Cluster& cluster);
-// The same under the job's name, which stays across retries.
+// Builds a head Service that is named after the job, so its name is stable across retries.
 Json BuildJobService(const Object& job, const Cluster& cluster);
 
-// Each of these only if the cluster calls for it.
+// These functions return nullopt if the cluster does not need the object.
 std::optional<Json> BuildHeadlessService(const Cluster& cluster);
-// The same under a shorter name, if the hosts' names need one.
+// Builds a second headless Service if the first one's name is too long for HostSubdomain.
 std::optional<Json> BuildSubdomainService(const Cluster& cluster);
 std::optional<Json> BuildServeService(const Cluster& cluster);
 std::optional<Json> BuildIngress(const Cluster& cluster);

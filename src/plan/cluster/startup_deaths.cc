@@ -8,7 +8,7 @@
 namespace heliostat {
 namespace {
 
-// Longer than the kubelet ever waits before a restart.
+// This exceeds the kubelet's longest CrashLoopBackOff delay.
 constexpr Duration kLongestRestartGap = 6min;
 constexpr int kLinesKept = 20;
 

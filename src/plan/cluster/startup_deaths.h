@@ -9,24 +9,24 @@
 
 namespace heliostat {
 
-// The last lines of a log, without the colours that Ray prints even into a file.
+// Returns the last lines of a log, without the colour codes that Ray prints even into a file.
 std::string LogTail(std::string_view log);
 
-// For each group of a cluster, its current run of containers that died soon after they started.
-// It is kept in an annotation, because the pods themselves get replaced.
+// Counts, for each group of a cluster, the consecutive containers that died soon after starting.
+// The counts are kept in an annotation, because the pods themselves get replaced.
 class StartupDeaths {
  public:
-  // This many end a job.
+  // A job fails after this many consecutive deaths.
   static constexpr int64_t kLimit = 5;
-  // A container that lasted this long did start.
+  // A container that runs for this long has started successfully.
   static constexpr Duration kStartupWindow = 2min;
 
   struct Run {
     // Returns a run of one death, from the `terminated` state of a container.
     static Run Of(const Object& pod, std::string container, JsonView terminated);
-    // "container ray of pod x exited with code 1", and its last lines.
+    // Returns "container ray of pod x exited with code 1", followed by the last log lines.
     std::string Describe() const;
-    // Whether the trouble may still be going on.
+    // Whether the last death was within kStartupWindow of `now`.
     bool IsRecent(Time now) const;
 
     int64_t count = 0;
@@ -40,13 +40,13 @@ class StartupDeaths {
 
   explicit StartupDeaths(const Object& cluster);
 
-  // Counts each death once, and pods that die side by side as one.
+  // Counts each death once. Containers that ran at the same time count as one death.
   void Observe(const Objects& pods);
-  // The value for the annotation.
+  // Returns the annotation's value.
   std::string Serialize() const;
 
   const std::map<std::string, Run>& runs() const { return runs_; }
-  // When the group may be given new pods.
+  // Returns when the group's backoff ends and new pods may be created.
   Time NextTry(const std::string& group) const;
 
  private:

@@ -12,7 +12,7 @@
 namespace heliostat {
 namespace {
 
-// Zero is left out, as Go's encoder leaves it.
+// Zero is omitted, to match `omitempty` in KubeRay's Go types.
 void SetCount(Json& status, std::string_view name, int64_t count) {
   if (count == 0) {
     MakeObject(status).erase(name);
@@ -157,7 +157,7 @@ Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World
   const Object head = FindHead(pods);
   Json status = before;
   MakeObject(status).erase("reason");
-  // What follows from the spec alone is worked out once for each version of it.
+  // Fields that depend only on the spec are computed once per generation.
   const std::optional<int64_t> generation = cluster.object.metadata()["generation"].Int();
   if (!generation || generation != JsonView(before)["observedGeneration"].Int()) {
     SetWorkerBounds(cluster.spec, status);

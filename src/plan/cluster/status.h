@@ -5,10 +5,10 @@
 
 namespace heliostat {
 
-// Suspension, once begun, runs to its end.
+// Once suspension has begun, this stays true until all pods are gone, even if `suspend` is unset.
 bool IsSuspending(const Cluster& cluster);
 
-// Equal to the stored status if nothing has changed. `pods` are the cluster's own.
+// The result equals the stored status if nothing has changed. `pods` are the cluster's own.
 Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World& world);
 
 }  // namespace heliostat

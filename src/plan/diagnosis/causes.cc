@@ -1,4 +1,4 @@
-// The wording of causes that show in more than one way.
+// The messages for causes that more than one rule can detect.
 #include <algorithm>
 
 #include "plan/diagnosis/rules.h"
@@ -6,7 +6,7 @@
 namespace heliostat {
 namespace {
 
-// What follows `label` on its line.
+// Returns the rest of the line after `label`.
 std::string ValueAfter(std::string_view text, std::string_view label) {
   return std::string(Trim(Cut(Cut(text, label).after, "\n").before));
 }
@@ -27,7 +27,7 @@ Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std:
         Join(kinds, " and "));
   }
   if (quote.contains(".sh")) remedy += ". A script with no #! line fails in the same way";
-  // Among mixed nodes, the next pod may land on one that suits it.
+  // With nodes of several architectures, the next pod may land on a matching node.
   return {{cause::kWrongArchitecture, pod, Format("Pod {} {}", pod, symptom), std::move(remedy),
            std::move(quote)},
           kinds.size() <= 1};

@@ -1,4 +1,4 @@
-// Rules about containers that have exited, and pods that were taken away.
+// Rules about containers that have exited and pods that were evicted.
 #include <algorithm>
 
 #include "api/core/pod.h"
@@ -16,7 +16,7 @@ using Death = StartupDeaths::Run;
 Trouble OutOfMemory(Evidence& evidence, const Object& pod, const std::string& group,
                     const Death& death) {
   std::string limit;
-  // The pod's own may have come from a LimitRange.
+  // The pod's limit overrides the template's, because a LimitRange may have set it.
   for (const JsonView spec : {evidence.PodSpecOf(group), pod["spec"]}) {
     for (const JsonView container : AllContainers(spec)) {
       const JsonView memory = container["resources"]["limits"]["memory"];
@@ -30,7 +30,7 @@ Trouble OutOfMemory(Evidence& evidence, const Object& pod, const std::string& gr
            limit.empty() ? "Set its memory request to what it uses, so that its node keeps room"
                          : "Raise its resources.limits.memory, or have it hold less at once",
            "OOMKilled"},
-          // A node that is short of memory kills in the same way, so it takes one more to be sure.
+          // Memory pressure on the node also causes OOMKilled, so wait for a third death.
           !limit.empty() && death.count >= 3};
 }
 
@@ -69,7 +69,7 @@ RuleResult ExplainMissingRay(const Evidence& evidence, const Death& death) {
   return std::nullopt;
 }
 
-// `ray start` lists the processes whose end made it give up.
+// `ray start` lists the subprocesses whose exit made it stop.
 RuleResult ExplainClientServerExit(Evidence& evidence, const Death& death) {
   const std::string_view list = Cut(death.last_lines, "subprocesses exited unexpectedly").after;
   if (!list.contains("ray_client_server") || list.contains("gcs_server") || list.contains("raylet"))
@@ -110,7 +110,7 @@ RuleResult ExplainRun(Evidence& evidence, const std::string& group, const Death&
   if (!is_backing_off && evidence.HasElapsed(run.last_death, StartupDeaths::kStartupWindow))
     return std::nullopt;
   Trouble found = ExplainDeath(evidence, pod, group, run);
-  // A sidecar that submits exits as its driver did.
+  // A submitter sidecar exits with its driver's code, which is no failure of the pod.
   if (run.container == kSubmitterContainer && found.diagnosis.cause == cause::kUnknown)
     return std::nullopt;
   const auto serves = [&](const Object& other) {
@@ -118,7 +118,7 @@ RuleResult ExplainRun(Evidence& evidence, const std::string& group, const Death&
   };
   found.is_hopeless =
       found.is_hopeless && run.count >= 2 && std::ranges::none_of(evidence.context.pods, serves);
-  // The death of a deleted pod must not hide that the job now waits for a pod to go.
+  // A deleted pod's death must not hide that the job now waits for a pod stuck in Terminating.
   found.is_past = (!pod || pod.is_deleting()) && HasOverduePod(evidence);
   return found;
 }
@@ -149,18 +149,18 @@ Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& g
 
 RuleResult ExplainStartupDeaths(Evidence& evidence) {
   if (!evidence.context.cluster) return std::nullopt;
-  // Another operator keeps no note of them.
+  // Observe the pods too, because another operator does not write the annotation.
   StartupDeaths deaths(evidence.context.cluster->object);
   deaths.Observe(evidence.unready_pods);
   const std::optional<Loss> loss =
       LastLoss(evidence.context.cluster->object, evidence.context.pods);
   RuleResult best;
   for (const auto& [group, run] : deaths.runs()) {
-    // That is the newer reason why the group lacks a pod.
+    // A later eviction or OOM kill is the better explanation for this group.
     if (loss && loss->group == group && loss->at > run.last_death) continue;
     RuleResult found = ExplainRun(evidence, group, run);
     if (!found) continue;
-    // Workers die of a head that does.
+    // The head's death takes priority, because it also kills the workers.
     if (group == kHeadGroupName) return found;
     if (!best || best->diagnosis.cause == cause::kUnknown) best = std::move(found);
   }
@@ -168,7 +168,7 @@ RuleResult ExplainStartupDeaths(Evidence& evidence) {
 }
 
 RuleResult ExplainLastLoss(Evidence& evidence, std::string_view group) {
-  // Long enough for the work that was lost with it to fail, or to be done again.
+  // This is long enough for the tasks that ran on the pod to fail or be retried.
   constexpr Duration kReportWindow = 5min;
   const JobContext& context = evidence.context;
   if (!context.cluster) return std::nullopt;

@@ -1,4 +1,4 @@
-// The rule about work that asks for more than any node of the cluster will ever have.
+// The rule about resource demands that no Ray node of the cluster can ever satisfy.
 #include <algorithm>
 
 #include "api/core/pod.h"
@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// What a group's nodes are told that they have.
+// Returns the resources that these `ray start` parameters declare.
 Json DeclaredBy(const StringMap& params) {
   Json declared = UnquoteResources(Lookup(params, "resources")).value_or(JsonObject());
   for (const auto& [name, param] :
@@ -26,7 +26,7 @@ bool Covers(JsonView offer, JsonView demand) {
   });
 }
 
-// Of a group with no node to look at, whatever Ray may find out for itself is taken on trust.
+// For a group with no running node. Assumes that Ray has any resource that it could autodetect.
 bool MayCover(const GroupSpec& group, const StringMap& params, JsonView demand) {
   const JsonView container = group.ray_container();
   const std::string text = WriteJson(container.json());
@@ -52,7 +52,7 @@ Question AskRay(const JobContext& context, Topic topic) {
 
 bool IsInfeasible(Evidence& evidence, JsonView demand) {
   const JobContext& context = evidence.context;
-  // These name one node or one placement group, which come and go.
+  // These resources belong to one node or placement group, which may appear later.
   for (const auto& [name, amount] : demand.Fields()) {
     if (name.starts_with("node:") || name.contains("_group_") || name == "bundle") return false;
   }
@@ -88,7 +88,7 @@ Trouble Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
     double most = 0;
     for (const JsonView node : nodes.Items())
       most = std::max(most, node[name].Number().value_or(0));
-    // What a task asks for by default would only distract.
+    // Leave out a task's default demand of 1 CPU, which is not the problem.
     if (name == "CPU" && amount.Number() == 1 && most >= 1 && demand.Fields().size() > 1) continue;
     asked.push_back(Format("{} {}", amount.Number().value_or(0), name));
     offered.push_back(Format("{} {}", most, name));
@@ -102,7 +102,7 @@ Trouble Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
 }  // namespace
 
 RuleResult ExplainDemands(Evidence& evidence) {
-  // For a node that is ready to show in Ray's list, many times over.
+  // This is many times longer than a ready pod takes to appear in Ray's list of nodes.
   constexpr Duration kNodeRegistrationTime = 20s;
   const JobContext& context = evidence.context;
   if (!context.cluster || !context.driver_address().dashboard) return std::nullopt;
@@ -110,14 +110,14 @@ RuleResult ExplainDemands(Evidence& evidence) {
     const Json demand = DemandOfEntrypoint(context.job);
     if (demand.is_null() || !IsInfeasible(evidence, demand)) return std::nullopt;
     Trouble found = Infeasible(evidence, "The entrypoint", demand);
-    // Another's submission need not be what the spec says.
+    // If a pod or the user submitted the job, its demand may differ from the spec.
     found.is_hopeless = context.submitter_role() == Submitter::kEngine &&
                         evidence.unready_pods.empty() &&
                         evidence.HasElapsed(context.status.driver_start_time.value_or(evidence.now),
                                             kNodeRegistrationTime);
     return found;
   }
-  // Ray does not say whose tasks they are.
+  // Ray does not say which job a demand belongs to, so shared clusters are skipped.
   if (evidence.driver_status != "RUNNING" || !context.spec.owns_cluster()) return std::nullopt;
   for (const JsonView demand : evidence.Ask(AskRay(context, Topic::kRayDemands)).Items()) {
     if (IsInfeasible(evidence, demand))

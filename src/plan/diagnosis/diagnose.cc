@@ -27,7 +27,7 @@ RuleResult ExplainRefusals(Evidence& evidence) {
   return found && evidence.HasElapsed(since, kSettleTime) ? found : std::nullopt;
 }
 
-// The first known cause among the pods, or else the first unknown one.
+// Returns the first known cause among the unready pods, or else the first unknown one.
 template <RuleResult (*kRule)(Evidence&, const Object&)>
 RuleResult ExplainAnyPod(Evidence& evidence) {
   RuleResult first;
@@ -43,7 +43,7 @@ RuleResult ExplainPendingRayPod(Evidence& evidence, const Object& pod) {
   return ExplainPendingPod(evidence, pod, evidence.PodSpecOf(pod.Label(label::kGroup)));
 }
 
-// Whatever else is amiss then follows from it.
+// Once the head is lost, any other symptom is only a consequence.
 RuleResult ExplainLostHead(Evidence& evidence) {
   const Object& head = evidence.context.head;
   if (RuleResult loss = ExplainLastLoss(evidence, kHeadGroupName)) return loss;
@@ -58,7 +58,7 @@ RuleResult ExplainAnyLoss(Evidence& evidence) {
   return loss;
 }
 
-// A lost pod explains a failure only if the driver's last words are about one.
+// A lost pod explains a failure only if the driver's error is about a lost worker or object.
 bool MentionsLostProcess(std::string_view message) {
   return std::ranges::any_of(std::array{"DiedError", "CrashedError", "LostError",
                                         "UnavailableError", " died", " is dead", "exit code 137"},
@@ -88,7 +88,7 @@ RuleResult ApplyRules(Evidence& evidence) {
   return unknown;
 }
 
-// A shared cluster is its owner's to mend, and a job may be able to do without some workers.
+// A shared cluster's owner may still repair it, and a job may not need all of its workers.
 bool MayFailJob(const Evidence& evidence, const Diagnosis& diagnosis) {
   const JobContext& context = evidence.context;
   if (diagnosis.cause == cause::kSubmitter) return true;
@@ -99,7 +99,7 @@ bool MayFailJob(const Evidence& evidence, const Diagnosis& diagnosis) {
           diagnosis.pod == context.head.name());
 }
 
-// The end of a quote says most, and the start of a sentence.
+// `keep_end` is for logs, whose last lines matter most.
 std::string Truncate(const std::string& text, bool keep_end) {
   constexpr size_t kLongest = 2000;
   if (text.size() <= kLongest) return ToValidUtf8(text);

@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// docs/troubleshooting.md describes each. Programs read them, so they never change.
+// docs/troubleshooting.md describes each cause. Programs read these names, so they never change.
 namespace cause {
 inline constexpr const char* kWrongArchitecture = "WrongArchitecture";
 inline constexpr const char* kImagePull = "ImagePull";
@@ -31,12 +31,12 @@ struct Trouble {
   Diagnosis diagnosis;
   // Neither waiting nor another attempt can help. Never set once a driver runs.
   bool is_hopeless = false;
-  bool is_past = false;    // It is over, so it cannot be what the job waits for now.
-  bool is_settled = true;  // Its rule has all the answers that it asked for.
+  bool is_past = false;    // The problem is over, so the job is not waiting on it now.
+  bool is_settled = true;  // None of the rule's lookups is still pending.
 };
 
-// What is most likely to be holding the job up, or to have failed it, with its secrets hidden.
-// Nothing for a healthy job, or for a driver that failed for reasons of its own.
+// Returns the likeliest reason why the job is stuck or has failed, with secrets masked. Returns
+// nullopt for a healthy job, and for a driver that failed because of the user's program.
 std::optional<Trouble> Diagnose(Evidence& evidence);
 
 }  // namespace heliostat

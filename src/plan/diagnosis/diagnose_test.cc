@@ -16,7 +16,7 @@ class Diagnosing : public Story {
  protected:
   std::string worker() const { return Pods().front().name(); }
 
-  // Its container is restarted in place, and dies again with these last words.
+  // Restarts the pod's container in place, and has it die again with `words` as its last output.
   void Die(const std::string& pod, std::string_view words, std::string_view reason = "Error") {
     now_ += 2s;
     Edit(Kind::kPod, pod,
@@ -75,7 +75,7 @@ INSTANTIATE_TEST_SUITE_P(
          cause::kVersionMismatch, "Python 3.9.1, but the head has Ray 2.54.0 on Python 3.11.2"},
         {"Some Ray subprocesses exited unexpectedly:\n  ray_client_server [exit code=1]\n",
          cause::kClientServer, "emulated"},
-        // What it survived, what only looks alike, and what fell with something else.
+        // Errors that the program survived, lookalikes, and deaths caused by another process.
         {"./probe: Exec format error\nKeyError: 'x'", cause::kUnknown, "KeyError"},
         {"\x1b[31mraylet\x1b[39m died", cause::kUnknown, "\nraylet died"},
         {"bash: xray: command not found", cause::kUnknown},

@@ -1,10 +1,10 @@
-// Rules over Ray's message about a failed job. Most failures are the program's own, and get none.
+// Rules that read Ray's message about a failed job. Errors of the user's program match none.
 #include "plan/diagnosis/rules.h"
 
 namespace heliostat {
 namespace {
 
-// The installer's own words, out of the tracebacks around them.
+// Extracts the package installer's error line from the tracebacks around it.
 std::string InstallerError(std::string_view message) {
   Strings errors;
   std::string last;

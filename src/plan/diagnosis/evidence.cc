@@ -20,7 +20,7 @@ Evidence::Evidence(const JobContext& observed)
 }
 
 JsonView Evidence::Ask(Question question) {
-  // However many pods are in trouble, a few of them tell the story.
+  // Limit the lookups, because a few failing pods are enough for a diagnosis.
   constexpr size_t kMaxQuestions = 8;
   const auto is_same = [&](const Question& other) {
     return !(other < question) && !(question < other);

@@ -9,33 +9,33 @@
 
 namespace heliostat {
 
-// What the rules may read about a job. It notes what they miss, so that only what some rule needs
-// is ever looked up. `observed` must outlive it.
+// The input of the diagnosis rules. Evidence records the questions that the rules ask, so that only
+// the logs and events they need are fetched. `observed` must outlive this object.
 class Evidence {
  public:
   explicit Evidence(const JobContext& observed);
 
-  // Absent until the answer has come, and if it cannot be had.
+  // Returns an absent value while the lookup is pending, or if it has failed.
   JsonView Ask(Question question);
   JsonView Nodes();
-  // The latest message of an event with this reason.
+  // Returns the message of the pod's latest event with this reason.
   std::string EventOf(const Object& pod, std::string_view reason);
   std::string LogOf(const Object& pod, const std::string& container, bool previous);
-  // If it has not, the job is looked at again when it will have.
+  // Whether `length` has passed since `since`. If not, requeues the job for that time.
   bool HasElapsed(Time since, Duration length);
 
-  // The template that a group's pods were made from. Absent if there is no such group.
+  // Returns the pod spec in a group's template, or an absent value if there is no such group.
   JsonView PodSpecOf(const std::string& group) const;
   Object FindPod(const std::string& name) const;
 
   const std::vector<Question>& questions() const { return questions_; }
-  // How often a rule has asked for what is yet to be looked up.
+  // Counts the calls of Ask whose lookup was still pending.
   int64_t misses() const { return misses_; }
   std::optional<Time> requeue_at() const { return requeue_at_; }
 
   const JobContext& context;
-  Time now;              // For a job that has ended, its end.
-  Objects unready_pods;  // The cluster's pods that are neither ready nor leaving, the head first.
+  Time now;              // The job's end time, if the job has ended.
+  Objects unready_pods;  // The cluster's unready pods that are not terminating, head first.
   std::string driver_status;
   std::string driver_message;
 

@@ -1,5 +1,5 @@
-// What diagnosis may want to know beyond the cached objects. Each answer is a small JSON value, or
-// null if it cannot be had.
+// The lookups that diagnosis can request beyond the cached objects. Each answer is a small JSON
+// value, or null if the lookup failed.
 #pragma once
 
 #include <cstdint>
@@ -17,8 +17,8 @@ enum class Topic : uint8_t {
   kEvents,         // Of one Job, or of all pods of a namespace: {uid: {reason: latest message}}
   kLog,            // The last lines of a pod's container.
   kSubmitterPods,  // The newest pods of a Job.
-  kRayDemands,     // What work waits for: [{resource: amount}]
-  kRayNodes,       // What each live Ray node has in all, in the same form.
+  kRayDemands,     // Pending resource demands: [{resource: amount}]
+  kRayNodes,       // The total resources of each live Ray node, in the same form.
 };
 
 struct Question {
@@ -30,11 +30,11 @@ struct Question {
   Topic topic = Topic::kNodes;
   Key about;
   std::string part;       // The pod's container, or the Job's uid.
-  bool previous = false;  // The container has been started again since the run of interest.
+  bool previous = false;  // Read the previous container's log, as `kubectl logs -p` does.
   DriverAddress ray;
 };
 
-// Gives no pointer for what has yet to be looked up.
+// Returns null while the lookup is pending.
 using Answers = std::function<const Json*(const Question&)>;
 
 }  // namespace heliostat

@@ -1,4 +1,4 @@
-// The rules behind Diagnose. Each gives nothing unless its evidence is there.
+// The rules that Diagnose applies. A rule returns nullopt if it does not match.
 #pragma once
 
 #include <optional>
@@ -11,33 +11,32 @@ namespace heliostat {
 
 using RuleResult = std::optional<Trouble>;
 
-// Objects that are applied together arrive in any order, and a scheduler takes a moment.
+// A grace period: objects applied together arrive in any order, and scheduling takes a moment.
 inline constexpr Duration kSettleTime = 3s;
 
-// A container that has exited. The cause is kUnknown if its end says no more than that.
+// Explains a container's exit. The cause is kUnknown if no rule recognises the exit.
 Trouble ExplainDeath(Evidence& evidence, const Object& pod, const std::string& group,
                      StartupDeaths::Run death);
-// The latest end of one of a pod's containers, if that was a failure.
+// Returns a container's latest termination, if its exit code was not 0.
 std::optional<StartupDeaths::Run> LastDeathOf(const Object& pod, JsonView container_status);
-// Deaths at start-up in a group that has not got over them.
+// Explains start-up crashes in a group that has not recovered from them.
 RuleResult ExplainStartupDeaths(Evidence& evidence);
-// A pod that was lately evicted or killed for its memory, though it may have been replaced since.
-// With no `group`, of any.
+// Explains a recent eviction or OOM kill in `group` ("" for any), even if the pod was replaced.
 RuleResult ExplainLastLoss(Evidence& evidence, std::string_view group);
 
-// A pod whose containers have not been started. `pod_spec` is its own, or its template's.
+// Explains why a pod's containers have not started. `pod_spec` may be that of its template.
 RuleResult ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_spec);
 RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec);
-// The API server's refusal to create `what`.
+// Explains the API server's refusal to create `what`.
 RuleResult ExplainRefusal(const std::string& what, const std::string& message);
-// A pod that runs but does not turn ready.
+// Explains a pod that runs but does not become Ready.
 RuleResult ExplainUnreadyPod(Evidence& evidence, const Object& pod);
 
 RuleResult ExplainSubmitter(Evidence& evidence);
 RuleResult ExplainFailedDriver(Evidence& evidence);
 RuleResult ExplainDemands(Evidence& evidence);
 
-// Causes that show in more than one way.
+// These build the messages for causes that more than one rule can detect.
 Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
                           std::string quote);
 Trouble ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote);
@@ -45,8 +44,8 @@ RuleResult MissingObject(const std::string& pod, const std::string& message);
 // `where` is the process that found the mismatch, such as "Pod x".
 RuleResult VersionMismatch(const std::string& pod, const std::string& where, std::string_view log);
 
-// The last line that has `marker` in any case, if that is among the last `within`. What a program
-// said earlier, it has survived.
+// Returns the last of the final `within` lines that contains `marker`, ignoring case. Earlier lines
+// are skipped because the program kept running after them.
 std::string LineWith(std::string_view log, std::string_view marker, int within);
 
 }  // namespace heliostat

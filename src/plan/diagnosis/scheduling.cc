@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-// From "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
+// Parses "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
 Strings InsufficientResources(std::string_view message) {
   Strings names;
   const Strings words = Words(message);
@@ -59,10 +59,10 @@ std::string RemedyFor(std::string_view message) {
 RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
   const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
   const std::string reason = scheduled["reason"].Text();
-  // Our own queue says all that there is to say.
+  // WaitingForMemory comes from the local backend's queue, whose message needs no diagnosis.
   if (reason == "WaitingForMemory" || !evidence.HasElapsed(pod.created(), kSettleTime))
     return std::nullopt;
-  // The rest is about what could make way, and repeats the same words.
+  // Drop the end of the scheduler's message, which is about preemption and repeats the start.
   std::string quote = scheduled["message"].Text();
   for (const char* rest : {"preemption:", "no new claims"})
     quote = std::string(Trim(Cut(quote, rest).before));

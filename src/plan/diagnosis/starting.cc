@@ -1,4 +1,4 @@
-// Rules about pods that have a node, and are yet to turn ready.
+// Rules about pods that are scheduled but not yet Ready.
 #include <algorithm>
 
 #include "api/core/conditions.h"
@@ -9,10 +9,10 @@
 namespace heliostat {
 namespace {
 
-// The kubelet tries volumes, networks and registries again, and mostly with success.
+// The kubelet retries mounts, network set-up and image pulls, and usually succeeds in this time.
 constexpr Duration kRetryGrace = 30s;
 
-// The kubelet wraps one error in other words as it goes between trying and backing off.
+// Strips the prefixes that change as the kubelet alternates between pulling and backing off.
 std::string PullError(std::string_view message) {
   if (message.starts_with("Back-off pulling") || message.starts_with("Failed to pull image"))
     message = Cut(message, "\": ").after;
@@ -49,7 +49,7 @@ Trouble CannotStart(const Object& pod, std::string quote) {
            std::move(quote)}};
 }
 
-// Until its volumes are mounted and its network is made, a pod's status says nothing.
+// Until a pod's volumes and network are set up, errors appear only in its events.
 RuleResult ExplainByEvents(Evidence& evidence, const Object& pod, JsonView pod_spec) {
   const bool mounts_objects = std::ranges::any_of(pod_spec["volumes"].Items(), [](JsonView volume) {
     return volume["configMap"].exists() || volume["secret"].exists() ||
@@ -60,7 +60,7 @@ RuleResult ExplainByEvents(Evidence& evidence, const Object& pod, JsonView pod_s
           pod.created());
   if (!evidence.HasElapsed(scheduled, mounts_objects ? kSettleTime + 1s : kRetryGrace))
     return std::nullopt;
-  // Images come last, so any complaint is then out of date.
+  // The kubelet pulls images last, so by then any volume or network error is stale.
   if (!evidence.EventOf(pod, "Pulling").empty()) return std::nullopt;
   for (const char* reason : {"FailedCreatePodSandBox", "FailedAttachVolume", "FailedMount"}) {
     std::string message = evidence.EventOf(pod, reason);
@@ -76,7 +76,7 @@ std::optional<Time> RunningSince(JsonView container_status) {
 }
 
 RuleResult ExplainDisconnectedWorker(Evidence& evidence, const Object& pod) {
-  // A name server may remember for 30 s that the head had no name.
+  // DNS may cache for 30 s that the head's name did not resolve.
   constexpr Duration kDnsCacheTime = 35s;
   const Object& head = evidence.context.head;
   const JsonView waiter = pod["status"]["initContainerStatuses"].Find("name", "wait-gcs-ready");
@@ -95,7 +95,7 @@ RuleResult ExplainDisconnectedWorker(Evidence& evidence, const Object& pod) {
     const std::string log = evidence.LogOf(pod, RayContainerStatus(pod)["name"].Text(), false);
     const std::string line = LineWith(log, " to connect to ", 3);
     if (!line.contains("GCS")) return std::nullopt;
-    // The rest of the line, with its times, changes at each try.
+    // Quote only the address, because the line's timestamps change with each retry.
     const Strings address = Words(Cut(line, " at address ").after);
     quote = "Failed to connect to GCS" + (address.empty() ? "" : " at address " + address.front());
   }
@@ -147,7 +147,7 @@ RuleResult ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod
 }
 
 RuleResult ExplainUnreadyPod(Evidence& evidence, const Object& pod) {
-  // Ray needs seconds, but a command before it may be installing things.
+  // Ray starts in seconds, but a command before it may be installing packages.
   constexpr Duration kReadyTimeout = 5min;
   if (RuleResult found = ExplainDisconnectedWorker(evidence, pod)) return found;
   if (RuleResult found = ExplainCrashingSidecar(evidence, pod)) return found;

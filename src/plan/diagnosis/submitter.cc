@@ -1,4 +1,4 @@
-// The rule about a submitter Job whose pod does not get going.
+// The rule about a submitter Job whose pod does not start.
 #include "api/core/conditions.h"
 #include "api/core/pod.h"
 #include "api/labels.h"
@@ -12,7 +12,7 @@ RuleResult ExplainPods(Evidence& evidence, const Object& submitter) {
   if (!pods.exists()) return std::nullopt;
   if (pods.Items().empty()) {
     const JsonView events = evidence.Ask({Topic::kEvents, submitter.key()});
-    // Each refusal names another pod that would have been.
+    // Drop the pod's generated name, which differs in each refusal.
     const std::string refusal = events[submitter.uid()]["FailedCreate"].Text();
     const Halves named = Cut(refusal, "is forbidden: ");
     return ExplainRefusal("Its pod", named.found ? Format("forbidden: {}", named.after) : refusal);
@@ -24,7 +24,7 @@ RuleResult ExplainPods(Evidence& evidence, const Object& submitter) {
     for (const JsonView status : AllContainerStatuses(pod)) {
       const auto death = LastDeathOf(pod, status);
       if (!death || IsNativeSidecar(pod, death->container)) continue;
-      // The Job's own backoffLimit puts an end to these.
+      // Copy only the diagnosis, not `is_hopeless`: the Job's backoffLimit ends these retries.
       return Trouble{ExplainDeath(evidence, pod, "", *death).diagnosis};
     }
   }
@@ -50,7 +50,7 @@ RuleResult ExplainSubmitter(Evidence& evidence) {
   }
   if (!found) return found;
   Diagnosis& diagnosis = found->diagnosis;
-  // One that ran and exited may have had any reason, such as its driver's failure.
+  // A submitter that exited did start, and may only be reporting its driver's failure.
   if (diagnosis.cause == cause::kUnknown && diagnosis.summary.contains(" exited with code "))
     return only_attaches ? std::nullopt : found;
   diagnosis.cause = cause::kSubmitter;

@@ -17,9 +17,9 @@ std::string SuffixOf(const Object& job, int64_t number, std::string_view purpose
   return NameSuffix(Format("{}/{}/{}", job.uid(), number, purpose));
 }
 
-// Tries the numbers from `first` on. Gives 0 if the names are not ours.
+// Finds the attempt number, from `first` on, that generated the names in `status`, or returns 0.
 int64_t NumberFromNames(const Object& job, const JobStatus& status, int64_t first) {
-  // The status counts failures, but not suspensions or free evictions.
+  // `status.failed` leaves out suspensions, and evictions that did not count as failures.
   constexpr int64_t kMaxUncounted = 100;
   if (status.cluster_name.empty()) return 0;
   for (int64_t number = first; number <= first + kMaxUncounted; ++number) {
@@ -30,7 +30,7 @@ int64_t NumberFromNames(const Object& job, const JobStatus& status, int64_t firs
   return 0;
 }
 
-// 0 if the annotations are absent, or are another job's.
+// Returns 0 if the annotations are absent, or were copied from another job.
 int64_t StoredNumber(const Object& job) {
   if (!job.Annotation(annotation::kAttemptId).starts_with(job.uid() + "/")) return 0;
   return std::clamp<int64_t>(ParseInt(job.Annotation(annotation::kAttempt)).value_or(0), 0,
@@ -49,7 +49,7 @@ Attempt::Attempt(const Object& job, const JobStatus& status) : job_(job) {
 void Attempt::ReadAnnotations(const JobStatus& status) {
   const std::string stored_id = job_.Annotation(annotation::kAttemptId);
   if (!stored_id.starts_with(job_.uid() + "/")) return;
-  // The first is opened just before its status is stored, and counts only once that has been.
+  // The first attempt's annotations are written before its status, and count only after that.
   if (status.state == JobState::kNew && !status.start_time &&
       job_.Annotation(annotation::kRaySession).empty())
     return;

@@ -7,9 +7,9 @@
 
 namespace heliostat {
 
-// A RayJob with no `entrypoint` may describe itself in the arguments of KubeRay's light submitter:
-// `--runtime-env-json … -- python x.py`. This gives those as the fields of a submission, or nothing
-// if the job's `spec` is not of that kind.
+// A RayJob with no `entrypoint` may give the job as arguments of KubeRay's light submitter:
+// `--runtime-env-json … -- python x.py`. Returns those arguments as the fields of a submission, or
+// nullopt if `spec` does not have that form.
 std::optional<Result<JsonObject>> ReadLightArguments(JsonView spec);
 
 }  // namespace heliostat

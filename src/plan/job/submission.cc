@@ -39,7 +39,7 @@ JsonObject FieldsFromSpec(JsonView spec) {
   return body;
 }
 
-// What the user asked for, without our additions.
+// Returns the submission as the user wrote it, without Heliostat's additions.
 Json RequestOf(const Object& job) {
   const std::optional<Result<JsonObject>> light = ReadLightArguments(job["spec"]);
   return light && *light ? **light : FieldsFromSpec(job["spec"]);
@@ -54,7 +54,7 @@ bool MayBeSecret(std::string_view name, std::string_view value) {
   return value.size() >= 8 && !value.starts_with('/');
 }
 
-// The user and password, and the query, which in a signed URL is all that a reader needs.
+// Collects a URL's user and password, and its query, which is the credential of a signed URL.
 void GatherUrlSecrets(std::string_view url, Strings& secrets) {
   const std::string_view rest = Cut(url, "://").after;
   const std::string_view authority = Cut(rest, "/").before;
@@ -132,7 +132,7 @@ std::string HideSecrets(std::string text, const Object& job) {
   constexpr std::string_view kMask = "***";
   Strings secrets;
   GatherSecrets("", JsonView(BuildSubmission(job, "", ""))["runtime_env"], secrets);
-  // Hiding a part of the job's name would spoil the names of its pods, and keep nothing secret.
+  // Masking part of the job's name would garble its pods' names, and the name is public anyway.
   std::erase_if(secrets, [&](const std::string& secret) {
     return job.name().contains(secret) || job.ns().contains(secret);
   });

@@ -1,4 +1,4 @@
-// How a job reaches Ray.
+// Decides who submits a job to Ray, and builds the request.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,8 @@
 namespace heliostat {
 
 enum class Submitter : uint8_t {
-  kEngine,  // We do, after recording the intent. Any submitter pod only shows the log.
-  kPod,     // The submitter pod does, with the user's command or with files that only it has.
+  kEngine,  // The operator, after recording its intent. A submitter pod only shows the log.
+  kPod,     // The submitter pod, which has the user's command or files that the job needs.
   kUser,
 };
 
@@ -22,20 +22,20 @@ Submitter WhoSubmits(const Object& job, const Settings& settings);
 // Whether a shell in the submitter pod is to parse the entrypoint first, as under KubeRay.
 bool ParsesEntrypointTwice(const Object& job, const Settings& settings);
 
-// The variables that the job uses, and whose values only its submitter pod could read: those from
-// Secrets, ConfigMaps and the pod's own fields.
+// Returns the variables that the job uses and only its submitter pod can resolve: those from
+// Secrets, ConfigMaps and the downward API.
 Strings VariablesOnlyInSubmitter(const Object& job);
 
-// How long the job itself gives its driver between SIGTERM and SIGKILL: by our annotation, or else
-// by Ray's variable in its runtime env.
+// Returns the time between the driver's SIGTERM and SIGKILL, if the job sets it in Heliostat's
+// annotation or, failing that, in its runtime env.
 std::optional<Duration> OwnStopGrace(const Object& job);
 
-// The body for Ray's `POST /api/jobs/`. `dashboard` is a host and a port.
+// Builds the body of Ray's `POST /api/jobs/`. `dashboard` is host:port.
 Json BuildSubmission(const Object& job, const std::string& job_id, const std::string& dashboard);
-// The same, for a submitter pod that expands its own variables.
+// Builds that body with its variables unexpanded, for a submitter pod that expands them itself.
 Json UnexpandedSubmission(const Object& job, const std::string& job_id);
 
-// `text` without whatever in the job's runtime env may be a secret.
+// Masks in `text` every value of the job's runtime env that may be a secret.
 std::string HideSecrets(std::string text, const Object& job);
 
 }  // namespace heliostat

@@ -13,8 +13,8 @@
 namespace heliostat {
 namespace {
 
-// For a submitter on the Ray image. It submits only if it is handed a request, and its exit code
-// is no verdict: Ray gives that.
+// The script of a submitter that runs the Ray image. It submits only if HELIOSTAT_SUBMISSION is
+// set. Its exit code does not decide the job's result, which the operator reads from Ray.
 constexpr std::string_view kSubmitterProgram = R"(import json, os, time
 from ray.job_submission import JobSubmissionClient
 address = "http://" + os.environ["RAY_DASHBOARD_ADDRESS"]
@@ -37,8 +37,8 @@ while True:
 os.execvp("ray", ["ray", "job", "logs", "--address", address, "--follow", "--", job])
 )";
 
-// The entrypoint goes in unquoted, and the JSON in double quotes, so that this shell has its way
-// with them first.
+// The entrypoint is unquoted and the JSON double-quoted, so the shell expands them as under
+// KubeRay.
 std::string TwiceParsingScript(JsonView request) {
   std::string flags;
   for (const auto& [field, value] : request.Fields()) {
@@ -63,10 +63,10 @@ Json DefaultContainer(const Cluster& cluster) {
   return container;
 }
 
-// For a container that is ours, in whole or but for the settings that its template gives it.
+// Makes a container whose image and command the operator chooses pass the namespace's admission.
 void MakeAdmissible(const Cluster& cluster, bool is_small, ContainerRole role, Json& container) {
   InheritRestrictions(cluster.spec.head.ray_container(), container);
-  // Flyte's template is a copy of the task's pod, accelerators and all.
+  // Flyte's template is a copy of the task's pod, including its accelerators.
   Json resources = ResourcesWithoutDevices(container);
   if (!MakeObject(resources).empty()) {
     At(container, {"resources"}) = std::move(resources);
@@ -85,7 +85,7 @@ void AddPullSecrets(const Strings& names, Json& pod_spec) {
   }
 }
 
-// The head has these settings in order to be admitted, and to pull from the site's registry.
+// Copies the head's settings for passing admission and for pulling from a private registry.
 void InheritFromHead(const Cluster& cluster, Json& pod_spec) {
   const JsonView head = cluster.spec.head.pod_spec();
   if (!JsonView(pod_spec)["securityContext"].exists() && head["securityContext"].exists()) {
@@ -98,7 +98,7 @@ void InheritFromHead(const Cluster& cluster, Json& pod_spec) {
     AddPullSecrets({secret["name"].Text()}, pod_spec);
 }
 
-// What belonged to the image that it replaces goes, and all else stays.
+// Replaces the image, and removes the fields that were specific to the old image.
 void UseSmallSubmitter(const Settings& settings, Json& container) {
   for (const std::string& field :
        Words("imagePullPolicy lifecycle livenessProbe readinessProbe startupProbe workingDir")) {
@@ -132,7 +132,7 @@ void CompleteContainer(const Object& job, const std::string& job_id, const Clust
   AddAuthVariables(cluster, container);
 }
 
-// An evicted pod that only shows the log is always worth replacing.
+// A pod that only shows the log is safe to replace, so evictions do not count as Job failures.
 Json IgnoreDisruptions() {
   Json rule = JsonObject{{"action", "Ignore"}};
   Append(rule, "onPodConditions", JsonObject{{"type", "DisruptionTarget"}, {"status", "True"}});

@@ -10,7 +10,7 @@ namespace heliostat {
 inline constexpr std::string_view kSubmitterContainer = "ray-job-submitter";
 
 bool NeedsSubmitterJob(const Object& job, const Capabilities& can);
-// Whether it is our own small program, which costs so little that it starts beside the cluster.
+// Whether the submitter is `heliostat-submit`, which is cheap enough to start with the cluster.
 bool HasSmallSubmitter(const Object& job, const Settings& settings);
 
 Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Cluster& cluster);

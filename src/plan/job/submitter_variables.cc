@@ -16,7 +16,7 @@ struct Reference {
   std::string name;
   std::string_view text;  // From the dollar sign to the closing bracket, if that follows the name.
   bool is_for_kubelet = false;
-  bool is_plain = true;  // False for such as ${NAME:-default}.
+  bool is_plain = true;  // False for forms such as ${NAME:-default}.
 };
 
 // `text` starts with a dollar sign.
@@ -36,7 +36,7 @@ Reference ReadReference(std::string_view text) {
           .is_plain = start == 1 || is_closed};
 }
 
-// Calls `replace` for each reference. Where that gives nothing, the reference stays.
+// Calls `replace` for each reference, and keeps the reference if the result is nullopt.
 template <typename Replace>
 std::string ReplaceReferences(std::string_view text, const Replace& replace) {
   std::string result;
@@ -140,8 +140,8 @@ class Expander {
 
   JsonView submitter_;
   JsonView head_;
-  bool has_shell_;                       // KubeRay's light submitter has none.
-  std::map<std::string, Value> values_;  // A variable whose value is not in the manifest has none.
+  bool has_shell_;                       // KubeRay's light submitter has no shell.
+  std::map<std::string, Value> values_;  // The value is nullopt if it is not in the manifest.
   std::string entrypoint_;
   StringMap own_variables_;
   std::set<std::string> unresolved_;

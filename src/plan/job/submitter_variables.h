@@ -8,11 +8,9 @@
 
 namespace heliostat {
 
-// Gives those variables their values in `request`, the body of the job's submission. A $NAME in the
-// entrypoint stays as it is, and the variable joins the runtime env; any other reference is
-// replaced.
-//
-// Returns the names that it had to leave, since their values are not in the manifest.
+// Expands those variables in `request`, the body of the job's submission. A $NAME in the entrypoint
+// stays, and its variable is added to the runtime env. Any other reference is replaced. Returns the
+// names that stay unresolved because their values are not in the manifest.
 Strings ExpandSubmitterVariables(const Object& job, const std::string& job_id,
                                  const std::string& dashboard, Json& request);
 

@@ -8,7 +8,7 @@
 namespace heliostat::lint {
 namespace {
 
-// Nothing unless it is of the form 2x4x4.
+// Returns nullopt unless `topology` has the form 2x4x4.
 std::optional<int64_t> ChipsIn(const std::string& topology) {
   int64_t chips = 1;
   for (const std::string& side : Split(topology, 'x')) {

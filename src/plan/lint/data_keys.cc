@@ -6,7 +6,7 @@
 namespace heliostat::lint {
 namespace {
 
-// Names that can be asked for: the keys of an object, or the files of a volume.
+// The keys of a ConfigMap or Secret, or the files of a volume.
 struct Contents {
   std::string holder;
   Strings names;
@@ -61,7 +61,7 @@ class KeyChecker {
   }
 
  private:
-  // Nothing if the object is not among ours, or the pod can do without it.
+  // Returns nullopt if the object is not in `objects_`, or the reference is optional.
   std::optional<Contents> KeysOf(std::string_view kind, JsonView reference) const {
     if (!reference.exists() || reference["optional"].IsTrue()) return std::nullopt;
     const std::string name = reference["secretName"].Text(reference["name"].Text());

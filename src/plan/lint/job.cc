@@ -36,7 +36,7 @@ void CheckLightArguments(const Field& spec) {
 }
 
 void CheckCleanUp(const Field& spec) {
-  // An explicit `false` is a decision.
+  // An explicit `false` shows that the user wants to keep the cluster.
   const Field shutdown = spec["shutdownAfterJobFinishes"];
   if (shutdown.exists() || spec["deletionStrategy"].exists() || !JobSpec::Read(spec).owns_cluster())
     return;

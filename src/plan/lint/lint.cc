@@ -21,7 +21,7 @@ constexpr Rule kClusterRules[] = {{"TpuTopologyMismatch", lint::CheckTopology},
                                   {"UnknownStartFlag", lint::CheckStartFlags},
                                   {"HeadOnlyFlag", lint::CheckHeadOnlyFlags},
                                   {"UnknownPodField", lint::CheckPodFields}};
-// Once the cluster exists, its pods show whether these matter.
+// These rules run only before submission. Afterwards the pods show whether there is a problem.
 constexpr Rule kPreflightRules[] = {{"HeadTooSmall", lint::CheckHeadSize},
                                     {"ObjectStoreTooSmall", lint::CheckObjectStore},
                                     {"NoDashboardPort", lint::CheckDashboardPort},

@@ -1,4 +1,4 @@
-// Manifests that are valid, but unlikely to do what was meant. docs/check.md lists the rules.
+// Warnings about manifests that are valid but probably wrong. docs/check.md lists the rules.
 #pragma once
 
 #include <span>
@@ -12,26 +12,26 @@
 namespace heliostat {
 
 struct Advice {
-  std::string_view rule;  // Never renamed. It is also the reason of the event.
+  std::string_view rule;  // A stable id, which is also the reason of the Kubernetes event.
   Problem problem;
 };
 
-// The one rule that does not hold where the entrypoint is parsed twice.
+// This rule's advice does not apply to a job for which ParsesEntrypointTwice is true.
 inline constexpr std::string_view kEscapedEntrypoint = "EscapedEntrypoint";
 
-// What is worth an event, and cheap enough for every pass. About the object's own fields: for a
-// RayJob, not those of its cluster.
+// These two apply the rules that emit events, which are cheap enough for every reconcile. LintJob
+// skips the job's `rayClusterSpec`.
 std::vector<Advice> LintJob(JsonView job);
 std::vector<Advice> LintCluster(JsonView cluster);
 
-// Both of those, and what is worth saying only to whoever is about to submit the object.
+// Applies the rules of LintJob and LintCluster, and those that matter only before submission.
 std::vector<Advice> Lint(Kind kind, JsonView object);
-// Apart from the rest, since `run` puts it right by itself.
+// This rule is separate from Lint because `heliostat run` fixes the problem itself.
 std::vector<Advice> LintCleanUp(Kind kind, JsonView object);
-// Keys that the pods need and these ConfigMaps and Secrets lack. Any others may be in the cluster.
-// Of two with one name, the later counts.
+// Reports keys that the pods need and the ConfigMaps and Secrets in `data_objects` lack. Objects
+// that are not listed go unchecked. If two have the same name, the later one is used.
 std::vector<Advice> LintKeys(Kind kind, JsonView object, std::span<const JsonView> data_objects);
-// Groups whose pods none of these nodes would take, even if it were empty.
+// Reports groups whose pods would fit on none of `nodes`, even if the nodes were empty.
 std::vector<Advice> LintFit(Kind kind, JsonView object, std::span<const Object> nodes);
 
 }  // namespace heliostat

@@ -1,4 +1,4 @@
-// The scheduler's fixed filters. What other pods use is left out, since that passes.
+// Imitates the scheduler's static filters. Other pods' usage is ignored, since it is temporary.
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -32,7 +32,7 @@ void Raise(Amounts& peak, const Amounts& amounts) {
   for (const auto& [name, amount] : amounts) peak[name] = std::max(peak[name], amount);
 }
 
-// Init containers take turns, but one that restarts stays beside all that follow it.
+// Init containers run one at a time, but a native sidecar keeps running beside all later ones.
 Amounts PodRequests(JsonView pod) {
   Amounts running;
   Amounts peak;
@@ -77,7 +77,7 @@ bool MatchesTerm(JsonView term, const Object& node) {
 bool IsBlockingTaint(JsonView taint, JsonView pod, const Amounts& requests) {
   const std::string key = taint["key"].Text();
   const std::string effect = taint["effect"].Text();
-  // A node's conditions pass, and a pod that is bound by name meets no scheduler.
+  // Taints from node conditions are temporary, and a pod with `nodeName` bypasses the scheduler.
   if (effect == "PreferNoSchedule" || key.starts_with("node.kubernetes.io/")) return false;
   if (effect == "NoSchedule" && !pod["nodeName"].Text().empty()) return false;
   // Managed clusters add the toleration for an accelerator to the pods that ask for it.
@@ -95,7 +95,7 @@ bool IsBlockingTaint(JsonView taint, JsonView pod, const Amounts& requests) {
 
 // Why a node will not take a pod.
 struct FailedFilter {
-  double progress = 0;  // The filters that the node passed, and its share of the last.
+  double progress = 0;  // How many filters the node passed, plus a fraction for resources.
   Field field;
   std::string text;
 };
@@ -137,7 +137,7 @@ std::optional<FailedFilter> FindFailedFilter(const Field& pod, const Amounts& re
   if (required.exists() && std::ranges::none_of(required["nodeSelectorTerms"].Items(), matches)) {
     return FailedFilter{2, required, "matches none of these terms; correct them"};
   }
-  // Before taints, so that a node that lacks only a toleration counts as the closest.
+  // Check resources before taints, so that a node that only needs a toleration ranks closest.
   if (std::optional<FailedFilter> shortage = Shortage(pod, requests, node)) return shortage;
   for (const JsonView taint : node["spec"]["taints"].Items()) {
     if (!IsBlockingTaint(taint, pod, requests)) continue;

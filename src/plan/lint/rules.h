@@ -9,7 +9,7 @@
 
 namespace heliostat::lint {
 
-// Each is given a RayJob's `spec`.
+// These checks take a RayJob's `spec`.
 void CheckEscapes(const Field& spec);
 void CheckLightArguments(const Field& spec);
 void CheckCleanUp(const Field& spec);
@@ -17,7 +17,7 @@ void CheckRuntimeEnvKeys(const Field& spec);
 void CheckRuntimeEnvValues(const Field& spec);
 void CheckSubmitterFields(const Field& spec);
 
-// Each is given a cluster's spec.
+// These checks take a cluster's spec.
 void CheckTopology(const Field& spec);
 void CheckHeadCpus(const Field& spec);
 void CheckStartFlags(const Field& spec);
@@ -29,10 +29,10 @@ void CheckObjectStore(const Field& spec);
 void CheckDashboardPort(const Field& spec);
 void CheckFit(const Field& spec, std::span<const Object> nodes);
 
-// `spec` is of either kind, and `cluster` is the spec of its own cluster, if it has one.
+// `spec` is a RayJob's or a RayCluster's. `cluster` is the spec of its own cluster, or absent.
 void CheckKeys(const Field& spec, const Field& cluster, std::span<const JsonView> data_objects);
 
-// The head, and then the workers.
+// Returns the head group, followed by the worker groups.
 inline std::vector<Field> GroupsOf(const Field& cluster) {
   std::vector<Field> groups = cluster["workerGroupSpecs"].Children();
   groups.insert(groups.begin(), cluster["headGroupSpec"]);

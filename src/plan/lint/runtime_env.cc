@@ -10,7 +10,7 @@ Json RuntimeEnvOf(const Field& spec) {
   return ParseRuntimeEnv(spec["runtimeEnvYAML"].Text()).value_or(JsonObject());
 }
 
-// A plugin brings a key of its own, and we cannot see those of another's cluster.
+// A runtime env plugin adds its own key, and the plugins of a shared cluster are unknown.
 bool MayHavePlugins(const Field& spec) {
   const JsonView head =
       spec["rayClusterSpec"]["headGroupSpec"]["template"]["spec"]["containers"][0];

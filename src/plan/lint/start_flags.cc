@@ -25,7 +25,7 @@ const Strings& Flags() {
   return kFlags;
 }
 
-// Whether a Ray outside the range above may have it.
+// Whether the cluster's Ray is outside the range above, and may have `flag`.
 bool MayBeOfAnotherRay(const std::string& flag, const ClusterSpec& cluster) {
   static const Strings kRetired = Words(
       "dashboard-grpc-port gcs-server-port plasma-store-socket-name raylet-socket-name "

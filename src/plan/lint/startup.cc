@@ -1,4 +1,4 @@
-// What Ray needs in order to come up and be reached.
+// Checks that Ray has the resources and ports that it needs to start and be reachable.
 #include "api/core/pod.h"
 #include "plan/lint/rules.h"
 #include "plan/pods/resources.h"

@@ -17,17 +17,17 @@ Json VariableFromField(std::string_view name, std::string_view field_path);
 Json VariableFromLabel(std::string_view name, std::string_view label);
 bool HasVariable(JsonView container, std::string_view name);
 void AddVariable(Json& container, Json variable);
-// Unless the container has one of that name.
+// Adds the variable unless the container already has one with that name.
 void AddDefaultVariable(Json& container, Json variable);
 
-// Text that survives the kubelet's expansion of $(NAME) in a command or a variable.
+// Escapes `text` against the kubelet's expansion of $(NAME) in commands and variables.
 std::string EscapeExpansion(std::string_view text);
 
 void SetShellCommand(Json& container, std::string_view script, bool login_shell = false);
 // Whether a shell runs the container's one argument as a script.
 bool IsShellCommand(JsonView container);
 Json CpuAndMemory(std::string_view cpu, std::string_view memory);
-// The same requests and limits.
+// Returns `resources` whose requests equal their limits.
 Json FixedResources(std::string_view cpu, std::string_view memory);
 // Copies those of the space-separated `fields` that `from` has.
 void CopyFields(Json& to, JsonView from, std::string_view fields);

@@ -1,4 +1,4 @@
-// A head that keeps its state in Redis.
+// GCS fault tolerance, with which the head keeps its state in Redis.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// The prefix of this cluster's keys.
+// Returns the prefix of the cluster's keys in Redis.
 std::string StorageNamespace(const Cluster& cluster);
 
 // Does nothing unless the cluster is fault tolerant.

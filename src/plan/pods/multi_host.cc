@@ -45,7 +45,7 @@ void SetIfEmpty(Json& container, std::string_view name, std::string_view value) 
   SetIfEmpty(container, Variable(name, value));
 }
 
-// Values that suit a single host, and that templates carry over to several.
+// Removes values that are left in a template that was written for a single host.
 void RemoveSingleHostValues(int64_t index, bool several_hosts, Json& container) {
   RemoveVariables(container, "TPU_WORKER_ID", [&](JsonView variable) {
     return variable["value"].Text() == std::to_string(index);
@@ -100,7 +100,7 @@ class MultiHostInjector {
   }
 
  private:
-  // A group's name that cannot be part of a host's is mended, and kept distinct by a hash.
+  // If the group's name is not valid in a host name, it is sanitised and gets a hash suffix.
   std::string NameOfHost(int64_t replica, int64_t host) const {
     const std::string place = Format("-{}-{}", replica, host);
     if (!CheckDnsLabel(group_.name + place)) return group_.name + place;
@@ -109,7 +109,7 @@ class MultiHostInjector {
     return Format("{}-{}{}", stem, NameSuffix(group_.name), place);
   }
 
-  // A slice is a node pool: a replica takes all of one, and shares it with no other replica.
+  // On GKE a TPU slice is a node pool. Each replica must have one pool to itself.
   void KeepToOneNodePool(Json& spec) const {
     constexpr std::string_view kRequired = "requiredDuringSchedulingIgnoredDuringExecution";
     const Json in_cluster = Requirement(label::kCluster, "In", cluster_.name);
@@ -127,7 +127,7 @@ class MultiHostInjector {
     Append(anti_affinity, kRequired, std::move(other_clusters));
   }
 
-  // They go first, so that the user's own can refer to them: `RANK: $(HELIOSTAT_HOST_RANK)`.
+  // These variables go first so that the user's can refer to them: `RANK: $(HELIOSTAT_HOST_RANK)`.
   void AddRankVariables(Json& container) const {
     JsonArray& env = MakeArray(At(container, {"env"}));
     const auto prepend = [&](std::string_view name, const std::string& value) {
@@ -140,7 +140,7 @@ class MultiHostInjector {
     prepend("HELIOSTAT_REPLICA", std::to_string(slot_.replica));
   }
 
-  // `index` counts the pod's containers that have TPUs.
+  // `index` is the container's position among the pod's containers that have TPUs.
   void AddTpuVariables(int64_t index, Json& container) const {
     RemoveSingleHostValues(index, group_.hosts > 1, container);
     SetIfEmpty(container, "TPU_WORKER_ID",
@@ -188,13 +188,13 @@ bool InjectsMultiHost(const Cluster& cluster) {
   return choice.empty() ? cluster.settings.inject_multi_host : choice == "true";
 }
 
-// Slices of one host each still have to find their coordinator.
+// Multislice groups need host names even with one host per slice, to reach the coordinator.
 bool NeedsHostNames(const GroupSpec& group) {
   return group.hosts > 1 ||
          std::ranges::any_of(group.pod_spec()["containers"].Items(), IsMultislice);
 }
 
-// The webhook cuts the name so, and would undo any other choice.
+// GKE's TPU webhook truncates the name in this way, and would overwrite any other subdomain.
 std::string HostSubdomain(const Cluster& cluster) {
   return NameTail(cluster.HeadlessServiceName(), 50);
 }

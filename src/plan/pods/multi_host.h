@@ -1,4 +1,4 @@
-// What lets the hosts of a replica find each other, and all that GKE's TPU webhook would add.
+// Adds the host names, variables and affinities of multi-host replicas, as GKE's TPU webhook does.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@ struct Slot {
 
 bool InjectsMultiHost(const Cluster& cluster);
 bool NeedsHostNames(const GroupSpec& group);
-// The Service that the hosts' names are under.
+// Returns the pods' `subdomain`, which is the name of a headless Service.
 std::string HostSubdomain(const Cluster& cluster);
 int64_t TpuChipsPerPod(const GroupSpec& group);
 

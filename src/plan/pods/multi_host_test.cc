@@ -19,8 +19,8 @@ constexpr std::string_view kMultislice = "{name: MEGASCALE_NUM_SLICES, value: '3
 struct Slice {
   std::string_view accelerator = kV5;
   int hosts = 2;
-  int tpu_containers = 1;  // After them comes one container without TPUs.
-  std::string_view env;    // Of each of those.
+  int tpu_containers = 1;  // One container without TPUs follows them.
+  std::string_view env;    // The `env` of each TPU container.
   std::string_view pod;
   std::string_view metadata;
 };
@@ -39,7 +39,7 @@ Object ClusterWith(const Slice& slice) {
        .pod = slice.pod});
 }
 
-// The last host of replica 2.
+// Returns the pod spec of the last host of replica 2.
 Json PodSpecOf(const Object& object, const Settings& settings = {}) {
   const Cluster cluster(object, settings);
   const GroupSpec& group = cluster.spec.workers.front();
@@ -58,7 +58,7 @@ std::string ValueOf(JsonView pod_spec, std::string_view name, int container = 0)
   return values.empty() ? "unset" : Join(values, " and ");
 }
 
-// Those of its variables whose names hold `part`.
+// Returns the names of the container's variables that contain `part`.
 std::string NamesIn(JsonView container, std::string_view part) {
   Strings names;
   for (const JsonView variable : container["env"].Items()) {
@@ -238,7 +238,7 @@ TEST(MultiHost, TheAnnotationAndThenTheFlagTurnItOff) {
   }
 }
 
-// As cluster DNS does it: a headless Service with the pod's subdomain for a name must select it.
+// Imitates cluster DNS: a headless Service named after the pod's subdomain must select the pod.
 bool IsPublishedBy(JsonView service, JsonView pod) {
   const auto matches = [&](const auto& wanted) {
     return pod["metadata"]["labels"][wanted.first].Text() == wanted.second.Text();
@@ -273,7 +273,7 @@ void ExpectPeersToResolve(const std::string& cluster, const std::string& group) 
 }
 
 TEST(MultiHost, NamesResolveAtEveryLegalLength) {
-  // A cut may fall on a letter, a digit, a dash or a dot.
+  // Truncation may fall on a letter, a digit, a dash or a dot.
   for (size_t length = 1; length <= 53; ++length)
     ExpectPeersToResolve(std::string("ab-1c-2d").append(53, 'e').substr(0, length - 1) + "z", "g");
   for (size_t length = 1; length <= 63; ++length)

@@ -85,7 +85,7 @@ void AddRayVariables(const Cluster& cluster, const GroupSpec& group, const std::
   AddDefaultVariable(container, Variable("RAY_ADDRESS", Format("{}:{}", host, cluster.GcsPort())));
   AddDefaultVariable(container, Variable("RAY_USAGE_STATS_KUBERAY_IN_USE", "1"));
   AddDefaultVariable(container, Variable("RAY_DASHBOARD_ENABLE_K8S_DISK_USAGE", "1"));
-  // Otherwise `ray start` exits with the name of the process that died still in its buffer.
+  // With buffered output, `ray start` exits before it prints which subprocess died.
   AddDefaultVariable(container, Variable("PYTHONUNBUFFERED", "1"));
   if (group.is_head) {
     const std::string origin = cluster.object.Label(label::kOriginKind);
@@ -101,11 +101,11 @@ void AddRayVariables(const Cluster& cluster, const GroupSpec& group, const std::
   AddAuthVariables(cluster, container);
 }
 
-// The kubelet asks the node's agent itself, every second from the start, so a pod is Ready as soon
-// as Ray is. The thresholds tolerate as long a silence as KubeRay's do.
+// The kubelet probes Ray's dashboard agent directly, every second from the start, so a pod is Ready
+// as soon as Ray is. The thresholds tolerate as long an outage as KubeRay's do.
 void AddProbes(const Cluster& cluster, const GroupSpec& group, const StringMap& params,
                Json& container) {
-  // A local pod runs whichever Ray its Python has, so it gets the route that every Ray has.
+  // A local pod's Ray version is unknown, so its probe uses the path that every version serves.
   const bool has_joint_check =
       cluster.settings.can.images && cluster.spec.RayVersionOf(group) >= RayVersion{2, 53};
   const JsonObject request{
@@ -131,9 +131,9 @@ void AddSharedMemory(const StringMap& params, Json& spec, Json& container) {
   MountEmptyDir(spec, container, "shared-mem", "/dev/shm", std::move(options));
 }
 
-// Waits in the shell, since starting Python for each try would take longer than the head does.
+// The container polls in bash, since starting Python for each try is slower than the head's start.
 Json BuildWaitGcsContainer(const Cluster& cluster, const GroupSpec& group) {
-  // Ray's own amounts add nothing to the pod's, and pass whatever check Ray's container passes.
+  // Copying the Ray container's resources adds nothing to the pod's total, and passes admission.
   Json waiter = JsonObject{{"name", "wait-gcs-ready"},
                            {"resources", ResourcesWithoutDevices(group.ray_container())}};
   CopyFields(waiter, group.ray_container(),
@@ -149,7 +149,7 @@ Json BuildWaitGcsContainer(const Cluster& cluster, const GroupSpec& group) {
   return waiter;
 }
 
-// A container's last lines then stand in the pod's status, which outlives its log.
+// This policy copies a failed container's last log lines to the pod's status.
 void DefaultTerminationMessagePolicy(Json& container) {
   Json& policy = At(container, {"terminationMessagePolicy"});
   if (policy.is_null()) policy = "FallbackToLogsOnError";

@@ -1,4 +1,4 @@
-// A group's template, made into a pod. Whatever the template holds passes through.
+// Builds Ray pods from a group's template. Fields that the builder does not know are preserved.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,9 @@ namespace heliostat {
 
 Json BuildHeadPod(const Cluster& cluster);
 Json BuildWorkerPod(const Cluster& cluster, const GroupSpec& group, const Slot& slot);
-// The place of a replica's first host. `seed` tells the replica from earlier ones with its index.
+// Returns the slot of a replica's first host. `seed` makes the replica's name unique over time.
 Slot FirstSlot(const Cluster& cluster, const GroupSpec& group, int64_t index,
                std::string_view seed);
-// The pods of one replica.
 std::vector<Json> BuildReplica(const Cluster& cluster, const GroupSpec& group, int64_t index,
                                std::string_view seed);
 

@@ -20,7 +20,7 @@ Object WorkerPod(const Sketch& sketch = {}, const Settings& settings = {}) {
 
 JsonView Ray(const Object& pod) { return pod["spec"]["containers"][0]; }
 
-// Each variable's value, or where it comes from. As in a pod, the last of one name wins.
+// Maps each variable to its value or source. As in a pod, the last of a repeated name wins.
 Json Env(JsonView container) {
   Json env;
   for (const JsonView variable : container["env"].Items()) {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kAuthMode = "RAY_AUTH_MODE";
 
-// Local pods do not run their images, and get these settings from their own environment.
+// Local pods do not run their images, so the local backend sets these defaults instead.
 bool MayWantTokenByDefault(const Cluster& cluster) {
   constexpr RayVersion kFirst{2, 61};
   return cluster.settings.can.images &&
@@ -23,8 +23,8 @@ bool MayHaveExporterRace(const Cluster& cluster, const GroupSpec& group) {
   return cluster.settings.can.images && cluster.spec.RayVersionOf(group) < RayVersion{2, 55};
 }
 
-// A variable in `env` would beat one that `envFrom` brings, so with `envFrom` the shell sets the
-// default instead, if the container runs a script.
+// An `env` entry would override the user's value from `envFrom`. So if the container has `envFrom`,
+// the default is set in its shell script instead, or not at all if it has no script.
 void SetUnlessGiven(Json& container, std::string_view name, std::string_view value,
                     std::string_view also_unless = "") {
   const JsonView view = container;

@@ -1,4 +1,4 @@
-// Variables that make every supported version of Ray behave alike. The user's own always win.
+// Variables that make all supported Ray versions behave alike. The user's values take precedence.
 #pragma once
 
 #include <string_view>
@@ -10,14 +10,14 @@ namespace heliostat {
 // Ray's variable for the seconds between a stopped driver's SIGTERM and its SIGKILL.
 inline constexpr std::string_view kStopWaitVariable = "RAY_JOB_STOP_WAIT_TIME_S";
 
-// What that variable is in the group's pods: the template's value, or else their grace period.
+// Returns the template's value of kStopWaitVariable, or else the pod's termination grace period.
 Seconds StopGraceOf(const GroupSpec& group);
 
-// For a group's Ray container.
+// `container` is the group's Ray container.
 void AddRayDefaults(const Cluster& cluster, const GroupSpec& group, Json& container);
 
-// For any container that talks to Ray: gives it the cluster's token, or says that there is none.
-// Call it once the container has its command and the user's variables.
+// Gives a container that talks to Ray the cluster's token, or disables authentication in it. Call
+// this after the container has its command and the user's variables.
 void AddAuthVariables(const Cluster& cluster, Json& container);
 
 }  // namespace heliostat

@@ -64,12 +64,12 @@ void AddContainerResources(JsonView container, StringMap& params) {
   AddAccelerator(limits, params);
 }
 
-// Left alone, every node would claim the whole machine.
+// Divides memory among local Ray nodes, each of which would otherwise claim the whole machine.
 void ShareMemory(int64_t total_bytes, int64_t nodes, StringMap& params) {
   constexpr int64_t kSmallestStore = int64_t{80} << 20U;
   const int64_t share = total_bytes / nodes;
   const int64_t store = std::max(share / 10 * 3, kSmallestStore);
-  // Any other text is for the shell, and must succeed or fail as it would on Kubernetes.
+  // A value that is not a number is left for the shell to interpret, as on Kubernetes.
   std::string& wanted = params.emplace("object-store-memory", std::to_string(store)).first->second;
   if (ParseInt(wanted) > store) wanted = std::to_string(store);
   params.emplace("memory", std::to_string(std::max(share - store, kSmallestStore)));

@@ -1,4 +1,3 @@
-// The `ray start` command of a node.
 #pragma once
 
 #include <string>
@@ -7,13 +6,12 @@
 
 namespace heliostat {
 
-// The group's `rayStartParams`, with all that follows from the rest of the spec.
-// The values are shell text.
+// Returns `rayStartParams` plus the flags that the rest of the spec implies. Values are shell text.
 StringMap RayStartParams(const Cluster& cluster, const GroupSpec& group);
 
 std::string RayStartCommand(const GroupSpec& group, const StringMap& params);
 
-// The JSON in a `resources` parameter, in either of the ways that people quote it for the shell.
+// Parses the JSON in a `resources` parameter, which may be in single or double shell quotes.
 std::optional<Json> UnquoteResources(std::string_view text);
 
 }  // namespace heliostat

@@ -1,4 +1,3 @@
-// What containers ask for.
 #pragma once
 
 #include <optional>
@@ -11,7 +10,7 @@ namespace heliostat {
 
 inline constexpr std::string_view kTpuResource = "google.com/tpu";
 
-// Nothing for zero, as for absent.
+// These three return nullopt for an amount that is zero or absent.
 std::optional<Quantity> ReadAmount(JsonView amount);
 std::optional<Quantity> LimitOrRequest(JsonView container, std::string_view resource);
 std::optional<Quantity> RequestOrLimit(JsonView container, std::string_view resource);
