@@ -53,7 +53,8 @@ std::string Url::Authority() const {
 
 Result<RequestTarget> RequestTarget::Parse(std::string_view text) {
   // Browsers and curl leave characters such as `{` and `|` unescaped, which RFC 3986 forbids.
-  const std::string escaped = urls::encode(text, urls::pchars + "/?%");
+  std::string escaped;
+  for (const char& c : text) escaped += c == '%' ? "%" : urls::encode({&c, 1}, urls::pchars + "/?");
   const auto parsed = urls::parse_origin_form(escaped);
   if (!parsed) return Fail(Code::kInvalid, "\"{}\" has a broken % escape, or no leading /", text);
   RequestTarget target;
