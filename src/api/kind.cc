@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-// In the order of the enumeration.
+// The rows are in the order of the enumeration.
 constexpr auto kKinds = std::to_array<KindInfo>({
     {"ray.io/v1", "RayJob", "rayjobs"},
     {"ray.io/v1", "RayCluster", "rayclusters"},
@@ -51,6 +51,13 @@ const KindInfo& InfoOf(Kind kind) { return kKinds.at(std::to_underlying(kind)); 
 
 std::optional<Kind> KindNamed(std::string_view name) {
   return FindKind([&](const KindInfo& info) { return info.name == name; });
+}
+
+std::optional<Kind> KindOf(std::string_view api_version, std::string_view name) {
+  const auto group = [](std::string_view text) { return text.substr(0, text.find('/') + 1); };
+  return FindKind([&](const KindInfo& info) {
+    return info.name == name && group(info.api_version) == group(api_version);
+  });
 }
 
 std::optional<Kind> KindAt(std::string_view api_version, std::string_view plural) {

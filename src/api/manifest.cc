@@ -7,9 +7,10 @@
 namespace heliostat {
 namespace {
 
-const Strings& KindsThatWeRun() {
-  static const Strings kNames = {"RayJob", "RayCluster", "ConfigMap", "Secret"};
-  return kNames;
+Strings NamesOfManifestKinds() {
+  Strings names;
+  for (const Kind kind : kManifestKinds) names.emplace_back(NameOf(kind));
+  return names;
 }
 
 // What is wrong with `apiVersion` and `kind`, which decide how the rest is read.
@@ -27,14 +28,17 @@ Problems CheckType(JsonView object) {
   const std::string kind = root["kind"].Text();
   const std::string version = root["apiVersion"].Text();
   const std::optional<Kind> known = KindNamed(kind);
-  if (std::ranges::count(KindsThatWeRun(), kind) > 0 && known) {
+  // Another project's API group may have a Secret or a ConfigMap of its own.
+  if (version.contains('.') && !version.starts_with("ray.io") && !kind.starts_with("Ray"))
+    return problems;
+  if (known && IsManifestKind(*known)) {
     const std::string_view expected = InfoOf(*known).api_version;
     const bool is_older = expected == "ray.io/v1" && version == "ray.io/v1alpha1";
     if (version != expected && !is_older) {
       root["apiVersion"].Report("must be {} for a {}, not \"{}\"", expected, kind, version);
     }
   } else if (!known && (version == "v1" || version.starts_with("ray.io/"))) {
-    const std::string suggestion = Suggestion(kind, KindsThatWeRun());
+    const std::string suggestion = Suggestion(kind, NamesOfManifestKinds());
     if (!suggestion.empty()) root["kind"].Report("unknown kind \"{}\"{}", kind, suggestion);
   }
   return problems;
@@ -88,8 +92,8 @@ void ManifestSet::Add(Json object, const Origin& origin) {
     return;
   }
   Problems problems = CheckType(view);
-  const std::optional<Kind> kind = KindNamed(name);
-  if (problems.empty() && (!kind || std::ranges::count(KindsThatWeRun(), name) == 0)) {
+  const std::optional<Kind> kind = KindOf(view["apiVersion"].Text(), name);
+  if (problems.empty() && (!kind || !IsManifestKind(*kind))) {
     has_skipped_ray_object |= view["apiVersion"].Text().starts_with("ray.io/");
     skipped.push_back({origin,
                        {.message = Format("skipping {} \"{}\": only {} are read", name,

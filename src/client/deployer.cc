@@ -97,7 +97,7 @@ Async<> Deployer::Prepare(ManifestSet& set) {
   CO_TRY(PrepareLaunch(set));
 
   std::vector<Manifest> ordered;
-  for (const Kind kind : {Kind::kSecret, Kind::kConfigMap, Kind::kRayCluster, Kind::kRayJob}) {
+  for (const Kind kind : kManifestKinds) {
     for (Manifest& manifest : set.manifests) {
       if (manifest.kind == kind) ordered.push_back(std::move(manifest));
     }

@@ -63,14 +63,15 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
   CO_TRY_ASSIGN(Objects pods, IfVisible(co_await target.PodsOf(cluster)));
 
   std::map<Question, Json> answers;
-  const World world{.self = job,
-                    .find = [&](Kind kind, const std::string& /*name*/) { return objects[kind]; },
-                    .pods_of = [&](const std::string& /*cluster*/) { return pods; },
-                    .answers = [&](const Question& question) -> const Json* {
-                      const auto found = answers.find(question);
-                      return found == answers.end() ? nullptr : &found->second;
-                    },
-                    .now = target.loop().Now()};
+  const World world{
+      .self = job,
+      .find = [&](Kind kind, const std::string& /*name*/) { return objects[kind]; },
+      .list = [&](Kind kind, auto&&...) { return kind == Kind::kPod ? pods : Objects(); },
+      .answers = [&](const Question& question) -> const Json* {
+        const auto found = answers.find(question);
+        return found == answers.end() ? nullptr : &found->second;
+      },
+      .now = target.loop().Now()};
   const JobContext context(world, target.settings());
   CallersBackend backend(target);
   // An answer may raise another question, but the objects allow only so many.

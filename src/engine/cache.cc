@@ -2,63 +2,54 @@
 
 #include <algorithm>
 
-#include "api/labels.h"
 #include "base/log.h"
-#include "plan/trim.h"
 
 namespace heliostat {
 namespace {
 
-// Only what bears KubeRay's labels is watched, so that other workloads cost no memory.
-std::vector<std::pair<Kind, std::string>> WatchedKinds(const Capabilities& can) {
-  const std::string of_a_cluster(label::kCluster);
-  std::vector<std::pair<Kind, std::string>> watched = {
-      {Kind::kRayJob, ""},
-      {Kind::kRayCluster, ""},
-      {Kind::kPod, Format("{},{}", label::kCluster, label::kNodeType)},
-      {Kind::kService, std::string(label::kNodeType)},
-      {Kind::kService, std::string(label::kHeadlessService)},
-      {Kind::kService, std::string(label::kServe)},
-      {Kind::kSecret, of_a_cluster}};
-  if (can.batch_jobs) {
-    watched.emplace_back(Kind::kJob, Format("{}={}", label::kCreatedBy, label::kKubeRayOperator));
-  }
-  if (can.scheduling) watched.emplace_back(Kind::kLimitRange, "");
-  if (can.external_network) watched.emplace_back(Kind::kIngress, of_a_cluster);
-  for (const Kind kind : {Kind::kServiceAccount, Kind::kRole, Kind::kRoleBinding}) {
-    if (can.autoscaler) watched.emplace_back(kind, of_a_cluster);
-  }
-  return watched;
-}
-
-// No plan is safe without these. Objects of any other kind can be read one by one.
-bool IsEssential(Kind kind) { return kind == Kind::kRayCluster || kind == Kind::kPod; }
-
-Key ClusterOf(Kind kind, const Object& object) {
-  if (kind == Kind::kRayCluster) return object.key();
-  return {object.ns(), kind == Kind::kPod ? object.Label(label::kCluster)
-                                          : object["status"]["rayClusterName"].Text()};
+// Whether `is_true` holds for the controller's own kind, or for the kind of a required watch.
+bool AnyRequiredKind(const Controller& controller, const std::function<bool(Kind)>& is_true) {
+  const auto matches = [&](const Watch& watch) { return watch.is_required && is_true(watch.kind); };
+  return is_true(controller.kind) || std::ranges::any_of(controller.owns, matches) ||
+         std::ranges::any_of(controller.watches, matches);
 }
 
 }  // namespace
 
-Cache::Cache(EventLoop& loop, ObjectStore& store, const Strings& namespaces,
-             const Capabilities& can, std::function<void(Kind, const Key&)> on_touched)
-    : loop_(loop), began_(loop.Now()), on_touched_(std::move(on_touched)) {
-  for (const std::string& ns : namespaces.empty() ? Strings{""} : namespaces) {
-    for (const auto& [kind, labels] : WatchedKinds(can)) Watch(store, {kind, ns, labels});
+Cache::Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Settings& settings,
+             Enqueue enqueue)
+    : loop_(loop),
+      began_(loop.Now()),
+      namespaces_(namespaces.empty() ? Strings{""} : std::move(namespaces)),
+      enqueue_(std::move(enqueue)) {
+  for (const Controller& controller : Controllers()) {
+    if (std::ranges::count(settings.disabled_gates, controller.feature_gate) > 0) continue;
+    controllers_.push_back(&controller);
+    AddWatch(store, {.kind = controller.kind, .trim = controller.trim});
+    for (const auto* list : {&controller.owns, &controller.watches}) {
+      for (const Watch& watch : *list) {
+        if (watch.needs == nullptr || settings.can.*watch.needs) AddWatch(store, watch);
+      }
+    }
   }
 }
 
-void Cache::Watch(ObjectStore& store, const Scope& scope) {
-  const Kind kind = scope.kind;
-  informers_.emplace_back(
-      loop_, store, scope,
-      Informer::Hooks{
-          .on_change = [this, kind](const Object& before,
-                                    const Object& after) { OnChange(kind, before, after); },
-          .on_sync = [this, scope](const Result<>& outcome) { OnSync(scope, outcome); },
-          .trim = [kind](const Object& object) { return TrimForPlans(kind, object); }});
+// Controllers that watch the same objects share an informer, which trims as the first one asks.
+void Cache::AddWatch(ObjectStore& store, const Watch& watch) {
+  if (watch.is_required && watch.index_label != kByName) by_label_[{watch.kind, watch.index_label}];
+  if (watch.is_optional) optional_.insert(watch.kind);
+  const auto is_same = [&](const Informer& informer) {
+    return informer.scope().kind == watch.kind && informer.scope().labels == watch.selector;
+  };
+  if (std::ranges::any_of(informers_, is_same)) return;
+  for (const std::string& ns : namespaces_) {
+    const Scope scope{watch.kind, ns, watch.selector};
+    informers_.emplace_back(
+        loop_, store, scope,
+        Informer::Hooks{.on_change = std::bind_front(&Cache::OnChange, this, watch.kind),
+                        .on_sync = std::bind_front(&Cache::OnSync, this, scope),
+                        .trim = watch.trim});
+  }
 }
 
 Object Cache::Find(Kind kind, const Key& key) const {
@@ -69,39 +60,57 @@ Object Cache::Find(Kind kind, const Key& key) const {
   return {};
 }
 
-Objects Cache::PodsOf(const Key& cluster) const {
-  Objects pods;
-  if (const auto names = pods_of_.find(cluster); names != pods_of_.end()) {
-    for (const std::string& name : names->second)
-      pods.push_back(Find(Kind::kPod, {cluster.ns, name}));
+Objects Cache::List(Kind kind, const std::string& ns, std::string_view label,
+                    const std::string& value) const {
+  Objects found;
+  if (!label.empty()) {
+    const Index& index = by_label_.at({kind, label});
+    if (const auto names = index.find({ns, value}); names != index.end()) {
+      for (const std::string& name : names->second) found.push_back(Find(kind, {ns, name}));
+    }
+    return found;
   }
-  return pods;
-}
-
-Objects Cache::All(Kind kind) const {
-  Objects all;
-  for (const Informer& informer : informers_) {
-    if (informer.scope().kind != kind) continue;
-    for (const auto& [key, object] : informer.objects()) all.push_back(object);
-  }
-  return all;
-}
-
-Objects Cache::AllIn(Kind kind, const std::string& ns) const {
-  Objects all;
   for (const Informer& informer : informers_) {
     if (informer.scope().kind != kind) continue;
     const std::map<Key, Object>& objects = informer.objects();
-    for (auto at = objects.lower_bound({ns, ""}); at != objects.end() && at->first.ns == ns; ++at)
-      all.push_back(at->second);
+    for (auto at = objects.lower_bound({ns, ""});
+         at != objects.end() && (ns.empty() || at->first.ns == ns); ++at)
+      found.push_back(at->second);
   }
-  return all;
+  return found;
+}
+
+World Cache::WorldOf(const Object& self) const {
+  const std::string ns = self.ns();
+  return {.self = self,
+          .find = [this, ns](Kind kind, const std::string& name) { return Find(kind, {ns, name}); },
+          .list = [this, ns](Kind kind, std::string_view label,
+                             const std::string& value) { return List(kind, ns, label, value); },
+          .now = loop_.Now()};
+}
+
+// A kind is off where its CustomResourceDefinition is not installed.
+bool Cache::IsOff(const Controller& controller, const std::string& ns) const {
+  const auto error = errors_.find({ns, controller.kind});
+  return error != errors_.end() &&
+         (error->second.code == Code::kNotFound ||
+          (error->second.code == Code::kDenied && !controller.feature_gate.empty()));
 }
 
 bool Cache::synced() const {
-  return std::ranges::all_of(informers_, [this](const Informer& informer) {
-    return Serves(informer.scope().ns) &&
-           (informer.synced() || informer.scope().kind != Kind::kRayJob);
+  return std::ranges::all_of(controllers_, [this](const Controller* controller) {
+    return std::ranges::all_of(namespaces_, [&](const std::string& ns) {
+      return Serves(controller->kind, ns) || IsOff(*controller, ns);
+    });
+  });
+}
+
+bool Cache::is_stuck() const {
+  return std::ranges::any_of(controllers_, [this](const Controller* controller) {
+    return std::ranges::any_of(namespaces_, [&](const std::string& ns) {
+      return !IsOff(*controller, ns) &&
+             AnyRequiredKind(*controller, [&](Kind kind) { return errors_.contains({ns, kind}); });
+    });
   });
 }
 
@@ -122,77 +131,79 @@ void Cache::ObserveDeletion(Kind kind, const Object& object) {
 
 void Cache::OnSync(const Scope& scope, const Result<>& outcome) {
   // An API server that has just started may fail a list or two.
-  constexpr Duration kPatience = 10s;
+  constexpr Duration kStartupGrace = 10s;
+  const Where where{scope.ns, scope.kind};
   if (outcome) {
-    complaints_.erase({scope.ns, scope.kind});
+    errors_.erase(where);
   } else {
-    Complain(scope, outcome.error());
-    const bool is_lasting =
-        !FailedWith(outcome, Code::kUnavailable) || loop_.Now() - began_ > kPatience;
-    if (is_lasting && !IsEssential(scope.kind)) unlisted_.emplace(scope.ns, scope.kind);
+    const Error& error = outcome.error();
+    if (std::exchange(errors_[where], error).message != error.message) {
+      const bool is_absent = error.code == Code::kNotFound;
+      WriteLog(is_absent || (error.code == Code::kDenied && optional_.contains(scope.kind))
+                   ? Severity::kInfo
+                   : Severity::kWarning,
+               Format("cannot watch {}: {}", InfoOf(scope.kind).plural,
+                      is_absent ? "the kind is off until its CRD is installed" : error.message));
+    }
+    if (error.code != Code::kUnavailable || loop_.Now() - began_ > kStartupGrace)
+      unlistable_.insert(where);
   }
-  const auto is_settled = [&](const Informer& informer) {
-    return informer.scope().ns != scope.ns || informer.synced() ||
-           unlisted_.contains({scope.ns, informer.scope().kind});
-  };
-  if (Serves(scope.ns) || !std::ranges::all_of(informers_, is_settled)) return;
-  served_.insert(scope.ns);
-  for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
-    for (const Object& object : scope.ns.empty() ? All(kind) : AllIn(kind, scope.ns))
-      on_touched_(kind, object.key());
+
+  std::set<Kind> unlisted;
+  for (const Informer& informer : informers_) {
+    if (informer.scope().ns != scope.ns || informer.synced()) continue;
+    if (!unlistable_.contains({scope.ns, informer.scope().kind})) return;
+    unlisted.insert(informer.scope().kind);
   }
-}
-
-void Cache::Complain(const Scope& scope, const Error& error) {
-  if (std::exchange(complaints_[{scope.ns, scope.kind}], error.message) == error.message) return;
-  // KubeRay's chart does not grant this kind, and our own amounts suit most LimitRanges anyway.
-  const bool is_expected = scope.kind == Kind::kLimitRange && error.code == Code::kDenied;
-  WriteLog(is_expected ? Severity::kInfo : Severity::kWarning,
-           Format("cannot watch {}: {}", InfoOf(scope.kind).plural, error.message));
-}
-
-bool Cache::is_stuck() const {
-  return std::ranges::any_of(complaints_, [](const auto& entry) {
-    return IsEssential(entry.first.second) || entry.first.second == Kind::kRayJob;
-  });
+  for (const Controller* controller : controllers_) {
+    if (AnyRequiredKind(*controller, [&](Kind kind) { return unlisted.contains(kind); }) ||
+        !served_.emplace(scope.ns, controller->kind).second)
+      continue;
+    for (const Object& object : List(controller->kind, scope.ns))
+      enqueue_(*controller, object.key());
+  }
 }
 
 void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
-  if (before) Index(kind, before, false);
-  if (after) Index(kind, after, true);
-  if (!Serves((after ? after : before).ns())) return;
-  if (before) TouchThoseConcerned(kind, before);
-  if (after) TouchThoseConcerned(kind, after);
-}
-
-void Cache::Index(Kind kind, const Object& object, bool present) {
-  if (kind != Kind::kPod && kind != Kind::kRayJob) return;
-  auto& index = kind == Kind::kPod ? pods_of_ : jobs_of_;
-  const Key cluster = ClusterOf(kind, object);
-  if (present) {
-    index[cluster].insert(object.name());
-    return;
-  }
-  index[cluster].erase(object.name());
-  if (index[cluster].empty()) index.erase(cluster);
-}
-
-void Cache::TouchThoseConcerned(Kind kind, const Object& object) {
-  if (kind == Kind::kLimitRange) return;
-  if (kind == Kind::kRayJob) {
-    on_touched_(kind, object.key());
-  } else if (kind == Kind::kRayCluster || kind == Kind::kPod) {
-    const Key cluster = ClusterOf(kind, object);
-    on_touched_(Kind::kRayCluster, cluster);
-    if (const auto jobs = jobs_of_.find(cluster); jobs != jobs_of_.end()) {
-      for (const std::string& job : jobs->second) on_touched_(Kind::kRayJob, {cluster.ns, job});
+  const auto update = [&](Index& index, const auto& value_of) {
+    if (const auto old = index.find({before.ns(), value_of(before)}); old != index.end()) {
+      old->second.erase(before.name());
+      if (old->second.empty()) index.erase(old);
     }
-  } else if (const Owner owner = object.controller();
-             owner.kind == "RayJob" || owner.kind == "RayCluster") {
-    on_touched_(owner.kind == "RayJob" ? Kind::kRayJob : Kind::kRayCluster,
-                {object.ns(), owner.name});
-  } else if (const std::string cluster = object.Label(label::kCluster); !cluster.empty()) {
-    on_touched_(Kind::kRayCluster, {object.ns(), cluster});
+    if (const std::string value = value_of(after); !value.empty())
+      index[{after.ns(), value}].insert(after.name());
+  };
+  for (auto& [what, index] : by_label_) {
+    if (what.first == kind)
+      update(index, [&](const Object& object) { return object.Label(what.second); });
+  }
+  for (const Controller* controller : controllers_) {
+    if (controller->kind == kind && controller->index_value != nullptr)
+      update(by_index_value_[kind], controller->index_value);
+    for (const Object& object : {before, after}) {
+      if (object && Serves(controller->kind, object.ns()))
+        EnqueueThoseConcerned(*controller, kind, object);
+    }
+  }
+}
+
+void Cache::EnqueueThoseConcerned(const Controller& controller, Kind kind, const Object& object) {
+  if (kind == controller.kind) enqueue_(controller, object.key());
+  for (const auto* list : {&controller.owns, &controller.watches}) {
+    const auto watch = std::ranges::find(*list, kind, &Watch::kind);
+    if (watch == list->end()) continue;
+    if (const Owner owner = object.controller();
+        list == &controller.owns && owner.Is(controller.kind))
+      enqueue_(controller, {object.ns(), owner.name});
+
+    const Key value{object.ns(), watch->index_label == kByName ? object.name()
+                                                               : object.Label(watch->index_label)};
+    const Index& index = by_index_value_[controller.kind];
+    if (const auto names = index.find(value); names != index.end()) {
+      for (const std::string& name : names->second) enqueue_(controller, {value.ns, name});
+    } else if (controller.index_value == nullptr && !value.name.empty()) {
+      enqueue_(controller, value);
+    }
   }
 }
 

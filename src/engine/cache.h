@@ -1,59 +1,69 @@
 #pragma once
 
-#include <functional>
 #include <list>
 #include <map>
 #include <set>
-#include <string>
 
-#include "plan/settings.h"
+#include "plan/controller.h"
 #include "store/informer.h"
 
 namespace heliostat {
 
-// Every object that a plan may read, and which RayJob or RayCluster each change concerns.
+// Holds the objects that the controllers watch, and works out which objects each change concerns.
 class Cache {
  public:
-  // `namespaces` are the namespaces to watch, or none for all. `on_touched` gets each RayJob and
-  // RayCluster that should be planned again, once its namespace is served.
-  Cache(EventLoop& loop, ObjectStore& store, const Strings& namespaces, const Capabilities& can,
-        std::function<void(Kind, const Key&)> on_touched);
+  using Enqueue = std::function<void(const Controller&, const Key&)>;
 
-  // A namespace is served once its clusters and pods have been listed, and every other kind has
-  // been listed or has proved impossible to list.
-  bool Serves(const std::string& ns) const { return served_.contains("") || served_.contains(ns); }
+  // With no `namespaces`, all are watched. `enqueue` gets each object that should be planned again.
+  Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Settings& settings,
+        Enqueue enqueue);
+
+  // The controllers whose feature gates are not off.
+  const std::vector<const Controller*>& controllers() const { return controllers_; }
+  // A kind is served in a namespace once it and its required watches have been listed there, and
+  // every other kind has been listed or has proved impossible to list.
+  bool Serves(Kind kind, const std::string& ns) const {
+    return served_.contains({"", kind}) || served_.contains({ns, kind});
+  }
   bool serves_any() const { return !served_.empty(); }
-  // Whether every namespace is served, with its jobs.
+  // Whether every kind is served in every namespace, or is off there.
   bool synced() const;
-  // Whether the last try to list or watch jobs, clusters or pods has failed.
+  // Whether a kind that is not off is held up by a failure to list or watch.
   bool is_stuck() const;
-  Object Find(Kind kind, const Key& key) const;
-  Objects PodsOf(const Key& cluster) const;
-  Objects All(Kind kind) const;
-  Objects AllIn(Kind kind, const std::string& ns) const;
 
-  // As for Informer. An object of a kind that cannot be listed is out of scope.
+  Object Find(Kind kind, const Key& key) const;
+  // An empty `ns` stands for all namespaces. `label` is as for World::list.
+  Objects List(Kind kind, const std::string& ns = "", std::string_view label = "",
+               const std::string& value = "") const;
+  // Returns what a planner can know of `self` without asking Ray.
+  World WorldOf(const Object& self) const;
+
+  // These two are as in Informer. An object of a kind that cannot be listed is out of scope.
   bool Observe(Kind kind, const Object& object);
   void ObserveDeletion(Kind kind, const Object& object);
 
  private:
-  void Watch(ObjectStore& store, const Scope& scope);
-  void OnChange(Kind kind, const Object& before, const Object& after);
+  using Where = std::pair<std::string, Kind>;  // An empty namespace stands for all.
+  // Maps a namespace and a value to the names of the objects that have that value.
+  using Index = std::map<Key, std::set<std::string>>;
+
+  void AddWatch(ObjectStore& store, const Watch& watch);
+  bool IsOff(const Controller& controller, const std::string& ns) const;
   void OnSync(const Scope& scope, const Result<>& outcome);
-  void Complain(const Scope& scope, const Error& error);
-  void Index(Kind kind, const Object& object, bool present);
-  void TouchThoseConcerned(Kind kind, const Object& object);
+  void OnChange(Kind kind, const Object& before, const Object& after);
+  void EnqueueThoseConcerned(const Controller& controller, Kind kind, const Object& object);
 
   EventLoop& loop_;
   Time began_;
-  std::function<void(Kind, const Key&)> on_touched_;
-  // In these three, the empty namespace stands for all.
-  std::set<std::string> served_;
-  std::set<std::pair<std::string, Kind>> unlisted_;
-  std::map<std::pair<std::string, Kind>, std::string> complaints_;
-  // The names of the pods, and of the jobs, that belong to each cluster name.
-  std::map<Key, std::set<std::string>> pods_of_;
-  std::map<Key, std::set<std::string>> jobs_of_;
+  Strings namespaces_;
+  Enqueue enqueue_;
+  std::vector<const Controller*> controllers_;
+  std::set<Kind> optional_;
+  std::set<Where> served_;
+  std::set<Where> unlistable_;
+  std::map<Where, Error> errors_;  // Holds the last failure of each list or watch.
+  std::map<std::pair<Kind, std::string_view>, Index> by_label_;
+  std::map<Kind, Index> by_index_value_;
   std::list<Informer> informers_;
 };
 

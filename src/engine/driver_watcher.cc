@@ -3,7 +3,6 @@
 #include "api/job/status.h"
 #include "base/cleanup.h"
 #include "base/log.h"
-#include "plan/cluster/cluster.h"
 #include "store/ray_access.h"
 
 namespace heliostat {
@@ -13,19 +12,20 @@ using Answer = DriverReport::Answer;
 
 }  // namespace
 
-DriverWatcher::DriverWatcher(EventLoop& loop, Backend& backend, const Cache& cache,
-                             ArchiveThread* archive, PollRate& poll_rate, const Object& job,
-                             DriverAddress address, std::function<void()> on_news)
+DriverWatcher::DriverWatcher(EventLoop& loop, Backend& backend, ArchiveThread* archive,
+                             PollRate& poll_rate, const Object& job, DriverAddress address,
+                             std::function<Objects()> list_pods, std::function<void()> on_change)
     : loop_(loop),
       backend_(backend),
-      cache_(cache),
+
       archive_(archive),
       poll_rate_(poll_rate),
       job_(job.key()),
-      cluster_{job.ns(), job["status"]["rayClusterName"].Text()},
+
       attempt_{job.ns(), job.uid(), address.attempt},
       address_(std::move(address)),
-      on_news_(std::move(on_news)),
+      list_pods_(std::move(list_pods)),
+      on_change_(std::move(on_change)),
       report_{.attempt = address_.attempt},
       work_(loop) {
   if (!address_.dashboard) {
@@ -53,7 +53,7 @@ void DriverWatcher::Stop() {
   if (report_.stopping_since) return;
   report_.stopping_since = loop_.Now();
   work_.Notify();
-  on_news_();
+  on_change_();
 }
 
 void DriverWatcher::NoteDriverWasSeen() {
@@ -100,16 +100,14 @@ Task<> DriverWatcher::PollToTheEnd() {
 
 Async<> DriverWatcher::Authenticate() {
   if (authenticated_ || address_.token_secret.empty()) co_return {};
-  CO_TRY_ASSIGN(const Object secret,
-                co_await backend_.store().Get(Kind::kSecret, {job_.ns, address_.token_secret}));
-  client_->UseToken(TokenIn(secret));
+  CO_TRY(co_await UseRayToken(backend_.store(), {job_.ns, address_.token_secret}, *client_));
   authenticated_ = true;
   co_return {};
 }
 
 Async<> DriverWatcher::SendSubmission() {
   if (!address_.shipment.empty()) CO_TRY(co_await DeliverCode());
-  // Storing the intent took time, in which the head may have been replaced.
+  // The head may have been replaced while the plan's annotations were being stored.
   CO_TRY_ASSIGN(const std::string session, co_await client_->SessionName());
   if (session != submission_session_) co_return Fail(Code::kUnavailable, "Ray has restarted");
   co_return co_await client_->Submit(submission_);
@@ -135,7 +133,7 @@ Async<DriverReport> DriverWatcher::Ask() {
   if (FailedWith(found, Code::kDenied)) authenticated_ = false;
   CO_TRY_ASSIGN(std::optional<RayJobInfo> job, std::move(found));
   if (!job) {
-    // Asked second: a Ray with the old name cannot be younger than the answer above.
+    // The session is read second, so an unchanged session proves that it gave the answer above.
     CO_TRY_ASSIGN(std::string session, co_await client_->SessionName());
     co_return DriverReport{
         .answer = Answer::kUnknownJob, .asked_at = asked_at, .session = std::move(session)};
@@ -176,7 +174,7 @@ Async<bool> DriverWatcher::ResubmitIfNeverScheduled(const RayJobInfo& job) {
 
 void DriverWatcher::FollowLog(const RayJobInfo& job) {
   if (!log_ || log_->has_node() || job.node_id.empty()) return;
-  const std::optional<Endpoint> agent = AgentEndpoint(cache_.PodsOf(cluster_), job.agent_address);
+  const std::optional<Endpoint> agent = AgentEndpoint(list_pods_(), job.agent_address);
   log_->Follow(job.node_id, agent ? backend_.Reach(*agent) : nullptr);
 }
 
@@ -184,7 +182,7 @@ void DriverWatcher::SetLogFailure(const Result<>& outcome) {
   const std::string cause = outcome ? "" : outcome.error().message;
   if (std::exchange(report_.log_failure, cause) == cause) return;
   if (!outcome) LogWarning("the log of job {}/{} is incomplete: {}", job_.ns, job_.name, cause);
-  on_news_();
+  on_change_();
 }
 
 Task<> DriverWatcher::FinishCopying() {
@@ -207,7 +205,7 @@ Task<> DriverWatcher::FinishCopying() {
     report_.files_left = left ? *left : Format("the job's files, since {}", left.error().message);
   }
   report_.is_copying = false;
-  on_news_();
+  on_change_();
 }
 
 void DriverWatcher::Publish(DriverReport report) {
@@ -217,7 +215,7 @@ void DriverWatcher::Publish(DriverReport report) {
   report_.asked_at = report.asked_at;
   if (report == report_) return;
   report_ = std::move(report);
-  on_news_();
+  on_change_();
 }
 
 }  // namespace heliostat

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "base/async/signal.h"
-#include "engine/cache.h"
 #include "engine/poll_rate.h"
 #include "history/log_copier.h"
 #include "plan/plan.h"
@@ -14,24 +13,25 @@
 
 namespace heliostat {
 
-// All our talk with Ray about one driver, in the background, so that a slow dashboard delays
-// nothing else. Requests go one at a time: a report is never older than the last submission.
+// Submits, polls and stops one driver, in the background, so that a slow dashboard delays nothing
+// else. Requests go one at a time, so a report is never older than the last submission.
 class DriverWatcher {
  public:
-  // `archive` may be null. `on_news` is called when the report or the failure changes.
-  DriverWatcher(EventLoop& loop, Backend& backend, const Cache& cache, ArchiveThread* archive,
-                PollRate& poll_rate, const Object& job, DriverAddress address,
-                std::function<void()> on_news);
+  // `archive` may be null. `on_change` is called when the report or the failure changes.
+  DriverWatcher(EventLoop& loop, Backend& backend, ArchiveThread* archive, PollRate& poll_rate,
+                const Object& job, DriverAddress address, std::function<Objects()> list_pods,
+                std::function<void()> on_change);
 
   const DriverAddress& address() const { return address_; }
   const DriverReport& report() const { return report_; }
   // Why the last submission failed, if it did.
   const std::optional<ActionFailure>& failure() const { return failure_; }
 
-  // To the Ray that the report names, and to no other.
+  // The request goes only to the Ray session that the report names.
   void Submit(Json request);
   void Stop();
-  // Perhaps by another leader. That Ray did not know the job before now then means nothing.
+  // Tells the watcher that Ray has known the driver, perhaps to another leader. An earlier answer
+  // that Ray does not know the job is then out of date.
   void NoteDriverWasSeen();
 
  private:
@@ -49,14 +49,15 @@ class DriverWatcher {
 
   EventLoop& loop_;
   Backend& backend_;
-  const Cache& cache_;
+
   ArchiveThread* archive_;
   PollRate& poll_rate_;
   Key job_;
-  Key cluster_;
+
   AttemptId attempt_;
   DriverAddress address_;
-  std::function<void()> on_news_;
+  std::function<Objects()> list_pods_;
+  std::function<void()> on_change_;
   std::unique_ptr<Http> dashboard_;
   std::optional<JobsClient> client_;
   std::optional<LogCopier> log_;
@@ -64,7 +65,7 @@ class DriverWatcher {
 
   DriverReport report_;
   std::optional<ActionFailure> failure_;
-  Json submission_;  // Null unless one is waiting or under way.
+  Json submission_;  // Is null unless a submission is waiting or under way.
   std::string submission_session_;
   Json accepted_submission_;  // Kept until the driver has started.
   int resubmissions_ = 0;

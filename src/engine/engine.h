@@ -19,8 +19,8 @@ namespace heliostat {
 class Reconciler;
 struct ReconcilerContext;
 
-// Keeps every RayJob and RayCluster of a backend moving, for as long as it exists. Destroying it at
-// any moment is as safe as a crash: all that matters is in the store.
+// Reconciles the objects of every kind in the table of controllers, for as long as it exists.
+// Destroying it at any moment is as safe as a crash, because all that matters is in the store.
 class Engine {
  public:
   struct Options {
@@ -34,18 +34,18 @@ class Engine {
   Engine(EventLoop& loop, Backend& backend, Options options);
   ~Engine();
 
-  // They apply to whatever is planned from now on.
+  // The settings apply to the plans that are made from now on.
   void Reconfigure(Settings settings);
 
   const Cache& cache() const { return cache_; }
+  // Is null where no history is kept.
+  Recorder* recorder() const { return recorder_.get(); }
   size_t queue_depth() const { return queue_.size(); }
-  // No pass is running, and none is due now or at a later time.
+  // Whether no object is being reconciled, or queued, or waiting to be requeued.
   bool is_idle() const;
 
  private:
-  using Subject = std::pair<Kind, Key>;
-
-  // An object is planned by one pass at a time, and once more if it changed meanwhile.
+  // An object is reconciled by one task at a time, and once more if it changed meanwhile.
   struct Entry {
     std::unique_ptr<Reconciler> reconciler;
     bool due = false;
@@ -54,13 +54,13 @@ class Engine {
   };
 
   struct Waiting {
-    Subject subject;
+    ObjectId id;
     Time since;
   };
 
-  void Enqueue(const Subject& subject);
+  void Enqueue(const ObjectId& id);
   Task<> Work();
-  Task<> RunPass(Subject subject);
+  Task<> ReconcileOne(ObjectId id);
 
   EventLoop& loop_;
   Options options_;
@@ -69,11 +69,11 @@ class Engine {
   EvidencePoller poller_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<ReconcilerContext> context_;
-  std::map<Subject, Entry> entries_;
+  std::map<ObjectId, Entry> entries_;
   std::deque<Waiting> queue_;
-  size_t passes_running_ = 0;
+  size_t running_count_ = 0;
   Signal queue_changed_;
-  TaskGroup passes_;
+  TaskGroup reconciles_;
   TaskGroup dispatcher_;
 };
 

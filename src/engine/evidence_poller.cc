@@ -7,9 +7,9 @@
 namespace heliostat {
 namespace {
 
-// Between lookups in each of the two queues for the API server.
+// The pause between lookups in each of the two queues for the API server.
 constexpr Duration kSpacing = 100ms;
-// A pod that goes between states drops a question and soon asks it again.
+// An answer is kept for a while, since a question often returns when a pod changes its state.
 constexpr Duration kKeep = 1min;
 constexpr Duration kDeniedPause = 5min;
 // An answer outlasts this many failures, so that a hiccup does not change a job's message.
@@ -31,7 +31,7 @@ Duration FurtherPause(Topic topic, int64_t repeats) {
 
 }  // namespace
 
-void EvidencePoller::Ask(const Key& job, const std::vector<Question>& questions) {
+void EvidencePoller::Ask(const ObjectId& job, const std::vector<Question>& questions) {
   const std::set<Question> wanted(questions.begin(), questions.end());
   if (const auto earlier = asked_by_.find(job); earlier != asked_by_.end()) {
     for (const Question& question : earlier->second) {
@@ -65,7 +65,7 @@ const Json* EvidencePoller::Find(const Question& question) const {
 Task<> EvidencePoller::Poll(Entry& entry) {
   const Topic topic = entry.question.topic;
   EvidenceReader reader(loop_, backend_);
-  // Every running job asks this one, and a short job is spared it.
+  // Every running job asks for Ray's demands. The first lookup waits, so short jobs cause none.
   if (topic == Topic::kRayDemands) co_await loop_.Sleep(poll_rate_.AtLeast(ShortestPause(topic)));
   for (int64_t failures = 0; !entry.askers.empty();) {
     co_await AwaitTurn(entry);
@@ -76,7 +76,7 @@ Task<> EvidencePoller::Poll(Entry& entry) {
       const Json news = std::move(answer).value_or(Json());
       if (entry.answer != news) {
         entry.answer = news;
-        for (const Key& job : entry.askers) on_news_(job);
+        for (const ObjectId& job : entry.askers) on_change_(job);
       }
     }
     ++entry.repeats;
@@ -89,7 +89,7 @@ Task<> EvidencePoller::AwaitTurn(const Entry& entry) {
   Duration delay = 0ms;
   if (!IsForRay(entry.question.topic)) {
     Time& next_turn = entry.repeats == 0 ? next_first_turn_ : next_repeat_turn_;
-    // Bounded, in case the clock has stepped back.
+    // The delay is bounded, in case the clock has stepped back.
     const Duration longest = kSpacing * std::ssize(entries_);
     delay = std::clamp<Duration>(next_turn - loop_.Now(), 0ms, longest);
     next_turn = loop_.Now() + delay + kSpacing;
@@ -106,13 +106,13 @@ Async<Json> EvidencePoller::LookUp(EvidenceReader& reader, Question question) {
     // Nodes have no namespace, so the other rights are tried in that of any job.
     const bool borrows = right.second.empty() && !asked_by_.empty();
     if (denied_until_.empty())
-      notice_.Spawn(SayWhatIsDenied(borrows ? asked_by_.begin()->first.ns : right.second));
+      notice_.Spawn(SayWhatIsDenied(borrows ? asked_by_.begin()->first.second.ns : right.second));
     denied_until_[right] = loop_.Now() + kDeniedPause;
   }
   co_return answer;
 }
 
-// All three are tried, so that one notice covers them.
+// Tries all three rights, so that one warning can name all that are missing.
 Task<> EvidencePoller::SayWhatIsDenied(std::string ns) {
   EvidenceReader reader(loop_, backend_);
   const Key nothing{std::move(ns), "heliostat-probe"};

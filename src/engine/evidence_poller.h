@@ -13,18 +13,20 @@
 
 namespace heliostat {
 
-// Answers the questions of all jobs' plans, in the background and at a bounded rate, and keeps each
-// answer fresh for as long as it is asked for.
+using ObjectId = std::pair<Kind, Key>;
+
+// Looks up the evidence that plans ask for, in the background and at a bounded rate, and keeps each
+// answer fresh for as long as a plan asks for it.
 class EvidencePoller {
  public:
-  // `on_news` gets each job that has a new answer.
+  // `on_change` gets each job that has a new answer.
   EvidencePoller(EventLoop& loop, Backend& backend, const PollRate& poll_rate,
-                 std::function<void(const Key&)> on_news)
-      : loop_(loop), backend_(backend), poll_rate_(poll_rate), on_news_(std::move(on_news)) {}
+                 std::function<void(const ObjectId&)> on_change)
+      : loop_(loop), backend_(backend), poll_rate_(poll_rate), on_change_(std::move(on_change)) {}
 
-  // These take the place of the job's earlier questions.
-  void Ask(const Key& job, const std::vector<Question>& questions);
-  // It is valid until the loop's next turn.
+  // Replaces the job's earlier questions.
+  void Ask(const ObjectId& job, const std::vector<Question>& questions);
+  // The result is valid until the loop's next turn.
   const Json* Find(const Question& question) const;
 
  private:
@@ -33,8 +35,8 @@ class EvidencePoller {
 
     Question question;
     std::optional<Json> answer;
-    std::set<Key> askers;
-    int64_t repeats = 0;  // Since the last new asker.
+    std::set<ObjectId> askers;
+    int64_t repeats = 0;  // Counts the lookups since the last new asker.
     Signal has_new_asker;
     Timer expiry;
     TaskGroup task;
@@ -48,12 +50,12 @@ class EvidencePoller {
   EventLoop& loop_;
   Backend& backend_;
   const PollRate& poll_rate_;
-  std::function<void(const Key&)> on_news_;
-  // Repeats queue apart, so that many stuck jobs do not delay a new one's answer.
+  std::function<void(const ObjectId&)> on_change_;
+  // Repeated lookups have their own queue, so that many stuck jobs do not delay a first lookup.
   Time next_first_turn_;
   Time next_repeat_turn_;
   std::map<std::pair<Topic, std::string>, Time> denied_until_;  // By namespace.
-  std::map<Key, std::set<Question>> asked_by_;
+  std::map<ObjectId, std::set<Question>> asked_by_;
   std::map<Question, Entry> entries_;
   TaskGroup notice_;
 };

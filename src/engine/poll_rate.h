@@ -1,29 +1,26 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 
 #include "base/time.h"
 
 namespace heliostat {
 
-// How often to ask for news, of which Ray sends none by itself.
+// Decides how often to poll Ray, which has no way to watch a job.
 struct PollRate {
-  int64_t drivers_polled = 0;
-  // How long the object that is next in the queue has waited for its pass.
-  Duration backlog{};
-
-  // Asking at a fixed rate would make each job's cost grow with the number of jobs. News has to
-  // wait for a pass anyway, so this adds little to its delay.
+  // Lengthens `pause` while the work queue is long. At a fixed rate, each job's cost would grow
+  // with the number of jobs, and an answer has to wait in the queue anyway.
   Duration AtLeast(Duration pause) const {
     return std::max(pause, std::min<Duration>(backlog / 10, 30s));
   }
-
-  // A young driver is asked about often, unless there are many.
+  // A young driver is polled often, unless there are many drivers.
   Duration PollInterval(Duration age) const {
     return AtLeast(
         std::clamp<Duration>(std::max<Duration>(age / 50, drivers_polled * 20ms), 100ms, 1s));
   }
+
+  int64_t drivers_polled = 0;
+  Duration backlog{};  // How long the first object in the work queue has waited.
 };
 
 }  // namespace heliostat

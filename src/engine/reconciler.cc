@@ -2,58 +2,28 @@
 
 #include <algorithm>
 
-#include "api/labels.h"
 #include "base/encoding.h"
 #include "base/json/merge_patch.h"
 #include "base/log.h"
-#include "plan/cluster/cluster.h"
-#include "plan/cluster/plan.h"
-#include "plan/job/plan.h"
-#include "plan/trim.h"
 
 namespace heliostat {
 namespace {
 
-// Of one object's requests, so that a huge cluster leaves room for the others.
+// Limits the requests of one reconciler, so that a huge cluster leaves room for the others.
 constexpr size_t kMostInFlight = 8;
 constexpr Duration kUnwatchedInterval = 30s;
-constexpr Duration kPassPatience = 50ms;
-
-World WorldOf(const Cache& cache, const Object& self, Time now) {
-  const std::string ns = self.ns();
-  return {.self = self,
-          .find = [&cache, ns](Kind kind,
-                               const std::string& name) { return cache.Find(kind, {ns, name}); },
-          .pods_of = [&cache, ns](const std::string& name) { return cache.PodsOf({ns, name}); },
-          .limit_ranges = cache.AllIn(Kind::kLimitRange, ns),
-          .now = now};
-}
-
-Plan PlanFor(Kind kind, const World& world, const Settings& settings) {
-  return kind == Kind::kRayJob ? PlanJob(world, settings) : PlanCluster(world, settings);
-}
+constexpr Duration kPreconditionRetry = 50ms;
 
 std::string_view EventVerb(Verb verb) {
   if (verb == Verb::kCreate) return "Create";
   return verb == Verb::kDelete ? "Delete" : "Update";
 }
 
-std::string VerdictOf(const Plan& plan) {
-  const JsonView status = plan.status;
-  return Format("{}/{}", status["jobDeploymentStatus"].Text(), status["failed"].ScalarText());
-}
-
-// Empty unless it creates one of the hosts of a replica.
-std::string ReplicaOf(const Action& action) {
-  return JsonView(action.body)["metadata"]["labels"][label::kReplicaName].Text();
-}
-
-// Replicas go one after another, so that a refusal leaves at most one of them partial.
 bool AreAlike(const Action& a, const Action& b) {
-  return a.verb == b.verb && a.subject == b.subject && ReplicaOf(a) == ReplicaOf(b);
+  return a.verb == b.verb && a.subject == b.subject && a.replica == b.replica;
 }
 
-// A refusal names the pod that would have been. With that name, each try would change the status.
+// Removes the random suffix from the name in a refusal, or each retry would change the status.
 std::string WithoutGeneratedName(std::string message, std::string_view stem) {
   constexpr size_t kLongestStem = 58;
   constexpr size_t kSuffixLength = 5;
@@ -68,28 +38,21 @@ std::string WithoutGeneratedName(std::string message, std::string_view stem) {
 
 }  // namespace
 
-Plan PlanFromCache(const Cache& cache, const Settings& settings, Kind kind, const Object& self,
-                   Time now) {
-  return PlanFor(kind, WorldOf(cache, self, now), settings);
-}
-
-Reconciler::~Reconciler() {
-  if (kind_ == Kind::kRayJob) context_.poller.Ask(key_, {});
-}
-
 Task<std::optional<Time>> Reconciler::Reconcile() {
   Object self;
   Plan plan;
   const auto decide = [&]() -> Async<> {
-    CO_TRY(co_await Refresh());
+    CO_TRY(co_await RereadWhatCacheLacks());
     CO_TRY_ASSIGN(plan, co_await PlanWithLiveReads(self));
     if (self.uid() != uid_) co_return {};
-    Follow(self, plan.follow);
-    if (kind_ == Kind::kRayJob) context_.poller.Ask(key_, plan.questions);
+    WatchDriver(self, plan.follow);
+    context_.poller.Ask({kind_, key_}, plan.questions);
     CO_TRY_ASSIGN(const Object stored, co_await WriteMetadataAndStatus(self, plan));
-    if (kind_ != Kind::kRayJob) co_return {};
-    previous_ = stored.version() == self.version() ? self : TrimForPlans(kind_, stored);
-    if (context_.recorder != nullptr) context_.recorder->Observe(previous_, plan.diagnosis);
+    if (controller_.has_seen_driver == nullptr) co_return {};
+    previous_ = stored.version() == self.version() ? self : controller_.trim(stored);
+    if (context_.recorder == nullptr) co_return {};
+    context_.recorder->Observe(
+        previous_, context_.cache.WorldOf(self).pods_of(IndexValueOf(previous_)), plan.diagnosis);
     co_return {};
   };
   const Result<> outcome = co_await decide();
@@ -110,64 +73,63 @@ Task<std::optional<Time>> Reconciler::Reconcile() {
   co_return plan.requeue_at;
 }
 
-// Reads afresh whatever the cache cannot vouch for.
-Async<> Reconciler::Refresh() {
-  if (pods_in_doubt_) {
-    CO_TRY(co_await RereadPods(key_.name));
-    pods_in_doubt_ = false;
-  }
-  for (const auto& [name, object] : std::exchange(unwatched_, {})) {
-    CO_TRY(co_await Reread(name.first, name.second));
-  }
+Async<> Reconciler::RereadWhatCacheLacks() {
+  if (in_doubt_) CO_TRY(co_await Reread(*in_doubt_));
+  in_doubt_.reset();
+  for (const auto& [name, object] : std::exchange(unwatched_, {}))
+    CO_TRY(co_await Reread({name.first, name.second}));
   co_return {};
 }
 
-// Plans again until all that the plan rests on has been read in this pass. `self` is what it saw.
+// Plans again and again, until a plan needs no live read that has not been made. Sets `self` to the
+// object that the last plan saw.
 Async<Plan> Reconciler::PlanWithLiveReads(Object& self) {
-  std::set<LiveRead> confirmed;
-  std::string verdict;
+  std::set<ObjectQuery> done;
+  std::string decision;
   while (true) {
     self = context_.cache.Find(kind_, key_);
     if (self.uid() != uid_) co_return Plan();
-    if (watcher_ && self["status"]["jobStatus"].exists()) watcher_->NoteDriverWasSeen();
-    Plan plan = PlanFor(kind_, BuildWorld(self), context_.settings);
-    const std::string cluster = self["status"]["rayClusterName"].Text(key_.name);
-    // The pass of a cluster that is gone may still be making pods.
-    if (kind_ == Kind::kRayJob && ClosesAttempt(self, plan) &&
-        context_.is_in_pass(Kind::kRayCluster, {key_.ns, cluster})) {
-      co_return Plan{.follow = plan.follow, .requeue_at = context_.loop.Now() + kPassPatience};
+    if (watcher_ && controller_.has_seen_driver(self)) watcher_->NoteDriverWasSeen();
+    const World world = BuildWorld(self);
+    Plan plan = controller_.plan(world, context_.settings);
+    const Preconditions needed = controller_.preconditions(world, plan);
+    if (const auto& other = needed.waits_for;
+        other && context_.is_reconciling(other->kind, {key_.ns, other->name}))
+      co_return Plan{.follow = plan.follow, .requeue_at = world.now + kPreconditionRetry};
+
+    if (std::exchange(decision, needed.decision) != needed.decision) done.clear();
+    const size_t before = done.size();
+    for (const ObjectQuery& query : needed.live_reads) {
+      if (done.insert(query).second) CO_TRY(co_await Reread(query));
     }
-    // What was read for one verdict may be older than the news that led to another.
-    if (std::exchange(verdict, VerdictOf(plan)) != VerdictOf(plan)) confirmed.clear();
-    const size_t before = confirmed.size();
-    for (const LiveRead& read : LiveReadsOf(kind_, self, plan, context_.cache)) {
-      if (!confirmed.insert(read).second) continue;
-      const auto& [kind, name] = read;
-      CO_TRY(co_await (name.empty() ? RereadPods(cluster) : Reread(kind, name)));
-    }
-    if (confirmed.size() == before) co_return plan;
+    if (done.size() == before) co_return plan;
   }
 }
 
-// Lets plans see what the cache has missed.
-Async<> Reconciler::Reread(Kind kind, std::string name) {
-  const Object known = context_.cache.Find(kind, {key_.ns, name});
-  const Result<Object> found = co_await context_.backend.store().Get(kind, {key_.ns, name});
-  if (!found && !FailedWith(found, Code::kNotFound)) co_return Failure(found.error());
-  if (known && (!found || found->uid() != known.uid())) context_.cache.ObserveDeletion(kind, known);
-  if (found && !context_.cache.Observe(kind, *found)) unwatched_[{kind, std::move(name)}] = *found;
+// Reads from the API server into the cache, so that the next plan sees the result.
+Async<> Reconciler::Reread(ObjectQuery query) {
+  const auto& [kind, name, selector] = query;
+  Cache& cache = context_.cache;
+  ObjectStore& store = context_.backend.store();
+  if (name.empty()) {
+    CO_TRY(co_await store.List({kind, key_.ns, selector},
+                               [&](const Object& object) { cache.Observe(kind, object); }));
+    co_return {};
+  }
+  const Object known = cache.Find(kind, {key_.ns, name});
+  const Result<Object> found = co_await store.Get(kind, {key_.ns, name});
+  if (!FailedWith(found, Code::kNotFound)) CO_TRY(found);
+  if (known && (!found || found->uid() != known.uid())) cache.ObserveDeletion(kind, known);
+  if (found && !cache.Observe(kind, *found)) unwatched_[{kind, name}] = *found;
   co_return {};
 }
 
-Async<> Reconciler::RereadPods(std::string cluster) {
-  const Scope scope{Kind::kPod, key_.ns, Format("{}={}", label::kCluster, cluster)};
-  CO_TRY(co_await context_.backend.store().List(
-      scope, [this](const Object& pod) { context_.cache.Observe(Kind::kPod, pod); }));
-  co_return {};
+std::string Reconciler::IndexValueOf(const Object& self) const {
+  return controller_.index_value != nullptr ? controller_.index_value(self) : self.name();
 }
 
 World Reconciler::BuildWorld(const Object& self) const {
-  World world = WorldOf(context_.cache, self, context_.loop.Now());
+  World world = context_.cache.WorldOf(self);
   if (!unwatched_.empty()) {
     world.find = [this, cached = std::move(world.find)](Kind kind, const std::string& name) {
       const auto found = unwatched_.find({kind, name});
@@ -181,13 +143,16 @@ World Reconciler::BuildWorld(const Object& self) const {
   return world;
 }
 
-void Reconciler::Follow(const Object& self, const std::optional<DriverAddress>& address) {
+void Reconciler::WatchDriver(const Object& self, const std::optional<DriverAddress>& address) {
   if (watcher_ && watcher_->address() == address) return;
   watcher_.reset();
   if (!address) return;
-  watcher_ = std::make_unique<DriverWatcher>(context_.loop, context_.backend, context_.cache,
-                                             context_.archive, context_.poll_rate, self, *address,
-                                             [this] { context_.enqueue(kind_, key_); });
+  auto list_pods = [this, self] {
+    return context_.cache.WorldOf(self).pods_of(IndexValueOf(self));
+  };
+  watcher_ = std::make_unique<DriverWatcher>(context_.loop, context_.backend, context_.archive,
+                                             context_.poll_rate, self, *address,
+                                             std::move(list_pods), [this] { Requeue(); });
 }
 
 // Each write names the version that the plan saw, so a plan made from a stale copy goes no further.
@@ -230,14 +195,14 @@ Task<> Reconciler::Act(const Object& self, std::span<Action> actions) {
     const bool failed_before =
         failure_ && failure_->verb == first.verb && failure_->subject == first.subject;
     if (failed_before && context_.loop.Now() < next_try_) co_return;
-    // What was refused once is tried alone, so that a full quota costs one request.
+    // An action that was refused is retried alone, so that a full quota costs one request.
     size_t count = 1;
     while (!failed_before && count < std::min(actions.size(), kMostInFlight) &&
            AreAlike(first, actions[count])) {
       ++count;
     }
     if (const Result<> done = co_await PerformTogether(self, actions.first(count)); !done) {
-      SetFailure(self, ActionFailure{first.verb, first.subject, done.error()});
+      SetFailure(self, ActionFailure{first.verb, first.subject, done.error(), first.replica});
       co_return;
     }
     if (failed_before) SetFailure(self, std::nullopt);
@@ -247,14 +212,14 @@ Task<> Reconciler::Act(const Object& self, std::span<Action> actions) {
 }
 
 void Reconciler::SetFailure(const Object& self, std::optional<ActionFailure> failure) {
-  if (failure.has_value() != failure_.has_value()) context_.enqueue(kind_, key_);
+  if (failure.has_value() != failure_.has_value()) Requeue();
   if (failure && !failure_ && failure->error.code != Code::kConflict) {
     context_.record({kind_, self, true,
                      Format("FailedTo{}{}", EventVerb(failure->verb), failure->subject),
                      failure->error.message});
   }
   if (failure) {
-    // A quota or a missing account may be mended at any moment, and no watch would tell us.
+    // Someone may raise a quota or add a service account at any moment, and no watch shows that.
     const Duration longest = failure->error.code == Code::kDenied ? 1s : 10s;
     next_try_ = context_.loop.Now() + Backoff(++action_failures_, 50ms, longest);
   }
@@ -283,27 +248,29 @@ Async<> Reconciler::Perform(const Object& self, Action& action) {
   }
   const std::string name = JsonView(action.body)["metadata"]["name"].Text(action.target.name());
   const std::string stem = JsonView(action.body)["metadata"]["generateName"].Text();
-  const std::string purpose = ReplicaOf(action).empty() ? "" : Format(" ({})", action.reason);
+  const std::string purpose = action.replica.empty() ? "" : Format(" ({})", action.reason);
   const Result<Object> written = co_await Write(action);
   if (FailedWith(written, Code::kAlreadyExists) && !name.empty()) {
-    CO_TRY(co_await Reread(action.kind, name));
-    if (!unwatched_.empty()) context_.enqueue(kind_, key_);
+    CO_TRY(co_await Reread({action.kind, name}));
+    if (!unwatched_.empty()) Requeue();
     co_return {};
   }
   const bool is_gone = co_await IsGone(action, written);
   if (is_gone || (written && !*written)) context_.cache.ObserveDeletion(action.kind, action.target);
-  if (action.verb == Verb::kDelete && unwatched_.contains({action.kind, name}))
-    context_.enqueue(kind_, key_);
+  if (action.verb == Verb::kDelete && unwatched_.contains({action.kind, name})) Requeue();
   if (is_gone) co_return {};
   if (!written) {
-    pods_in_doubt_ |= action.kind == Kind::kPod && FailedWith(written, Code::kUnavailable);
+    const auto child = std::ranges::find(controller_.owns, action.kind, &Watch::kind);
+    if (FailedWith(written, Code::kUnavailable) && child != controller_.owns.end() &&
+        child->is_required && child->index_label != kByName)
+      in_doubt_ = {action.kind, "", Format("{}={}", child->index_label, IndexValueOf(self))};
     co_return Fail(written.error().code, "Cannot {} {}{}: {}", Lower(EventVerb(action.verb)),
                    NameOf(action.kind), purpose,
                    WithoutGeneratedName(written.error().message, stem));
   }
   if (*written && !context_.cache.Observe(action.kind, *written) && !name.empty()) {
     unwatched_[{action.kind, name}] = *written;
-    context_.enqueue(kind_, key_);
+    Requeue();
   }
   context_.record({kind_, self, false, Format("{}d{}", EventVerb(action.verb), action.subject),
                    Format("{}d {} {}: {}", EventVerb(action.verb), NameOf(action.kind),
@@ -317,12 +284,13 @@ Async<Object> Reconciler::Write(Action& action) {
     return store.Delete(action.kind, action.target.key(), action.target.uid());
   if (action.verb == Verb::kPatch)
     return store.Patch(action.kind, action.target.key(), std::move(action.body));
-  if (action.kind == Kind::kSecret)
-    At(action.body, {"data", kTokenKey}) = Base64(Base64(RandomBytes(32)));
+  if (!action.token_key.empty())
+    At(action.body, {"data", action.token_key}) = Base64(Base64(RandomBytes(32)));
   return store.Create(action.kind, std::move(action.body));
 }
 
-// A conflict may mean that another has the target's name, or only that the server was busy.
+// A conflict on a deletion may mean that a new object has the name, or only that the server is
+// busy.
 Task<bool> Reconciler::IsGone(const Action& action, const Result<Object>& written) {
   if (!action.target) co_return false;
   if (action.verb != Verb::kDelete || !FailedWith(written, Code::kConflict))

@@ -12,9 +12,7 @@
 #include "engine/cache.h"
 #include "engine/driver_watcher.h"
 #include "engine/evidence_poller.h"
-#include "engine/preconditions.h"
 #include "engine/recorder.h"
-#include "plan/plan.h"
 #include "store/backend.h"
 
 namespace heliostat {
@@ -27,39 +25,42 @@ struct ReconcilerContext {
   EvidencePoller& poller;
   PollRate& poll_rate;
   const Settings& settings;
-  ArchiveThread* archive;  // These two may be null.
+  ArchiveThread* archive;  // The archive and the recorder are null where no history is kept.
   Recorder* recorder;
   std::function<void(const Event&)> record;
-  std::function<void(Kind, const Key&)> enqueue;
-  std::function<bool(Kind, const Key&)> is_in_pass;
+  Cache::Enqueue enqueue;
+  std::function<bool(Kind, const Key&)> is_reconciling;
 };
 
-// Plans for one RayJob or RayCluster, and carries the plans out. It remembers nothing that a
-// restart could not do without.
+// Makes the plans for one object, and carries them out. It remembers nothing that must survive a
+// restart.
 class Reconciler {
  public:
-  Reconciler(const ReconcilerContext& context, Kind kind, const Object& object)
-      : context_(context), kind_(kind), key_(object.key()), uid_(object.uid()) {}
+  Reconciler(const ReconcilerContext& context, const Controller& controller, const Object& object)
+      : context_(context),
+        controller_(controller),
+        kind_(controller.kind),
+        key_(object.key()),
+        uid_(object.uid()) {}
   Reconciler(const Reconciler&) = delete;
   Reconciler& operator=(const Reconciler&) = delete;
-  ~Reconciler();
+  ~Reconciler() { context_.poller.Ask({kind_, key_}, {}); }
 
   const std::string& uid() const { return uid_; }
-
-  // One round of observing, planning and acting. Returns when to do another, if nothing changes.
+  // Observes, plans and acts once. Returns when to reconcile again even if nothing changes.
   Task<std::optional<Time>> Reconcile();
 
  private:
-  Async<> Refresh();
+  void Requeue() const { context_.enqueue(controller_, key_); }
+  Async<> RereadWhatCacheLacks();
   Async<Plan> PlanWithLiveReads(Object& self);
-  Async<> Reread(Kind kind, std::string name);
-  Async<> RereadPods(std::string cluster);
+  Async<> Reread(ObjectQuery query);
   World BuildWorld(const Object& self) const;
-  void Follow(const Object& self, const std::optional<DriverAddress>& address);
+  std::string IndexValueOf(const Object& self) const;
+  void WatchDriver(const Object& self, const std::optional<DriverAddress>& address);
   Async<Object> WriteMetadataAndStatus(Object self, const Plan& plan);
   Async<Object> WriteThroughCache(Object self, Async<Object> write);
   void Warn(const Object& self, const std::vector<Warning>& warnings);
-
   Task<> Act(const Object& self, std::span<Action> actions);
   Async<> PerformTogether(const Object& self, std::span<Action> actions);
   Async<> Perform(const Object& self, Action& action);
@@ -68,24 +69,22 @@ class Reconciler {
   void SetFailure(const Object& self, std::optional<ActionFailure> failure);
 
   const ReconcilerContext& context_;
+  const Controller& controller_;
   Kind kind_;
   Key key_;
   std::string uid_;
-
-  Object previous_;  // A job as the last pass left it.
+  Object previous_;
   std::unique_ptr<DriverWatcher> watcher_;
-  // Objects that bear the name of one of ours, but whose labels or kind the cache does not watch.
+  // Objects with the name of one of our children, whose labels or kind the cache does not watch.
   std::map<std::pair<Kind, std::string>, Object> unwatched_;
-  bool pods_in_doubt_ = false;  // A creation went unanswered.
+  // Children to list before the next plan, since a write to one got no answer and may have
+  // happened.
+  std::optional<ObjectQuery> in_doubt_;
   std::optional<ActionFailure> failure_;
   int64_t action_failures_ = 0;
   Time next_try_;
   int64_t store_failures_ = 0;
   std::vector<Warning> warned_;
 };
-
-// The next plan for a RayJob or RayCluster, given what `cache` holds and no word from Ray.
-Plan PlanFromCache(const Cache& cache, const Settings& settings, Kind kind, const Object& self,
-                   Time now);
 
 }  // namespace heliostat

@@ -11,14 +11,15 @@ Recorder::Recorder(EventLoop& loop, ArchiveThread& archive, const Cache& cache,
   tidier_.Spawn(KeepTidy());
 }
 
-void Recorder::Observe(const Object& job, const std::optional<Diagnosis>& diagnosis) {
+void Recorder::Observe(const Object& job, Objects pods, const std::optional<Diagnosis>& diagnosis) {
   if (IsManagedElsewhere(job["spec"])) return;
-  const JobStatus status = JobStatus::Read(job["status"]);
+
   std::vector<JobSnapshot>& held = held_[job.uid()];
-  if (!held.empty() && JobStatus::StateOf(held.back().job["status"]) == status.state)
+  if (!held.empty() &&
+      JobStatus::StateOf(held.back().job["status"]) == JobStatus::StateOf(job["status"]))
     held.pop_back();
-  held.push_back({job, cache_.PodsOf({job.ns(), status.cluster_name}), diagnosis,
-                  find_launch_ ? find_launch_(job) : Json(), loop_.Now()});
+  held.push_back(
+      {job, std::move(pods), diagnosis, find_launch_ ? find_launch_(job) : Json(), loop_.Now()});
   PassOn();
 }
 
@@ -37,12 +38,25 @@ Task<> Recorder::KeepTidy() {
     co_await loop_.Sleep(1s);
     PassOn();
     if (loop_.Now() < due || !cache_.synced() || !archive_.CheckHealth()) continue;
-    auto tidy = [jobs = cache_.All(Kind::kRayJob)](Archive& archive) {
-      return archive.Tidy(jobs, kReadingTime);
-    };
-    std::ignore = co_await archive_.Call<void>(std::move(tidy));
+    std::ignore = co_await Prune(kReadingTime);
     due = loop_.Now() + kTidyInterval;
   }
+}
+
+Async<> Recorder::Prune(Duration grace) {
+  if (!cache_.synced()) co_return {};
+  Objects jobs;
+  std::set<CodeStore::Id> shipments;
+  for (const Controller* controller : cache_.controllers()) {
+    if (controller->shipment == nullptr) continue;
+    for (const Object& object : cache_.List(controller->kind)) {
+      if (controller->has_seen_driver != nullptr) jobs.push_back(object);
+      if (std::string name = controller->shipment(object); !name.empty())
+        shipments.emplace(object.ns(), std::move(name));
+    }
+  }
+  co_return co_await archive_.Call<void>(
+      [=](Archive& archive) { return archive.Tidy(jobs, shipments, grace); });
 }
 
 }  // namespace heliostat

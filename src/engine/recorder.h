@@ -17,8 +17,11 @@ class Recorder {
 
   Recorder(EventLoop& loop, ArchiveThread& archive, const Cache& cache, LaunchFinder find_launch);
 
-  // `job` is as a pass has stored it.
-  void Observe(const Object& job, const std::optional<Diagnosis>& diagnosis);
+  // Prunes what the retention has no room for, but no attempt that ended within `grace`. It does
+  // nothing until the cache is synced.
+  Async<> Prune(Duration grace);
+  // `job` is the object as its reconciler has stored it.
+  void Observe(const Object& job, Objects pods, const std::optional<Diagnosis>& diagnosis);
 
  private:
   void PassOn();

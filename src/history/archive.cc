@@ -47,7 +47,7 @@ void Archive::Record(const JobSnapshot& snapshot) {
   if (const auto copier = OutputsOf(*ended)) copier->End(/*driver_started=*/false);
 }
 
-Async<> Archive::Tidy(Objects jobs, Duration grace) {
+Async<> Archive::Tidy(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace) {
   // These steps must precede the first co_await, after which `jobs` may be out of date.
   std::set<std::string> uids;
   for (const Object& job : jobs) uids.insert(job.uid());
@@ -57,12 +57,6 @@ Async<> Archive::Tidy(Objects jobs, Duration grace) {
   TidyOutputs(jobs);
 
   while (history_.Prune(grace)) co_await loop_.Sleep(10ms);
-  std::set<CodeStore::Id> in_use;
-  for (const Object& job : jobs) {
-    const std::string shipment = job.Annotation(annotation::kCode);
-    if (!shipment.empty() && !IsFinal(JobStatus::StateOf(job["status"])))
-      in_use.emplace(job.ns(), shipment);
-  }
   co_await code_.Collect(code_limits_, std::move(in_use));
   co_return {};
 }

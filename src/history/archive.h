@@ -33,8 +33,8 @@ class Archive {
   void Retain(const Retention& retention);
   void Record(const JobSnapshot& snapshot);
   // Removes what exceeds the retention limits, except attempts that ended within `grace`. `jobs`
-  // must list every job that exists.
-  Async<> Tidy(Objects jobs, Duration grace);
+  // must list every job that exists, and `in_use` every shipment that is still needed.
+  Async<> Tidy(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace);
 
   struct JobCode {
     Shipment shipment;

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "base/json/merge_patch.h"
+
 namespace heliostat {
 
 Action Action::Create(Kind kind, Json object, std::string subject, std::string reason) {
@@ -28,6 +30,20 @@ std::string Action::ToString() const {
   const JsonView metadata = target ? target.metadata() : JsonView(body)["metadata"];
   return Format("{} {} {}: {}", word, NameOf(kind),
                 metadata["name"].Text(metadata["generateName"].Text()), reason);
+}
+
+void Plan::Apply(const World& world, Action creation) {
+  const Object existing =
+      world.find(creation.kind, JsonView(creation.body)["metadata"]["name"].Text());
+  if (!existing) {
+    actions.push_back(std::move(creation));
+  } else if (!creation.updates.is_null() && existing.IsControlledBy(world.self)) {
+    Json updated = existing.json();
+    ApplyMergePatch(updated, creation.updates);
+    if (updated == existing.json()) return;
+    actions.push_back(Action::Patch(creation.kind, existing, MergeDiff(existing.view(), updated),
+                                    creation.subject, "it is out of date"));
+  }
 }
 
 void Plan::Annotate(const Object& self, std::string_view key, std::string_view value) {

@@ -1,5 +1,4 @@
-// What a planner decides. The engine carries it out in the order of the fields, and stops at the
-// first failure, so a plan may rely on its notes being stored before it acts.
+// What a planner knows, and what it decides.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +9,7 @@
 
 #include "api/core/object.h"
 #include "api/diagnosis.h"
+#include "api/labels.h"
 #include "base/error.h"
 #include "plan/diagnosis/question.h"
 #include "plan/job/driver.h"
@@ -29,10 +29,18 @@ struct Action {
 
   Verb verb = Verb::kCreate;
   Kind kind = Kind::kRayJob;
-  Object target;        // What to delete or patch.
-  Json body;            // The new object, the merge patch, or the request to Ray.
-  std::string subject;  // KubeRay's word for it in events and conditions, such as "HeadPod".
+  Object target;  // The object to delete or patch.
+  Json body;      // The new object, the merge patch, or the request to Ray.
+  std::string
+      subject;  // KubeRay's word for the object in events and conditions, such as "HeadPod".
   std::string reason;
+  // For a creation: a merge patch with the fields that Plan::Apply keeps up to date afterwards.
+  Json updates;
+  // For the creation of a Secret: the key under which the engine puts a new random token.
+  std::string_view token_key;
+  // For the creation of a host of a multi-host replica: the replica's name. The engine creates one
+  // replica at a time, so that a refusal leaves at most one of them partial.
+  std::string replica;
 };
 
 // The action that failed last, which the next plan may report.
@@ -40,6 +48,7 @@ struct ActionFailure {
   Verb verb = Verb::kCreate;
   std::string subject;
   Error error;
+  std::string replica;
 };
 
 // A Kubernetes event about the planned object. The engine does not repeat the last one.
@@ -50,7 +59,31 @@ struct Warning {
   std::string message;
 };
 
+// What a planner knows. Any of it may be out of date.
+struct World {
+  Objects pods_of(const std::string& cluster) const {
+    return list(Kind::kPod, label::kCluster, cluster);
+  }
+  Objects limit_ranges() const { return list(Kind::kLimitRange, "", ""); }
+
+  Object self;
+  Object previous;  // A job as its last plan left it, if this process made that plan.
+  // Both functions look in the namespace of `self`. `label` is the index_label of a required
+  // watch, or empty for all the objects of the kind.
+  std::function<Object(Kind kind, const std::string& name)> find;
+  std::function<Objects(Kind kind, std::string_view label, const std::string& value)> list;
+  Answers answers;  // Is unset where no evidence is looked up.
+  DriverReport driver;
+  std::optional<ActionFailure> failure;
+  Time now;
+};
+
+// The engine carries a plan out in the order of its fields, and stops at the first failure. So an
+// action may rely on the metadata and the status having been stored.
 struct Plan {
+  // Adds `creation` if its object does not exist. If the object exists and is a child of
+  // `world.self`, adds a patch for whichever of `creation.updates` differ.
+  void Apply(const World& world, Action creation);
   // An empty value removes the annotation.
   void Annotate(const Object& self, std::string_view key, std::string_view value);
   void AddFinalizer(const Object& self, std::string_view finalizer);
@@ -60,28 +93,14 @@ struct Plan {
   Json metadata;  // A merge patch for the planned object's own metadata, or null.
   Json status;    // Its whole new status, or null to leave it.
   std::vector<Warning> warnings;
-  std::optional<Diagnosis> diagnosis;   // Of a job, for its history.
+  std::optional<Diagnosis> diagnosis;   // Goes into the job's history.
   std::vector<Question> questions;      // What to look up, for a better diagnosis.
-  std::optional<DriverAddress> follow;  // The driver to keep reporting on.
+  std::optional<DriverAddress> follow;  // The driver that the engine is to watch.
   std::vector<Action> actions;
-  std::optional<Time> requeue_at;  // Even if nothing changes.
+  std::optional<Time> requeue_at;  // When to plan again, even if nothing changes.
 };
 
-// How soon to look again at what is another's, since only its owner is told when it changes.
+// How soon to requeue a plan that waits for another owner's child, whose changes do not requeue it.
 inline constexpr Duration kUnwatchedWait = 5s;
-
-// What a planner knows. Any of it may be out of date.
-struct World {
-  Object self;
-  Object previous;  // As the last plan left `self`, if this process made one.
-  // In the namespace of `self`.
-  std::function<Object(Kind kind, const std::string& name)> find;
-  std::function<Objects(const std::string& cluster_name)> pods_of;
-  Objects limit_ranges;
-  Answers answers;  // Unset where nothing is looked up.
-  DriverReport driver;
-  std::optional<ActionFailure> failure;
-  Time now;
-};
 
 }  // namespace heliostat

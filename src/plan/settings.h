@@ -26,6 +26,7 @@ struct Capabilities {
 // The operator's choices, with KubeRay's defaults.
 struct Settings {
   Capabilities can;
+  Strings disabled_gates;
   std::string cluster_domain = "cluster.local";
 
   std::string submitter_image;     // Empty for the job's Ray image.

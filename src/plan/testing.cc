@@ -8,8 +8,7 @@
 #include "base/json/text.h"
 #include "base/testing.h"
 #include "plan/cluster/cluster.h"
-#include "plan/cluster/plan.h"
-#include "plan/job/plan.h"
+#include "plan/controller.h"
 #include "plan/render.h"
 
 namespace heliostat::inline plan_testing {
@@ -176,22 +175,23 @@ std::string Story::StepCluster() { return Step(Kind::kRayCluster, cluster()); }
 std::string Story::StepJob() { return Step(Kind::kRayJob, job()); }
 
 std::string Story::Step(Kind kind, const Object& self) {
-  const auto pods_of = [this](const std::string& name) {
-    Objects pods = Pods();
-    std::erase_if(pods, [&](const Object& pod) { return pod.Label(label::kCluster) != name; });
-    return pods;
+  const auto list = [this](Kind wanted, std::string_view label, const std::string& value) {
+    Objects found = wanted == Kind::kLimitRange ? limit_ranges_ : Objects();
+    for (const auto& [key, object] : objects_) {
+      if (key.first == wanted && object.Label(label) == value) found.push_back(object);
+    }
+    return found;
   };
   const World world{
       .self = self,
       .previous = previous_,
       .find = [this](Kind wanted, const std::string& name) { return Find(wanted, name); },
-      .pods_of = pods_of,
-      .limit_ranges = limit_ranges_,
+      .list = list,
       .answers = [this](const Question& question) { return &answers_[question.topic]; },
       .driver = report_,
       .failure = failure_,
       .now = now_};
-  plan_ = kind == Kind::kRayJob ? PlanJob(world, settings_) : PlanCluster(world, settings_);
+  plan_ = std::ranges::find(Controllers(), kind, &Controller::kind)->plan(world, settings_);
   if (!plan_.metadata.is_null()) Patch(kind, self.name(), JsonObject{{"metadata", plan_.metadata}});
   if (!plan_.status.is_null()) {
     Patch(kind, self.name(), JsonObject{{"status", MergeDiff(self["status"], plan_.status)}});

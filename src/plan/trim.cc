@@ -25,7 +25,7 @@ JsonArray PickEach(JsonView list, Names names) {
   return picked;
 }
 
-// The main one comes first, since the variables that mark it are not kept.
+// The main container comes first, since the variables that mark it are not kept.
 JsonArray PickContainers(const Object& pod, Names names) {
   const JsonView main = MainContainer(pod);
   JsonArray picked;
@@ -40,12 +40,12 @@ JsonObject TrimMetadata(const Object& object) {
   JsonObject metadata =
       Pick(object.metadata(), {"name", "namespace", "uid", "resourceVersion", "generation",
                                "creationTimestamp", "deletionTimestamp", "finalizers"});
-  metadata["ownerReferences"] =
-      PickEach(object.metadata()["ownerReferences"], {"kind", "name", "uid", "controller"});
+  metadata["ownerReferences"] = PickEach(object.metadata()["ownerReferences"],
+                                         {"apiVersion", "kind", "name", "uid", "controller"});
   return metadata;
 }
 
-Json TrimPod(const Object& pod) {
+Json EssentialsOfPod(const Object& pod) {
   Json trimmed = JsonObject{{"metadata", TrimMetadata(pod)}};
   At(trimmed, {"metadata", "labels"}) = Pick(
       pod.metadata()["labels"], {label::kCluster, label::kNodeType, label::kGroup,
@@ -89,33 +89,39 @@ Json TrimPod(const Object& pod) {
   return trimmed;
 }
 
-}  // namespace
-
-Object TrimForDiagnosis(const Object& pod) {
-  Json trimmed = TrimPod(pod);
-  At(trimmed, {"spec", "containers"}) = PickContainers(pod, {"name", "resources"});
-  At(trimmed, {"spec", "volumes"}) = PickEach(pod["spec"]["volumes"], {"configMap", "secret"});
-  return Object(std::move(trimmed));
-}
-
-Object TrimForPlans(Kind kind, const Object& object) {
-  if (kind == Kind::kPod) return Object(TrimPod(object));
+Object WithSpec(const Object& object, Json spec) {
   Json trimmed = JsonObject{{"metadata", TrimMetadata(object)}};
   At(trimmed, {"metadata", "labels"}) = object.metadata()["labels"].json();
   for (const auto& [key, value] : object.metadata()["annotations"].Fields()) {
     if (key != annotation::kLastApplied && key != annotation::kAppliedFields)
       At(trimmed, {"metadata", "annotations", key}) = value.json();
   }
-  if (kind == Kind::kService) {
-    At(trimmed, {"spec"}) = Pick(object["spec"], {"clusterIP", "selector"});
-    At(trimmed, {"spec", "ports"}) =
-        PickEach(object["spec"]["ports"], {"name", "targetPort", "nodePort"});
-    return Object(std::move(trimmed));
-  }
-  At(trimmed, {"spec"}) =
-      kind == Kind::kJob ? Pick(object["spec"], {"backoffLimit"}) : object["spec"].json();
+  At(trimmed, {"spec"}) = std::move(spec);
   At(trimmed, {"status"}) = object["status"].json();
   return Object(std::move(trimmed));
 }
+
+}  // namespace
+
+Object TrimForDiagnosis(const Object& pod) {
+  Json trimmed = EssentialsOfPod(pod);
+  At(trimmed, {"spec", "containers"}) = PickContainers(pod, {"name", "resources"});
+  At(trimmed, {"spec", "volumes"}) = PickEach(pod["spec"]["volumes"], {"configMap", "secret"});
+  return Object(std::move(trimmed));
+}
+
+Object TrimPod(const Object& pod) { return Object(EssentialsOfPod(pod)); }
+
+Object TrimService(const Object& service) {
+  Json spec = Pick(service["spec"], {"clusterIP", "selector"});
+  At(spec, {"ports"}) = PickEach(service["spec"]["ports"], {"name", "targetPort", "nodePort"});
+  return WithSpec(service, std::move(spec));
+}
+
+Object TrimBatchJob(const Object& job) {
+  return WithSpec(job, Pick(job["spec"], {"backoffLimit"}));
+}
+
+Object TrimObject(const Object& object) { return WithSpec(object, object["spec"].json()); }
 
 }  // namespace heliostat

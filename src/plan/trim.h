@@ -1,13 +1,17 @@
+// Copies objects with only the fields that plans read, since the cache holds thousands of them.
 #pragma once
 
 #include "api/core/object.h"
 
 namespace heliostat {
 
-// A copy with only the fields that plans read, since a cache holds thousands of them.
-Object TrimForPlans(Kind kind, const Object& object);
+// Keeps the spec, the status and most metadata. A Secret loses its data.
+Object TrimObject(const Object& object);
+Object TrimPod(const Object& pod);
+Object TrimService(const Object& service);
+Object TrimBatchJob(const Object& job);
 
-// A pod with no template at hand, such as a submitter's: also what it requests and mounts.
+// Also keeps what the pod requests and mounts, for a pod whose template is not at hand.
 Object TrimForDiagnosis(const Object& pod);
 
 }  // namespace heliostat

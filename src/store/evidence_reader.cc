@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/async/signal.h"
-#include "plan/cluster/cluster.h"
 #include "plan/pods/resources.h"
 #include "plan/trim.h"
+#include "store/ray_access.h"
 
 namespace heliostat {
 namespace {
@@ -100,11 +100,9 @@ Async<Json> EvidenceReader::AskRay(const Question& question) {
   if (!client_) {
     dashboard_ = backend_.Reach(*ray.dashboard);
     client_.emplace(loop_, *dashboard_);
-    if (!ray.token_secret.empty()) {
-      CO_TRY_ASSIGN(const Object secret, co_await backend_.store().Get(
-                                             Kind::kSecret, {question.about.ns, ray.token_secret}));
-      client_->UseToken(TokenIn(secret));
-    }
+    if (!ray.token_secret.empty())
+      CO_TRY(
+          co_await UseRayToken(backend_.store(), {question.about.ns, ray.token_secret}, *client_));
   }
   co_return co_await (question.topic == Topic::kRayDemands ? client_->PendingDemands()
                                                            : client_->NodeResources());

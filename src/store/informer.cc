@@ -49,9 +49,11 @@ Task<> Informer::KeepCurrent() {
                       tombstones_, [this](const auto& entry) { return IsOverdue(entry.second); });
     }
     if (!outcome && !FailedWith(outcome, Code::kExpired) && hooks_.on_sync) hooks_.on_sync(outcome);
-    // Whatever ends at once, even without an error, must not be repeated in a tight loop.
+    // A watch that ends at once, even without an error, must not be repeated in a tight loop.
+    const bool is_lasting =
+        FailedWith(outcome, Code::kNotFound) || FailedWith(outcome, Code::kDenied);
     failures = loop_.Now() - began < 1s ? failures + 1 : 0;
-    if (failures > 0) co_await loop_.Sleep(Backoff(failures, 50ms, 1s));
+    if (failures > 0) co_await loop_.Sleep(Backoff(failures, 50ms, is_lasting ? 10s : 1s));
   }
 }
 
@@ -100,7 +102,7 @@ void Informer::Apply(const Change& change) {
 
 bool Informer::Observe(const Object& object) {
   if (!filter_.Admits(object)) return false;
-  // The watch may be ahead, and have seen it deleted.
+  // An older version is dropped, since the watch may have seen the object's deletion since.
   if (VersionOf(object) > position_) Put(Trim(object));
   return true;
 }

@@ -13,12 +13,12 @@
 
 namespace heliostat {
 
-// A copy of one scope, kept current by listing and then watching for as long as it exists.
-// It can be told of its owner's writes, and then never goes back behind them.
+// Caches the objects of one scope, by listing and then watching them, as client-go's informers do.
+// It also takes the results of its owner's own writes, and never shows an older state after that.
 class Informer {
  public:
   struct Hooks {
-    // `before` is no object for one that is new, and `after` for one that is gone.
+    // `before` is empty for a new object, and `after` is empty for a deleted one.
     std::function<void(const Object& before, const Object& after)> on_change;
     // Called after each list, and each failure to list or watch.
     std::function<void(const Result<>&)> on_sync;
@@ -40,21 +40,21 @@ class Informer {
   void ObserveDeletion(const Object& object);
 
  private:
-  // An object that we know is gone, before the watch does.
+  // Marks an object that is known to be deleted, until the watch reports its deletion.
   struct Tombstone {
     std::string uid;
-    int64_t version = 0;  // Whatever had its name up to this version is gone too.
+    int64_t version = 0;  // Earlier objects of that name, up to this version, are gone too.
     Time created;
   };
 
   Task<> KeepCurrent();
   Async<> Relist();
   void Apply(const Change& change);
-  // Unless something newer is there already.
+  // Does nothing if the cache has a newer version.
   void Put(const Object& trimmed);
   void Erase(const Key& key);
   bool HasTombstone(const Object& object) const;
-  // The watch should have confirmed it by now, so whatever said that it was gone may have erred.
+  // The watch should have confirmed the deletion by now, so the report of it may have been wrong.
   bool IsOverdue(const Tombstone& tombstone) const {
     return loop_.Now() - tombstone.created > 1min;
   }

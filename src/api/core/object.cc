@@ -11,7 +11,8 @@ bool Object::HasFinalizer(std::string_view finalizer) const {
 Owner Object::controller() const {
   for (const JsonView owner : metadata()["ownerReferences"].Items()) {
     if (owner["controller"].IsTrue()) {
-      return {owner["kind"].Text(), owner["name"].Text(), owner["uid"].Text()};
+      return {owner["apiVersion"].Text(), owner["kind"].Text(), owner["name"].Text(),
+              owner["uid"].Text()};
     }
   }
   return {};

@@ -15,11 +15,14 @@ namespace heliostat {
 struct Key {
   auto operator<=>(const Key&) const = default;
 
-  std::string ns;  // The namespace.
+  std::string ns;
   std::string name;
 };
 
 struct Owner {
+  bool Is(Kind wanted) const { return KindOf(api_version, kind) == wanted; }
+
+  std::string api_version;
   std::string kind;
   std::string name;
   std::string uid;
@@ -52,7 +55,7 @@ class Object {
   }
   bool HasFinalizer(std::string_view finalizer) const;
 
-  // Empty if nothing controls it.
+  // The result is empty if nothing controls the object.
   Owner controller() const;
   bool IsControlledBy(const Object& owner) const;
 

@@ -16,7 +16,10 @@ namespace {
 
 TEST(Kinds, AreFoundByNameAndByPath) {
   EXPECT_EQ(KindNamed("RayJob"), Kind::kRayJob);
-  EXPECT_EQ(KindNamed("Lease"), Kind::kLease);
+  EXPECT_EQ(KindOf("ray.io/v1alpha1", "RayJob"), Kind::kRayJob);
+  EXPECT_EQ(KindOf("v1", "Service"), Kind::kService);
+  EXPECT_EQ(KindOf("serving.knative.dev/v1", "Service"), std::nullopt);
+  EXPECT_EQ(KindOf("batch.volcano.sh/v1alpha1", "Job"), std::nullopt);
   EXPECT_EQ(KindAt("batch/v1", "jobs"), Kind::kJob);
   EXPECT_EQ(KindAt("v1", "jobs"), std::nullopt);
 }

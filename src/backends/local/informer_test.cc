@@ -1,4 +1,4 @@
-// The mirror is tested here because it needs a real store.
+// The informer is tested here because it needs a real store.
 #include "store/informer.h"
 
 #include <gmock/gmock.h>

@@ -34,12 +34,6 @@ Result<Endpoint> ReadEndpoint(const RestRoute& route) {
   return Endpoint{.pod = {route.key.ns, std::string(name.before)}, .port = *port};
 }
 
-// Only the engine writes the other kinds, such as pods and Services.
-bool UsersMayWrite(Kind kind) {
-  return kind == Kind::kRayJob || kind == Kind::kRayCluster || kind == Kind::kConfigMap ||
-         kind == Kind::kSecret;
-}
-
 }  // namespace
 
 Task<> RestApi::Handle(Exchange& exchange) {
@@ -90,7 +84,7 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
     co_return co_await store.Delete(route.kind, route.key,
                                     JsonView(body)["preconditions"]["uid"].Text());
   }
-  if (method == "PATCH" && route.rest.empty() && UsersMayWrite(route.kind) &&
+  if (method == "PATCH" && route.rest.empty() && IsManifestKind(route.kind) &&
       request.headers.Get("Content-Type").starts_with("application/json-patch+json")) {
     CO_TRY_ASSIGN(const Object current, co_await store.Get(route.kind, route.key));
     Json patched = current.json();
@@ -98,7 +92,7 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
     co_return co_await store.Patch(route.kind, route.key, MergeDiff(current.view(), patched));
   }
   if (!body.is_object()) co_return Fail(Code::kInvalid, "the body must be a JSON object");
-  if (UsersMayWrite(route.kind) && !route.key.ns.empty()) {
+  if (IsManifestKind(route.kind) && !route.key.ns.empty()) {
     if (!route.rest.empty()) {
       if (method == "PATCH")
         co_return co_await store.PatchStatus(route.kind, route.key, std::move(body));

@@ -91,7 +91,7 @@ class InstallCommand : public Subcommand {
       Print("---\n");
       PrintDocument(object, "yaml");
     };
-    for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
+    for (const Kind kind : kRayKinds) {
       if (wants_crds_) print(BuildCrd(kind));
     }
     Suit(Site());

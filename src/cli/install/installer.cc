@@ -119,7 +119,7 @@ Async<Names> FindGrants(ObjectStore& store, const Installation& installation) {
 }  // namespace
 
 Async<> InstallCrds(Target& target, bool replaces_any) {
-  for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
+  for (const Kind kind : kRayKinds) {
     const Object wanted(BuildCrd(kind));
     const Result<std::string> outcome = co_await InstallCrd(target, kind, wanted, replaces_any);
     // Whoever installs for some namespaces may have no rights beyond those.

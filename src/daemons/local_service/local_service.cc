@@ -111,10 +111,7 @@ class Service {
             Kind::kSecret, {key.ns, job.Annotation(annotation::kLaunch)}, std::move(launch));
       }
     }
-    const auto tidy = [jobs = engine_.cache().All(Kind::kRayJob)](Archive& archive) {
-      return archive.Tidy(jobs, 0s);
-    };
-    std::ignore = co_await archive_.Call<void>(tidy);
+    std::ignore = co_await engine_.recorder()->Prune(0s);
   }
 
   Task<> Handle(Exchange& exchange) {

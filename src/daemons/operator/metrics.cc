@@ -88,8 +88,8 @@ HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, boo
   out.Begin("workqueue_depth", "Objects that wait to be planned.");
   out.Add({{"name", "heliostat"}}, static_cast<double>(engine->queue_depth()));
   if (per_object) {
-    AddClusters(engine->cache().All(Kind::kRayCluster), out);
-    AddJobs(engine->cache().All(Kind::kRayJob), out);
+    AddClusters(engine->cache().List(Kind::kRayCluster), out);
+    AddJobs(engine->cache().List(Kind::kRayJob), out);
   }
   return out.Response();
 }

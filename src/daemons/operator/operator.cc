@@ -22,7 +22,6 @@
 #include "daemons/operator/metrics.h"
 #include "daemons/operator/volume.h"
 #include "engine/engine.h"
-#include "engine/reconciler.h"
 #include "net/http/server.h"
 #include "net/listen_address.h"
 #include "net/socket.h"
@@ -157,7 +156,7 @@ class Operator {
     options.handle = [this, standing_by](Exchange& exchange) -> Task<> {
       const std::shared_ptr<OperatorVolume> volume = volume_;  // The lead may be lost meanwhile.
       const JobFinder find = [this](const Key& key) -> Result<Object> {
-        if (!engine_ || !engine_->cache().Serves(key.ns))
+        if (!engine_ || !engine_->cache().Serves(Kind::kRayJob, key.ns))
           return Fail(Code::kUnavailable, "the operator is still starting");
         return engine_->cache().Find(Kind::kRayJob, key);
       };
@@ -252,19 +251,18 @@ Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptio
 Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,
                                const OperatorOptions& options) {
   KubeBackend backend(loop, connection, BackendOptions(options));
-  const Cache cache(loop, backend.store(), NamespacesOf(options), options.settings.can,
-                    [](Kind, const Key&) {});
+  const Cache cache(loop, backend.store(), NamespacesOf(options), options.settings,
+                    [](const Controller&, const Key&) {});
   while (!cache.synced()) {
     if (cache.is_stuck())
       co_return Fail(Code::kUnavailable, "cannot list what the operator would watch");
     co_await loop.Sleep(20ms);
   }
   Strings lines = co_await FindRayServices(backend.store(), NamespacesOf(options));
-  for (const Kind kind : {Kind::kRayCluster, Kind::kRayJob}) {
-    for (const Object& object : cache.All(kind)) {
-      DescribePlan(kind, object, PlanFromCache(cache, options.settings, kind, object, loop.Now()),
-                   lines);
-    }
+  for (const Controller* controller : cache.controllers()) {
+    for (const Object& object : cache.List(controller->kind))
+      DescribePlan(controller->kind, object,
+                   controller->plan(cache.WorldOf(object), options.settings), lines);
   }
   co_return lines;
 }

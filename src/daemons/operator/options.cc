@@ -64,6 +64,10 @@ Result<OperatorOptions> OperatorOptions::Resolve(const StringMap& environment) c
   if (!config_file.empty()) TRY(resolved.ReadConfigFile(config_file));
   TRY(resolved.ReadEnvironment(environment));
   TRY(resolved.Check());
+  for (const std::string& gate : Split(feature_gates, ',')) {
+    const Halves halves = Cut(Trim(gate), "=");
+    if (halves.after == "false") resolved.settings.disabled_gates.emplace_back(halves.before);
+  }
   return resolved;
 }
 

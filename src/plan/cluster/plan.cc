@@ -15,16 +15,28 @@
 #include "plan/cluster/upgrade.h"
 #include "plan/cluster/worker_group.h"
 #include "plan/lint/lint.h"
+#include "plan/pods/container.h"
 #include "plan/pods/pod_builder.h"
 #include "plan/support.h"
 
 namespace heliostat {
 namespace {
 
-// Whether it is left from a deleted cluster with the same name.
+// Whether the pod is left from a deleted cluster with the same name.
 bool IsOfPredecessor(const Object& pod, const Object& cluster) {
   const Owner owner = pod.controller();
-  return owner.kind == "RayCluster" && owner.uid != cluster.uid();
+  return owner.Is(Kind::kRayCluster) && owner.uid != cluster.uid();
+}
+
+// Other controllers add annotations and a class to an Ingress, so those are never removed.
+Json UpdatesOfIngress(JsonView wanted) {
+  Json updates;
+  for (const char* field : {"rules", "tls"})
+    At(updates, {"spec", field}) = wanted["spec"][field].json();
+  CopyFields(At(updates, {"spec"}), wanted["spec"], "ingressClassName");
+  for (const auto& [key, value] : wanted["metadata"]["annotations"].TextFields())
+    At(updates, {"metadata", "annotations", key}) = value;
+  return updates;
 }
 
 class ClusterPlanner {
@@ -63,7 +75,7 @@ class ClusterPlanner {
       // Deletions go first, so that a refused creation cannot hold them up.
       PlanHead();
       PlanWorkers();
-      CreateSupportingObjects();
+      ApplySupportingObjects();
       // Our Services would also select the pods of a deleted cluster with the same name.
       if (!has_predecessor_) std::ranges::move(new_pods_, std::back_inserter(plan_.actions));
     }
@@ -84,30 +96,24 @@ class ClusterPlanner {
     plan_.actions.push_back(Action::Delete(Kind::kPod, pod, std::move(subject), std::move(reason)));
   }
 
-  // The head goes last: its annotations are what says that the rest must go.
+  // The head is deleted last, because its spec hash is what shows that the pods are outdated.
   void DeleteAllPods(const std::string& reason) {
     std::ranges::partition(pods_, std::not_fn(IsHead));
     for (const Object& pod : pods_) Delete(pod, "Pod", reason);
   }
 
-  void CreateSupportingObjects() {
+  void ApplySupportingObjects() {
     for (Action& action : SupportingObjects(cluster_)) {
-      const JsonView wanted = action.body;
-      const Object existing = world_.find(action.kind, wanted["metadata"]["name"].Text());
-      if (!existing) {
-        plan_.actions.push_back(std::move(action));
-      } else if (action.kind == Kind::kIngress && existing.IsControlledBy(cluster_.object)) {
-        UpdateIngress(existing, wanted);
-      } else if (action.kind == Kind::kService) {
-        AwaitAnothersService(existing);
-      }
+      if (action.kind == Kind::kService)
+        WarnIfTaken(world_.find(action.kind, JsonView(action.body)["metadata"]["name"].Text()));
+      plan_.Apply(world_, std::move(action));
     }
   }
 
-  // One with no owner is the user's, and stands in for ours.
-  void AwaitAnothersService(const Object& service) {
+  // A Service with no owner is the user's, and is used in place of ours.
+  void WarnIfTaken(const Object& service) {
     const Owner owner = service.controller();
-    if (owner.uid.empty() || (owner.kind == "RayCluster" && owner.name == cluster_.name)) return;
+    if (owner.uid.empty() || (owner.Is(Kind::kRayCluster) && owner.name == cluster_.name)) return;
     plan_.warnings.push_back(
         {"ServiceNameTaken", Format("Service {} belongs to {} {}, and so does not lead to this "
                                     "cluster; rename one of the two",
@@ -115,28 +121,9 @@ class ClusterPlanner {
     plan_.RequeueAt(world_.now + kUnwatchedWait);
   }
 
-  void UpdateIngress(const Object& ingress, JsonView wanted) {
-    Json patch;
-    for (const char* field : {"rules", "tls"}) {
-      const Json& value = wanted["spec"][field].json();
-      if (ingress["spec"][field].json() != value) At(patch, {"spec", field}) = value;
-    }
-    // Others add to these two, so what we do not set is left alone.
-    if (const JsonView name = wanted["spec"]["ingressClassName"];
-        name.exists() && name.json() != ingress["spec"]["ingressClassName"].json()) {
-      At(patch, {"spec", "ingressClassName"}) = name.json();
-    }
-    for (const auto& [key, value] : wanted["metadata"]["annotations"].TextFields()) {
-      if (ingress.Annotation(key) != value) At(patch, {"metadata", "annotations", key}) = value;
-    }
-    if (patch.is_null()) return;
-    plan_.actions.push_back(Action::Patch(Kind::kIngress, ingress, std::move(patch), "Ingress",
-                                          "the cluster has changed"));
-  }
-
   bool MayCreatePods(const GroupSpec& group) {
     Time next_try = deaths_.NextTry(group.name);
-    // A node that turns pods away is short of room, so they are slowed but not counted as deaths.
+    // A kubelet that rejects pods is short of room. That slows new pods, but counts as no crash.
     if (loss_ && loss_->refusals > 0 && loss_->group == group.name)
       next_try = std::max(next_try, loss_->at + Backoff(loss_->refusals, 2s, 60s));
     if (world_.now < next_try) plan_.RequeueAt(next_try);
@@ -214,19 +201,23 @@ std::vector<Action> SupportingObjects(const Cluster& cluster) {
   if (cluster.spec.token_auth && cluster.spec.fields["authOptions"]["secretName"].Text().empty()) {
     add(Kind::kSecret, cluster.NewChild(Kind::kSecret, cluster.ShortName(), cluster.ChildLabels()),
         "Ray needs a token");
+    actions.back().token_key = kTokenKey;
   }
   add(Kind::kService, BuildHeadService(cluster), "workers and clients find the head by it");
   add(Kind::kService, BuildHeadlessService(cluster),
       "the hosts of a replica find each other by it");
   add(Kind::kService, BuildSubdomainService(cluster), "the hosts' names are under it");
   add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
-  add(Kind::kIngress, BuildIngress(cluster), "enableIngress is set");
+  if (const std::optional<Json> ingress = BuildIngress(cluster)) {
+    add(Kind::kIngress, ingress, "enableIngress is set");
+    actions.back().updates = UpdatesOfIngress(*ingress);
+  }
   return actions;
 }
 
 Plan PlanCluster(const World& world, const Settings& settings) {
   if (IsManagedElsewhere(world.self["spec"])) return {};
-  const Cluster cluster(world.self, settings, world.limit_ranges);
+  const Cluster cluster(world.self, settings, world.limit_ranges());
   if (world.self.is_deleting()) return PlanRedisCleanup(cluster, world);
   const Problems problems = Refusals(Kind::kRayCluster, world.self.view(), settings.can);
   if (problems.empty()) return ClusterPlanner(cluster, world).Run();
@@ -235,6 +226,18 @@ Plan PlanCluster(const World& world, const Settings& settings) {
   At(plan.status, {"reason"}) = Summarize(problems);
   plan.warnings.push_back({"InvalidRayClusterSpec", Summarize(problems)});
   return plan;
+}
+
+Preconditions PreconditionsOfCluster(const World& world, const Plan& plan) {
+  Preconditions needed;
+  if (std::ranges::count(plan.actions, Verb::kDelete, &Action::verb) > 0)
+    needed.live_reads.insert({Kind::kRayCluster, world.self.name()});
+  // An earlier leader may have created a head that the cache has yet to see.
+  const std::string head = world.self["status"]["head"]["podName"].Text();
+  if (!head.empty() && !plan.status.is_null() &&
+      JsonView(plan.status)["head"]["podName"].Text() != head)
+    needed.live_reads.insert({Kind::kPod, head});
+  return needed;
 }
 
 }  // namespace heliostat

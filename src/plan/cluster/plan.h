@@ -3,20 +3,19 @@
 #include <vector>
 
 #include "plan/cluster/cluster.h"
-#include "plan/plan.h"
-#include "plan/settings.h"
+#include "plan/controller.h"
 
 namespace heliostat {
 
 // The next step for the RayCluster `world.self`.
 Plan PlanCluster(const World& world, const Settings& settings);
+Preconditions PreconditionsOfCluster(const World& world, const Plan& plan);
 
-// Of several heads, the one that the cluster's status names stays, since a driver may be on it.
-// That of an earlier cluster with the same name never counts.
+// Of several heads, this prefers the one in the cluster's status, since a driver may be on it. The
+// head of an earlier cluster with the same name never counts.
 Object ChooseHead(const Object& cluster, const Objects& pods);
 
-// The creation of all that the cluster's pods rely on, whether or not it exists.
-// A token's Secret has no data yet: a pure function cannot make a secret.
+// Returns a creation for each object that the cluster's pods rely on, whether or not it exists.
 std::vector<Action> SupportingObjects(const Cluster& cluster);
 
 }  // namespace heliostat

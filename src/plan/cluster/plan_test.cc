@@ -221,13 +221,13 @@ TEST_F(ClusterStory, AReplicaCutShortByARefusalIsFinished) {
   const std::string replica = Find(Kind::kPod, "c-g-worker-2").Label(label::kReplicaName);
   Delete(Kind::kPod, "c-g-worker-3");
   Sweep();
-  failure_ = {Verb::kCreate, "WorkerPod", {Code::kDenied, "(group g lacks replica 0): quota"}};
+  failure_ = {Verb::kCreate, "WorkerPod", {Code::kDenied, "quota"}, replica};
   EXPECT_EQ(StepCluster(), "create Pod c-g-worker-");
   const Object host(plan_.actions.at(0).body);
   EXPECT_EQ(host.Label(label::kReplicaName), replica);
   EXPECT_EQ(host.Label(label::kHostIndex), "1");
 
-  failure_->error.message = "(group g lacks replica 1): quota";
+  failure_->replica = "another";
   EXPECT_EQ(StepCluster(), "delete Pod c-g-worker-2");
 }
 
@@ -235,7 +235,8 @@ TEST_F(ClusterStory, AReplicaThatLacksAHostAfterAnUnansweredCreationIsReplaced) 
   Create({.group = "numOfHosts: 2"});
   Delete(Kind::kPod, "c-g-worker-3");
   Sweep();
-  failure_ = {Verb::kCreate, "WorkerPod", {Code::kUnavailable, "(group g lacks replica 0): reset"}};
+  const std::string replica = Find(Kind::kPod, "c-g-worker-2").Label(label::kReplicaName);
+  failure_ = {Verb::kCreate, "WorkerPod", {Code::kUnavailable, "reset"}, replica};
   EXPECT_EQ(StepCluster(), "delete Pod c-g-worker-2");
 }
 

@@ -33,7 +33,7 @@ std::vector<Replica> GatherReplicas(const Objects& pods) {
   return replicas;
 }
 
-// Empty if the replica may stay.
+// Returns an empty string if the replica may stay.
 std::string ReasonToGo(const Replica& replica, const std::set<std::string>& named) {
   for (const Object& pod : replica.pods) {
     if (pod.is_deleting()) return Format("pod {} of its replica is leaving", pod.name());
@@ -50,19 +50,20 @@ void Remove(const Replica& replica, const std::string& reason, GroupChanges& cha
   }
 }
 
-std::string ReasonToCreate(const GroupSpec& group, int64_t index) {
-  return Format("group {} lacks replica {}", group.name, index);
+Action CreateWorker(Json pod, const GroupSpec& group, int64_t index) {
+  Action action = Action::Create(Kind::kPod, std::move(pod), "WorkerPod",
+                                 Format("group {} lacks replica {}", group.name, index));
+  action.replica = JsonView(action.body)["metadata"]["labels"][label::kReplicaName].Text();
+  return action;
 }
 
-// Such a replica is finished rather than replaced, or under a tight quota its first hosts would be
-// made and deleted without end. The engine quotes the reason of a host that it could not create.
-// Only a refusal counts: after a request with no answer, the replica may have been whole and have
-// lost a host since.
+// Whether the API server refused one of the replica's hosts. Such a replica is finished rather than
+// replaced, or under a tight quota its first hosts would be created and deleted without end. After
+// a request with no answer, by contrast, the replica may have been whole and have lost a host.
 bool WasCutShort(const Replica& replica, const GroupSpec& group, const World& world) {
   return std::ssize(replica.pods) < group.hosts && world.failure &&
-         world.failure->error.code != Code::kUnavailable &&
-         world.failure->error.message.contains(
-             Format("({})", ReasonToCreate(group, replica.index())));
+         world.failure->error.code != Code::kUnavailable && !world.failure->replica.empty() &&
+         world.failure->replica == replica.pods.front().Label(label::kReplicaName);
 }
 
 void Finish(const Replica& replica, const Cluster& cluster, const GroupSpec& group,
@@ -73,8 +74,8 @@ void Finish(const Replica& replica, const Cluster& cluster, const GroupSpec& gro
             .replica_name = replica.pods.front().Label(label::kReplicaName)};
   for (; slot.host < group.hosts; ++slot.host) {
     if (present.contains(std::to_string(slot.host))) continue;
-    changes.creations.push_back(Action::Create(Kind::kPod, BuildWorkerPod(cluster, group, slot),
-                                               "WorkerPod", ReasonToCreate(group, slot.replica)));
+    changes.creations.push_back(
+        CreateWorker(BuildWorkerPod(cluster, group, slot), group, slot.replica));
   }
 }
 
@@ -90,7 +91,7 @@ GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, con
 
   std::set<int64_t> taken;
   std::set<int64_t> served;
-  // Those to keep come first.
+  // Once sorted, the replicas to keep come first: the ready ones, and then the low indexes.
   std::vector<std::tuple<bool, int64_t, const Replica*>> staying;
   for (const Replica& replica : replicas) {
     taken.insert(replica.index());
@@ -122,10 +123,8 @@ GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, con
        count < desired && changes.creations.size() < kPodsPerBatch; ++count, ++index) {
     while (taken.contains(index)) ++index;
     const std::string seed = std::to_string(world.now.time_since_epoch().count());
-    for (Json& pod : BuildReplica(cluster, group, index, seed)) {
-      changes.creations.push_back(
-          Action::Create(Kind::kPod, std::move(pod), "WorkerPod", ReasonToCreate(group, index)));
-    }
+    for (Json& pod : BuildReplica(cluster, group, index, seed))
+      changes.creations.push_back(CreateWorker(std::move(pod), group, index));
   }
   return changes;
 }

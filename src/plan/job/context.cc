@@ -31,7 +31,7 @@ JobContext::JobContext(const World& observed, const Settings& operator_settings)
   }
   if (status.cluster_name.empty()) return;
   if (Object found = world.find(Kind::kRayCluster, status.cluster_name)) {
-    cluster.emplace(std::move(found), settings, world.limit_ranges);
+    cluster.emplace(std::move(found), settings, world.limit_ranges());
   }
   pods = world.pods_of(status.cluster_name);
   head = ChooseHead(cluster ? cluster->object : Object(), pods);

@@ -220,8 +220,8 @@ class JobPlanner : private DriverSteps {
       return Wait(message);
     }
     plan_.actions.push_back(Action::Create(
-        Kind::kRayCluster, BuildJobCluster(job, status, settings, world.limit_ranges), "RayCluster",
-        "the attempt has no cluster"));
+        Kind::kRayCluster, BuildJobCluster(job, status, settings, world.limit_ranges()),
+        "RayCluster", "the attempt has no cluster"));
     return world.failure ? Wait(world.failure->error.message) : true;
   }
 
@@ -267,17 +267,10 @@ class JobPlanner : private DriverSteps {
   }
 
   void KeepService(const Cluster& target) {
-    const Object service = world.find(Kind::kService, job.name() + "-head-svc");
-    if (!service) {
-      plan_.actions.push_back(Action::Create(Kind::kService, BuildJobService(job, target),
-                                             "Service", "clients find the job's head by it"));
-    } else if (service.IsControlledBy(job) &&
-               service["spec"]["selector"][label::kCluster].Text() != target.name) {
-      Json patch;
-      At(patch, {"spec", "selector"}) = ToJson(target.HeadLabels());
-      plan_.actions.push_back(Action::Patch(Kind::kService, service, std::move(patch), "Service",
-                                            "it points at an earlier attempt"));
-    }
+    Action service = Action::Create(Kind::kService, BuildJobService(job, target), "Service",
+                                    "clients find the job's head by it");
+    At(service.updates, {"spec", "selector"}) = JsonView(service.body)["spec"]["selector"].json();
+    plan_.Apply(world, std::move(service));
   }
 
   // Work that succeeded is not done again on resumption.

@@ -64,7 +64,7 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, 
     return FindCondition(status, condition::kReplicaFailure)["message"].Text();
   }
   for (const Object& pod : pods) {
-    if (pod.controller().kind == "RayCluster" && !pod.IsControlledBy(cluster.object)) {
+    if (pod.controller().Is(Kind::kRayCluster) && !pod.IsControlledBy(cluster.object)) {
       return Format("Waiting for pod {} of an earlier RayCluster {} to go", pod.name(),
                     cluster.name);
     }

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "plan/plan.h"
+#include "plan/settings.h"
+#include "plan/trim.h"
+
+namespace heliostat {
+
+// As an index_label, this stands for the object's name.
+inline constexpr std::string_view kByName = "metadata.name";
+
+// Objects that the cache holds for a controller's plans.
+struct Watch {
+  Kind kind;
+  std::string selector;
+  // A change to an object requeues each planned object whose `index_value` equals this label of it.
+  std::string_view index_label;
+  // If set, plans can list the objects by that label, and do not run until the cache has them all.
+  // Other kinds may prove impossible to list, and are then read one by one.
+  bool is_required = false;
+  Object (*trim)(const Object&) = TrimObject;
+  bool Capabilities::* needs = nullptr;  // Without this capability, the kind is not watched.
+  bool is_optional = false;  // If set, the lack of a right to list the kind is worth no warning.
+};
+
+// Names one object, or with a selector several, in the namespace of the planned object.
+struct ObjectQuery {
+  auto operator<=>(const ObjectQuery&) const = default;
+
+  Kind kind;
+  std::string name;
+  std::string selector;
+};
+
+// Most plans can be made from a stale cache, because the next plan corrects them. One that cannot
+// be undone, such as one that deletes a pod, has preconditions.
+struct Preconditions {
+  // The engine reads these objects from the API server, and then plans again.
+  std::set<ObjectQuery> live_reads;
+  // If the new plan has another decision, the engine repeats the reads, since they may be older
+  // than the change that led to it.
+  std::string decision;
+  // The plan is put off while this object is being reconciled.
+  std::optional<ObjectQuery> waits_for;
+};
+
+// Tells the engine all that it knows about one kind. docs/architecture.md says how to add one.
+struct Controller {
+  Kind kind;
+  Plan (*plan)(const World&, const Settings&);
+  Preconditions (*preconditions)(const World&, const Plan&);
+  std::vector<Watch> owns;  // A change to one of these objects also requeues its owner.
+  std::vector<Watch> watches;
+  std::string (*index_value)(const Object&) = nullptr;  // By default, this is the object's name.
+  Object (*trim)(const Object&) = TrimObject;
+  // Returns the name of shipped code that must stay in the store for this object, if there is any.
+  std::string (*shipment)(const Object&) = nullptr;
+  // Is set for the kind that runs drivers, whose attempts go into history. It returns whether the
+  // status shows that Ray has known the driver.
+  bool (*has_seen_driver)(const Object&) = nullptr;
+  // Is set for an optional kind. It is off if this gate is false, or if it may not be listed.
+  std::string_view feature_gate;
+};
+
+std::span<const Controller> Controllers();
+
+}  // namespace heliostat

@@ -1,0 +1,45 @@
+#include <algorithm>
+
+#include "api/job/status.h"
+#include "plan/cluster/plan.h"
+#include "plan/job/plan.h"
+
+namespace heliostat {
+
+Preconditions PreconditionsOfJob(const World& world, const Plan& plan) {
+  const Object& job = world.self;
+  const JobState next = JobStatus::StateOf(plan.status);
+  const auto enters = [&](JobState state) {
+    return next == state && !plan.status.is_null() && next != JobStatus::StateOf(job["status"]);
+  };
+  const auto makes_cluster = [](const Action& action) {
+    return action.verb == Verb::kCreate && action.kind == Kind::kRayCluster;
+  };
+  const std::string cluster = job["status"]["rayClusterName"].Text();
+  const bool closes_attempt = enters(JobState::kNew) || enters(JobState::kSuspended);
+
+  Preconditions needed{
+      .decision = Format("{}/{}", NameOf(next), JsonView(plan.status)["failed"].ScalarText())};
+  if (cluster.empty()) {
+    // The cache may still show a warm cluster with its last owner.
+    const std::string warm = job.Annotation(annotation::kWarmCluster);
+    if (!warm.empty() && enters(JobState::kInitializing))
+      needed.live_reads = {{Kind::kRayCluster, warm}};
+  } else if (closes_attempt || enters(JobState::kRetrying) || enters(JobState::kFailed)) {
+    needed.live_reads = {{Kind::kRayCluster, cluster},
+                         {Kind::kPod, "", Format("{}={}", label::kCluster, cluster)},
+                         {Kind::kJob, job.name()}};
+    // The reconciler of a cluster that is gone may still be creating pods.
+    if (closes_attempt) needed.waits_for = {Kind::kRayCluster, cluster};
+  } else if (std::ranges::any_of(plan.actions, makes_cluster)) {
+    // Another leader may have started a driver on an earlier cluster with this name.
+    needed.live_reads = {{Kind::kRayJob, job.name()}};
+  } else if (JsonView(plan.metadata)["annotations"][annotation::kHeadInstance].exists()) {
+    // A restart of the head that the cache has missed would later look like the loss of the driver.
+    const Object head = ChooseHead(world.find(Kind::kRayCluster, cluster), world.pods_of(cluster));
+    needed.live_reads = {{Kind::kPod, head.name(), Format("{}={}", label::kCluster, cluster)}};
+  }
+  return needed;
+}
+
+}  // namespace heliostat
