@@ -5,18 +5,18 @@
 namespace heliostat {
 namespace {
 
-DeletionPolicy StrongestDuePolicy(const JobContext& context, Time ended, Plan& plan) {
+DeletionPolicy StrongestDuePolicy(JobContext& ctx, Time ended) {
   DeletionPolicy policy = DeletionPolicy::kNone;
-  for (const DeletionRule& rule : context.spec.deletion_rules) {
-    if (!Matches(rule, context.status)) continue;
-    if (context.world.now >= ended + rule.ttl) {
+  for (const DeletionRule& rule : ctx.spec.deletion_rules) {
+    if (!Matches(rule, ctx.status)) continue;
+    if (ctx.world.now >= ended + rule.ttl) {
       policy = std::max(policy, rule.policy);
     } else {
-      plan.RequeueAt(ended + rule.ttl);
+      ctx.plan.RequeueAt(ended + rule.ttl);
     }
   }
-  const bool by_shutdown = !context.spec.fields["deletionStrategy"].exists();
-  if (policy == DeletionPolicy::kCluster && by_shutdown && context.settings.delete_finished_jobs) {
+  const bool by_shutdown = !ctx.spec.fields["deletionStrategy"].exists();
+  if (policy == DeletionPolicy::kCluster && by_shutdown && ctx.settings.delete_finished_jobs) {
     return DeletionPolicy::kSelf;
   }
   return policy;
@@ -40,30 +40,28 @@ bool Matches(const DeletionRule& rule, const JobStatus& status) {
          (rule.deployment_status.empty() || rule.deployment_status == NameOf(status.state));
 }
 
-void PlanCleanUp(const JobContext& context, Plan& plan) {
-  const Time ended = context.status.end_time.value_or(context.job.created());
-  const DeletionPolicy policy = StrongestDuePolicy(context, ended, plan);
+void PlanCleanUp(JobContext& ctx) {
+  Plan& plan = ctx.plan;
+  const Time ended = ctx.status.end_time.value_or(ctx.job.created());
+  const DeletionPolicy policy = StrongestDuePolicy(ctx, ended);
 
-  if (context.submitter_job && !context.submitter_job.is_deleting() && !context.submitter_end() &&
-      !context.status.driver_end_time) {
-    plan.actions.push_back(Action::Delete(Kind::kJob, context.submitter_job, "RayJobSubmitter",
+  if (ctx.submitter_job && !ctx.submitter_job.is_deleting() && !ctx.submitter_end() &&
+      !ctx.status.driver_end_time) {
+    plan.actions.push_back(Action::Delete(Kind::kJob, ctx.submitter_job, "RayJobSubmitter",
                                           "it has no driver to wait for, and must not start one"));
   }
-  const std::optional<Time> until = policy > DeletionPolicy::kWorkers
-                                        ? context.cluster_needed_until()
-                                        : context.files_kept_until();
+  const std::optional<Time> until =
+      policy > DeletionPolicy::kWorkers ? ctx.cluster_needed_until() : ctx.files_kept_until();
   if (until && policy > DeletionPolicy::kNone) {
     plan.RequeueAt(*until);
     return;
   }
 
   if (policy == DeletionPolicy::kSelf) {
-    plan.actions.push_back(
-        Action::Delete(Kind::kRayJob, context.job, "RayJob", "the job has ended"));
+    plan.actions.push_back(Action::Delete(Kind::kRayJob, ctx.job, "RayJob", "the job has ended"));
   }
-  const std::optional<Cluster>& cluster = context.cluster;
-  if (!cluster || !cluster->object.IsControlledBy(context.job) || cluster->object.is_deleting())
-    return;
+  const std::optional<Cluster>& cluster = ctx.cluster;
+  if (!cluster || !cluster->object.IsControlledBy(ctx.job) || cluster->object.is_deleting()) return;
   if (policy == DeletionPolicy::kWorkers) SuspendWorkers(*cluster, plan);
   if (policy == DeletionPolicy::kCluster) {
     plan.actions.push_back(

@@ -8,6 +8,6 @@ namespace heliostat {
 bool Matches(const DeletionRule& rule, const JobStatus& status);
 
 // For a job that has ended: deletes what its rules say, when they say.
-void PlanCleanUp(const JobContext& context, Plan& plan);
+void PlanCleanUp(JobContext& ctx);
 
 }  // namespace heliostat

@@ -19,8 +19,8 @@ struct SubmitterEnd {
   std::string message;
 };
 
-// A job with its cluster, its submitter and its driver, and the questions that planners ask of
-// them. The arguments must outlive it.
+// A job with its cluster, its submitter and its driver, and the plan that is being made for it. The
+// constructor's arguments must outlive it.
 struct JobContext {
   JobContext(const World& observed, const Settings& operator_settings);
 
@@ -64,6 +64,10 @@ struct JobContext {
   Objects pods;
   Object head;
   Object submitter_job;
+
+  JobStatus next = status;
+  Plan plan;
+  std::string awaited;  // What the plan has said that the job waits for.
 };
 
 }  // namespace heliostat

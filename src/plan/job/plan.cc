@@ -17,310 +17,320 @@ namespace {
 
 constexpr const char* kAwaitingJobId = "Submit a job to the cluster, and put its id in spec.jobId";
 
-// Each step returns whether it settled this pass, so a state reads as its checks in order.
-class JobPlanner : private DriverSteps {
- public:
-  using DriverSteps::DriverSteps;
+bool ShouldFollow(const JobContext& ctx) {
+  if (IsFinal(ctx.status.state) || ctx.status.state == JobState::kRetrying) return false;
+  return ctx.may_have_driver() || (ctx.status.state == JobState::kRunning && ctx.attempt.is_open());
+}
 
-  Plan Run() && {
-    if (ShouldFollow()) plan_.follow = driver_address();
-    if (job.is_deleting()) {
-      PlanDeletion();
-      return std::move(plan_);
-    }
-    if (!IsFinal(status.state)) plan_.AddFinalizer(job, finalizer::kRayJob);
-    Examine();
-    switch (status.state) {
-      case JobState::kNew: StopBeforeStart() || BeginAttempt(); break;
-      case JobState::kInitializing:
-        Suspend() || OpenAttempt() || CatchUpWithSubmitter() || StopBeforeStart() ||
-            MissDeadline() || GiveUp() || AwaitCluster();
-        break;
-      case JobState::kWaiting:
-        Suspend() || OpenAttempt() || StopBeforeStart() || MissDeadline() || AwaitJobId();
-        break;
-      case JobState::kRunning:
-        OpenAttempt() || TakeVerdict() || LoseHead() || Suspend() || Stop() || MissDeadline() ||
-            LoseWorkers() || GiveUp() || FinishGivingUp() || FollowDriver();
-        break;
-      case JobState::kSuspending:
-        ReopenAttempt() || FinishDespiteSuspension() || TearDown(JobState::kSuspended);
-        break;
-      case JobState::kRetrying: ReopenAttempt() || TearDown(JobState::kNew); break;
-      case JobState::kSuspended: StopBeforeStart() || Resume(); break;
-      case JobState::kComplete:
-      case JobState::kFailed: PlanCleanUp(*this, plan_); return std::move(plan_);
-      case JobState::kValidationFailed: return std::move(plan_);
-    }
-    ReportTrouble();
-    KeepClusterForFiles();
-    CopyClusterStatus();
-    if (next_.message != status.message) next_.message = HideSecrets(next_.message, job);
-    plan_.status = IsFlyteTask(job.view()) ? next_.ToJsonForFlyte() : next_.ToJson();
-    return std::move(plan_);
+void CopyClusterStatus(JobContext& ctx) {
+  if (!ctx.cluster || ctx.next.cluster_name.empty()) return;
+  ctx.next.cluster_status = ctx.cluster->object["status"].json();
+  // Kueue evicts a job whose copy does not turn ready, and this job needs only some of its pods.
+  if (!ctx.job.Annotation(annotation::kMinReadyWorkers).empty() &&
+      !ctx.next.dashboard_url.empty() && !JsonView(ctx.next.cluster_status)["state"].exists()) {
+    At(ctx.next.cluster_status, {"state"}) = "ready";
   }
+}
 
- private:
-  bool ShouldFollow() const {
-    if (IsFinal(status.state) || status.state == JobState::kRetrying) return false;
-    return may_have_driver() || (status.state == JobState::kRunning && attempt.is_open());
+bool BeginAttempt(JobContext& ctx) {
+  if (const Problems problems = RefusalsToStart(Kind::kRayJob, ctx.job.view(), ctx.settings.can);
+      !problems.empty()) {
+    ctx.plan.warnings.push_back({"InvalidRayJobSpec", Summarize(problems)});
+    ctx.next.reason = reason::kValidationFailed;
+    return Enter(ctx, JobState::kValidationFailed, Summarize(problems));
   }
+  for (const Problem& problem : RefusalsToSubmit(ctx.job.view(), ctx.settings.can))
+    ctx.plan.warnings.push_back({"InvalidRayJobSpec", problem.ToString()});
+  for (const Advice& advice : LintJob(ctx.job.view())) {
+    if (advice.rule != kEscapedEntrypoint || !ParsesEntrypointTwice(ctx.job, ctx.settings))
+      ctx.plan.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
+  }
+  // Suspending a job deletes its cluster, so a job that begins suspended must not take one over.
+  const Object warm = ctx.spec.suspend ? Object() : WarmClusterFor(ctx.world);
+  if (warm && !warm.IsControlledBy(ctx.job)) {
+    ctx.plan.actions.push_back(TakeOver(warm, ctx.job));
+    // The job is not requeued if another job takes the cluster first.
+    if (!ctx.world.failure) ctx.plan.RequeueAt(ctx.world.now + 100ms);
+    return ctx.world.failure ? Wait(ctx, ctx.world.failure->error.message) : true;
+  }
+  // The names are stored before their objects exist, so that a restart cannot make a second set.
+  const auto fresh_name = [&](std::string_view purpose) {
+    return Format("{}-{}", ctx.job.name(), ctx.attempt.NextSuffix(purpose));
+  };
+  ctx.next.cluster_name =
+      ctx.spec.owns_cluster() ? fresh_name("cluster") : ctx.spec.selected_cluster;
+  if (warm) ctx.next.cluster_name = warm.name();
+  if (ctx.spec.mode != SubmissionMode::kInteractive) {
+    ctx.next.job_id = ctx.spec.job_id.empty() ? fresh_name("job") : ctx.spec.job_id;
+  }
+  ctx.next.start_time = ctx.world.now;
+  // The first attempt is opened in the write that adds the finalizer, which saves a request.
+  if (!ctx.status.start_time && !ctx.spec.suspend) ctx.attempt.Open(ctx.plan, ctx.next, "");
+  return Enter(ctx, JobState::kInitializing);
+}
 
-  void CopyClusterStatus() {
-    if (!cluster || next_.cluster_name.empty()) return;
-    next_.cluster_status = cluster->object["status"].json();
-    // Kueue evicts a job whose copy does not turn ready, and this job needs only some of its pods.
-    if (!job.Annotation(annotation::kMinReadyWorkers).empty() && !next_.dashboard_url.empty() &&
-        !JsonView(next_.cluster_status)["state"].exists()) {
-      At(next_.cluster_status, {"state"}) = "ready";
+bool OpenAttempt(JobContext& ctx) {
+  if (ctx.attempt.is_open()) return false;
+  // We open an attempt before we make anything. So whatever exists is another operator's work,
+  // unless the attempt has our names and has only lost its annotations.
+  const bool inherited = !ctx.attempt.has_our_names() &&
+                         (ctx.submitter_job || (ctx.cluster && ctx.spec.owns_cluster()));
+  const bool pod_submits =
+      ctx.submitter_job && ctx.submitter_job.Annotation(annotation::kAttachesOnly).empty();
+  const bool may_be_submitted = inherited || pod_submits ||
+                                ctx.status.state == JobState::kRunning ||
+                                !ctx.status.driver_status.empty();
+  ctx.attempt.Open(ctx.plan, ctx.status, may_be_submitted ? Attempt::kUnknownSession : "");
+  return true;
+}
+
+// Restores lost annotations while the status still has the names that give the attempt's number.
+bool ReopenAttempt(JobContext& ctx) {
+  return ctx.cluster && ctx.attempt.has_our_names() && OpenAttempt(ctx);
+}
+
+// A submitter may start the driver before we have seen the cluster ready. A Job does not wait for
+// us, and a head whose sidecar has exited is never ready.
+bool CatchUpWithSubmitter(JobContext& ctx) {
+  const bool is_ahead = ctx.submitter_job ? ctx.submitter_role() == Submitter::kPod
+                                          : ctx.submitter_end() && ctx.head_is_chosen();
+  if (!is_ahead || !ctx.cluster || HeadInstance(ctx.head).empty()) return false;
+  ctx.next.dashboard_url = ctx.cluster->DashboardAddress();
+  return Enter(ctx, JobState::kRunning);
+}
+
+bool Suspend(JobContext& ctx) {
+  return ctx.spec.suspend && !ctx.stop_requested() && !driver::HasEnded(ctx.status.driver_status) &&
+         Enter(ctx, JobState::kSuspending);
+}
+
+bool Resume(JobContext& ctx) { return !ctx.spec.suspend && Enter(ctx, JobState::kNew); }
+
+bool StopBeforeStart(JobContext& ctx) {
+  if (!ctx.stop_requested()) return false;
+  ctx.next.driver_status = driver::kStopped;
+  return Enter(ctx, JobState::kComplete, "The job was stopped while it had no driver");
+}
+
+bool Stop(JobContext& ctx) {
+  if (!ctx.stop_requested()) return false;
+  if (!DriverIsAtRest(ctx, "the user asked")) return Wait(ctx, std::string(kStoppingMessage));
+  if (driver::HasEnded(ctx.status.driver_status)) return Conclude(ctx);
+  ctx.next.driver_status = driver::kStopped;
+  const bool is_unconfirmed = ctx.may_have_driver() && !ctx.head_loss() &&
+                              ctx.driver_address().dashboard &&
+                              ctx.report.answer != DriverReport::Answer::kUnknownJob;
+  return Enter(ctx, JobState::kComplete,
+               is_unconfirmed ? "The job was stopped, but Ray did not confirm that its driver ended"
+                              : "The job was stopped");
+}
+
+bool MissDeadline(JobContext& ctx) {
+  const Time start = ctx.status.start_time.value_or(ctx.world.now);
+  const std::string situation = ctx.status.message.empty() ? "" : ". " + ctx.status.message;
+  if (driver::HasEnded(ctx.status.driver_status)) return false;
+  if (ctx.spec.active_deadline && HasPassed(ctx, start + *ctx.spec.active_deadline)) {
+    if (!DriverIsAtRest(ctx, "activeDeadlineSeconds has passed")) return true;
+    std::string ending = ctx.may_have_driver() ? "" : situation;
+    if (ctx.next.driver_status == driver::kStopped) {
+      ending = ", and its driver was stopped";
+      // As under KubeRay, the status says how far the job had come when the deadline struck.
+      if (!ctx.status.driver_status.empty()) ctx.next.driver_status = ctx.status.driver_status;
     }
+    return FailAttempt(ctx, reason::kDeadline,
+                       Format("The RayJob has passed the activeDeadlineSeconds of {}{}",
+                              ctx.spec.active_deadline->count(), ending));
   }
-
-  bool BeginAttempt() {
-    if (const Problems problems = RefusalsToStart(Kind::kRayJob, job.view(), settings.can);
-        !problems.empty()) {
-      plan_.warnings.push_back({"InvalidRayJobSpec", Summarize(problems)});
-      next_.reason = reason::kValidationFailed;
-      return Enter(JobState::kValidationFailed, Summarize(problems));
-    }
-    for (const Problem& problem : RefusalsToSubmit(job.view(), settings.can))
-      plan_.warnings.push_back({"InvalidRayJobSpec", problem.ToString()});
-    for (const Advice& advice : LintJob(job.view())) {
-      if (advice.rule != kEscapedEntrypoint || !ParsesEntrypointTwice(job, settings))
-        plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
-    }
-    // Suspending a job deletes its cluster, so a job that begins suspended must not take one over.
-    const Object warm = spec.suspend ? Object() : WarmClusterFor(world);
-    if (warm && !warm.IsControlledBy(job)) {
-      plan_.actions.push_back(TakeOver(warm, job));
-      // No change to the cluster wakes a job whose status does not name it.
-      if (!world.failure) plan_.RequeueAt(world.now + 100ms);
-      return world.failure ? Wait(world.failure->error.message) : true;
-    }
-    // The names are stored before anything bears them, so that a restart cannot make a second set.
-    const auto fresh_name = [&](std::string_view purpose) {
-      return Format("{}-{}", job.name(), attempt.NextSuffix(purpose));
-    };
-    next_.cluster_name = spec.owns_cluster() ? fresh_name("cluster") : spec.selected_cluster;
-    if (warm) next_.cluster_name = warm.name();
-    if (spec.mode != SubmissionMode::kInteractive) {
-      next_.job_id = spec.job_id.empty() ? fresh_name("job") : spec.job_id;
-    }
-    next_.start_time = world.now;
-    // With the finalizer, which saves a write.
-    if (!status.start_time && !spec.suspend) attempt.Open(plan_, next_, "");
-    return Enter(JobState::kInitializing);
+  if (ctx.status.state != JobState::kRunning && ctx.spec.pre_running_deadline &&
+      HasPassed(ctx, start + *ctx.spec.pre_running_deadline)) {
+    return FailAttempt(ctx, reason::kPreRunningDeadline,
+                       Format("The RayJob has passed the preRunningDeadlineSeconds of {}{}",
+                              ctx.spec.pre_running_deadline->count(), situation));
   }
+  return false;
+}
 
-  bool OpenAttempt() {
-    if (attempt.is_open()) return false;
-    // We open an attempt before we make anything. So whatever exists is another operator's work,
-    // unless the attempt has our names and has only lost its annotations.
-    const bool inherited =
-        !attempt.has_our_names() && (submitter_job || (cluster && spec.owns_cluster()));
-    const bool pod_submits =
-        submitter_job && submitter_job.Annotation(annotation::kAttachesOnly).empty();
-    const bool may_be_submitted = inherited || pod_submits || status.state == JobState::kRunning ||
-                                  !status.driver_status.empty();
-    attempt.Open(plan_, status, may_be_submitted ? Attempt::kUnknownSession : "");
-    return true;
+bool ObtainCluster(JobContext& ctx) {
+  if (!ctx.spec.owns_cluster()) {
+    const std::string message =
+        Format("RayCluster {} does not exist; create it, or correct clusterSelector",
+               ctx.status.cluster_name);
+    ctx.plan.warnings.push_back({"RayClusterNotFound", message});
+    return Wait(ctx, message);
   }
+  ctx.plan.actions.push_back(
+      Action::Create(Kind::kRayCluster,
+                     BuildJobCluster(ctx.job, ctx.status, ctx.settings, ctx.world.limit_ranges()),
+                     "RayCluster", "the attempt has no cluster"));
+  return ctx.world.failure ? Wait(ctx, ctx.world.failure->error.message) : true;
+}
 
-  // The status is about to lose the names from which the attempt's number can be worked out.
-  bool ReopenAttempt() { return cluster && attempt.has_our_names() && OpenAttempt(); }
-
-  // A Job that submits does not wait for us, and a head whose sidecar has exited is never ready.
-  bool CatchUpWithSubmitter() {
-    const bool is_ahead =
-        submitter_job ? submitter_role() == Submitter::kPod : submitter_end() && head_is_chosen();
-    if (!is_ahead || !cluster || HeadInstance(head).empty()) return false;
-    next_.dashboard_url = cluster->DashboardAddress();
-    return Enter(JobState::kRunning);
-  }
-
-  bool Suspend() {
-    return spec.suspend && !stop_requested() && !driver::HasEnded(status.driver_status) &&
-           Enter(JobState::kSuspending);
-  }
-
-  bool Resume() { return !spec.suspend && Enter(JobState::kNew); }
-
-  bool StopBeforeStart() {
-    if (!stop_requested()) return false;
-    next_.driver_status = driver::kStopped;
-    return Enter(JobState::kComplete, "The job was stopped while it had no driver");
-  }
-
-  bool Stop() {
-    if (!stop_requested()) return false;
-    if (!DriverIsAtRest("the user asked")) return Wait(std::string(kStoppingMessage));
-    if (driver::HasEnded(status.driver_status)) return Conclude();
-    next_.driver_status = driver::kStopped;
-    const bool is_unconfirmed = may_have_driver() && !head_loss() && driver_address().dashboard &&
-                                report.answer != DriverReport::Answer::kUnknownJob;
-    return Enter(JobState::kComplete,
-                 is_unconfirmed
-                     ? "The job was stopped, but Ray did not confirm that its driver ended"
-                     : "The job was stopped");
-  }
-
-  bool MissDeadline() {
-    const Time start = status.start_time.value_or(world.now);
-    const std::string situation = status.message.empty() ? "" : ". " + status.message;
-    if (driver::HasEnded(status.driver_status)) return false;
-    if (spec.active_deadline && HasPassed(start + *spec.active_deadline)) {
-      if (!DriverIsAtRest("activeDeadlineSeconds has passed")) return true;
-      std::string ending = may_have_driver() ? "" : situation;
-      if (next_.driver_status == driver::kStopped) {
-        ending = ", and its driver was stopped";
-        // As under KubeRay, the status says how far the job had come when the deadline struck.
-        if (!status.driver_status.empty()) next_.driver_status = status.driver_status;
-      }
-      return FailAttempt(reason::kDeadline,
-                         Format("The RayJob has passed the activeDeadlineSeconds of {}{}",
-                                spec.active_deadline->count(), ending));
-    }
-    if (status.state != JobState::kRunning && spec.pre_running_deadline &&
-        HasPassed(start + *spec.pre_running_deadline)) {
-      return FailAttempt(reason::kPreRunningDeadline,
-                         Format("The RayJob has passed the preRunningDeadlineSeconds of {}{}",
-                                spec.pre_running_deadline->count(), situation));
-    }
+// Returns whether the job must wait for its submitter. One that only shows the log is not awaited.
+bool CreateSubmitter(JobContext& ctx) {
+  if (!NeedsSubmitterJob(ctx.job, ctx.settings.can) || ctx.submitter_job || !ctx.cluster)
     return false;
+  const bool name_is_taken = static_cast<bool>(ctx.world.find(Kind::kJob, ctx.job.name()));
+  if (!name_is_taken) {
+    ctx.plan.actions.push_back(
+        Action::Create(Kind::kJob, BuildSubmitterJob(ctx.job, ctx.status.job_id, *ctx.cluster),
+                       "RayJobSubmitter", "the mode is K8sJobMode"));
   }
-
-  bool AwaitCluster() {
-    if (!cluster) return ObtainCluster();
-    if (auto deaths = DescribeCrashLoop(*cluster, pods, world.now, !spec.owns_cluster())) {
-      return FailAttempt(reason::kAppFailed, *std::move(deaths));
-    }
-    if (head_is_gone_for_good()) {
-      return FailAttempt(reason::kAppFailed,
-                         Format("The head was lost before the driver started, and {} keeps it down",
-                                annotation::kKeepHeadDown));
-    }
-    if (!cluster_is_ready()) {
-      // It must not take the room that a Ray pod needs, on a node or in a quota.
-      if (HasSmallSubmitter(job, settings) && all_pods_are_scheduled()) CreateSubmitter();
-      return Wait(DescribeWait(*cluster, pods, world.now, plan_));
-    }
-    next_.dashboard_url = cluster->DashboardAddress();
-    if (spec.mode == SubmissionMode::kInteractive) {
-      return Enter(JobState::kWaiting, kAwaitingJobId);
-    }
-    return CreateSubmitter() || Enter(JobState::kRunning);
+  if (ctx.submitter_role() == Submitter::kEngine) return false;
+  if (name_is_taken) {
+    ctx.plan.RequeueAt(ctx.world.now + kUnwatchedWait);
+    return Wait(ctx,
+                Format("Waiting for another Job called {} to go; the submitter needs that name",
+                       ctx.job.name()));
   }
+  return Wait(ctx, ctx.world.failure
+                       ? ctx.world.failure->error.message
+                       : Format("Waiting to create the submitter Job {}", ctx.job.name()));
+}
 
-  bool ObtainCluster() {
-    if (!spec.owns_cluster()) {
-      const std::string message =
-          Format("RayCluster {} does not exist; create it, or correct clusterSelector",
-                 status.cluster_name);
-      plan_.warnings.push_back({"RayClusterNotFound", message});
-      return Wait(message);
-    }
-    plan_.actions.push_back(Action::Create(
-        Kind::kRayCluster, BuildJobCluster(job, status, settings, world.limit_ranges()),
-        "RayCluster", "the attempt has no cluster"));
-    return world.failure ? Wait(world.failure->error.message) : true;
+bool AwaitCluster(JobContext& ctx) {
+  if (!ctx.cluster) return ObtainCluster(ctx);
+  if (auto deaths =
+          DescribeCrashLoop(*ctx.cluster, ctx.pods, ctx.world.now, !ctx.spec.owns_cluster())) {
+    return FailAttempt(ctx, reason::kAppFailed, *std::move(deaths));
   }
-
-  // One that only shows the log never holds the job up.
-  bool CreateSubmitter() {
-    if (!NeedsSubmitterJob(job, settings.can) || submitter_job || !cluster) return false;
-    const bool name_is_taken = static_cast<bool>(world.find(Kind::kJob, job.name()));
-    if (!name_is_taken) {
-      plan_.actions.push_back(Action::Create(Kind::kJob,
-                                             BuildSubmitterJob(job, status.job_id, *cluster),
-                                             "RayJobSubmitter", "the mode is K8sJobMode"));
-    }
-    if (submitter_role() == Submitter::kEngine) return false;
-    if (name_is_taken) {
-      plan_.RequeueAt(world.now + kUnwatchedWait);
-      return Wait(Format("Waiting for another Job called {} to go; the submitter needs that name",
-                         job.name()));
-    }
-    return Wait(world.failure ? world.failure->error.message
-                              : Format("Waiting to create the submitter Job {}", job.name()));
+  if (ctx.head_is_gone_for_good()) {
+    return FailAttempt(ctx, reason::kAppFailed,
+                       Format("The head was lost before the driver started, and {} keeps it down",
+                              annotation::kKeepHeadDown));
   }
-
-  bool AwaitJobId() {
-    if (!cluster) return ObtainCluster();
-    if (spec.job_id.empty()) return Wait(kAwaitingJobId);
-    next_.job_id = spec.job_id;
-    return Enter(JobState::kRunning);
+  if (!ctx.cluster_is_ready()) {
+    // The submitter starts early, but must not take a Ray pod's room on a node or in a quota.
+    if (HasSmallSubmitter(ctx.job, ctx.settings) && ctx.all_pods_are_scheduled())
+      CreateSubmitter(ctx);
+    return Wait(ctx, DescribeWait(*ctx.cluster, ctx.pods, ctx.world.now, ctx.plan));
   }
+  ctx.next.dashboard_url = ctx.cluster->DashboardAddress();
+  if (ctx.spec.mode == SubmissionMode::kInteractive) {
+    return Enter(ctx, JobState::kWaiting, kAwaitingJobId);
+  }
+  return CreateSubmitter(ctx) || Enter(ctx, JobState::kRunning);
+}
 
-  bool FollowDriver() {
-    if (!cluster && !may_have_driver()) return ObtainCluster();
-    ApplyDriverReport();
-    if (next_.state == JobState::kRunning) KeepCompanions();
+bool AwaitJobId(JobContext& ctx) {
+  if (!ctx.cluster) return ObtainCluster(ctx);
+  if (ctx.spec.job_id.empty()) return Wait(ctx, kAwaitingJobId);
+  ctx.next.job_id = ctx.spec.job_id;
+  return Enter(ctx, JobState::kRunning);
+}
+
+void KeepService(JobContext& ctx, const Cluster& target) {
+  Action service = Action::Create(Kind::kService, BuildJobService(ctx.job, target), "Service",
+                                  "clients find the job's head by it");
+  At(service.updates, {"spec", "selector"}) = JsonView(service.body)["spec"]["selector"].json();
+  ctx.plan.Apply(ctx.world, std::move(service));
+}
+
+// These objects come after the submission, so that a refusal of either cannot hold the driver up.
+void KeepCompanions(JobContext& ctx) {
+  if (!ctx.cluster) return;
+  if (ctx.spec.owns_cluster()) KeepService(ctx, *ctx.cluster);
+  // A submitter that really submits is never recreated, since it could start a second driver.
+  if (ctx.submitter_role() == Submitter::kEngine) CreateSubmitter(ctx);
+}
+
+bool FollowDriver(JobContext& ctx) {
+  if (!ctx.cluster && !ctx.may_have_driver()) return ObtainCluster(ctx);
+  ApplyDriverReport(ctx);
+  if (ctx.next.state == JobState::kRunning) KeepCompanions(ctx);
+  return true;
+}
+
+// Work that succeeded is not done again on resumption.
+bool FinishDespiteSuspension(JobContext& ctx) {
+  if (ctx.driver_ended() && ctx.report.status == driver::kSucceeded) return TakeVerdict(ctx);
+  return ctx.status.driver_status == driver::kSucceeded && Conclude(ctx);
+}
+
+bool TearDown(JobContext& ctx, JobState then) {
+  const bool suspending = then == JobState::kSuspended;
+  const std::string why = suspending ? "the job is being suspended" : "the attempt has failed";
+  const bool owns_cluster = ctx.cluster && ctx.cluster->object.IsControlledBy(ctx.job);
+  const bool cluster_is_up = owns_cluster && !ctx.cluster->object.is_deleting();
+  if (suspending && cluster_is_up && !DriverIsAtRest(ctx, why)) return true;
+  if (const std::optional<Time> until = ctx.cluster_needed_until(); until && !suspending) {
+    ctx.plan.RequeueAt(*until);
     return true;
   }
-
-  // They come after the submission, so that a refusal of either cannot hold the driver up.
-  void KeepCompanions() {
-    if (!cluster) return;
-    if (spec.owns_cluster()) KeepService(*cluster);
-    // A second one that submits could start a second driver.
-    if (submitter_role() == Submitter::kEngine) CreateSubmitter();
+  if (cluster_is_up) {
+    ctx.plan.actions.push_back(
+        Action::Delete(Kind::kRayCluster, ctx.cluster->object, "RayCluster", why));
   }
-
-  void KeepService(const Cluster& target) {
-    Action service = Action::Create(Kind::kService, BuildJobService(job, target), "Service",
-                                    "clients find the job's head by it");
-    At(service.updates, {"spec", "selector"}) = JsonView(service.body)["spec"]["selector"].json();
-    plan_.Apply(world, std::move(service));
+  if (ctx.submitter_job && !ctx.submitter_job.is_deleting()) {
+    ctx.plan.actions.push_back(
+        Action::Delete(Kind::kJob, ctx.submitter_job, "RayJobSubmitter", why));
   }
-
-  // Work that succeeded is not done again on resumption.
-  bool FinishDespiteSuspension() {
-    if (driver_ended() && report.status == driver::kSucceeded) return TakeVerdict();
-    return status.driver_status == driver::kSucceeded && Conclude();
+  // Attempts never overlap: the next waits for the last pod of this one.
+  if (owns_cluster || ctx.submitter_job || (ctx.spec.owns_cluster() && !ctx.pods.empty())) {
+    const std::string delay = DescribeTeardown(owns_cluster ? ctx.cluster->object : Object(),
+                                               ctx.pods, ctx.world.now, ctx.plan);
+    return delay.empty() || HasSaid(ctx, delay) ||
+           Wait(ctx, ctx.status.message.empty() ? delay : delay + ". " + ctx.status.message);
   }
+  ctx.next = {.state = then,
+              .start_time = ctx.status.start_time,
+              .succeeded = ctx.status.succeeded,
+              .failed = ctx.status.failed};
+  return true;
+}
 
-  bool TearDown(JobState then) {
-    const bool suspending = then == JobState::kSuspended;
-    const std::string why = suspending ? "the job is being suspended" : "the attempt has failed";
-    const bool owns_cluster = cluster && cluster->object.IsControlledBy(job);
-    const bool cluster_is_up = owns_cluster && !cluster->object.is_deleting();
-    if (suspending && cluster_is_up && !DriverIsAtRest(why)) return true;
-    if (const std::optional<Time> until = cluster_needed_until(); until && !suspending) {
-      plan_.RequeueAt(*until);
-      return true;
-    }
-    if (cluster_is_up) {
-      plan_.actions.push_back(
-          Action::Delete(Kind::kRayCluster, cluster->object, "RayCluster", why));
-    }
-    if (submitter_job && !submitter_job.is_deleting()) {
-      plan_.actions.push_back(Action::Delete(Kind::kJob, submitter_job, "RayJobSubmitter", why));
-    }
-    // Attempts never overlap: the next waits for the last pod of this one.
-    if (owns_cluster || submitter_job || (spec.owns_cluster() && !pods.empty())) {
-      const std::string delay =
-          DescribeTeardown(owns_cluster ? cluster->object : Object(), pods, world.now, plan_);
-      return delay.empty() || HasSaid(delay) ||
-             Wait(status.message.empty() ? delay : delay + ". " + status.message);
-    }
-    next_ = {.state = then,
-             .start_time = status.start_time,
-             .succeeded = status.succeeded,
-             .failed = status.failed};
-    return true;
+void PlanDeletion(JobContext& ctx) {
+  if (!ctx.job.HasFinalizer(finalizer::kRayJob)) return;
+  // Only a driver that is being followed can be stopped.
+  if (!ctx.plan.follow || DriverIsAtRest(ctx, "the job is being deleted")) {
+    ctx.plan.RemoveFinalizer(ctx.job, finalizer::kRayJob);
+    return;
   }
+  ctx.plan.status = ctx.job["status"].json();
+  At(ctx.plan.status, {"message"}) = kStoppingMessage;
+}
 
-  void PlanDeletion() {
-    if (!job.HasFinalizer(finalizer::kRayJob)) return;
-    // Only a driver that is being followed can be stopped.
-    if (!plan_.follow || DriverIsAtRest("the job is being deleted")) {
-      plan_.RemoveFinalizer(job, finalizer::kRayJob);
-      return;
-    }
-    plan_.status = job["status"].json();
-    At(plan_.status, {"message"}) = kStoppingMessage;
+// Each step returns whether it has settled the plan, so each state lists its checks in order.
+Plan PlanNextStep(const World& world, const Settings& settings) {
+  JobContext ctx(world, settings);
+  if (ShouldFollow(ctx)) ctx.plan.follow = ctx.driver_address();
+  if (ctx.job.is_deleting()) {
+    PlanDeletion(ctx);
+    return std::move(ctx.plan);
   }
-};
+  if (!IsFinal(ctx.status.state)) ctx.plan.AddFinalizer(ctx.job, finalizer::kRayJob);
+  const std::optional<Trouble> trouble = Examine(ctx);
+  switch (ctx.status.state) {
+    case JobState::kNew: StopBeforeStart(ctx) || BeginAttempt(ctx); break;
+    case JobState::kInitializing:
+      Suspend(ctx) || OpenAttempt(ctx) || CatchUpWithSubmitter(ctx) || StopBeforeStart(ctx) ||
+          MissDeadline(ctx) || GiveUp(ctx, trouble) || AwaitCluster(ctx);
+      break;
+    case JobState::kWaiting:
+      Suspend(ctx) || OpenAttempt(ctx) || StopBeforeStart(ctx) || MissDeadline(ctx) ||
+          AwaitJobId(ctx);
+      break;
+    case JobState::kRunning:
+      OpenAttempt(ctx) || TakeVerdict(ctx) || LoseHead(ctx) || Suspend(ctx) || Stop(ctx) ||
+          MissDeadline(ctx) || LoseWorkers(ctx) || GiveUp(ctx, trouble) || FinishGivingUp(ctx) ||
+          FollowDriver(ctx);
+      break;
+    case JobState::kSuspending:
+      ReopenAttempt(ctx) || FinishDespiteSuspension(ctx) || TearDown(ctx, JobState::kSuspended);
+      break;
+    case JobState::kRetrying: ReopenAttempt(ctx) || TearDown(ctx, JobState::kNew); break;
+    case JobState::kSuspended: StopBeforeStart(ctx) || Resume(ctx); break;
+    case JobState::kComplete:
+    case JobState::kFailed: PlanCleanUp(ctx); return std::move(ctx.plan);
+    case JobState::kValidationFailed: return std::move(ctx.plan);
+  }
+  ReportTrouble(ctx, trouble);
+  KeepClusterForFiles(ctx);
+  CopyClusterStatus(ctx);
+  if (ctx.next.message != ctx.status.message)
+    ctx.next.message = HideSecrets(ctx.next.message, ctx.job);
+  ctx.plan.status = IsFlyteTask(ctx.job.view()) ? ctx.next.ToJsonForFlyte() : ctx.next.ToJson();
+  return std::move(ctx.plan);
+}
 
 }  // namespace
 
@@ -331,9 +341,9 @@ Plan PlanJob(const World& world, const Settings& settings) {
     ApplyMergePatch(At(whole, {"metadata"}), lost);
     World restored = world;
     restored.self = Object(std::move(whole));
-    return {.metadata = std::move(lost), .follow = JobPlanner(restored, settings).Run().follow};
+    return {.metadata = std::move(lost), .follow = PlanNextStep(restored, settings).follow};
   }
-  return JobPlanner(world, settings).Run();
+  return PlanNextStep(world, settings);
 }
 
 }  // namespace heliostat

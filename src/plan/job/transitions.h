@@ -1,60 +1,44 @@
+// The steps that several states of a RayJob share. A step that returns true has settled the plan,
+// so that no later step runs.
 #pragma once
-
-#include <string>
-#include <string_view>
 
 #include "plan/diagnosis/diagnose.h"
 #include "plan/job/context.h"
 
 namespace heliostat {
 
-// A job's next plan in the making, and the moves that its states share. A move that returns true
-// has settled this pass.
-class JobStep : protected JobContext {
- public:
-  using JobContext::JobContext;
+inline constexpr std::string_view kSilentRay =
+    "Ray stopped answering, so the last lines may be missing";
 
- protected:
-  static constexpr std::string_view kSilentRay =
-      "Ray stopped answering, so the last lines may be missing";
+bool Enter(JobContext& ctx, JobState state, std::string message = "");
+bool Wait(JobContext& ctx, std::string message);
+// Retries the job if its manifest and the cause allow that.
+bool FailAttempt(JobContext& ctx, std::string_view cause, std::string message);
+// Ends the attempt as `ctx.next.driver_status` says.
+bool Conclude(JobContext& ctx);
+// Whether the next message has `text`, though either may have had its secrets hidden.
+bool HasSaid(const JobContext& ctx, const std::string& text);
+// If the deadline has not passed, the job is requeued for then.
+bool HasPassed(JobContext& ctx, Time deadline);
 
-  bool Enter(JobState state, std::string message = "");
-  bool Wait(std::string message);
-  // Retries if the manifest and the cause allow.
-  bool FailAttempt(std::string_view cause, std::string message);
-  // Ends the attempt as `next_.driver_status` says.
-  bool Conclude();
+// Stops the driver. Returns true once it has ended and its log and files are copied, or once there
+// is no point in waiting for that.
+bool DriverIsAtRest(JobContext& ctx, std::string why);
+// Also stores `failure`, since its signs may disappear while the driver stops.
+bool DriverIsGivenUp(JobContext& ctx, std::string why, const std::string& failure);
+// Stores why history lacks a part of this attempt's log. An empty `cause` means that it lacks none.
+void NoteIncompleteLog(JobContext& ctx, std::string_view cause);
+// If the attempt ends in this plan, and has files that only its pods hold, names those files and
+// keeps the pods for a while.
+void KeepClusterForFiles(JobContext& ctx);
 
-  // Whether the message has `text`, though either may have had its secrets hidden.
-  bool HasSaid(const std::string& text) const;
-  // If it has not, the plan looks again then.
-  bool HasPassed(Time deadline);
-  // Stops the driver, and says whether it has ended and its log and files are copied, or is past
-  // waiting for.
-  bool DriverIsAtRest(std::string why);
-  // The same, for a failure. That is recorded first, since it may pass while the driver stops.
-  bool DriverIsGivenUp(std::string why, const std::string& failure);
-
-  // Stores why history lacks a part of this attempt's log. An empty `cause` says that it lacks
-  // none.
-  void NoteIncompleteLog(std::string_view cause);
-  // If the attempt ends in this pass and has files that only its pods hold, names those files and
-  // keeps the pods for a while.
-  void KeepClusterForFiles();
-
-  // Sets `trouble_`, and asks for the evidence that is lacking.
-  void Examine();
-  // Ends an attempt whose trouble is hopeless, and the job with it.
-  bool GiveUp();
-  // Fails an attempt whose driver was stopped for a failure that no longer shows.
-  bool FinishGivingUp();
-  // Puts the trouble, if any, in the message that the pass has come to, and in an event.
-  void ReportTrouble();
-
-  std::optional<Trouble> trouble_;
-  std::string awaited_;  // What this pass has said that the job waits for.
-  JobStatus next_ = status;
-  Plan plan_;
-};
+// Diagnoses a job that has not ended, and asks for the evidence that is lacking.
+std::optional<Trouble> Examine(JobContext& ctx);
+// Fails the job, with no retry, if its trouble cannot pass.
+bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble);
+// Fails an attempt whose driver was stopped for a failure that no longer shows.
+bool FinishGivingUp(JobContext& ctx);
+// Puts the trouble, if there is any, in the job's next message and in an event.
+void ReportTrouble(JobContext& ctx, const std::optional<Trouble>& trouble);
 
 }  // namespace heliostat
