@@ -71,7 +71,7 @@ void Field::CheckName(const Complaint& complaint, std::string_view subject) cons
 }
 
 std::string Suggestion(std::string_view word, const Strings& candidates) {
-  const std::optional<std::string> meant = NearMiss(word, candidates);
+  const std::optional<std::string> meant = ClosestMatch(word, candidates);
   return meant ? Format("; did you mean \"{}\"?", *meant) : "";
 }
 

@@ -255,7 +255,7 @@ void Schema::CheckMembers(const Field& record, const Schema* outer) const {
       known->Check(member, this);
     } else if (const std::string place = RightPlaceOf(member.step(), outer); !place.empty()) {
       member.Under("UnknownField").Report("unknown field; it belongs {}", place);
-    } else if (const std::optional<std::string> meant = NearMiss(member.step(), names_)) {
+    } else if (const std::optional<std::string> meant = ClosestMatch(member.step(), names_)) {
       member.Under("UnknownField").Report("unknown field{}", Suggestion(member.step(), names_));
       std::erase(missing, *meant);  // Do not also report the misspelt field as missing.
     } else if (!open_) {

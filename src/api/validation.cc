@@ -63,7 +63,7 @@ void CheckOurAnnotations(const Field& annotations) {
       Schema::OneOf("exact kuberay").Check(entry);
     } else if (key == annotation::kFreeEvictions || key == annotation::kInjectMultiHost) {
       Schema::OneOf("true false").Check(entry);
-    } else if (key.starts_with("heliostat/") && NearMiss(key, kSettings) &&
+    } else if (key.starts_with("heliostat/") && ClosestMatch(key, kSettings) &&
                !annotation::IsState(key)) {
       entry.Report("unknown annotation{}", Suggestion(key, kSettings));
     }

@@ -159,8 +159,8 @@ std::string ShellJoin(Strings words) {
   return Join(words, " ");
 }
 
-std::optional<std::string> NearMiss(std::string_view word,
-                                    std::span<const std::string> candidates) {
+std::optional<std::string> ClosestMatch(std::string_view word,
+                                        std::span<const std::string> candidates) {
   const std::string lower = Lower(word);
   std::optional<std::string> best;
   size_t allowed = word.size() < 8 ? 1 : 2;

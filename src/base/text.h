@@ -50,7 +50,8 @@ std::string ShellQuote(std::string_view word);
 std::string ShellJoin(Strings words);
 
 // The candidate that `word` most likely misspells, if any is close.
-std::optional<std::string> NearMiss(std::string_view word, std::span<const std::string> candidates);
+std::optional<std::string> ClosestMatch(std::string_view word,
+                                        std::span<const std::string> candidates);
 
 // Escapes ASCII control characters as \xNN, except line feeds and tabs, to protect a terminal.
 std::string EscapeControls(std::string_view text);

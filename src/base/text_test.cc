@@ -48,7 +48,7 @@ TEST(Text, SuggestsOnlyCloseWords) {
                                              {"mnReplica", "minReplicas"},
                                              {"img", ""},
                                              {"", ""}}) {
-    EXPECT_EQ(NearMiss(word, known).value_or(""), meant) << word;
+    EXPECT_EQ(ClosestMatch(word, known).value_or(""), meant) << word;
   }
 }
 

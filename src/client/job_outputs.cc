@@ -32,7 +32,7 @@ Result<std::vector<Download>> PlaceFiles(const Outputs& outputs, const Path& fol
   std::set<Path> taken;
   for (const NodeOutputs& node : outputs) {
     for (const auto& [path, file] : node.files) {
-      if (path.empty() || path.contains('\0') || CheckInnerPath(path) || CheckDnsName(node.pod))
+      if (path.empty() || path.contains('\0') || CheckRelativePath(path) || CheckDnsName(node.pod))
         return Fail(Code::kInvalid, "the output {:?} would leave the folder", path);
       Path place = folder / path;
       if (taken.contains(place)) place = folder / node.pod / path;

@@ -9,7 +9,7 @@ namespace heliostat {
 namespace {
 
 // A shorter outage of the target is not reported.
-constexpr Duration kQuietOutage = 5s;
+constexpr Duration kOutageGrace = 5s;
 
 // Queues each state of one job, in order. An empty Object stands for the job's deletion.
 class JobStates {
@@ -49,10 +49,10 @@ class JobStates {
     } else if (!FailedWith(outcome, Code::kUnavailable)) {
       failure_ = outcome.error();
       arrived_.Notify();
-    } else if (loop_.Now() - last_failure_ > kQuietOutage || !outage_began_) {
+    } else if (loop_.Now() - last_failure_ > kOutageGrace || !outage_began_) {
       outage_began_ = loop_.Now();
       said_outage_ = false;
-    } else if (loop_.Now() - *outage_began_ > kQuietOutage && !std::exchange(said_outage_, true)) {
+    } else if (loop_.Now() - *outage_began_ > kOutageGrace && !std::exchange(said_outage_, true)) {
       listener_.Notice("out of touch with job {}, which goes on; still trying: {}", job_.name(),
                        outcome.error().message);
     }

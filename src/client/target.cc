@@ -79,8 +79,8 @@ Async<Objects> Target::PodsOf(const Key& cluster) {
 }
 
 Task<> Target::ReportIfIgnored(Kind kind, Object requested) {
-  constexpr Duration kPatience = 5s;
-  co_await loop_.Sleep(kPatience);
+  constexpr Duration kTimeout = 5s;
+  co_await loop_.Sleep(kTimeout);
   const Result<Object> object = co_await store_.Get(kind, requested.key());
   if (is_local() || !object || object->version() != requested.version()) co_return;
   // The operator may be acting on an earlier request of the same kind.
@@ -92,7 +92,7 @@ Task<> Target::ReportIfIgnored(Kind kind, Object requested) {
   listener_.Notice(
       "no operator has acted on {} {} in {}. The request is stored, and takes effect once one "
       "serves namespace {}; `heliostat doctor` looks for it",
-      NameOf(kind), object->name(), FormatDuration(kPatience), object->ns());
+      NameOf(kind), object->name(), FormatDuration(kTimeout), object->ns());
 }
 
 Async<> Target::AwaitGone(Kind kind, Object object) {

@@ -13,7 +13,7 @@ namespace {
 
 constexpr Seconds kKeptFor = 30min;
 // A cluster that is closer than this to its end might be deleted while it changes hands.
-constexpr Duration kLastCall = 1min;
+constexpr Duration kReuseMargin = 1min;
 
 // Empty if jobs like this one can run on one cluster, one after another.
 std::string_view ObstacleToReuse(const JobSpec& spec) {
@@ -32,7 +32,7 @@ Task<bool> WouldBeQueued(Target& target, Json job) {
   At(job, {"metadata", "generateName"}) = "preview-";
   QuoteFractions(Kind::kRayJob, job);
   const Result<Object> admitted =
-      co_await target.store().PreviewCreate(Kind::kRayJob, std::move(job));
+      co_await target.store().DryRunCreate(Kind::kRayJob, std::move(job));
   co_return admitted && (*admitted)["spec"]["suspend"].IsTrue();
 }
 
@@ -72,7 +72,7 @@ Task<bool> IsReusable(Target& target, Object cluster) {
   if (!owner || owner->is_deleting() || !cluster.IsControlledBy(*owner)) co_return false;
   const JobStatus status = JobStatus::Read((*owner)["status"]);
   co_return IsFinal(status.state) && status.driver_end_time.has_value() &&
-      target.loop().Now() < status.end_time.value_or(Time()) + kKeptFor - kLastCall;
+      target.loop().Now() < status.end_time.value_or(Time()) + kKeptFor - kReuseMargin;
 }
 
 // The pods' launch goes with the job that made them, so the cluster gets a copy of its own.

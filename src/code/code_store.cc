@@ -46,7 +46,7 @@ Result<> CodeStore::Put(const Id& blob, std::string_view bytes, bool is_shipment
     }
   }
   TRY(MakeDirectories(MarkerOf(blob).parent_path()));
-  TRY(CheckRoom(folder_, std::ssize(bytes)));
+  TRY(CheckFreeSpace(folder_, std::ssize(bytes)));
   TRY(ReplaceFile(FileOf(blob), bytes, 0400));
   Touch(FileOf(blob));
   if (!is_shipment) return {};

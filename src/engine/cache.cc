@@ -182,12 +182,12 @@ void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
       update(by_index_value_[kind], controller->index_value);
     for (const Object& object : {before, after}) {
       if (object && Serves(controller->kind, object.ns()))
-        EnqueueThoseConcerned(*controller, kind, object);
+        EnqueueAffected(*controller, kind, object);
     }
   }
 }
 
-void Cache::EnqueueThoseConcerned(const Controller& controller, Kind kind, const Object& object) {
+void Cache::EnqueueAffected(const Controller& controller, Kind kind, const Object& object) {
   if (kind == controller.kind) enqueue_(controller, object.key());
   for (const auto* list : {&controller.owns, &controller.watches}) {
     const auto watch = std::ranges::find(*list, kind, &Watch::kind);

@@ -51,7 +51,7 @@ class Cache {
   bool IsOff(const Controller& controller, const std::string& ns) const;
   void OnSync(const Scope& scope, const Result<>& outcome);
   void OnChange(Kind kind, const Object& before, const Object& after);
-  void EnqueueThoseConcerned(const Controller& controller, Kind kind, const Object& object);
+  void EnqueueAffected(const Controller& controller, Kind kind, const Object& object);
 
   EventLoop& loop_;
   Time began_;

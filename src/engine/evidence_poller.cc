@@ -106,14 +106,14 @@ Async<Json> EvidencePoller::LookUp(EvidenceReader& reader, Question question) {
     // Nodes have no namespace, so the other rights are tried in that of any job.
     const bool borrows = right.second.empty() && !asked_by_.empty();
     if (denied_until_.empty())
-      notice_.Spawn(SayWhatIsDenied(borrows ? asked_by_.begin()->first.second.ns : right.second));
+      notice_.Spawn(LogMissingRights(borrows ? asked_by_.begin()->first.second.ns : right.second));
     denied_until_[right] = loop_.Now() + kDeniedPause;
   }
   co_return answer;
 }
 
 // Tries all three rights, so that one warning can name all that are missing.
-Task<> EvidencePoller::SayWhatIsDenied(std::string ns) {
+Task<> EvidencePoller::LogMissingRights(std::string ns) {
   EvidenceReader reader(loop_, backend_);
   const Key nothing{std::move(ns), "heliostat-probe"};
   Strings missing;

@@ -45,7 +45,7 @@ class EvidencePoller {
   Task<> Poll(Entry& entry);
   Task<> AwaitTurn(const Entry& entry);
   Async<Json> LookUp(EvidenceReader& reader, Question question);
-  Task<> SayWhatIsDenied(std::string ns);
+  Task<> LogMissingRights(std::string ns);
 
   EventLoop& loop_;
   Backend& backend_;

@@ -8,7 +8,7 @@ namespace heliostat {
 Recorder::Recorder(EventLoop& loop, ArchiveThread& archive, const Cache& cache,
                    LaunchFinder find_launch)
     : loop_(loop), archive_(archive), cache_(cache), find_launch_(std::move(find_launch)) {
-  tidier_.Spawn(KeepTidy());
+  pruner_.Spawn(PruneRegularly());
 }
 
 void Recorder::Observe(const Object& job, Objects pods, const std::optional<Diagnosis>& diagnosis) {
@@ -20,10 +20,10 @@ void Recorder::Observe(const Object& job, Objects pods, const std::optional<Diag
     held.pop_back();
   held.push_back(
       {job, std::move(pods), diagnosis, find_launch_ ? find_launch_(job) : Json(), loop_.Now()});
-  PassOn();
+  Flush();
 }
 
-void Recorder::PassOn() {
+void Recorder::Flush() {
   if (held_.empty() || !archive_.CheckHealth()) return;
   archive_.Post([held = std::exchange(held_, {})](Archive& archive) {
     for (const auto& [uid, snapshots] : held) {
@@ -32,14 +32,14 @@ void Recorder::PassOn() {
   });
 }
 
-Task<> Recorder::KeepTidy() {
-  constexpr Duration kTidyInterval = 1min;
+Task<> Recorder::PruneRegularly() {
+  constexpr Duration kPruneInterval = 1min;
   for (Time due = loop_.Now();;) {
     co_await loop_.Sleep(1s);
-    PassOn();
+    Flush();
     if (loop_.Now() < due || !cache_.synced() || !archive_.CheckHealth()) continue;
-    std::ignore = co_await Prune(kReadingTime);
-    due = loop_.Now() + kTidyInterval;
+    std::ignore = co_await Prune(kLogReadGrace);
+    due = loop_.Now() + kPruneInterval;
   }
 }
 
@@ -56,7 +56,7 @@ Async<> Recorder::Prune(Duration grace) {
     }
   }
   co_return co_await archive_.Call<void>(
-      [=](Archive& archive) { return archive.Tidy(jobs, shipments, grace); });
+      [=](Archive& archive) { return archive.Prune(jobs, shipments, grace); });
 }
 
 }  // namespace heliostat

@@ -24,8 +24,8 @@ class Recorder {
   void Observe(const Object& job, Objects pods, const std::optional<Diagnosis>& diagnosis);
 
  private:
-  void PassOn();
-  Task<> KeepTidy();
+  void Flush();
+  Task<> PruneRegularly();
 
   EventLoop& loop_;
   ArchiveThread& archive_;
@@ -34,7 +34,7 @@ class Recorder {
   // The snapshots that wait while the disk hangs, by their job's uid. Of consecutive snapshots with
   // the same jobDeploymentStatus, only the last is kept.
   std::map<std::string, std::vector<JobSnapshot>> held_;
-  TaskGroup tidier_;
+  TaskGroup pruner_;
 };
 
 }  // namespace heliostat

@@ -47,21 +47,21 @@ void Archive::Record(const JobSnapshot& snapshot) {
   if (const auto copier = OutputsOf(*ended)) copier->End(/*driver_started=*/false);
 }
 
-Async<> Archive::Tidy(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace) {
+Async<> Archive::Prune(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace) {
   // These steps must precede the first co_await, after which `jobs` may be out of date.
   std::set<std::string> uids;
   for (const Object& job : jobs) uids.insert(job.uid());
   records_.KeepOnly(uids);
   history_.CloseOrphans(
       [&](const Key& /*job*/, const std::string& uid) { return uids.contains(uid); });
-  TidyOutputs(jobs);
+  PruneOutputs(jobs);
 
   while (history_.Prune(grace)) co_await loop_.Sleep(10ms);
   co_await code_.Collect(code_limits_, std::move(in_use));
   co_return {};
 }
 
-void Archive::TidyOutputs(const Objects& jobs) {
+void Archive::PruneOutputs(const Objects& jobs) {
   std::set<AttemptId> running;
   std::set<std::string> uids;
   for (const Object& job : jobs) {

@@ -34,7 +34,7 @@ class Archive {
   void Record(const JobSnapshot& snapshot);
   // Removes what exceeds the retention limits, except attempts that ended within `grace`. `jobs`
   // must list every job that exists, and `in_use` every shipment that is still needed.
-  Async<> Tidy(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace);
+  Async<> Prune(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace);
 
   struct JobCode {
     Shipment shipment;
@@ -44,7 +44,7 @@ class Archive {
   Async<JobCode> PrepareCode(Key job, AttemptId attempt, std::string shipment);
 
  private:
-  void TidyOutputs(const Objects& jobs);
+  void PruneOutputs(const Objects& jobs);
 
   EventLoop& loop_;
   Path folder_;

@@ -13,7 +13,7 @@ Result<> DriverLogs::Append(const AttemptId& attempt, std::string_view bytes) {
   TRY(MakeDirectories(path.parent_path()));
   TRY_ASSIGN(const Fd file, OpenFile(path, O_WRONLY | O_CREAT));
   const off_t end = lseek(file.get(), 0, SEEK_END);
-  if (end > kShortLog) TRY(CheckRoom(folder_, std::ssize(bytes)));
+  if (end > kShortLog) TRY(CheckFreeSpace(folder_, std::ssize(bytes)));
   Result<> written = Within(path.native(), WriteAll(file.get(), bytes));
   if (!written && ftruncate(file.get(), end) != 0) return FailFromErrno("repair", path.string());
   return written;

@@ -81,7 +81,7 @@ Result<> OutputStore::Save(const AttemptId& attempt, const NodeOutputs& node) {
 
 bool OutputStore::HasRoomFor(const AttemptId& attempt, int64_t bytes) {
   return bytes <= 0 ||
-         (usage()[attempt].bytes + bytes <= limits_.bytes / 2 && CheckRoom(folder_, bytes) &&
+         (usage()[attempt].bytes + bytes <= limits_.bytes / 2 && CheckFreeSpace(folder_, bytes) &&
           (total_bytes_ + bytes <= limits_.bytes || MakeRoom(bytes)));
 }
 

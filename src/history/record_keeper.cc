@@ -30,7 +30,7 @@ std::optional<AttemptId> RecordKeeper::Record(const JobSnapshot& snapshot) {
     if (is_final || (known && known->end && !IsFinal(status.state))) return std::nullopt;
     if (!known) {
       // A finished job with no record was pruned or predates the history, so it is not recorded.
-      const bool has_just_begun = attempt.number() == 0 && now - job.created() < kReadingTime;
+      const bool has_just_begun = attempt.number() == 0 && now - job.created() < kLogReadGrace;
       if (IsFinal(status.state) && !has_just_begun) return std::nullopt;
       known = {.number = id.number, .launch = launch};
       const Time began = status.start_time.value_or(job.created());

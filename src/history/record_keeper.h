@@ -10,7 +10,7 @@
 namespace heliostat {
 
 // Retention spares an attempt for this long after its end, so that `run` can read its whole log.
-inline constexpr Duration kReadingTime = 1min;
+inline constexpr Duration kLogReadGrace = 1min;
 
 // A job as one reconcile left it, with the pods and the diagnosis that the reconcile saw.
 struct JobSnapshot {

@@ -20,9 +20,9 @@
 namespace heliostat {
 namespace {
 
-constexpr size_t kMaxParcelDescriptors = 8;
+constexpr size_t kMaxMessageDescriptors = 8;
 // Room for that many descriptors and a cmsghdr. CMSG_SPACE is not a constant on every system.
-constexpr size_t kParcelControlBytes = 64;
+constexpr size_t kMessageControlBytes = 64;
 
 struct IpAddress {
   const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&storage); }
@@ -79,8 +79,8 @@ Result<Fd> OpenUnix(const Path& path, std::string_view verb, decltype(connect)* 
   return socket;
 }
 
-struct ParcelHeader {
-  ParcelHeader(char* text, size_t size) : piece{text, size} {
+struct UnixMessageHeader {
+  UnixMessageHeader(char* text, size_t size) : piece{text, size} {
     message.msg_iov = &piece;
     message.msg_iovlen = 1;
     message.msg_control = control.data();
@@ -88,7 +88,7 @@ struct ParcelHeader {
   }
 
   iovec piece;
-  alignas(cmsghdr) std::array<char, kParcelControlBytes> control{};
+  alignas(cmsghdr) std::array<char, kMessageControlBytes> control{};
   msghdr message{};
 };
 
@@ -190,9 +190,9 @@ Task<Fd> Accept(IoLoop& loop, Descriptor& listener) {
   }
 }
 
-Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& descriptors) {
-  CHECK(descriptors.size() <= kMaxParcelDescriptors);
-  ParcelHeader header(const_cast<char*>(text.data()), text.size());
+Result<> SendUnixMessage(int socket, std::string_view text, const std::vector<int>& descriptors) {
+  CHECK(descriptors.size() <= kMaxMessageDescriptors);
+  UnixMessageHeader header(const_cast<char*>(text.data()), text.size());
   const size_t size = descriptors.size() * sizeof(int);
   if (size > 0) {
     cmsghdr* rights = CMSG_FIRSTHDR(&header.message);
@@ -210,26 +210,26 @@ Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& d
   return {};
 }
 
-Result<Parcel> AwaitParcel(int socket) {
-  Parcel parcel{.text = std::string(4096, '\0')};
-  ParcelHeader header(parcel.text.data(), parcel.text.size());
+Result<UnixMessage> ReadUnixMessage(int socket) {
+  UnixMessage received{.text = std::string(4096, '\0')};
+  UnixMessageHeader header(received.text.data(), received.text.size());
   ssize_t count = 0;
   while ((count = recvmsg(socket, &header.message, 0)) < 0 && errno == EINTR) {
   }
   if (count < 0) return FailFromErrno("receive a message");
-  parcel.text.resize(static_cast<size_t>(count));
+  received.text.resize(static_cast<size_t>(count));
   if (const cmsghdr* rights = CMSG_FIRSTHDR(&header.message)) {
     std::vector<int> numbers((rights->cmsg_len - CMSG_LEN(0)) / sizeof(int));
     std::memcpy(numbers.data(), CMSG_DATA(rights), numbers.size() * sizeof(int));
-    for (const int number : numbers) parcel.descriptors.push_back(Adopt(number));
+    for (const int number : numbers) received.descriptors.push_back(Adopt(number));
   }
-  return parcel;
+  return received;
 }
 
-Async<Parcel> ReceiveParcel(Descriptor& socket) {
+Async<UnixMessage> ReceiveUnixMessage(Descriptor& socket) {
   pollfd entry{.fd = socket.fd(), .events = POLLIN};
   while (poll(&entry, 1, 0) <= 0) co_await socket.Readable();
-  co_return AwaitParcel(socket.fd());
+  co_return ReadUnixMessage(socket.fd());
 }
 
 }  // namespace heliostat

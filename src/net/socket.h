@@ -30,13 +30,14 @@ Result<Fd> ListenUnix(const Path& path);
 Task<Fd> Accept(IoLoop& loop, Descriptor& listener);
 
 // A short message over a Unix socket, with open descriptors attached.
-struct Parcel {
+struct UnixMessage {
   std::string text;  // Empty when the peer has closed.
   std::vector<Fd> descriptors;
 };
-Result<> SendParcel(int socket, std::string_view text, const std::vector<int>& descriptors = {});
-Async<Parcel> ReceiveParcel(Descriptor& socket);
-// Like ReceiveParcel, but blocks. For a process that has no event loop.
-Result<Parcel> AwaitParcel(int socket);
+Result<> SendUnixMessage(int socket, std::string_view text,
+                         const std::vector<int>& descriptors = {});
+Async<UnixMessage> ReceiveUnixMessage(Descriptor& socket);
+// Like ReceiveUnixMessage, but blocks. For a process that has no event loop.
+Result<UnixMessage> ReadUnixMessage(int socket);
 
 }  // namespace heliostat

@@ -50,7 +50,7 @@ class FdStream : public Stream {
     co_return {};
   }
 
-  bool IsQuiet() const override {
+  bool IsIdle() const override {
     pollfd entry{.fd = descriptor_.fd(), .events = POLLIN};
     return poll(&entry, 1, 0) == 0;
   }

@@ -22,7 +22,7 @@ class Stream {
   virtual Async<std::string> Read() = 0;
   virtual Async<> Write(std::string_view bytes) = 0;
   // False once the peer has closed or has sent something.
-  virtual bool IsQuiet() const = 0;
+  virtual bool IsIdle() const = 0;
 };
 
 using StreamPtr = std::unique_ptr<Stream>;

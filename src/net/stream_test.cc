@@ -21,13 +21,13 @@ TEST(Sockets, CarryBytesOverLoopback) {
   Descriptor listener(loop, std::move(socket));
   StreamPtr client = loop.Run(ConnectTcp(loop, "127.0.0.1", port)).value();
   const StreamPtr server = OpenStream(loop, loop.Run(Accept(loop, listener)));
-  EXPECT_TRUE(server->IsQuiet());
+  EXPECT_TRUE(server->IsIdle());
   // A cancelled read must not swallow what comes later.
   EXPECT_FALSE(loop.Run(WithTimeout(loop, 1ms, server->Read())));
   ASSERT_TRUE(loop.Run(client->Write("kept, dropped")));
   client.reset();
   EXPECT_EQ(loop.Run(ReadToEnd(*server, 4)).value(), "kept");
-  EXPECT_FALSE(server->IsQuiet());
+  EXPECT_FALSE(server->IsIdle());
 }
 
 TEST(Sockets, ListenOnlyOnNumericAddresses) {
@@ -60,13 +60,13 @@ TEST(Sockets, PassDescriptorsThroughALongUnixPath) {
   Descriptor server(loop, loop.Run(Accept(loop, listener)));
 
   const Pipe pipe = OpenPipe().value();
-  ASSERT_TRUE(SendParcel(client.get(), "here", {pipe.writer.get()}));
-  const Parcel parcel = loop.Run(ReceiveParcel(server)).value();
-  EXPECT_EQ(parcel.text, "here");
-  ASSERT_TRUE(WriteAll(parcel.descriptors.at(0).get(), "hi"));
+  ASSERT_TRUE(SendUnixMessage(client.get(), "here", {pipe.writer.get()}));
+  const UnixMessage received = loop.Run(ReceiveUnixMessage(server)).value();
+  EXPECT_EQ(received.text, "here");
+  ASSERT_TRUE(WriteAll(received.descriptors.at(0).get(), "hi"));
   EXPECT_EQ(ReadUpTo(pipe.reader.get(), 2).value(), "hi");
   for (const int number :
-       {client.get(), server.fd(), pipe.reader.get(), parcel.descriptors[0].get()}) {
+       {client.get(), server.fd(), pipe.reader.get(), received.descriptors[0].get()}) {
     EXPECT_EQ(fcntl(number, F_GETFD), FD_CLOEXEC);
   }
 }

@@ -58,7 +58,7 @@ Result<Arguments> Separate(const Strings& words) {
     if (spec == kFlags.end()) {
       Strings names;
       for (const FlagSpec& known : kFlags) names.emplace_back(known.name);
-      const std::optional<std::string> meant = NearMiss(halves.before, names);
+      const std::optional<std::string> meant = ClosestMatch(halves.before, names);
       return Fail(Code::kInvalid, "there is no flag --{}{}", halves.before,
                   meant ? Format("; did you mean --{}?", *meant) : "");
     }

@@ -18,7 +18,7 @@ bool NamesTheHoldUp(const Stage& stage, const Object& job, std::string_view mess
     case Curse::kPodsNeverGo:
       if (message.contains(" to go")) return true;
       break;
-    case Curse::kSilentRay:
+    case Curse::kRayUnreachable:
       if (message.contains("Ray has not answered")) return true;
       break;
     case Curse::kNone: break;

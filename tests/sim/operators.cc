@@ -17,7 +17,7 @@ class Dashboard : public Http {
       : stage_(stage), wire_(wire), ray_(ray), pod_(std::move(pod)) {}
 
   Async<HttpResponse> Send(HttpRequest request, BodySink /*sink*/) override {
-    if (stage_.curse == Curse::kSilentRay) co_await std::suspend_always();
+    if (stage_.curse == Curse::kRayUnreachable) co_await std::suspend_always();
     // A connection leads to one life of Ray, and dies with it.
     const std::shared_ptr<Session> session = ray_.SessionIn(pod_);
     if (stage_.now() < ray_.hung_until) co_await stage_.loop.Sleep(ray_.hung_until - stage_.now());

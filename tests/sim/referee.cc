@@ -134,7 +134,7 @@ bool Referee::HasCauseToFail(const Object& job, const JobStatus& status) const {
   const bool lost_a_head = lost_heads_.contains(status.cluster_name);
   const Driver* driver = DriverOf(job, status);
   if (driver == nullptr) {
-    if (status.reason == reason::kStatusCheckTimeout && stage_.curse == Curse::kSilentRay)
+    if (status.reason == reason::kStatusCheckTimeout && stage_.curse == Curse::kRayUnreachable)
       return true;
     const Object submitter = stage_.store.Find(Kind::kJob, job.key());
     return lost_a_head || (OthersSubmit(job) && submitter["status"].exists());

@@ -200,7 +200,7 @@ Scenario RandomScenario(uint64_t seed) {
   scenario.steps = RandomSteps(dice, has_job);
   if (dice.Percent(10)) {
     scenario.curse =
-        dice.Pick({Curse::kQuota, Curse::kNoNodes, Curse::kPodsNeverGo, Curse::kSilentRay});
+        dice.Pick({Curse::kQuota, Curse::kNoNodes, Curse::kPodsNeverGo, Curse::kRayUnreachable});
     const auto place = scenario.steps.begin() + dice.Below(std::ssize(scenario.steps));
     scenario.steps.insert(place, {kNone, kCurse, dice.UpTo(100ms)});
   }

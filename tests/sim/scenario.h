@@ -36,7 +36,7 @@ struct Weather {
 };
 
 // A fault that never heals.
-enum class Curse : uint8_t { kNone, kQuota, kNoNodes, kPodsNeverGo, kSilentRay };
+enum class Curse : uint8_t { kNone, kQuota, kNoNodes, kPodsNeverGo, kRayUnreachable };
 
 enum class Mishap : uint8_t {
   // The operator's.

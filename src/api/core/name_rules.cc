@@ -70,7 +70,7 @@ Complaint CheckDataKey(std::string_view key) {
   return CheckLength(key, 253);
 }
 
-Complaint CheckInnerPath(std::string_view path) {
+Complaint CheckRelativePath(std::string_view path) {
   if (path.starts_with('/')) return "must be a relative path";
   if (std::ranges::count(Split(path, '/'), "..") > 0) return "must not contain '..'";
   return std::nullopt;

@@ -21,7 +21,7 @@ Complaint CheckLabelValue(std::string_view value);
 // Checks a key of a ConfigMap or Secret, which becomes a file name.
 Complaint CheckDataKey(std::string_view key);
 // Checks that a path stays inside the volume that it is relative to.
-Complaint CheckInnerPath(std::string_view path);
+Complaint CheckRelativePath(std::string_view path);
 
 // Whether one of the checks above found nothing wrong but the length.
 bool IsTooLong(const Complaint& complaint);

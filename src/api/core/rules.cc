@@ -24,7 +24,7 @@ void CheckMounts(const Field& mounts, const std::set<std::string>& volumes) {
     if (!paths.insert(mount["mountPath"].Text()).second) {
       mount["mountPath"].Report("is mounted twice");
     }
-    mount["subPath"].Check(CheckInnerPath(mount["subPath"].Text()));
+    mount["subPath"].Check(CheckRelativePath(mount["subPath"].Text()));
   }
 }
 
@@ -63,7 +63,7 @@ void CheckPodRules(const Field& pod_spec, const Strings& added_volumes) {
     CheckUniqueName(volume["name"], volumes);
     for (const char* source : {"configMap", "secret", "downwardAPI"}) {
       for (const Field& item : volume[source]["items"].Children()) {
-        item["path"].Check(CheckInnerPath(item["path"].Text()));
+        item["path"].Check(CheckRelativePath(item["path"].Text()));
       }
     }
   }

@@ -19,7 +19,7 @@ class ClientCertificateStream : public Stream {
 
   Async<std::string> Read() override { return stream_->Read(); }
   Async<> Write(std::string_view bytes) override { return stream_->Write(bytes); }
-  bool IsQuiet() const override { return !tls_.expired() && stream_->IsQuiet(); }
+  bool IsIdle() const override { return !tls_.expired() && stream_->IsIdle(); }
 
  private:
   StreamPtr stream_;

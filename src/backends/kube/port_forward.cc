@@ -72,9 +72,9 @@ class ForwardedPort : public Stream {
     co_return {};
   }
 
-  bool IsQuiet() const override {
+  bool IsIdle() const override {
     return !has_ended_ && error_.empty() && data_.empty() && unread_.empty() &&
-           transport_->IsQuiet();
+           transport_->IsIdle();
   }
 
  private:

@@ -62,11 +62,11 @@ Async<Object> RestStore::Get(Kind kind, Key key) {
 
 Async<std::string> RestStore::List(Scope scope, std::function<void(Object)> on_object) {
   CO_TRY_ASSIGN(Page last,
-                co_await ListPart(std::move(scope), INT64_MAX, "", std::move(on_object)));
+                co_await ListPage(std::move(scope), INT64_MAX, "", std::move(on_object)));
   co_return std::move(last.version);
 }
 
-Async<RestStore::Page> RestStore::ListPart(Scope scope, int64_t limit, std::string from,
+Async<RestStore::Page> RestStore::ListPage(Scope scope, int64_t limit, std::string from,
                                            std::function<void(Object)> on_object) {
   while (true) {
     const StringMap query = {{"limit", std::to_string(std::min(limit, kPageSize))},
@@ -112,7 +112,7 @@ Async<Object> RestStore::Create(Kind kind, Json object) {
   return CallForObject("POST", std::move(target), std::move(object));
 }
 
-Async<Object> RestStore::PreviewCreate(Kind kind, Json object) {
+Async<Object> RestStore::DryRunCreate(Kind kind, Json object) {
   std::string target = WithQuery(RestPath(kind, {.ns = KeyOf(object).ns}), {{"dryRun", "All"}});
   return CallForObject("POST", std::move(target), std::move(object));
 }

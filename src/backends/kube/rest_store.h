@@ -27,14 +27,14 @@ class RestStore : public ObjectStore {
   Async<Object> Delete(Kind kind, Key key, std::string uid) override;
 
   // Creates `object` as a dry run, and returns it as admission would leave it.
-  Async<Object> PreviewCreate(Kind kind, Json object);
+  Async<Object> DryRunCreate(Kind kind, Json object);
 
   struct Page {
     std::string version;
     std::string next;  // The `continue` token, which is empty on the last page.
   };
   // Lists up to `limit` objects. `from` is empty, or the `next` of an earlier page.
-  Async<Page> ListPart(Scope scope, int64_t limit, std::string from,
+  Async<Page> ListPage(Scope scope, int64_t limit, std::string from,
                        std::function<void(Object)> on_object);
 
   // These implement the methods of Backend that have the same names.

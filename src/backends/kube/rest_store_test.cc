@@ -31,7 +31,7 @@ class AskingTheApiServer : public ::testing::Test {
       test_.requests_.emplace_back(bytes);
       co_return {};
     }
-    bool IsQuiet() const override { return true; }
+    bool IsIdle() const override { return true; }
 
    private:
     AskingTheApiServer& test_;

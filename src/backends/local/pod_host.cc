@@ -37,7 +37,7 @@ Json UnscheduledStatus(const std::string& message) {
 
 Result<Fd> SendToSupervisor(const PodFolder& folder, std::string_view request) {
   TRY_ASSIGN(Fd connection, ConnectUnix(folder.socket()));
-  TRY(SendParcel(connection.get(), request));
+  TRY(SendUnixMessage(connection.get(), request));
   return connection;
 }
 
@@ -209,7 +209,7 @@ Task<> PodHost::WatchSupervisor(const PodState& state) {
   Descriptor supervisor(loop_, *std::move(connection));
   TaskGroup stopper;
   stopper.Spawn(StopWhenDeleted(state));
-  while (!(co_await ReceiveParcel(supervisor)).value_or(Parcel()).text.empty()) {
+  while (!(co_await ReceiveUnixMessage(supervisor)).value_or(UnixMessage()).text.empty()) {
     if (Json status = ReadStatus(state.placement.folder); !status.is_null()) {
       co_await SetStatus(state, std::move(status));
     }
@@ -266,7 +266,7 @@ Async<Fd> PodHost::OpenSocket(Key pod) {
   Result<Fd> connection = SendToSupervisor(state->placement.folder, supervisor::kSocket);
   if (!connection) co_return not_running;
   Descriptor supervisor(loop_, *std::move(connection));
-  Result<Parcel> reply = co_await ReceiveParcel(supervisor);
+  Result<UnixMessage> reply = co_await ReceiveUnixMessage(supervisor);
   if (!reply || reply->descriptors.empty()) co_return not_running;
   co_return std::move(reply->descriptors[0]);
 }

@@ -154,7 +154,7 @@ class Preparer {
     const Volume& volume = volumes_[spec["name"].Text()];
     const std::string part =
         spec["subPath"].Text(ExpandVariables(spec["subPathExpr"].Text(), variables));
-    if (const Complaint complaint = CheckInnerPath(part)) {
+    if (const Complaint complaint = CheckRelativePath(part)) {
       return Fail(Code::kInvalid, "subPath \"{}\" {}", part, *complaint);
     }
     return Mount{part.empty() ? volume.path : volume.path / part,

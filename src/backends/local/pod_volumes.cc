@@ -16,7 +16,7 @@ constexpr int64_t kDefaultMode = 0644;
 
 Result<> PlaceFile(const Path& folder, const std::string& name, std::string_view bytes,
                    int64_t mode) {
-  if (const Complaint complaint = CheckInnerPath(name)) {
+  if (const Complaint complaint = CheckRelativePath(name)) {
     return Fail(Code::kInvalid, "the path \"{}\" {}", name, *complaint);
   }
   const Path path = folder / name;

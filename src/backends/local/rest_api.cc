@@ -169,13 +169,13 @@ Async<> RestApi::Watch(Exchange& exchange, const Scope& scope, const StringMap& 
   });
   TaskGroup collector;
   collector.Spawn(collect());
-  co_await exchange.RespondInPieces(JsonResponse(200, {}),
-                                    [&](const Exchange::BodyWriter& write) -> Task<> {
-                                      while (!unsent.empty() || !ended) {
-                                        if (unsent.empty()) co_await news.Wait();
-                                        if (!co_await write(std::exchange(unsent, {}))) break;
-                                      }
-                                    });
+  co_await exchange.RespondChunked(JsonResponse(200, {}),
+                                   [&](const Exchange::BodyWriter& write) -> Task<> {
+                                     while (!unsent.empty() || !ended) {
+                                       if (unsent.empty()) co_await news.Wait();
+                                       if (!co_await write(std::exchange(unsent, {}))) break;
+                                     }
+                                   });
   co_return {};
 }
 
@@ -183,7 +183,7 @@ Async<> RestApi::SendLog(Exchange& exchange, const RestRoute& route, const Strin
   CO_TRY_ASSIGN(const Object object, co_await backend_.store().Get(route.kind, route.key));
   CO_TRY_ASSIGN(const Path file, backend_.pods().LogFile(route.key, Lookup(query, "container")));
   const bool follow = Lookup(query, "follow") == "true";
-  co_await exchange.RespondInPieces(
+  co_await exchange.RespondChunked(
       TextResponse(200, ""), [&](const Exchange::BodyWriter& write) -> Task<> {
         for (int64_t offset = 0;;) {
           const Object pod = backend_.store().Find(Kind::kPod, route.key);

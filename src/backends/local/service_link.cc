@@ -51,7 +51,7 @@ Result<Fd> ServiceLink::Connect() const {
     if (!ServiceIsOutdated()) return connection;
     // Ask the old service to exit, and read until its exit closes the connection.
     if (WriteAll(connection->get(),
-                 Format("POST {} HTTP/1.1\r\nHost: localhost\r\n\r\n", kRetirePath)))
+                 Format("POST {} HTTP/1.1\r\nHost: localhost\r\n\r\n", kShutdownPath)))
       std::ignore = ReadUpTo(connection->get(), SIZE_MAX);
   }
   TRY(Within("cannot start the local service", StartService()));
@@ -64,7 +64,7 @@ Result<> ServiceLink::StartService() const {
   TRY_ASSIGN(Pipe report, OpenPipe());
   TRY(Spawn({.argv = {"heliostat", "internal", "service", home_.root(), home_.config()},
              .environment = StringMap(),
-             .descriptors = {{STDERR_FILENO, log.get()}, {kStartReport, report.writer.get()}},
+             .descriptors = {{STDERR_FILENO, log.get()}, {kStartupErrorFd, report.writer.get()}},
              .program = ThisProgram(),
              .new_session = true}));
   report.writer = Fd();

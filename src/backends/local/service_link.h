@@ -8,10 +8,10 @@ namespace heliostat {
 class ServiceLink {
  public:
   // The service writes a startup error to this descriptor, or closes it once it has started.
-  static constexpr int kStartReport = 3;
+  static constexpr int kStartupErrorFd = 3;
 
   // A request to this path makes the service exit and leave its pods to the next service.
-  static constexpr std::string_view kRetirePath = "/retire";
+  static constexpr std::string_view kShutdownPath = "/retire";
 
   // Returns this program's version and modification time, by which builds are ordered.
   static std::string ThisBuild();

@@ -164,7 +164,7 @@ int64_t FileSize(const Path& path) {
   return error ? 0 : static_cast<int64_t>(size);
 }
 
-Result<> CheckRoom(const Path& folder, int64_t bytes) {
+Result<> CheckFreeSpace(const Path& folder, int64_t bytes) {
   constexpr uintmax_t kMaxReserveBytes = uintmax_t{256} << 20U;
   std::error_code error;
   const fs::space_info disk = fs::space(folder, error);

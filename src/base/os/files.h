@@ -77,7 +77,7 @@ Result<> RemoveTree(const Path& path);
 int64_t FileSize(const Path& path);
 // Fails if writing `bytes` more would leave the disk under `folder` nearly full. The last of the
 // space is reserved for databases and running pods.
-Result<> CheckRoom(const Path& folder, int64_t bytes);
+Result<> CheckFreeSpace(const Path& folder, int64_t bytes);
 
 // Returns the empty string if the variable is not set.
 std::string GetEnv(const char* name);

@@ -124,7 +124,7 @@ class Service {
     }
     if (request.target.starts_with(RecentEvents::kRoutes))
       co_return co_await exchange.Respond(events_.Answer(request));
-    if (request.method != "POST" || request.target != ServiceLink::kRetirePath)
+    if (request.method != "POST" || request.target != ServiceLink::kShutdownPath)
       co_return co_await api_.Handle(exchange);
     LogInfo("making way for a later build");
     terminated_.Notify();
@@ -145,7 +145,7 @@ class Service {
   Signal terminated_;
 };
 
-Result<> Serve(const Home& home, Fd& start_report) {
+Result<> Serve(const Home& home, Fd& startup_error) {
   IoLoop loop;
   TRY_ASSIGN(const auto backend, LocalBackend::Open(loop, home));
   // On a full disk it must still start, so that jobs can be read and deleted.
@@ -155,7 +155,7 @@ Result<> Serve(const Home& home, Fd& start_report) {
   }
   TRY_ASSIGN(Fd listener, ListenUnix(home.socket()));
   Service service(loop, home, *backend, std::move(listener));
-  start_report = Fd();
+  startup_error = Fd();
   LogInfo("service {} started", kVersion);
 
   const Fd commands_wait = loop.Run(service.Run());
@@ -163,12 +163,12 @@ Result<> Serve(const Home& home, Fd& start_report) {
   return RemoveTree(home.service_build());
 }
 
-Result<> ServeAlone(const Home& home, Fd& start_report) {
+Result<> ServeAlone(const Home& home, Fd& startup_error) {
   if (chdir("/") != 0) return FailFromErrno("leave the current folder");
   umask(077);
   signal(SIGCHLD, SIG_IGN);  // Supervisors are followed by their sockets, and need no reaping.
   TRY_ASSIGN(const Fd only_one, LockFile(home.service_lock(), Lock::kExclusive));
-  TRY(Serve(home, start_report));
+  TRY(Serve(home, startup_error));
   // Last, since closing a database writes to it.
   return RemoveTree(home.service_pid());
 }
@@ -177,11 +177,11 @@ Result<> ServeAlone(const Home& home, Fd& start_report) {
 
 Result<> RunLocalService(const Home& home) {
   // Whoever waits for the end of a pipe that the first command had must not wait for us.
-  CloseDescriptorsFrom(ServiceLink::kStartReport + 1);
-  Fd start_report(ServiceLink::kStartReport);
-  Result<> outcome = ServeAlone(home, start_report);
-  if (!outcome && start_report.valid())
-    std::ignore = WriteAll(start_report.get(), outcome.error().message);
+  CloseDescriptorsFrom(ServiceLink::kStartupErrorFd + 1);
+  Fd startup_error(ServiceLink::kStartupErrorFd);
+  Result<> outcome = ServeAlone(home, startup_error);
+  if (!outcome && startup_error.valid())
+    std::ignore = WriteAll(startup_error.get(), outcome.error().message);
   return outcome;
 }
 

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kMostConnections = 400;
 constexpr size_t kLargestBody = size_t{2} << 20U;
 constexpr size_t kListsAtOnce = 4;
-constexpr Duration kPatience = 10s;
+constexpr Duration kTimeout = 10s;
 constexpr uint64_t kLeastBodyProgress = uint64_t{10} << 10U;
 constexpr Duration kReplyLimit = 120s;
 
@@ -49,9 +49,9 @@ Gateway::Gateway(IoLoop& loop, Fd listener, Options options)
            .refusal = [this](int status, const std::string& reason,
                              std::string_view target) { return Refuse(status, reason, target); },
            .max_connections = kMostConnections,
-           .head_limit = kPatience,
+           .head_limit = kTimeout,
            .max_body_bytes = kLargestBody,
-           .body_idle_limit = kPatience,
+           .body_idle_limit = kTimeout,
            .least_body_progress = kLeastBodyProgress,
            .tls = options_.tls}) {}
 

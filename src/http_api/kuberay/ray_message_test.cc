@@ -45,7 +45,7 @@ Json Message(std::string_view schema, std::string_view fields) {
   Json message =
       FromYaml(Format("{{name: a, namespace: b, user: c, version: 2.54.0, {}}}", fields));
   At(message, {"clusterSpec"}) = FromYaml(kSpec);
-  return TidyMessage(schema, message);
+  return NormalizeMessage(schema, message);
 }
 
 SpecOptions Sizes() {
@@ -58,7 +58,7 @@ TEST(RayMessageTest, AClusterComesBackAsItWasSent) {
   const Json sent = Message("Cluster", "environment: 3");
   const Json cluster = ToRayCluster(sent, Sizes());
   EXPECT_EQ(Summarize(Validate(Kind::kRayCluster, cluster)), "");
-  Json back = TidyMessage("Cluster", FromRayCluster(Object(cluster)));
+  Json back = NormalizeMessage("Cluster", FromRayCluster(Object(cluster)));
   EXPECT_EQ(MakeObject(back).erase("annotations"), 1);
   EXPECT_EQ(back, sent);
 }
@@ -69,7 +69,7 @@ TEST(RayMessageTest, AJobComesBackAsItWasSent) {
                             "jobSubmitter: {image: ray, cpu: '2', memory: 1Gi}");
   const Json job = ToRayJob(sent, Sizes());
   EXPECT_EQ(Summarize(Validate(Kind::kRayJob, job)), "");
-  EXPECT_EQ(TidyMessage("Job", FromRayJob(Object(job))), sent);
+  EXPECT_EQ(NormalizeMessage("Job", FromRayJob(Object(job))), sent);
 }
 
 TEST(RayMessageTest, TheTemplateSizesThePod) {

@@ -121,7 +121,7 @@ Result<Json> ReadMessage(std::string_view schema, std::string_view text) {
   return message;
 }
 
-Json TidyMessage(std::string_view schema, const Json& message) {
+Json NormalizeMessage(std::string_view schema, const Json& message) {
   Problems ignored;
   return Conform(SchemaNamed(schema), Field(message, ignored));
 }

@@ -14,6 +14,6 @@ const Json& Description();
 // numbers, and unknown, zero and empty fields are dropped.
 Result<Json> ReadMessage(std::string_view schema, std::string_view text);
 // Drops invalid fields instead of failing.
-Json TidyMessage(std::string_view schema, const Json& message);
+Json NormalizeMessage(std::string_view schema, const Json& message);
 
 }  // namespace heliostat

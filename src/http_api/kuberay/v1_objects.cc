@@ -49,10 +49,10 @@ Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std:
   std::string& body = response.body = Format(R"({{"{}":[)", collection.list_key);
   const auto add = [&](const Object& object) {
     if (!body.ends_with('[')) body += ',';
-    body += WriteJson(TidyMessage(collection.schema, collection.to_message(object)));
+    body += WriteJson(NormalizeMessage(collection.schema, collection.to_message(object)));
   };
   CO_TRY_ASSIGN(const RestStore::Page page,
-                co_await call.target.store().ListPart(
+                co_await call.target.store().ListPage(
                     {collection.kind, std::move(ns), std::string(collection.selector)},
                     limit == 0 ? INT64_MAX : limit, Lookup(call.query, "continue"), add));
   body += page.next.empty() ? "]}" : Format(R"(],"continue":{}}})", WriteJson(Json(page.next)));
@@ -119,7 +119,7 @@ Async<HttpResponse> v1::ListObjects(const ApiCall& call) {
 Async<HttpResponse> v1::CreateObject(const ApiCall& call) {
   const Collection& collection = CollectionOf(call);
   CO_TRY_ASSIGN(const Object created, co_await Create(call, collection, call.ns()));
-  co_return JsonResponse(200, TidyMessage(collection.schema, collection.to_message(created)));
+  co_return JsonResponse(200, NormalizeMessage(collection.schema, collection.to_message(created)));
 }
 
 Async<HttpResponse> v1::GetOrDeleteObject(const ApiCall& call) {
@@ -138,7 +138,7 @@ Async<HttpResponse> v1::GetOrDeleteObject(const ApiCall& call) {
   if (kind == Kind::kRayCluster)
     co_await Race(call.target.loop(), AddEvents(call, object, message),
                   call.target.loop().Sleep(10s));
-  co_return JsonResponse(200, TidyMessage(collection.schema, message));
+  co_return JsonResponse(200, NormalizeMessage(collection.schema, message));
 }
 
 }  // namespace heliostat

@@ -27,7 +27,7 @@ Async<Json> List(JobsClient& ray) {
   Json list = JsonObject();
   for (const JsonView record : JsonView(records).Items())
     Append(list, "submissions", FromRayRecord(record));
-  co_return TidyMessage("Submissions", list);
+  co_return NormalizeMessage("Submissions", list);
 }
 
 Async<Json> ReadLog(JobsClient& ray, JsonView record) {
@@ -59,7 +59,7 @@ Async<Json> ActOnOne(const ApiCall& call, JobsClient& ray) {
   const std::string& method = call.request().method;
   if (call.Variable("part") == "log")
     co_return co_await WithTimeout(call.target.loop(), kLogTimeLimit, ReadLog(ray, record));
-  if (method == "GET") co_return TidyMessage("Submission", FromRayRecord(record));
+  if (method == "GET") co_return NormalizeMessage("Submission", FromRayRecord(record));
   if (method == "POST") CO_TRY(co_await ray.Stop(id));
   if (method == "DELETE") CO_TRY(co_await ray.Delete(id));
   co_return JsonObject();

@@ -45,7 +45,7 @@ std::unique_ptr<HttpClient::Connection> HttpClient::TakeIdle() {
   while (!idle_.empty()) {
     std::unique_ptr<Connection> connection = std::move(idle_.back());
     idle_.pop_back();
-    if (loop_.Now() - connection->idle_since < kMaxIdleTime && connection->stream->IsQuiet()) {
+    if (loop_.Now() - connection->idle_since < kMaxIdleTime && connection->stream->IsIdle()) {
       return connection;
     }
   }

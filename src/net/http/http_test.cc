@@ -146,7 +146,7 @@ class ScriptedStream : public Stream {
     written_ += bytes;
     co_return {};
   }
-  bool IsQuiet() const override { return true; }
+  bool IsIdle() const override { return true; }
 
  private:
   std::deque<std::string> pieces_;

@@ -41,8 +41,8 @@ Task<> Exchange::RespondText(int status, std::string text) {
   return Respond(TextResponse(status, std::move(text)));
 }
 
-Task<> Exchange::RespondInPieces(HttpResponse head,
-                                 std::function<Task<>(const BodyWriter&)> produce) {
+Task<> Exchange::RespondChunked(HttpResponse head,
+                                std::function<Task<>(const BodyWriter&)> produce) {
   head.headers.Set("Transfer-Encoding", "chunked");
   head.headers.Set("Connection", "close");
   const Result<std::string> text = SerializeHead(head);

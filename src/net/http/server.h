@@ -23,7 +23,7 @@ class Exchange {
   Task<> Respond(HttpResponse response);
   Task<> RespondText(int status, std::string text);
   // Sends the body as `produce` writes it. `produce` is cancelled if the client leaves.
-  Task<> RespondInPieces(HttpResponse head, std::function<Task<>(const BodyWriter&)> produce);
+  Task<> RespondChunked(HttpResponse head, std::function<Task<>(const BodyWriter&)> produce);
   // Passes the request to `server`, and relays whatever follows, a WebSocket included.
   Task<> Forward(Stream& server);
 

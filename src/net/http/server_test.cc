@@ -52,7 +52,7 @@ class Serving : public ::testing::Test {
     const HttpRequest& request = exchange.request();
     handled_.push_back(request.target);
     if (request.target == "/pieces" || request.target == "/endless") {
-      co_await exchange.RespondInPieces(
+      co_await exchange.RespondChunked(
           {}, [&](const auto& write) { return Produce(write, request.target == "/endless"); });
     } else if (request.target == "/forward") {
       exchange.request().target = "/forwarded";

@@ -57,7 +57,7 @@ class WebSocket : public Stream {
                                          ClientFrame(kBinaryFrame, bytes));
   }
 
-  bool IsQuiet() const override { return !is_closed_ && unread_.empty() && transport_->IsQuiet(); }
+  bool IsIdle() const override { return !is_closed_ && unread_.empty() && transport_->IsIdle(); }
 
  private:
   // Consumes a data frame's header, or a whole control frame. Returns false if it needs more bytes.

@@ -124,8 +124,8 @@ class TlsStream : public Stream {
     co_return {};
   }
 
-  bool IsQuiet() const override {
-    return BIO_ctrl_pending(SSL_get_rbio(ssl_.get())) == 0 && transport_->IsQuiet();
+  bool IsIdle() const override {
+    return BIO_ctrl_pending(SSL_get_rbio(ssl_.get())) == 0 && transport_->IsIdle();
   }
 
  private:

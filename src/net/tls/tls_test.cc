@@ -72,7 +72,7 @@ TEST_F(ServingTls, ASilentClientHoldsUpNoOther) {
   Serve();
   const StreamPtr silent = Connect();
   EXPECT_EQ(Echo("hi", identity_.certificate), "hi");
-  EXPECT_TRUE(silent->IsQuiet());
+  EXPECT_TRUE(silent->IsIdle());
 }
 
 TEST_F(ServingTls, DropsASilentClient) {

@@ -70,7 +70,7 @@ void AddAutoscaler(const Cluster& cluster, const GroupSpec& group, Json& pod_spe
   Append(pod_spec, "containers", std::move(sidecar));
 }
 
-std::vector<Action> AutoscalerRights(const Cluster& cluster) {
+std::vector<Action> AutoscalerRbac(const Cluster& cluster) {
   if (!cluster.spec.autoscaling) return {};
   const auto child = [&](Kind kind) {
     return cluster.NewChild(kind, cluster.ShortName(), cluster.ChildLabels());

@@ -10,6 +10,6 @@ namespace heliostat {
 
 // Both functions do nothing unless autoscaling is enabled.
 void AddAutoscaler(const Cluster& cluster, const GroupSpec& group, Json& pod_spec);
-std::vector<Action> AutoscalerRights(const Cluster& cluster);
+std::vector<Action> AutoscalerRbac(const Cluster& cluster);
 
 }  // namespace heliostat

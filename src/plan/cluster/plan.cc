@@ -192,7 +192,7 @@ Object ChooseHead(const Object& cluster, const Objects& pods) {
 }
 
 std::vector<Action> SupportingObjects(const Cluster& cluster) {
-  std::vector<Action> actions = AutoscalerRights(cluster);
+  std::vector<Action> actions = AutoscalerRbac(cluster);
   const auto add = [&](Kind kind, std::optional<Json> object, std::string reason) {
     if (!object) return;
     actions.push_back(

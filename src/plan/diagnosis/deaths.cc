@@ -116,8 +116,8 @@ RuleResult ExplainRun(Evidence& evidence, const std::string& group, const Death&
   const auto serves = [&](const Object& other) {
     return other.Label(label::kGroup) == group && IsReady(other);
   };
-  found.is_hopeless =
-      found.is_hopeless && run.count >= 2 && std::ranges::none_of(evidence.context.pods, serves);
+  found.is_permanent =
+      found.is_permanent && run.count >= 2 && std::ranges::none_of(evidence.context.pods, serves);
   // A deleted pod's death must not hide that the job now waits for a pod stuck in Terminating.
   found.is_past = (!pod || pod.is_deleting()) && HasOverduePod(evidence);
   return found;

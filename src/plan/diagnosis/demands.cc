@@ -111,10 +111,10 @@ RuleResult ExplainDemands(Evidence& evidence) {
     if (demand.is_null() || !IsInfeasible(evidence, demand)) return std::nullopt;
     Trouble found = Infeasible(evidence, "The entrypoint", demand);
     // If a pod or the user submitted the job, its demand may differ from the spec.
-    found.is_hopeless = context.submitter_role() == Submitter::kEngine &&
-                        evidence.unready_pods.empty() &&
-                        evidence.HasElapsed(context.status.driver_start_time.value_or(evidence.now),
-                                            kNodeRegistrationTime);
+    found.is_permanent =
+        context.submitter_role() == Submitter::kEngine && evidence.unready_pods.empty() &&
+        evidence.HasElapsed(context.status.driver_start_time.value_or(evidence.now),
+                            kNodeRegistrationTime);
     return found;
   }
   // Ray does not say which job a demand belongs to, so shared clusters are skipped.

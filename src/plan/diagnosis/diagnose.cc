@@ -121,7 +121,7 @@ std::optional<Trouble> Diagnose(Evidence& evidence) {
   RuleResult found = ApplyRules(evidence);
   if (!found) return found;
   Diagnosis& diagnosis = found->diagnosis;
-  found->is_hopeless = found->is_hopeless && found->is_settled && MayFailJob(evidence, diagnosis);
+  found->is_permanent = found->is_permanent && found->is_settled && MayFailJob(evidence, diagnosis);
   diagnosis.summary = Truncate(HideSecrets(diagnosis.summary, evidence.context.job), false);
   diagnosis.evidence = Truncate(HideSecrets(diagnosis.evidence, evidence.context.job), true);
   return found;

@@ -30,7 +30,7 @@ inline constexpr const char* kUnknown = "Unknown";
 struct Trouble {
   Diagnosis diagnosis;
   // Neither waiting nor another attempt can help. Never set once a driver runs.
-  bool is_hopeless = false;
+  bool is_permanent = false;
   bool is_past = false;    // The problem is over, so the job is not waiting on it now.
   bool is_settled = true;  // None of the rule's lookups is still pending.
 };

@@ -33,7 +33,7 @@ Trouble ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
     Trouble found = WrongArchitecture(
         evidence, pod.name(),
         Format("has the image {}, which is not built for its node's processor", image), error);
-    found.is_hopeless = found.is_hopeless && evidence.HasElapsed(pod.created(), kRetryGrace);
+    found.is_permanent = found.is_permanent && evidence.HasElapsed(pod.created(), kRetryGrace);
     return found;
   }
   std::string remedy = "Check its name and tag, imagePullSecrets, and the way to its registry";

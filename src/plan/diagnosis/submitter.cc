@@ -24,7 +24,7 @@ RuleResult ExplainPods(Evidence& evidence, const Object& submitter) {
     for (const JsonView status : AllContainerStatuses(pod)) {
       const auto death = LastDeathOf(pod, status);
       if (!death || IsNativeSidecar(pod, death->container)) continue;
-      // Copy only the diagnosis, not `is_hopeless`: the Job's backoffLimit ends these retries.
+      // Copy only the diagnosis, not `is_permanent`: the Job's backoffLimit ends these retries.
       return Trouble{ExplainDeath(evidence, pod, "", *death).diagnosis};
     }
   }
@@ -57,8 +57,8 @@ RuleResult ExplainSubmitter(Evidence& evidence) {
   diagnosis.summary = Format("The submitter{} cannot start: {}{}",
                              only_attaches ? ", which only shows the driver's log," : "",
                              Lower(diagnosis.summary.substr(0, 1)), diagnosis.summary.substr(1));
-  found->is_hopeless = found->is_hopeless && !only_attaches &&
-                       context.report.answer == DriverReport::Answer::kUnknownJob;
+  found->is_permanent = found->is_permanent && !only_attaches &&
+                        context.report.answer == DriverReport::Answer::kUnknownJob;
   return found;
 }
 

@@ -157,16 +157,16 @@ Duration JobContext::stop_grace() const {
 }
 
 std::optional<Time> JobContext::cluster_needed_until() const {
-  constexpr Duration kPatience = 30s;
+  constexpr Duration kTimeout = 30s;
   if (const std::optional<Time> until = files_kept_until()) return until;
   const std::optional<int64_t> read = ParseInt(job.Annotation(annotation::kLogRead));
   const bool is_read = (has_submitter() && !submitter_end()) || (read && *read < attempt.number());
   if (!is_read || !status.driver_end_time || !cluster || cluster->object.is_deleting())
     return std::nullopt;
   // Ray's clock is not ours, so it is believed only if it is close.
-  const Time until = status.end_time.value_or(*status.driver_end_time) + kPatience;
-  return world.now < until && until <= world.now + (2 * kPatience) ? std::optional(until)
-                                                                   : std::nullopt;
+  const Time until = status.end_time.value_or(*status.driver_end_time) + kTimeout;
+  return world.now < until && until <= world.now + (2 * kTimeout) ? std::optional(until)
+                                                                  : std::nullopt;
 }
 
 DriverAddress JobContext::driver_address() const {

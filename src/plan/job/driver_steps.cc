@@ -12,7 +12,7 @@ using Answer = DriverReport::Answer;
 
 // Covers the rounding of Kubernetes' timestamps, and clocks that differ a little.
 constexpr Duration kClockSlack = 3s;
-constexpr Duration kLogPatience = 10s;
+constexpr Duration kLogTimeout = 10s;
 
 void CopyReport(JobContext& ctx) {
   ctx.next.driver_status = ctx.report.status;
@@ -62,7 +62,7 @@ bool AwaitSubmitter(JobContext& ctx) {
     const bool matters =
         ctx.report.status == driver::kFailed || ctx.spec.mode == SubmissionMode::kSidecar;
     // Ray's clock may differ from ours, so an end time far in the future is not waited for.
-    return matters && ended < ctx.world.now + kLogPatience && !HasPassed(ctx, ended + kLogPatience);
+    return matters && ended < ctx.world.now + kLogTimeout && !HasPassed(ctx, ended + kLogTimeout);
   }
   if (HasPassed(ctx, ended + ctx.settings.submitter_grace)) return false;
   if (ctx.report.status != driver::kSucceeded) ForbidSubmitterRetries(ctx);
@@ -89,7 +89,7 @@ void RememberHead(JobContext& ctx) {
 
 void HandleUnreachableRay(JobContext& ctx, const std::string& cause) {
   if (driver::HasEnded(ctx.status.driver_status)) {
-    NoteIncompleteLog(ctx, kSilentRay);
+    NoteIncompleteLog(ctx, kRayUnreachable);
     Conclude(ctx);
     return;
   }
@@ -106,7 +106,7 @@ void HandleUnreachableRay(JobContext& ctx, const std::string& cause) {
              "Check the pod's load and the network to it, or end the job with `heliostat stop {}`",
              limit, cause, ctx.head.name(), ctx.job.name()));
   } else {
-    if (!ctx.status.driver_status.empty()) NoteIncompleteLog(ctx, kSilentRay);
+    if (!ctx.status.driver_status.empty()) NoteIncompleteLog(ctx, kRayUnreachable);
     FailAttempt(ctx, reason::kStatusCheckTimeout,
                 Format("Ray has not answered for {}: {}", limit, cause));
   }

@@ -114,7 +114,7 @@ bool StopBeforeStart(JobContext& ctx) {
 
 bool Stop(JobContext& ctx) {
   if (!ctx.stop_requested()) return false;
-  if (!DriverIsAtRest(ctx, "the user asked")) return Wait(ctx, std::string(kStoppingMessage));
+  if (!DriverIsStopped(ctx, "the user asked")) return Wait(ctx, std::string(kStoppingMessage));
   if (driver::HasEnded(ctx.status.driver_status)) return Conclude(ctx);
   ctx.next.driver_status = driver::kStopped;
   const bool is_unconfirmed = ctx.may_have_driver() && !ctx.head_loss() &&
@@ -130,7 +130,7 @@ bool MissDeadline(JobContext& ctx) {
   const std::string situation = ctx.status.message.empty() ? "" : ". " + ctx.status.message;
   if (driver::HasEnded(ctx.status.driver_status)) return false;
   if (ctx.spec.active_deadline && HasPassed(ctx, start + *ctx.spec.active_deadline)) {
-    if (!DriverIsAtRest(ctx, "activeDeadlineSeconds has passed")) return true;
+    if (!DriverIsStopped(ctx, "activeDeadlineSeconds has passed")) return true;
     std::string ending = ctx.may_have_driver() ? "" : situation;
     if (ctx.next.driver_status == driver::kStopped) {
       ending = ", and its driver was stopped";
@@ -226,7 +226,7 @@ void KeepService(JobContext& ctx, const Cluster& target) {
 }
 
 // These objects come after the submission, so that a refusal of either cannot hold the driver up.
-void KeepCompanions(JobContext& ctx) {
+void ApplyServiceAndSubmitter(JobContext& ctx) {
   if (!ctx.cluster) return;
   if (ctx.spec.owns_cluster()) KeepService(ctx, *ctx.cluster);
   // A submitter that really submits is never recreated, since it could start a second driver.
@@ -236,7 +236,7 @@ void KeepCompanions(JobContext& ctx) {
 bool FollowDriver(JobContext& ctx) {
   if (!ctx.cluster && !ctx.may_have_driver()) return ObtainCluster(ctx);
   ApplyDriverReport(ctx);
-  if (ctx.next.state == JobState::kRunning) KeepCompanions(ctx);
+  if (ctx.next.state == JobState::kRunning) ApplyServiceAndSubmitter(ctx);
   return true;
 }
 
@@ -251,7 +251,7 @@ bool TearDown(JobContext& ctx, JobState then) {
   const std::string why = suspending ? "the job is being suspended" : "the attempt has failed";
   const bool owns_cluster = ctx.cluster && ctx.cluster->object.IsControlledBy(ctx.job);
   const bool cluster_is_up = owns_cluster && !ctx.cluster->object.is_deleting();
-  if (suspending && cluster_is_up && !DriverIsAtRest(ctx, why)) return true;
+  if (suspending && cluster_is_up && !DriverIsStopped(ctx, why)) return true;
   if (const std::optional<Time> until = ctx.cluster_needed_until(); until && !suspending) {
     ctx.plan.RequeueAt(*until);
     return true;
@@ -281,7 +281,7 @@ bool TearDown(JobContext& ctx, JobState then) {
 void PlanDeletion(JobContext& ctx) {
   if (!ctx.job.HasFinalizer(finalizer::kRayJob)) return;
   // Only a driver that is being followed can be stopped.
-  if (!ctx.plan.follow || DriverIsAtRest(ctx, "the job is being deleted")) {
+  if (!ctx.plan.follow || DriverIsStopped(ctx, "the job is being deleted")) {
     ctx.plan.RemoveFinalizer(ctx.job, finalizer::kRayJob);
     return;
   }

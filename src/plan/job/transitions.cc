@@ -6,7 +6,7 @@ namespace heliostat {
 namespace {
 
 // Is added to the driver's grace period, for Ray to pass the stop on and to report the end.
-constexpr Duration kStopPatience = 12s;
+constexpr Duration kStopMargin = 12s;
 constexpr Duration kTimeToFetchFiles = 30min;
 
 }  // namespace
@@ -48,7 +48,7 @@ bool HasPassed(JobContext& ctx, Time deadline) {
   return ctx.world.now >= deadline;
 }
 
-bool DriverIsAtRest(JobContext& ctx, std::string why) {
+bool DriverIsStopped(JobContext& ctx, std::string why) {
   if (!ctx.may_have_driver()) return true;
   if (ctx.driver_ended()) NoteIncompleteLog(ctx, ctx.report.log_failure);
   if (driver::HasEnded(ctx.status.driver_status)) return !ctx.report.is_copying;
@@ -61,8 +61,8 @@ bool DriverIsAtRest(JobContext& ctx, std::string why) {
   const bool is_gone = ctx.report.answer == DriverReport::Answer::kUnknownJob ||
                        !ctx.driver_address().dashboard || ctx.head_loss();
   if (is_gone || (ctx.report.stopping_since &&
-                  HasPassed(ctx, *ctx.report.stopping_since + ctx.stop_grace() + kStopPatience))) {
-    if (!ctx.status.driver_status.empty()) NoteIncompleteLog(ctx, kSilentRay);
+                  HasPassed(ctx, *ctx.report.stopping_since + ctx.stop_grace() + kStopMargin))) {
+    if (!ctx.status.driver_status.empty()) NoteIncompleteLog(ctx, kRayUnreachable);
     return true;
   }
   if (!ctx.report.stopping_since) {
@@ -73,7 +73,7 @@ bool DriverIsAtRest(JobContext& ctx, std::string why) {
 }
 
 bool DriverIsGivenUp(JobContext& ctx, std::string why, const std::string& failure) {
-  if (DriverIsAtRest(ctx, std::move(why))) return true;
+  if (DriverIsStopped(ctx, std::move(why))) return true;
   if (ctx.attempt.failure().empty())
     ctx.plan.Annotate(ctx.job, annotation::kGivenUp, HideSecrets(failure, ctx.job));
   return false;
@@ -113,7 +113,7 @@ std::optional<Trouble> Examine(JobContext& ctx) {
 }
 
 bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble) {
-  if (!trouble || !trouble->is_hopeless) return false;
+  if (!trouble || !trouble->is_permanent) return false;
   if (!DriverIsGivenUp(ctx, "it can never start", trouble->diagnosis.Describe())) return true;
   const bool is_submitters = trouble->diagnosis.cause == cause::kSubmitter;
   ctx.next.reason = is_submitters ? reason::kSubmissionFailed : reason::kAppFailed;
@@ -123,7 +123,7 @@ bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble) {
 
 bool FinishGivingUp(JobContext& ctx) {
   if (ctx.attempt.failure().empty() || driver::HasEnded(ctx.status.driver_status)) return false;
-  return !DriverIsAtRest(ctx, "the attempt was given up") ||
+  return !DriverIsStopped(ctx, "the attempt was given up") ||
          FailAttempt(ctx, reason::kAppFailed, ctx.attempt.failure());
 }
 

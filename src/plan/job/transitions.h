@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-inline constexpr std::string_view kSilentRay =
+inline constexpr std::string_view kRayUnreachable =
     "Ray stopped answering, so the last lines may be missing";
 
 bool Enter(JobContext& ctx, JobState state, std::string message = "");
@@ -23,7 +23,7 @@ bool HasPassed(JobContext& ctx, Time deadline);
 
 // Stops the driver. Returns true once it has ended and its log and files are copied, or once there
 // is no point in waiting for that.
-bool DriverIsAtRest(JobContext& ctx, std::string why);
+bool DriverIsStopped(JobContext& ctx, std::string why);
 // Also stores `failure`, since its signs may disappear while the driver stops.
 bool DriverIsGivenUp(JobContext& ctx, std::string why, const std::string& failure);
 // Stores why history lacks a part of this attempt's log. An empty `cause` means that it lacks none.

@@ -39,7 +39,7 @@ void CheckRuntimeEnvKeys(const Field& spec) {
   for (const auto& [key, value] : JsonView(env).Fields()) {
     // Ray's private keys start with an underscore.
     if (key.starts_with('_') || std::ranges::count(kKeys, key) > 0) continue;
-    if (MayHavePlugins(spec) && !NearMiss(key, kKeys)) continue;
+    if (MayHavePlugins(spec) && !ClosestMatch(key, kKeys)) continue;
     field.Report("Ray ignores the unknown key \"{}\"{}", key, Remedy(key, kKeys));
   }
   for (const auto& [section, known] : kSections) {

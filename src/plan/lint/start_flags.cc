@@ -30,7 +30,7 @@ bool MayBeOfAnotherRay(const std::string& flag, const ClusterSpec& cluster) {
   static const Strings kRetired = Words(
       "dashboard-grpc-port gcs-server-port plasma-store-socket-name raylet-socket-name "
       "redis-max-memory storage");
-  if (cluster.RayIsAtLeast(2, kNewestMinor + 1)) return !NearMiss(flag, Flags());
+  if (cluster.RayIsAtLeast(2, kNewestMinor + 1)) return !ClosestMatch(flag, Flags());
   const bool is_older = cluster.RayIsAtLeast(0, 0) && !cluster.RayIsAtLeast(2, kOldestMinor);
   return is_older && std::ranges::count(kRetired, flag) > 0;
 }

@@ -263,7 +263,7 @@ TEST(PodBuilder, AutoscalerOptionsApply) {
 
 TEST(PodBuilder, TheAutoscalersRightsGoToTheHeadsAccount) {
   const Settings settings;
-  const std::vector<Action> rights = AutoscalerRights(Cluster(
+  const std::vector<Action> rights = AutoscalerRbac(Cluster(
       SampleCluster({.spec = "enableInTreeAutoscaling: true", .pod = "serviceAccountName: mine"}),
       settings));
   ASSERT_EQ(rights.size(), 2);

@@ -121,8 +121,8 @@ class Holder {
 
   Task<> Serve(Descriptor pod) {
     const Fd users = OpenFile("/proc/self/ns/user", O_RDONLY).value_or(Fd());
-    std::ignore = SendParcel(pod.fd(), greeting_, {users.get()});
-    if (Result<Parcel> request = co_await ReceiveParcel(pod);
+    std::ignore = SendUnixMessage(pod.fd(), greeting_, {users.get()});
+    if (Result<UnixMessage> request = co_await ReceiveUnixMessage(pod);
         request && !request->descriptors.empty()) {
       const std::string link = Format("pod{}", ++links_made_);
       const Result<> attached =
@@ -130,8 +130,8 @@ class Holder {
                            "65520 netns /proc/self/fd/3\n",
                            link),
                     std::exchange(request->descriptors, {})[0].get());
-      std::ignore = SendParcel(pod.fd(), attached ? kAttached : attached.error().message);
-      std::ignore = co_await ReceiveParcel(pod);
+      std::ignore = SendUnixMessage(pod.fd(), attached ? kAttached : attached.error().message);
+      std::ignore = co_await ReceiveUnixMessage(pod);
       // Delete the link, because an open socket may keep the pod's namespace and address alive.
       std::ignore = Configure(Format("link delete {}\n", link));
     }
@@ -159,7 +159,7 @@ Result<Fd> ConnectToHolder(const Path& folder) {
   return ConnectUnix(socket);
 }
 
-Result<> Attach(const Fd& holder, const Parcel& greeting, const std::string& address) {
+Result<> Attach(const Fd& holder, const UnixMessage& greeting, const std::string& address) {
   if (greeting.text != kHasUplink && greeting.text != kNoUplink)
     return Fail(Code::kUnavailable, "{}", greeting.text);
   if ((geteuid() != 0 && setns(greeting.descriptors.at(0).get(), CLONE_NEWUSER) != 0) ||
@@ -167,8 +167,8 @@ Result<> Attach(const Fd& holder, const Parcel& greeting, const std::string& add
     return FailFromErrno("enter the cluster's network");
   }
   TRY_ASSIGN(const Fd network, OpenFile("/proc/self/ns/net", O_RDONLY));
-  TRY(SendParcel(holder.get(), "attach", {network.get()}));
-  TRY_ASSIGN(const Parcel answer, AwaitParcel(holder.get()));
+  TRY(SendUnixMessage(holder.get(), "attach", {network.get()}));
+  TRY_ASSIGN(const UnixMessage answer, ReadUnixMessage(holder.get()));
   if (answer.text != kAttached)
     return Fail(Code::kUnavailable, "cannot join the network: {}", answer.text);
 
@@ -217,7 +217,7 @@ Result<Fd> JoinNetwork(const Path& folder, const std::string& address) {
   // A holder whose last pod has just left closes without a greeting.
   for (int tries = 0; tries < 5; ++tries) {
     TRY_ASSIGN(Fd holder, ConnectToHolder(folder));
-    const Parcel greeting = AwaitParcel(holder.get()).value_or(Parcel());
+    const UnixMessage greeting = ReadUnixMessage(holder.get()).value_or(UnixMessage());
     if (greeting.text.empty()) continue;
     TRY(Attach(holder, greeting, address));
     return holder;

@@ -53,13 +53,14 @@ class Supervisor {
   }
 
   Task<> Answer(Descriptor client) {
-    const std::string request = (co_await ReceiveParcel(client)).value_or(Parcel()).text;
+    const std::string request = (co_await ReceiveUnixMessage(client)).value_or(UnixMessage()).text;
     if (request == supervisor::kStop) runner_.Stop();
     if (request == supervisor::kSocket) {
       if (const Result<Fd> socket = NewSocket(AF_INET))
-        std::ignore = SendParcel(client.fd(), "!", {socket->get()});
+        std::ignore = SendUnixMessage(client.fd(), "!", {socket->get()});
     }
-    while (request == supervisor::kWatch && SendParcel(client.fd(), "!")) co_await changed_.Wait();
+    while (request == supervisor::kWatch && SendUnixMessage(client.fd(), "!"))
+      co_await changed_.Wait();
   }
 
   IoLoop& loop_;
