@@ -1,7 +1,5 @@
 #include "api/manifest.h"
 
-#include <algorithm>
-
 #include "api/validation.h"
 
 namespace heliostat {

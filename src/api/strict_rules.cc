@@ -1,8 +1,7 @@
-#include "api/strict_rules.h"
-
 #include <algorithm>
 
 #include "api/job/spec.h"
+#include "api/rules.h"
 #include "base/quantity.h"
 
 namespace heliostat {

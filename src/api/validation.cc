@@ -1,12 +1,9 @@
 #include "api/validation.h"
 
-#include "api/cluster/rules.h"
-#include "api/core/rules.h"
 #include "api/core/schema.h"
-#include "api/job/rules.h"
 #include "api/labels.h"
 #include "api/ray_schema.h"
-#include "api/strict_rules.h"
+#include "api/rules.h"
 #include "base/encoding.h"
 
 namespace heliostat {

@@ -10,7 +10,6 @@
 #include <openssl/sha.h>
 
 #include "base/error.h"
-#include "base/text.h"
 
 namespace heliostat {
 namespace {

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cli/subcommand.h"
-#include "client/job_run.h"
+#include "client/local_launch.h"
+#include "client/target.h"
 
 namespace heliostat {
 

@@ -3,13 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 
 #include "cli/output/console.h"
 #include "cli/output/progress.h"
-#include "client/control.h"
 #include "client/job_watch.h"
+#include "client/jobs.h"
 #include "client/output_notices.h"
 #include "client/verdict.h"
 #include "net/stream.h"

@@ -2,6 +2,7 @@
 
 #include "base/async/signal.h"
 #include "cli/flags.h"
+#include "client/jobs.h"
 
 namespace heliostat {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/async/task_group.h"
-#include "client/ray_access.h"
+#include "client/objects.h"
 
 namespace heliostat {
 

@@ -1,9 +1,8 @@
-#include "client/control.h"
-
 #include "api/cluster/spec.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "client/job_watch.h"
+#include "client/jobs.h"
 #include "client/verdict.h"
 #include "plan/support.h"
 

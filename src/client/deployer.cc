@@ -7,7 +7,6 @@
 #include "api/labels.h"
 #include "api/validation.h"
 #include "base/encoding.h"
-#include "base/json/merge_patch.h"
 #include "base/json/text.h"
 #include "client/job_code.h"
 #include "client/manifest_files.h"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "api/manifest.h"
 #include "client/local_launch.h"

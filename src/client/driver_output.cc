@@ -5,7 +5,7 @@
 #include "api/core/pod.h"
 #include "api/labels.h"
 #include "client/history_client.h"
-#include "client/ray_access.h"
+#include "client/objects.h"
 #include "net/http/url.h"
 #include "plan/job/attempt.h"
 #include "ray/job_log.h"
@@ -99,7 +99,7 @@ class LiveOutput : public DriverOutput {
       CO_TRY_ASSIGN(const Object cluster, co_await target_.store().Get(
                                               Kind::kRayCluster, {job.ns(), status.cluster_name}));
       CO_TRY_ASSIGN(const RayAccess access, co_await FindRay(target_, cluster));
-      link_ = std::make_unique<Link>(target_.connection().Reach(access.dashboard));
+      link_ = std::make_unique<Link>(target_.Reach(access.dashboard));
       link_->ray.emplace(target_.loop(), *link_->dashboard);
       if (!access.token.empty()) link_->ray->UseToken(access.token);
       link_->log.emplace(target_.loop(), *link_->ray, status.job_id,
@@ -119,7 +119,7 @@ class LiveOutput : public DriverOutput {
     if (info->node_id.empty()) co_return {};
     CO_TRY_ASSIGN(const Objects pods, co_await target_.PodsOf({job.ns(), status.cluster_name}));
     const std::optional<Endpoint> agent = AgentEndpoint(pods, info->agent_address);
-    link_->log->Follow(info->node_id, agent ? target_.connection().Reach(*agent) : nullptr);
+    link_->log->Follow(info->node_id, agent ? target_.Reach(*agent) : nullptr);
     co_return {};
   }
 

@@ -1,11 +1,10 @@
-#include "client/job_copy.h"
-
 #include <set>
 
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/secret_variables.h"
 #include "base/os/process.h"
+#include "client/jobs.h"
 #include "code/shipper.h"
 
 namespace heliostat {

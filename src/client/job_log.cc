@@ -1,7 +1,6 @@
-#include "client/job_log.h"
-
 #include "client/history_client.h"
 #include "client/job_watch.h"
+#include "client/jobs.h"
 
 namespace heliostat {
 namespace {

@@ -1,5 +1,3 @@
-#include "client/job_outputs.h"
-
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -12,6 +10,7 @@
 #include "base/cleanup.h"
 #include "client/driver_output.h"
 #include "client/history_client.h"
+#include "client/jobs.h"
 #include "client/output_notices.h"
 
 namespace heliostat {

@@ -1,6 +1,5 @@
-#include "client/job_run.h"
-
 #include "api/labels.h"
+#include "client/jobs.h"
 #include "client/objects.h"
 #include "client/output_notices.h"
 #include "client/warm_cluster.h"

@@ -10,27 +10,6 @@
 namespace heliostat {
 namespace {
 
-// The target, as far as the caller's rights reach.
-class CallersBackend : public Backend {
- public:
-  explicit CallersBackend(Target& target) : target_(target), store_(target.connection()) {}
-
-  ObjectStore& store() override { return store_; }
-  std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {
-    return target_.connection().Reach(endpoint);
-  }
-  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override {
-    return store_.ReadLogTail(std::move(pod), std::move(container), previous);
-  }
-  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) override {
-    return store_.ListEvents(std::move(about), std::move(on_event));
-  }
-
- private:
-  Target& target_;
-  RestStore store_;
-};
-
 // What is gone or hidden reads as absent.
 template <typename T>
 Result<T> IfVisible(Result<T> found) {
@@ -73,7 +52,7 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
       },
       .now = target.loop().Now()};
   const JobContext context(world, target.settings());
-  CallersBackend backend(target);
+
   // An answer may raise another question, but the objects allow only so many.
   while (true) {
     Evidence evidence(context);
@@ -81,7 +60,7 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
     if (evidence.misses() == 0) co_return found ? std::optional(found->diagnosis) : std::nullopt;
     for (const Question& question : evidence.questions()) {
       if (answers.contains(question)) continue;
-      EvidenceReader reader(target.loop(), backend);
+      EvidenceReader reader(target.loop(), target);
       Json answer = (co_await reader.Answer(question)).value_or(Json());
       answers.emplace(question, std::move(answer));
     }

@@ -93,9 +93,9 @@ std::vector<Finding> FindWarnings(const ManifestSet& set) {
   for (const Manifest& manifest : set.manifests) {
     if (IsData(manifest)) continue;
     const auto& [kind, object, origin] = manifest;
-    for (const std::vector<Advice>& list :
+    for (const Problems& list :
          {Lint(kind, object), LintKeys(kind, object, VisibleTo(manifest, data))}) {
-      for (const Advice& advice : list) warnings.push_back({origin, advice.problem});
+      for (const Problem& advice : list) warnings.push_back({origin, advice});
     }
   }
   return warnings;

@@ -1,5 +1,7 @@
-// Finds and lists objects.
+// Finds and lists objects, and the Ray of a cluster.
 #pragma once
+
+#include <string>
 
 #include "client/target.h"
 #include "history/attempt_record.h"
@@ -35,5 +37,14 @@ struct JobList {
 // Lists the jobs that exist, and the deleted ones among the newest `limit` in history. A deleted
 // job has the annotation heliostat/deleted.
 Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit);
+
+// What it takes to talk to a cluster's Ray.
+struct RayAccess {
+  Endpoint dashboard;
+  int client_port = 0;
+  std::string token;  // Empty if Ray asks for none.
+};
+
+Async<RayAccess> FindRay(Target& target, Object cluster);
 
 }  // namespace heliostat

@@ -1,7 +1,5 @@
 #include "client/output_notices.h"
 
-#include <algorithm>
-
 #include "api/labels.h"
 #include "base/quantity.h"
 #include "client/driver_output.h"

@@ -1,8 +1,6 @@
 // Tells the listener about the files that a job wrote.
 #pragma once
 
-#include <string>
-
 #include "client/target.h"
 #include "history/outputs.h"
 

@@ -1,8 +1,7 @@
-#include "client/ray_access.h"
-
 #include "api/core/pod.h"
 #include "api/labels.h"
 #include "backends/local/launch.h"
+#include "client/objects.h"
 #include "plan/cluster/cluster.h"
 
 namespace heliostat {

@@ -6,6 +6,7 @@
 #include "base/async/task_group.h"
 #include "client/listener.h"
 #include "plan/settings.h"
+#include "store/backend.h"
 
 namespace heliostat {
 
@@ -25,7 +26,7 @@ struct TargetOptions {
 };
 
 // A connection to Kubernetes or to the local service, with a default namespace.
-class Target {
+class Target : public Backend {
  public:
   // Nothing is started or contacted until the target is used.
   static Result<std::unique_ptr<Target>> Open(IoLoop& loop, const TargetOptions& options,
@@ -45,7 +46,16 @@ class Target {
   const Listener& listener() const { return listener_; }
   bool is_local() const { return !local_folder_.empty(); }
   ApiConnection& connection() { return connection_; }
-  RestStore& store() { return store_; }
+  RestStore& store() override { return store_; }
+  std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {
+    return connection_.Reach(endpoint);
+  }
+  Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override {
+    return store_.ReadLogTail(std::move(pod), std::move(container), previous);
+  }
+  Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) override {
+    return store_.ListEvents(std::move(about), std::move(on_event));
+  }
 
   // Tells the listener, once, if the disk under local mode's folder is full.
   void ReportFullDisk();

@@ -1,8 +1,6 @@
 #include "plan/support.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "api/cluster/spec.h"
 #include "api/core/pod.h"
@@ -11,7 +9,6 @@
 #include "api/validation.h"
 #include "plan/job/light_arguments.h"
 #include "plan/job/submission.h"
-#include "plan/pods/resources.h"
 
 namespace heliostat {
 namespace {

@@ -1,8 +1,6 @@
 // How much of a valid manifest a backend can honour.
 #pragma once
 
-#include <string>
-
 #include "api/field.h"
 #include "api/kind.h"
 #include "plan/settings.h"

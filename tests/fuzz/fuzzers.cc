@@ -31,7 +31,7 @@ void FuzzManifest(std::string_view text) {
   set.Read("fuzz.yaml", text);
   for (const Finding& finding : set.errors) CHECK(!finding.ToString().empty());
   for (const auto& [kind, object, origin] : set.manifests) {
-    for (const Advice& advice : Lint(kind, object)) CHECK(!origin.Describe(advice.problem).empty());
+    for (const Problem& advice : Lint(kind, object)) CHECK(!origin.Describe(advice).empty());
     if (!Refusals(kind, object, settings.can).empty()) continue;
     RenderChildren(kind, object, settings, [](const Json& child) { CHECK(child.is_object()); });
   }

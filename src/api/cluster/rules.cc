@@ -1,9 +1,8 @@
-#include "api/cluster/rules.h"
+#include "api/rules.h"
 
 #include <set>
 
 #include "api/cluster/spec.h"
-#include "api/core/rules.h"
 #include "api/labels.h"
 #include "base/quantity.h"
 

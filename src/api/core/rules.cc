@@ -1,4 +1,4 @@
-#include "api/core/rules.h"
+#include "api/rules.h"
 
 #include <set>
 

@@ -1,8 +1,7 @@
-#include "api/job/rules.h"
+#include "api/rules.h"
 
 #include <map>
 
-#include "api/cluster/rules.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/schema.h"

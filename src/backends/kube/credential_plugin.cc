@@ -1,7 +1,6 @@
-#include "backends/kube/credential_plugin.h"
-
 #include <unistd.h>
 
+#include "backends/kube/credentials.h"
 #include "base/json/text.h"
 #include "net/command_output.h"
 

@@ -1,6 +1,5 @@
 #include "backends/kube/credentials.h"
 
-#include "backends/kube/oidc.h"
 #include "base/async/signal.h"
 #include "net/dial.h"
 

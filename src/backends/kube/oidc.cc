@@ -1,10 +1,9 @@
-#include "backends/kube/oidc.h"
-
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "backends/kube/credentials.h"
 #include "base/cleanup.h"
 #include "base/encoding.h"
 #include "base/json/text.h"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "backends/local/local_backend.h"
 #include "net/http/server.h"
 #include "store/rest.h"

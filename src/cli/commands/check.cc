@@ -68,8 +68,8 @@ class CheckCommand : public Subcommand {
     return {};
   }
 
-  void Warn(const Manifest& manifest, const std::vector<Advice>& advice) {
-    for (const Advice& each : advice) warnings_.push_back({manifest.origin, each.problem});
+  void Warn(const Manifest& manifest, const Problems& advice) {
+    for (const Problem& each : advice) warnings_.push_back({manifest.origin, each});
   }
 
   Async<> CompareWithNodes(IoLoop& loop) {

@@ -6,7 +6,7 @@
 #include "cli/object_command.h"
 #include "cli/output/console.h"
 #include "client/client_relay.h"
-#include "client/ray_access.h"
+#include "client/objects.h"
 #include "net/http/loopback_guard.h"
 #include "net/http/server.h"
 #include "net/socket.h"

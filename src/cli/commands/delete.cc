@@ -3,8 +3,8 @@
 #include "cli/flags.h"
 #include "cli/object_names.h"
 #include "cli/output/console.h"
-#include "client/control.h"
 #include "client/deployer.h"
+#include "client/jobs.h"
 #include "client/manifest_files.h"
 #include "client/objects.h"
 

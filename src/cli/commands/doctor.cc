@@ -1,9 +1,7 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
-#include "cli/doctor/cluster_checks.h"
-#include "cli/doctor/machine_checks.h"
-#include "cli/doctor/python_checks.h"
+#include "cli/doctor/checks.h"
 #include "cli/flags.h"
 #include "cli/output/console.h"
 

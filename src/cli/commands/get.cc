@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <map>
-#include <set>
 
 #include "cli/commands/commands.h"
 #include "cli/flags.h"

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
-#include "client/job_log.h"
+#include "client/jobs.h"
 
 namespace heliostat {
 namespace {

@@ -4,7 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
-#include "client/job_outputs.h"
+#include "client/jobs.h"
 
 namespace heliostat {
 namespace {

@@ -1,9 +1,8 @@
-#include <algorithm>
 
 #include "cli/commands/commands.h"
 #include "cli/job_runner.h"
 #include "cli/object_command.h"
-#include "client/job_copy.h"
+#include "client/jobs.h"
 
 namespace heliostat {
 namespace {

@@ -1,9 +1,8 @@
-#include <algorithm>
 
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
-#include "client/control.h"
+#include "client/jobs.h"
 
 namespace heliostat {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
-#include "client/control.h"
+#include "client/jobs.h"
 #include "client/verdict.h"
 
 namespace heliostat {

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"

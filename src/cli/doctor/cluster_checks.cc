@@ -1,8 +1,6 @@
-#include "cli/doctor/cluster_checks.h"
-
 #include "cli/doctor/ask.h"
+#include "cli/doctor/checks.h"
 #include "cli/doctor/operator_search.h"
-#include "cli/doctor/rights.h"
 #include "cli/output/console.h"
 
 namespace heliostat {

@@ -1,5 +1,3 @@
-#include "cli/doctor/machine_checks.h"
-
 #include <sys/statvfs.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -9,6 +7,7 @@
 #include "backends/local/supervisor/namespaces.h"
 #include "base/os/process.h"
 #include "base/quantity.h"
+#include "cli/doctor/checks.h"
 
 namespace heliostat {
 namespace {

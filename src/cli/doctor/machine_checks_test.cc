@@ -1,6 +1,6 @@
-#include "cli/doctor/machine_checks.h"
-
 #include <gmock/gmock.h>
+
+#include "cli/doctor/checks.h"
 
 namespace heliostat {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/doctor/checkup.h"
+#include "cli/doctor/checks.h"
 #include "cli/doctor/found_operator.h"
 #include "client/target.h"
 

@@ -7,7 +7,7 @@
 
 #include "base/os/files.h"
 #include "base/text.h"
-#include "cli/doctor/checkup.h"
+#include "cli/doctor/checks.h"
 
 namespace heliostat {
 

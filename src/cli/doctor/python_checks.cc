@@ -1,5 +1,3 @@
-#include "cli/doctor/python_checks.h"
-
 #include <unistd.h>
 
 #include <cstdlib>
@@ -10,6 +8,7 @@
 #include "base/cleanup.h"
 #include "base/json/text.h"
 #include "base/os/process.h"
+#include "cli/doctor/checks.h"
 #include "cli/doctor/processor.h"
 
 namespace heliostat {

@@ -1,8 +1,8 @@
-#include "cli/doctor/rights.h"
-
 #include <algorithm>
 
 #include "cli/doctor/ask.h"
+#include "cli/doctor/checks.h"
+#include "cli/doctor/found_operator.h"
 #include "daemons/operator/installation.h"
 
 namespace heliostat {

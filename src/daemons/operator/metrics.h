@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "backends/kube/kube_backend.h"
 #include "engine/engine.h"
 

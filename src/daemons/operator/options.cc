@@ -4,7 +4,6 @@
 
 #include "api/core/schema.h"
 #include "api/settings_file.h"
-#include "base/os/files.h"
 
 namespace heliostat {
 namespace {

@@ -1,6 +1,4 @@
-#include "http_api/kuberay/cluster_spec_message.h"
-
-#include "http_api/kuberay/container_message.h"
+#include "http_api/kuberay/messages.h"
 #include "plan/pods/container.h"
 
 namespace heliostat {

@@ -1,9 +1,8 @@
-#include "http_api/kuberay/container_message.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "http_api/kuberay/messages.h"
 #include "plan/pods/container.h"
 
 namespace heliostat {

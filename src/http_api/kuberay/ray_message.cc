@@ -1,9 +1,8 @@
-#include "http_api/kuberay/ray_message.h"
-
 #include <algorithm>
 #include <array>
 
 #include "api/labels.h"
+#include "http_api/kuberay/messages.h"
 #include "plan/pods/container.h"
 
 namespace heliostat {

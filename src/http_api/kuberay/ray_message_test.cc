@@ -1,9 +1,8 @@
-#include "http_api/kuberay/ray_message.h"
-
 #include <gmock/gmock.h>
 
 #include "api/validation.h"
 #include "base/testing.h"
+#include "http_api/kuberay/messages.h"
 #include "http_api/kuberay/schema.h"
 
 namespace heliostat {

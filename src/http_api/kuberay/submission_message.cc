@@ -1,10 +1,9 @@
-#include "http_api/kuberay/submission_message.h"
-
 #include <bit>
 
 #include "base/encoding.h"
 #include "base/json/text.h"
 #include "base/yaml/reader.h"
+#include "http_api/kuberay/messages.h"
 
 namespace heliostat {
 

@@ -1,8 +1,7 @@
-#include "http_api/kuberay/submission_message.h"
-
 #include <gmock/gmock.h>
 
 #include "base/testing.h"
+#include "http_api/kuberay/messages.h"
 
 namespace heliostat {
 namespace {

@@ -2,10 +2,9 @@
 #include <array>
 
 #include "api/core/name_rules.h"
-#include "base/encoding.h"
 #include "base/json/text.h"
 #include "client/live_diagnosis.h"
-#include "http_api/kuberay/ray_message.h"
+#include "http_api/kuberay/messages.h"
 #include "http_api/kuberay/routes.h"
 #include "http_api/kuberay/schema.h"
 #include "plan/pods/container.h"

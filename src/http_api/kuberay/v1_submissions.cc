@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "client/ray_access.h"
+#include "client/objects.h"
+#include "http_api/kuberay/messages.h"
 #include "http_api/kuberay/routes.h"
 #include "http_api/kuberay/schema.h"
-#include "http_api/kuberay/submission_message.h"
 #include "plan/pods/container.h"
 #include "ray/jobs_client.h"
 #include "store/rest.h"
@@ -83,7 +83,7 @@ Async<HttpResponse> v1::ActOnSubmissions(const ApiCall& call) {
     co_return Fail(Code::kConflict, "cluster {} is not ready", cluster.name());
   CO_TRY(head);
 
-  const std::unique_ptr<Http> dashboard = call.target.connection().Reach(head->dashboard);
+  const std::unique_ptr<Http> dashboard = call.target.Reach(head->dashboard);
   JobsClient ray(call.target.loop(), *dashboard);
   if (!head->token.empty()) ray.UseToken(head->token);
   CO_TRY_ASSIGN(const Json reply, co_await Act(call, ray));

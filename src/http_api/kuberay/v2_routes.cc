@@ -1,11 +1,10 @@
-#include <algorithm>
 
 #include "api/core/name_rules.h"
 #include "api/labels.h"
 #include "base/encoding.h"
 #include "base/json/text.h"
 #include "base/yaml/reader.h"
-#include "client/ray_access.h"
+#include "client/objects.h"
 #include "http_api/kuberay/compute_template.h"
 #include "http_api/kuberay/routes.h"
 #include "store/rest.h"

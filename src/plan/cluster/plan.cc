@@ -58,8 +58,8 @@ class ClusterPlanner {
     if (cluster_.spec.fault_tolerant && cluster_.settings.clean_redis) {
       plan_.AddFinalizer(cluster_.object, finalizer::kRedisCleanup);
     }
-    for (const Advice& advice : LintCluster(cluster_.object.view())) {
-      plan_.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
+    for (const Problem& advice : LintCluster(cluster_.object.view())) {
+      plan_.warnings.push_back({std::string(advice.rule), advice.ToString()});
     }
     deaths_.Observe(pods_);
     plan_.Annotate(cluster_.object, annotation::kStartupDeaths, deaths_.Serialize());

@@ -7,7 +7,6 @@
 #include "api/labels.h"
 #include "plan/pods/admission.h"
 #include "plan/pods/container.h"
-#include "plan/pods/fault_tolerance.h"
 #include "plan/pods/pod_builder.h"
 
 namespace heliostat {

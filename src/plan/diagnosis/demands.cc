@@ -5,7 +5,7 @@
 #include "api/labels.h"
 #include "base/json/text.h"
 #include "plan/diagnosis/rules.h"
-#include "plan/pods/ray_start.h"
+#include "plan/pods/pod_builder.h"
 
 namespace heliostat {
 namespace {

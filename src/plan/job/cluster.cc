@@ -4,7 +4,6 @@
 #include "api/labels.h"
 #include "api/validation.h"
 #include "plan/job/submitter_pod.h"
-#include "plan/pods/container.h"
 
 namespace heliostat {
 

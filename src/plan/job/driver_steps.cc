@@ -1,7 +1,5 @@
-#include "plan/job/driver_steps.h"
-
 #include "api/labels.h"
-#include "plan/job/submitter_pod.h"
+#include "plan/job/steps.h"
 #include "plan/job/waiting.h"
 #include "plan/support.h"
 

@@ -6,7 +6,7 @@
 #include "plan/cluster/services.h"
 #include "plan/job/cleanup.h"
 #include "plan/job/cluster.h"
-#include "plan/job/driver_steps.h"
+#include "plan/job/steps.h"
 #include "plan/job/submitter_pod.h"
 #include "plan/job/waiting.h"
 #include "plan/lint/lint.h"
@@ -41,9 +41,9 @@ bool BeginAttempt(JobContext& ctx) {
   }
   for (const Problem& problem : RefusalsToSubmit(ctx.job.view(), ctx.settings.can))
     ctx.plan.warnings.push_back({"InvalidRayJobSpec", problem.ToString()});
-  for (const Advice& advice : LintJob(ctx.job.view())) {
+  for (const Problem& advice : LintJob(ctx.job.view())) {
     if (advice.rule != kEscapedEntrypoint || !ParsesEntrypointTwice(ctx.job, ctx.settings))
-      ctx.plan.warnings.push_back({std::string(advice.rule), advice.problem.ToString()});
+      ctx.plan.warnings.push_back({std::string(advice.rule), advice.ToString()});
   }
   // Suspending a job deletes its cluster, so a job that begins suspended must not take one over.
   const Object warm = ctx.spec.suspend ? Object() : WarmClusterFor(ctx.world);

@@ -1,6 +1,5 @@
-#include "plan/job/transitions.h"
-
 #include "api/labels.h"
+#include "plan/job/steps.h"
 
 namespace heliostat {
 namespace {

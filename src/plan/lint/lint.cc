@@ -44,56 +44,50 @@ Field ClusterOf(Kind kind, JsonView object, Problems& problems) {
   return kind == Kind::kRayJob ? spec["rayClusterSpec"] : spec;
 }
 
-std::vector<Advice> ToAdvice(const Problems& problems) {
-  std::vector<Advice> advice;
-  for (const Problem& problem : problems) advice.push_back({problem.rule, problem});
-  return advice;
-}
-
 }  // namespace
 
-std::vector<Advice> LintJob(JsonView job) {
+Problems LintJob(JsonView job) {
   Problems problems;
   ApplyJobRules(Field(job, problems));
-  return ToAdvice(problems);
+  return problems;
 }
 
-std::vector<Advice> LintCluster(JsonView cluster) {
+Problems LintCluster(JsonView cluster) {
   Problems problems;
   Apply(kClusterRules, Field(cluster, problems)["spec"]);
-  return ToAdvice(problems);
+  return problems;
 }
 
-std::vector<Advice> Lint(Kind kind, JsonView object) {
+Problems Lint(Kind kind, JsonView object) {
   Problems problems;
   if (kind == Kind::kRayJob) ApplyJobRules(Field(object, problems));
   if (const Field cluster = ClusterOf(kind, object, problems); cluster.exists()) {
     Apply(kClusterRules, cluster);
     Apply(kPreflightRules, cluster);
   }
-  return ToAdvice(problems);
+  return problems;
 }
 
-std::vector<Advice> LintCleanUp(Kind kind, JsonView object) {
+Problems LintCleanUp(Kind kind, JsonView object) {
   if (kind != Kind::kRayJob) return {};
   Problems problems;
   lint::CheckCleanUp(Field(object, problems)["spec"].Under("ClusterLeftRunning"));
-  return ToAdvice(problems);
+  return problems;
 }
 
-std::vector<Advice> LintKeys(Kind kind, JsonView object, std::span<const JsonView> data_objects) {
+Problems LintKeys(Kind kind, JsonView object, std::span<const JsonView> data_objects) {
   constexpr std::string_view kRule = "MissingKey";
   Problems problems;
   lint::CheckKeys(Field(object, problems)["spec"].Under(kRule),
                   ClusterOf(kind, object, problems).Under(kRule), data_objects);
-  return ToAdvice(problems);
+  return problems;
 }
 
-std::vector<Advice> LintFit(Kind kind, JsonView object, std::span<const Object> nodes) {
+Problems LintFit(Kind kind, JsonView object, std::span<const Object> nodes) {
   Problems problems;
   const Field cluster = ClusterOf(kind, object, problems);
   if (cluster.exists()) lint::CheckFit(cluster.Under("FitsNoNode"), nodes);
-  return ToAdvice(problems);
+  return problems;
 }
 
 }  // namespace heliostat

@@ -3,7 +3,6 @@
 
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "api/core/object.h"
 #include "api/field.h"
@@ -11,27 +10,22 @@
 
 namespace heliostat {
 
-struct Advice {
-  std::string_view rule;  // A stable id, which is also the reason of the Kubernetes event.
-  Problem problem;
-};
-
 // This rule's advice does not apply to a job for which ParsesEntrypointTwice is true.
 inline constexpr std::string_view kEscapedEntrypoint = "EscapedEntrypoint";
 
 // These two apply the rules that emit events, which are cheap enough for every reconcile. LintJob
 // skips the job's `rayClusterSpec`.
-std::vector<Advice> LintJob(JsonView job);
-std::vector<Advice> LintCluster(JsonView cluster);
+Problems LintJob(JsonView job);
+Problems LintCluster(JsonView cluster);
 
 // Applies the rules of LintJob and LintCluster, and those that matter only before submission.
-std::vector<Advice> Lint(Kind kind, JsonView object);
+Problems Lint(Kind kind, JsonView object);
 // This rule is separate from Lint because `heliostat run` fixes the problem itself.
-std::vector<Advice> LintCleanUp(Kind kind, JsonView object);
+Problems LintCleanUp(Kind kind, JsonView object);
 // Reports keys that the pods need and the ConfigMaps and Secrets in `data_objects` lack. Objects
 // that are not listed go unchecked. If two have the same name, the later one is used.
-std::vector<Advice> LintKeys(Kind kind, JsonView object, std::span<const JsonView> data_objects);
+Problems LintKeys(Kind kind, JsonView object, std::span<const JsonView> data_objects);
 // Reports groups whose pods would fit on none of `nodes`, even if the nodes were empty.
-std::vector<Advice> LintFit(Kind kind, JsonView object, std::span<const Object> nodes);
+Problems LintFit(Kind kind, JsonView object, std::span<const Object> nodes);
 
 }  // namespace heliostat

@@ -11,14 +11,14 @@ constexpr std::string_view kIdleHead = "rayStartParams: {num-cpus: '0'}";
 
 std::string AdviceOn(Kind kind, const Object& object) {
   Strings lines;
-  for (const Advice& advice : Lint(kind, object.view()))
-    lines.push_back(Format("{} {}", advice.rule, advice.problem.ToString()));
+  for (const Problem& advice : Lint(kind, object.view()))
+    lines.push_back(Format("{} {}", advice.rule, advice.ToString()));
   return Join(lines, "\n");
 }
 
-std::string Ids(const std::vector<Advice>& advice) {
+std::string Ids(const Problems& advice) {
   Strings ids;
-  for (const Advice& each : advice) ids.emplace_back(each.rule);
+  for (const Problem& each : advice) ids.emplace_back(each.rule);
   return Join(ids, " ");
 }
 
@@ -313,9 +313,8 @@ TEST(Lint, KeysAreLookedUpInTheObjectsGiven) {
   for (const auto& [volume, ray, entrypoint, expected] : cases) {
     const Object job = SampleJob(Format("entrypoint: '{}'", entrypoint),
                                  {.pod = Format("volumes: [{{name: v, {}}}]", volume), .ray = ray});
-    const std::vector<Advice> advice = LintKeys(Kind::kRayJob, job.view(), objects);
-    EXPECT_EQ(advice.empty() ? "" : advice.front().problem.message, expected)
-        << volume << " " << ray;
+    const Problems advice = LintKeys(Kind::kRayJob, job.view(), objects);
+    EXPECT_EQ(advice.empty() ? "" : advice.front().message, expected) << volume << " " << ray;
   }
 }
 
@@ -361,8 +360,8 @@ TEST(Lint, AGroupThatFitsNoNodeIsToldOfTheClosest) {
   };
   for (const auto& [pod, expected] : cases) {
     const Object cluster = SampleCluster({.group = Format("template: {{spec: {{{}}}}}", pod)});
-    const std::vector<Advice> advice = LintFit(Kind::kRayCluster, cluster.view(), nodes);
-    EXPECT_EQ(advice.empty() ? "" : advice.back().problem.message,
+    const Problems advice = LintFit(Kind::kRayCluster, cluster.view(), nodes);
+    EXPECT_EQ(advice.empty() ? "" : advice.back().message,
               expected.empty() ? ""
                                : Format("group g fits no node: the closest, {}, unless an "
                                         "autoscaler may add a node that fits",

@@ -1,7 +1,6 @@
-#include "plan/pods/fault_tolerance.h"
-
 #include "api/labels.h"
 #include "plan/pods/container.h"
+#include "plan/pods/pod_builder.h"
 
 namespace heliostat {
 

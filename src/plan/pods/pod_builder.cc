@@ -7,9 +7,7 @@
 #include "plan/cluster/upgrade.h"
 #include "plan/pods/admission.h"
 #include "plan/pods/container.h"
-#include "plan/pods/fault_tolerance.h"
 #include "plan/pods/ray_defaults.h"
-#include "plan/pods/ray_start.h"
 #include "plan/pods/resources.h"
 
 namespace heliostat {

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "plan/cluster/autoscaler.h"
-#include "plan/pods/ray_start.h"
 #include "plan/testing.h"
 
 namespace heliostat {

@@ -1,9 +1,8 @@
-#include "plan/pods/ray_start.h"
-
 #include <algorithm>
 
 #include "base/format.h"
 #include "base/json/text.h"
+#include "plan/pods/pod_builder.h"
 #include "plan/pods/resources.h"
 
 namespace heliostat {

@@ -1,5 +1,5 @@
-// The steps that several states of a RayJob share. A step that returns true has settled the plan,
-// so that no later step runs.
+// The steps of a RayJob's plan. A step that returns true has settled the plan, so that no later
+// step runs.
 #pragma once
 
 #include "plan/diagnosis/diagnose.h"
@@ -40,5 +40,13 @@ bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble);
 bool FinishGivingUp(JobContext& ctx);
 // Puts the trouble, if there is any, in the job's next message and in an event.
 void ReportTrouble(JobContext& ctx, const std::optional<Trouble>& trouble);
+
+// Ends the attempt if its driver has ended by itself.
+bool TakeVerdict(JobContext& ctx);
+// These two end the attempt if its head is lost, and if its workers keep crashing.
+bool LoseHead(JobContext& ctx);
+bool LoseWorkers(JobContext& ctx);
+// Acts on what Ray last said of a driver that has not ended, and submits the driver if that is due.
+void ApplyDriverReport(JobContext& ctx);
 
 }  // namespace heliostat

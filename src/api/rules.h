@@ -1,0 +1,24 @@
+// The rules of each kind that its schema cannot express. validation.h applies them.
+#pragma once
+
+#include "api/field.h"
+#include "api/kind.h"
+
+namespace heliostat {
+
+void CheckLabels(const Field& labels);
+// `added_volumes` are the volumes that the operator will add to pods made from this template.
+void CheckPodRules(const Field& pod_spec, const Strings& added_volumes = {});
+// Checks the plain-text map and the base64 map of a ConfigMap or Secret.
+void CheckDataRules(const Field& text, const Field& base64);
+
+// `metadata` is that of the RayCluster, or of the RayJob that will create it.
+void CheckClusterRules(const Field& spec, const Field& metadata);
+
+void CheckJobRules(const Field& job);
+
+// Reports values that KubeRay accepts, and that cannot do what was meant. Our commands refuse them.
+// The operator does not, so that it keeps running whatever KubeRay ran.
+void CheckStrictRules(Kind kind, const Field& object);
+
+}  // namespace heliostat

@@ -1,0 +1,73 @@
+// What a user can do with a job: run it, stop it, and read its log and its files.
+#pragma once
+
+#include "api/manifest.h"
+#include "client/deployer.h"
+#include "client/driver_output.h"
+#include "client/objects.h"
+#include "client/target.h"
+#include "history/attempt_id.h"
+#include "history/outputs.h"
+
+namespace heliostat {
+
+struct RunOptions {
+  std::string name;     // Replaces the job's own name, unless it is empty.
+  bool detach = false;  // Is set if the caller will not read the job's output.
+  bool keep = false;    // Keeps the cluster for the next job.
+};
+
+// Gives `job` the name and the clean-up that `options` ask for.
+Result<> ApplyRunOptions(Json& job, const RunOptions& options, const Listener& listener);
+
+// Makes a job that says nothing of clean-up delete its cluster, which would otherwise run for good.
+void AddCleanUp(Json& job, const Listener& listener);
+
+// Does all that comes before the creation of the one RayJob in `set`: checks the manifests, ships
+// the code, applies the other objects, and deletes a finished job of the same name. Returns the
+// manifest to pass to `deployer.Create`.
+Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set, RunOptions options);
+
+// Waits for the local pods of a job that has ended to go, or reports that its cluster stays. If the
+// user interrupted the job, its cluster is deleted whatever the manifest says.
+Async<> CleanUpAfterJob(Target& target, Object job, bool was_interrupted);
+
+// Returns the manifest that runs a job again, and sets `deployer` up to use the same code and the
+// same Python. Secret values that history does not keep come from `env` or from this process.
+Async<ManifestSet> CopyJob(Target& target, FoundObject found, RunOptions options, EnvOptions env,
+                           Deployer& deployer);
+
+// Asks for the driver to be stopped, after which the job ends with jobStatus STOPPED. Returns the
+// job with the request stored in it.
+Async<Object> RequestStop(Target& target, Object job);
+// Also waits for the job to end, and returns its last state.
+Async<Object> StopJob(Target& target, Object job);
+
+// Sets spec.suspend. With `waits`, a suspension returns only once the pods have gone.
+Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, bool waits);
+
+// Resizes a worker group, and moves its minReplicas or maxReplicas if that is in the way. `group`
+// may be empty if the cluster has only one.
+Async<> ScaleGroup(Target& target, Object cluster, std::string group, int64_t replicas);
+
+// Returns once an object that is being deleted has gone, with the pods of its own cluster.
+Async<> AwaitDeletion(Target& target, Kind kind, Object object);
+
+// Streams the output of one attempt of a job, by default the last, from history or else from Ray.
+// With `follow`, the stream goes on until the job ends, or the attempt if one was asked for.
+Async<> ReadJobLog(Target& target, FoundObject found, std::optional<int64_t> asked, bool follow,
+                   OutputSink sink);
+
+struct AttemptOutputs {
+  AttemptId attempt;
+  Outputs nodes;
+  Object current_job;  // Is set if the job exists and is still at this attempt.
+};
+
+// Lists the files of the attempt that was asked for, or else of the last.
+Async<AttemptOutputs> ListOutputs(Target& target, FoundObject found, std::optional<int64_t> asked);
+
+// Returns whether every file was copied. A file that fails is reported, and the rest go on.
+Async<bool> CopyOutputs(Target& target, const AttemptOutputs& outputs, Path folder, bool overwrite);
+
+}  // namespace heliostat
