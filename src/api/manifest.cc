@@ -5,12 +5,6 @@
 namespace heliostat {
 namespace {
 
-Strings NamesOfManifestKinds() {
-  Strings names;
-  for (const Kind kind : kManifestKinds) names.emplace_back(NameOf(kind));
-  return names;
-}
-
 // What is wrong with `apiVersion` and `kind`, which decide how the rest is read.
 Problems CheckType(JsonView object) {
   Problems problems;
@@ -36,7 +30,9 @@ Problems CheckType(JsonView object) {
       root["apiVersion"].Report("must be {} for a {}, not \"{}\"", expected, kind, version);
     }
   } else if (!known && (version == "v1" || version.starts_with("ray.io/"))) {
-    const std::string suggestion = Suggestion(kind, NamesOfManifestKinds());
+    Strings names;
+    for (const Kind each : kManifestKinds) names.emplace_back(NameOf(each));
+    const std::string suggestion = Suggestion(kind, names);
     if (!suggestion.empty()) root["kind"].Report("unknown kind \"{}\"{}", kind, suggestion);
   }
   return problems;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "api/job/spec.h"
 #include "api/labels.h"
@@ -78,11 +79,6 @@ void AddRemovals(JsonView last, Json& patch) {
 
 }  // namespace
 
-Key KeyOf(const Manifest& manifest) {
-  const JsonView metadata = JsonView(manifest.object)["metadata"];
-  return {metadata["namespace"].Text(), metadata["name"].Text()};
-}
-
 Async<> Deployer::Prepare(ManifestSet& set) {
   AddRefusals(set, target_.settings().can);
   if (set.errors.empty()) CO_TRY(co_await FindMissingReferences(set));
@@ -119,9 +115,10 @@ Async<> Deployer::ShipCode(ManifestSet& set) {
 
 Async<> Deployer::FindMissingReferences(ManifestSet& set) {
   std::map<std::pair<Kind, Key>, bool> existence;
-  for (const Manifest& manifest : set.manifests) existence[{manifest.kind, KeyOf(manifest)}] = true;
+  for (const Manifest& manifest : set.manifests)
+    existence[{manifest.kind, KeyOf(manifest.object)}] = true;
   for (const Manifest& manifest : set.manifests) {
-    const std::string ns = KeyOf(manifest).ns;
+    const std::string ns = KeyOf(manifest.object).ns;
     for (const auto& [kind, name] : References(manifest.kind, manifest.object)) {
       const std::pair<Kind, Key> reference{kind, {ns, name}};
       if (existence.contains(reference)) continue;
@@ -149,11 +146,11 @@ Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
     can.autoscaler = launch_->isolation == Isolation::kNamespaces;
     for (const auto& [claim, folder] : launch_->claims) can.claims.push_back(claim);
   }
-  for (const Manifest& manifest : set.manifests) {
-    for (std::string& note : Approximations(manifest.kind, manifest.object, can)) {
-      if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
-    }
-  }
+  for (const Manifest& manifest : set.manifests)
+    std::ranges::move(Approximations(manifest.kind, manifest.object, can),
+                      std::back_inserter(notes));
+  std::set<std::string> seen;
+  std::erase_if(notes, [&](const std::string& note) { return !seen.insert(note).second; });
   if (!notes.empty()) {
     target_.listener().Notice("on this {}{}:\n  {}", target_.is_local() ? "machine" : "cluster",
                               launch_ ? ", with " + launch_->python.native() : "",
@@ -168,7 +165,7 @@ Async<Object> Deployer::Create(const Manifest& manifest) {
   if (!launch_ || !MakesPods(manifest))
     co_return co_await store.Create(manifest.kind, std::move(object));
 
-  const Key secret{KeyOf(manifest).ns, "launch-" + Hex(RandomBytes(8))};
+  const Key secret{KeyOf(manifest.object).ns, "launch-" + Hex(RandomBytes(8))};
   launch_->token = Hex(RandomBytes(32));
   CO_TRY(co_await store.Create(Kind::kSecret, launch_->ToSecret(secret)));
   At(object, {"metadata", "annotations", annotation::kIsolation}) = NameOf(launch_->isolation);
@@ -198,7 +195,7 @@ Async<Object> Deployer::CheckAndCreate(Json object) {
 }
 
 Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
-  const Key key = KeyOf(manifest);
+  const Key key = KeyOf(manifest.object);
   Result<Object> live = Fail(Code::kNotFound, "its name is yet to be made");
   if (!key.name.empty()) live = co_await target_.store().Get(manifest.kind, key);
   if (FailedWith(live, Code::kNotFound)) {

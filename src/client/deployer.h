@@ -49,6 +49,4 @@ class Deployer {
   bool ships_code_ = true;
 };
 
-Key KeyOf(const Manifest& manifest);
-
 }  // namespace heliostat

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "client/archive_link.h"
+#include "history/attempt_id.h"
 #include "history/attempt_record.h"
-#include "history/driver_logs.h"
 #include "history/outputs.h"
 
 namespace heliostat {

@@ -21,7 +21,7 @@ std::optional<Seconds> ClusterLifetime(const Object& job) {
 
 // Returns the finished job that the new one replaces, if there is one.
 Async<Object> FindJobWithSameName(Target& target, const Manifest& job) {
-  const Key key = KeyOf(job);
+  const Key key = KeyOf(job.object);
   if (key.name.empty()) co_return Object();
   const Result<Object> old = co_await target.store().Get(Kind::kRayJob, key);
   if (FailedWith(old, Code::kNotFound)) co_return Object();
@@ -43,13 +43,6 @@ Async<Object> FindJobWithSameName(Target& target, const Manifest& job) {
         key.name);
   }
   co_return old;
-}
-
-Async<> Remove(Target& target, Object job) {
-  const Result<Object> deleted =
-      co_await target.store().Delete(Kind::kRayJob, job.key(), job.uid());
-  if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
-  co_return co_await target.AwaitGone(Kind::kRayJob, job);
 }
 
 }  // namespace
@@ -87,7 +80,12 @@ Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set,
                              applied.object.name());
   }
   CO_TRY(co_await SeekWarmCluster(target, deployer.launch(), job.object, options.keep));
-  if (old) CO_TRY(co_await Remove(target, old));
+  if (old) {
+    const Result<Object> deleted =
+        co_await target.store().Delete(Kind::kRayJob, old.key(), old.uid());
+    if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+    CO_TRY(co_await target.AwaitGone(Kind::kRayJob, old));
+  }
   // On Kubernetes the caller reads the output from the cluster, which must stay until then.
   if (!options.detach && !target.is_local())
     At(job.object, {"metadata", "annotations", annotation::kLogRead}) = "0";

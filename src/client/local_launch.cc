@@ -26,10 +26,6 @@ std::vector<ClusterSpec> ClustersIn(const ManifestSet& set) {
   return clusters;
 }
 
-void Note(std::string note, Strings& notes) {
-  if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
-}
-
 Result<Isolation> ChooseIsolation(std::string asked, Strings& notes) {
   if (asked.empty()) asked = GetEnv("HELIOSTAT_ISOLATION");
   if (!asked.empty() && NameOf(IsolationNamed(asked)) != asked) {
@@ -40,12 +36,12 @@ Result<Isolation> ChooseIsolation(std::string asked, Strings& notes) {
   if (asked == "namespaces") TRY(Within("cannot use isolation namespaces", possible));
   if (!possible) {
     const std::string cause = asked.empty() ? Format(" ({})", possible.error().message) : "";
-    Note(Format("isolation none{}: {}", cause, kWithoutIsolation), notes);
+    notes.push_back(Format("isolation none{}: {}", cause, kWithoutIsolation));
     return Isolation::kNone;
   }
   if (const Result<> outbound = CheckOutbound(); !outbound) {
-    Note(Format("outbound connections, such as pip's, do not work: {}", outbound.error().message),
-         notes);
+    notes.push_back(
+        Format("outbound connections, such as pip's, do not work: {}", outbound.error().message));
   }
   return Isolation::kNamespaces;
 }
@@ -82,12 +78,11 @@ Result<> CheckImages(const std::vector<ClusterSpec>& clusters, const Launch& lau
         TRY_ASSIGN(version, CheckRay(rule.python, launch.Variables(), home.checked_pythons()));
       }
       if (rule.python != launch.python)
-        Note(Format("image {}: {} stands in", image, rule.python.native()), notes);
+        notes.push_back(Format("image {}: {} stands in", image, rule.python.native()));
       const std::string wanted = cluster.fields["rayVersion"].Text();
       if (!wanted.empty() && !(version + ".").starts_with(wanted + ".")) {
-        Note(Format("rayVersion: {} is asked for, but {} has Ray {}", wanted, rule.python.native(),
-                    version),
-             notes);
+        notes.push_back(Format("rayVersion: {} is asked for, but {} has Ray {}", wanted,
+                               rule.python.native(), version));
       }
     }
   }
@@ -105,9 +100,8 @@ void NoteGpus(const std::vector<ClusterSpec>& clusters, const Strings& gpus, Str
     }
   }
   if (!gpus.empty() && wanted > std::ssize(gpus)) {
-    Note(Format("nvidia.com/gpu: {} are asked for, so pods share the {} here", wanted,
-                Count(std::ssize(gpus), "GPU")),
-         notes);
+    notes.push_back(Format("nvidia.com/gpu: {} are asked for, so pods share the {} here", wanted,
+                           Count(std::ssize(gpus), "GPU")));
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/core/object.h"
 #include "base/os/files.h"
 #include "plan/lint/lint.h"
 #include "plan/support.h"
@@ -27,12 +28,11 @@ bool IsData(const Manifest& manifest) {
 
 // Those in the user's namespace. Unrelated files often use one name, so its own come last, and win.
 std::vector<JsonView> VisibleTo(const Manifest& user, const std::vector<const Manifest*>& data) {
-  const auto ns_of = [](JsonView object) { return object["metadata"]["namespace"].Text(); };
-  const std::string ns = ns_of(user.object);
+  const std::string ns = KeyOf(user.object).ns;
   std::vector<JsonView> visible;
   for (const bool own : {false, true}) {
     for (const Manifest* each : data) {
-      if ((each->origin.file() == user.origin.file()) == own && ns_of(each->object) == ns) {
+      if ((each->origin.file() == user.origin.file()) == own && KeyOf(each->object).ns == ns) {
         visible.emplace_back(each->object);
       }
     }
@@ -108,7 +108,7 @@ Result<> ReportFindings(const ManifestSet& set, const Listener& listener) {
 
 void AssignNamespace(ManifestSet& set, const std::string& asked_for, const std::string& fallback) {
   for (Manifest& manifest : set.manifests) {
-    const std::string own = JsonView(manifest.object)["metadata"]["namespace"].Text();
+    const std::string own = KeyOf(manifest.object).ns;
     if (own.empty()) {
       At(manifest.object, {"metadata", "namespace"}) = fallback;
     } else if (!asked_for.empty() && own != asked_for) {

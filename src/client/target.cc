@@ -7,7 +7,9 @@
 #include "backends/kube/credentials.h"
 #include "backends/local/local_backend.h"
 #include "backends/local/service_link.h"
+#include "base/json/text.h"
 #include "base/os/process.h"
+#include "store/rest.h"
 
 namespace heliostat {
 namespace {
@@ -72,6 +74,22 @@ void Target::ReportFullDisk() {
       "the disk under {} is full, so jobs cannot start or write their logs. Free some space; "
       "`heliostat stop` and `delete` still work, and free what a job's pods hold",
       local_folder_.native());
+}
+
+Async<Json> Target::CallApi(std::string path, Json body) {
+  constexpr Duration kAnswerLimit = 15s;
+  HttpRequest request{.target = std::move(path), .headers = {{"Accept", "application/json"}}};
+  if (!body.is_null()) {
+    request.method = "POST";
+    request.headers.Add("Content-Type", "application/json");
+    request.body = WriteJson(body);
+  }
+  request.time_limit = kAnswerLimit;
+  CO_TRY_ASSIGN(const HttpResponse response, co_await connection_.Send(std::move(request)));
+  if (!response.ok()) co_return Failure(ResponseToError(response));
+  Result<Json> answer = ParseJson(response.body);
+  if (!answer) co_return Fail(Code::kUnavailable, "the answer is not from a Kubernetes API server");
+  co_return answer;
 }
 
 Async<Objects> Target::PodsOf(const Key& cluster) {

@@ -62,6 +62,8 @@ class Target : public Backend {
 
   Async<Object> Get(Kind kind, const std::string& name) { return store_.Get(kind, {ns_, name}); }
   Async<Objects> PodsOf(const Key& cluster);
+  // Calls an API route that stores no objects, such as /version. With a `body`, the call is a POST.
+  Async<Json> CallApi(std::string path, Json body = nullptr);
 
   // Tells the listener if, some seconds from now, no operator has acted on the request that left
   // the object as `requested`. Run it beside the wait for that request's effect.

@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "api/manifest.h"
 #include "backends/local/launch.h"
 #include "client/target.h"
 

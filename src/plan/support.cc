@@ -212,13 +212,13 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
   if (kind == Kind::kRayCluster) NoteCluster(object["spec"], annotations, can, notes);
   if (kind == Kind::kRayJob) {
     const JobSpec job = JobSpec::Read(object["spec"]);
-    if (job.owns_cluster()) NoteCluster(job.fields["rayClusterSpec"], annotations, can, notes);
-    if (!job.owns_cluster()) {
+    if (job.owns_cluster()) {
+      NoteCluster(job.fields["rayClusterSpec"], annotations, can, notes);
+    } else {
       notes.AddThoseGiven("ignored, since the cluster is not the job's", job.fields,
                           "shutdownAfterJobFinishes deletionStrategy rayClusterSpec");
     }
-    if (!can.batch_jobs &&
-        object["metadata"]["annotations"][annotation::kEntrypointParsing].Text() == "kuberay") {
+    if (!can.batch_jobs && annotations[annotation::kEntrypointParsing].Text() == "kuberay") {
       notes.Add("ignored, since there is no submitter pod", annotation::kEntrypointParsing);
     }
     if (!can.batch_jobs && !ReadLightArguments(job.fields)) {

@@ -170,9 +170,22 @@ void Story::Crash(const std::string& pod, Duration lifetime) {
       Format("status: {{phase: Failed, conditions: [], containerStatuses: [{}]}}", WriteJson(ray)));
 }
 
-std::string Story::StepCluster() { return Step(Kind::kRayCluster, cluster()); }
+std::string Story::StepJobAfter(Duration time) {
+  now_ += time;
+  return StepJob();
+}
 
-std::string Story::StepJob() { return Step(Kind::kRayJob, job()); }
+std::string Story::StepJobOn(std::string_view driver_status) {
+  RaySays(driver_status);
+  return StepJob();
+}
+
+void Story::TearDownAttempt() {
+  StepJob();
+  Sweep();
+  Sweep();
+  StepJob();
+}
 
 std::string Story::Step(Kind kind, const Object& self) {
   const auto list = [this](Kind wanted, std::string_view label, const std::string& value) {
@@ -233,7 +246,7 @@ std::string Story::State() const {
 }
 
 void Story::CreateCluster(const Object& new_job) {
-  if (new_job) Add(Kind::kRayJob, new_job.json());
+  if (new_job) AddJob(new_job);
   for (int pass = 0; pass < 3; ++pass) StepJob();
   ASSERT_TRUE(cluster()) << status().message;
   StepCluster();
@@ -245,13 +258,16 @@ void Story::ReadyCluster(const Object& new_job) {
   StepCluster();
 }
 
-void Story::StartDriver(const Object& new_job) {
+void Story::ReadyToSubmit(const Object& new_job) {
   ReadyCluster(new_job);
   if (status().state != JobState::kRunning) StepJob();
   RayLacksJob();
+}
+
+void Story::StartDriver(const Object& new_job) {
+  ReadyToSubmit(new_job);
   StepJob();
-  RaySays("RUNNING");
-  StepJob();
+  StepJobOn("RUNNING");
   ASSERT_EQ(State(), "Running RUNNING") << status().message;
 }
 

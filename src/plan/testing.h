@@ -51,6 +51,7 @@ class Story : public testing::Test {
   Object Find(Kind kind, const std::string& name) const;
   Objects Pods() const;
   void Add(Kind kind, const Json& object);
+  void AddJob(const Object& job) { Add(Kind::kRayJob, job.json()); }
   void Edit(Kind kind, const std::string& name, std::string_view patch);
   // The object lingers until `Sweep`.
   void Delete(Kind kind, const std::string& name);
@@ -63,8 +64,12 @@ class Story : public testing::Test {
   void Crash(const std::string& pod, Duration lifetime = 1s);
 
   // Each plans once, carries the plan out, and lists its actions: "create Pod c-head-, ...".
-  std::string StepCluster();
-  std::string StepJob();
+  std::string StepCluster() { return Step(Kind::kRayCluster, cluster()); }
+  std::string StepJob() { return Step(Kind::kRayJob, job()); }
+  // These call StepJob after advancing the clock, or after Ray reports the driver's status.
+  std::string StepJobAfter(Duration time);
+  std::string StepJobOn(std::string_view driver_status);
+  void TearDownAttempt();
 
   // The job's cluster if there is a job, and otherwise "c".
   Object cluster() const;
@@ -77,6 +82,7 @@ class Story : public testing::Test {
   // Each takes a new job, or else the next attempt of the present one, as far as its name says.
   void CreateCluster(const Object& new_job = {});
   void ReadyCluster(const Object& new_job = {});
+  void ReadyToSubmit(const Object& new_job = {});
   void StartDriver(const Object& new_job = {});
 
   void RayLacksJob(std::string session = "session-1");

@@ -43,9 +43,9 @@ Async<Json> SummarizeEvents(Backend& backend, Key about) {
     const std::string reason = event["reason"].Text();
     const std::string message = event["message"].Text();
     // These follow the event that gives the cause, under the same reason.
-    if (message.starts_with("Error: ") || message.starts_with("Unable to attach or mount")) {
-      if (reason != "FailedCreate") return;
-    }
+    const bool is_consequence =
+        message.starts_with("Error: ") || message.starts_with("Unable to attach or mount");
+    if (is_consequence && reason != "FailedCreate") return;
     const Time at = event["lastTimestamp"].Timestamp().value_or(Time());
     if (Time& newest = latest[{uid, reason}]; at >= newest) {
       newest = at;

@@ -19,6 +19,10 @@ struct Key {
   std::string name;
 };
 
+inline Key KeyOf(JsonView object) {
+  return {object["metadata"]["namespace"].Text(), object["metadata"]["name"].Text()};
+}
+
 struct Owner {
   bool Is(Kind wanted) const { return KindOf(api_version, kind) == wanted; }
 

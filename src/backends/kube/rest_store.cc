@@ -24,10 +24,6 @@ std::string ScopeTarget(const Scope& scope, StringMap query) {
   return WithQuery(RestPath(scope.kind, {.ns = scope.ns}), query);
 }
 
-Key KeyOf(JsonView object) {
-  return {object["metadata"]["namespace"].Text(), object["metadata"]["name"].Text()};
-}
-
 }  // namespace
 
 Async<Json> RestStore::Call(std::string method, std::string target, Json body) {

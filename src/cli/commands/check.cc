@@ -40,7 +40,9 @@ class CheckCommand : public Subcommand {
   Result<> CheckUsage() override { return files_.CheckGiven(); }
 
   Async<int> Run(IoLoop& loop) override {
-    if (const Result<> read = Read(); !read) {
+    if (Result<ManifestSet> read = ReadManifestFiles(files_.All())) {
+      set_ = *std::move(read);
+    } else {
       set_.errors.push_back(AboutNoFile("UnreadableInput", read.error().message));
     }
     const std::string& ns = target_options_.ns;
@@ -63,11 +65,6 @@ class CheckCommand : public Subcommand {
   }
 
  private:
-  Result<> Read() {
-    TRY_ASSIGN(set_, ReadManifestFiles(files_.All()));
-    return {};
-  }
-
   void Warn(const Manifest& manifest, const Problems& advice) {
     for (const Problem& each : advice) warnings_.push_back({manifest.origin, each});
   }

@@ -3,7 +3,6 @@
 #include "cli/flags.h"
 #include "cli/object_names.h"
 #include "cli/output/console.h"
-#include "client/deployer.h"
 #include "client/jobs.h"
 #include "client/manifest_files.h"
 #include "client/objects.h"
@@ -72,8 +71,8 @@ class DeleteCommand : public Subcommand {
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_));
     AssignNamespace(set, target_options_.ns, target.ns());
     for (const Manifest& manifest : set.manifests) {
-      chosen.emplace_back(manifest.kind, KeyOf(manifest));
-      if (!KeyOf(manifest).name.empty()) continue;
+      chosen.emplace_back(manifest.kind, KeyOf(manifest.object));
+      if (!KeyOf(manifest.object).name.empty()) continue;
       set.errors.push_back(
           {manifest.origin, {{"metadata", "generateName"}, "does not say which object to delete"}});
     }

@@ -1,4 +1,3 @@
-#include "cli/doctor/ask.h"
 #include "cli/doctor/checks.h"
 #include "cli/doctor/operator_search.h"
 #include "cli/output/console.h"
@@ -7,7 +6,7 @@ namespace heliostat {
 namespace {
 
 Task<Checkup> ExamineServer(Target& target) {
-  const Result<Json> answer = co_await Ask(target, "/version");
+  const Result<Json> answer = co_await target.CallApi("/version");
   if (answer)
     co_return {"server", Health::kOk, "Kubernetes " + JsonView(*answer)["gitVersion"].Text()};
   co_return {"server", Health::kProblem, Join(Words(answer.error().message), " "),
@@ -19,7 +18,7 @@ Task<Checkup> ExamineServer(Target& target) {
 
 // By discovery, which every user may read, unlike the CRDs themselves.
 Task<Checkup> ExamineCrds(Target& target) {
-  const Result<Json> answer = co_await Ask(target, "/apis/ray.io/v1");
+  const Result<Json> answer = co_await target.CallApi("/apis/ray.io/v1");
   if (!answer && !FailedWith(answer, Code::kNotFound)) {
     co_return {"crds", Health::kWarning, "not checked: " + answer.error().message,
                "Try again, or ask an administrator to run this"};

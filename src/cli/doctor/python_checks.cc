@@ -8,6 +8,7 @@
 #include "base/cleanup.h"
 #include "base/json/text.h"
 #include "base/os/process.h"
+#include "base/ray_version.h"
 #include "cli/doctor/checks.h"
 #include "cli/doctor/processor.h"
 
@@ -25,7 +26,7 @@ print(json.dumps({"version": sys.version.split()[0], "program": sys.executable,
                   "hook": bool(importlib.util.find_spec("heliostat"))}))
 )";
 
-constexpr std::pair<int64_t, int64_t> kFirstWithToken = {2, 52};
+constexpr RayVersion kFirstWithToken = {2, 52};
 
 // A pod gets only some of our variables: a Ray that PYTHONPATH leads to is of no use to it.
 StringMap PodEnvironment() {
@@ -51,10 +52,7 @@ Checkup ExamineRay(const Path& python) {
     return {"ray", Health::kProblem, std::string(halves.before),
             halves.found ? std::string(halves.after) : Format("Run `{} \"ray[default]\"`", pip)};
   }
-  const Halves major = Cut(*version, ".");
-  const std::pair number(ParseInt(major.before).value_or(0),
-                         ParseInt(Cut(major.after, ".").before).value_or(0));
-  if (number < kFirstWithToken) {
+  if (RayVersion::Parse(*version).value_or(RayVersion()) < kFirstWithToken) {
     return {"ray", Health::kWarning,
             Format("Ray {} has no token, so whoever reaches its ports can run code", *version),
             Format("Run `{} --upgrade \"ray[default]>=2.52\"`", pip)};

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "cli/doctor/ask.h"
 #include "cli/doctor/checks.h"
 #include "cli/doctor/found_operator.h"
 #include "daemons/operator/installation.h"
@@ -77,7 +76,7 @@ Async<RightList> FindMissing(Target& target, RightList rights, Json subject) {
       At(review, {"spec", "resourceAttributes"}) = JsonObject{
           {"group", right.group}, {"resource", resource.before}, {"subresource", resource.after},
           {"verb", verb},         {"namespace", right.ns},       {"name", right.name}};
-      CO_TRY_ASSIGN(const Json answer, co_await Ask(target, path, review));
+      CO_TRY_ASSIGN(const Json answer, co_await target.CallApi(path, review));
       if (!JsonView(answer)["status"]["allowed"].IsTrue()) right.verbs.push_back(verb);
     }
   }

@@ -71,7 +71,7 @@ Async<std::string> InstallCrd(Target& target, Kind kind, const Object& wanted, b
 }
 
 Async<std::string> InstallObject(ObjectStore& store, Kind kind, Json wanted) {
-  const Result<Object> existing = co_await store.Get(kind, Object(wanted).key());
+  const Result<Object> existing = co_await store.Get(kind, KeyOf(wanted));
   if (FailedWith(existing, Code::kNotFound)) {
     CO_TRY(co_await store.Create(kind, std::move(wanted)));
     co_return "created";
@@ -96,8 +96,7 @@ using Names = std::set<std::pair<Kind, Key>>;
 Async<Names> FindGrants(ObjectStore& store, const Installation& installation) {
   Names found;
   for (const auto& [kind, object] : installation.HistoryObjects()) {
-    if (kind == Kind::kRole || kind == Kind::kRoleBinding)
-      found.emplace(kind, Object(object).key());
+    if (kind == Kind::kRole || kind == Kind::kRoleBinding) found.emplace(kind, KeyOf(object));
   }
   for (const auto& [binding_kind, role_kind] :
        {std::pair(Kind::kClusterRoleBinding, Kind::kClusterRole),
@@ -137,8 +136,8 @@ Async<> InstallOperator(Target& target, const Installation& installation) {
   Names wanted;
   for (const auto& [kind, object] : installation.Objects()) {
     CO_TRY_ASSIGN(const std::string outcome, co_await InstallObject(store, kind, object));
-    PrintOutcome(kind, Object(object).name(), outcome);
-    wanted.emplace(kind, Object(object).key());
+    PrintOutcome(kind, KeyOf(object).name, outcome);
+    wanted.emplace(kind, KeyOf(object));
   }
   const Result<Names> grants = co_await FindGrants(store, installation);
   if (FailedWith(grants, Code::kDenied)) {

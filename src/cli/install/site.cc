@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
-#include "cli/doctor/ask.h"
 #include "daemons/operator/installation.h"
 
 namespace heliostat {
 
 Async<Site> Site::Survey(Target& target, std::string ns) {
   constexpr int64_t kFirstWithAdmissionPolicies = 30;
-  CO_TRY_ASSIGN(const Json version, co_await Ask(target, "/version"));
-  CO_TRY_ASSIGN(const Json apis, co_await Ask(target, "/apis"));
+  CO_TRY_ASSIGN(const Json version, co_await target.CallApi("/version"));
+  CO_TRY_ASSIGN(const Json apis, co_await target.CallApi("/apis"));
   const auto has_group = [&](const char* name) {
     return JsonView(apis)["groups"].Find("name", name).exists();
   };

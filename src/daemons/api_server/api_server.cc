@@ -29,30 +29,21 @@ Result<Path> OwnTokenFile() {
   return home.api_token();
 }
 
-// Acts for each caller with that caller's token, and with no credentials of its own.
-class CallerTargets {
- public:
-  CallerTargets(IoLoop& loop, ApiServer anonymous, Listener listener)
-      : loop_(loop), anonymous_(std::move(anonymous)), listener_(std::move(listener)) {}
+Async<std::string> BearerHeader(std::string token) { co_return "Bearer " + token; }
 
-  std::shared_ptr<Target> operator()(const std::string& token) {
+// Returns a function that gives each caller a target whose only credential is that caller's token.
+auto CallerTargets(IoLoop& loop, const ApiServer& anonymous, const Listener& listener) {
+  using Targets = std::map<std::string, std::shared_ptr<Target>>;
+  return [&loop, anonymous, listener, callers = Targets()](const std::string& token) mutable {
     // Each target keeps connections open for its caller's next request.
     constexpr size_t kMostCallers = 32;
-    if (const auto found = callers_.find(token); found != callers_.end()) return found->second;
-    if (callers_.size() == kMostCallers) callers_.clear();
-    ApiServer server = anonymous_;
-    server.authorization = [token](bool /*renew*/) { return Bearer(token); };
-    return callers_[token] = std::make_shared<Target>(loop_, std::move(server), "", listener_);
-  }
-
- private:
-  static Async<std::string> Bearer(std::string token) { co_return "Bearer " + token; }
-
-  IoLoop& loop_;
-  ApiServer anonymous_;
-  Listener listener_;
-  std::map<std::string, std::shared_ptr<Target>> callers_;
-};
+    if (const auto found = callers.find(token); found != callers.end()) return found->second;
+    if (callers.size() == kMostCallers) callers.clear();
+    ApiServer server = anonymous;
+    server.authorization = [token](bool /*renew*/) { return BearerHeader(token); };
+    return callers[token] = std::make_shared<Target>(loop, std::move(server), "", listener);
+  };
+}
 
 Result<TlsServer> LoadTls(const ApiServerConfig& config) {
   TlsIdentity identity;
@@ -71,9 +62,9 @@ Result<Gateway::Options> ChooseOptions(IoLoop& loop, const ApiServerConfig& conf
     if (!own.server.secure) return Fail(Code::kInvalid, "--auth kubernetes needs an https server");
     ClusterAccess anonymous{own.server, own.proxy, own.tls};
     anonymous.tls.certificate = anonymous.tls.key = "";
-    TRY_ASSIGN(ApiServer server, OpenApiServer(loop, std::move(anonymous)));
+    TRY_ASSIGN(const ApiServer server, OpenApiServer(loop, std::move(anonymous)));
     options.auth = Gateway::Auth::kKubernetes;
-    options.target_for = CallerTargets(loop, std::move(server), listener);
+    options.target_for = CallerTargets(loop, server, listener);
     return options;
   }
 

@@ -27,10 +27,8 @@ void AddClusters(const Objects& clusters, MetricsWriter& out) {
   }
   out.Begin("kuberay_cluster_condition_provisioned", "Whether all its pods have ever been ready.");
   for (const Object& cluster : clusters) {
-    AddFor(cluster,
-           {{"condition",
-             ConditionHolds(cluster["status"], condition::kProvisioned) ? "true" : "false"}},
-           1, out);
+    const bool is_provisioned = ConditionHolds(cluster["status"], condition::kProvisioned);
+    AddFor(cluster, {{"condition", is_provisioned ? "true" : "false"}}, 1, out);
   }
   out.Begin("kuberay_cluster_provisioned_duration_seconds", "How long that took.");
   for (const Object& cluster : clusters) {

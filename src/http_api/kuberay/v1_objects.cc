@@ -39,7 +39,7 @@ const Collection& CollectionOf(const ApiCall& call) {
 }
 
 // Each message becomes text at once, which takes a fraction of the memory.
-Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std::string ns) {
+Async<HttpResponse> List(const ApiCall& call, const Collection& collection) {
   const std::string asked = Lookup(call.query, "limit");
   const int64_t limit = asked.empty() ? 0 : ParseInt(asked).value_or(-1);
   if (limit < 0) co_return Fail(Code::kInvalid, "`limit` must be a whole number, and not negative");
@@ -52,35 +52,10 @@ Async<HttpResponse> List(const ApiCall& call, const Collection& collection, std:
   };
   CO_TRY_ASSIGN(const RestStore::Page page,
                 co_await call.target.store().ListPage(
-                    {collection.kind, std::move(ns), std::string(collection.selector)},
+                    {collection.kind, call.ns(), std::string(collection.selector)},
                     limit == 0 ? INT64_MAX : limit, Lookup(call.query, "continue"), add));
   body += page.next.empty() ? "]}" : Format(R"(],"continue":{}}})", WriteJson(Json(page.next)));
   co_return response;
-}
-
-Async<Object> Create(const ApiCall& call, const Collection& collection, std::string ns) {
-  CO_TRY_ASSIGN(const Json message, ReadMessage(collection.schema, call.request().body));
-  Problems problems;
-  const Field root(message, problems);
-  if (root["namespace"].Text() != ns)
-    root["namespace"].Report("must be \"{}\", as in the path", ns);
-  root["name"].Check(root["name"].exists() ? CheckDnsName(root["name"].Text()) : "is required");
-  collection.check(root);
-  if (!problems.empty()) co_return Fail(Code::kInvalid, "{}", Summarize(problems));
-
-  Result<Templates> templates =
-      co_await FindTemplates(call.target.store(), ns, TemplatesNamedIn(message));
-  Result<Object> created = templates ? Result<Object>() : Failure(templates.error());
-  if (templates) {
-    const SpecOptions options{*std::move(templates), !call.target.is_local()};
-    created = co_await call.Create(collection.kind, collection.to_object(message, options));
-  }
-  // KubeRay's server calls most refusals internal errors, and its clients expect that.
-  const bool keeps_code =
-      created || FailedWith(created, Code::kDenied) || FailedWith(created, Code::kUnavailable) ||
-      (FailedWith(created, Code::kAlreadyExists) && collection.kind == Kind::kConfigMap);
-  if (!keeps_code) created.error().code = Code::kInternal;
-  co_return created;
 }
 
 // Events that the caller may not read are left out, which is no error.
@@ -112,13 +87,35 @@ Async<Object> FindServed(ObjectStore& store, Kind kind, Key key) {
 }
 
 Async<HttpResponse> v1::ListObjects(const ApiCall& call) {
-  return call.lists.Run(List(call, CollectionOf(call), call.ns()));
+  return call.lists.Run(List(call, CollectionOf(call)));
 }
 
 Async<HttpResponse> v1::CreateObject(const ApiCall& call) {
   const Collection& collection = CollectionOf(call);
-  CO_TRY_ASSIGN(const Object created, co_await Create(call, collection, call.ns()));
-  co_return JsonResponse(200, NormalizeMessage(collection.schema, collection.to_message(created)));
+  const std::string ns = call.ns();
+  CO_TRY_ASSIGN(const Json message, ReadMessage(collection.schema, call.request().body));
+  Problems problems;
+  const Field root(message, problems);
+  if (root["namespace"].Text() != ns)
+    root["namespace"].Report("must be \"{}\", as in the path", ns);
+  root["name"].Check(root["name"].exists() ? CheckDnsName(root["name"].Text()) : "is required");
+  collection.check(root);
+  if (!problems.empty()) co_return Fail(Code::kInvalid, "{}", Summarize(problems));
+
+  Result<Templates> templates =
+      co_await FindTemplates(call.target.store(), ns, TemplatesNamedIn(message));
+  Result<Object> created = templates ? Result<Object>() : Failure(templates.error());
+  if (templates) {
+    const SpecOptions options{*std::move(templates), !call.target.is_local()};
+    created = co_await call.Create(collection.kind, collection.to_object(message, options));
+  }
+  // KubeRay's server calls most refusals internal errors, and its clients expect that.
+  const bool keeps_code =
+      created || FailedWith(created, Code::kDenied) || FailedWith(created, Code::kUnavailable) ||
+      (FailedWith(created, Code::kAlreadyExists) && collection.kind == Kind::kConfigMap);
+  if (!keeps_code) created.error().code = Code::kInternal;
+  CO_TRY(created);
+  co_return JsonResponse(200, NormalizeMessage(collection.schema, collection.to_message(*created)));
 }
 
 Async<HttpResponse> v1::GetOrDeleteObject(const ApiCall& call) {

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "client/objects.h"
 #include "http_api/kuberay/messages.h"
 #include "http_api/kuberay/routes.h"

@@ -1,6 +1,5 @@
-#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
-#include "api/labels.h"
 #include "plan/testing.h"
 
 namespace heliostat {
@@ -18,13 +17,6 @@ class JobAnnotations : public Story {
     Edit(Kind::kRayJob, "j", Format("metadata: {{annotations: {{heliostat/{}}}}}", annotation));
   }
 
-  void FinishTearDown() {
-    StepJob();
-    Sweep();
-    Sweep();
-    StepJob();
-  }
-
   std::string AttemptIn(const Object& pod) const {
     return pod["spec"]["containers"][0]["env"].Find("name", "HELIOSTAT_ATTEMPT")["value"].Text();
   }
@@ -33,9 +25,7 @@ class JobAnnotations : public Story {
 constexpr std::string_view kFreeEvictions = "free-evictions: 'true'";
 
 TEST_F(JobAnnotations, StopGraceReachesRay) {
-  ReadyCluster(JobWith("stop-grace: 90s"));
-  StepJob();
-  RayLacksJob();
+  ReadyToSubmit(JobWith("stop-grace: 90s"));
   StepJob();
   EXPECT_TRUE(
       Has(plan_.actions.at(0).body, "runtime_env: {env_vars: {RAY_JOB_STOP_WAIT_TIME_S: '90'}}"));
@@ -46,10 +36,8 @@ TEST_F(JobAnnotations, StopGraceKeepsTheClusterWhileTheDriverCheckpoints) {
   Edit(Kind::kRayJob, "j", "spec: {suspend: true}");
   StepJob();
   EXPECT_EQ(StepJob(), "stop the driver");
-  now_ += 101s;
-  EXPECT_EQ(StepJob(), "");
-  now_ += 1s;
-  EXPECT_EQ(StepJob(), "delete RayCluster " + status().cluster_name);
+  EXPECT_EQ(StepJobAfter(101s), "");
+  EXPECT_EQ(StepJobAfter(1s), "delete RayCluster " + status().cluster_name);
 }
 
 TEST_F(JobAnnotations, AFreeEvictionSpendsNoRetry) {
@@ -57,7 +45,7 @@ TEST_F(JobAnnotations, AFreeEvictionSpendsNoRetry) {
   Edit(Kind::kPod, head().name(), "status: {phase: Failed, reason: Evicted}");
   StepJob();
   EXPECT_EQ(State(), "Retrying FAILED");
-  FinishTearDown();
+  TearDownAttempt();
 
   StartDriver();
   Delete(Kind::kPod, head().name());
@@ -130,8 +118,7 @@ TEST_F(JobAnnotations, MinReadyWorkersWaitsForTheClusterToChooseItsHead) {
 
 TEST_F(JobAnnotations, TheClusterStaysUntilTheLogIsRead) {
   StartDriver(JobWith("log-read: '0'", "shutdownAfterJobFinishes: true"));
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(StepJob(), "");
   Annotate("log-read: '1'");
   EXPECT_EQ(StepJob(), "delete RayCluster " + status().cluster_name);
@@ -139,20 +126,17 @@ TEST_F(JobAnnotations, TheClusterStaysUntilTheLogIsRead) {
 
 TEST_F(JobAnnotations, AReaderThatHasGoneDelaysARetryOnlyAWhile) {
   StartDriver(JobWith("log-read: '0'", "backoffLimit: 1"));
-  RaySays("FAILED");
-  StepJob();
+  StepJobOn("FAILED");
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(plan_.requeue_at, now_ + 30s);
-  now_ += 30s;
-  EXPECT_EQ(StepJob(), "delete RayCluster " + status().cluster_name);
+  EXPECT_EQ(StepJobAfter(30s), "delete RayCluster " + status().cluster_name);
 }
 
 TEST_F(JobAnnotations, EveryPodKnowsItsAttempt) {
   StartDriver(SampleJob("backoffLimit: 1"));
   for (const Object& pod : Pods()) EXPECT_EQ(AttemptIn(pod), "1");
-  RaySays("FAILED");
-  StepJob();
-  FinishTearDown();
+  StepJobOn("FAILED");
+  TearDownAttempt();
   CreateCluster();
   ASSERT_EQ(Pods().size(), 2);
   for (const Object& pod : Pods()) EXPECT_EQ(AttemptIn(pod), "2");

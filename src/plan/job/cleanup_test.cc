@@ -11,23 +11,11 @@ namespace {
 // How attempts are cut short, repeated and cleared away.
 class JobEnding : public Story {
  protected:
-  void End(std::string_view driver_status) {
-    RaySays(driver_status);
-    StepJob();
-  }
-
   void RequestStop() {
     Edit(Kind::kRayJob, "j", "metadata: {annotations: {heliostat/stop: j-uid}}");
   }
   void SetSuspend(bool on) { Edit(Kind::kRayJob, "j", Format("spec: {{suspend: {}}}", on)); }
   std::string DeleteCluster() const { return "delete RayCluster " + status().cluster_name; }
-
-  void FinishTearDown() {
-    StepJob();
-    Sweep();
-    Sweep();
-    StepJob();
-  }
 
   void CrashWorkerFiveTimes() {
     for (int death = 0; death < 5; ++death) {
@@ -45,7 +33,7 @@ constexpr std::string_view kShutdown = "shutdownAfterJobFinishes: true";
 TEST_F(JobEnding, ARetryWaitsForTheLastPodAndThenStartsAfresh) {
   StartDriver(SampleJob("backoffLimit: 1"));
   const JobStatus first = status();
-  End("FAILED");
+  StepJobOn("FAILED");
   EXPECT_EQ(State(), "Retrying FAILED AppFailed");
   EXPECT_EQ(StepJob(), DeleteCluster());
   Sweep();
@@ -61,7 +49,7 @@ TEST_F(JobEnding, ARetryWaitsForTheLastPodAndThenStartsAfresh) {
   EXPECT_NE(status().cluster_name, first.cluster_name);
   EXPECT_EQ(Find(Kind::kService, "j-head-svc")["spec"]["selector"][label::kCluster].Text(),
             status().cluster_name);
-  End("FAILED");
+  StepJobOn("FAILED");
   EXPECT_EQ(State(), "Failed FAILED AppFailed");
   EXPECT_EQ(status().failed, 2);
   EXPECT_EQ(submissions_, 2);
@@ -69,7 +57,7 @@ TEST_F(JobEnding, ARetryWaitsForTheLastPodAndThenStartsAfresh) {
 
 TEST_F(JobEnding, AnOverdueTeardownNamesThePodAndKeepsTheCause) {
   StartDriver(SampleJob("backoffLimit: 1"));
-  End("FAILED");
+  StepJobOn("FAILED");
   StepJob();
   Sweep();
   StepJob();
@@ -85,11 +73,10 @@ TEST_F(JobEnding, AnOverdueTeardownNamesThePodAndKeepsTheCause) {
 
 TEST_F(JobEnding, AMessageWithAHiddenWordIsNotSaidAgain) {
   StartDriver(SampleJob("backoffLimit: 1, runtimeEnvYAML: 'env_vars: {A: finalizers}'"));
-  End("FAILED");
+  StepJobOn("FAILED");
   StepJob();
   Sweep();
-  now_ += 45s;
-  StepJob();
+  StepJobAfter(45s);
   const std::string first = status().message;
   EXPECT_THAT(first, testing::EndsWith("its ***. Ray says FAILED"));
   StepJob();
@@ -98,8 +85,8 @@ TEST_F(JobEnding, AMessageWithAHiddenWordIsNotSaidAgain) {
 
 TEST_F(JobEnding, AReportOnTheLastAttemptSaysNothingOfThisOne) {
   StartDriver(SampleJob("backoffLimit: 1, jobId: mine"));
-  End("FAILED");
-  FinishTearDown();
+  StepJobOn("FAILED");
+  TearDownAttempt();
   ReadyCluster();
   StepJob();
   StepJob();
@@ -110,11 +97,10 @@ TEST_F(JobEnding, AReportOnTheLastAttemptSaysNothingOfThisOne) {
 TEST_F(JobEnding, TheActiveDeadlineStopsTheDriverAndIsNotRetried) {
   StartDriver(SampleJob("activeDeadlineSeconds: 60, backoffLimit: 1"));
   EXPECT_EQ(plan_.requeue_at, kStart + 60s);
-  now_ += 60s;
-  EXPECT_EQ(StepJob(), "stop the driver");
+  EXPECT_EQ(StepJobAfter(60s), "stop the driver");
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "Running RUNNING");
-  End("STOPPED");
+  StepJobOn("STOPPED");
   EXPECT_EQ(State(), "Failed RUNNING DeadlineExceeded");
   EXPECT_TRUE(status().message.ends_with(", and its driver was stopped"));
   EXPECT_EQ(status().driver_end_time, now_);
@@ -122,8 +108,7 @@ TEST_F(JobEnding, TheActiveDeadlineStopsTheDriverAndIsNotRetried) {
 
 TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {
   StartDriver(SampleJob("activeDeadlineSeconds: 60"));
-  now_ += 60s;
-  StepJob();
+  StepJobAfter(60s);
   StepJob();
   now_ = plan_.requeue_at.value();
   StepJob();
@@ -134,7 +119,7 @@ TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {
 TEST_F(JobEnding, ASuccessSeenAfterTheDeadlineIsASuccess) {
   StartDriver(SampleJob("activeDeadlineSeconds: 60"));
   now_ += 1h;
-  End("SUCCEEDED");
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
@@ -152,16 +137,14 @@ TEST_F(JobEnding, AVerdictTakenBeforeTheDeadlineStands) {
 TEST_F(JobEnding, ThePreRunningDeadlineNamesTheHoldUpAndIsRetried) {
   CreateCluster(SampleJob("preRunningDeadlineSeconds: 30, backoffLimit: 1"));
   StepJob();
-  now_ += 30s;
-  StepJob();
+  StepJobAfter(30s);
   EXPECT_EQ(State(), "Retrying PreRunningDeadlineExceeded");
   EXPECT_EQ(status().message,
             "The RayJob has passed the preRunningDeadlineSeconds of 30. Starting the cluster: 0 of "
             "2 pods ready");
-  FinishTearDown();
+  TearDownAttempt();
   StartDriver();
-  now_ += 1h;
-  StepJob();
+  StepJobAfter(1h);
   EXPECT_EQ(State(), "Running RUNNING");
 }
 
@@ -178,7 +161,7 @@ TEST_F(JobEnding, WorkersThatKeepDyingStopTheDriver) {
   StartDriver(SampleJob());
   CrashWorkerFiveTimes();
   EXPECT_EQ(StepJob(), "stop the driver");
-  End("STOPPED");
+  StepJobOn("STOPPED");
   EXPECT_EQ(State(), "Failed STOPPED AppFailed");
 }
 
@@ -187,11 +170,11 @@ TEST_F(JobEnding, AWorkerThatRecoversTooLateDoesNotMakeTheStopAVerdict) {
   CrashWorkerFiveTimes();
   EXPECT_EQ(StepJob(), "stop the driver");
   MakeAllReady();
-  End("STOPPED");
+  StepJobOn("STOPPED");
   EXPECT_EQ(State(), "Retrying STOPPED AppFailed");
   EXPECT_THAT(status().message, testing::HasSubstr("Group g died at start-up 5 times in a row"));
 
-  FinishTearDown();
+  TearDownAttempt();
   StartDriver();
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(job().Annotation(annotation::kGivenUp), "");
@@ -212,12 +195,12 @@ TEST_F(JobEnding, DyingWorkersCannotUndoASuccess) {
   CrashWorkerFiveTimes();
   report_ = {};
   StepJob();
-  End("SUCCEEDED");
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
 TEST_F(JobEnding, AJobBornSuspendedMakesNothing) {
-  Add(Kind::kRayJob, SampleJob("suspend: true, shutdownAfterJobFinishes: true").json());
+  AddJob(SampleJob("suspend: true, shutdownAfterJobFinishes: true"));
   for (const char* state : {"Initializing", "Suspending", "Suspended", "Suspended"}) {
     EXPECT_EQ(StepJob(), "");
     EXPECT_EQ(State(), state);
@@ -230,9 +213,8 @@ TEST_F(JobEnding, SuspensionStopsTheDriverAndResumingIsANewAttempt) {
   StepJob();
   EXPECT_EQ(StepJob(), "stop the driver");
   SetSuspend(false);
-  RaySays("STOPPED");
-  EXPECT_EQ(StepJob(), DeleteCluster() + ", delete Job j");
-  FinishTearDown();
+  EXPECT_EQ(StepJobOn("STOPPED"), DeleteCluster() + ", delete Job j");
+  TearDownAttempt();
   EXPECT_EQ(State(), "Suspended");
   StepJob();
   StartDriver();
@@ -244,7 +226,7 @@ TEST_F(JobEnding, WorkThatSucceedsDuringSuspensionIsNotRepeated) {
   StartDriver(SampleJob(kShutdown));
   SetSuspend(true);
   StepJob();
-  End("SUCCEEDED");
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
@@ -252,7 +234,7 @@ TEST_F(JobEnding, AStoppedJobCountsAsNeitherSuccessNorFailure) {
   StartDriver(SampleJob());
   RequestStop();
   EXPECT_EQ(StepJob(), "stop the driver");
-  End("STOPPED");
+  StepJobOn("STOPPED");
   EXPECT_TRUE(Has(job()["status"],
                   "jobDeploymentStatus: Complete, jobStatus: STOPPED, succeeded: 0, failed: 0"));
 }
@@ -263,8 +245,7 @@ TEST_F(JobEnding, AStoppedJobWaitsForItsFilesHoweverLongTheyTake) {
   EXPECT_EQ(StepJob(), "stop the driver");
   RaySays("STOPPED");
   report_.is_copying = true;
-  now_ += 1h;
-  StepJob();
+  StepJobAfter(1h);
   EXPECT_EQ(status().state, JobState::kRunning);
   report_.is_copying = false;
   StepJob();
@@ -272,9 +253,7 @@ TEST_F(JobEnding, AStoppedJobWaitsForItsFilesHoweverLongTheyTake) {
 }
 
 TEST_F(JobEnding, AStopForestallsTheSubmission) {
-  ReadyCluster(SampleJob());
-  StepJob();
-  RayLacksJob();
+  ReadyToSubmit(SampleJob());
   RequestStop();
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "Complete STOPPED");
@@ -283,7 +262,7 @@ TEST_F(JobEnding, AStopForestallsTheSubmission) {
 TEST_F(JobEnding, AStopForestallsARetry) {
   StartDriver(SampleJob("backoffLimit: 1"));
   RequestStop();
-  End("FAILED");
+  StepJobOn("FAILED");
   EXPECT_EQ(State(), "Failed FAILED AppFailed");
 }
 
@@ -298,14 +277,12 @@ TEST_F(JobEnding, DeletionWaitsForTheDriverToStop) {
   Delete(Kind::kRayJob, "j");
   EXPECT_EQ(StepJob(), "stop the driver");
   EXPECT_TRUE(job().HasFinalizer(finalizer::kRayJob));
-  End("STOPPED");
+  StepJobOn("STOPPED");
   EXPECT_FALSE(job().HasFinalizer(finalizer::kRayJob));
 }
 
 TEST_F(JobEnding, DeletionBetweenAttemptsHasNothingToStop) {
-  ReadyCluster(SampleJob("backoffLimit: 1"));
-  StepJob();
-  RayLacksJob();
+  ReadyToSubmit(SampleJob("backoffLimit: 1"));
   StepJob();
   RayLacksJob();
   failure_ = {Verb::kSubmit, "Driver", {Code::kInvalid, "rejected"}};
@@ -320,11 +297,10 @@ TEST_F(JobEnding, DeletionBetweenAttemptsHasNothingToStop) {
 TEST_F(JobEnding, TheClusterGoesAfterItsTimeToLive) {
   StartDriver(SampleJob("shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 10"));
   now_ += 1min;
-  End("SUCCEEDED");
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(plan_.requeue_at, now_ + 10s);
-  now_ += 10s;
-  EXPECT_EQ(StepJob(), DeleteCluster());
+  EXPECT_EQ(StepJobAfter(10s), DeleteCluster());
   EXPECT_EQ(StepJob(), "");
 }
 
@@ -336,18 +312,15 @@ TEST_F(JobEnding, FilesTooLargeToKeepHoldTheClusterForHalfAnHour) {
   EXPECT_EQ(State(), "Complete SUCCEEDED");
   EXPECT_THAT(status().message,
               testing::HasSubstr("no room for model.bin (12 GiB) in pod p. The pods stay for 30m"));
-  now_ += 29min;
-  EXPECT_EQ(StepJob(), "");
-  now_ += 1min;
-  EXPECT_EQ(StepJob(), DeleteCluster());
+  EXPECT_EQ(StepJobAfter(29min), "");
+  EXPECT_EQ(StepJobAfter(1min), DeleteCluster());
 }
 
 TEST_F(JobEnding, TheClusterStaysAWhileForASubmitterThatIsCopyingTheLog) {
   StartDriver(SampleJob("submissionMode: K8sJobMode, shutdownAfterJobFinishes: true"));
-  End("SUCCEEDED");
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(StepJob(), "");
-  now_ += 30s;
-  EXPECT_EQ(StepJob(), DeleteCluster());
+  EXPECT_EQ(StepJobAfter(30s), DeleteCluster());
 }
 
 TEST_F(JobEnding, ASubmitterWithNoDriverToWaitForGoes) {
@@ -361,7 +334,7 @@ TEST_F(JobEnding, ASubmitterWithNoDriverToWaitForGoes) {
 TEST_F(JobEnding, TheOperatorMayDeleteFinishedJobsWhole) {
   settings_.delete_finished_jobs = true;
   StartDriver(SampleJob(kShutdown));
-  End("SUCCEEDED");
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(StepJob(), "delete RayJob j");
 }
 
@@ -373,7 +346,7 @@ constexpr std::string_view kStagedRules = R"(deletionStrategy: {deletionRules: [
 
 TEST_F(JobEnding, DeletionRulesFallDueInTurn) {
   StartDriver(SampleJob(kStagedRules));
-  End("SUCCEEDED");
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(StepJob(), "patch RayCluster " + status().cluster_name);
   EXPECT_TRUE(Has(cluster()["spec"], "workerGroupSpecs: [{groupName: g, suspend: true}]"));
   EXPECT_EQ(StepJob(), "");
@@ -386,9 +359,8 @@ TEST_F(JobEnding, DeletionRulesFallDueInTurn) {
 
 TEST_F(JobEnding, OfOverdueRulesTheStrongestApplies) {
   StartDriver(SampleJob(kStagedRules));
-  End("SUCCEEDED");
-  now_ += 1h;
-  EXPECT_EQ(StepJob(), "delete RayJob j");
+  StepJobOn("SUCCEEDED");
+  EXPECT_EQ(StepJobAfter(1h), "delete RayJob j");
 }
 
 TEST(JobDeletionRules, MatchByHowTheJobEnded) {

@@ -23,17 +23,14 @@ TEST_F(HeadFailure, SilenceDoesNotFailAJobWhoseHeadStillRuns) {
   StepJob();
   EXPECT_EQ(status().message, "Waiting for Ray's dashboard: refused");
   now_ += 299s;
-  RaySays("RUNNING");
-  StepJob();
+  StepJobOn("RUNNING");
   RayIsSilent();
   StepJob();
   EXPECT_EQ(plan_.requeue_at, now_ + 300s);
-  now_ += 300s;
-  StepJob();
+  StepJobAfter(300s);
   EXPECT_EQ(State(), "Running RUNNING");
   EXPECT_THAT(status().message, HasSubstr(head().name() + " still runs, so the job goes on"));
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
@@ -42,20 +39,16 @@ TEST_F(HeadFailure, ATimeoutThatWasAskedForFailsTheAttemptAndAllowsARetry) {
   StartDriver(SampleJob("backoffLimit: 1"));
   RayIsSilent();
   StepJob();
-  now_ += 300s;
-  StepJob();
+  StepJobAfter(300s);
   EXPECT_EQ(State(), "Retrying RUNNING JobStatusCheckTimeoutExceeded");
   EXPECT_THAT(job().Annotation(annotation::kIncompleteLog), HasSubstr("Ray stopped answering"));
 }
 
 TEST_F(HeadFailure, SilenceFailsAJobThatHasNoDriver) {
-  ReadyCluster(SampleJob());
-  StepJob();
-  RayLacksJob();
+  ReadyToSubmit(SampleJob());
   RayIsSilent();
   StepJob();
-  now_ += 300s;
-  StepJob();
+  StepJobAfter(300s);
   EXPECT_EQ(State(), "Failed JobStatusCheckTimeoutExceeded");
 }
 

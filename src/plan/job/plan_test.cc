@@ -27,7 +27,7 @@ class JobStory : public Story {
 };
 
 TEST_F(JobStory, NamesAreStoredBeforeAnythingBearsThem) {
-  Add(Kind::kRayJob, SampleJob().json());
+  AddJob(SampleJob());
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "Initializing");
   EXPECT_TRUE(job().HasFinalizer(finalizer::kRayJob));
@@ -40,7 +40,7 @@ TEST_F(JobStory, NamesAreStoredBeforeAnythingBearsThem) {
 }
 
 TEST_F(JobStory, AFirstStatusThatWasNeverStoredCostsNoAttempt) {
-  Add(Kind::kRayJob, SampleJob().json());
+  AddJob(SampleJob());
   StepJob();
   const std::string name = status().cluster_name;
   Edit(Kind::kRayJob, "j", "status: null");
@@ -60,8 +60,7 @@ TEST_F(JobStory, HttpModeRunsToSuccess) {
   EXPECT_TRUE(Has(plan_.metadata, "annotations: {heliostat/ray-session: session-1}"));
   EXPECT_EQ(plan_.follow.value().dashboard.value().address, "10.0.0.1");
   now_ += 1min;
-  RaySays("SUCCEEDED");
-  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(StepJobOn("SUCCEEDED"), "");
   EXPECT_TRUE(Has(job()["status"], R"(jobDeploymentStatus: Complete, jobStatus: SUCCEEDED,
     succeeded: 1, failed: 0, message: Ray says SUCCEEDED, endTime: '2026-01-01T00:01:00Z',
     rayJobInfo: {endTime: '2026-01-01T00:01:00Z'}, rayClusterStatus: {state: ready})"));
@@ -77,7 +76,7 @@ TEST_F(JobStory, AFailedDriverLeavesItsExitCode) {
 }
 
 TEST_F(JobStory, AnInvalidJobMakesNothing) {
-  Add(Kind::kRayJob, SampleJob("backoffLimit: -1").json());
+  AddJob(SampleJob("backoffLimit: -1"));
   StepJob();
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "ValidationFailed ValidationFailed");
@@ -85,13 +84,13 @@ TEST_F(JobStory, AnInvalidJobMakesNothing) {
 }
 
 TEST_F(JobStory, AnotherControllersJobIsLeftAlone) {
-  Add(Kind::kRayJob, SampleJob("managedBy: kueue.x-k8s.io/multikueue").json());
+  AddJob(SampleJob("managedBy: kueue.x-k8s.io/multikueue"));
   StepJob();
   EXPECT_TRUE(Has(job().view(), "status: null, metadata: {finalizers: null}"));
 }
 
 TEST_F(JobStory, ARefusedClusterIsExplained) {
-  Add(Kind::kRayJob, SampleJob().json());
+  AddJob(SampleJob());
   failure_ = {Verb::kCreate, "RayCluster", {Code::kDenied, "a webhook said no"}};
   for (int pass = 0; pass < 3; ++pass) StepJob();
   EXPECT_EQ(status().message, "a webhook said no");
@@ -105,15 +104,13 @@ TEST_F(JobStory, ASubmitterThatOnlyAttachesCannotFailTheJob) {
   now_ += 1h;
   RayLacksJob();
   EXPECT_EQ(StepJob(), "submit the driver, create Service j-head-svc");
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
 TEST_F(JobStory, AFailureIsDeclaredOnceTheSubmitterHasShownItsLog) {
   StartDriver(SampleJob("submissionMode: K8sJobMode"));
-  RaySays("FAILED");
-  StepJob();
+  StepJobOn("FAILED");
   EXPECT_EQ(State(), "Running FAILED");
   EndSubmitter("Complete");
   StepJob();
@@ -122,21 +119,17 @@ TEST_F(JobStory, AFailureIsDeclaredOnceTheSubmitterHasShownItsLog) {
 
 TEST_F(JobStory, ASubmitterThatNeverRunsDelaysAFailureOnlyALittle) {
   StartDriver(SampleJob("submissionMode: K8sJobMode"));
-  RaySays("FAILED");
-  StepJob();
+  StepJobOn("FAILED");
   EXPECT_EQ(plan_.requeue_at, now_ + 10s);
-  now_ += 10s;
-  StepJob();
+  StepJobAfter(10s);
   EXPECT_EQ(State(), "Failed FAILED AppFailed");
 }
 
 TEST_F(JobStory, AMissingEntrypointIsWarnedOfAtOnceAndFailsTheSubmission) {
-  Add(Kind::kRayJob, SampleJob("entrypoint: null").json());
+  AddJob(SampleJob("entrypoint: null"));
   StepJob();
   EXPECT_THAT(plan_.warnings.at(0).message, HasSubstr("spec.entrypoint: is required"));
-  ReadyCluster();
-  StepJob();
-  RayLacksJob();
+  ReadyToSubmit();
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "Failed SubmissionFailed");
   EXPECT_THAT(status().message, HasSubstr("spec.entrypoint: is required"));
@@ -144,8 +137,7 @@ TEST_F(JobStory, AMissingEntrypointIsWarnedOfAtOnceAndFailsTheSubmission) {
 
 TEST_F(JobStory, AKeptClusterIsTakenOverAndThenTreatedAsOurOwn) {
   Add(Kind::kRayCluster, SampleCluster({.metadata = "labels: {heliostat/shape: x}"}).json());
-  Add(Kind::kRayJob,
-      SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}).json());
+  AddJob(SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}));
   EXPECT_EQ(StepJob(), "patch RayCluster c");
   EXPECT_EQ(plan_.requeue_at, now_ + 100ms);
   StepJob();
@@ -159,9 +151,8 @@ TEST_F(JobStory, AKeptClusterIsTakenOverAndThenTreatedAsOurOwn) {
 
 TEST_F(JobStory, AJobThatBeginsSuspendedLeavesAKeptClusterAlone) {
   Add(Kind::kRayCluster, SampleCluster({.metadata = "labels: {heliostat/shape: x}"}).json());
-  Add(Kind::kRayJob, SampleJob("suspend: true, shutdownAfterJobFinishes: true",
-                               {.metadata = "annotations: {heliostat/warm-cluster: c}"})
-                         .json());
+  AddJob(SampleJob("suspend: true, shutdownAfterJobFinishes: true",
+                   {.metadata = "annotations: {heliostat/warm-cluster: c}"}));
   for (int pass = 0; pass < 4; ++pass) EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "Suspended");
   EXPECT_FALSE(Find(Kind::kRayCluster, "c").IsControlledBy(job()));
@@ -169,8 +160,7 @@ TEST_F(JobStory, AJobThatBeginsSuspendedLeavesAKeptClusterAlone) {
 
 TEST_F(JobStory, OnlyAKeptClusterThatHasNoOwnerIsTakenOver) {
   Add(Kind::kRayCluster, SampleCluster().json());
-  Add(Kind::kRayJob,
-      SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}).json());
+  AddJob(SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}));
   for (const char* metadata :
        {"{}",
         "{labels: {heliostat/shape: x}, ownerReferences: [{uid: other, controller: true}]}"}) {
@@ -183,8 +173,7 @@ TEST_F(JobStory, OnlyAKeptClusterThatHasNoOwnerIsTakenOver) {
 
 TEST_F(JobStory, TheUsersSubmitterSubmitsAndMayFinishItsWork) {
   StartDriver(SampleJob(kOwnSubmitter));
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Running SUCCEEDED");
   EXPECT_EQ(plan_.requeue_at, now_ + 300s);
   EndSubmitter("Failed");
@@ -206,8 +195,7 @@ TEST_F(JobStory, RayIsAskedAgainBeforeASubmitterIsBlamed) {
   StepJob();
   RayLacksJob();
   EndSubmitter("Failed");
-  now_ += 1h;
-  StepJob();
+  StepJobAfter(1h);
   EXPECT_EQ(State(), "Running");
   RayLacksJob();
   StepJob();
@@ -231,8 +219,7 @@ TEST_F(JobStory, AStopReachesADriverThatASubmitterHasJustStarted) {
   ReadyCluster(SampleJob(kOwnSubmitter));
   EXPECT_EQ(StepJob(), "create Job j");
   Edit(Kind::kRayJob, "j", "metadata: {annotations: {heliostat/stop: j-uid}}");
-  RaySays("RUNNING");
-  StepJob();
+  StepJobOn("RUNNING");
   EXPECT_EQ(StepJob(), "stop the driver");
 }
 
@@ -246,8 +233,7 @@ TEST_F(JobStory, InteractiveModeWaitsForTheUser) {
   RayLacksJob();
   StepJob();
   EXPECT_EQ(status().message, "Waiting for you to submit a job with the id \"mine\"");
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
   EXPECT_EQ(submissions_, 0);
 }
@@ -272,9 +258,8 @@ TEST_F(JobStory, AnotherJobWithTheSubmittersNameIsPointedOut) {
 
 TEST_F(JobStory, DoubleParsingSilencesOnlyTheWarningOfEscapes) {
   settings_.parse_entrypoint_twice = true;
-  Add(Kind::kRayJob, SampleJob(R"(submissionMode: K8sJobMode, entrypoint: 'a \&\& b',
-                                  runtimeEnvYAML: 'workingDir: x')")
-                         .json());
+  AddJob(SampleJob(R"(submissionMode: K8sJobMode, entrypoint: 'a \&\& b',
+                                  runtimeEnvYAML: 'workingDir: x')"));
   StepJob();
   ASSERT_EQ(plan_.warnings.size(), 1U);
   EXPECT_EQ(plan_.warnings[0].reason, "UnknownRuntimeEnvKey");
@@ -293,8 +278,7 @@ TEST_F(JobStory, ASidecarThatEndsBeforeTheClusterIsReadyDoesNotStrandTheJob) {
     {name: ray-job-submitter, state: {terminated: {exitCode: 0}}}]})");
   StepCluster();
   StepJob();
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }
 
@@ -307,15 +291,13 @@ TEST_F(JobStory, ASidecarsHeadThatDiesBeforeTheDriverStartsFailsTheAttempt) {
 }
 
 TEST_F(JobStory, ASelectedClusterIsAwaitedAndThenOnlyUsed) {
-  Add(Kind::kRayJob,
-      SampleJob("clusterSelector: {ray.io/cluster: c}, shutdownAfterJobFinishes: true").json());
+  AddJob(SampleJob("clusterSelector: {ray.io/cluster: c}, shutdownAfterJobFinishes: true"));
   for (int pass = 0; pass < 3; ++pass) EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(status().message, "RayCluster c does not exist; create it, or correct clusterSelector");
   EXPECT_EQ(plan_.warnings.at(0).reason, "RayClusterNotFound");
   Add(Kind::kRayCluster, SampleCluster().json());
   StartDriver();
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
   EXPECT_EQ(StepJob(), "");
   EXPECT_FALSE(Find(Kind::kService, "j-head-svc"));
@@ -324,8 +306,7 @@ TEST_F(JobStory, ASelectedClusterIsAwaitedAndThenOnlyUsed) {
 TEST_F(JobStory, AnOlderJobWithTheSameIdIsNotMistakenForOurs) {
   ReadyCluster(SampleJob("jobId: mine"));
   StepJob();
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Failed SubmissionFailed");
   EXPECT_THAT(status().message, HasSubstr("already has a job with the id \"mine\""));
 }
@@ -350,9 +331,7 @@ TEST_F(JobStory, ADriverThatRayHasForgottenIsNotSubmittedAgain) {
 }
 
 TEST_F(JobStory, ARequestThatRayRejectsFailsTheAttempt) {
-  ReadyCluster(SampleJob());
-  StepJob();
-  RayLacksJob();
+  ReadyToSubmit(SampleJob());
   failure_ = {Verb::kSubmit, "Driver", {Code::kInvalid, "bad runtime_env"}};
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(State(), "Failed SubmissionFailed");
@@ -362,8 +341,7 @@ TEST_F(JobStory, ARequestThatRayRejectsFailsTheAttempt) {
 TEST_F(JobStory, OurOwnRestartChangesNothing) {
   StartDriver(SampleJob());
   report_ = {};
-  now_ += 24h;
-  EXPECT_EQ(StepJob(), "");
+  EXPECT_EQ(StepJobAfter(24h), "");
   EXPECT_EQ(State(), "Running RUNNING");
   EXPECT_EQ(plan_.follow.value().job_id, status().job_id);
 }
@@ -372,22 +350,20 @@ TEST_F(JobStory, ARunningJobOfKubeRaysIsFollowed) {
   StartDriver(SampleJob());
   ForgetAttempt();
   StepJob();
-  RaySays("SUCCEEDED");
-  StepJob();
+  StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
   EXPECT_EQ(submissions_, 1);
 }
 
 TEST_F(JobStory, ADriverThatKubeRaysSidecarStartedEarlyIsOurs) {
-  Add(Kind::kRayJob, SampleJob("submissionMode: SidecarMode").json());
+  AddJob(SampleJob("submissionMode: SidecarMode"));
   Edit(Kind::kRayJob, "j",
        "status: {jobDeploymentStatus: Initializing, rayClusterName: j-theirs, jobId: j-theirs}");
   ReadyCluster();
   ForgetAttempt();
   StepJob();
   StepJob();
-  RaySays("RUNNING");
-  StepJob();
+  StepJobOn("RUNNING");
   EXPECT_EQ(State(), "Running RUNNING");
 }
 
