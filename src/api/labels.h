@@ -1,5 +1,4 @@
-// Labels, annotations and finalizers. Other programs read those under ray.io/, so they never
-// change.
+// Labels, annotations and finalizers. Other programs read those under ray.io/, which never change.
 #pragma once
 
 #include <string_view>
@@ -22,11 +21,11 @@ inline constexpr std::string_view kSubmissionMode = "ray.io/job-submission-mode"
 inline constexpr std::string_view kAppName = "app.kubernetes.io/name";
 inline constexpr std::string_view kCreatedBy = "app.kubernetes.io/created-by";
 
-// The values of the last two.
+// These are the values of kAppName and kCreatedBy.
 inline constexpr std::string_view kKubeRay = "kuberay";
 inline constexpr std::string_view kKubeRayOperator = "kuberay-operator";
 
-// On a job that keeps its cluster for the next, and on that cluster.
+// Marks a job that was run with --keep, and its cluster, with a hash of the cluster's inputs.
 inline constexpr std::string_view kClusterHash = "heliostat/shape";
 
 }  // namespace heliostat::label
@@ -50,7 +49,7 @@ inline constexpr std::string_view kMinReadyWorkers = "heliostat/min-ready-worker
 inline constexpr std::string_view kEntrypointParsing = "heliostat/entrypoint-parsing";
 inline constexpr std::string_view kInjectMultiHost = "heliostat/inject-multi-host";
 
-// And we keep our state in these:
+// Heliostat keeps its state in these:
 inline constexpr std::string_view kAttempt = "heliostat/attempt";
 inline constexpr std::string_view kAttemptId = "heliostat/attempt-id";
 inline constexpr std::string_view kRaySession = "heliostat/ray-session";
@@ -72,7 +71,7 @@ inline constexpr std::string_view kIsolation = "heliostat/isolation";
 inline constexpr std::string_view kWarmCluster = "heliostat/warm-cluster";
 inline constexpr std::string_view kDeleted = "heliostat/deleted";
 
-// Whether it describes what has happened to one object, and so must not pass to a copy or a child.
+// Whether the annotation is one object's state, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
          key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead ||

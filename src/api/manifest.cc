@@ -5,7 +5,7 @@
 namespace heliostat {
 namespace {
 
-// What is wrong with `apiVersion` and `kind`, which decide how the rest is read.
+// Checks `apiVersion` and `kind`, which decide how the rest is read.
 Problems CheckType(JsonView object) {
   Problems problems;
   const Field root = Field(object, problems).Under("UnknownKind");

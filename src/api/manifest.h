@@ -20,12 +20,12 @@ class Origin {
   Origin(std::string file, std::shared_ptr<const SourceMap> source)
       : file_(std::move(file)), source_(std::move(source)) {}
 
-  // The origin of an item, if this is that of a `List`.
+  // Returns the origin of an item, given that this object is a `List`.
   Origin OfItem(std::string index) const;
 
   const std::string& file() const { return file_; }
   Position Locate(const Strings& path) const;
-  // "job.yaml:12:7: spec.entrypont: unknown field".
+  // Returns text such as "job.yaml:12:7: spec.entrypont: unknown field".
   std::string Describe(const Problem& problem) const;
 
  private:
@@ -48,10 +48,10 @@ struct Finding {
 };
 
 struct ManifestSet {
-  // Once there are this many, further objects are not read.
+  // Once there are this many errors, further objects are not read.
   static constexpr size_t kMostErrors = 1000;
 
-  // Adds what `text` holds: YAML documents or JSON, with `List`s opened.
+  // Adds the objects in `text`, which is YAML or JSON. A `List` is replaced by its items.
   void Read(const std::string& file, std::string_view text);
   void Add(Json object, const Origin& origin);
 

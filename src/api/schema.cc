@@ -110,7 +110,7 @@ Json Schema::ToOpenApi() const {
   // Kubernetes' grammar of a quantity: a decimal number, and then a suffix or an exponent.
   constexpr std::string_view kQuantity =
       R"(^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$)";
-  // In the order of the enumeration.
+  // The names are in the order of Schema::Type.
   constexpr std::array kNames = {"",        "string", "integer", "integer", "",      "number",
                                  "boolean", "",       "array",   "object",  "object"};
   Json schema = JsonObject();

@@ -9,7 +9,7 @@
 namespace heliostat {
 namespace {
 
-// For what no narrower id covers.
+// This is the rule id of a problem that has no more specific one.
 constexpr std::string_view kGeneralRule = "InvalidValue";
 
 const Schema& SchemaOf(Kind kind) {

@@ -1,4 +1,3 @@
-// What makes an object unacceptable.
 #pragma once
 
 #include "api/field.h"
@@ -6,11 +5,11 @@
 
 namespace heliostat {
 
-// Everything: unknown fields, wrong types, and the rules below. For what a user hands us.
+// Checks a user's manifest fully: for unknown fields, wrong types, and broken rules.
 Problems Validate(Kind kind, JsonView object);
 
-// Only the rules that a schema cannot express. For what an API server has already accepted, whose
-// schema may be newer than ours.
+// Checks only the rules that a schema cannot express. Use it for an object that an API server has
+// already accepted, since that server's schema may be newer than ours.
 Problems CheckRules(Kind kind, JsonView object);
 
 // Turns each quantity such as 0.5 into text, since the API server takes only whole numbers.

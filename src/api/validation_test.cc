@@ -9,12 +9,12 @@
 namespace heliostat {
 namespace {
 
-// The fields that are laid over a valid object, and what is then wrong with it.
+// Each row has a merge patch for a valid object, and the problems that are then expected.
 using Rules = std::vector<std::pair<std::string, std::string>>;
 
 constexpr const char* kTemplate = "template: {spec: {containers: [{name: ray}]}}";
 
-// Each row patches the place at the JSON pointer `where`, and paths are told from there.
+// Each row patches the value at the JSON pointer `where`, and its paths are relative to that.
 void ExpectRules(Kind kind, const std::string& spec, const char* where, const Rules& rules) {
   const std::string prefix = Problem{Split(Cut(where, "/").after, '/')}.PathText() + ".";
   for (const auto& [fields, expected] : rules) {

@@ -23,7 +23,7 @@ Strings LongFlags(const Usage& usage) {
 }
 
 Strings Choices(const Usage::Parameter* flag, const std::string& prefix) {
-  // Upper-case words are types, as in DIR|URI.
+  // Upper-case words, as in DIR|URI, are placeholders and not choices.
   if (flag == nullptr || flag->value != Lower(flag->value)) return {};
   Strings choices = Split(flag->value, '|');
   for (std::string& choice : choices) choice.insert(0, prefix);

@@ -1,4 +1,4 @@
-// What the shells' scripts in deploy/completions offer.
+// Tab completion, for the shell scripts in deploy/completions.
 #pragma once
 
 #include <functional>
@@ -8,10 +8,10 @@
 
 namespace heliostat {
 
-// Runs this program with `words`, and gives what it printed.
+// Runs `heliostat` with `words` as its arguments, and returns its standard output.
 using AskSelf = std::function<std::string(const Strings& words)>;
 
-// What the last of `words`, which may be empty, could become. None leaves the shell to offer files.
+// Returns the completions of the last word. If there are none, the shell offers file names.
 Strings Complete(std::span<const Usage> commands, Strings words, const AskSelf& ask);
 
 }  // namespace heliostat

@@ -28,7 +28,7 @@ Result<> WriteManPages(const Path& folder) {
   return {};
 }
 
-// What other programs ask of this one: local mode's background processes, shells and the build.
+// Runs `heliostat internal ROLE`, which local mode's processes, shells and the build call.
 int RunInternal(const std::string& role, const Strings& words) {
   if (role == "keeper") return RunKeeper(words);
   Result<> outcome = Fail(Code::kInvalid, "there is no internal role \"{}\"", role);
@@ -46,7 +46,7 @@ int RunInternal(const std::string& role, const Strings& words) {
 
 int main(int argc, char** argv) {
   heliostat::Strings words(argv + 1, argv + argc);
-  // As KubeRay's chart starts its operator.
+  // KubeRay's chart starts its operator as `manager`.
   if (heliostat::Path(argv[0]).filename() == "manager") words.insert(words.begin(), "operator");
   if (words.size() > 2 && words[0] == "internal")
     return heliostat::RunInternal(words[1], {words.begin() + 2, words.end()});

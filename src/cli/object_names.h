@@ -15,7 +15,7 @@ struct ObjectNames {
   // Takes "KIND NAME...", "KIND/NAME...", or with a `default_kind`, one bare "NAME".
   static Result<ObjectNames> Parse(const Strings& words,
                                    std::optional<Kind> default_kind = std::nullopt);
-  // The same for exactly one object, which is of the first of `kinds` unless it says otherwise.
+  // Parses the name of exactly one object. A bare name has the first of `kinds`.
   static Result<ObjectNames> ParseOne(const Strings& words, const std::vector<Kind>& kinds);
 
   const std::string& name() const { return names.front(); }
@@ -24,7 +24,7 @@ struct ObjectNames {
   Strings names;
 };
 
-// "job", "cluster", "pod".
+// Returns a word such as "job", "cluster" or "pod".
 std::string NounFor(Kind kind);
 
 }  // namespace heliostat

@@ -72,7 +72,7 @@ class ParsedFlags : public Flags {
   void AddTrailing(Strings& words) override { trailing_ = &words; }
   void Required() override { last_->required(); }
 
-  // Gives whether the command should run: it should not after --help.
+  // Returns whether the command should run, which is false after --help.
   Result<bool> Parse(Strings words) {
     if (const auto dashes = std::ranges::find(words, "--");
         trailing_ != nullptr && dashes != words.end()) {

@@ -26,7 +26,7 @@ class Flags {
   virtual void Add(const std::string& names, bool& value, const std::string& help) = 0;
   virtual void Add(const std::string& names, std::string& value, const std::string& help) = 0;
   virtual void Add(const std::string& names, Strings& values, const std::string& help) = 0;
-  // Not negative.
+  // Refuses a negative number.
   virtual void Add(const std::string& names, std::optional<int64_t>& value,
                    const std::string& help) = 0;
   virtual void Add(const std::string& names, std::optional<Duration>& value,
@@ -34,9 +34,9 @@ class Flags {
   // `choices` are separated by spaces.
   virtual void AddChoice(const std::string& names, std::string& value, std::string_view choices,
                          const std::string& help) = 0;
-  // The words after `--`.
+  // Receives the words after `--`.
   virtual void AddTrailing(Strings& words) = 0;
-  // Of the flag that was added last.
+  // Makes the flag that was added last mandatory.
   virtual void Required() = 0;
 };
 
@@ -52,7 +52,7 @@ class Subcommand {
   virtual void Declare(Flags& flags) = 0;
   // Fails if the arguments make no sense together.
   virtual Result<> CheckUsage() { return {}; }
-  // Gives the exit code. A failure with no message has been reported already.
+  // Returns the exit code. A failure with no message has been reported already.
   virtual Async<int> Run(IoLoop& loop) = 0;
 };
 
@@ -64,14 +64,14 @@ struct SubcommandEntry {
   std::string_view summary;
   SubcommandPtr (*make)();
   int failure_code = kExitFailure;
-  // In place of all but the name, for a command that parses its own arguments.
+  // A command that parses its own arguments sets only `name` and these two functions.
   int (*run)(std::string_view program, const Strings& words) = nullptr;
   Usage (*describe)(std::string_view program) = nullptr;
 };
 
 std::vector<Usage> DescribeAll(std::span<const SubcommandEntry> entries);
 
-// With or without its "=VALUE".
+// Whether `word` is -n, --namespace, --context or --kubeconfig, with or without "=VALUE".
 bool IsTargetFlag(std::string_view word);
 // As with kubectl, the flags that choose a target may come before the command.
 void MoveCommandToFront(Strings& words);

@@ -8,8 +8,7 @@
 namespace heliostat {
 namespace {
 
-// Only the leader answers. The lead may be passing on, and the API server's proxy picks any
-// replica.
+// Only the leader answers, but leadership may be changing, and the Service picks any replica.
 constexpr int kMostTries = 30;
 
 std::string OperatorNamespace() {
@@ -80,7 +79,7 @@ Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
   for (int tries = 1;; ++tries) {
     if (is_remote && proof_.empty()) {
       CO_TRY(co_await Prove(ns));
-      // A body is taken only once the proof has been shown.
+      // The operator accepts a request with a body only if it has seen the proof before.
       if (request.method == "POST") CO_TRY(co_await Call(ns, "/code"));
     }
     if (is_remote) request.headers.Set(std::string(kProofHeader), proof_);

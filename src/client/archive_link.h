@@ -8,13 +8,13 @@
 
 namespace heliostat {
 
-// The way to the history and the code that the local service or the operator keeps. Calls fail with
-// kNotFound where none is kept.
+// An HTTP client for the history and code that the local service or the operator stores. Calls fail
+// with kNotFound if neither is stored.
 class ArchiveLink {
  public:
-  // On Kubernetes it proves the first of `claims` that the caller can, in the namespace of the
-  // first call. `need` says what the last of them takes, as in "history takes the right to list
-  // rayjobs".
+  // On Kubernetes, the link creates an AccessProof for the first of `claims` that RBAC allows the
+  // user, in the namespace of the first call. `need` starts the error message if RBAC allows none,
+  // as in "history takes the right to list rayjobs".
   ArchiveLink(Target& target, std::vector<Strings> claims, std::string need)
       : target_(target), claims_(std::move(claims)), need_(std::move(need)) {}
 
@@ -24,7 +24,7 @@ class ArchiveLink {
 
  private:
   Async<> Prove(std::string ns);
-  // To the operator that leads now.
+  // Connects to the local service, or to the operator's current leader.
   Task<std::unique_ptr<Http>> Connect();
 
   Target& target_;

@@ -7,14 +7,14 @@
 
 namespace heliostat {
 
-// Carries Ray Client's connections from a loopback port to a local cluster's head. They can run
-// code, so unless Ray itself wants a token, only this user's are taken.
+// Forwards Ray Client's connections from a loopback port to a cluster's head. A connection can run
+// code, so unless Ray requires a token, only this user's connections are accepted.
 class ClientRelay {
  public:
-  // `target` and `ray` must outlive it.
+  // `target` and `ray` must outlive the relay.
   ClientRelay(Target& target, const RayAccess& ray, Fd listener);
 
-  // The address, and on a second line any variables that a client needs.
+  // Returns the ray:// address, and on a second line any variables that a client needs.
   std::string Instructions() const;
 
  private:

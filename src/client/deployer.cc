@@ -21,7 +21,7 @@ bool MakesPods(const Manifest& manifest) {
   return OwnClusterSpec(manifest.kind, manifest.object).exists();
 }
 
-// The same field names, with a zero for each value that is no mapping.
+// Returns the field names of `value`, with a zero in place of each value that is not a mapping.
 Json FieldNamesOf(JsonView value) {
   Json names = 0;
   for (const auto& [name, field] : value.Fields()) At(names, {name}) = FieldNamesOf(field);
@@ -45,7 +45,7 @@ Result<> RecordAppliedFields(Json& object) {
   return {};
 }
 
-// The manifest without what only a server writes, since it may have come from `get -o yaml`.
+// Removes the fields that only a server writes, since a manifest may come from `get -o yaml`.
 Result<Json> WantedObject(const Manifest& manifest) {
   Json object = manifest.object;
   MakeObject(object).erase("status");
@@ -104,7 +104,7 @@ Async<> Deployer::Prepare(ManifestSet& set) {
 Async<> Deployer::ShipCode(ManifestSet& set) {
   for (Manifest& manifest : set.manifests) {
     if (!ships_code_ || manifest.kind != Kind::kRayJob) continue;
-    // Those of a manifest that came from `get -o yaml` would stand for old code.
+    // In a manifest that came from `get -o yaml`, these annotations name old code.
     JsonObject& annotations = MakeObject(At(manifest.object, {"metadata", "annotations"}));
     annotations.erase(annotation::kCode);
     annotations.erase(annotation::kCodeDigest);
@@ -201,7 +201,7 @@ Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
   if (FailedWith(live, Code::kNotFound)) {
     Result<Object> created = co_await Create(manifest);
     if (created) co_return Applied{*std::move(created), "created"};
-    // Another command may have been quicker.
+    // Another command may have created the object meanwhile.
     if (!FailedWith(created, Code::kAlreadyExists) || key.name.empty())
       co_return Failure(created.error());
     live = co_await target_.store().Get(manifest.kind, key);

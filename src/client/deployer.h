@@ -8,7 +8,7 @@
 
 namespace heliostat {
 
-// Brings manifests to a target.
+// Checks manifests, and creates or updates their objects on a target.
 class Deployer {
  public:
   struct Applied {
@@ -18,9 +18,9 @@ class Deployer {
 
   Deployer(Target& target, LaunchOptions options) : target_(target), options_(std::move(options)) {}
 
-  // For manifests that name their shipments already.
+  // Turns ShipCode off, for manifests whose annotations name shipped code already.
   void KeepCode() { ships_code_ = false; }
-  // In place of what the flags and this process would give.
+  // Uses an earlier run's launch, instead of building one from the flags and this process.
   void Reuse(Launch launch) { launch_ = std::move(launch); }
   // Set by `Prepare`, if pods are to run on this machine.
   const std::optional<Launch>& launch() const { return launch_; }
@@ -29,7 +29,7 @@ class Deployer {
   // approximated. It also puts the set in the order in which to apply it.
   Async<> Prepare(ManifestSet& set);
 
-  // Of the jobs in a set that has been prepared.
+  // Uploads the local code of each job in `set`. Call Prepare first.
   Async<> ShipCode(ManifestSet& set);
 
   Async<Object> Create(const Manifest& manifest);
@@ -39,7 +39,6 @@ class Deployer {
   Async<Applied> Apply(const Manifest& manifest);
 
  private:
-  // Adds to the set's errors.
   Async<> FindMissingReferences(ManifestSet& set);
   Result<> PrepareLaunch(const ManifestSet& set);
 

@@ -11,7 +11,7 @@ namespace heliostat {
 // Takes the next bytes of a log. Returns false once nobody wants more.
 using OutputSink = std::function<bool(std::string_view)>;
 
-// Streams a job's output to a sink, each attempt's after the last one's.
+// Streams a job's output to a sink, one attempt after another.
 class DriverOutput {
  public:
   // On Kubernetes a job's cluster waits for the command that created it to read the output.

@@ -93,7 +93,7 @@ std::string DescribeDeath(const PodDeath& death) {
   return Format("  {}  {} ({})\n", FormatTime(death.at), what, death.reason);
 }
 
-// Stands in for the record of an attempt that history lacks.
+// Builds from the live objects the record of an attempt that history lacks.
 Async<AttemptRecord> ReconstructAttempt(Target& target, Object job) {
   const std::string cluster = job["status"]["rayClusterName"].Text();
   Result<Objects> pods = cluster.empty() ? Objects() : co_await target.PodsOf({job.ns(), cluster});

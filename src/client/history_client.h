@@ -26,14 +26,14 @@ class HistoryClient {
 
   // An empty `cursor` starts at the newest job. The scope's kind and name are not used.
   Async<Page> Jobs(Scope scope, int64_t limit, std::string cursor = "");
-  // In order, or none. Without a `uid`, those of the last job that had the name.
+  // Returns the attempts in order. An empty `uid` stands for the last job that had the name.
   Async<std::vector<AttemptRecord>> Attempts(Key job, std::string uid);
-  // The next piece, which is empty at the end.
+  // Returns the bytes from `offset` on, a piece at a time, and "" at the end.
   Async<std::string> ReadLog(AttemptId attempt, int64_t offset);
-  // Nothing if the attempt wrote no files, or they are past retention. No nodes if none has
-  // reported.
+  // Returns nullopt if the attempt wrote no files or they have been pruned, and an empty list if no
+  // node has reported.
   Async<std::optional<Outputs>> ListOutputs(AttemptId attempt);
-  // The next piece, which is empty at the end.
+  // Returns the bytes from `offset` on, a piece at a time, and "" at the end.
   Async<std::string> ReadOutput(AttemptId attempt, std::string node, std::string path,
                                 int64_t offset);
 

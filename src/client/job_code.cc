@@ -38,7 +38,7 @@ class ArchiveBlobStore : public BlobStore {
     co_return {};
   }
 
-  // Gives the shipment's name.
+  // Uploads the shipment's packages and then the shipment itself, and returns its name.
   Async<std::string> Complete(Shipment shipment) {
     for (Package& package : shipment.packages) {
       CO_TRY_ASSIGN(const Strings missing, co_await Missing({package.blob}));

@@ -40,7 +40,7 @@ Async<ManifestSet> CopyJob(Target& target, FoundObject found, RunOptions options
 // Asks for the driver to be stopped, after which the job ends with jobStatus STOPPED. Returns the
 // job with the request stored in it.
 Async<Object> RequestStop(Target& target, Object job);
-// Also waits for the job to end, and returns its last state.
+// Calls RequestStop, waits for the job to end, and returns its last state.
 Async<Object> StopJob(Target& target, Object job);
 
 // Sets spec.suspend. With `waits`, a suspension returns only once the pods have gone.

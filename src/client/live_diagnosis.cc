@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// What is gone or hidden reads as absent.
+// Treats an object that is missing, or that the user may not read, as empty.
 template <typename T>
 Result<T> IfVisible(Result<T> found) {
   return FailedWith(found, Code::kNotFound) || FailedWith(found, Code::kDenied) ? T() : found;
@@ -53,7 +53,7 @@ Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {
       .now = target.loop().Now()};
   const JobContext context(world, target.settings());
 
-  // An answer may raise another question, but the objects allow only so many.
+  // An answer may raise another question. The loop ends, since the objects are finite.
   while (true) {
     Evidence evidence(context);
     const std::optional<Trouble> found = Diagnose(evidence);

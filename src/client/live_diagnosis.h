@@ -10,7 +10,7 @@ namespace heliostat {
 // Runs the operator's rules on what the caller can read now, whichever operator runs the job.
 // Evidence that the caller has no right to is left out.
 Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job);
-// What a job that waited for this cluster would be told.
+// Returns the diagnosis that a job would get while waiting for this cluster.
 Async<std::optional<Diagnosis>> DiagnoseCluster(Target& target, const Object& cluster);
 
 }  // namespace heliostat

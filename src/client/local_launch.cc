@@ -46,7 +46,7 @@ Result<Isolation> ChooseIsolation(std::string asked, Strings& notes) {
   return Isolation::kNamespaces;
 }
 
-// --python beats the config file's.
+// --python overrides the Pythons in the config file.
 Result<> ChoosePythons(const std::string& asked, const std::vector<ClusterSpec>& clusters,
                        Launch& launch) {
   for (ImageRule& rule : launch.images) {

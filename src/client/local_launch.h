@@ -10,7 +10,7 @@
 namespace heliostat {
 
 struct LaunchOptions {
-  // What these flags add to this process's folder, umask and variables.
+  // Returns this process's working directory, umask and environment, with --env applied.
   Result<Launch> Capture() const;
   bool any() const { return !python.empty() || env.any() || !isolation.empty(); }
 
@@ -19,11 +19,11 @@ struct LaunchOptions {
   std::string isolation;
 };
 
-// Settles what will stand in for the images and the nodes of the set's pods, and checks that it
-// works. It adds to `notes` what the user should know of that.
+// Chooses the Python, the isolation and the GPUs for the set's local pods, and checks that they
+// work. Adds to `notes` what the user should know about those choices.
 Result<Launch> ChooseLaunch(const LaunchOptions& options, const ManifestSet& set,
                             const Listener& listener, Strings& notes);
-// The same for the launch of an earlier run.
+// Checks that the launch of an earlier run still works, and adds to `notes` likewise.
 Result<Launch> Recheck(Launch launch, const ManifestSet& set, Strings& notes);
 
 }  // namespace heliostat

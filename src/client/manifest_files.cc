@@ -26,7 +26,8 @@ bool IsData(const Manifest& manifest) {
   return manifest.kind == Kind::kConfigMap || manifest.kind == Kind::kSecret;
 }
 
-// Those in the user's namespace. Unrelated files often use one name, so its own come last, and win.
+// Returns the ConfigMaps and Secrets in the namespace of `user`. Unrelated files often reuse a
+// name, so the objects from the same file as `user` come last, and take precedence.
 std::vector<JsonView> VisibleTo(const Manifest& user, const std::vector<const Manifest*>& data) {
   const std::string ns = KeyOf(user.object).ns;
   std::vector<JsonView> visible;
@@ -43,7 +44,7 @@ std::vector<JsonView> VisibleTo(const Manifest& user, const std::vector<const Ma
 }  // namespace
 
 Result<ManifestSet> ReadManifestFiles(const Strings& paths) {
-  // One byte more than the reader takes, so that it refuses a longer file without our reading on.
+  // Reading one byte past the parser's limit makes the parser refuse a longer file.
   constexpr size_t kLimit = kMaxYamlBytes + 1;
   ManifestSet set;
   for (const std::string& path : paths) {

@@ -38,7 +38,7 @@ struct JobList {
 // job has the annotation heliostat/deleted.
 Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit);
 
-// What it takes to talk to a cluster's Ray.
+// The addresses and the token with which to reach a cluster's Ray.
 struct RayAccess {
   Endpoint dashboard;
   int client_port = 0;

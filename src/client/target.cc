@@ -19,7 +19,7 @@ Async<StreamPtr> DialService(IoLoop& loop, std::shared_ptr<ServiceLink> link) {
   co_return OpenStream(loop, std::move(socket));
 }
 
-// A service that is dying still takes connections, and only a read can be repeated on the next.
+// A service that is exiting still accepts connections. A GET comes first, since it can be retried.
 Async<StreamPtr> DialAfterARead(IoLoop& loop, std::shared_ptr<ServiceLink> link) {
   HttpClient client(loop, [&] { return DialService(loop, link); }, "localhost");
   CO_TRY(co_await client.Send({.target = "/version"}));

@@ -32,7 +32,7 @@ class Target : public Backend {
   static Result<std::unique_ptr<Target>> Open(IoLoop& loop, const TargetOptions& options,
                                               const Listener& listener);
 
-  // A target on Kubernetes.
+  // Makes a target on Kubernetes.
   Target(IoLoop& loop, ApiServer server, std::string ns, Listener listener)
       : loop_(loop),
         ns_(std::move(ns)),

@@ -12,10 +12,10 @@ namespace heliostat {
 namespace {
 
 constexpr Seconds kKeptFor = 30min;
-// A cluster that is closer than this to its end might be deleted while it changes hands.
+// A cluster this close to its TTL might be deleted while the next job takes it over.
 constexpr Duration kReuseMargin = 1min;
 
-// Empty if jobs like this one can run on one cluster, one after another.
+// Returns the setting that keeps such jobs from reusing a cluster, or "" if there is none.
 std::string_view ObstacleToReuse(const JobSpec& spec) {
   if (!spec.owns_cluster()) return "clusterSelector, whose cluster stays anyway";
   if (!spec.job_id.empty()) return "jobId, which Ray takes only once";
@@ -59,9 +59,9 @@ Async<std::string> ClusterHashOf(Target& target, std::optional<Launch> launch, O
   co_return HashSpec(Json(std::move(parts)));
 }
 
-// One with no owner was let go by a command that got no further.
+// A cluster with no owner was orphaned by a `run` that then failed to create its job.
 Task<bool> IsReusable(Target& target, Object cluster) {
-  // Its pods know the number of their attempt.
+  // Pods have their attempt's number in a variable, and a new job starts at attempt 1.
   if (cluster.is_deleting() || cluster.Annotation(annotation::kAttempt) != "1" ||
       cluster["status"]["state"].Text() != "ready") {
     co_return false;
@@ -75,7 +75,7 @@ Task<bool> IsReusable(Target& target, Object cluster) {
       target.loop().Now() < status.end_time.value_or(Time()) + kKeptFor - kReuseMargin;
 }
 
-// The pods' launch goes with the job that made them, so the cluster gets a copy of its own.
+// The launch Secret is deleted with the job that owns it, so the cluster gets its own copy.
 Async<> OrphanCluster(Target& target, Object cluster) {
   Json patch;
   At(patch, {"metadata", "resourceVersion"}) = cluster.version();

@@ -1,5 +1,5 @@
-// `run --keep` leaves a job's cluster up, labelled with a digest of all that its pods were made
-// from. The next job of that shape takes it over.
+// `run --keep` leaves a job's cluster up, labelled with a hash of all that its pods were made from.
+// The next job with the same hash takes the cluster over.
 #pragma once
 
 #include <optional>
@@ -9,11 +9,11 @@
 
 namespace heliostat {
 
-// Makes `job` keep its cluster for a while, or else undoes that for a copy of one that did.
+// With `keep`, gives `job` a TTL that keeps its cluster. Otherwise, removes an earlier --keep.
 Result<> SetKeeping(Json& job, bool keep, const Listener& listener);
 
-// Gives `job` its shape if it is to `keep` its cluster. If an ended job has kept one of that shape,
-// it lets go of it, and `job` is told to take it. What the pods mount must have been applied.
+// With `keep`, labels `job` with its hash. If a finished job has kept a cluster with that hash,
+// orphans the cluster and annotates `job` to take it. Apply the pods' ConfigMaps and Secrets first.
 Async<> SeekWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job, bool keep);
 
 }  // namespace heliostat

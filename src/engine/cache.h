@@ -38,7 +38,7 @@ class Cache {
   // Returns what a planner can know of `self` without asking Ray.
   World WorldOf(const Object& self) const;
 
-  // These two are as in Informer. An object of a kind that cannot be listed is out of scope.
+  // These call Informer's methods. An object of a kind that cannot be listed is out of scope.
   bool Observe(Kind kind, const Object& object);
   void ObserveDeletion(Kind kind, const Object& object);
 

@@ -133,7 +133,7 @@ Async<DriverReport> DriverWatcher::Ask() {
   if (FailedWith(found, Code::kDenied)) authenticated_ = false;
   CO_TRY_ASSIGN(std::optional<RayJobInfo> job, std::move(found));
   if (!job) {
-    // The session is read second, so an unchanged session proves that it gave the answer above.
+    // The session is read after the job, so an unchanged session proves that Ray has not restarted.
     CO_TRY_ASSIGN(std::string session, co_await client_->SessionName());
     co_return DriverReport{
         .answer = Answer::kUnknownJob, .asked_at = asked_at, .session = std::move(session)};

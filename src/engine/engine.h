@@ -25,7 +25,7 @@ class Engine {
  public:
   struct Options {
     Settings settings;
-    Strings namespaces;                // None for all namespaces.
+    Strings namespaces;                // Is empty for all namespaces.
     ArchiveThread* archive = nullptr;  // Without it, there is no history and no shipped code.
     Recorder::LaunchFinder find_launch;
     std::function<void(const Event&)> record;

@@ -103,7 +103,7 @@ Async<Json> EvidencePoller::LookUp(EvidenceReader& reader, Question question) {
   if (denied != denied_until_.end() && loop_.Now() < denied->second) co_return Json();
   Result<Json> answer = co_await reader.Answer(question);
   if (FailedWith(answer, Code::kDenied) && !IsForRay(question.topic)) {
-    // Nodes have no namespace, so the other rights are tried in that of any job.
+    // Nodes have no namespace, so the other permissions are tested in the namespace of any job.
     const bool borrows = right.second.empty() && !asked_by_.empty();
     if (denied_until_.empty())
       notice_.Spawn(LogMissingRights(borrows ? asked_by_.begin()->first.second.ns : right.second));

@@ -289,8 +289,7 @@ Async<Object> Reconciler::Write(Action& action) {
   return store.Create(action.kind, std::move(action.body));
 }
 
-// A conflict on a deletion may mean that a new object has the name, or only that the server is
-// busy.
+// A conflict on a deletion may mean that a new object has the name, or that the server is busy.
 Task<bool> Reconciler::IsGone(const Action& action, const Result<Object>& written) {
   if (!action.target) co_return false;
   if (action.verb != Verb::kDelete || !FailedWith(written, Code::kConflict))

@@ -32,8 +32,7 @@ struct ReconcilerContext {
   std::function<bool(Kind, const Key&)> is_reconciling;
 };
 
-// Makes the plans for one object, and carries them out. It remembers nothing that must survive a
-// restart.
+// Makes and carries out the plans for one object. Its state need not survive a restart.
 class Reconciler {
  public:
   Reconciler(const ReconcilerContext& context, const Controller& controller, const Object& object)
@@ -77,8 +76,7 @@ class Reconciler {
   std::unique_ptr<DriverWatcher> watcher_;
   // Objects with the name of one of our children, whose labels or kind the cache does not watch.
   std::map<std::pair<Kind, std::string>, Object> unwatched_;
-  // Children to list before the next plan, since a write to one got no answer and may have
-  // happened.
+  // The children to list before the next plan, since a write that got no answer may have happened.
   std::optional<ObjectQuery> in_doubt_;
   std::optional<ActionFailure> failure_;
   int64_t action_failures_ = 0;

@@ -28,7 +28,7 @@ Async<std::string> ReadFromNode(NodeLink& link, const std::string& path, int64_t
                    {"changedNs", changed_ns ? Json(*changed_ns) : Json()}});
 }
 
-// kUnavailable and kConflict are about the node, and ask for another try. Other failures do not.
+// Makes a failure permanent, since kUnavailable and kConflict blame the node and cause a retry.
 template <typename T>
 Result<T> AsLasting(Result<T> result) {
   if (!result) result.error().code = Code::kInternal;
@@ -157,7 +157,7 @@ Async<bool> OutputCopier::CopyChanges(Node& node, bool is_last) {
     const Result<> copied = co_await CopyFile(node, path, file, is_last);
     if (FailedWith(copied, Code::kUnavailable)) CO_TRY(copied);
     is_whole = is_whole && !FailedWith(copied, Code::kConflict);
-    // Until the end, an older version is better than none. It must not pass for the last one.
+    // While the driver runs, an older copy is better than none, but it must not pass for the last.
     if (!copied && is_last) Discard(node, path);
     if (copied || is_last) (node.outputs.files[path] = file).is_kept = copied.has_value();
   }

@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-// Never edit one: append the next.
+// Never edit a migration. Append a new one.
 constexpr auto kMigrations = std::to_array<std::string_view>({
     R"(CREATE TABLE attempts (
          id INTEGER PRIMARY KEY, namespace TEXT NOT NULL, name TEXT NOT NULL, uid TEXT NOT NULL,
@@ -84,7 +84,7 @@ Result<std::vector<AttemptRecord>> RecordFile::AttemptsOf(const Key& job, std::s
             {job.ns, job.name}));
     if (!last.empty()) uid = last[0][0];
   }
-  // The plus signs keep it from reading every job that has had the name.
+  // The plus signs keep SQLite from using the index by name, which has every job with that name.
   TRY_ASSIGN(const auto rows, database_.Run("SELECT record FROM attempts WHERE uid = ? AND "
                                             "+namespace = ? AND +name = ? ORDER BY attempt",
                                             {uid, job.ns, job.name}));

@@ -32,7 +32,7 @@ class RecordFile {
   Result<> Erase(const AttemptId& attempt);
 
   Result<std::optional<AttemptRecord>> Find(const AttemptId& attempt);
-  // In order. Without a `uid`, those of the last job that had the name.
+  // Returns the attempts in order. An empty `uid` stands for the last job that had the name.
   Result<std::vector<AttemptRecord>> AttemptsOf(const Key& job, std::string uid);
   // Visits each job as it was in its last attempt, from position `from` back to the oldest, until
   // `visit` returns false. A job's position changes only when the job begins another attempt. An

@@ -16,7 +16,7 @@ inline constexpr std::string_view kByName = "metadata.name";
 struct Watch {
   Kind kind;
   std::string selector;
-  // A change to an object requeues each planned object whose `index_value` equals this label of it.
+  // When a watched object changes, each object whose `index_value` equals this label is requeued.
   std::string_view index_label;
   // If set, plans can list the objects by that label, and do not run until the cache has them all.
   // Other kinds may prove impossible to list, and are then read one by one.
@@ -61,7 +61,7 @@ struct Controller {
   // Is set for the kind that runs drivers, whose attempts go into history. It returns whether the
   // status shows that Ray has known the driver.
   bool (*has_seen_driver)(const Object&) = nullptr;
-  // Is set for an optional kind. It is off if this gate is false, or if it may not be listed.
+  // Is set for an optional kind, which is off if this gate is false or RBAC forbids listing it.
   std::string_view feature_gate;
 };
 

@@ -24,15 +24,14 @@ struct Action {
   static Action Patch(Kind kind, Object target, Json patch, std::string subject,
                       std::string reason);
 
-  // "create pod x-head-: the cluster has no head".
+  // Returns text such as "create Pod x-head-: the cluster has no head".
   std::string ToString() const;
 
   Verb verb = Verb::kCreate;
   Kind kind = Kind::kRayJob;
-  Object target;  // The object to delete or patch.
-  Json body;      // The new object, the merge patch, or the request to Ray.
-  std::string
-      subject;  // KubeRay's word for the object in events and conditions, such as "HeadPod".
+  Object target;        // The object to delete or patch.
+  Json body;            // The new object, the merge patch, or the request to Ray.
+  std::string subject;  // KubeRay's word for the object in events, such as "HeadPod".
   std::string reason;
   // For a creation: a merge patch with the fields that Plan::Apply keeps up to date afterwards.
   Json updates;

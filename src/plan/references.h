@@ -10,10 +10,10 @@
 
 namespace heliostat {
 
-// The ConfigMaps and Secrets that the pods of a RayJob or RayCluster read.
+// Returns the ConfigMaps and Secrets that the pods of a RayJob or RayCluster read.
 std::set<std::pair<Kind, std::string>> References(Kind kind, JsonView object);
 
-// Those that the pods cannot start without, and of which `exists` says no.
+// Reports each reference that is not optional, and for which `exists` returns false.
 Problems MissingReferences(Kind kind, JsonView object,
                            const std::function<bool(Kind, const std::string& name)>& exists);
 

@@ -11,13 +11,13 @@ namespace heliostat {
 // What a backend can do. The defaults describe Kubernetes.
 struct Capabilities {
   bool images = true;      // Otherwise one environment stands in for every image.
-  bool scheduling = true;  // Nodes, their selectors, and volumes that need a driver.
-  bool batch_jobs = true;  // For the submitter, and for cleaning Redis.
+  bool scheduling = true;  // Covers nodes, node selectors, and volumes that need a driver.
+  bool batch_jobs = true;  // The submitter and the Redis cleanup run as Jobs.
   bool autoscaler = true;
   bool external_network = true;  // Ingress, and a Redis that outlives the head.
   bool shipping = false;         // Local paths will be shipped before the job is created.
-  Strings claims;                // Those that can be mounted even without scheduling.
-  std::string volume_folder;     // Where other volumes that outlive a pod are kept without it.
+  Strings claims;                // The PVCs that can be mounted even without `scheduling`.
+  std::string volume_folder;     // Holds the other persistent volumes, without `scheduling`.
   std::optional<int64_t> max_pods;
   // Set where pods have no memory limits of their own, and share this much.
   std::optional<int64_t> shared_memory_bytes;
@@ -45,7 +45,7 @@ struct Settings {
   StringMap default_pod_labels;
   StringMap default_pod_annotations;
 
-  bool delete_unnamed_workers = false;  // Under autoscaling too.
+  bool delete_unnamed_workers = false;  // Scales down even autoscaled groups.
   bool clean_redis = true;
   bool delete_finished_jobs = false;
   Seconds status_check_timeout = 300s;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int64_t kMaxHosts = 4096;
 
-// The fields of features that we do not have.
+// Returns the fields that ask for features that Heliostat lacks.
 std::vector<Field> MissingFeatures(const Field& spec) {
   std::vector<Field> fields;
   for (const Field& field : {spec["networkPolicy"], spec["historyServerOptions"]}) {
@@ -45,7 +45,7 @@ void RefuseCluster(const Field& spec, const Capabilities& can, bool has_started 
     }
   }
   const int64_t pods = 1 + ClusterSpec::Read(spec, {}).DesiredWorkerPods();
-  // What the autoscaler asks for beyond the limit merely waits.
+  // Pods that the autoscaler asks for beyond the limit only wait, and do not invalidate the spec.
   const bool is_autoscaled = spec["enableInTreeAutoscaling"].IsTrue() && has_started;
   if (can.max_pods && pods > *can.max_pods && !is_autoscaled) {
     spec["workerGroupSpecs"].Report("the cluster would have {} pods, and the limit here is {}",
@@ -80,7 +80,7 @@ void RefuseJob(const Field& root, const Capabilities& can) {
     spec["submitterPodTemplate"]["spec"]["containers"][0]["args"].Check(light->error().message);
 }
 
-// Field names, gathered under what happens to them.
+// Groups field names by how the backend treats them.
 class Notes {
  public:
   void Add(std::string_view outcome, std::string_view field) {

@@ -7,14 +7,14 @@
 
 namespace heliostat {
 
-// Why the object cannot run: it breaks a rule, or needs what this backend cannot give.
+// Returns why the object cannot run: it breaks a rule, or needs what this backend cannot give.
 Problems Refusals(Kind kind, JsonView object, const Capabilities& can);
 
-// The two parts of that. A job may get its entrypoint while its cluster starts, as under KubeRay.
+// Refusals has two halves, since KubeRay lets a job get its entrypoint while its cluster starts.
 Problems RefusalsToStart(Kind kind, JsonView object, const Capabilities& can);
 Problems RefusalsToSubmit(JsonView job, const Capabilities& can);
 
-// One sentence for each thing that is ignored or stood in for, naming its fields.
+// Returns a sentence for each group of fields that the backend ignores or only approximates.
 Strings Approximations(Kind kind, JsonView object, const Capabilities& can);
 
 }  // namespace heliostat

@@ -14,7 +14,7 @@ std::string Approximated(const Object& job, const Capabilities& can = Laptop()) 
   return Join(Approximations(Kind::kRayJob, job.view(), can), "; ");
 }
 
-// Only what is called "there" exists.
+// Only the objects with the name "there" exist.
 Problems Missing(const Object& job) {
   return MissingReferences(Kind::kRayJob, job.view(),
                            [](Kind, const std::string& name) { return name == "there"; });

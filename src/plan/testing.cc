@@ -20,7 +20,7 @@ Json Patched(std::string_view base, std::string_view patch) {
   return value;
 }
 
-// Empty if there is none.
+// Returns "" if the values match.
 std::string FirstMismatch(JsonView actual, JsonView wanted, const std::string& path) {
   std::string mismatch;
   if (wanted.json().is_object() && actual.json().is_object()) {

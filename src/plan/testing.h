@@ -1,5 +1,5 @@
-// What the planners' tests are written in. Every snippet is the inside of a YAML flow mapping, such
-// as "replicas: 2, suspend: true".
+// Fixtures for the planners' tests. Every snippet is the inside of a YAML flow mapping, such as
+// "replicas: 2, suspend: true".
 #pragma once
 
 #include <map>
@@ -28,19 +28,19 @@ struct Sketch {
   std::string_view spec;
   std::string_view head;
   std::string_view group;
-  std::string_view pod;  // The pod spec of both.
-  std::string_view ray;  // The Ray container of both.
+  std::string_view pod;  // Patches the pod spec of the head and of the worker.
+  std::string_view ray;  // Patches the Ray container of the head and of the worker.
 };
 
-// They are called "c" and "j", in the namespace "ns". The job is in HTTPMode, and takes
-// `cluster.metadata` as its own.
+// The cluster is called "c" and the job "j", in the namespace "ns". The job is in HTTPMode, and
+// takes `cluster.metadata` as its own.
 Object SampleCluster(const Sketch& sketch = {});
 Object SampleJob(std::string_view spec = "", const Sketch& cluster = {});
 
-// All that RenderChildren emits, on Kubernetes.
+// Returns all the objects that RenderChildren emits for Kubernetes.
 JsonArray Rendered(Kind kind, const Object& manifest);
 
-// A machine that runs pods as processes.
+// Returns the capabilities of a backend that runs pods as local processes.
 Capabilities Laptop();
 
 // Stands in for the store, the kubelet, the engine and Ray. Nothing happens unless a test says so.
@@ -60,10 +60,10 @@ class Story : public testing::Test {
 
   void MakeReady(const std::string& pod);
   void MakeAllReady();
-  // Its Ray container starts now, and the clock runs until it has failed for good.
+  // Advances the clock by `lifetime`, and fails the pod as if Ray had run for that long.
   void Crash(const std::string& pod, Duration lifetime = 1s);
 
-  // Each plans once, carries the plan out, and lists its actions: "create Pod c-head-, ...".
+  // These plan once, carry the plan out, and list its actions: "create Pod c-head-, ...".
   std::string StepCluster() { return Step(Kind::kRayCluster, cluster()); }
   std::string StepJob() { return Step(Kind::kRayJob, job()); }
   // These call StepJob after advancing the clock, or after Ray reports the driver's status.
@@ -79,7 +79,7 @@ class Story : public testing::Test {
   // The job's state, with Ray's status and the reason if it has them: "Failed FAILED AppFailed".
   std::string State() const;
 
-  // Each takes a new job, or else the next attempt of the present one, as far as its name says.
+  // These advance a new job, or else the next attempt of the present one, as far as they say.
   void CreateCluster(const Object& new_job = {});
   void ReadyCluster(const Object& new_job = {});
   void ReadyToSubmit(const Object& new_job = {});
@@ -91,12 +91,11 @@ class Story : public testing::Test {
   Settings settings_;
   Time now_ = kStart;
   DriverReport report_;
-  std::map<Topic, Json> answers_;  // Any other topic cannot be had.
+  std::map<Topic, Json> answers_;  // A lookup of any other topic fails.
   std::optional<ActionFailure> failure_;
   Objects limit_ranges_;
-  Object previous_;  // What the engine remembers of the job. It is nothing, as after a restart,
-                     // unless set.
-  Plan plan_;        // The last one.
+  Object previous_;  // Becomes World::previous, which is empty after a restart.
+  Plan plan_;        // The last plan that was made.
   int submissions_ = 0;
 
  private:

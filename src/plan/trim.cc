@@ -53,7 +53,7 @@ Json EssentialsOfPod(const Object& pod) {
   At(trimmed, {"metadata", "annotations"}) =
       Pick(pod.metadata()["annotations"], {annotation::kSpecHash, annotation::kOperatorVersion});
   At(trimmed, {"spec"}) = Pick(pod["spec"], {"restartPolicy", "schedulingGates"});
-  // What only diagnosis reads is kept only where there is something to diagnose.
+  // Fields that only diagnosis reads are kept only if the pod shows a problem.
   bool was_killed = false;
   bool lacks_image = false;
   for (const JsonView container : AllContainerStatuses(pod)) {

@@ -31,7 +31,7 @@ Failure Refusal(const HttpResponse& response) {
               response.status, ToValidUtf8(Trim(cause).substr(0, kLongestQuote)));
 }
 
-// The answer's JSON, which must have `field`.
+// Returns the response's JSON, which must have `field`.
 Result<Json> ReadAnswer(const HttpResponse& response, std::string_view field) {
   if (!response.ok()) return Refusal(response);
   Result<Json> body = ParseJson(response.body);
@@ -93,7 +93,7 @@ Async<HttpResponse> JobsClient::Ask(std::string method, std::string target, std:
 
 Async<Json> JobsClient::DescribeVersion() {
   CO_TRY_ASSIGN(const HttpResponse response, co_await Ask("GET", "/api/version", "", kAnswerLimit));
-  // A proxy's own 404 is about a pod that may yet come.
+  // A 404 with a Status is from the API server's proxy, about a pod that may not exist yet.
   const bool is_missing = response.status == 404 && !response.body.contains("\"Status\"");
   if (is_missing || response.status / 100 == 3)
     co_return Fail(Code::kNotFound, "the answer is not from a Ray dashboard");
@@ -187,7 +187,7 @@ Async<Json> JobsClient::NodeResources() {
   CO_TRY_ASSIGN(const Json nodes, co_await LiveNodes());
   JsonArray kinds;
   for (const JsonView node : JsonView(nodes).Items()) {
-    // Without what is its alone, a node is like the rest of its group.
+    // Without its per-node and placement group resources, a node is like the rest of its group.
     Json total = JsonObject();
     for (const auto& [name, amount] : node["resources_total"].Fields()) {
       if (!name.starts_with("node:") && !name.contains("_group_"))

@@ -22,13 +22,13 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual ObjectStore& store() = 0;
-  // Connects when it is first used. It must not outlive the backend.
+  // Returns a client that connects on first use, and must not outlive the backend.
   virtual std::unique_ptr<Http> Reach(const Endpoint& endpoint) = 0;
 
-  // The end of a container's log, or with `previous` of its run before this one.
+  // Returns the end of a container's log, or with `previous`, that of its previous run.
   virtual Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) = 0;
-  // Core events that may tell why the named Job has no pod, or with no name, why pods of the
-  // namespace do not start. Of very many, only some.
+  // Lists the core events that may tell why the named Job has no pod, or without a name, why the
+  // namespace's pods do not start. A very long list is truncated.
   virtual Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) = 0;
 };
 

@@ -42,7 +42,7 @@ Async<Json> SummarizeEvents(Backend& backend, Key about) {
     const std::string uid = event["involvedObject"]["uid"].Text();
     const std::string reason = event["reason"].Text();
     const std::string message = event["message"].Text();
-    // These follow the event that gives the cause, under the same reason.
+    // These messages follow the event that gives the cause, and have the same reason.
     const bool is_consequence =
         message.starts_with("Error: ") || message.starts_with("Unable to attach or mount");
     if (is_consequence && reason != "FailedCreate") return;
@@ -88,7 +88,7 @@ Async<Json> EvidenceReader::LookUp(const Question& question) {
   }
   CO_TRY_ASSIGN(const std::string tail,
                 co_await backend_.ReadLogTail(question.about, question.part, question.previous));
-  // The kubelet's word for a log that has been removed comes as if it were the log.
+  // For a log that has been removed, the kubelet sends its error as if it were the log.
   if (tail.starts_with("unable to retrieve container logs"))
     co_return Fail(Code::kNotFound, "{}", tail);
   co_return Json(ToValidUtf8(LastLines(Trim(tail), kLogTailLines)));

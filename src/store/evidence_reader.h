@@ -9,12 +9,12 @@
 
 namespace heliostat {
 
-// Looks up the answer to a question, as often as it is told to. `backend` must outlive it.
+// Looks up the evidence that diagnosis asks for. `backend` must outlive the reader.
 class EvidenceReader {
  public:
   EvidenceReader(EventLoop& loop, Backend& backend) : loop_(loop), backend_(backend) {}
 
-  // It takes a bounded time, and the answer is of a bounded size.
+  // Each call takes a bounded time, and returns an answer of a bounded size.
   Async<Json> Answer(Question question);
 
  private:

@@ -21,7 +21,7 @@ struct Change {
   enum class Type : uint8_t { kAdded, kModified, kDeleted, kBookmark };
 
   Type type = Type::kAdded;
-  Object object;  // A bookmark's has only a version.
+  Object object;  // In a bookmark, the object has only a resourceVersion.
 };
 
 // Objects with Kubernetes' semantics: versions, watches, owners and finalizers. A write that names
@@ -37,17 +37,17 @@ class ObjectStore {
   virtual Async<Object> Get(Kind kind, Key key) = 0;
   // Returns the version at which the list was taken.
   virtual Async<std::string> List(Scope scope, std::function<void(Object)> on_object) = 0;
-  // Reports each change after version `since`, until the store sees fit to stop.
-  // Fails with kExpired if it no longer knows them all.
+  // Reports each change after version `since`, until the store ends the watch. Fails with kExpired
+  // if that version is too old.
   virtual Async<> Watch(Scope scope, std::string since, std::function<void(Change)> on_change) = 0;
 
   virtual Async<Object> Create(Kind kind, Json object) = 0;
   virtual Async<Object> Replace(Kind kind, Json object) = 0;
-  // Both take a merge patch. The first cannot change `status`, and the second nothing else.
+  // Both take a merge patch. Patch cannot change `status`, and PatchStatus changes nothing else.
   virtual Async<Object> Patch(Kind kind, Key key, Json patch) = 0;
   virtual Async<Object> PatchStatus(Kind kind, Key key, Json patch) = 0;
-  // Fails with kConflict if `uid` is given and is not the object's. Returns the object if it
-  // lingers, and no object if it is gone. Its dependents follow in the background.
+  // Fails with kConflict if `uid` is given and is not the object's. Returns the object if it is
+  // still terminating, and no object if it is gone. Its dependents are deleted in the background.
   virtual Async<Object> Delete(Kind kind, Key key, std::string uid) = 0;
 
   Async<Objects> ListAll(Scope scope);

@@ -32,7 +32,7 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {Code::kInternal, 500, "InternalError"},
 });
 
-// In the order of the enumeration.
+// The names are in the order of Change::Type.
 constexpr auto kChangeNames =
     std::to_array<std::string_view>({"ADDED", "MODIFIED", "DELETED", "BOOKMARK"});
 

@@ -1,4 +1,4 @@
-// How Kubernetes' REST API spells paths, errors and changes, for both of its sides.
+// Converts paths, errors and watch events to and from the form of Kubernetes' REST API.
 #pragma once
 
 #include <optional>
@@ -13,9 +13,9 @@ namespace heliostat {
 // The prefix of the routes for history, code and outputs, which Kubernetes does not have.
 inline constexpr std::string_view kOwnRoutes = "/heliostat/v1";
 
-// Without a name, the collection; without a namespace, that of all namespaces.
+// A key without a name gives the collection's path, and one without a namespace spans them all.
 std::string RestPath(Kind kind, const Key& key);
-// What to put before a path to reach a pod's port.
+// Returns the prefix of the paths that the API server proxies to a pod's port.
 std::string ProxyPath(const Endpoint& endpoint);
 
 struct RestRoute {
@@ -29,14 +29,14 @@ struct RestRoute {
 
 bool AsksToWatch(const StringMap& query);
 
-// A `Status` object.
+// These convert between an Error and a Kubernetes `Status` object.
 Json ErrorToStatus(const Error& error);
 Error StatusToError(JsonView status);
 HttpResponse JsonResponse(int status, const Json& body);
 HttpResponse ErrorResponse(const Error& error);
 Error ResponseToError(const HttpResponse& response);
 
-// One line of a watch.
+// These convert between a Change and one line of a watch's response.
 Json ChangeToJson(const Change& change);
 Result<Change> JsonToChange(Json event);
 

@@ -6,9 +6,9 @@
 
 namespace heliostat {
 
-// Something that happened to a RayJob or RayCluster, under KubeRay's name for it.
+// An event about a RayJob or RayCluster. `reason` is the one that KubeRay would give.
 struct Event {
-  // As an object of events.k8s.io, reported by the process `instance`.
+  // Returns an Event of events.k8s.io, as reported by the process `instance`.
   Json ToObject(Time now, std::string_view instance) const;
 
   Kind kind = Kind::kRayJob;

@@ -69,7 +69,7 @@ class Object {
 
 using Objects = std::vector<Object>;
 
-// An object with nothing but its type, its name and `labels`.
+// Returns an object with nothing but its type, its name and `labels`.
 Json NewObject(Kind kind, const Key& key, const StringMap& labels = {});
 // Puts `child` in the namespace of `owner`, to be deleted with it.
 void SetController(Json& child, Kind owner_kind, const Object& owner);

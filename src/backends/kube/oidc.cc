@@ -16,7 +16,7 @@
 namespace heliostat {
 namespace {
 
-// A token that is closer than this to its end is not used any more.
+// A token that expires within this time is renewed.
 constexpr Duration kLastSeconds = 10s;
 
 Time ExpiryOf(const std::string& id_token) {
@@ -30,7 +30,7 @@ Time ExpiryOf(const std::string& id_token) {
       Seconds(std::clamp<int64_t>(JsonView(parsed)["exp"].Int().value_or(0), 0, UINT32_MAX)));
 }
 
-// Where `kubeconfig` keeps the provider's settings.
+// Returns the user's `auth-provider.config` within `kubeconfig`.
 Result<Json*> ConfigOf(Json& kubeconfig, const std::string& user) {
   for (Json& entry : MakeArray(At(kubeconfig, {"users"}))) {
     if (JsonView(entry)["name"].ScalarText() == user)
@@ -57,7 +57,7 @@ Result<> StoreTokens(const OidcUser& user, JsonView issued) {
 
 class Issuer {
  public:
-  // `config` must outlive it.
+  // `config` must outlive the issuer.
   Issuer(IoLoop& loop, JsonView config) : loop_(loop), config_(config) {}
 
   Async<Json> Refresh() {
@@ -147,7 +147,7 @@ Async<Credential> CurrentToken(IoLoop& loop, const OidcUser& user, const std::st
 
   CO_TRY_ASSIGN(const Path lock, co_await LockKubeconfig(loop, user.kubeconfig));
   const Cleanup unlock([&] { unlink(lock.c_str()); });
-  // Another command may have held the lock to do the same.
+  // Another command may have renewed the token while it held the lock.
   CO_TRY_ASSIGN(config, ReadConfig(user));
   if (std::optional<Credential> stored = usable(config)) co_return *std::move(stored);
   CO_TRY_ASSIGN(const Json issued, co_await Issuer(loop, config).Refresh());

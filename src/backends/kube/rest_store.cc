@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// A little over the API server's own limit.
+// This is a little over the API server's own timeout.
 constexpr Duration kAnswerLimit = 65s;
 // A page is parsed whole, so it bounds the memory that a list takes.
 constexpr int64_t kPageSize = 100;
@@ -36,7 +36,7 @@ Async<Json> RestStore::Call(std::string method, std::string target, Json body) {
     request.body = WriteJson(std::exchange(body, nullptr));
   }
   CO_TRY_ASSIGN(const HttpResponse response, co_await server_.Send(std::move(request)));
-  // A 404 about an object names it.
+  // A 404 for a missing object has a Status. This plain text means that the route is missing.
   if (is_custom && response.status == 404 && response.body.starts_with("404 page not found")) {
     co_return Fail(Code::kInvalid,
                    "the cluster has no ray.io CRDs; `heliostat install --apply` adds them");
@@ -151,12 +151,12 @@ Async<std::string> RestStore::ReadLogTail(Key pod, std::string container, bool p
   co_return tail;
 }
 
-// From the core group, which is the one that Kubernetes' own `view` role may read.
+// Reads events from the core group, which is the one that Kubernetes' `view` role may read.
 Async<> RestStore::ListEvents(Key about, std::function<void(JsonView)> on_event) {
   constexpr int kMostPages = 10;
   std::string fields = "involvedObject.kind=Job,type=Warning,involvedObject.name=" + about.name;
   if (about.name.empty()) {
-    // A selector has no "or", so it lists what healthy pods have, and what a status tells too.
+    // A field selector has no "or", so this excludes routine reasons and those that a status shows.
     fields = "involvedObject.kind=Pod";
     for (const std::string& reason :
          Words("Scheduled Pulled Created Started Killing Unhealthy BackOff FailedScheduling"))

@@ -29,7 +29,7 @@ class PodClient : public HttpClient {
   Loopback loopback_;
 };
 
-// If that were forgotten in a crash, the driver could be started twice.
+// Such a write must reach the disk first, or after a crash the driver could be started twice.
 bool RecordsSubmission(const Object& before, const Object& after) {
   const std::string session = after.Annotation(annotation::kRaySession);
   return !session.empty() && session != before.Annotation(annotation::kRaySession);
@@ -61,7 +61,7 @@ Async<std::string> LocalBackend::ReadLogTail(Key pod, std::string container, boo
   co_return ReadFileAt(file, -static_cast<int64_t>(kLogTailBytes), kLogTailBytes);
 }
 
-// A local pod's status tells all.
+// There are no kubelet events here, since a local pod's status has every cause.
 Async<> LocalBackend::ListEvents(Key /*about*/, std::function<void(JsonView)> /*on_event*/) {
   co_return {};
 }

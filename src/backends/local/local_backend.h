@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// Over all clusters.
+// The limit applies to all clusters together.
 inline constexpr int64_t kMaxLocalPods = 64;
 
 // This machine as a backend: objects in SQLite, and pods as process trees.

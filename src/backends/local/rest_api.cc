@@ -12,7 +12,7 @@ namespace heliostat {
 namespace {
 
 constexpr size_t kLogPiece = size_t{256} << 10U;
-// A client that lets more pile up is cut off, and resumes from where it got to.
+// A watch whose client falls further behind is closed, and the client then resumes it.
 constexpr size_t kMostUnsent = size_t{8} << 20U;
 
 Result<Scope> ReadScope(const RestRoute& route, const StringMap& query) {

@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-// Never edit one: append the next.
+// Never edit a migration. Append a new one.
 constexpr auto kMigrations = std::to_array<std::string_view>({
     R"(CREATE TABLE objects (
          kind TEXT NOT NULL, namespace TEXT NOT NULL, name TEXT NOT NULL, json TEXT NOT NULL,

@@ -11,7 +11,7 @@ Finding AboutNoFile(std::string_view rule, std::string message) {
   return {{}, {.message = std::move(message), .rule = rule}};
 }
 
-// Every key is always there, and is null where it does not apply.
+// Each finding has every key, with null where the key does not apply.
 void AppendJson(const std::vector<Finding>& findings, std::string_view severity, JsonArray& list) {
   const auto text = [](const std::string& value) {
     return value.empty() ? Json() : Json(ToValidUtf8(value));
@@ -72,7 +72,7 @@ class CheckCommand : public Subcommand {
   Async<> CompareWithNodes(IoLoop& loop) {
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     const Result<Objects> nodes = co_await target->store().ListAll({.kind = Kind::kNode});
-    // Most who may start a job may not see nodes, and their manifest is none the worse.
+    // Most users who may start a job may not list nodes, and that is no fault of the manifest.
     if (FailedWith(nodes, Code::kDenied)) {
       set_.skipped.push_back(AboutNoFile(
           "NodesNotChecked",

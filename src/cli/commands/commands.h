@@ -4,7 +4,7 @@
 
 namespace heliostat {
 
-// In the order of `heliostat --help`.
+// Lists the commands in the order of `heliostat --help`.
 std::span<const SubcommandEntry> Commands();
 
 SubcommandPtr MakeRun();

@@ -17,7 +17,7 @@ namespace {
 
 Async<> Relay(Target& target, const RayAccess& ray, Exchange& exchange) {
   HttpRequest& request = exchange.request();
-  // A path that climbs would reach the API server itself, with the user's credentials.
+  // A path with ".." would reach the API server itself, with the user's credentials.
   const Strings steps = Split(PercentDecode(Cut(request.target, "?").before).value_or(".."), '/');
   if (!request.target.starts_with('/') || std::ranges::count(steps, "..") > 0) {
     co_return Fail(Code::kInvalid, "the path must stay within the dashboard");

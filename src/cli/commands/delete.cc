@@ -42,7 +42,7 @@ class DeleteCommand : public Subcommand {
       const Result<Object> outcome =
           object ? co_await target->store().Delete(kind, key, object->uid()) : object;
       if (outcome) {
-        // Only a job's finalizer is sure to be lifted, or acknowledged, within seconds.
+        // An operator is sure to act within seconds only on a RayJob's finalizer.
         if (kind == Kind::kRayJob && outcome->HasFinalizer(finalizer::kRayJob) && notice.empty())
           notice.Spawn(target->ReportIfIgnored(kind, *outcome));
         deleted.emplace_back(kind, *object);

@@ -104,7 +104,7 @@ class InstallCommand : public Subcommand {
     if (!installation_.users_claim.empty()) return History::kUsersClaim;
     if (storage_ == "claim") return History::kOurClaim;
     if (storage_ == "emptyDir") return History::kEmptyDir;
-    // History needs objects that belong to no namespace.
+    // History needs admission policies, which are cluster-scoped.
     if (storage_ == "none" || !watched_.empty() || !site.has_admission_policies)
       return History::kNone;
     return site.has_storage ? History::kOurClaim : History::kEmptyDir;

@@ -12,7 +12,7 @@ namespace {
 
 class OperatorCommand : public Subcommand {
  public:
-  // Go takes one dash or two. Its logger's own flags mean nothing here.
+  // Accepts flags with one dash, as KubeRay does, and drops the --zap-* flags of its logger.
   void Normalize(Strings& words) override {
     for (std::string& word : words) {
       if (word.size() > 2 && word[0] == '-' && word[1] != '-') word.insert(0, "-");
@@ -112,7 +112,7 @@ class OperatorCommand : public Subcommand {
     return kube_options_.Load();
   }
 
-  OperatorOptions options_;  // As the flags give them.
+  OperatorOptions options_;  // Has the flags alone, without the config file or the environment.
   OperatorOptions resolved_;
   KubeOptions kube_options_;
   bool dry_run_ = false;

@@ -24,7 +24,7 @@ Result<> MakeEnvironment(const Path& folder) {
   constexpr std::string_view kRemedy = "On Debian and Ubuntu, `apt install python3-venv` adds";
   if (!FindProgram("python3", GetEnv("PATH")))
     return Fail(Code::kNotFound, "there is no python3 on PATH. {} one", kRemedy);
-  // What is left of one whose Python has gone, or whose making was cut short, is of no use.
+  // --clear discards an environment that is half made, or whose Python has been removed.
   const Result<> made = RunToEnd({.argv = {"python3", "-m", "venv", "--clear", folder}});
   if (made) return {};
   return Fail(Code::kUnavailable, "python3 cannot make a virtual environment. {} that\n{}", kRemedy,

@@ -1,4 +1,3 @@
-// `suspend` and `resume`.
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"

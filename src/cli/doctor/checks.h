@@ -16,7 +16,6 @@ struct FoundOperator;
 // The values go from best to worst.
 enum class Health : uint8_t { kOk, kWarning, kProblem };
 
-// What one of `doctor`'s checks found.
 struct Checkup {
   std::string check;  // Scripts rely on these names, which docs/doctor.md lists.
   Health health = Health::kOk;
@@ -30,24 +29,24 @@ inline void Extend(Checkups& checkups, const Checkups& more) {
   checkups.insert(checkups.end(), more.begin(), more.end());
 }
 
-// The config file, with the Pythons and folders that it names.
+// Checks the config file, and the Pythons and folders that it names.
 Checkup ExamineConfig(const Home& home);
-// The Python that `run --python CHOICE` would use, its Ray, the processor of both, and its Flyte.
+// Checks the Python that `run --python CHOICE` would use, its Ray and Flyte, and their CPU type.
 Checkups ExaminePython(const std::string& choice);
 
-// Namespaces, and where there are any, the way out of them.
+// Checks that Linux namespaces work, and if so, that pods in them can make outbound connections.
 Checkups ExamineIsolation();
 Checkup ExamineDisk(const Result<Home>& home);
 
-// `settings` are the kernel's, by the names that sysctl gives them.
+// `settings` maps sysctl names to their values.
 std::string FixForRefusedNamespaces(const StringMap& settings);
 
-// All the checks of the Kubernetes cluster that `options` name. They change nothing in it.
+// Runs every check of the Kubernetes cluster that `options` name. The checks write nothing.
 Task<Checkups> ExamineCluster(IoLoop& loop, const TargetOptions& options);
 
-// What `run`, `logs` and `dashboard` need in the target's namespace.
+// Checks that the user has the RBAC permissions that `run`, `logs` and `dashboard` need.
 Task<Checkup> ExamineOwnRights(Target& target);
-// What `heliostat install` would grant.
+// Checks that the operator has the RBAC permissions that `heliostat install` would grant.
 Task<Checkup> ExamineOperatorRights(Target& target, const FoundOperator& found);
 
 }  // namespace heliostat

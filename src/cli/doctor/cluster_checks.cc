@@ -16,7 +16,7 @@ Task<Checkup> ExamineServer(Target& target) {
                    "certificate"};
 }
 
-// By discovery, which every user may read, unlike the CRDs themselves.
+// Uses API discovery, which every user may read, unlike the CRDs themselves.
 Task<Checkup> ExamineCrds(Target& target) {
   const Result<Json> answer = co_await target.CallApi("/apis/ray.io/v1");
   if (!answer && !FailedWith(answer, Code::kNotFound)) {

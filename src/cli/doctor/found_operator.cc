@@ -7,7 +7,7 @@
 namespace heliostat {
 namespace {
 
-// Go's flags: one dash or two, and the value after `=` or in the next word. A switch is "true".
+// Parses flags as Go does: one dash or two, then `=VALUE` or the next word, or else "true".
 StringMap FlagsOf(JsonView container) {
   StringMap flags;
   std::string open;
@@ -27,7 +27,7 @@ StringMap FlagsOf(JsonView container) {
   return flags;
 }
 
-// By the image, since ours also runs under KubeRay's chart.
+// The image decides, and not the labels, since Heliostat can also run under KubeRay's chart.
 FoundOperator::Maker MakerOf(JsonView container) {
   const std::string image = container["image"].Text();
   if (image.contains("heliostat") || container["args"][0].Text() == "operator")
@@ -55,7 +55,7 @@ FoundOperator FoundOperator::Read(Key key, JsonView pod_spec) {
   found.maker = MakerOf(container);
   found.account = pod_spec["serviceAccountName"].Text("default");
   found.history_is_temporary = Lookup(flags, "history-is-temporary") == "true";
-  // The file beats the flags.
+  // A config file overrides the remaining flags, and cannot be read from here.
   if (flags.contains("config")) return found;
   found.elects = Lookup(flags, "enable-leader-election") != "false";
   found.uses_proxy = Lookup(flags, "use-kubernetes-proxy") == "true";

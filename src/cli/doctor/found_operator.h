@@ -16,18 +16,18 @@ struct FoundOperator {
   static FoundOperator Read(Key key, JsonView pod_spec);
 
   bool MayWatch(const std::string& ns) const;
-  // As in "Heliostat's operator SPACE/NAME".
+  // Returns text such as "Heliostat's operator NAMESPACE/NAME".
   std::string Describe() const;
 
   Key key;
   Maker maker = Maker::kUnknown;
   std::string account;             // Empty if its pod cannot be seen.
-  std::optional<Strings> watched;  // None stands for all. Absent if that cannot be told.
-  std::optional<bool> elects;      // Absent likewise.
+  std::optional<Strings> watched;  // Empty means all namespaces, and nullopt means unknown.
+  std::optional<bool> elects;      // Whether leader election is on, if that is known.
   std::string lease_ns;
   bool uses_proxy = false;
   bool history_is_temporary = false;
-  bool is_ready = false;  // Of a Deployment.
+  bool is_ready = false;  // Whether its Deployment has a ready pod.
   bool is_alive = false;
 };
 

@@ -12,7 +12,7 @@
 namespace heliostat {
 namespace {
 
-// A cluster's logs need the first, and a runtime env with packages soon needs the second.
+// A cluster's logs need kLeastBytes, and a runtime env with packages soon needs kAmpleBytes.
 constexpr int64_t kLeastBytes = int64_t{100} << 20;
 constexpr int64_t kAmpleBytes = int64_t{2} << 30;
 
@@ -60,7 +60,7 @@ Checkup ExamineOutbound() {
                        : "Install slirp4netns, as with `sudo apt install slirp4netns`"};
 }
 
-// Permissions alone would miss a quota, or a disk with no inodes left.
+// Writes a real file, since checking permissions would miss a quota or a lack of inodes.
 Result<> TryWriting(const Path& folder) {
   const Path file = folder / Format("doctor-{}", getpid());
   Result<> written = WriteFile(file, "trial\n");

@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* kOperatorLabels =
     "app.kubernetes.io/name in (heliostat,kuberay,kuberay-operator)";
-// A leader renews every 2 s. Seeing it do so needs no trust in its clock, or in ours.
+// A leader renews its Lease every 2 s. Waiting to see a renewal works even if the clocks differ.
 constexpr Duration kRenewalLimit = 7s;
 constexpr Duration kLookInterval = 250ms;
 
@@ -19,7 +19,7 @@ struct Sighting {
   bool is_complete = false;
 };
 
-// In every namespace, or for a caller who may not see them all, in the usual ones.
+// Lists in all namespaces, or if that fails, in those where operators are usually installed.
 Task<Sighting> LookFor(Target& target, Scope scope) {
   if (Result<Objects> all = co_await target.store().ListAll(scope))
     co_return {*std::move(all), true};
@@ -38,7 +38,7 @@ Task<Sighting> LookFor(Target& target, Scope scope) {
   co_return sighting;
 }
 
-// The holder's host name, which is its pod's name. Empty if nobody renews it by `deadline`.
+// Returns the name of the holder's pod, or "" if nobody renews the Lease by `deadline`.
 Task<std::string> AwaitRenewal(Target& target, const Object& lease, Time deadline) {
   if (lease["spec"]["holderIdentity"].Text().empty()) co_return "";
   while (true) {
@@ -59,7 +59,7 @@ FoundOperator ReadDeployment(const Object& deployment) {
   return found;
 }
 
-// Adds the leader, or marks the Deployment that it is from.
+// Marks the leader's Deployment as alive, or adds the leader if no known Deployment owns it.
 Task<> AddLeader(Target& target, Key leader, std::vector<FoundOperator>& operators) {
   FoundOperator* owner = nullptr;
   for (FoundOperator& found : operators) {
@@ -106,7 +106,7 @@ Task<OperatorSearch> OperatorSearch::Run(Target& target) {
     const std::string leader = co_await AwaitRenewal(target, lease, deadline);
     if (!leader.empty()) co_await AddLeader(target, {lease.ns(), leader}, search.operators);
   }
-  // Then those that name their namespaces, as the likelier to be meant.
+  // Live operators come first, and then those that are known to watch particular namespaces.
   std::ranges::sort(search.operators, std::greater(), [](const FoundOperator& found) {
     return std::tuple(found.is_alive, found.watched.has_value(), found.is_ready,
                       found.watched && !found.watched->empty());

@@ -14,7 +14,7 @@ struct OperatorSearch {
   // Takes a few seconds, since it waits to see Leases renewed.
   static Task<OperatorSearch> Run(Target& target);
 
-  // The one that serves `ns`, or else one that should. Null if there is neither.
+  // Returns the operator that serves `ns`, or else one that should but is down, or else null.
   const FoundOperator* For(const std::string& ns) const;
   Checkup Judge(const std::string& ns) const;
 

@@ -11,14 +11,14 @@ namespace heliostat {
 namespace {
 
 constexpr size_t kHeaderSize = 4096;
-// A Java class starts as a fat file does, but has a version of at least 45 for the count.
+// A Java class has the magic number of a fat Mach-O file, followed by a version of at least 45.
 constexpr uint32_t kMostSlices = 44;
 
 struct Processor {
   std::string_view name;
   uint32_t elf = 0;
   uint32_t mach = 0;
-  std::string_view aliases;  // What kernels call it.
+  std::string_view aliases;  // The names that uname gives this processor.
 };
 
 constexpr auto kProcessors = std::to_array<Processor>({
@@ -32,7 +32,7 @@ constexpr auto kProcessors = std::to_array<Processor>({
     {"loongarch64", 258},
 });
 
-// Zero if the header ends too soon.
+// Returns zero if the header is too short.
 uint32_t NumberAt(std::string_view header, size_t offset, size_t size, bool big_endian) {
   if (offset + size > header.size()) return 0;
   uint32_t number = 0;
@@ -85,7 +85,7 @@ std::string MachineProcessor() {
     if (Trim(is_arm.value_or("")) == "1") return "arm64";
   }
   if (const auto kernel = ReadFile("/proc/sys/kernel/arch")) return UsualName(Trim(*kernel));
-  // Rosetta, in a Linux virtual machine.
+  // This detects Rosetta in a Linux virtual machine.
   if (ReadFile("/proc/cpuinfo", kHeaderSize).value_or("").contains("VirtualApple")) return "arm64";
   return UsualName(system.machine);
 }

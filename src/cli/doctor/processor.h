@@ -11,10 +11,10 @@
 
 namespace heliostat {
 
-// From the start of an ELF or Mach-O file. A fat one has several, and any other file none.
+// Returns the processors that an ELF or Mach-O header names, or none for another kind of file.
 Strings ProcessorsOf(std::string_view header);
 
-// The hardware's, even if this program is itself being emulated.
+// Returns the hardware's processor, even if this program is being emulated.
 std::string MachineProcessor();
 
 struct NativeFile {

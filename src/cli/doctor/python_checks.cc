@@ -15,7 +15,7 @@
 namespace heliostat {
 namespace {
 
-// Finds Ray without importing it, which one built for another processor would not survive.
+// Finds Ray without importing it, since importing a Ray for another processor would crash.
 constexpr const char* kDescribePython = R"(import sys
 sys.path[:] = [folder for folder in sys.path if folder]
 import importlib.util, json, os
@@ -28,13 +28,13 @@ print(json.dumps({"version": sys.version.split()[0], "program": sys.executable,
 
 constexpr RayVersion kFirstWithToken = {2, 52};
 
-// A pod gets only some of our variables: a Ray that PYTHONPATH leads to is of no use to it.
+// A local pod inherits only some variables, so it cannot use a Ray that is found by PYTHONPATH.
 StringMap PodEnvironment() {
   const Result<Launch> launch = Launch::Capture();
   return launch ? launch->Variables() : StringMap();
 }
 
-// With stamps of its own, so that neither an earlier pass nor a full home decides.
+// Uses a temporary stamp folder, so that neither a cached result nor a full disk affects the check.
 Result<std::string> ImportRay(const Path& python) {
   std::error_code error;
   const Path temporary = std::filesystem::temp_directory_path(error);
@@ -69,7 +69,7 @@ Checkup ExamineProcessor(const Path& python, JsonView description) {
       ray.push_back(NativeFile::Read(folder / file));
     }
   }
-  // What was named may be a script that starts the real one, as pyenv's are.
+  // `python` may be a wrapper script, such as a pyenv shim.
   NativeFile program = NativeFile::Read(python);
   if (program.processors.empty() && description["program"].exists())
     program = NativeFile::Read(description["program"].Text());
@@ -156,7 +156,7 @@ Checkups ExaminePython(const std::string& choice) {
                           Format("{} does not run: {}", python->native(),
                                  Trim(LastLines(description.error().message, 1))),
                           fix}};
-    // That may be why.
+    // The cause may be that this Python was built for another processor.
     if (const Checkup processor = ExamineProcessor(*python, {});
         processor.health == Health::kProblem)
       checkups.push_back(processor);

@@ -7,13 +7,13 @@
 namespace heliostat {
 namespace {
 
-// Some verbs on one resource.
+// An RBAC rule for one resource.
 struct Right {
   std::string group;
-  std::string resource;  // With any subresource, after a slash.
+  std::string resource;  // May name a subresource, as in "pods/log".
   Strings verbs;
-  std::string only_for;  // What is lost without it, if jobs still run.
-  std::string ns;        // Empty for all.
+  std::string only_for;  // The optional feature that needs the rule, or "" if jobs need it.
+  std::string ns;        // Is empty for all namespaces.
   std::string name;
 };
 
@@ -64,7 +64,7 @@ RightList RightsOfOperator(const FoundOperator& found, const std::string& ns) {
   return rights;
 }
 
-// Those of `rights` that `subject` lacks. With no subject, the caller.
+// Returns the rights that `subject` lacks. A null subject stands for the caller.
 Async<RightList> FindMissing(Target& target, RightList rights, Json subject) {
   const std::string kind = subject.is_null() ? "SelfSubjectAccessReview" : "SubjectAccessReview";
   const std::string path = Format("/apis/authorization.k8s.io/v1/{}s", Lower(kind));
@@ -84,7 +84,7 @@ Async<RightList> FindMissing(Target& target, RightList rights, Json subject) {
   co_return rights;
 }
 
-// Commands reach Ray as well with either of two other rights in place of `create` on port-forward.
+// `get` on pods/portforward or on pods/proxy can replace `create` on pods/portforward.
 Async<RightList> FindMissingOfCommands(Target& target) {
   CO_TRY_ASSIGN(RightList missing,
                 co_await FindMissing(target, RightsOfCommands(target.ns()), nullptr));

@@ -29,7 +29,7 @@ Async<> AwaitEstablished(Target& target, Object crd) {
   co_return {};
 }
 
-// Empty if every stored object of `kind` fits `crd`.
+// Names a field of a stored object that `crd` would drop, or returns "" if there is none.
 Async<std::string> DescribeLoss(ObjectStore& store, Kind kind, const Object& crd) {
   std::string loss;
   CO_TRY(co_await store.List({kind}, [&](const Object& object) {
@@ -58,7 +58,7 @@ Async<std::string> InstallCrd(Target& target, Kind kind, const Object& wanted, b
   if (replaces_any)
     co_return Fail(Code::kConflict, "{} is not replaced, because {}", wanted.name(), loss);
 
-  // Whichever tool has applied this CRD must not delete it when it no longer finds it in a chart.
+  // Helm, Argo CD or Flux must not delete this CRD when it disappears from their chart.
   Json patch;
   for (const auto& [key, value] : KeepAnnotations()) {
     const std::string present = existing->Annotation(key);
@@ -82,7 +82,7 @@ Async<std::string> InstallObject(ObjectStore& store, Kind kind, Json wanted) {
   }
   CO_TRY(existing);
   if (kind == Kind::kDeployment) {
-    // These come and go with history. A field that `At` adds is null, which removes it.
+    // These fields depend on history's storage. `At` adds a missing one as null, which removes it.
     At(wanted, {"spec", "strategy"});
     At(wanted, {"spec", "template", "spec", "volumes"});
     At(wanted, {"spec", "template", "spec", "securityContext", "fsGroup"});
@@ -92,7 +92,7 @@ Async<std::string> InstallObject(ObjectStore& store, Kind kind, Json wanted) {
 
 using Names = std::set<std::pair<Kind, Key>>;
 
-// The roles and bindings that any installation in the namespace may have made.
+// Returns the roles and bindings that any installation in the namespace may have made.
 Async<Names> FindGrants(ObjectStore& store, const Installation& installation) {
   Names found;
   for (const auto& [kind, object] : installation.HistoryObjects()) {
@@ -121,7 +121,7 @@ Async<> InstallCrds(Target& target, bool replaces_any) {
   for (const Kind kind : kRayKinds) {
     const Object wanted(BuildCrd(kind));
     const Result<std::string> outcome = co_await InstallCrd(target, kind, wanted, replaces_any);
-    // Whoever installs for some namespaces may have no rights beyond those.
+    // A user who installs for only some namespaces may have no cluster-wide permissions.
     const bool is_served =
         !FailedWith(co_await target.store().Get(kind, {target.ns(), "any"}), Code::kInvalid);
     if (!FailedWith(outcome, Code::kDenied) || replaces_any || !is_served) CO_TRY(outcome);

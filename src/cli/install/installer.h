@@ -1,4 +1,4 @@
-// Brings a cluster's objects in line with an installation. Each prints a line for every object.
+// Applies an installation to a cluster. Both functions print a line for every object.
 #pragma once
 
 #include "client/target.h"
@@ -10,7 +10,7 @@ namespace heliostat {
 // `replaces_any`. No CRD is changed if that would drop a field of a stored object.
 Async<> InstallCrds(Target& target, bool replaces_any);
 
-// Also takes away the rights that an earlier installation in the same namespace had beyond these.
+// Also deletes the roles and bindings of an earlier installation that this one does not need.
 Async<> InstallOperator(Target& target, const Installation& installation);
 
 }  // namespace heliostat

@@ -20,7 +20,7 @@ Async<Site> Site::Survey(Target& target, std::string ns) {
   if (!JsonView(version)["gitVersion"].Text().contains("gke") && !has_group("networking.gke.io"))
     site.everyone = "system:authenticated";
 
-  // A passing failure must not move history off its claim.
+  // A transient error must not be taken for a missing claim, which would move history elsewhere.
   const Result<Object> claim =
       co_await target.store().Get(Kind::kPersistentVolumeClaim, {std::move(ns), kHistoryClaim});
   if (FailedWith(claim, Code::kUnavailable)) CO_TRY(claim);

@@ -6,8 +6,8 @@
 
 namespace heliostat {
 
-// What an installation has to suit. The chart's _site.tpl finds out the same. The defaults are for
-// a cluster that cannot be seen.
+// The facts about a cluster that an installation depends on, which the chart finds in _site.tpl.
+// The defaults apply when the cluster is not contacted.
 struct Site {
   // `ns` is the operator's namespace.
   static Async<Site> Survey(Target& target, std::string ns);

@@ -8,7 +8,7 @@
 
 namespace heliostat {
 
-// An object's row in `heliostat get`: each cell with its heading.
+// Returns an object's row in `heliostat get`, as pairs of a heading and a cell.
 std::vector<std::pair<std::string, std::string>> ColumnsFor(Kind kind, const Object& object,
                                                             bool wide, Time now);
 

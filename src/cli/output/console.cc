@@ -23,8 +23,8 @@ bool has_lost_output = false;
 
 volatile std::sig_atomic_t is_interrupted = 0;
 
-// Each write is one that cannot block, so that an interrupt is seen while the reader does not read.
-// It fails with kExpired if it gives up on the reader for that reason.
+// Writes in pieces that cannot block, so that an interrupt is noticed even if the pipe is full.
+// Fails with kExpired if the pipe stays full after an interrupt.
 Result<> WriteToReader(int fd, std::string_view bytes) {
   constexpr int kPollMs = 100;
   constexpr int kMostPollsAfterInterrupt = 10;

@@ -11,22 +11,21 @@
 
 namespace heliostat {
 
-// To standard output, byte for byte. False once nobody reads it.
+// Writes to standard output, byte for byte. Returns false if the write fails.
 bool Print(std::string_view bytes);
-// Whether that failed, and said so, for a cause other than a reader that had seen enough.
+// Whether Print has failed for a cause other than a closed pipe.
 bool HasLostOutput();
-// Once this signal has come, a reader that does not read is waited for one second in all, so that
-// the event loop gets to handle the signal. The signal must have its handler already.
+// After this signal, writes to a full pipe block for at most one second in all, so that the event
+// loop gets to handle the signal. The signal's handler must be installed already.
 void StopWaitingForReadersOn(int signal_number);
 // `format` is "json" or "yaml".
 void PrintDocument(const Json& value, std::string_view format);
-// In aligned columns.
 void PrintTable(const std::vector<Strings>& rows);
 
-// To standard error. What could steer a terminal is escaped, since much of it comes from pods.
+// Writes to standard error. Control characters are escaped, since much of the text is from pods.
 void Tell(std::string_view text);
 
-// One message of our own.
+// Writes one line to standard error, after "heliostat: ".
 template <typename... Args>
 void Say(fmt::format_string<Args...> format, Args&&... args) {
   Tell(Format("heliostat: {}\n", Format(format, std::forward<Args>(args)...)));
@@ -37,10 +36,10 @@ const Listener& Console();
 
 // Whether standard error can show a line that is redrawn.
 bool HasLiveLine();
-// Replaces that line. Any other output removes it first.
+// Replaces the redrawn line. Any other output erases the line first.
 void ShowLiveLine(std::string_view text);
 
-// A `List` object.
+// Wraps `items` in a Kubernetes `List`.
 Json ListOf(JsonArray items);
 
 // Prints what PrintDocument would for a `List`, and holds one item at a time.

@@ -24,7 +24,7 @@ Other commands exit 0 or 1. Wrong usage is 2.
 .SH COMMANDS
 )";
 
-// As one line of roff that is nothing but text.
+// Escapes `text` so that roff takes it as one line of plain text.
 std::string Escape(std::string_view text) {
   std::string escaped = "\\&";
   for (const char letter : text) {

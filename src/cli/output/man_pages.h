@@ -6,7 +6,7 @@
 
 namespace heliostat {
 
-// The roff source of each page, by its file's name: one for each command, and one that lists them.
+// Returns roff source by file name: a page for each command, and a page that lists them.
 StringMap ManPages(std::span<const Usage> commands);
 
 }  // namespace heliostat

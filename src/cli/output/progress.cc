@@ -15,7 +15,7 @@ void Progress::operator()(const Object& job, bool output_has_begun, Time now) {
     stage = "Nothing has taken the job up; is the operator running, and watching this namespace?";
   }
   if (stage.empty()) return;
-  // What is brief and soon over is redrawn. The rest should stay on the screen.
+  // Routine one-line stages are redrawn in place. Other stages should stay on the screen.
   const bool is_routine =
       stage.starts_with("Starting the cluster") || status.state == JobState::kRunning;
   if (HasLiveLine() && is_routine && !status.unreachable_since && !stage.contains('\n')) {

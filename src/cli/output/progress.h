@@ -6,8 +6,7 @@
 
 namespace heliostat {
 
-// Tells how a job is getting on: as one line that is redrawn on a terminal, and as plain lines
-// elsewhere.
+// Shows a job's progress: on a terminal as one line that is redrawn, and elsewhere as plain lines.
 class Progress {
  public:
   explicit Progress(Time start) : start_(start) {}
@@ -15,7 +14,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  // `output_has_begun` means that the driver has the screen, and its last lines have been seen.
+  // `output_has_begun` means that the driver's output is already being printed.
   void operator()(const Object& job, bool output_has_begun, Time now);
 
  private:

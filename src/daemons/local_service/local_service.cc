@@ -25,7 +25,7 @@
 namespace heliostat {
 namespace {
 
-// Long enough that a script's next command finds it running.
+// The service stays this long, so that a script's next command finds it running.
 constexpr int kIdleChecksBeforeExit = 4;
 constexpr Duration kIdleCheckInterval = 500ms;
 
@@ -54,7 +54,7 @@ class Service {
     Configure();
   }
 
-  // Gives the lock that keeps commands away until we have gone.
+  // Returns the lock that makes new commands wait until this process has exited.
   Task<Fd> Run() {
     loop_.OnSignals({SIGTERM, SIGINT}, [this](int) { terminated_.Notify(); });
     for (int idle_checks = 0; !co_await terminated_.Wait(kIdleCheckInterval);) {
@@ -86,7 +86,7 @@ class Service {
     return StoreAccess{.code = JsonObject{{"folder", packs.native()}}, .outputs = std::move(poll)};
   }
 
-  // The data of the job's launch Secret, without the values that may be secret.
+  // Returns the data of the job's launch Secret, without the values that may be secret.
   Json FindLaunch(const Object& job) const {
     const Result<Launch> launch = Launch::FromSecret(
         backend_.store().Find(Kind::kSecret, {job.ns(), job.Annotation(annotation::kLaunch)}));
@@ -94,7 +94,7 @@ class Service {
     return JsonObject{{"data", JsonView(launch->WithoutSecrets().ToSecret({}))["data"].json()}};
   }
 
-  // Nothing else ever deletes a job that has ended. One that still has a cluster stays whole.
+  // Only this function deletes old local jobs. A job that still has a cluster is left alone.
   Task<> ApplyRetention() {
     LocalStore& store = backend_.store();
     for (const auto& [key, job] : std::map(store.All(Kind::kRayJob))) {
@@ -148,7 +148,7 @@ class Service {
 Result<> Serve(const Home& home, Fd& startup_error) {
   IoLoop loop;
   TRY_ASSIGN(const auto backend, LocalBackend::Open(loop, home));
-  // On a full disk it must still start, so that jobs can be read and deleted.
+  // The service must start even on a full disk, so that jobs can be read and deleted.
   for (const auto& [path, text] : {std::pair(home.service_pid(), Format("{}\n", getpid())),
                                    std::pair(home.service_build(), ServiceLink::ThisBuild())}) {
     if (!ReplaceFile(path, text)) TRY(RemoveTree(path));
@@ -169,14 +169,14 @@ Result<> ServeAlone(const Home& home, Fd& startup_error) {
   signal(SIGCHLD, SIG_IGN);  // Supervisors are followed by their sockets, and need no reaping.
   TRY_ASSIGN(const Fd only_one, LockFile(home.service_lock(), Lock::kExclusive));
   TRY(Serve(home, startup_error));
-  // Last, since closing a database writes to it.
+  // The pid file is removed last, since closing a database writes to it.
   return RemoveTree(home.service_pid());
 }
 
 }  // namespace
 
 Result<> RunLocalService(const Home& home) {
-  // Whoever waits for the end of a pipe that the first command had must not wait for us.
+  // A pipe inherited from the first command would keep its reader from ever seeing end-of-file.
   CloseDescriptorsFrom(ServiceLink::kStartupErrorFd + 1);
   Fd startup_error(ServiceLink::kStartupErrorFd);
   Result<> outcome = ServeAlone(home, startup_error);

@@ -4,8 +4,8 @@
 
 namespace heliostat {
 
-// The body of the per-user background service: the store, the pods, the engine and the socket.
-// Returns once it has nothing to do and no command is using it.
+// Runs the per-user background service, with its store, pods, engine and socket. Returns once the
+// service has nothing to do and no command is using it.
 Result<> RunLocalService(const Home& home);
 
 }  // namespace heliostat

@@ -18,7 +18,7 @@ class RecentEvents {
  private:
   Result<Json> List(const HttpRequest& request) const;
 
-  std::deque<std::string> events_;  // As text, which takes far less memory.
+  std::deque<std::string> events_;  // Holds JSON text, which takes far less memory than objects.
 };
 
 }  // namespace heliostat

@@ -9,8 +9,8 @@
 
 namespace heliostat {
 
-// Sends Kubernetes events in the background, one at a time. When they come faster than they go,
-// routine ones are dropped: they are never worth delaying a pod for.
+// Sends Kubernetes events in the background, one at a time, so that they never delay a pod. If the
+// queue grows long, Normal events are dropped before Warnings are.
 class EventRecorder {
  public:
   // `instance` names this process.
@@ -24,7 +24,7 @@ class EventRecorder {
   EventLoop& loop_;
   ObjectStore& store_;
   std::string instance_;
-  std::deque<std::string> unsent_;  // As JSON text, which is a fraction of the size.
+  std::deque<std::string> unsent_;  // Holds JSON text, which is far smaller than objects.
   Signal recorded_;
   TaskGroup sender_;
 };

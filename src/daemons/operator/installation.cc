@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* kLeaderName = "heliostat-leader";
 
-// Shared with the chart.
+// The Helm chart reads the same file.
 constexpr std::string_view kFixedParts =
 #include "embedded/fixed.yaml.inc"
     ;
@@ -69,7 +69,7 @@ Json Named(Kind kind, const std::string& ns, const std::string& name) {
   return NewObject(kind, {ns, name}, {{"app.kubernetes.io/name", kOperatorName}});
 }
 
-// In `ns`, or if that is empty, everywhere.
+// Adds a role and its binding in `ns`, or cluster-wide if `ns` is empty.
 void Grant(const Installation& installation, const std::string& ns, const std::string& name,
            std::string_view rules, std::vector<std::pair<Kind, Json>>& objects) {
   const Kind role_kind = ns.empty() ? Kind::kClusterRole : Kind::kRole;

@@ -12,22 +12,22 @@ namespace heliostat {
 inline constexpr const char* kOperatorName = "heliostat";
 inline constexpr const char* kHistoryClaim = "heliostat-history";
 
-// The operator's own objects: the same as the chart makes. The CRDs are not among them.
+// Builds the same objects for the operator as the Helm chart does, except for the CRDs.
 struct Installation {
   enum class History : uint8_t { kNone, kEmptyDir, kOurClaim, kUsersClaim };
 
-  // In the order in which to apply them.
+  // Returns the objects in the order in which to apply them.
   std::vector<std::pair<Kind, Json>> Objects() const;
-  // Those that history adds, whether or not this installation has it.
+  // Returns the objects that history needs, even if `history` is kNone.
   std::vector<std::pair<Kind, Json>> HistoryObjects() const;
 
   std::string ns = "heliostat";
   std::string image;
   std::string submitter_image;
-  Strings watched_namespaces;  // With any, it gets rights in those alone.
+  Strings watched_namespaces;  // If set, the operator gets permissions only in these.
   History history = History::kNone;
-  std::string users_claim;  // A PersistentVolumeClaim in its namespace.
-  Strings history_callers;  // Groups.
+  std::string users_claim;  // Names a PersistentVolumeClaim in `ns`.
+  Strings history_callers;  // The groups that may call the operator for history.
   bool sets_fs_group = true;
 };
 

@@ -1,4 +1,4 @@
-// Here because only this folder may use both the election and the local store.
+// This test is here because only this folder may use both the election and the local store.
 #include "backends/kube/leader_election.h"
 
 #include <gmock/gmock.h>

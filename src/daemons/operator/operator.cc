@@ -30,7 +30,7 @@
 namespace heliostat {
 namespace {
 
-// None stands for all.
+// An empty result stands for all namespaces.
 Strings NamespacesOf(const OperatorOptions& options) {
   std::set<std::string> namespaces;
   for (const std::string& ns : Split(options.watch_namespaces, ',')) namespaces.emplace(Trim(ns));
@@ -52,7 +52,7 @@ Retention RetentionOf(const OperatorOptions& options) {
   return retention;
 }
 
-// In a pod, that is the pod's name.
+// In a pod, the host name is the pod's name.
 std::string HostName() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -154,7 +154,7 @@ class Operator {
       return volume_ ? volume_->Screen(request) : standing_by;
     };
     options.handle = [this, standing_by](Exchange& exchange) -> Task<> {
-      const std::shared_ptr<OperatorVolume> volume = volume_;  // The lead may be lost meanwhile.
+      const std::shared_ptr<OperatorVolume> volume = volume_;  // Outlives a loss of the Lease.
       const JobFinder find = [this](const Key& key) -> Result<Object> {
         if (!engine_ || !engine_->cache().Serves(Kind::kRayJob, key.ns))
           return Fail(Code::kUnavailable, "the operator is still starting");

@@ -7,12 +7,12 @@
 
 namespace heliostat {
 
-// Leads when it can and stands by when it cannot, until SIGTERM or SIGINT.
-// `flags` are resolved again whenever their config file changes. `own_ns` is its namespace.
+// Runs the operator, as leader or standby, until SIGTERM or SIGINT. `flags` are resolved again
+// whenever their config file changes. `own_ns` is the operator's namespace.
 Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
                     const std::string& own_ns);
 
-// What it would change now, a line for each thing. It writes nothing.
+// Returns a line for each change that the operator would make now, and writes nothing.
 Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,
                                const OperatorOptions& options);
 

@@ -39,7 +39,7 @@ const Schema& ConfigSchema() {
 }
 
 Result<> CheckFeatureGate(std::string_view setting) {
-  // What these allow is refused where an object asks for it, or is always on.
+  // Each of these features is always on, or else is refused in the object that asks for it.
   static const Strings kGates = Words(
       "RayClusterStatusConditions RayJobDeletionPolicy RayMultiHostIndexing "
       "RayServiceIncrementalUpgrade "

@@ -11,17 +11,15 @@ namespace heliostat {
 
 // The operator's configuration, with KubeRay's defaults.
 struct OperatorOptions {
-  // These flags, with the config file and the environment applied, and checked.
+  // Returns these options with the config file and the environment applied, and validates them.
   Result<OperatorOptions> Resolve(const StringMap& environment) const;
-  // The names, as in the config file, of those that differ in `other` and are only read at the
-  // start.
+  // Returns the config file's keys that differ in `other` and take effect only after a restart.
   Strings NeedingRestart(const OperatorOptions& other) const;
 
-  // KubeRay's `Configuration` file. What it sets beats the flags.
+  // Reads KubeRay's `Configuration` file, which overrides the flags.
   Result<> ReadConfigFile(const std::string& path);
-  // KubeRay's environment variables.
   Result<> ReadEnvironment(const StringMap& environment);
-  // Refuses by name what we cannot honour.
+  // Fails on an option that is invalid or not supported.
   Result<> Check() const;
 
   std::string config_file;

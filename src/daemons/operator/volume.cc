@@ -22,8 +22,8 @@ Result<StoreAccess> LocateByService(const std::string& host, const CodeStore& co
                      .outputs = std::move(poll)};
 }
 
-// RBAC can pick a pod only by name, and then opens all of its ports. Those of a sidecar, such as a
-// proxy's admin port, trust whoever connects from within the pod.
+// Lets callers port-forward to this pod, unless it has a sidecar. RBAC opens all of a pod's ports,
+// and a sidecar's, such as a proxy's admin port, trust whoever connects from within the pod.
 Async<> OpenPortToCallers(ObjectStore& store, const Key& own_pod) {
   CO_TRY_ASSIGN(const Object pod, co_await store.Get(Kind::kPod, own_pod));
   const bool has_sidecar = pod["spec"]["containers"][1].exists() ||
@@ -87,7 +87,7 @@ std::optional<HttpResponse> OperatorVolume::Screen(const HttpRequest& request) {
   if (!has_body || proofs_.Knows(request.headers.Get(kProofHeader)) ||
       (!token_key_.empty() && IsNodePoll(token_key_, request)))
     return std::nullopt;
-  // A node that is refused for good gives its outputs up.
+  // A node that gets a permanent error stops offering its outputs, so this error is transient.
   if (token_key_.empty())
     return ErrorResponse({Code::kUnavailable, "the history volume has not been read yet"});
   return ErrorResponse(

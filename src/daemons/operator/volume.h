@@ -9,7 +9,7 @@
 
 namespace heliostat {
 
-// What the leader keeps on its volume, and the check on those who ask for it.
+// Serves the history and code on the leader's volume, and authorizes the callers.
 class OperatorVolume {
  public:
   // `own_pod` names the operator's pod.
@@ -19,7 +19,7 @@ class OperatorVolume {
   ArchiveThread& archive() { return archive_; }
   void Retain(const Retention& retention);
 
-  // Only a caller who has proved something, or a pod with its job's token, may make us hold a body.
+  // Refuses a request with a body, unless it has a known AccessProof or a job's token.
   std::optional<HttpResponse> Screen(const HttpRequest& request);
   Task<> Answer(const JobFinder& find_job, Exchange& exchange);
 

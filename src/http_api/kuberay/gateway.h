@@ -10,12 +10,12 @@
 
 namespace heliostat {
 
-// The routes of KubeRay's API server. It serves until it is destroyed.
+// Serves the routes of KubeRay's API server until it is destroyed.
 class Gateway {
  public:
   enum class Auth : uint8_t {
     kToken,       // Callers share one token, and act with the server's rights.
-    kKubernetes,  // Each sends a token of Kubernetes', and acts with its rights.
+    kKubernetes,  // Each caller sends a Kubernetes token, and acts with that token's rights.
     kNone,
   };
 

@@ -115,7 +115,7 @@ Async<Answer> ListEvents(const ApiCall& call) {
   co_return co_await Forward(call, query);
 }
 
-// The port of the head that `wanted`, a name or a number, stands for. Without one, the dashboard's.
+// Resolves `wanted`, a Service port's name or number, to the head's port. "" means the dashboard.
 Result<int> ChoosePort(const Object& service, const std::string& wanted, int dashboard_port) {
   if (wanted.empty()) return dashboard_port;
   for (const JsonView port : service["spec"]["ports"].Items()) {

@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// The next step for the RayCluster `world.self`.
+// Plans the next step for the RayCluster `world.self`.
 Plan PlanCluster(const World& world, const Settings& settings);
 Preconditions PreconditionsOfCluster(const World& world, const Plan& plan);
 

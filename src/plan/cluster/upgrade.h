@@ -1,4 +1,4 @@
-// `upgradeStrategy: Recreate`.
+// Implements `upgradeStrategy: Recreate`.
 #pragma once
 
 #include <string>
@@ -8,13 +8,13 @@
 
 namespace heliostat {
 
-// No KubeRay release uses it, so each operator knows not to compare the other's hash.
+// No KubeRay release has this version, so each operator knows not to compare the other's hash.
 std::string OperatorVersion();
 
-// Of the parts of the spec that a running pod cannot follow.
+// Hashes the parts of the spec that cannot be applied to a running pod.
 std::string SpecHash(const Cluster& cluster);
 
-// Whether all pods must be replaced. A head made by another operator is stamped instead.
+// Whether all pods must be replaced. A head from another operator only gets our hash annotation.
 bool NeedsRecreation(const Cluster& cluster, const Object& head, Plan& plan);
 
 }  // namespace heliostat

@@ -5,7 +5,7 @@
 namespace heliostat {
 namespace {
 
-// What the annotations under heliostat/ change in a job's life.
+// Tests how the annotations under heliostat/ affect a job.
 class JobAnnotations : public Story {
  protected:
   static Object JobWith(std::string_view annotation, std::string_view spec = "") {

@@ -4,10 +4,10 @@
 
 namespace heliostat {
 
-// Whether the rule applies to a job that has ended so.
+// Whether the rule applies to a job that has ended with this status.
 bool Matches(const DeletionRule& rule, const JobStatus& status);
 
-// For a job that has ended: deletes what its rules say, when they say.
+// Applies the deletion rules of a job that has ended, each once its TTL has passed.
 void PlanCleanUp(JobContext& ctx);
 
 }  // namespace heliostat

@@ -8,7 +8,7 @@
 namespace heliostat {
 namespace {
 
-// How attempts are cut short, repeated and cleared away.
+// Tests how attempts are stopped, retried and cleaned up.
 class JobEnding : public Story {
  protected:
   void RequestStop() {

@@ -7,16 +7,16 @@
 
 namespace heliostat {
 
-// What marks an object as made for this job.
+// Returns the labels that mark an object as made for this job.
 StringMap OriginLabels(const Object& job);
 
-// The RayCluster of the attempt that `status` describes.
+// Builds the RayCluster of the attempt that `status` describes.
 Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings,
                      const Objects& limit_ranges = {});
 
-// The kept cluster that the job was offered, unless another job has taken it.
+// Returns the kept cluster that the job's annotation names, unless another job has taken it.
 Object WarmClusterFor(const World& world);
-// Of several jobs that try this, one succeeds.
+// Makes `job` the cluster's owner. The patch has a resourceVersion, so only one job can succeed.
 Action TakeOver(const Object& cluster, const Object& job);
 
 }  // namespace heliostat

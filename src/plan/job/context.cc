@@ -63,7 +63,7 @@ std::optional<SubmitterEnd> JobContext::submitter_end() const {
                       end["message"].Text()};
 }
 
-// The value names the job, so that a copy of a stopped job is not born stopped.
+// The value is the job's uid, so that a copy of a stopped job does not start out stopped.
 bool JobContext::stop_requested() const { return job.Annotation(annotation::kStop) == job.uid(); }
 
 bool JobContext::may_have_driver() const {
@@ -81,7 +81,7 @@ bool JobContext::driver_ended() const { return driver_found() && driver::HasEnde
 std::optional<std::string> JobContext::head_loss() const {
   if (attempt.head().empty()) return std::nullopt;
   if (attempt.head() == HeadInstance(head)) {
-    // Its driver dies first, and Ray may live just long enough to call that a failure.
+    // When the head's pod is deleted, the driver dies first, and Ray may still report a failure.
     const bool is_dying = head.is_deleting() && driver_ended() && report.status == driver::kFailed;
     return is_dying ? std::optional("its pod was deleted") : std::nullopt;
   }
@@ -163,7 +163,7 @@ std::optional<Time> JobContext::cluster_needed_until() const {
   const bool is_read = (has_submitter() && !submitter_end()) || (read && *read < attempt.number());
   if (!is_read || !status.driver_end_time || !cluster || cluster->object.is_deleting())
     return std::nullopt;
-  // Ray's clock is not ours, so it is believed only if it is close.
+  // Ray's clock may differ from ours, so an end time far in the future is not waited for.
   const Time until = status.end_time.value_or(*status.driver_end_time) + kTimeout;
   return world.now < until && until <= world.now + (2 * kTimeout) ? std::optional(until)
                                                                   : std::nullopt;

@@ -12,7 +12,7 @@
 
 namespace heliostat {
 
-// How the submitter, be it a Job or a sidecar, came to its end.
+// How the submitter's Job or sidecar ended.
 struct SubmitterEnd {
   bool failed = false;
   Time at;
@@ -31,18 +31,18 @@ struct JobContext {
   bool stop_requested() const;
   // False only if it is certain that no driver was started in this attempt.
   bool may_have_driver() const;
-  // Ray's report, if it is about this attempt's driver and not an older one with the same id.
+  // Whether Ray's report is about this attempt's driver, and not an older one with the same id.
   bool driver_found() const;
   bool driver_ended() const;
-  // Set once the head that the driver depends on is gone, with its state.
+  // Returns the cause, once the head that the driver depends on is gone along with Ray's state.
   std::optional<std::string> head_loss() const;
-  // Of a head that is lost: whether its pod was taken away, rather than Ray dying in it.
+  // Whether the lost head's pod was evicted or deleted, as opposed to Ray dying in it.
   bool head_was_evicted() const;
   // Whether the cluster has lost its head and will not make another, as in SidecarMode.
   bool head_is_gone_for_good() const;
   DriverAddress driver_address() const;
 
-  // Whether the cluster's status names `head`. Until then it may yet be deleted as a second one.
+  // Whether the cluster's status names `head`. Until then, `head` may be deleted as a duplicate.
   bool head_is_chosen() const;
   bool all_pods_are_scheduled() const;
   bool cluster_is_ready() const;
@@ -67,7 +67,7 @@ struct JobContext {
 
   JobStatus next = status;
   Plan plan;
-  std::string awaited;  // What the plan has said that the job waits for.
+  std::string awaited;  // The message of this plan's last call to Wait.
 };
 
 }  // namespace heliostat

@@ -25,7 +25,7 @@ struct DriverReport {
   enum class Answer : uint8_t {
     kNoneYet,
     kUnreachable,  // `message` says why.
-    kUnknownJob,   // `session` says which Ray has never heard of it.
+    kUnknownJob,   // `session` names the Ray instance that does not know the job.
     kFound,
   };
 
@@ -40,9 +40,9 @@ struct DriverReport {
   std::optional<Time> start_time;
   std::optional<Time> end_time;
   std::optional<int64_t> exit_code;
-  bool is_copying = false;  // It has ended, and its log or its files are still being copied.
+  bool is_copying = false;  // The driver has ended, and its log or files are still being copied.
   std::string log_failure;  // Why history lacks a part of its log, if it does.
-  std::string files_left;   // Names the files that it wrote and that history could not take.
+  std::string files_left;   // Names the output files that history had no room for.
   std::optional<Time> stopping_since;  // When a plan first asked to stop it.
 };
 

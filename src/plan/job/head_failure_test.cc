@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-// What becomes of a job whose head stops answering or is lost.
+// Tests a job whose head stops answering or is lost.
 class HeadFailure : public Story {
  protected:
   void RayIsSilent() {

@@ -25,7 +25,7 @@ bool ShouldFollow(const JobContext& ctx) {
 void CopyClusterStatus(JobContext& ctx) {
   if (!ctx.cluster || ctx.next.cluster_name.empty()) return;
   ctx.next.cluster_status = ctx.cluster->object["status"].json();
-  // Kueue evicts a job whose copy does not turn ready, and this job needs only some of its pods.
+  // Kueue evicts a job unless this copy of the status turns ready, even if it needs only some pods.
   if (!ctx.job.Annotation(annotation::kMinReadyWorkers).empty() &&
       !ctx.next.dashboard_url.empty() && !JsonView(ctx.next.cluster_status)["state"].exists()) {
     At(ctx.next.cluster_status, {"state"}) = "ready";

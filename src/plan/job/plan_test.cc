@@ -13,7 +13,7 @@ using testing::HasSubstr;
 constexpr std::string_view kOwnSubmitter =
     "submissionMode: K8sJobMode, submitterPodTemplate: {spec: {containers: [{command: [mine]}]}}";
 
-// From a job's creation to Ray's verdict.
+// Tests a job from its creation until Ray reports its result.
 class JobStory : public Story {
  protected:
   void EndSubmitter(std::string_view condition) {

@@ -24,7 +24,7 @@ bool HasPassed(JobContext& ctx, Time deadline);
 // Stops the driver. Returns true once it has ended and its log and files are copied, or once there
 // is no point in waiting for that.
 bool DriverIsStopped(JobContext& ctx, std::string why);
-// Also stores `failure`, since its signs may disappear while the driver stops.
+// Calls DriverIsStopped, and stores `failure`, whose symptoms may vanish while the driver stops.
 bool DriverIsGivenUp(JobContext& ctx, std::string why, const std::string& failure);
 // Stores why history lacks a part of this attempt's log. An empty `cause` means that it lacks none.
 void NoteIncompleteLog(JobContext& ctx, std::string_view cause);
@@ -34,7 +34,7 @@ void KeepClusterForFiles(JobContext& ctx);
 
 // Diagnoses a job that has not ended, and asks for the evidence that is lacking.
 std::optional<Trouble> Examine(JobContext& ctx);
-// Fails the job, with no retry, if its trouble cannot pass.
+// Fails the job, with no retry, if its trouble is permanent.
 bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble);
 // Fails an attempt whose driver was stopped for a failure that no longer shows.
 bool FinishGivingUp(JobContext& ctx);

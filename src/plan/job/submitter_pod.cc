@@ -37,8 +37,7 @@ while True:
 os.execvp("ray", ["ray", "job", "logs", "--address", address, "--follow", "--", job])
 )";
 
-// The entrypoint is unquoted and the JSON double-quoted, so the shell expands them as under
-// KubeRay.
+// The entrypoint is unquoted and the JSON double-quoted, so the shell expands both as in KubeRay.
 std::string TwiceParsingScript(JsonView request) {
   std::string flags;
   for (const auto& [field, value] : request.Fields()) {

@@ -147,10 +147,10 @@ TEST(SmallSubmitter, IsTheDefaultAndOnlyAttaches) {
 
 TEST(SmallSubmitter, ReplacesTheBigImageAndKeepsWhereThePodRuns) {
   const std::string_view pods[] = {
-      // As Flyte writes it.
+      // Flyte writes this form.
       R"(serviceAccountName: flyte, imagePullSecrets: [{name: pull}],
          tolerations: [{key: spot, operator: Exists}], affinity: {nodeAffinity: {a: b}})",
-      // As Kueue does.
+      // Kueue writes this form.
       R"(nodeSelector: {flavor: spot}, priorityClassName: low, restartPolicy: Never,
          schedulingGates: [{name: kueue.x-k8s.io/topology}])"};
   for (const std::string_view pod : pods) {

@@ -136,7 +136,7 @@ void ReportTrouble(JobContext& ctx, const std::optional<Trouble>& trouble) {
   if (trouble->is_settled || has_failed) ctx.plan.warnings.push_back({diagnosis.cause, headline});
 
   if (!has_failed && !driver::HasEnded(ctx.next.driver_status)) {
-    // That Ray does not answer matters more than the state of a worker.
+    // An unreachable Ray matters more than the state of a worker.
     if (ctx.next.unreachable_since && diagnosis.pod != ctx.head.name()) return;
     const bool keeps_wait = trouble->is_past && !ctx.awaited.empty();
     ctx.next.message = (keeps_wait ? ctx.awaited + "\n" : "") + trouble->diagnosis.Describe();

@@ -26,7 +26,7 @@ std::optional<std::string> DescribeStuckPod(const Object& pod) {
   return std::nullopt;
 }
 
-// Empty unless one of `objects` was deleted long ago.
+// Names the first of `objects` whose deletion is overdue, or returns "" if there is none.
 std::string DescribeOverdue(const Objects& objects, std::string_view purpose, Time now,
                             Plan& plan) {
   for (const Object& object : objects) {

@@ -12,14 +12,14 @@ namespace heliostat {
 // Returns nothing if the object is not being deleted.
 std::optional<Time> DeletionOverdueAt(const Object& object);
 
-// What keeps a cluster from being ready, for a person.
+// Tells the user what keeps a cluster from being ready.
 std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, Plan& plan);
 
-// What keeps a deleted cluster from going, once that has taken unduly long. `cluster` may be gone.
+// Tells what holds up a cluster's deletion, once that is overdue. `cluster` may be empty.
 std::string DescribeTeardown(const Object& cluster, const Objects& pods, Time now, Plan& plan);
 
-// Set if a group's pods keep dying as they start. With `spare_partial`, a group that has some
-// ready pods is let be.
+// Returns a message if a group's pods keep dying as they start. With `spare_partial`, a group that
+// has some ready pods does not count.
 std::optional<std::string> DescribeCrashLoop(const Cluster& cluster, const Objects& pods, Time now,
                                              bool spare_partial);
 
