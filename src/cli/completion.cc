@@ -30,7 +30,7 @@ Strings Choices(const Usage::Parameter* flag, const std::string& prefix) {
   return choices;
 }
 
-Strings NamesOfObjects(const std::string& kind, Strings target, const AskSelf& ask) {
+Strings NamesOfObjects(const std::string& kind, Strings target, const RunSelf& ask) {
   target.insert(target.begin(), {"get", kind, "--output=name"});
   Strings names = Words(ask(target));
   for (std::string& name : names) name = std::string(Cut(name, "/").after);
@@ -39,7 +39,7 @@ Strings NamesOfObjects(const std::string& kind, Strings target, const AskSelf& a
 
 // `earlier` are the finished words after the command.
 Strings Candidates(const Usage& usage, const Strings& earlier, const std::string& last,
-                   const AskSelf& ask) {
+                   const RunSelf& ask) {
   Strings positionals;
   Strings target;
   for (auto word = earlier.begin(); word != earlier.end();) {
@@ -69,7 +69,7 @@ Strings Candidates(const Usage& usage, const Strings& earlier, const std::string
 
 }  // namespace
 
-Strings Complete(std::span<const Usage> commands, Strings words, const AskSelf& ask) {
+Strings Complete(std::span<const Usage> commands, Strings words, const RunSelf& ask) {
   const std::string last = words.back();
   words.pop_back();
   MoveCommandToFront(words);

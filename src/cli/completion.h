@@ -9,9 +9,9 @@
 namespace heliostat {
 
 // Runs `heliostat` with `words` as its arguments, and returns its standard output.
-using AskSelf = std::function<std::string(const Strings& words)>;
+using RunSelf = std::function<std::string(const Strings& words)>;
 
 // Returns the completions of the last word. If there are none, the shell offers file names.
-Strings Complete(std::span<const Usage> commands, Strings words, const AskSelf& ask);
+Strings Complete(std::span<const Usage> commands, Strings words, const RunSelf& ask);
 
 }  // namespace heliostat

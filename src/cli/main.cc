@@ -12,7 +12,7 @@ namespace heliostat {
 namespace {
 
 Result<> PrintCompletions(const Strings& words) {
-  const AskSelf ask = [](Strings question) {
+  const RunSelf ask = [](Strings question) {
     question.insert(question.begin(), "heliostat");
     return RunForOutput({.argv = question, .program = ThisProgram()}).value_or("");
   };

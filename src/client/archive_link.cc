@@ -90,11 +90,11 @@ Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
     const Error error = response ? ResponseToError(*response) : response.error();
     if (is_remote && error.code == Code::kNotFound) co_return NoArchive();
     if (error.code == Code::kExpired) proof_.clear();
-    const bool may_pass =
+    const bool is_transient =
         error.code == Code::kExpired ||
         (response ? response->status == 503 && is_remote
                   : error.code == Code::kUnavailable && (request.method == "POST" || is_remote));
-    if (!may_pass || tries == kMostTries) co_return Failure(error);
+    if (!is_transient || tries == kMostTries) co_return Failure(error);
     if (error.code != Code::kExpired) operator_.reset();
     co_await target_.loop().Sleep(Backoff(tries, 2ms, 200ms));
   }

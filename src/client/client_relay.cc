@@ -22,10 +22,10 @@ std::string ClientRelay::Instructions() const {
 }
 
 Task<> ClientRelay::AcceptAll() {
-  while (true) tasks_.Spawn(Carry(co_await Accept(target_.loop(), listener_)));
+  while (true) tasks_.Spawn(ServeClient(co_await Accept(target_.loop(), listener_)));
 }
 
-Task<> ClientRelay::Carry(Fd client) {
+Task<> ClientRelay::ServeClient(Fd client) {
   if (ray_.token.empty() && !PeerIsThisUser(client)) {
     target_.listener().Notice("refused a connection of another user's");
     co_return;

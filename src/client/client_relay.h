@@ -19,7 +19,7 @@ class ClientRelay {
 
  private:
   Task<> AcceptAll();
-  Task<> Carry(Fd client);
+  Task<> ServeClient(Fd client);
   Async<> Relay(Stream& client);
   Async<> RelayLocally(Stream& client);
 

@@ -66,7 +66,7 @@ class LiveOutput : public DriverOutput {
     const bool must_finish =
         is_last || driver::HasEnded(status.driver_status) || status.state == JobState::kRetrying;
     if (is_done_ || status.driver_status.empty() ||
-        (!must_finish && target_.loop().Now() < next_look_))
+        (!must_finish && target_.loop().Now() < next_poll_))
       co_return {};
     Result<> outcome = co_await Read(job, status, must_finish);
     const bool is_lost = !outcome && !FailedWith(outcome, Code::kUnavailable);
@@ -94,7 +94,7 @@ class LiveOutput : public DriverOutput {
   };
 
   Async<> Read(const Object& job, const JobStatus& status, bool to_the_end) {
-    next_look_ = target_.loop().Now() + 200ms;
+    next_poll_ = target_.loop().Now() + 200ms;
     if (!link_) {
       CO_TRY_ASSIGN(const Object cluster, co_await target_.store().Get(
                                               Kind::kRayCluster, {job.ns(), status.cluster_name}));
@@ -162,7 +162,7 @@ class LiveOutput : public DriverOutput {
   Target& target_;
   Reader reader_;
   std::unique_ptr<Link> link_;
-  Time next_look_;
+  Time next_poll_;
   bool is_done_ = false;
 };
 

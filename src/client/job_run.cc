@@ -54,7 +54,7 @@ Result<> ApplyRunOptions(Json& job, const RunOptions& options, const Listener& l
     At(job, {"metadata", "name"}) = options.name;
     MakeObject(At(job, {"metadata"})).erase("generateName");
   }
-  return SetKeeping(job, options.keep, listener);
+  return ApplyKeepOption(job, options.keep, listener);
 }
 
 void AddCleanUp(Json& job, const Listener& listener) {
@@ -79,7 +79,7 @@ Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set,
     target.listener().Notice("cluster {0} outlives the job; `heliostat delete cluster {0}` ends it",
                              applied.object.name());
   }
-  CO_TRY(co_await SeekWarmCluster(target, deployer.launch(), job.object, options.keep));
+  CO_TRY(co_await ClaimWarmCluster(target, deployer.launch(), job.object, options.keep));
   if (old) {
     const Result<Object> deleted =
         co_await target.store().Delete(Kind::kRayJob, old.key(), old.uid());

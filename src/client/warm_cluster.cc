@@ -36,7 +36,7 @@ Task<bool> WouldBeQueued(Target& target, Json job) {
   co_return admitted && (*admitted)["spec"]["suspend"].IsTrue();
 }
 
-bool IsOfOneRun(std::string_view key) {
+bool IsPerRun(std::string_view key) {
   return annotation::IsState(key) || key == annotation::kCode || key == annotation::kCodeDigest ||
          key == annotation::kLaunch || key == annotation::kIsolation;
 }
@@ -44,7 +44,7 @@ bool IsOfOneRun(std::string_view key) {
 Async<std::string> ClusterHashOf(Target& target, std::optional<Launch> launch, Object job) {
   JsonArray parts = {job["spec"]["rayClusterSpec"].json(), job.metadata()["labels"].json()};
   for (const auto& [key, value] : job.metadata()["annotations"].TextFields()) {
-    if (!IsOfOneRun(key)) parts.emplace_back(Format("{}={}", key, value));
+    if (!IsPerRun(key)) parts.emplace_back(Format("{}={}", key, value));
   }
   if (launch) {
     launch->token.clear();
@@ -98,7 +98,7 @@ Async<> OrphanCluster(Target& target, Object cluster) {
 
 }  // namespace
 
-Result<> SetKeeping(Json& job, bool keep, const Listener& listener) {
+Result<> ApplyKeepOption(Json& job, bool keep, const Listener& listener) {
   JsonObject& spec = MakeObject(At(job, {"spec"}));
   if (JsonView(job)["metadata"]["labels"][label::kClusterHash].exists()) {
     JsonObject& metadata = MakeObject(At(job, {"metadata"}));
@@ -119,7 +119,8 @@ Result<> SetKeeping(Json& job, bool keep, const Listener& listener) {
   return {};
 }
 
-Async<> SeekWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job, bool keep) {
+Async<> ClaimWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job,
+                         bool keep) {
   const Object wanted(job);
   if (!ObstacleToReuse(JobSpec::Read(wanted["spec"])).empty()) co_return {};
   // Not everyone who may start a job may list clusters.

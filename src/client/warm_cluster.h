@@ -10,10 +10,10 @@
 namespace heliostat {
 
 // With `keep`, gives `job` a TTL that keeps its cluster. Otherwise, removes an earlier --keep.
-Result<> SetKeeping(Json& job, bool keep, const Listener& listener);
+Result<> ApplyKeepOption(Json& job, bool keep, const Listener& listener);
 
 // With `keep`, labels `job` with its hash. If a finished job has kept a cluster with that hash,
 // orphans the cluster and annotates `job` to take it. Apply the pods' ConfigMaps and Secrets first.
-Async<> SeekWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job, bool keep);
+Async<> ClaimWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job, bool keep);
 
 }  // namespace heliostat

@@ -17,7 +17,7 @@ constexpr Duration kShortestPause = 2s;
 // Each pause is at least this many times as long as the copy before it.
 constexpr int kPauseFactor = 10;
 constexpr int kMostLastCopies = 3;
-constexpr Duration kTimeToFindUs = 15s;
+constexpr Duration kNodePollTimeout = 15s;
 
 // With `changed_ns`, the node refuses if the file is no longer that version.
 Async<std::string> ReadFromNode(NodeLink& link, const std::string& path, int64_t offset,
@@ -30,7 +30,7 @@ Async<std::string> ReadFromNode(NodeLink& link, const std::string& path, int64_t
 
 // Makes a failure permanent, since kUnavailable and kConflict blame the node and cause a retry.
 template <typename T>
-Result<T> AsLasting(Result<T> result) {
+Result<T> AsPermanent(Result<T> result) {
   if (!result) result.error().code = Code::kInternal;
   return result;
 }
@@ -54,7 +54,7 @@ OutputCopier::OutputCopier(EventLoop& loop, OutputStore& store, AttemptId attemp
       changed_(loop) {
   for (NodeOutputs& known : stored) {
     const std::string id = known.id;
-    Node& node = nodes_.try_emplace(id, loop, std::move(known), kTimeToFindUs).first->second;
+    Node& node = nodes_.try_emplace(id, loop, std::move(known), kNodePollTimeout).first->second;
     if (!is_closed_ && !node.outputs.is_final) {
       copying_.Spawn(KeepCopying(node));
     } else if (!node.outputs.HasUnkeptFiles()) {
@@ -66,7 +66,7 @@ OutputCopier::OutputCopier(EventLoop& loop, OutputStore& store, AttemptId attemp
 NodeLink* OutputCopier::LinkTo(const std::string& id, const std::string& pod) {
   if (!nodes_.contains(id) && !is_closed_) {
     NodeOutputs none{.id = id, .pod = pod, .since = loop_.Now()};
-    Node& node = nodes_.try_emplace(id, loop_, std::move(none), kTimeToFindUs).first->second;
+    Node& node = nodes_.try_emplace(id, loop_, std::move(none), kNodePollTimeout).first->second;
     Save(node);
     copying_.Spawn(KeepCopying(node));
   }
@@ -176,7 +176,7 @@ Async<> OutputCopier::CopyFile(Node& node, const std::string& path, const Output
     store_.Charge(attempt_, -growth);
     std::ignore = RemoveTree(draft);
   });
-  CO_TRY_ASSIGN(const Fd copy, AsLasting(OpenFile(draft, O_WRONLY | O_CREAT | O_TRUNC)));
+  CO_TRY_ASSIGN(const Fd copy, AsPermanent(OpenFile(draft, O_WRONLY | O_CREAT | O_TRUNC)));
   // In the last copy, a file that a leftover process still appends to is taken as it was listed.
   const std::optional<int64_t> version = is_last ? std::nullopt : std::optional(file.changed_ns);
   for (int64_t offset = 0; offset < file.bytes;) {
@@ -184,11 +184,11 @@ Async<> OutputCopier::CopyFile(Node& node, const std::string& path, const Output
                   co_await ReadFromNode(node.link, path, offset, file.bytes - offset, version));
     if (piece.empty() || std::ssize(piece) > file.bytes - offset)
       co_return Fail(Code::kConflict, "the file has changed");
-    CO_TRY(AsLasting(WriteAll(copy.get(), piece)));
+    CO_TRY(AsPermanent(WriteAll(copy.get(), piece)));
     offset += std::ssize(piece);
   }
   if (rename(draft.c_str(), place.c_str()) != 0)
-    co_return AsLasting(Result<>(FailFromErrno("replace", place.native())));
+    co_return AsPermanent(Result<>(FailFromErrno("replace", place.native())));
   growth = 0;
   co_return {};
 }
@@ -210,11 +210,11 @@ Async<std::string> OutputCopier::Read(std::string node_id, std::string path, int
   if (node == nodes_.end() || !node->second.outputs.files.contains(path))
     co_return Fail(Code::kInvalid, "the attempt has no such output");
   if (node->second.outputs.files.at(path).is_kept)
-    co_return AsLasting(
+    co_return AsPermanent(
         ReadFileAt(store_.FileOf(attempt_, node_id, path), offset, kOutputPieceBytes));
   Result<std::string> piece =
       co_await ReadFromNode(node->second.link, path, offset, kOutputPieceBytes, std::nullopt);
-  co_return AsLasting(Within("it was not kept", std::move(piece)));
+  co_return AsPermanent(Within("it was not kept", std::move(piece)));
 }
 
 }  // namespace heliostat

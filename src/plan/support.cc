@@ -90,7 +90,7 @@ class Notes {
     if (std::ranges::count(fields, field) == 0) fields.emplace_back(field);
   }
 
-  void AddThoseGiven(std::string_view outcome, JsonView object, std::string_view names) {
+  void AddIfSet(std::string_view outcome, JsonView object, std::string_view names) {
     for (const std::string& name : Words(names)) {
       const Json& value = object[name].json();
       const bool is_empty = value == Json(JsonObject()) || value == Json(JsonArray());
@@ -134,33 +134,31 @@ void NoteVolume(JsonView volume, const Capabilities& can, Notes& notes) {
 void NoteGroup(const GroupSpec& group, const Capabilities& can, Notes& notes) {
   for (const JsonView container : AllContainers(group.pod_spec())) {
     if (!can.images) {
-      notes.AddThoseGiven("your Python environment stands in", container, "image");
-      notes.AddThoseGiven(kIgnored, container, "securityContext");
+      notes.AddIfSet("your Python environment stands in", container, "image");
+      notes.AddIfSet(kIgnored, container, "securityContext");
       const std::string name = container["name"].Text();
       if (!container["command"][0].exists() && !container["args"][0].exists() &&
           name != group.ray_container()["name"].Text()) {
         notes.Add("not run, since only the image has a command for it", "container " + name);
       }
       for (const char* probe : {"startupProbe", "readinessProbe", "livenessProbe"}) {
-        notes.AddThoseGiven("the probe only checks that the port is open", container[probe],
-                            "grpc");
+        notes.AddIfSet("the probe only checks that the port is open", container[probe], "grpc");
       }
     }
     if (can.shared_memory_bytes) {
-      notes.AddThoseGiven("Ray counts them, but nothing is reserved or limited", container,
-                          "resources");
+      notes.AddIfSet("Ray counts them, but nothing is reserved or limited", container, "resources");
     }
   }
   if (can.shared_memory_bytes) {
-    notes.AddThoseGiven("capped at a share of this machine's memory",
-                        group.fields["rayStartParams"], "object-store-memory");
+    notes.AddIfSet("capped at a share of this machine's memory", group.fields["rayStartParams"],
+                   "object-store-memory");
   }
   if (can.scheduling) return;
-  notes.AddThoseGiven(kIgnored, group.pod_spec(),
-                      "nodeSelector nodeName affinity tolerations topologySpreadConstraints "
-                      "schedulerName schedulingGates priorityClassName runtimeClassName "
-                      "resourceClaims serviceAccountName securityContext hostNetwork hostPID "
-                      "shareProcessNamespace dnsConfig readinessGates activeDeadlineSeconds");
+  notes.AddIfSet(kIgnored, group.pod_spec(),
+                 "nodeSelector nodeName affinity tolerations topologySpreadConstraints "
+                 "schedulerName schedulingGates priorityClassName runtimeClassName "
+                 "resourceClaims serviceAccountName securityContext hostNetwork hostPID "
+                 "shareProcessNamespace dnsConfig readinessGates activeDeadlineSeconds");
   for (const JsonView volume : group.pod_spec()["volumes"].Items()) NoteVolume(volume, can, notes);
 }
 
@@ -168,15 +166,14 @@ void NoteCluster(JsonView spec, JsonView annotations, const Capabilities& can, N
   const ClusterSpec cluster = ClusterSpec::Read(spec, annotations);
   for (const GroupSpec& group : cluster.Groups()) NoteGroup(group, can, notes);
   if (!can.autoscaler) {
-    notes.AddThoseGiven("ignored, so groups stay at `replicas`", spec, "enableInTreeAutoscaling");
+    notes.AddIfSet("ignored, so groups stay at `replicas`", spec, "enableInTreeAutoscaling");
   }
   if (!can.external_network) {
-    notes.AddThoseGiven(kIgnored, cluster.head.fields, "enableIngress");
-    notes.AddThoseGiven(kIgnored, spec,
-                        "gcsFaultToleranceOptions networkPolicy tlsOptions historyServerOptions");
-    notes.AddThoseGiven(kIgnored, spec["authOptions"], "enableK8sTokenAuth");
-    if (cluster.fault_tolerant)
-      notes.AddThoseGiven(kIgnored, annotations, annotation::kFaultTolerant);
+    notes.AddIfSet(kIgnored, cluster.head.fields, "enableIngress");
+    notes.AddIfSet(kIgnored, spec,
+                   "gcsFaultToleranceOptions networkPolicy tlsOptions historyServerOptions");
+    notes.AddIfSet(kIgnored, spec["authOptions"], "enableK8sTokenAuth");
+    if (cluster.fault_tolerant) notes.AddIfSet(kIgnored, annotations, annotation::kFaultTolerant);
   }
 }
 
@@ -215,17 +212,16 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
     if (job.owns_cluster()) {
       NoteCluster(job.fields["rayClusterSpec"], annotations, can, notes);
     } else {
-      notes.AddThoseGiven("ignored, since the cluster is not the job's", job.fields,
-                          "shutdownAfterJobFinishes deletionStrategy rayClusterSpec");
+      notes.AddIfSet("ignored, since the cluster is not the job's", job.fields,
+                     "shutdownAfterJobFinishes deletionStrategy rayClusterSpec");
     }
     if (!can.batch_jobs && annotations[annotation::kEntrypointParsing].Text() == "kuberay") {
       notes.Add("ignored, since there is no submitter pod", annotation::kEntrypointParsing);
     }
     if (!can.batch_jobs && !ReadLightArguments(job.fields)) {
-      notes.AddThoseGiven("no pod is needed to submit, so only its variables count", job.fields,
-                          "submitterPodTemplate");
-      notes.AddThoseGiven("ignored, since no pod is needed to submit", job.fields,
-                          "submitterConfig");
+      notes.AddIfSet("no pod is needed to submit, so only its variables count", job.fields,
+                     "submitterPodTemplate");
+      notes.AddIfSet("ignored, since no pod is needed to submit", job.fields, "submitterConfig");
     }
   }
   return notes.Sentences();

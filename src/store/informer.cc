@@ -50,10 +50,10 @@ Task<> Informer::KeepCurrent() {
     }
     if (!outcome && !FailedWith(outcome, Code::kExpired) && hooks_.on_sync) hooks_.on_sync(outcome);
     // A watch that ends at once, even without an error, must not be repeated in a tight loop.
-    const bool is_lasting =
+    const bool is_permanent =
         FailedWith(outcome, Code::kNotFound) || FailedWith(outcome, Code::kDenied);
     failures = loop_.Now() - began < 1s ? failures + 1 : 0;
-    if (failures > 0) co_await loop_.Sleep(Backoff(failures, 50ms, is_lasting ? 10s : 1s));
+    if (failures > 0) co_await loop_.Sleep(Backoff(failures, 50ms, is_permanent ? 10s : 1s));
   }
 }
 

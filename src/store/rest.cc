@@ -10,14 +10,14 @@
 namespace heliostat {
 namespace {
 
-struct Spelling {
+struct StatusMapping {
   Code code;
   int status;
   std::string_view reason;
 };
 
 // In both directions, the first match counts.
-constexpr auto kSpellings = std::to_array<Spelling>({
+constexpr auto kStatusMappings = std::to_array<StatusMapping>({
     {Code::kInvalid, 422, "Invalid"},
     {Code::kInvalid, 400, "BadRequest"},
     {Code::kInvalid, 413, "RequestEntityTooLarge"},
@@ -36,14 +36,14 @@ constexpr auto kSpellings = std::to_array<Spelling>({
 constexpr auto kChangeNames =
     std::to_array<std::string_view>({"ADDED", "MODIFIED", "DELETED", "BOOKMARK"});
 
-const Spelling& SpellingOf(Code code) {
-  return *std::ranges::find(kSpellings, code, &Spelling::code);
+const StatusMapping& MappingOf(Code code) {
+  return *std::ranges::find(kStatusMappings, code, &StatusMapping::code);
 }
 
 Code CodeOf(int64_t status, std::string_view reason) {
   if (reason == "AlreadyExists") return Code::kAlreadyExists;
-  const auto* found = std::ranges::find(kSpellings, status, &Spelling::status);
-  return found == kSpellings.end() || status >= 500 ? Code::kUnavailable : found->code;
+  const auto* found = std::ranges::find(kStatusMappings, status, &StatusMapping::status);
+  return found == kStatusMappings.end() || status >= 500 ? Code::kUnavailable : found->code;
 }
 
 }  // namespace
@@ -92,10 +92,10 @@ bool AsksToWatch(const StringMap& query) {
 }
 
 Json ErrorToStatus(const Error& error) {
-  const Spelling& spelling = SpellingOf(error.code);
-  return JsonObject{{"kind", "Status"},          {"apiVersion", "v1"},
-                    {"status", "Failure"},       {"message", error.message},
-                    {"reason", spelling.reason}, {"code", spelling.status}};
+  const StatusMapping& mapping = MappingOf(error.code);
+  return JsonObject{{"kind", "Status"},         {"apiVersion", "v1"},
+                    {"status", "Failure"},      {"message", error.message},
+                    {"reason", mapping.reason}, {"code", mapping.status}};
 }
 
 Error StatusToError(JsonView status) {
@@ -108,7 +108,7 @@ HttpResponse JsonResponse(int status, const Json& body) {
 }
 
 HttpResponse ErrorResponse(const Error& error) {
-  return JsonResponse(SpellingOf(error.code).status, ErrorToStatus(error));
+  return JsonResponse(MappingOf(error.code).status, ErrorToStatus(error));
 }
 
 Error ResponseToError(const HttpResponse& response) {

@@ -17,7 +17,7 @@ namespace heliostat {
 namespace {
 
 // A token that expires within this time is renewed.
-constexpr Duration kLastSeconds = 10s;
+constexpr Duration kRenewalMargin = 10s;
 
 Time ExpiryOf(const std::string& id_token) {
   const Strings parts = Split(id_token, '.');
@@ -139,7 +139,7 @@ Async<Path> LockKubeconfig(EventLoop& loop, const Path& kubeconfig) {
 Async<Credential> CurrentToken(IoLoop& loop, const OidcUser& user, const std::string& refused) {
   const auto usable = [&](JsonView config) -> std::optional<Credential> {
     const std::string token = config["id-token"].Text();
-    if (token == refused || ExpiryOf(token) - kLastSeconds <= loop.Now()) return std::nullopt;
+    if (token == refused || ExpiryOf(token) - kRenewalMargin <= loop.Now()) return std::nullopt;
     return Credential{.token = token, .expiry = ExpiryOf(token)};
   };
   CO_TRY_ASSIGN(Json config, ReadConfig(user));

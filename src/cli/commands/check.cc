@@ -60,7 +60,7 @@ class CheckCommand : public Subcommand {
       }
     }
     const bool passes = set_.errors.empty() && (!strict_ || warnings_.empty());
-    format_.empty() ? TellPerson(passes) : PrintList();
+    format_.empty() ? PrintSummary(passes) : PrintList();
     co_return passes ? 0 : kExitFailure;
   }
 
@@ -87,7 +87,7 @@ class CheckCommand : public Subcommand {
     co_return {};
   }
 
-  void TellPerson(bool passes) const {
+  void PrintSummary(bool passes) const {
     Console().on_findings(set_, warnings_);
     if (!set_.errors.empty()) return;
     const std::string objects = Count(std::ssize(set_.manifests), "object");

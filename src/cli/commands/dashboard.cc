@@ -52,7 +52,8 @@ class DashboardCommand : public ObjectCommand {
     CO_TRY_ASSIGN(Fd listener, ListenTcp("127.0.0.1", static_cast<int>(port_.value_or(0))));
     if (for_client_) {
       const ClientRelay relay(target, ray, std::move(listener));
-      co_return co_await Offer(relay.Instructions(), "Ray Client's server", target, found, ray);
+      co_return co_await ServeUntilInterrupted(relay.Instructions(), "Ray Client's server", target,
+                                               found, ray);
     }
     const LoopbackGuard guard(LocalPort(listener), Hex(RandomBytes(16)));
     const auto handle = [&](Exchange& exchange) -> Task<> {
@@ -67,12 +68,12 @@ class DashboardCommand : public ObjectCommand {
         {.handle = handle,
          .screen = [&](const HttpRequest& request) { return guard.Screen(request); },
          .max_body_bytes = kLargestRayRequest});
-    co_return co_await Offer(guard.EntryUrl(), "the dashboard", target, found, ray);
+    co_return co_await ServeUntilInterrupted(guard.EntryUrl(), "the dashboard", target, found, ray);
   }
 
   // Prints `address`, and keeps `ray` current until Ctrl-C.
-  static Async<int> Offer(std::string address, std::string_view what, Target& target,
-                          FoundObject found, RayAccess& ray) {
+  static Async<int> ServeUntilInterrupted(std::string address, std::string_view what,
+                                          Target& target, FoundObject found, RayAccess& ray) {
     bool interrupted = false;
     Signal woken(target.loop());
     target.loop().OnSignals({SIGINT, SIGTERM}, [&](int) {

@@ -13,24 +13,24 @@ std::string_view WordFor(Health health) {
   return health == Health::kWarning ? "warning" : "problem";
 }
 
-void PrintLines(const Checkups& checkups) {
+void PrintLines(const CheckResults& results) {
   std::string text;
-  for (const Checkup& checkup : checkups) {
-    text += Format("{:<9}{:<17}{}\n", WordFor(checkup.health), checkup.check, checkup.message);
+  for (const CheckResult& result : results) {
+    text += Format("{:<9}{:<17}{}\n", WordFor(result.health), result.check, result.message);
     std::string_view label = "fix:";
-    for (const std::string& line : Split(checkup.fix, '\n'))
+    for (const std::string& line : Split(result.fix, '\n'))
       text += Format("{:>25} {}\n", std::exchange(label, ""), line);
   }
   Print(EscapeControls(text));
 }
 
-Json ToList(const Checkups& checkups) {
+Json ToList(const CheckResults& results) {
   JsonArray list;
-  for (const Checkup& checkup : checkups) {
-    list.emplace_back(JsonObject{{"check", checkup.check},
-                                 {"status", WordFor(checkup.health)},
-                                 {"message", checkup.message},
-                                 {"fix", checkup.fix}});
+  for (const CheckResult& result : results) {
+    list.emplace_back(JsonObject{{"check", result.check},
+                                 {"status", WordFor(result.health)},
+                                 {"message", result.message},
+                                 {"fix", result.fix}});
   }
   return list;
 }
@@ -45,23 +45,23 @@ class DoctorCommand : public Subcommand {
 
   Async<int> Run(IoLoop& loop) override {
     const Result<Home> home = Home::Open();
-    Checkups checkups;
-    if (home) checkups.push_back(ExamineConfig(*home));
-    Extend(checkups, ExaminePython(python_));
-    Extend(checkups, ExamineIsolation());
-    checkups.push_back(ExamineDisk(home));
+    CheckResults results;
+    if (home) results.push_back(ExamineConfig(*home));
+    Extend(results, ExaminePython(python_));
+    Extend(results, ExamineIsolation());
+    results.push_back(ExamineDisk(home));
     if (target_options_.cluster.names_cluster()) {
       // Jobs on a cluster need nothing of this machine.
-      for (Checkup& checkup : checkups) checkup.health = std::min(checkup.health, Health::kWarning);
-      Extend(checkups, co_await ExamineCluster(loop, target_options_));
+      for (CheckResult& result : results) result.health = std::min(result.health, Health::kWarning);
+      Extend(results, co_await ExamineCluster(loop, target_options_));
     }
     if (format_.empty()) {
-      PrintLines(checkups);
+      PrintLines(results);
     } else {
-      PrintDocument(ToList(checkups), format_);
+      PrintDocument(ToList(results), format_);
     }
-    co_return std::ranges::count(checkups, Health::kProblem, &Checkup::health) > 0 ? kExitFailure
-                                                                                   : 0;
+    co_return std::ranges::count(results, Health::kProblem, &CheckResult::health) > 0 ? kExitFailure
+                                                                                      : 0;
   }
 
  private:

@@ -78,7 +78,7 @@ class InstallCommand : public Subcommand {
     CO_TRY(co_await InstallCrds(*target, wants_crds_));
     if (crds_only_) co_return 0;
     CO_TRY_ASSIGN(const Site site, co_await Site::Survey(*target, installation_.ns));
-    Suit(site);
+    AdaptTo(site);
     CO_TRY(co_await InstallOperator(*target, installation_));
     co_return 0;
   }
@@ -94,7 +94,7 @@ class InstallCommand : public Subcommand {
     for (const Kind kind : kRayKinds) {
       if (wants_crds_) print(BuildCrd(kind));
     }
-    Suit(Site());
+    AdaptTo(Site());
     for (const auto& [kind, object] : installation_.Objects()) print(object);
     if (!wants_crds_)
       Say("the CRDs are left out, so as not to replace KubeRay's; --crds adds them");
@@ -110,7 +110,7 @@ class InstallCommand : public Subcommand {
     return site.has_storage ? History::kOurClaim : History::kEmptyDir;
   }
 
-  void Suit(const Site& site) {
+  void AdaptTo(const Site& site) {
     installation_.history = ChooseHistory(site);
     installation_.sets_fs_group = !site.is_openshift;
     if (installation_.history_callers.empty()) installation_.history_callers = {site.everyone};

@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-Result<> RunInView(const Strings& words) {
+Result<> RunShowingOutput(const Strings& words) {
   TRY_ASSIGN(
       const pid_t child,
       Spawn({.argv = words,
@@ -51,7 +51,7 @@ class SetupCommand : public Subcommand {
     Strings install = {python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check",
                        "--"};
     install.insert(install.end(), packages_.begin(), packages_.end());
-    CO_TRY(RunInView(install));
+    CO_TRY(RunShowingOutput(install));
     CO_TRY_ASSIGN(const std::string version,
                   CheckRay(python, CurrentEnvironment(), home.checked_pythons()));
 

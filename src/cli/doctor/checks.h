@@ -16,37 +16,37 @@ struct FoundOperator;
 // The values go from best to worst.
 enum class Health : uint8_t { kOk, kWarning, kProblem };
 
-struct Checkup {
+struct CheckResult {
   std::string check;  // Scripts rely on these names, which docs/doctor.md lists.
   Health health = Health::kOk;
   std::string message;  // One line.
   std::string fix;      // Empty if all is well.
 };
 
-using Checkups = std::vector<Checkup>;
+using CheckResults = std::vector<CheckResult>;
 
-inline void Extend(Checkups& checkups, const Checkups& more) {
-  checkups.insert(checkups.end(), more.begin(), more.end());
+inline void Extend(CheckResults& results, const CheckResults& more) {
+  results.insert(results.end(), more.begin(), more.end());
 }
 
 // Checks the config file, and the Pythons and folders that it names.
-Checkup ExamineConfig(const Home& home);
+CheckResult ExamineConfig(const Home& home);
 // Checks the Python that `run --python CHOICE` would use, its Ray and Flyte, and their CPU type.
-Checkups ExaminePython(const std::string& choice);
+CheckResults ExaminePython(const std::string& choice);
 
 // Checks that Linux namespaces work, and if so, that pods in them can make outbound connections.
-Checkups ExamineIsolation();
-Checkup ExamineDisk(const Result<Home>& home);
+CheckResults ExamineIsolation();
+CheckResult ExamineDisk(const Result<Home>& home);
 
 // `settings` maps sysctl names to their values.
 std::string FixForRefusedNamespaces(const StringMap& settings);
 
 // Runs every check of the Kubernetes cluster that `options` name. The checks write nothing.
-Task<Checkups> ExamineCluster(IoLoop& loop, const TargetOptions& options);
+Task<CheckResults> ExamineCluster(IoLoop& loop, const TargetOptions& options);
 
 // Checks that the user has the RBAC permissions that `run`, `logs` and `dashboard` need.
-Task<Checkup> ExamineOwnRights(Target& target);
+Task<CheckResult> ExamineOwnRights(Target& target);
 // Checks that the operator has the RBAC permissions that `heliostat install` would grant.
-Task<Checkup> ExamineOperatorRights(Target& target, const FoundOperator& found);
+Task<CheckResult> ExamineOperatorRights(Target& target, const FoundOperator& found);
 
 }  // namespace heliostat

@@ -5,7 +5,7 @@
 namespace heliostat {
 namespace {
 
-Task<Checkup> ExamineServer(Target& target) {
+Task<CheckResult> ExamineServer(Target& target) {
   const Result<Json> answer = co_await target.CallApi("/version");
   if (answer)
     co_return {"server", Health::kOk, "Kubernetes " + JsonView(*answer)["gitVersion"].Text()};
@@ -17,7 +17,7 @@ Task<Checkup> ExamineServer(Target& target) {
 }
 
 // Uses API discovery, which every user may read, unlike the CRDs themselves.
-Task<Checkup> ExamineCrds(Target& target) {
+Task<CheckResult> ExamineCrds(Target& target) {
   const Result<Json> answer = co_await target.CallApi("/apis/ray.io/v1");
   if (!answer && !FailedWith(answer, Code::kNotFound)) {
     co_return {"crds", Health::kWarning, "not checked: " + answer.error().message,
@@ -37,30 +37,30 @@ Task<Checkup> ExamineCrds(Target& target) {
 
 }  // namespace
 
-Task<Checkups> ExamineCluster(IoLoop& loop, const TargetOptions& options) {
+Task<CheckResults> ExamineCluster(IoLoop& loop, const TargetOptions& options) {
   const Result<TargetPtr> opened = Target::Open(loop, options, Console());
   if (!opened) {
-    co_return Checkups{{"server", Health::kProblem, Join(Words(opened.error().message), " "),
-                        "Check --context, --kubeconfig and -n; `kubectl config get-contexts` "
-                        "lists the contexts"}};
+    co_return CheckResults{{"server", Health::kProblem, Join(Words(opened.error().message), " "),
+                            "Check --context, --kubeconfig and -n; `kubectl config get-contexts` "
+                            "lists the contexts"}};
   }
   Target& target = **opened;
-  Checkups checkups = {co_await ExamineServer(target)};
-  if (checkups.back().health == Health::kProblem) co_return checkups;
-  checkups.push_back(co_await ExamineCrds(target));
+  CheckResults results = {co_await ExamineServer(target)};
+  if (results.back().health == Health::kProblem) co_return results;
+  results.push_back(co_await ExamineCrds(target));
   const OperatorSearch search = co_await OperatorSearch::Run(target);
-  checkups.push_back(search.Judge(target.ns()));
-  checkups.push_back(co_await ExamineOwnRights(target));
+  results.push_back(search.Judge(target.ns()));
+  results.push_back(co_await ExamineOwnRights(target));
   const FoundOperator* found = search.For(target.ns());
-  if (found == nullptr) co_return checkups;
-  checkups.push_back(co_await ExamineOperatorRights(target, *found));
+  if (found == nullptr) co_return results;
+  results.push_back(co_await ExamineOperatorRights(target, *found));
   if (found->history_is_temporary) {
-    checkups.push_back(
+    results.push_back(
         {"history", Health::kWarning,
          "history and shipped code are lost whenever the operator's pod is replaced",
          "Give the operator a claim, with the chart's historyStorageClass or historyVolume"});
   }
-  co_return checkups;
+  co_return results;
 }
 
 }  // namespace heliostat

@@ -28,18 +28,18 @@ StringMap FlagsOf(JsonView container) {
 }
 
 // The image decides, and not the labels, since Heliostat can also run under KubeRay's chart.
-FoundOperator::Maker MakerOf(JsonView container) {
+FoundOperator::Vendor VendorOf(JsonView container) {
   const std::string image = container["image"].Text();
   if (image.contains("heliostat") || container["args"][0].Text() == "operator")
-    return FoundOperator::Maker::kHeliostat;
-  return image.contains("kuberay") ? FoundOperator::Maker::kKubeRay
-                                   : FoundOperator::Maker::kUnknown;
+    return FoundOperator::Vendor::kHeliostat;
+  return image.contains("kuberay") ? FoundOperator::Vendor::kKubeRay
+                                   : FoundOperator::Vendor::kUnknown;
 }
 
 // A service mesh may put its own container first.
 JsonView OperatorContainer(JsonView pod_spec) {
   for (const JsonView container : pod_spec["containers"].Items()) {
-    if (MakerOf(container) != FoundOperator::Maker::kUnknown) return container;
+    if (VendorOf(container) != FoundOperator::Vendor::kUnknown) return container;
   }
   return pod_spec["containers"][0];
 }
@@ -52,7 +52,7 @@ FoundOperator FoundOperator::Read(Key key, JsonView pod_spec) {
   if (!pod_spec.exists()) return found;
   const JsonView container = OperatorContainer(pod_spec);
   const StringMap flags = FlagsOf(container);
-  found.maker = MakerOf(container);
+  found.vendor = VendorOf(container);
   found.account = pod_spec["serviceAccountName"].Text("default");
   found.history_is_temporary = Lookup(flags, "history-is-temporary") == "true";
   // A config file overrides the remaining flags, and cannot be read from here.
@@ -76,9 +76,9 @@ bool FoundOperator::MayWatch(const std::string& ns) const {
 }
 
 std::string FoundOperator::Describe() const {
-  const std::string_view whose = maker == Maker::kHeliostat ? "Heliostat's"
-                                 : maker == Maker::kKubeRay ? "KubeRay's"
-                                                            : "the";
+  const std::string_view whose = vendor == Vendor::kHeliostat ? "Heliostat's"
+                                 : vendor == Vendor::kKubeRay ? "KubeRay's"
+                                                              : "the";
   return Format("{} operator {}/{}", whose, key.ns, key.name);
 }
 

@@ -10,7 +10,7 @@ namespace heliostat {
 
 // An operator in a cluster, as far as its Lease and its pod tell.
 struct FoundOperator {
-  enum class Maker : uint8_t { kUnknown, kHeliostat, kKubeRay };
+  enum class Vendor : uint8_t { kUnknown, kHeliostat, kKubeRay };
 
   // `key` names the pod or the Deployment that `pod_spec` is from. The spec may be absent.
   static FoundOperator Read(Key key, JsonView pod_spec);
@@ -20,7 +20,7 @@ struct FoundOperator {
   std::string Describe() const;
 
   Key key;
-  Maker maker = Maker::kUnknown;
+  Vendor vendor = Vendor::kUnknown;
   std::string account;             // Empty if its pod cannot be seen.
   std::optional<Strings> watched;  // Empty means all namespaces, and nullopt means unknown.
   std::optional<bool> elects;      // Whether leader election is on, if that is known.

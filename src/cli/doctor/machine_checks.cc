@@ -49,7 +49,7 @@ std::string FixForNamespaces(const Error& error) {
   return FixForRefusedNamespaces(ReadKernelSettings());
 }
 
-Checkup ExamineOutbound() {
+CheckResult ExamineOutbound() {
   const Result<> outbound = CheckOutbound();
   if (outbound) return {"outbound", Health::kOk, "pods can connect out, through slirp4netns"};
   const bool is_installed = FindProgram("slirp4netns", ToolPath(GetEnv("PATH"))).has_value();
@@ -86,7 +86,7 @@ std::string FixForRefusedNamespaces(const StringMap& settings) {
       Join(changes, " "));
 }
 
-Checkups ExamineIsolation() {
+CheckResults ExamineIsolation() {
   const Result<> found = CheckNamespaces();
   if (found) {
     return {{"namespaces", Health::kOk, "pods get their own addresses, host names and mounts"},
@@ -99,7 +99,7 @@ Checkups ExamineIsolation() {
       {"outbound", Health::kOk, "pods use this machine's own network"}};
 }
 
-Checkup ExamineDisk(const Result<Home>& home) {
+CheckResult ExamineDisk(const Result<Home>& home) {
   const std::string elsewhere = "set HELIOSTAT_HOME to another folder";
   const std::string allow = "Make the folder writable, or " + elsewhere;
   if (!home) return {"disk", Health::kProblem, home.error().message, allow};

@@ -12,30 +12,30 @@ constexpr const char* kOperatorLabels =
     "app.kubernetes.io/name in (heliostat,kuberay,kuberay-operator)";
 // A leader renews its Lease every 2 s. Waiting to see a renewal works even if the clocks differ.
 constexpr Duration kRenewalLimit = 7s;
-constexpr Duration kLookInterval = 250ms;
+constexpr Duration kLeasePollInterval = 250ms;
 
-struct Sighting {
+struct ListResult {
   Objects objects;
   bool is_complete = false;
 };
 
 // Lists in all namespaces, or if that fails, in those where operators are usually installed.
-Task<Sighting> LookFor(Target& target, Scope scope) {
+Task<ListResult> ListVisible(Target& target, Scope scope) {
   if (Result<Objects> all = co_await target.store().ListAll(scope))
     co_return {*std::move(all), true};
-  Sighting sighting;
+  ListResult listed;
   const std::set<std::string> namespaces = {target.ns(),  "heliostat",      "default",
                                             "ray-system", "kuberay-system", "kuberay-operator"};
   for (const std::string& ns : namespaces) {
     scope.ns = ns;
     if (const Result<Objects> some = co_await target.store().ListAll(scope)) {
-      sighting.objects.insert(sighting.objects.end(), some->begin(), some->end());
+      listed.objects.insert(listed.objects.end(), some->begin(), some->end());
     } else if (!scope.name.empty()) {
       if (const Result<Object> one = co_await target.store().Get(scope.kind, {ns, scope.name}))
-        sighting.objects.push_back(*one);
+        listed.objects.push_back(*one);
     }
   }
-  co_return sighting;
+  co_return listed;
 }
 
 // Returns the name of the holder's pod, or "" if nobody renews the Lease by `deadline`.
@@ -47,7 +47,7 @@ Task<std::string> AwaitRenewal(Target& target, const Object& lease, Time deadlin
     if (!holder.empty() && latest["spec"]["renewTime"].Text() != lease["spec"]["renewTime"].Text())
       co_return std::string(Cut(holder, "_").before);
     if (target.loop().Now() >= deadline) co_return "";
-    co_await target.loop().Sleep(kLookInterval);
+    co_await target.loop().Sleep(kLeasePollInterval);
   }
 }
 
@@ -78,7 +78,7 @@ Task<> AddLeader(Target& target, Key leader, std::vector<FoundOperator>& operato
   owner->elects = true;
 }
 
-Checkup JudgeAlive(const FoundOperator& found, const std::string& ns) {
+CheckResult JudgeAlive(const FoundOperator& found, const std::string& ns) {
   const std::string state = Format(
       "{} {}", found.Describe(),
       found.elects == false ? "is ready, with leader election off" : "is renewing its Lease");
@@ -91,10 +91,11 @@ Checkup JudgeAlive(const FoundOperator& found, const std::string& ns) {
 }  // namespace
 
 Task<OperatorSearch> OperatorSearch::Run(Target& target) {
-  const Sighting leases = co_await LookFor(target, {.kind = Kind::kLease, .name = kOperatorLease});
+  const ListResult leases =
+      co_await ListVisible(target, {.kind = Kind::kLease, .name = kOperatorLease});
   const Time deadline = target.loop().Now() + kRenewalLimit;
-  const Sighting deployments =
-      co_await LookFor(target, {.kind = Kind::kDeployment, .labels = kOperatorLabels});
+  const ListResult deployments =
+      co_await ListVisible(target, {.kind = Kind::kDeployment, .labels = kOperatorLabels});
   OperatorSearch search{.saw_all_leases = leases.is_complete,
                         .saw_all_deployments = deployments.is_complete};
   for (const Object& deployment : deployments.objects) {
@@ -120,7 +121,7 @@ const FoundOperator* OperatorSearch::For(const std::string& ns) const {
   return found == operators.end() ? nullptr : &*found;
 }
 
-Checkup OperatorSearch::Judge(const std::string& ns) const {
+CheckResult OperatorSearch::Judge(const std::string& ns) const {
   Strings serving;
   for (const FoundOperator& each : operators) {
     if (each.is_alive && each.watched && each.MayWatch(ns)) serving.push_back(each.Describe());

@@ -16,7 +16,7 @@ struct OperatorSearch {
 
   // Returns the operator that serves `ns`, or else one that should but is down, or else null.
   const FoundOperator* For(const std::string& ns) const;
-  Checkup Judge(const std::string& ns) const;
+  CheckResult Judge(const std::string& ns) const;
 
   std::vector<FoundOperator> operators;  // Those that are alive come first.
   bool saw_all_leases = false;

@@ -94,8 +94,8 @@ NativeFile NativeFile::Read(const Path& path) {
   return {path.filename(), ProcessorsOf(ReadFile(path, kHeaderSize).value_or(""))};
 }
 
-Checkup JudgeProcessors(const std::string& machine, const NativeFile& python,
-                        const std::vector<NativeFile>& ray) {
+CheckResult JudgeProcessors(const std::string& machine, const NativeFile& python,
+                            const std::vector<NativeFile>& ray) {
   Strings native;
   Strings foreign;
   const auto sort = [&](const NativeFile& file) {

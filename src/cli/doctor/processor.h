@@ -24,7 +24,7 @@ struct NativeFile {
   Strings processors;
 };
 
-Checkup JudgeProcessors(const std::string& machine, const NativeFile& python,
-                        const std::vector<NativeFile>& ray);
+CheckResult JudgeProcessors(const std::string& machine, const NativeFile& python,
+                            const std::vector<NativeFile>& ray);
 
 }  // namespace heliostat

@@ -65,7 +65,7 @@ TEST(Processor, MustBeTheMachines) {
       {"", "", Health::kWarning, "cannot tell whether python is for arm64", "--python"},
   };
   for (const Case& each : cases) {
-    const Checkup found =
+    const CheckResult found =
         JudgeProcessors("arm64", {"python", Words(each.python)}, {{"raylet", Words(each.raylet)}});
     EXPECT_EQ(found.health, each.health) << each.message;
     EXPECT_EQ(found.message, each.message);

@@ -44,7 +44,7 @@ Result<std::string> ImportRay(const Path& python) {
   return CheckRay(python, PodEnvironment(), stamps);
 }
 
-Checkup ExamineRay(const Path& python) {
+CheckResult ExamineRay(const Path& python) {
   const std::string pip = ShellQuote(python.native()) + " -m pip install";
   const Result<std::string> version = ImportRay(python);
   if (!version) {
@@ -61,7 +61,7 @@ Checkup ExamineRay(const Path& python) {
 }
 
 // `description` is absent if the Python did not run.
-Checkup ExamineProcessor(const Path& python, JsonView description) {
+CheckResult ExamineProcessor(const Path& python, JsonView description) {
   std::vector<NativeFile> ray;
   if (const Path folder = description["ray"].Text(); !folder.empty()) {
     for (const char* file :
@@ -76,7 +76,7 @@ Checkup ExamineProcessor(const Path& python, JsonView description) {
   return JudgeProcessors(MachineProcessor(), program, ray);
 }
 
-Checkup ExamineFlyte(const Path& python, JsonView description) {
+CheckResult ExamineFlyte(const Path& python, JsonView description) {
   if (description["flyte"].Items().empty())
     return {"flyte", Health::kOk, "it is not installed, so needs no hook"};
   const std::string consequence = "Ray tasks would run in one process, with no workers";
@@ -105,7 +105,7 @@ Result<Json> Describe(const Path& python) {
 
 }  // namespace
 
-Checkup ExamineConfig(const Home& home) {
+CheckResult ExamineConfig(const Home& home) {
   const std::string file = home.config();
   const Result<LocalConfig> config = LocalConfig::Load(file);
   if (!config) {
@@ -142,7 +142,7 @@ Checkup ExamineConfig(const Home& home) {
                  Count(std::ssize(config->claims), "claim"))};
 }
 
-Checkups ExaminePython(const std::string& choice) {
+CheckResults ExaminePython(const std::string& choice) {
   const std::string fix =
       "Run `heliostat setup`, or name a Python that has Ray with --python or HELIOSTAT_PYTHON";
   const Result<Path> python = FindPython(choice);
@@ -152,15 +152,15 @@ Checkups ExaminePython(const std::string& choice) {
   }
   const Result<Json> description = Describe(*python);
   if (!description) {
-    Checkups checkups = {{"python", Health::kProblem,
-                          Format("{} does not run: {}", python->native(),
-                                 Trim(LastLines(description.error().message, 1))),
-                          fix}};
+    CheckResults results = {{"python", Health::kProblem,
+                             Format("{} does not run: {}", python->native(),
+                                    Trim(LastLines(description.error().message, 1))),
+                             fix}};
     // The cause may be that this Python was built for another processor.
-    if (const Checkup processor = ExamineProcessor(*python, {});
+    if (const CheckResult processor = ExamineProcessor(*python, {});
         processor.health == Health::kProblem)
-      checkups.push_back(processor);
-    return checkups;
+      results.push_back(processor);
+    return results;
   }
   return {{"python", Health::kOk,
            Format("Python {} at {}", JsonView(*description)["version"].Text(), python->native())},

@@ -114,7 +114,7 @@ std::string Describe(const RightList& rights) {
 
 }  // namespace
 
-Task<Checkup> ExamineOwnRights(Target& target) {
+Task<CheckResult> ExamineOwnRights(Target& target) {
   const std::string& ns = target.ns();
   const Result<RightList> missing = co_await FindMissingOfCommands(target);
   if (!missing) {
@@ -138,9 +138,9 @@ Task<Checkup> ExamineOwnRights(Target& target) {
              Format("in {} you may not {}", ns, Describe(*missing)), fix};
 }
 
-Task<Checkup> ExamineOperatorRights(Target& target, const FoundOperator& found) {
+Task<CheckResult> ExamineOperatorRights(Target& target, const FoundOperator& found) {
   const std::string check = "operator-rights";
-  if (found.maker == FoundOperator::Maker::kKubeRay)
+  if (found.vendor == FoundOperator::Vendor::kKubeRay)
     co_return {check, Health::kOk, "not checked: KubeRay's operator has needs of its own"};
   const std::string ask = "Ask an administrator to run this, if jobs do not start";
   if (found.account.empty())

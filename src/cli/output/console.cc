@@ -32,12 +32,12 @@ Result<> WriteToReader(int fd, std::string_view bytes) {
   int& polls = polls_after_interrupt[fd];
   while (!bytes.empty()) {
     pollfd writable{.fd = fd, .events = POLLOUT};
-    const bool has_patience = polls < kMostPollsAfterInterrupt;
-    if (poll(&writable, 1, has_patience ? kPollMs : 0) > 0) {
+    const bool may_wait = polls < kMostPollsAfterInterrupt;
+    if (poll(&writable, 1, may_wait ? kPollMs : 0) > 0) {
       const std::string_view piece = bytes.substr(0, PIPE_BUF);
       TRY(WriteAll(fd, piece));
       bytes.remove_prefix(piece.size());
-    } else if (!has_patience) {
+    } else if (!may_wait) {
       return Fail(Code::kExpired, "its reader is not reading, so the rest is left out");
     } else {
       polls += is_interrupted;

@@ -46,12 +46,12 @@ Json HistoryParts(const Installation& installation) {
 void AddHistory(const Installation& installation, Json& deployment) {
   const Json all_parts = HistoryParts(installation);
   const JsonView parts = all_parts;
-  const bool is_lasting = installation.history != Installation::History::kEmptyDir;
-  if (is_lasting) CopyFields(At(deployment, {"spec"}), parts, "strategy");
+  const bool is_persistent = installation.history != Installation::History::kEmptyDir;
+  if (is_persistent) CopyFields(At(deployment, {"spec"}), parts, "strategy");
   Json& pod = At(deployment, {"spec", "template", "spec"});
   ApplyMergePatch(FirstContainer(pod), parts["container"].json());
   AppendAll(FirstContainer(pod), "args", parts["args"]);
-  if (!is_lasting) {
+  if (!is_persistent) {
     Append(FirstContainer(pod), "args", "--history-is-temporary");
     Append(pod, "volumes", JsonObject{{"name", "history"}, {"emptyDir", JsonObject()}});
     return;

@@ -10,9 +10,9 @@ namespace heliostat {
 namespace {
 
 // Reads take time, so that contenders can act on the same version.
-class DistantStore : public LocalStore {
+class SlowStore : public LocalStore {
  public:
-  explicit DistantStore(EventLoop& loop)
+  explicit SlowStore(EventLoop& loop)
       : LocalStore(loop, {.entropy = [] { return std::string(32, 'a'); }}), clock_(loop) {}
 
   Async<Object> Get(Kind kind, Key key) override {
@@ -70,7 +70,7 @@ class Electing : public ::testing::Test {
 
   Key key_{"system", "leader"};
   SettableLoop loop_;
-  DistantStore store_{loop_};
+  SlowStore store_{loop_};
   Contender a_{{loop_, store_, key_, "a"}};
   Contender b_{{loop_, store_, key_, "b"}};
 };

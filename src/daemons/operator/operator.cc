@@ -112,7 +112,7 @@ class Operator {
     if (!flags_.config_file.empty())
       config_watch.emplace(loop_, flags_.config_file, [this] { Reconfigure(); });
     TaskGroup work;
-    work.Spawn(RunForLeader());
+    work.Spawn(RunElection());
     co_await terminated_.Wait();
     work.Cancel();
     co_await election_.Release();
@@ -175,7 +175,7 @@ class Operator {
                                                    : exchange.RespondText(404, "not found\n");
   }
 
-  Task<> RunForLeader() {
+  Task<> RunElection() {
     while (true) {
       if (options_.leader_election) co_await election_.Acquire();
       LogInfo("leading");

@@ -11,31 +11,31 @@ namespace {
 const Schema& ConfigSchema() {
   using S = Schema;
   const S encoder = S::OneOf("json console");
-  static const S kClusterHash = S::Record({{"apiVersion", S::OneOf("config.ray.io/v1alpha1")},
-                                           {"kind", S::OneOf("Configuration")},
-                                           {"metricsAddr", S::Text()},
-                                           {"probeAddr", S::Text()},
-                                           {"enableLeaderElection", S::Boolean()},
-                                           {"leaderElectionNamespace", S::Text()},
-                                           {"watchNamespace", S::Text()},
-                                           {"reconcileConcurrency", S::Integer()},
-                                           {"qps", S::Number()},
-                                           {"burst", S::Integer()},
-                                           {"logFile", S::Text()},
-                                           {"logFileEncoder", encoder},
-                                           {"logStdoutEncoder", encoder},
-                                           {"batchScheduler", S::Text()},
-                                           {"enableBatchScheduler", S::Boolean()},
-                                           {"useKubernetesProxy", S::Boolean()},
-                                           {"enableMetrics", S::Boolean()},
-                                           {"deleteRayJobAfterJobFinishes", S::Boolean()},
-                                           {"headSidecarContainers", S::ListOf(S::Any())},
-                                           {"workerSidecarContainers", S::ListOf(S::Any())},
-                                           {"defaultContainerEnvs", CoreSchema("list of EnvVar")},
-                                           {"retention", Retention::ConfigSchema()},
-                                           {"defaultPodLabels", S::MapOf(S::Text())},
-                                           {"defaultPodAnnotations", S::MapOf(S::Text())}});
-  return kClusterHash;
+  static const S kSchema = S::Record({{"apiVersion", S::OneOf("config.ray.io/v1alpha1")},
+                                      {"kind", S::OneOf("Configuration")},
+                                      {"metricsAddr", S::Text()},
+                                      {"probeAddr", S::Text()},
+                                      {"enableLeaderElection", S::Boolean()},
+                                      {"leaderElectionNamespace", S::Text()},
+                                      {"watchNamespace", S::Text()},
+                                      {"reconcileConcurrency", S::Integer()},
+                                      {"qps", S::Number()},
+                                      {"burst", S::Integer()},
+                                      {"logFile", S::Text()},
+                                      {"logFileEncoder", encoder},
+                                      {"logStdoutEncoder", encoder},
+                                      {"batchScheduler", S::Text()},
+                                      {"enableBatchScheduler", S::Boolean()},
+                                      {"useKubernetesProxy", S::Boolean()},
+                                      {"enableMetrics", S::Boolean()},
+                                      {"deleteRayJobAfterJobFinishes", S::Boolean()},
+                                      {"headSidecarContainers", S::ListOf(S::Any())},
+                                      {"workerSidecarContainers", S::ListOf(S::Any())},
+                                      {"defaultContainerEnvs", CoreSchema("list of EnvVar")},
+                                      {"retention", Retention::ConfigSchema()},
+                                      {"defaultPodLabels", S::MapOf(S::Text())},
+                                      {"defaultPodAnnotations", S::MapOf(S::Text())}});
+  return kSchema;
 }
 
 Result<> CheckFeatureGate(std::string_view setting) {

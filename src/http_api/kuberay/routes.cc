@@ -11,14 +11,14 @@
 namespace heliostat {
 namespace {
 
-struct Spelling {
+struct GrpcMapping {
   int status;
   int grpc_code;
   std::optional<Code> code;
 };
 
 // The first match counts.
-constexpr auto kSpellings = std::to_array<Spelling>({
+constexpr auto kGrpcMappings = std::to_array<GrpcMapping>({
     {400, 3, Code::kInvalid},
     {400, 3, Code::kExpired},
     {401, 16},
@@ -34,9 +34,9 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {503, 14, Code::kUnavailable},
 });
 
-HttpResponse Spell(const Spelling& spelling, std::string_view message) {
-  return JsonResponse(spelling.status,
-                      JsonObject{{"code", spelling.grpc_code}, {"message", message}});
+HttpResponse GrpcFailure(const GrpcMapping& mapping, std::string_view message) {
+  return JsonResponse(mapping.status,
+                      JsonObject{{"code", mapping.grpc_code}, {"message", message}});
 }
 
 Async<HttpResponse> RefuseServices(const ApiCall& /*call*/) {
@@ -70,7 +70,7 @@ constexpr auto kV1Routes = std::to_array<Route<Async<HttpResponse> (*)(const Api
 }  // namespace
 
 HttpResponse V1Failure(int status, std::string_view message) {
-  return Spell(*std::ranges::find(kSpellings, status, &Spelling::status), message);
+  return GrpcFailure(*std::ranges::find(kGrpcMappings, status, &GrpcMapping::status), message);
 }
 
 HttpResponse V2Failure(int status, std::string_view message) {
@@ -110,7 +110,8 @@ Task<HttpResponse> AnswerV1(ApiCall call) {
   if (response) co_return *std::move(response);
   const Error& error = response.error();
   if (IsUnknownToken(error)) co_return V1Failure(401, kUnknownToken);
-  co_return Spell(*std::ranges::find(kSpellings, error.code, &Spelling::code), error.message);
+  co_return GrpcFailure(*std::ranges::find(kGrpcMappings, error.code, &GrpcMapping::code),
+                        error.message);
 }
 
 }  // namespace heliostat

@@ -34,7 +34,7 @@ std::vector<Replica> GatherReplicas(const Objects& pods) {
 }
 
 // Returns an empty string if the replica may stay.
-std::string ReasonToGo(const Replica& replica, const std::set<std::string>& named) {
+std::string ReasonToDelete(const Replica& replica, const std::set<std::string>& named) {
   for (const Object& pod : replica.pods) {
     if (pod.is_deleting()) return Format("pod {} of its replica is leaving", pod.name());
     if (IsDead(pod)) return Format("pod {} has died", pod.name());
@@ -95,7 +95,7 @@ GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, con
   std::vector<std::tuple<bool, int64_t, const Replica*>> staying;
   for (const Replica& replica : replicas) {
     taken.insert(replica.index());
-    if (const std::string reason = ReasonToGo(replica, named); !reason.empty()) {
+    if (const std::string reason = ReasonToDelete(replica, named); !reason.empty()) {
       Remove(replica, reason, changes);
     } else if (std::ssize(replicas) <= desired && WasCutShort(replica, group, world)) {
       Finish(replica, cluster, group, changes);
