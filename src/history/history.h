@@ -7,6 +7,7 @@
 
 #include "api/retention.h"
 #include "base/async/event_loop.h"
+#include "history/driver_logs.h"
 #include "history/record_file.h"
 
 namespace heliostat {

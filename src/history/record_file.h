@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/database.h"
+#include "history/attempt_id.h"
 #include "history/attempt_record.h"
-#include "history/driver_logs.h"
 
 namespace heliostat {
 

@@ -111,7 +111,7 @@ void Operators::Kill(const Process* process) {
   stage_.Trace("the {} dies", led ? "leader" : "deposed leader");
   dead_.push_back(std::move(led ? leader_ : deposed_));
   dead_.back()->Disconnect();
-  burial_ = stage_.loop.After(0ms, [this] { dead_.clear(); });
+  reaper_ = stage_.loop.After(0ms, [this] { dead_.clear(); });
   if (led) succession_ = stage_.loop.After(stage_.dice.UpTo(kLongestOutage), [this] { Start(); });
 }
 

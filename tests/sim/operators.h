@@ -36,7 +36,7 @@ class Operators {
   std::unique_ptr<Process> leader_;
   std::unique_ptr<Process> deposed_;
   std::vector<std::unique_ptr<Process>> dead_;
-  Timer burial_;
+  Timer reaper_;
   Timer succession_;
   Timer overlap_;
 };

@@ -31,34 +31,34 @@ Json Fields(std::string_view fields) {
   return std::move(documents->front().value);
 }
 
-struct Schema {
+struct ClusterSize {
   int64_t replicas = 1;
   int64_t hosts = 1;
   bool autoscaling = false;
 };
 
-Json ClusterSpecOf(const Schema& schema) {
+Json ClusterSpecOf(const ClusterSize& size) {
   return Fields(Format(
       "rayVersion: 2.54.0, enableInTreeAutoscaling: {0}, headGroupSpec: {{{1}}}, workerGroupSpecs: "
       "[{{groupName: g, replicas: {2}, minReplicas: 0, maxReplicas: 9, numOfHosts: {3}, {1}}}]",
-      schema.autoscaling, "template: {spec: {containers: [{name: ray, image: i}]}}",
-      schema.replicas, schema.hosts));
+      size.autoscaling, "template: {spec: {containers: [{name: ray, image: i}]}}", size.replicas,
+      size.hosts));
 }
 
-Json SharedCluster(const Schema& schema = {}) {
+Json SharedCluster(const ClusterSize& size = {}) {
   Json cluster = Fields("metadata: {name: shared, namespace: ns}");
-  At(cluster, {"spec"}) = ClusterSpecOf(schema);
+  At(cluster, {"spec"}) = ClusterSpecOf(size);
   return cluster;
 }
 
-Json Job(const std::vector<std::string_view>& patches, const Schema& schema = {}) {
+Json Job(const std::vector<std::string_view>& patches, const ClusterSize& size = {}) {
   Json job = Fields("metadata: {name: j, namespace: ns}");
-  At(job, {"spec", "rayClusterSpec"}) = ClusterSpecOf(schema);
+  At(job, {"spec", "rayClusterSpec"}) = ClusterSpecOf(size);
   for (const std::string_view patch : patches) ApplyMergePatch(At(job, {"spec"}), Fields(patch));
   return job;
 }
 
-Json RandomJob(Dice& dice, const Schema& schema, bool is_shared) {
+Json RandomJob(Dice& dice, const ClusterSize& size, bool is_shared) {
   std::vector<std::string_view> patches = {dice.Pick(
       {kHttp, kHttp, kK8sJob, kK8sJob, kOwnSubmitter, kInteractive, is_shared ? kHttp : kSidecar})};
   const auto maybe = [&](int64_t percent, std::string_view patch) {
@@ -79,7 +79,7 @@ Json RandomJob(Dice& dice, const Schema& schema, bool is_shared) {
   maybe(85, dice.Pick<std::string_view>(
                 {kShutdown, kShutdown, kShutdown, kShutdown,
                  "shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 2", kByOutcome}));
-  Json job = Job(patches, schema);
+  Json job = Job(patches, size);
   for (const auto& [key, value] :
        {std::pair("heliostat/free-evictions", "true"), std::pair("heliostat/stop-grace", "1s"),
         std::pair("heliostat/min-ready-workers", "0")}) {
@@ -184,12 +184,12 @@ Scenario RandomScenario(uint64_t seed) {
   Dice dice(seed);
   Scenario scenario{.name = Format("seed {}", seed), .seed = dice.Next()};
   const bool has_job = dice.Percent(80);
-  const Schema schema{.replicas = has_job ? dice.Pick({0, 0, 1, 1, 2}) : 1 + dice.Below(2),
-                      .hosts = dice.Percent(has_job ? 10 : 40) ? 2 + dice.Below(2) : 1,
-                      .autoscaling = dice.Percent(has_job ? 10 : 40)};
+  const ClusterSize size{.replicas = has_job ? dice.Pick({0, 0, 1, 1, 2}) : 1 + dice.Below(2),
+                         .hosts = dice.Percent(has_job ? 10 : 40) ? 2 + dice.Below(2) : 1,
+                         .autoscaling = dice.Percent(has_job ? 10 : 40)};
   const bool is_shared = !has_job || dice.Percent(15);
-  if (is_shared) scenario.cluster = SharedCluster(schema);
-  if (has_job) scenario.job = RandomJob(dice, schema, is_shared);
+  if (is_shared) scenario.cluster = SharedCluster(size);
+  if (has_job) scenario.job = RandomJob(dice, size, is_shared);
   scenario.driver = {dice.UpTo(dice.Pick({300ms, 1000ms, 4000ms})), dice.Pick({0, 0, 0, 1, 9})};
   scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
                       .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),

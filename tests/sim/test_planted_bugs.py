@@ -28,17 +28,17 @@ class Bug:
 BUGS = {
     "resubmit on 404": Bug(
         "src/plan/job/driver_steps.cc",
-        {"if (!status.driver_status.empty() || ray_is_new) {": "if (ray_is_new && false) {"},
+        {"if (!ctx.status.driver_status.empty() || ray_is_new) {": "if (ray_is_new && false) {"},
         "simulate seeds 1-2000",
         "one-driver: a second driver started",
     ),
     "verdict from the submitter": Bug(
         "src/plan/job/driver_steps.cc",
         {
-            "TakeVerdict() {": """TakeVerdict() {
-                if (const auto end = submitter_end()) {
-                  next_.driver_status = end->failed ? driver::kFailed : driver::kSucceeded;
-                  return Conclude();
+            "TakeVerdict(JobContext& ctx) {": """TakeVerdict(JobContext& ctx) {
+                if (const auto end = ctx.submitter_end()) {
+                  ctx.next.driver_status = end->failed ? driver::kFailed : driver::kSucceeded;
+                  return Conclude(ctx);
                 }"""
         },
         "simulate replay broken-submitter",
@@ -46,19 +46,18 @@ BUGS = {
     ),
     "overlapping retry": Bug(
         "src/plan/job/plan.cc",
-        {" || (spec.owns_cluster() && !pods.empty())": ""},
+        {" || (ctx.spec.owns_cluster() && !ctx.pods.empty())": ""},
         "simulate replay retry",
         "no-overlap: pod ",
     ),
     "id stored after the submit": Bug(
         "src/engine/reconciler.cc",
         {
-            "CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));": """
+            "context_.poller.Ask({kind_, key_}, plan.questions);": """
                 if (!plan.actions.empty() && plan.actions[0].verb == Verb::kSubmit) {
                   co_await Act(self, plan.actions);
                   plan.actions.clear();
-                }
-                CO_TRY_ASSIGN(const Object stored, co_await StoreNotes(self, plan));"""
+                }"""
         },
         "simulate seeds 1-2000",
         "rays-verdict: a healthy attempt was failed: The cluster already has a job",
@@ -66,26 +65,26 @@ BUGS = {
     "scale-down from a stale cache": Bug(
         "src/engine/reconciler.cc",
         {
-            "if (!confirmed.insert(read).second) continue;": (
-                "if (kind_ == Kind::kRayCluster || !confirmed.insert(read).second) continue;"
+            "if (done.insert(query).second)": (
+                "if (kind_ != Kind::kRayCluster && done.insert(query).second)"
             ),
-            "co_return co_await Absorb(self, store.PatchStatus(": """
+            "co_return co_await WriteThroughCache(self, store.PatchStatus(": """
                 if (kind_ == Kind::kRayCluster) MakeObject(patch).erase("metadata");
-                co_return co_await Absorb(self, store.PatchStatus(""",
+                co_return co_await WriteThroughCache(self, store.PatchStatus(""",
         },
         "simulate seeds 1-2000",
         "only-surplus: ",
     ),
     # These two races are so rare that simulation_test.cc has to set them up.
     "a cluster made from a stale job": Bug(
-        "src/engine/preconditions.cc",
+        "src/plan/job/preconditions.cc",
         {"any_of(plan.actions, makes_cluster))": "any_of(plan.actions, makes_cluster) && false)"},
         "simulation_tests --gtest_filter=*.AStaleLeaderDoesNotMakeADeletedClusterAgain",
         "attempt-limit: attempt 2 began",
     ),
     "reads kept across a change of verdict": Bug(
         "src/engine/reconciler.cc",
-        {"!= VerdictOf(plan)) confirmed": "!= VerdictOf(plan) && false) confirmed"},
+        {"!= needed.decision) done": "!= needed.decision && false) done"},
         "simulation_tests --gtest_filter=*.AClusterDeletedBetweenTwoReadsIsNoEviction",
         "attempt-limit: attempt 2 began",
     ),
