@@ -68,7 +68,7 @@ Task<std::optional<Time>> Reconciler::Reconcile() {
   store_failures_ = 0;
   Warn(self, plan.warnings);
   co_await Act(self, plan.actions);
-  if (failure_) plan.RequeueAt(next_try_);
+  if (failure_) plan.RequeueAt(context_.loop.Now() + (next_try_ - context_.loop.Uptime()));
   if (!unwatched_.empty()) plan.RequeueAt(context_.loop.Now() + kUnwatchedInterval);
   co_return plan.requeue_at;
 }
@@ -194,7 +194,7 @@ Task<> Reconciler::Act(const Object& self, std::span<Action> actions) {
     const Action& first = actions.front();
     const bool failed_before =
         failure_ && failure_->verb == first.verb && failure_->subject == first.subject;
-    if (failed_before && context_.loop.Now() < next_try_) co_return;
+    if (failed_before && context_.loop.Uptime() < next_try_) co_return;
     // An action that was refused is retried alone, so that a full quota costs one request.
     size_t count = 1;
     while (!failed_before && count < std::min(actions.size(), kMostInFlight) &&
@@ -221,7 +221,7 @@ void Reconciler::SetFailure(const Object& self, std::optional<ActionFailure> fai
   if (failure) {
     // Someone may raise a quota or add a service account at any moment, and no watch shows that.
     const Duration longest = failure->error.code == Code::kDenied ? 1s : 10s;
-    next_try_ = context_.loop.Now() + Backoff(++action_failures_, 50ms, longest);
+    next_try_ = context_.loop.Uptime() + Backoff(++action_failures_, 50ms, longest);
   }
   failure_ = std::move(failure);
 }

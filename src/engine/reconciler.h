@@ -80,7 +80,7 @@ class Reconciler {
   std::optional<ObjectQuery> in_doubt_;
   std::optional<ActionFailure> failure_;
   int64_t action_failures_ = 0;
-  Time next_try_;
+  Duration next_try_{};  // An uptime, so that a clock that is set back does not delay the retry.
   int64_t store_failures_ = 0;
   std::vector<Warning> warned_;
 };
