@@ -147,8 +147,8 @@ void Reconciler::WatchDriver(const Object& self, const std::optional<DriverAddre
   if (watcher_ && watcher_->address() == address) return;
   watcher_.reset();
   if (!address) return;
-  auto list_pods = [this, self] {
-    return context_.cache.WorldOf(self).pods_of(IndexValueOf(self));
+  auto list_pods = [this, cluster = IndexValueOf(self)] {
+    return context_.cache.WorldOf(context_.cache.Find(kind_, key_)).pods_of(cluster);
   };
   watcher_ = std::make_unique<DriverWatcher>(context_.loop, context_.backend, context_.archive,
                                              context_.poll_rate, self, *address,
