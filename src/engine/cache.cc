@@ -93,7 +93,7 @@ World Cache::WorldOf(const Object& self) const {
 bool Cache::IsOff(const Controller& controller, const std::string& ns) const {
   const auto error = errors_.find({ns, controller.kind});
   return error != errors_.end() &&
-         (error->second.code == Code::kNotFound ||
+         (error->second.code == Code::kInvalid ||
           (error->second.code == Code::kDenied && !controller.feature_gate.empty()));
 }
 
@@ -138,12 +138,10 @@ void Cache::OnSync(const Scope& scope, const Result<>& outcome) {
   } else {
     const Error& error = outcome.error();
     if (std::exchange(errors_[where], error).message != error.message) {
-      const bool is_absent = error.code == Code::kNotFound;
-      WriteLog(is_absent || (error.code == Code::kDenied && optional_.contains(scope.kind))
-                   ? Severity::kInfo
-                   : Severity::kWarning,
-               Format("cannot watch {}: {}", InfoOf(scope.kind).plural,
-                      is_absent ? "the kind is off until its CRD is installed" : error.message));
+      const bool is_expected = error.code == Code::kInvalid ||
+                               (error.code == Code::kDenied && optional_.contains(scope.kind));
+      WriteLog(is_expected ? Severity::kInfo : Severity::kWarning,
+               Format("cannot watch {}: {}", InfoOf(scope.kind).plural, error.message));
     }
     if (error.code != Code::kUnavailable || loop_.Now() - began_ > kStartupGrace)
       unlistable_.insert(where);

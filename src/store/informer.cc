@@ -50,8 +50,8 @@ Task<> Informer::KeepCurrent() {
     }
     if (!outcome && !FailedWith(outcome, Code::kExpired) && hooks_.on_sync) hooks_.on_sync(outcome);
     // A watch that ends at once, even without an error, must not be repeated in a tight loop.
-    const bool is_permanent =
-        FailedWith(outcome, Code::kNotFound) || FailedWith(outcome, Code::kDenied);
+    const bool is_permanent = !outcome && !FailedWith(outcome, Code::kUnavailable) &&
+                              !FailedWith(outcome, Code::kExpired);
     failures = loop_.Now() - began < 1s ? failures + 1 : 0;
     if (failures > 0) co_await loop_.Sleep(Backoff(failures, 50ms, is_permanent ? 10s : 1s));
   }

@@ -35,7 +35,7 @@ class ObjectStore {
   virtual ~ObjectStore() = default;
 
   virtual Async<Object> Get(Kind kind, Key key) = 0;
-  // Returns the version at which the list was taken.
+  // Returns the version at which the list was taken. Fails with kInvalid if the kind has no CRD.
   virtual Async<std::string> List(Scope scope, std::function<void(Object)> on_object) = 0;
   // Reports each change after version `since`, until the store ends the watch. Fails with kExpired
   // if that version is too old.

@@ -39,7 +39,7 @@ Async<Json> RestStore::Call(std::string method, std::string target, Json body) {
   // A 404 for a missing object has a Status. This plain text means that the route is missing.
   if (is_custom && response.status == 404 && response.body.starts_with("404 page not found")) {
     co_return Fail(Code::kInvalid,
-                   "the cluster has no ray.io CRDs; `heliostat install --apply` adds them");
+                   "the cluster has no CRD for this kind; `heliostat install --apply` adds it");
   }
   if (!response.ok()) co_return Failure(ResponseToError(response));
   Result<Json> answer = ParseJsonWithout(unwanted_, response.body);
