@@ -92,6 +92,12 @@ Async<Plan> Reconciler::PlanWithLiveReads(Object& self) {
     if (watcher_ && controller_.has_seen_driver(self)) watcher_->NoteDriverWasSeen();
     const World world = BuildWorld(self);
     Plan plan = controller_.plan(world, context_.settings);
+    // The answer is from another head than the plan has chosen, so it says nothing about that one.
+    if (world.driver.answer == DriverReport::Answer::kUnknownJob && plan.follow &&
+        plan.follow != watcher_->address()) {
+      watcher_.reset();
+      continue;
+    }
     const Preconditions needed = controller_.preconditions(world, plan);
     if (const auto& other = needed.waits_for;
         other && context_.is_reconciling(other->kind, {key_.ns, other->name}))

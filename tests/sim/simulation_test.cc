@@ -161,5 +161,12 @@ TEST_F(Simulator, TwoLeadersAgreeOnOneHead) {
   EXPECT_TRUE(Holds(100));
 }
 
+TEST_F(Simulator, TheAnswerOfASecondHeadIsNotTakenForThatOfTheFirst) {
+  Take("http", {{kNone, kSecondLeader}});
+  scenario_.weather = {
+      .latency = 50ms, .pod_start = 20ms, .pod_stop = 20ms, .watch_fault_percent = 10};
+  EXPECT_TRUE(Holds(400));
+}
+
 }  // namespace
 }  // namespace heliostat::sim

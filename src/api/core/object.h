@@ -24,7 +24,7 @@ inline Key KeyOf(JsonView object) {
 }
 
 struct Owner {
-  bool Is(Kind wanted) const { return KindOf(api_version, kind) == wanted; }
+  bool Is(Kind wanted) const { return kind == NameOf(wanted) && KindOf(api_version, kind); }
 
   std::string api_version;
   std::string kind;

@@ -36,8 +36,14 @@ Preconditions PreconditionsOfJob(const World& world, const Plan& plan) {
     needed.live_reads = {{Kind::kRayJob, job.name()}};
   } else if (JsonView(plan.metadata)["annotations"][annotation::kHeadInstance].exists()) {
     // A restart of the head that the cache has missed would later look like the loss of the driver.
-    const Object head = ChooseHead(world.find(Kind::kRayCluster, cluster), world.pods_of(cluster));
-    needed.live_reads = {{Kind::kPod, head.name(), Format("{}={}", label::kCluster, cluster)}};
+    // So would the choice of a second head, which the cluster's status does not name.
+    const Object cluster_object = world.find(Kind::kRayCluster, cluster);
+    const std::string chosen = ChooseHead(cluster_object, world.pods_of(cluster)).name();
+    const std::string named = cluster_object["status"]["head"]["podName"].Text(chosen);
+    needed.live_reads = {{Kind::kRayCluster, cluster}};
+    for (const std::string& pod : {chosen, named}) {
+      if (!pod.empty()) needed.live_reads.insert({Kind::kPod, pod});
+    }
   }
   return needed;
 }
