@@ -16,7 +16,7 @@ include(cmake/Simulator.cmake)
 heliostat_folder(base LINKS Boost::json Boost::url OpenSSL::Crypto SQLite::SQLite3 ${YAML_LIBRARY}
   NO_PCH format.cc log.cc)
 heliostat_folder(net USES base LINKS Boost::url OpenSSL::SSL)
-heliostat_folder(api USES base)
+heliostat_folder(api USES base LINKS ${TIME_ZONE_LIBRARIES})
 heliostat_folder(plan USES api)
 heliostat_folder(ray USES net)
 heliostat_folder(code USES ray LINKS ${DEFLATE_LIBRARY} ${MINIZIP_LIBRARY} ${Z_LIBRARY})

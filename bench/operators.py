@@ -76,9 +76,9 @@ def prepare_cluster() -> None:
     # `kubectl wait` fails on a CRD that has no conditions yet.
     served = ["kubectl", "api-resources", "--api-group=ray.io", "--output=name"]
     deadline = time.monotonic() + 30
-    while len(run(served).split()) < 3:
+    while len(run(served).split()) < 4:
         if time.monotonic() > deadline:
-            sys.exit("the API server does not serve Ray's three kinds after 30 s")
+            sys.exit("the API server does not serve Ray's four kinds after 30 s")
         time.sleep(0.1)
 
 

@@ -6,7 +6,9 @@ import hashlib
 import io
 import json
 import subprocess
+import sys
 import tarfile
+import zoneinfo
 from pathlib import Path
 
 # Each program, and the name under which KubeRay's manifests call it.
@@ -14,21 +16,31 @@ ALIASES = {"heliostat": "manager", "heliostat-submit": "submitter"}
 # By the code in an ELF header.
 PROCESSORS = {62: "amd64", 183: "arm64"}
 MEDIA = "application/vnd.oci.image"
+ZONES = Path("/usr/share/zoneinfo")
 
 
-def pack(files: dict[str, bytes], mode: int, links: dict[str, str] | None = None) -> bytes:
+def pack(files: dict[str, bytes], links: dict[str, str] | None = None) -> bytes:
     """A tar archive that depends on nothing but its contents."""
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as tar:
         for name, content in files.items():
             entry = tarfile.TarInfo(name)
-            entry.size, entry.mode = len(content), mode
+            entry.size, entry.mode = len(content), 0o755 if name in ALIASES else 0o644
             tar.addfile(entry, io.BytesIO(content))
         for name, target in (links or {}).items():
             entry = tarfile.TarInfo(name)
             entry.type, entry.linkname = tarfile.SYMTYPE, target
             tar.addfile(entry)
     return archive.getvalue()
+
+
+def time_zones() -> dict[str, bytes]:
+    """This machine's zone files, by their paths in the image."""
+    paths = (ZONES / name for name in sorted(zoneinfo.available_timezones() - {"localtime"}))
+    zones = {str(path.relative_to("/")): path.read_bytes() for path in paths}
+    if not zones:
+        sys.exit(f"{ZONES} has no time zones; install tzdata")
+    return zones
 
 
 def digest(content: bytes) -> str:
@@ -50,9 +62,10 @@ class Layout:
         return self.add(kind, json.dumps(document).encode())
 
     def add_image(self, program: Path) -> dict[str, object]:
-        """One with nothing but that static program."""
+        """Adds an image of that static program. The operator's also has the time zones."""
         code = program.read_bytes()
-        layer = pack({program.name: code}, 0o755, {ALIASES[program.name]: program.name})
+        zones = time_zones() if program.name == "heliostat" else {}
+        layer = pack({program.name: code, **zones}, {ALIASES[program.name]: program.name})
         processor = PROCESSORS[int.from_bytes(code[18:20], "little")]
         platform = {"os": "linux", "architecture": processor}
         config = {
@@ -74,7 +87,7 @@ def build_archive(programs: list[Path], tag: str) -> bytes:
     entry = layout.add_document("index.v1+json", manifests=images) if images[1:] else images[0]
     entry["annotations"] = {"org.opencontainers.image.ref.name": tag}
     layout.files["index.json"] = json.dumps({"schemaVersion": 2, "manifests": [entry]}).encode()
-    return pack(layout.files, 0o644)
+    return pack(layout.files)
 
 
 def main() -> None:

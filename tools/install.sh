@@ -7,9 +7,9 @@ OLD_RAY_VERSIONS=(2.9.3 2.24.0 2.44.1)
 
 # What is compiled for each processor.
 LIBRARY_PACKAGES=(
-  libboost-json1.81-dev libboost-url1.81-dev libboost1.81-dev libcli11-dev libdeflate-dev libfmt-dev
-  libgmock-dev libgtest-dev libminizip-dev librapidcheck-dev libspdlog-dev libsqlite3-dev libssl-dev
-  libyaml-dev zlib1g-dev
+  libabsl-dev libboost-json1.81-dev libboost-url1.81-dev libboost1.81-dev libcli11-dev libdeflate-dev
+  libfmt-dev libgmock-dev libgtest-dev libminizip-dev librapidcheck-dev libspdlog-dev libsqlite3-dev
+  libssl-dev libyaml-dev tzdata zlib1g-dev
 )
 
 # micromamba's installer puts it in this folder, which is on PATH only in a new shell.

@@ -35,7 +35,7 @@ Version: $3
 Architecture: $2
 Maintainer: The Heliostat project
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
-Depends: python3-venv
+Depends: python3-venv, tzdata
 Recommends: bubblewrap, iproute2, slirp4netns
 Section: science
 Priority: optional

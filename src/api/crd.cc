@@ -1,7 +1,7 @@
 #include "api/crd.h"
 
 #include "api/core/object.h"
-#include "api/ray_schema.h"
+#include "api/validation.h"
 
 namespace heliostat {
 namespace {
@@ -15,6 +15,13 @@ struct Column {
 
 std::vector<Column> ColumnsOf(Kind kind) {
   const Column age{"age", "date", ".metadata.creationTimestamp"};
+  if (kind == Kind::kRayCronJob) {
+    return {{"schedule", "string", ".spec.schedule"},
+            {"timezone", "string", ".spec.timeZone"},
+            {"last schedule", "date", ".status.lastScheduleTime"},
+            age,
+            {"suspend", "boolean", ".spec.suspend"}};
+  }
   if (kind == Kind::kRayJob) {
     return {{"job status", "string", ".status.jobStatus"},
             {"deployment status", "string", ".status.jobDeploymentStatus"},
@@ -71,7 +78,7 @@ StringMap KeepAnnotations() {
 
 Json BuildCrd(Kind kind) {
   const KindInfo& info = InfoOf(kind);
-  Json schema = (kind == Kind::kRayJob ? RayJobSchema() : RayClusterSchema()).ToOpenApi();
+  Json schema = SchemaOf(kind).ToOpenApi();
   At(schema, {"properties", "metadata"}) = JsonObject{{"type", "object"}};
 
   Json version = JsonObject{{"name", "v1"}, {"served", true}, {"storage", true}};

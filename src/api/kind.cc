@@ -12,6 +12,7 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {"ray.io/v1", "RayJob", "rayjobs"},
     {"ray.io/v1", "RayCluster", "rayclusters"},
     {"ray.io/v1", "RayService", "rayservices"},
+    {"ray.io/v1", "RayCronJob", "raycronjobs"},
     {"v1", "Pod", "pods"},
     {"v1", "Service", "services"},
     {"v1", "ConfigMap", "configmaps"},

@@ -13,6 +13,7 @@ enum class Kind : uint8_t {
   kRayJob,
   kRayCluster,
   kRayService,
+  kRayCronJob,
   kPod,
   kService,
   kConfigMap,
@@ -55,10 +56,10 @@ std::optional<Kind> KindOf(std::string_view api_version, std::string_view name);
 std::optional<Kind> KindAt(std::string_view api_version, std::string_view plural);
 
 // The kinds that Heliostat runs, and has a CustomResourceDefinition for.
-inline constexpr std::array kRayKinds = {Kind::kRayCluster, Kind::kRayJob};
+inline constexpr std::array kRayKinds = {Kind::kRayCluster, Kind::kRayJob, Kind::kRayCronJob};
 // The kinds that the commands read from manifests, in the order in which they are applied.
 inline constexpr std::array kManifestKinds = {Kind::kSecret, Kind::kConfigMap, Kind::kRayCluster,
-                                              Kind::kRayJob};
+                                              Kind::kRayCronJob, Kind::kRayJob};
 inline bool IsManifestKind(Kind kind) { return std::ranges::count(kManifestKinds, kind) > 0; }
 
 }  // namespace heliostat

@@ -18,6 +18,7 @@ inline constexpr std::string_view kServe = "ray.io/serve";
 inline constexpr std::string_view kOriginName = "ray.io/originated-from-cr-name";
 inline constexpr std::string_view kOriginKind = "ray.io/originated-from-crd";
 inline constexpr std::string_view kSubmissionMode = "ray.io/job-submission-mode";
+inline constexpr std::string_view kCronJob = "ray.io/cronjob-name";
 inline constexpr std::string_view kAppName = "app.kubernetes.io/name";
 inline constexpr std::string_view kCreatedBy = "app.kubernetes.io/created-by";
 
@@ -40,6 +41,7 @@ inline constexpr std::string_view kStorageNamespace = "ray.io/external-storage-n
 inline constexpr std::string_view kCleanupTimeout = "ray.io/gcs-ft-deletion-timeout";
 inline constexpr std::string_view kSpecHash = "ray.io/upgrade-strategy-recreate-hash";
 inline constexpr std::string_view kOperatorVersion = "ray.io/kuberay-version";
+inline constexpr std::string_view kScheduledTime = "ray.io/cronjob-scheduled-timestamp";
 inline constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
 
 // docs/annotations.md describes the rest. Users set these:
@@ -48,6 +50,9 @@ inline constexpr std::string_view kFreeEvictions = "heliostat/free-evictions";
 inline constexpr std::string_view kMinReadyWorkers = "heliostat/min-ready-workers";
 inline constexpr std::string_view kEntrypointParsing = "heliostat/entrypoint-parsing";
 inline constexpr std::string_view kInjectMultiHost = "heliostat/inject-multi-host";
+inline constexpr std::string_view kConcurrencyPolicy = "heliostat/concurrency-policy";
+inline constexpr std::string_view kFinishedJobsLimit = "heliostat/finished-jobs-limit";
+inline constexpr std::string_view kJobLabels = "heliostat/job-labels";
 
 // Heliostat keeps its state in these:
 inline constexpr std::string_view kAttempt = "heliostat/attempt";
@@ -70,13 +75,16 @@ inline constexpr std::string_view kCodeDigest = "heliostat/code-digest";
 inline constexpr std::string_view kIsolation = "heliostat/isolation";
 inline constexpr std::string_view kWarmCluster = "heliostat/warm-cluster";
 inline constexpr std::string_view kDeleted = "heliostat/deleted";
+inline constexpr std::string_view kNextScheduleTime = "heliostat/next-schedule-time";
+inline constexpr std::string_view kMessage = "heliostat/message";
 
 // Whether the annotation is one object's state, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
   return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
          key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead ||
          key == kStartupDeaths || key == kLastLoss || key == kLastApplied || key == kDeleted ||
-         key == kWarmCluster || key == kIncompleteLog || key == kKeepUntil || key == kAppliedFields;
+         key == kWarmCluster || key == kIncompleteLog || key == kKeepUntil ||
+         key == kAppliedFields || key == kNextScheduleTime || key == kMessage;
 }
 
 }  // namespace heliostat::annotation

@@ -89,11 +89,12 @@ void ManifestSet::Add(Json object, const Origin& origin) {
   const std::optional<Kind> kind = KindOf(view["apiVersion"].Text(), name);
   if (problems.empty() && (!kind || !IsManifestKind(*kind))) {
     has_skipped_ray_object |= view["apiVersion"].Text().starts_with("ray.io/");
-    skipped.push_back({origin,
-                       {.message = Format("skipping {} \"{}\": only {} are read", name,
-                                          view["metadata"]["name"].Text(),
-                                          "RayJobs, RayClusters, ConfigMaps and Secrets"),
-                        .rule = "SkippedKind"}});
+    skipped.push_back(
+        {origin,
+         {.message =
+              Format("skipping {} \"{}\": only {} are read", name, view["metadata"]["name"].Text(),
+                     "RayJobs, RayCronJobs, RayClusters, ConfigMaps and Secrets"),
+          .rule = "SkippedKind"}});
     return;
   }
   if (problems.empty() && kind) problems = Validate(*kind, view);

@@ -121,7 +121,8 @@ just text
 {apiVersion: v1, kind: Secret, metadata: {name: keys}}
 )"),
             "v1 Secret keys\n"
-            "job.yaml:2:1: skipping Service \"web\": only RayJobs, RayClusters, ConfigMaps and "
+            "job.yaml:2:1: skipping Service \"web\": only RayJobs, RayCronJobs, RayClusters, "
+            "ConfigMaps and "
             "Secrets are read\n"
             "job.yaml:4:1: expected a Kubernetes object, with apiVersion and kind");
 }

@@ -214,4 +214,15 @@ Schema RayClusterSchema() {
       .Requiring("spec");
 }
 
+Schema RayCronJobSchema() {
+  const S spec = S::Record({{"schedule", S::Text()},
+                            {"timeZone", S::Text().Constrained("minLength: 1")},
+                            {"suspend", S::Boolean()},
+                            {"jobTemplate", JobSpecSchema()}})
+                     .Requiring("jobTemplate schedule");
+  return ObjectSchema(
+             {{"spec", spec}, {"status", StatusRecord({{"lastScheduleTime", S::Timestamp()}})}})
+      .Requiring("spec");
+}
+
 }  // namespace heliostat

@@ -7,5 +7,6 @@ namespace heliostat {
 
 Schema RayJobSchema();
 Schema RayClusterSchema();
+Schema RayCronJobSchema();
 
 }  // namespace heliostat

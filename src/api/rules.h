@@ -15,7 +15,8 @@ void CheckDataRules(const Field& text, const Field& base64);
 // `metadata` is that of the RayCluster, or of the RayJob that will create it.
 void CheckClusterRules(const Field& spec, const Field& metadata);
 
-void CheckJobRules(const Field& job);
+// `metadata` is that of the RayJob, or of the RayCronJob that will create it.
+void CheckJobRules(const Field& spec, const Field& metadata);
 
 // Reports values that KubeRay accepts, and that cannot do what was meant. Our commands refuse them.
 // The operator does not, so that it keeps running whatever KubeRay ran.

@@ -63,13 +63,13 @@ void CheckGroupStrictly(const Field& group) {
 }  // namespace
 
 void CheckStrictRules(Kind kind, const Field& object) {
-  if (kind != Kind::kRayJob && kind != Kind::kRayCluster) return;
-  const Field spec = object["spec"];
+  if (!HasJobSpec(kind) && kind != Kind::kRayCluster) return;
+  const Field spec = WorkloadSpec(kind, object);
   ReportNuls(spec);
   if (HasNul(Json(ParseRuntimeEnv(spec["runtimeEnvYAML"].Text()).value_or(JsonObject()))))
     spec["runtimeEnvYAML"].Report("has a value with a NUL character, which no variable can hold");
   CheckCommands(spec["submitterPodTemplate"]);
-  const Field cluster = kind == Kind::kRayJob ? spec["rayClusterSpec"] : spec;
+  const Field cluster = HasJobSpec(kind) ? spec["rayClusterSpec"] : spec;
   CheckGroupStrictly(cluster["headGroupSpec"]);
   for (const Field& group : cluster["workerGroupSpecs"].Children()) CheckGroupStrictly(group);
 }

@@ -1,6 +1,10 @@
 #include "api/validation.h"
 
+#include <algorithm>
+
 #include "api/core/schema.h"
+#include "api/cron/spec.h"
+#include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/ray_schema.h"
 #include "api/rules.h"
@@ -12,20 +16,11 @@ namespace {
 // This is the rule id of a problem that has no more specific one.
 constexpr std::string_view kGeneralRule = "InvalidValue";
 
-const Schema& SchemaOf(Kind kind) {
-  static const std::map<Kind, Schema> kSchemas = {{Kind::kRayJob, RayJobSchema()},
-                                                  {Kind::kRayCluster, RayClusterSchema()},
-                                                  {Kind::kConfigMap, ConfigMapSchema()},
-                                                  {Kind::kSecret, SecretSchema()}};
-  static const Schema kOther = ObjectSchema({}).Open();
-  const auto found = kSchemas.find(kind);
-  return found == kSchemas.end() ? kOther : found->second;
-}
-
 // The limits leave room for the names of the children.
 Complaint CheckName(Kind kind, std::string_view name) {
   if (kind == Kind::kRayJob) return CheckServiceName(name, 47);
   if (kind == Kind::kRayCluster) return CheckServiceName(name, 53);
+  if (kind == Kind::kRayCronJob) return CheckServiceName(name, 36);
   if (kind == Kind::kService) return CheckServiceName(name);
   return CheckDnsName(name);
 }
@@ -47,9 +42,10 @@ void CheckIdentity(Kind kind, const Field& metadata) {
 // A misspelt or mistyped setting would otherwise do nothing, and say nothing.
 void CheckOurAnnotations(const Field& annotations) {
   static const Strings kSettings = {
-      std::string(annotation::kStopGrace), std::string(annotation::kFreeEvictions),
-      std::string(annotation::kMinReadyWorkers), std::string(annotation::kEntrypointParsing),
-      std::string(annotation::kInjectMultiHost)};
+      std::string(annotation::kStopGrace),         std::string(annotation::kFreeEvictions),
+      std::string(annotation::kMinReadyWorkers),   std::string(annotation::kEntrypointParsing),
+      std::string(annotation::kInjectMultiHost),   std::string(annotation::kConcurrencyPolicy),
+      std::string(annotation::kFinishedJobsLimit), std::string(annotation::kJobLabels)};
   for (const Field& entry : annotations.Children()) {
     const std::string& key = entry.step();
     if (key == annotation::kStopGrace) {
@@ -61,13 +57,24 @@ void CheckOurAnnotations(const Field& annotations) {
     } else if (key == annotation::kFreeEvictions || key == annotation::kInjectMultiHost) {
       Schema::OneOf("true false").Check(entry);
     } else if (key.starts_with("heliostat/") && ClosestMatch(key, kSettings) &&
-               !annotation::IsState(key)) {
+               !annotation::IsState(key) && std::ranges::count(kSettings, key) == 0) {
       entry.Report("unknown annotation{}", Suggestion(key, kSettings));
     }
   }
 }
 
 }  // namespace
+
+const Schema& SchemaOf(Kind kind) {
+  static const std::map<Kind, Schema> kSchemas = {{Kind::kRayJob, RayJobSchema()},
+                                                  {Kind::kRayCluster, RayClusterSchema()},
+                                                  {Kind::kRayCronJob, RayCronJobSchema()},
+                                                  {Kind::kConfigMap, ConfigMapSchema()},
+                                                  {Kind::kSecret, SecretSchema()}};
+  static const Schema kOther = ObjectSchema({}).Open();
+  const auto found = kSchemas.find(kind);
+  return found == kSchemas.end() ? kOther : found->second;
+}
 
 Problems Validate(Kind kind, JsonView object) {
   Problems problems;
@@ -85,7 +92,8 @@ Problems CheckRules(Kind kind, JsonView object) {
   CheckIdentity(kind, root["metadata"]);
   CheckLabels(root["metadata"]["labels"]);
   CheckOurAnnotations(root["metadata"]["annotations"].Under("InvalidAnnotation"));
-  if (kind == Kind::kRayJob) CheckJobRules(root);
+  if (kind == Kind::kRayCronJob) CheckCronJobRules(root);
+  if (HasJobSpec(kind)) CheckJobRules(WorkloadSpec(kind, root), root["metadata"]);
   if (kind == Kind::kRayCluster) CheckClusterRules(root["spec"], root["metadata"]);
   if (kind == Kind::kPod) CheckPodRules(root["spec"]);
   if (kind == Kind::kConfigMap) CheckDataRules(root["data"], root["binaryData"]);

@@ -2,8 +2,11 @@
 
 #include "api/field.h"
 #include "api/kind.h"
+#include "api/schema.h"
 
 namespace heliostat {
+
+const Schema& SchemaOf(Kind kind);
 
 // Checks a user's manifest fully: for unknown fields, wrong types, and broken rules.
 Problems Validate(Kind kind, JsonView object);

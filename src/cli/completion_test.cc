@@ -20,7 +20,7 @@ TEST(Completion, OffersCommandsFlagsChoicesAndNames) {
       {"submit --no", "--no-wait"},
       {"get -o ", "json yaml wide name"},
       {"get --output=j", "--output=json"},
-      {"get -A c", "clusters"},
+      {"get -A c", "cronjobs clusters"},
       {"get pods a", "apple", "get pods --output=name"},
       {"--context=c logs -f -n x ", "apple pear", "get jobs --output=name --context=c -n x"},
       {"scale p", "pear", "get clusters --output=name"},

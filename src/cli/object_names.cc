@@ -8,7 +8,7 @@
 namespace heliostat {
 namespace {
 
-constexpr std::array kKinds = {Kind::kRayJob,  Kind::kRayCluster, Kind::kPod,
+constexpr std::array kKinds = {Kind::kRayJob,  Kind::kRayCronJob, Kind::kRayCluster, Kind::kPod,
                                Kind::kService, Kind::kConfigMap,  Kind::kSecret};
 
 Result<Kind> ReadKind(std::string_view word) {
@@ -31,7 +31,7 @@ std::string NounFor(Kind kind) {
 }
 
 Result<ObjectNames> ObjectNames::Parse(const Strings& words, std::optional<Kind> default_kind) {
-  if (words.empty()) return Fail(Code::kInvalid, "say which: job, cluster or pod");
+  if (words.empty()) return Fail(Code::kInvalid, "say which: job, cronjob, cluster or pod");
   ObjectNames parsed;
   if (words[0].contains('/')) {
     TRY_ASSIGN(parsed.kind, ReadKind(Cut(words[0], "/").before));

@@ -1,6 +1,7 @@
 #include "api/cluster/spec.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
+#include "client/cron_jobs.h"
 #include "client/job_watch.h"
 #include "client/jobs.h"
 #include "client/verdict.h"
@@ -55,7 +56,8 @@ Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, boo
   Json patch;
   At(patch, {"spec", "suspend"}) = suspend;
   CO_TRY_ASSIGN(object, co_await target.store().Patch(kind, object.key(), std::move(patch)));
-  if (!suspend || !waits) co_return {};
+  // Suspending a RayCronJob leaves its jobs alone, so there is nothing to wait for.
+  if (!suspend || !waits || kind == Kind::kRayCronJob) co_return {};
 
   TaskGroup notice;
   notice.Spawn(target.ReportIfIgnored(kind, object));
@@ -98,6 +100,10 @@ Async<> ScaleGroup(Target& target, Object cluster, std::string group, int64_t re
 
 Async<> AwaitDeletion(Target& target, Kind kind, Object object) {
   CO_TRY(co_await target.AwaitGone(kind, object));
+  if (kind == Kind::kRayCronJob) {
+    for (const Object& job : (co_await ListJobsOf(target, object)).value_or(Objects()))
+      CO_TRY(co_await AwaitDeletion(target, Kind::kRayJob, job));
+  }
   std::string cluster =
       kind == Kind::kRayCluster ? object.name() : object["status"]["rayClusterName"].Text();
   if (cluster.empty() || object["spec"]["clusterSelector"].exists()) co_return {};

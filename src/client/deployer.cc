@@ -103,7 +103,7 @@ Async<> Deployer::Prepare(ManifestSet& set) {
 
 Async<> Deployer::ShipCode(ManifestSet& set) {
   for (Manifest& manifest : set.manifests) {
-    if (!ships_code_ || manifest.kind != Kind::kRayJob) continue;
+    if (!ships_code_ || !HasJobSpec(manifest.kind)) continue;
     // In a manifest that came from `get -o yaml`, these annotations name old code.
     JsonObject& annotations = MakeObject(At(manifest.object, {"metadata", "annotations"}));
     annotations.erase(annotation::kCode);

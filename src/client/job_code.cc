@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/cron/spec.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "base/encoding.h"
@@ -58,13 +59,14 @@ class ArchiveBlobStore : public BlobStore {
 }  // namespace
 
 Async<> ShipJobCode(Target& target, Manifest& job) {
-  const Object original(job.object);
+  const Object original(job.kind == Kind::kRayCronJob ? JobFromTemplate(Object(job.object))
+                                                      : job.object);
   const Json env =
       ParseRuntimeEnv(original["spec"]["runtimeEnvYAML"].Text()).value_or(JsonObject());
   const Strings paths = LocalPathsIn(env);
   if (paths.empty()) co_return {};
 
-  Json shipped = job.object;
+  Json shipped = original.json();
   At(shipped, {"metadata", "annotations", annotation::kCode}) = "to come";
   const auto is_elsewhere = [](const std::string& path) { return !Exists(path); };
   const bool is_in_pod = WhoSubmits(original, target.settings()) == Submitter::kPod &&
@@ -85,10 +87,9 @@ Async<> ShipJobCode(Target& target, Manifest& job) {
   for (const auto& [field, value] : JsonView(inlined).Fields()) {
     if (value.json() != JsonView(env)[field].json()) At(shipment.inlined, {field}) = value.json();
   }
-  At(shipped, {"metadata", "annotations", annotation::kCodeDigest}) = shipment.digest;
+  At(job.object, {"metadata", "annotations", annotation::kCodeDigest}) = shipment.digest;
   CO_TRY_ASSIGN(const std::string name, co_await blobs.Complete(std::move(shipment)));
-  At(shipped, {"metadata", "annotations", annotation::kCode}) = name;
-  job.object = std::move(shipped);
+  At(job.object, {"metadata", "annotations", annotation::kCode}) = name;
   co_return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/job/status.h"
 #include "plan/cluster/plan.h"
+#include "plan/cron/plan.h"
 #include "plan/job/plan.h"
 
 namespace heliostat {
@@ -59,10 +60,20 @@ Controller JobController() {
           .has_seen_driver = [](const Object& job) { return job["status"]["jobStatus"].exists(); }};
 }
 
+Controller CronJobController() {
+  return {.kind = Kind::kRayCronJob,
+          .plan = PlanCronJob,
+          .preconditions = PreconditionsOfCronJob,
+          .owns = {{Kind::kRayJob, "", label::kCronJob, /*is_required=*/true}},
+          .shipment = [](const Object& cron_job) { return cron_job.Annotation(annotation::kCode); },
+          .feature_gate = "RayCronJob"};
+}
+
 }  // namespace
 
 std::span<const Controller> Controllers() {
-  static const std::array kControllers = {ClusterController(), JobController()};
+  static const std::array kControllers = {ClusterController(), JobController(),
+                                          CronJobController()};
   return kControllers;
 }
 

@@ -1,5 +1,7 @@
 #include "plan/references.h"
 
+#include "api/job/spec.h"
+
 namespace heliostat {
 namespace {
 
@@ -16,9 +18,9 @@ Problems VisitReferences(Kind kind, JsonView object, const Visitor& visit) {
   };
 
   Problems problems;
-  const Field spec = Field(object, problems)["spec"];
+  const Field spec = WorkloadSpec(kind, Field(object, problems));
   if (!spec["clusterSelector"].Fields().empty()) return problems;
-  const Field cluster = kind == Kind::kRayJob ? spec["rayClusterSpec"] : spec;
+  const Field cluster = HasJobSpec(kind) ? spec["rayClusterSpec"] : spec;
   if (cluster["authOptions"]["mode"].Text() == "token")
     check(Kind::kSecret, cluster["authOptions"]);
   std::vector<Field> groups = cluster["workerGroupSpecs"].Children();

@@ -1,5 +1,6 @@
 #include "plan/render.h"
 
+#include "api/cron/spec.h"
 #include "api/job/spec.h"
 #include "plan/cluster/plan.h"
 #include "plan/cluster/services.h"
@@ -47,6 +48,12 @@ void RenderChildren(Kind kind, Json manifest, const Settings& settings, const Em
   const Object object(std::move(manifest));
   if (kind == Kind::kRayCluster) RenderCluster(Cluster(object, settings), emit);
   if (kind == Kind::kRayJob) RenderJob(object, settings, emit);
+  if (kind == Kind::kRayCronJob) {
+    Json job = JobFromTemplate(object);
+    At(job, {"metadata", "name"}) = object.name() + "-xxxxxxxx";
+    emit(job);
+    RenderJob(Object(std::move(job)), settings, emit);
+  }
 }
 
 }  // namespace heliostat

@@ -4,6 +4,7 @@
 
 #include "api/cluster/spec.h"
 #include "api/core/pod.h"
+#include "api/cron/spec.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/validation.h"
@@ -177,9 +178,23 @@ void NoteCluster(JsonView spec, JsonView annotations, const Capabilities& can, N
   }
 }
 
+Problems RefusalsOfCronJob(JsonView cron_job, const Capabilities& can) {
+  Problems problems = CheckRules(Kind::kRayCronJob, cron_job);
+  if (!problems.empty()) return problems;
+  Json job = JobFromTemplate(Object(cron_job.json()));
+  At(job, {"metadata", "name"}) = "any";
+  problems = Refusals(Kind::kRayJob, job, can);
+  for (Problem& problem : problems) {
+    if (problem.path.front() == "spec")
+      problem.path.insert(problem.path.begin() + 1, "jobTemplate");
+  }
+  return problems;
+}
+
 }  // namespace
 
 Problems Refusals(Kind kind, JsonView object, const Capabilities& can) {
+  if (kind == Kind::kRayCronJob) return RefusalsOfCronJob(object, can);
   const Problems problems = RefusalsToStart(kind, object, can);
   return problems.empty() && kind == Kind::kRayJob ? RefusalsToSubmit(object, can) : problems;
 }
@@ -207,8 +222,8 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
   Notes notes;
   const JsonView annotations = object["metadata"]["annotations"];
   if (kind == Kind::kRayCluster) NoteCluster(object["spec"], annotations, can, notes);
-  if (kind == Kind::kRayJob) {
-    const JobSpec job = JobSpec::Read(object["spec"]);
+  if (HasJobSpec(kind)) {
+    const JobSpec job = JobSpec::Read(WorkloadSpec(kind, object));
     if (job.owns_cluster()) {
       NoteCluster(job.fields["rayClusterSpec"], annotations, can, notes);
     } else {

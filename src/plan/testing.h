@@ -64,6 +64,7 @@ class Story : public testing::Test {
   void Crash(const std::string& pod, Duration lifetime = 1s);
 
   // These plan once, carry the plan out, and list its actions: "create Pod c-head-, ...".
+  std::string Step(Kind kind, const Object& self);
   std::string StepCluster() { return Step(Kind::kRayCluster, cluster()); }
   std::string StepJob() { return Step(Kind::kRayJob, job()); }
   // These call StepJob after advancing the clock, or after Ray reports the driver's status.
@@ -99,7 +100,6 @@ class Story : public testing::Test {
   int submissions_ = 0;
 
  private:
-  std::string Step(Kind kind, const Object& self);
   void Perform(const Action& action);
   void Patch(Kind kind, const std::string& name, const Json& patch);
 

@@ -3,8 +3,12 @@ rules:
   - {apiGroups: [ray.io], resources: [rayjobs], verbs: [get, list, watch, patch, delete]}
   - {apiGroups: [ray.io], resources: [rayclusters], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [ray.io], resources: [rayjobs/status, rayclusters/status], verbs: [patch]}
+  # For RayCronJobs.
+  - {apiGroups: [ray.io], resources: [raycronjobs], verbs: [get, list, watch, patch]}
+  - {apiGroups: [ray.io], resources: [raycronjobs/status], verbs: [patch]}
+  - {apiGroups: [ray.io], resources: [rayjobs], verbs: [create]}
   # For owner references that block deletion, where admission checks them.
-  - {apiGroups: [ray.io], resources: [rayjobs/finalizers, rayclusters/finalizers], verbs: [update]}
+  - {apiGroups: [ray.io], resources: [rayjobs/finalizers, rayclusters/finalizers, raycronjobs/finalizers], verbs: [update]}
   # To warn that they are not served.
   - {apiGroups: [ray.io], resources: [rayservices], verbs: [list]}
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
@@ -32,7 +36,7 @@ clusterRules:
 
 # The API server's, unless its callers bring their own.
 apiRules:
-  - {apiGroups: [ray.io], resources: [rayjobs, rayclusters], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [ray.io], resources: [rayjobs, raycronjobs, rayclusters], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, delete]}
   # To reach a cluster's head, with its token if it has one.
   - {apiGroups: [""], resources: [pods], verbs: [list]}
@@ -48,10 +52,10 @@ hookRules:
   - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [create]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [rayclusters.ray.io, rayjobs.ray.io]
+    resourceNames: [rayclusters.ray.io, raycronjobs.ray.io, rayjobs.ray.io]
     verbs: [get, patch]
   # To see that an upgrade of the CRDs drops no stored field.
-  - {apiGroups: [ray.io], resources: [rayjobs, rayclusters], verbs: [list]}
+  - {apiGroups: [ray.io], resources: [rayjobs, raycronjobs, rayclusters], verbs: [list]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list]}
 
 leaderRules:

@@ -18,8 +18,7 @@ void CheckParses(const Field& field, const Result<T>& parsed) {
   if (!parsed) field.Check(parsed.error().message);
 }
 
-void CheckCluster(const Field& job, const JobSpec& parsed) {
-  const Field spec = job["spec"];
+void CheckCluster(const Field& spec, const Field& metadata, const JobSpec& parsed) {
   const Field selector = spec["clusterSelector"];
   if (!parsed.owns_cluster()) {
     selector[label::kCluster].CheckName(CheckServiceName(parsed.selected_cluster, 53));
@@ -33,7 +32,7 @@ void CheckCluster(const Field& job, const JobSpec& parsed) {
   } else if (const Field cluster = spec["rayClusterSpec"]; !cluster.exists()) {
     spec.Under("MissingField").Report("needs rayClusterSpec or clusterSelector");
   } else {
-    CheckClusterRules(cluster, job["metadata"]);
+    CheckClusterRules(cluster, metadata);
     cluster["upgradeStrategy"]["type"].Forbid("cannot be used in a RayJob's cluster");
     if (cluster["authOptions"]["enableK8sTokenAuth"].IsTrue()) {
       cluster["authOptions"]["enableK8sTokenAuth"].Forbid("cannot be used in a RayJob's cluster");
@@ -132,8 +131,7 @@ void CheckCleanUp(const Field& spec, const JobSpec& parsed) {
 
 }  // namespace
 
-void CheckJobRules(const Field& job) {
-  const Field spec = job["spec"];
+void CheckJobRules(const Field& spec, const Field& metadata) {
   const JobSpec parsed = JobSpec::Read(spec);
   for (const char* name :
        {"backoffLimit", "ttlSecondsAfterFinished", "entrypointNumCpus", "entrypointNumGpus"}) {
@@ -142,7 +140,7 @@ void CheckJobRules(const Field& job) {
   CheckAtLeast(spec["submitterConfig"]["backoffLimit"], 0);
   CheckAtLeast(spec["activeDeadlineSeconds"], 1);
   CheckAtLeast(spec["preRunningDeadlineSeconds"], 1);
-  CheckCluster(job, parsed);
+  CheckCluster(spec, metadata, parsed);
   CheckSubmission(spec, parsed);
   CheckCleanUp(spec.Under("InvalidCleanUp"), parsed);
 }

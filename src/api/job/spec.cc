@@ -75,9 +75,10 @@ JobSpec JobSpec::Read(JsonView spec) {
 }
 
 JsonView OwnClusterSpec(Kind kind, JsonView object) {
-  if (kind == Kind::kRayCluster) return object["spec"];
-  const bool makes_one = kind == Kind::kRayJob && JobSpec::Read(object["spec"]).owns_cluster();
-  return makes_one ? object["spec"]["rayClusterSpec"] : JsonView();
+  const JsonView spec = WorkloadSpec(kind, object);
+  if (kind == Kind::kRayCluster) return spec;
+  return HasJobSpec(kind) && JobSpec::Read(spec).owns_cluster() ? spec["rayClusterSpec"]
+                                                                : JsonView();
 }
 
 Result<JsonObject> ParseRuntimeEnv(std::string_view yaml) {

@@ -52,6 +52,15 @@ struct JobSpec {
   std::vector<DeletionRule> deletion_rules;
 };
 
+inline bool HasJobSpec(Kind kind) { return kind == Kind::kRayJob || kind == Kind::kRayCronJob; }
+
+// Returns the spec that says what to run: a RayCronJob's template, or any other object's own spec.
+// `View` is JsonView or Field.
+template <typename View>
+View WorkloadSpec(Kind kind, const View& object) {
+  return kind == Kind::kRayCronJob ? object["spec"]["jobTemplate"] : object["spec"];
+}
+
 // Returns a RayCluster's spec, or the spec of the cluster that a RayJob creates, or else absent.
 JsonView OwnClusterSpec(Kind kind, JsonView object);
 

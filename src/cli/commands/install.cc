@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "api/core/name_rules.h"
 #include "api/crd.h"
 #include "base/version.h"
@@ -28,7 +30,7 @@ class InstallCommand : public Subcommand {
     flags.Add("--history-caller", installation_.history_callers,
               "A group that may ask the operator for history");
     flags.Add("--crds", wants_crds_, "Include the CRDs; with --apply, replace any that exist");
-    flags.Add("--only-crd", only_crd_, "Print just this one: RayJob or RayCluster");
+    flags.Add("--only-crd", only_crd_, "Print just this one: RayJob, RayCronJob or RayCluster");
     flags.Add("--crds-only", crds_only_, "With --apply, add or upgrade the CRDs and nothing else");
     flags.Add("--require-storage-class", requires_class_,
               "With --apply, fail at once if the cluster has no default storage class");
@@ -45,8 +47,8 @@ class InstallCommand : public Subcommand {
       if (const Complaint complaint = CheckDnsLabel(ns))
         return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);
     }
-    if (!only_crd_.empty() && only_crd_ != "RayJob" && only_crd_ != "RayCluster") {
-      return Fail(Code::kInvalid, "--only-crd takes RayJob or RayCluster");
+    if (!only_crd_.empty() && std::ranges::count(kRayKinds, KindNamed(only_crd_)) == 0) {
+      return Fail(Code::kInvalid, "--only-crd takes RayJob, RayCronJob or RayCluster");
     }
     if ((crds_only_ || requires_class_) && !apply_)
       return Fail(Code::kInvalid, "--crds-only and --require-storage-class need --apply");
@@ -59,7 +61,7 @@ class InstallCommand : public Subcommand {
 
   Async<int> Run(IoLoop& loop) override {
     if (!only_crd_.empty()) {
-      PrintDocument(BuildCrd(only_crd_ == "RayJob" ? Kind::kRayJob : Kind::kRayCluster), "yaml");
+      PrintDocument(BuildCrd(*KindNamed(only_crd_)), "yaml");
       co_return 0;
     }
     if (!apply_) {

@@ -65,7 +65,7 @@ class OperatorCommand : public Subcommand {
     flags.Add("--burst", burst_, "Requests at once for each kind (default 200)");
     flags.Add("--use-kubernetes-proxy", options_.use_proxy, "Reach Ray through the API server");
     flags.Add("--feature-gates", options_.feature_gates,
-              "KubeRay's gates, which are checked and change nothing");
+              "KubeRay's gates; only RayCronJob=false changes anything");
     flags.AddChoice("--log-stdout-encoder", options_.log_format, "json console",
                     "The log's format (default json)");
     flags.Add("--log-file-path", options_.log_file, "Log to this file too");

@@ -3,7 +3,9 @@
 
 #include "cli/commands/commands.h"
 #include "cli/job_runner.h"
+#include "cli/object_names.h"
 #include "cli/output/console.h"
+#include "client/cron_jobs.h"
 #include "client/job_code.h"
 #include "client/manifest_files.h"
 #include "client/quick_job.h"
@@ -16,6 +18,7 @@ class RunSubcommand : public Subcommand {
   void Declare(Flags& flags) override {
     files_.Declare(flags);
     runner_.Declare(flags);
+    flags.Add("--from", from_, "Start a job of this RayCronJob now, as in cronjob/nightly");
     flags.Add("--dry-run", dry_run_, "Print the manifest instead of running it");
     flags.Add("--working-dir", working_dir_, "A folder to ship to every node, and to run in");
     flags.Add("--workers", quick_.workers,
@@ -30,6 +33,16 @@ class RunSubcommand : public Subcommand {
   }
 
   Result<> CheckUsage() override {
+    if (!from_.empty()) {
+      TRY_ASSIGN(const ObjectNames named, ObjectNames::ParseOne({from_}, {Kind::kRayCronJob}));
+      from_ = named.name();
+      if (files_.All().empty() && quick_.command.empty() && !quick_.has_options() &&
+          working_dir_.empty() && !launch_options_.any())
+        return {};
+      return Fail(
+          Code::kInvalid,
+          "--from takes the job, its code and its Python from the cronjob, so give none of those");
+    }
     if (files_.All().empty() == quick_.command.empty()) {
       return Fail(Code::kInvalid, "give either a manifest, or `--` and a command");
     }
@@ -42,16 +55,10 @@ class RunSubcommand : public Subcommand {
   }
 
   Async<int> Run(IoLoop& loop) override {
-    CO_TRY_ASSIGN(ManifestSet set, ReadJob());
-    if (dry_run_) {
-      if (const std::string& ns = target_options_.ns; !ns.empty()) AssignNamespace(set, ns, ns);
-      CO_TRY(ReportFindings(set, Console()));
-      for (const Manifest& manifest : set.manifests) {
-        if (&manifest != &set.manifests.front()) Print("---\n");
-        PrintDocument(manifest.object, "yaml");
-      }
-      co_return HasLostOutput() ? kExitFailure : 0;
-    }
+    if (!from_.empty()) co_return co_await RunFromCronJob(loop);
+    CO_TRY_ASSIGN(ManifestSet set, ReadManifests());
+    CO_TRY(AdjustJob(set));
+    if (dry_run_) co_return PrintManifests(set);
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     AssignNamespace(set, target_options_.ns, target->ns());
     Deployer deployer(*target, launch_options_);
@@ -59,14 +66,38 @@ class RunSubcommand : public Subcommand {
   }
 
  private:
-  Result<ManifestSet> ReadJob() const {
+  Async<int> RunFromCronJob(IoLoop& loop) {
+    CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
+    CO_TRY_ASSIGN(const Object cron_job, co_await target->Get(Kind::kRayCronJob, from_));
+    Deployer deployer(*target, {});
+    CO_TRY_ASSIGN(Json job, co_await JobFromCronJob(*target, cron_job, deployer));
     ManifestSet set;
-    if (files_.All().empty()) {
-      TRY_ASSIGN(Json job, quick_.ToManifest());
-      set.Add(std::move(job), {});
-    } else {
-      TRY_ASSIGN(set, ReadManifestFiles(files_.All()));
+    set.Add(std::move(job), {});
+    CO_TRY(AdjustJob(set));
+    if (dry_run_) co_return PrintManifests(set);
+    co_return co_await runner_.Run(*target, deployer, std::move(set));
+  }
+
+  Result<int> PrintManifests(ManifestSet& set) const {
+    if (const std::string& ns = target_options_.ns; !ns.empty()) AssignNamespace(set, ns, ns);
+    TRY(ReportFindings(set, Console()));
+    for (const Manifest& manifest : set.manifests) {
+      if (&manifest != &set.manifests.front()) Print("---\n");
+      PrintDocument(manifest.object, "yaml");
     }
+    return HasLostOutput() ? kExitFailure : 0;
+  }
+
+  Result<ManifestSet> ReadManifests() const {
+    if (!files_.All().empty()) return ReadManifestFiles(files_.All());
+    TRY_ASSIGN(Json job, quick_.ToManifest());
+    ManifestSet set;
+    set.Add(std::move(job), {});
+    return set;
+  }
+
+  // Applies the flags to the one RayJob in `set`.
+  Result<> AdjustJob(ManifestSet& set) const {
     if (!set.errors.empty()) TRY(ReportFindings(set, Console()));
     const int64_t jobs = std::ranges::count(set.manifests, Kind::kRayJob, &Manifest::kind);
     if (jobs != 1) {
@@ -79,11 +110,12 @@ class RunSubcommand : public Subcommand {
     if (!working_dir_.empty()) TRY(SetWorkingDir(job, working_dir_));
     TRY(ApplyRunOptions(job, runner_.options(), Console()));
     AddCleanUp(job, Console());
-    return set;
+    return {};
   }
 
   FileArguments files_;
   JobRunner runner_;
+  std::string from_;
   std::string working_dir_;
   bool dry_run_ = false;
   QuickJob quick_;

@@ -9,7 +9,7 @@ namespace {
 class SuspendCommand : public ObjectCommand {
  public:
   explicit SuspendCommand(bool suspend)
-      : ObjectCommand({Kind::kRayJob, Kind::kRayCluster}), suspend_(suspend) {}
+      : ObjectCommand({Kind::kRayJob, Kind::kRayCluster, Kind::kRayCronJob}), suspend_(suspend) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);

@@ -2,6 +2,7 @@
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
+#include "client/cron_jobs.h"
 #include "client/explanation.h"
 
 namespace heliostat {
@@ -9,7 +10,7 @@ namespace {
 
 class WhyCommand : public ObjectCommand {
  public:
-  WhyCommand() : ObjectCommand({Kind::kRayJob}, /*with_history=*/true) {}
+  WhyCommand() : ObjectCommand({Kind::kRayJob, Kind::kRayCronJob}, /*with_history=*/true) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
@@ -19,13 +20,25 @@ class WhyCommand : public ObjectCommand {
 
  private:
   Async<int> RunOn(Target& target, FoundObject found) override {
-    CO_TRY_ASSIGN(const Explanation explanation, co_await ExplainJob(target, found, attempt_));
+    if (found.kind == Kind::kRayCronJob) {
+      if (attempt_)
+        co_return Fail(Code::kInvalid, "--attempt is for a job, and {} is a cronjob",
+                       found.object.name());
+      CO_TRY_ASSIGN(const Objects jobs, co_await ListJobsOf(target, found.object));
+      Show(CronJobExplanation{found.object, jobs, target.loop().Now()});
+    } else {
+      CO_TRY_ASSIGN(const Explanation explanation, co_await ExplainJob(target, found, attempt_));
+      Show(explanation);
+    }
+    co_return 0;
+  }
+
+  void Show(const auto& explanation) const {
     if (format_.empty()) {
       Print(explanation.ToText());
     } else {
       PrintDocument(explanation.ToJson(), format_);
     }
-    co_return 0;
   }
 
   std::optional<int64_t> attempt_;

@@ -37,6 +37,9 @@ RightList RightsOfCommands(const std::string& ns) {
 std::string OperatorUseOf(const std::string& resource, JsonView rule, const FoundOperator& found) {
   if (resource == "events") return rule["verbs"][0].Text() == "create" ? "events" : "diagnosis";
   if (resource == "pods/log" || resource == "nodes") return "diagnosis";
+  if (resource.starts_with("raycronjobs") ||
+      (resource == "rayjobs" && rule["verbs"][0].Text() == "create"))
+    return "RayCronJobs";
   if (resource == "rayservices") return "the warning about RayServices";
   if (resource == "pods/portforward") return "Ray behind a service mesh or a NetworkPolicy";
   if (resource == "limitranges") return "namespaces with a LimitRange";

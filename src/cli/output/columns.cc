@@ -41,6 +41,22 @@ Row JobRow(const Object& job, Time now) {
            {"MESSAGE", std::string(Cut(status.message, "\n").before)}}};
 }
 
+Row CronJobRow(const Object& cron_job, Time now) {
+  const JsonView spec = cron_job["spec"];
+  const std::optional<Time> last = cron_job["status"]["lastScheduleTime"].Timestamp();
+  const std::optional<Time> next = ParseTime(cron_job.Annotation(annotation::kNextScheduleTime));
+  std::string next_run = spec["suspend"].IsTrue() ? "suspended" : "";
+  if (next && next_run.empty())
+    next_run = *next + 1s < now ? FormatDuration(now - *next) + " overdue"
+                                : "in " + FormatDuration(*next - now);
+  return {{{"SCHEDULE", spec["schedule"].Text()},
+           {"TIMEZONE", spec["timeZone"].Text()},
+           {"LAST-RUN", last ? FormatDuration(now - *last) + " ago" : ""},
+           {"NEXT-RUN", next_run}},
+          {{"NEXT-TIME", next ? FormatTime(*next) : ""},
+           {"MESSAGE", cron_job.Annotation(annotation::kMessage)}}};
+}
+
 std::string ClusterState(const Object& cluster) {
   const JsonView status = cluster["status"];
   if (cluster.is_deleting()) return "terminating";
@@ -84,6 +100,7 @@ Row PodRow(const Object& pod) {
 Columns ColumnsFor(Kind kind, const Object& object, bool wide, Time now) {
   Row row;
   if (kind == Kind::kRayJob) row = JobRow(object, now);
+  if (kind == Kind::kRayCronJob) row = CronJobRow(object, now);
   if (kind == Kind::kRayCluster) row = ClusterRow(object);
   if (kind == Kind::kPod) row = PodRow(object);
   Columns columns = {{"NAME", object.name()}};

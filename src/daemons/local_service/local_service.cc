@@ -57,12 +57,14 @@ class Service {
   // Returns the lock that makes new commands wait until this process has exited.
   Task<Fd> Run() {
     loop_.OnSignals({SIGTERM, SIGINT}, [this](int) { terminated_.Notify(); });
+    TaskGroup retention;
+    retention.Spawn(ApplyRetentionRegularly());
     for (int idle_checks = 0; !co_await terminated_.Wait(kIdleCheckInterval);) {
       Result<Fd> alone = Fail(Code::kConflict, "busy");
       if (!backend_.has_work() && engine_.is_idle())
         alone = TryLockFile(home_.clients_lock(), Lock::kExclusive);
       idle_checks = alone || !Exists(home_.root()) ? idle_checks + 1 : 0;
-      if (idle_checks == kIdleChecksBeforeExit - 1) co_await ApplyRetention();
+      if (idle_checks == kIdleChecksBeforeExit - 1) co_await ApplyRetention(0s);
       if (idle_checks == kIdleChecksBeforeExit) co_return std::move(alone).value_or(Fd());
     }
     co_return Fd();
@@ -94,24 +96,36 @@ class Service {
     return JsonObject{{"data", JsonView(launch->WithoutSecrets().ToSecret({}))["data"].json()}};
   }
 
-  // Only this function deletes old local jobs. A job that still has a cluster is left alone.
-  Task<> ApplyRetention() {
+  // A service that keeps a schedule is never idle.
+  Task<> ApplyRetentionRegularly() {
+    while (true) {
+      co_await loop_.Sleep(kLogReadGrace);
+      co_await ApplyRetention(kLogReadGrace);
+    }
+  }
+
+  // Deletes old jobs, and removes secret values that ended jobs no longer need. A job that still
+  // has a cluster, or that ended within `grace`, is left alone.
+  Task<> ApplyRetention(Duration grace) {
     LocalStore& store = backend_.store();
     for (const auto& [key, job] : std::map(store.All(Kind::kRayJob))) {
       const JobStatus status = JobStatus::Read(job["status"]);
-      if (!IsFinal(status.state) ||
-          store.Find(Kind::kRayCluster, {key.ns, status.cluster_name}).IsControlledBy(job)) {
+      const Duration age = loop_.Now() - status.end_time.value_or(job.created());
+      if (!IsFinal(status.state) || age < grace ||
+          store.Find(Kind::kRayCluster, {key.ns, status.cluster_name}).IsControlledBy(job))
         continue;
-      }
-      if (loop_.Now() - status.end_time.value_or(job.created()) > config_.retention.age) {
+      // The jobs of a RayCronJob share its launch Secret, which later jobs need whole.
+      const Object secret =
+          store.Find(Kind::kSecret, {key.ns, job.Annotation(annotation::kLaunch)});
+      if (age > config_.retention.age) {
         std::ignore = co_await store.Delete(Kind::kRayJob, key, job.uid());
-      } else if (Json launch = FindLaunch(job); !launch.is_null()) {
+      } else if (Json launch = FindLaunch(job);
+                 !launch.is_null() && !secret.controller().Is(Kind::kRayCronJob)) {
         // No pod will need the job's secret values again.
-        std::ignore = co_await store.Patch(
-            Kind::kSecret, {key.ns, job.Annotation(annotation::kLaunch)}, std::move(launch));
+        std::ignore = co_await store.Patch(Kind::kSecret, secret.key(), std::move(launch));
       }
     }
-    std::ignore = co_await engine_.recorder()->Prune(0s);
+    std::ignore = co_await engine_.recorder()->Prune(grace);
   }
 
   Task<> Handle(Exchange& exchange) {

@@ -96,6 +96,8 @@ class Operator {
           Listen(address, {.handle = [this](Exchange& exchange) { return AnswerProbe(exchange); },
                            .max_body_bytes = 0}));
     LogInfo("Heliostat {} (commit {}) started as {}", kVersion, Commit(), identity_);
+    if (std::ranges::count(options_.settings.disabled_gates, "RayCronJob") > 0)
+      LogInfo("the feature gate RayCronJob is false, so RayCronJobs start no jobs");
     if (options_.history_folder.empty()) {
       LogInfo(
           "there is no --history-dir, so a job's record and log go with it, and no code can be "

@@ -4,6 +4,7 @@
 #include "api/labels.h"
 #include "base/json/merge_patch.h"
 #include "plan/cluster/services.h"
+#include "plan/cron/plan.h"
 #include "plan/job/cleanup.h"
 #include "plan/job/cluster.h"
 #include "plan/job/steps.h"
@@ -336,6 +337,7 @@ Plan PlanNextStep(const World& world, const Settings& settings) {
 
 Plan PlanJob(const World& world, const Settings& settings) {
   if (IsManagedElsewhere(world.self["spec"])) return {};
+  if (std::optional<Plan> waiting = AwaitRecordOfTick(world)) return *std::move(waiting);
   if (Json lost = LostMetadata(world.previous, world.self); !lost.is_null()) {
     Json whole = world.self.json();
     ApplyMergePatch(At(whole, {"metadata"}), lost);

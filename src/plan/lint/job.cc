@@ -1,3 +1,4 @@
+#include "api/cron/spec.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "plan/job/light_arguments.h"
@@ -43,6 +44,13 @@ void CheckCleanUp(const Field& spec) {
   shutdown.Report(
       "is not set, so the cluster will be left running when the job ends, unless `heliostat run` "
       "starts it; set it to true, or to false to keep the cluster");
+}
+
+void CheckScheduleComes(const Field& cron_job) {
+  if (const Result<Schedule> schedule = CronJobSpec::Read(cron_job).schedule;
+      schedule && !schedule->Next(Time()))
+    cron_job["spec"]["schedule"].Report(
+        "names a date that never comes, so only `heliostat run --from` starts a job");
 }
 
 }  // namespace heliostat::lint

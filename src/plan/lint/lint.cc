@@ -7,6 +7,8 @@
 namespace heliostat {
 namespace {
 
+constexpr std::string_view kClusterLeftRunning = "ClusterLeftRunning";
+
 struct Rule {
   std::string_view name;
   void (*check)(const Field& spec);
@@ -31,24 +33,25 @@ void Apply(std::span<const Rule> rules, const Field& spec) {
   for (const Rule& rule : rules) rule.check(spec.Under(rule.name));
 }
 
-void ApplyJobRules(const Field& job) {
+void ApplyJobRules(Kind kind, const Field& job) {
+  const Field spec = WorkloadSpec(kind, job);
   if (job["metadata"]["annotations"][annotation::kEntrypointParsing].Text().empty())
-    lint::CheckEscapes(job["spec"].Under(kEscapedEntrypoint));
-  Apply(kJobRules, job["spec"]);
+    lint::CheckEscapes(spec.Under(kEscapedEntrypoint));
+  Apply(kJobRules, spec);
 }
 
 // Returns the spec of the object's own cluster, or an absent field if the object has none.
 Field ClusterOf(Kind kind, JsonView object, Problems& problems) {
   if (!OwnClusterSpec(kind, object).exists()) return {JsonView(), problems};
-  const Field spec = Field(object, problems)["spec"];
-  return kind == Kind::kRayJob ? spec["rayClusterSpec"] : spec;
+  const Field spec = WorkloadSpec(kind, Field(object, problems));
+  return HasJobSpec(kind) ? spec["rayClusterSpec"] : spec;
 }
 
 }  // namespace
 
 Problems LintJob(JsonView job) {
   Problems problems;
-  ApplyJobRules(Field(job, problems));
+  ApplyJobRules(Kind::kRayJob, Field(job, problems));
   return problems;
 }
 
@@ -60,7 +63,13 @@ Problems LintCluster(JsonView cluster) {
 
 Problems Lint(Kind kind, JsonView object) {
   Problems problems;
-  if (kind == Kind::kRayJob) ApplyJobRules(Field(object, problems));
+  const Field root(object, problems);
+  if (HasJobSpec(kind)) ApplyJobRules(kind, root);
+  if (kind == Kind::kRayCronJob) {
+    // Nothing adds clean-up to a scheduled job, so each tick would leave one more cluster running.
+    lint::CheckCleanUp(WorkloadSpec(kind, root).Under(kClusterLeftRunning));
+    lint::CheckScheduleComes(root.Under("NeverScheduled"));
+  }
   if (const Field cluster = ClusterOf(kind, object, problems); cluster.exists()) {
     Apply(kClusterRules, cluster);
     Apply(kPreflightRules, cluster);
@@ -71,14 +80,14 @@ Problems Lint(Kind kind, JsonView object) {
 Problems LintCleanUp(Kind kind, JsonView object) {
   if (kind != Kind::kRayJob) return {};
   Problems problems;
-  lint::CheckCleanUp(Field(object, problems)["spec"].Under("ClusterLeftRunning"));
+  lint::CheckCleanUp(Field(object, problems)["spec"].Under(kClusterLeftRunning));
   return problems;
 }
 
 Problems LintKeys(Kind kind, JsonView object, std::span<const JsonView> data_objects) {
   constexpr std::string_view kRule = "MissingKey";
   Problems problems;
-  lint::CheckKeys(Field(object, problems)["spec"].Under(kRule),
+  lint::CheckKeys(WorkloadSpec(kind, Field(object, problems)).Under(kRule),
                   ClusterOf(kind, object, problems).Under(kRule), data_objects);
   return problems;
 }

@@ -17,6 +17,8 @@ void CheckRuntimeEnvKeys(const Field& spec);
 void CheckRuntimeEnvValues(const Field& spec);
 void CheckSubmitterFields(const Field& spec);
 
+void CheckScheduleComes(const Field& cron_job);
+
 // These checks take a cluster's spec.
 void CheckTopology(const Field& spec);
 void CheckHeadCpus(const Field& spec);
