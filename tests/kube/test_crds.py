@@ -59,7 +59,7 @@ def test_our_commands_quote_a_fraction_that_kubectl_cannot_apply(cli, kubectl):
     assert pod["containers"][0]["resources"]["limits"] == {"cpu": "0.5"}
 
 
-@pytest.mark.parametrize("kind", ["RayCluster", "RayJob"])
+@pytest.mark.parametrize("kind", ["RayCluster", "RayCronJob", "RayJob"])
 def test_the_files_in_deploy_are_what_the_program_writes(tmp_path, kind):
     written = Cli(tmp_path)("install", "--only-crd", kind).stdout
 
@@ -96,7 +96,10 @@ def summarize(schema, path="", found=None):
 
 @pytest.mark.parametrize(
     "plural",
-    [pytest.param(name, marks=NEEDS_KUBERAY_SOURCE) for name in ("rayclusters", "rayjobs")],
+    [
+        pytest.param(name, marks=NEEDS_KUBERAY_SOURCE)
+        for name in ("rayclusters", "raycronjobs", "rayjobs")
+    ],
 )
 def test_our_crds_have_kuberays_fields_and_checks(plural):
     bases = KUBERAY_SOURCE / "ray-operator/config/crd/bases"

@@ -22,6 +22,7 @@ RACY = "TestRayClusterAutoscalerGCSFT/"
 # docs/kuberay.md explains that race and each of these failures.
 FAILURES = {
     "e2eautoscaler": set(),
+    "e2eraycronjob": set(),
     "sampleyaml": {
         f"TestRayService/ray-service.{name}.yaml"
         for name in ("custom-serve-service", "different-port", "high-availability", "sample")

@@ -7,10 +7,10 @@ import secrets
 
 import pytest
 
-from support.cli import Cli, await_text, eventually, finish
+from support.cli import CHECKOUT, Cli, await_text, eventually, finish
 from support.control_plane import daemon
 from support.kube import OPERATOR_COMMAND, fresh_namespace
-from support.manifests import cluster, cluster_spec, job, workers
+from support.manifests import cluster, cluster_spec, cron_job, job, workers
 
 pytestmark = pytest.mark.own_node
 
@@ -92,6 +92,28 @@ def test_a_kind_or_a_namespace_that_cannot_be_listed_stops_no_other_job(cli_as, 
 
         assert len(kubectl.names("services,secrets")) == 2
         assert "cannot watch ingresses" in log.read_text()
+
+
+def test_a_kind_is_off_without_its_crd_or_with_its_gate_false(cli, kubectl, tmp_path):
+    def is_served():
+        return "runs next in" in cli("why", "cronjob/yearly").stdout
+
+    watch = f"--watch-namespace={kubectl.namespace}"
+    kubectl("delete", "crd", "raycronjobs.ray.io")
+    kubectl.apply(cluster("first"))
+    with running_operator(tmp_path, watch) as log:
+        eventually(lambda: kubectl.names("pods"))
+        assert "raycronjobs: the kind is off until its CRD is installed" in log.read_text()
+        kubectl("apply", "-f", CHECKOUT / "deploy/crds/raycronjobs.yaml")
+        kubectl.await_crds()
+        cli.apply(cron_job("yearly", "@yearly", job("any", "true")))
+        eventually(is_served)
+
+    kubectl("annotate", "raycronjob", "yearly", "heliostat/next-schedule-time-")
+    kubectl.apply(cluster("second"))
+    with running_operator(tmp_path, watch, "--feature-gates=RayCronJob=false"):
+        eventually(lambda: len(kubectl.names("pods")) == 2)
+        assert not is_served()
 
 
 @pytest.mark.parametrize("command", ["stop", "suspend", "delete"])

@@ -1,8 +1,19 @@
 """What is known about a job afterwards."""
 
+import contextlib
+import http.client
 import json
+import socket
 
 from support.manifests import cluster_spec, job, workers
+
+
+def ask_service(cli, path):
+    with contextlib.closing(http.client.HTTPConnection("localhost")) as connection:
+        connection.sock = socket.socket(socket.AF_UNIX)
+        connection.sock.connect(str(cli.home / "service.sock"))
+        connection.request("GET", path)
+        return json.load(connection.getresponse())
 
 
 def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
@@ -32,6 +43,11 @@ def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
     assert (cli.folder / "tries").read_text() == "try 1 kept\ntry 2 kept\n" * 2
     assert len(cli.get("jobs", "--all")) == 2
     assert len(cli.get("jobs", "--all", "--limit", 1)) == 1
+    newest = ask_service(cli, "/heliostat/v1/jobs?limit=1")
+    oldest = ask_service(cli, f"/heliostat/v1/jobs?limit=1&continue={newest['continue']}")
+    uids = [page["items"][0]["metadata"]["uid"] for page in (oldest, newest)]
+    assert uids == [each["metadata"]["uid"] for each in cli.get("jobs", "--all")]
+    assert oldest["continue"] == ""
 
 
 def test_a_lost_head_leaves_its_log_and_a_dead_worker_its_last_lines(cli):

@@ -14,7 +14,8 @@ namespace {
 constexpr std::string_view kUsage = R"(usage: simulate COMMAND...
   faults            give every write of each clean scenario each of the four faults
   seeds FIRST-LAST  run these random scenarios
-  replay RUN        print the trace of a seed, a SCENARIO or a SCENARIO/WRITE/FAULT
+  crons FIRST-LAST  run these random scenarios of a RayCronJob
+  replay RUN        print the trace of a seed, cron-SEED, a SCENARIO or a SCENARIO/WRITE/FAULT
 )";
 
 void Print(std::string_view text) {
@@ -24,6 +25,7 @@ void Print(std::string_view text) {
 
 std::optional<Scenario> FindScenario(std::string_view run) {
   if (const std::optional<int64_t> seed = ParseInt(run)) return RandomScenario(*seed);
+  if (const auto seed = ParseInt(Cut(run, "cron-").after)) return RandomSchedule(*seed);
   const Strings parts = Split(run, '/');
   for (Scenario& scenario : CleanScenarios()) {
     if (parts.empty() || scenario.name != parts[0]) continue;
@@ -51,13 +53,13 @@ class Campaign {
     }
   }
 
-  bool RunSeeds(std::string_view range) {
+  bool RunSeeds(std::string_view range, std::string_view prefix, Scenario (*draw)(uint64_t)) {
     const Halves ends = Cut(range, "-");
     const std::optional<int64_t> first = ParseInt(ends.before);
     const std::optional<int64_t> last = ParseInt(ends.after);
     if (!first || !last || *last < *first) return false;
     for (int64_t seed = *first; seed <= *last; ++seed) {
-      Run(std::to_string(seed), RandomScenario(seed));
+      Run(Format("{}{}", prefix, seed), draw(seed));
     }
     return true;
   }
@@ -65,7 +67,8 @@ class Campaign {
   bool Replay(std::string_view run) {
     const std::optional<Scenario> scenario = FindScenario(run);
     if (!scenario) return false;
-    Print(Format("job: {}\ncluster: {}\n", WriteJson(scenario->job), WriteJson(scenario->cluster)));
+    Print(Format("job: {}\ncluster: {}\ncron job: {}\n", WriteJson(scenario->job),
+                 WriteJson(scenario->cluster), WriteJson(scenario->cron_job)));
     Print(Format("ending: {}\n", Run(run, *scenario, /*tracing=*/true).ending));
     return true;
   }
@@ -116,8 +119,10 @@ int Main(const Strings& words) {
     if (command == "faults") {
       campaign.EnumerateFaults();
     } else {
-      understood = ++at < words.size() && ((command == "seeds" && campaign.RunSeeds(words[at])) ||
-                                           (command == "replay" && campaign.Replay(words[at])));
+      understood = ++at < words.size() &&
+                   ((command == "seeds" && campaign.RunSeeds(words[at], "", RandomScenario)) ||
+                    (command == "crons" && campaign.RunSeeds(words[at], "cron-", RandomSchedule)) ||
+                    (command == "replay" && campaign.Replay(words[at])));
     }
   }
   if (understood) return campaign.Close();

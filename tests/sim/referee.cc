@@ -11,6 +11,20 @@ bool OthersSubmit(const Object& job) {
          job["spec"]["submissionMode"].Text() == "InteractiveMode";
 }
 
+// The jobs of a RayCronJob share an entrypoint, and only its policy keeps them apart.
+bool MayOverlap(JsonView cron_job) {
+  return cron_job.exists() &&
+         cron_job["metadata"]["annotations"][annotation::kConcurrencyPolicy].Text("Allow") ==
+             "Allow";
+}
+
+bool ScheduleMayDelete(JsonView cron_job, const Object& job) {
+  const JsonView settings = cron_job["metadata"]["annotations"];
+  return settings[annotation::kConcurrencyPolicy].Text() == "Replace" ||
+         (settings[annotation::kFinishedJobsLimit].exists() &&
+          IsFinal(JobStatus::StateOf(job["status"])));
+}
+
 }  // namespace
 
 Referee::Referee(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray), replicas_(stage) {
@@ -33,7 +47,7 @@ void Referee::JudgeDriver(const Driver& driver) {
     // Each attempt of a job has a cluster name of its own.
     if (other.session->cluster == driver.session->cluster) {
       stage_.Violate("one-driver", "a second driver started in {}", driver.session->cluster);
-    } else if (other.is_running()) {
+    } else if (other.is_running() && !MayOverlap(stage_.scenario.cron_job)) {
       stage_.Violate("no-overlap", "driver {} started while {} runs", driver.id, other.id);
     }
   }
@@ -59,6 +73,7 @@ void Referee::JudgeSuspension(const Object& job) {
 }
 
 void Referee::JudgeDeletion(Kind kind, const Object& target) {
+  if (kind == Kind::kRayJob && ScheduleMayDelete(stage_.scenario.cron_job, target)) return;
   const std::string owner = target.controller().kind;
   const bool is_ours = kind == Kind::kRayJob
                            ? target["spec"]["deletionStrategy"].exists() &&

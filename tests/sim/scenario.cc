@@ -21,6 +21,8 @@ constexpr std::string_view kOwnSubmitter =
     "submitterPodTemplate: {spec: {containers: [{name: mine, image: i, command: [mine]}]}}";
 constexpr std::string_view kRetry = "backoffLimit: 1";
 constexpr std::string_view kShutdown = "shutdownAfterJobFinishes: true";
+constexpr std::string_view kByOutcome =
+    "deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteCluster}}";
 constexpr std::string_view kShared =
     "clusterSelector: {ray.io/cluster: shared}, rayClusterSpec: null";
 
@@ -58,6 +60,16 @@ Json Job(const std::vector<std::string_view>& patches, const ClusterSize& size =
   return job;
 }
 
+Json CronJob(std::string_view schedule, std::string_view annotations, std::string_view clean_up) {
+  Json cron_job =
+      Fields(Format("metadata: {{name: cron, namespace: ns, annotations: {{{}}}}}, spec: "
+                    "{{schedule: '{}', timeZone: UTC}}",
+                    annotations, schedule));
+  const Json job = Job({kHttp, "entrypoint: train", clean_up}, {.replicas = 0});
+  At(cron_job, {"spec", "jobTemplate"}) = JsonView(job)["spec"].json();
+  return cron_job;
+}
+
 Json RandomJob(Dice& dice, const ClusterSize& size, bool is_shared) {
   std::vector<std::string_view> patches = {dice.Pick(
       {kHttp, kHttp, kK8sJob, kK8sJob, kOwnSubmitter, kInteractive, is_shared ? kHttp : kSidecar})};
@@ -74,8 +86,6 @@ Json RandomJob(Dice& dice, const ClusterSize& size, bool is_shared) {
     maybe(50, dice.Pick<std::string_view>({kRetry, kRetry, "backoffLimit: 2"}));
     maybe(20, "jobId: mine");
   }
-  constexpr std::string_view kByOutcome =
-      "deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteCluster}}";
   maybe(85, dice.Pick<std::string_view>(
                 {kShutdown, kShutdown, kShutdown, kShutdown,
                  "shutdownAfterJobFinishes: true, ttlSecondsAfterFinished: 2", kByOutcome}));
@@ -162,6 +172,14 @@ std::vector<Scenario> CleanScenarios() {
        .driver = kLong,
        .steps = {{kDriverRuns, kDeleteJob}},
        .ending = "no job, 1 driver, 1 stopped"},
+      {.name = "schedule",
+       .cron_job = CronJob("* * * * *", "", kByOutcome),
+       .steps = {{kNone, kPauseSchedule, 150s}},
+       .ending = "2 scheduled jobs, 2 drivers"},
+      {.name = "missed-ticks",
+       .cron_job = CronJob("* * * * *", "", kShutdown),
+       .steps = {{kNone, kClockForward}, {kNone, kPauseSchedule, 25s}},
+       .ending = "1 scheduled job, 1 driver"},
       {.name = "scale",
        .cluster = SharedCluster({.replicas = 2}),
        .steps = {{kClusterReady, kScaleDown}, {kClusterReady, kScaleUp, 3s}},
@@ -204,6 +222,35 @@ Scenario RandomScenario(uint64_t seed) {
     const auto place = scenario.steps.begin() + dice.Below(std::ssize(scenario.steps));
     scenario.steps.insert(place, {kNone, kCurse, dice.UpTo(100ms)});
   }
+  return scenario;
+}
+
+Scenario RandomSchedule(uint64_t seed) {
+  Dice dice(seed);
+  Scenario scenario{.name = Format("schedule {}", seed), .seed = dice.Next()};
+  const std::string annotations = Format("heliostat/concurrency-policy: {}{}",
+                                         dice.Pick({"Allow", "Allow", "Forbid", "Replace"}),
+                                         dice.Pick({"", ", heliostat/finished-jobs-limit: '0'",
+                                                    ", heliostat/finished-jobs-limit: '1'"}));
+  scenario.cron_job = CronJob(dice.Pick({"* * * * *", "@every 30s"}), annotations,
+                              dice.Pick({kShutdown, kByOutcome}));
+  scenario.driver = {dice.UpTo(dice.Pick({300ms, 300ms, 80'000ms})), dice.Pick({0, 0, 1})};
+  scenario.weather = {.latency = dice.Pick({2ms, 50ms}),
+                      .watch_lag = dice.Pick({2ms, 1500ms}),
+                      .pod_start = 20ms,
+                      .pod_stop = 20ms,
+                      .write_fault_percent = dice.Pick({0, 3, 12}),
+                      .watch_fault_percent = dice.Pick({0, 0, 10})};
+  for (int64_t count = 3 + dice.Below(6); count > 0; --count) {
+    // Many mishaps come just after a whole half minute, when a tick may be under way.
+    scenario.steps.push_back(
+        {dice.Pick({kNone, kHalfMinute}),
+         dice.Pick({kCrash, kCrash, kSecondLeader, kStallWatch, kClockForward, kClockBack,
+                    kPauseSchedule, kResumeSchedule, kResumeSchedule, kDeleteScheduledJob}),
+         dice.UpTo(dice.Pick({20ms, 200ms, 40'000ms})),
+         dice.Pick({Kind::kRayJob, Kind::kRayCronJob})});
+  }
+  scenario.steps.push_back({kNone, kPauseSchedule, 30s});
   return scenario;
 }
 

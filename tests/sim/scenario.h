@@ -63,9 +63,15 @@ enum class Mishap : uint8_t {
   kScaleDown,
   kScaleDownAndUp,
   kNameWorker,
+  // These need a RayCronJob.
+  kClockForward,
+  kClockBack,
+  kPauseSchedule,
+  kResumeSchedule,
+  kDeleteScheduledJob,
 };
 
-enum class Cue : uint8_t { kNone, kClusterReady, kDriverRuns, kSuspended };
+enum class Cue : uint8_t { kNone, kClusterReady, kDriverRuns, kSuspended, kHalfMinute };
 
 // Steps run in order. Each waits a while for its cue, and then for its delay.
 struct Step {
@@ -82,8 +88,9 @@ struct DriverScript {
 
 struct Scenario {
   std::string name;
-  Json job;      // The RayJob "j", or null.
-  Json cluster;  // The RayCluster "shared", or null.
+  Json job;       // The RayJob "j", or null.
+  Json cluster;   // The RayCluster "shared", or null.
+  Json cron_job;  // The RayCronJob "cron", or null.
   DriverScript driver;
   std::vector<Step> steps;
   std::string ending;  // As in Outcome. Empty if any will do.
@@ -96,5 +103,6 @@ struct Scenario {
 // Those whose every write is given every fault.
 std::vector<Scenario> CleanScenarios();
 Scenario RandomScenario(uint64_t seed);
+Scenario RandomSchedule(uint64_t seed);
 
 }  // namespace heliostat::sim

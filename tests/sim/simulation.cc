@@ -7,6 +7,7 @@
 #include "sim/kubelet.h"
 #include "sim/liveness.h"
 #include "sim/operators.h"
+#include "sim/schedule_referee.h"
 #include "sim/user.h"
 
 namespace heliostat::sim {
@@ -19,13 +20,33 @@ constexpr Duration kAftermath = 3s;
 constexpr Duration kQuiet = 90s;
 constexpr Duration kLongestRun = 5min;
 
-constexpr std::array kMishapNames = {
-    "crash",        "second leader",  "stall a watch", "evict the head", "evict a worker",
-    "restart Ray",  "hang Ray",       "end submitter", "fill the quota", "curse",
-    "suspend",      "resume",         "stop",          "edit the job",   "delete the job",
-    "reuse a name", "delete cluster", "scale up",      "scale down",     "scale down and up",
-    "name a worker"};
-static_assert(kMishapNames.size() == std::to_underlying(Mishap::kNameWorker) + 1);
+constexpr std::array kMishapNames = {"crash",
+                                     "second leader",
+                                     "stall a watch",
+                                     "evict the head",
+                                     "evict a worker",
+                                     "restart Ray",
+                                     "hang Ray",
+                                     "end submitter",
+                                     "fill the quota",
+                                     "curse",
+                                     "suspend",
+                                     "resume",
+                                     "stop",
+                                     "edit the job",
+                                     "delete the job",
+                                     "reuse a name",
+                                     "delete cluster",
+                                     "scale up",
+                                     "scale down",
+                                     "scale down and up",
+                                     "name a worker",
+                                     "clock forward",
+                                     "clock back",
+                                     "pause schedule",
+                                     "resume schedule",
+                                     "delete a scheduled job"};
+static_assert(kMishapNames.size() == std::to_underlying(Mishap::kDeleteScheduledJob) + 1);
 
 class Simulation {
  public:
@@ -35,6 +56,7 @@ class Simulation {
     stage_.loop.Run(Play());
     const std::string& expected = stage_.scenario.ending;
     std::string ending = stage_.scenario.job.is_null() ? ClusterEnding() : JobEnding();
+    if (!stage_.scenario.cron_job.is_null()) ending = ScheduleEnding();
     if (!expected.empty() && ending != expected) {
       stage_.Violate("ending", "\"{}\" instead of \"{}\"", ending, expected);
     }
@@ -51,6 +73,8 @@ class Simulation {
  private:
   Task<> Play() {
     for (const Step& step : stage_.scenario.steps) {
+      if (step.cue == Cue::kHalfMinute)
+        co_await stage_.loop.Sleep(30s - stage_.loop.Now().time_since_epoch() % 30s);
       const Time limit = stage_.now() + kCuePatience;
       while (!HasCome(step.cue) && stage_.now() < limit) co_await stage_.loop.Sleep(20ms);
       if (!HasCome(step.cue)) ++missed_cues_;
@@ -79,7 +103,8 @@ class Simulation {
 
   bool HasCome(Cue cue) const {
     switch (cue) {
-      case Cue::kNone: break;
+      case Cue::kNone:
+      case Cue::kHalfMinute: break;
       case Cue::kClusterReady: return user_.cluster()["status"]["state"].Text() == "ready";
       case Cue::kDriverRuns: return std::ranges::any_of(ray_.drivers(), &Driver::is_running);
       case Cue::kSuspended:
@@ -130,6 +155,15 @@ class Simulation {
         user_.Scale(1);
         break;
       case Mishap::kNameWorker: user_.Scale(-1, AnyPod(/*head=*/false).name()); break;
+      // A clean scenario jumps by whole hours, so that its ending does not depend on the dice.
+      case Mishap::kClockForward:
+        schedule_referee_.StepClock(
+            stage_.scenario.ending.empty() ? dice.UpTo(dice.Pick<Duration>({1min, 100h})) : 100h);
+        break;
+      case Mishap::kClockBack: schedule_referee_.StepClock(-dice.UpTo(2min)); break;
+      case Mishap::kPauseSchedule: user_.SuspendSchedule(true); break;
+      case Mishap::kResumeSchedule: user_.SuspendSchedule(false); break;
+      case Mishap::kDeleteScheduledJob: user_.DeleteNewestJob(); break;
     }
   }
 
@@ -169,6 +203,11 @@ class Simulation {
                   stopped > 0 ? Format(", {} stopped", stopped) : "");
   }
 
+  std::string ScheduleEnding() const {
+    return Format("{}, {}", Count(schedule_referee_.jobs_started(), "scheduled job"),
+                  Count(std::ssize(ray_.drivers()), "driver"));
+  }
+
   std::string ClusterEnding() const {
     const Objects workers = Pods(/*heads=*/false);
     const int64_t kept = std::ranges::count_if(workers, [&](const Object& worker) {
@@ -184,6 +223,7 @@ class Simulation {
   Kubelet kubelet_{stage_, ray_};
   JobController jobs_{stage_, ray_};
   User user_{stage_, ray_};
+  ScheduleReferee schedule_referee_{stage_};
   Operators operators_{stage_, ray_, referee_};
   Objects first_workers_;  // Those that the first mishap found.
   int64_t missed_cues_ = 0;

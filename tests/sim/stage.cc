@@ -16,8 +16,9 @@ std::string Describe(Kind kind, const Change& change) {
   }
   Strings words;
   if (object.is_deleting()) words.emplace_back("deleting");
-  for (const JsonView word : {status["jobDeploymentStatus"], status["jobStatus"], status["reason"],
-                              status["message"], status["state"], status["head"]["podName"]}) {
+  for (const JsonView word :
+       {status["jobDeploymentStatus"], status["jobStatus"], status["reason"], status["message"],
+        status["state"], status["lastScheduleTime"], status["head"]["podName"]}) {
     if (word.exists()) words.push_back(word.Text());
   }
   return Join(words, ", ");
@@ -32,7 +33,8 @@ Stage::Stage(const Scenario& played, bool tracing)
                    .entropy = [this] { return std::to_string(dice.Next()); }}),
       weather(played.weather),
       is_tracing_(tracing) {
-  for (const Kind kind : {Kind::kRayJob, Kind::kRayCluster, Kind::kPod, Kind::kJob}) {
+  for (const Kind kind :
+       {Kind::kRayJob, Kind::kRayCronJob, Kind::kRayCluster, Kind::kPod, Kind::kJob}) {
     relays_.Spawn(Relay(kind));
   }
 }

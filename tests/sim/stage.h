@@ -13,6 +13,7 @@
 namespace heliostat::sim {
 
 inline const Key kJobKey{"ns", "j"};
+inline const Key kCronJobKey{"ns", "cron"};
 inline const Key kSharedKey{"ns", "shared"};
 
 struct Violation {
@@ -36,10 +37,11 @@ class Stage {
 
   Stage(const Scenario& played, bool tracing);
 
-  Time now() const { return loop.Now(); }
+  // This clock never jumps. The operator and the store read `loop.Now()`, which may.
+  Time now() const { return VirtualLoop::kStart + loop.Uptime(); }
   Task<> SleepUpTo(Duration limit) { return loop.Sleep(dice.UpTo(limit)); }
 
-  // Of RayJobs, RayClusters, pods and Jobs, in the millisecond in which each change is made.
+  // The observer gets each change to one of Ray's kinds, a pod or a Job, in the same millisecond.
   void Observe(Observer observer) { observers_.push_back(std::move(observer)); }
   Time last_change() const { return last_change_; }
   Objects PodsOf(const std::string& cluster) const;

@@ -75,6 +75,24 @@ BUGS = {
         "simulate seeds 1-2000",
         "only-surplus: ",
     ),
+    "a job that starts before its tick is recorded": Bug(
+        "src/plan/cron/plan.cc",
+        {"if (job.is_deleting() || job.Label(": "if (!job.is_deleting() || job.Label("},
+        "simulate crons 1-2000",
+        "one-job-per-tick: ",
+    ),
+    "missed ticks replayed": Bug(
+        "src/plan/cron/plan.cc",
+        {"Latest(since, world.now)": "Latest(since, std::min(since + 1min, world.now))"},
+        "simulate replay missed-ticks",
+        "on-schedule: ",
+    ),
+    "a timer that trusts the clock": Bug(
+        "src/plan/cron/plan.cc",
+        {"kClockCheckInterval = 15s": "kClockCheckInterval = 15h"},
+        "simulate crons 1-2000",
+        "progress: the tick at ",
+    ),
     # These two races are so rare that simulation_test.cc has to set them up.
     "a cluster made from a stale job": Bug(
         "src/plan/job/preconditions.cc",

@@ -15,6 +15,9 @@ User::User(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray) {
   if (const Json& shared = stage.scenario.cluster; !shared.is_null()) {
     CHECK(Immediately(stage.store.Create(Kind::kRayCluster, shared)).has_value());
   }
+  if (const Json& cron_job = stage.scenario.cron_job; !cron_job.is_null()) {
+    CHECK(Immediately(stage.store.Create(Kind::kRayCronJob, cron_job)).has_value());
+  }
   if (!stage.scenario.job.is_null()) CreateJob();
 }
 
@@ -56,6 +59,19 @@ void User::EditJob() {
 
 void User::DeleteJob() {
   std::ignore = Immediately(stage_.store.Delete(Kind::kRayJob, kJobKey, ""));
+}
+
+void User::SuspendSchedule(bool on) {
+  Json patch;
+  At(patch, {"spec", "suspend"}) = on;
+  CHECK(Immediately(stage_.store.Patch(Kind::kRayCronJob, kCronJobKey, std::move(patch)))
+            .has_value());
+}
+
+void User::DeleteNewestJob() {
+  const auto& jobs = stage_.store.All(Kind::kRayJob);
+  if (!jobs.empty())
+    std::ignore = Immediately(stage_.store.Delete(Kind::kRayJob, jobs.rbegin()->first, ""));
 }
 
 void User::ReuseJobName() {

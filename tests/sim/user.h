@@ -23,6 +23,8 @@ class User {
   void EditJob();
   void DeleteJob();
   void ReuseJobName();
+  void SuspendSchedule(bool on);
+  void DeleteNewestJob();
   // The shared one is made again.
   void DeleteCluster();
   void Scale(int64_t change, const std::string& worker_to_delete = "");

@@ -125,7 +125,7 @@ def fresh_namespace():
         try:
             yield kubectl
         finally:
-            kubectl("delete", "rayjobs,rayclusters,jobs,deployments", "--all")
+            kubectl("delete", "raycronjobs,rayjobs,rayclusters,jobs,deployments", "--all")
             eventually(has_no_pods)
             # The fixture `operator` waits for the empty namespaces, which take some seconds each.
             kubectl("delete", "namespace", kubectl.namespace, "--wait=false")

@@ -31,11 +31,17 @@ class LocalCli(Cli):
             os.chown(path, self.user, self.user)
         fcntl.flock(self._locks.enter_context(lock.open()), fcntl.LOCK_SH)
 
+    @contextlib.contextmanager
+    def service_unattended(self):
+        """Lets the service exit for idleness while the block runs."""
+        self._locks.close()
+        yield
+        self.keep_service()
+
     def await_service_exit(self, pause=0.1):
         """Lets the service exit for idleness. The next command starts another, which is kept."""
-        self._locks.close()
-        eventually(lambda: not self.service_pid(), pause)
-        self.keep_service()
+        with self.service_unattended():
+            eventually(lambda: not self.service_pid(), pause)
 
     def service_pid(self):
         try:
@@ -54,11 +60,11 @@ class LocalCli(Cli):
         return "\n".join(f"{path}:\n{last_lines(path)}" for path in paths)
 
     def shut_down(self):
-        """Deletes the jobs and clusters, and tells the service to exit."""
+        """Deletes the cronjobs, jobs and clusters, and tells the service to exit."""
         self.end_commands()
         try:
             if (self.home / "service.log").exists():
-                for kind in ("jobs", "clusters"):
+                for kind in ("cronjobs", "jobs", "clusters"):
                     self("delete", kind, "--all")
                 with contextlib.suppress(ProcessLookupError, TypeError):
                     os.kill(self.service_pid(), signal.SIGTERM)

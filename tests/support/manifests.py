@@ -47,6 +47,14 @@ def job(name, entrypoint, spec=None, **fields):
     return ray_object("RayJob", name, {"entrypoint": entrypoint, **own, **fields})
 
 
+def cron_job(name, schedule, template, **annotations):
+    """`template` is a RayJob. Each keyword is one of our annotations, with "_" for "-"."""
+    made = ray_object("RayCronJob", name, {"schedule": schedule, "jobTemplate": template["spec"]})
+    ours = {f"heliostat/{key.replace('_', '-')}": value for key, value in annotations.items()}
+    made["metadata"]["annotations"] = ours
+    return made
+
+
 def job_on(cluster_name, name, entrypoint, **fields):
     selector = {"clusterSelector": {"ray.io/cluster": cluster_name}}
     return ray_object("RayJob", name, {"entrypoint": entrypoint, **selector, **fields})

@@ -9,8 +9,11 @@ class VirtualLoop : public EventLoop {
  public:
   static constexpr Time kStart{Seconds(1'800'000'000)};
 
-  Time Now() const override { return kStart + uptime_; }
+  Time Now() const override { return kStart + uptime_ + steps_; }
   Duration Uptime() const override { return uptime_; }
+
+  // Sets the wall clock forward or back. Timers are not affected.
+  void StepClock(Duration step) { steps_ += step; }
 
  private:
   void Poll(std::optional<Duration> limit) override {
@@ -19,6 +22,7 @@ class VirtualLoop : public EventLoop {
   }
 
   Duration uptime_{};
+  Duration steps_{};
 };
 
 }  // namespace heliostat
