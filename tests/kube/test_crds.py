@@ -114,5 +114,7 @@ def test_our_crds_have_kuberays_fields_and_checks(plural):
         if value != theirs[path][check]
     }
     # An object with no spec, or a rule with no policy, can do nothing, so we refuse those too.
-    stricter = {"", ".spec.deletionStrategy.onSuccess", ".spec.deletionStrategy.onFailure"}
+    specs = (".spec", ".spec.jobTemplate")
+    rules = ("deletionStrategy.onSuccess", "deletionStrategy.onFailure")
+    stricter = {"", *(f"{spec}.{rule}" for spec in specs for rule in rules)}
     assert {key: pair for key, pair in differences.items() if key[0] not in stricter} == {}

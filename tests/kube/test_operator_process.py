@@ -103,7 +103,8 @@ def test_a_kind_is_off_without_its_crd_or_with_its_gate_false(cli, kubectl, tmp_
     kubectl.apply(cluster("first"))
     with running_operator(tmp_path, watch) as log:
         eventually(lambda: kubectl.names("pods"))
-        assert "raycronjobs: the kind is off until its CRD is installed" in log.read_text()
+        assert "raycronjobs: the cluster has no CRD for this kind" in log.read_text()
+        eventually(lambda: "nothing would" in Cli(tmp_path)("operator", "--dry-run", watch).stderr)
         kubectl("apply", "-f", CHECKOUT / "deploy/crds/raycronjobs.yaml")
         kubectl.await_crds()
         cli.apply(cron_job("yearly", "@yearly", job("any", "true")))

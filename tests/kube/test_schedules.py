@@ -1,29 +1,12 @@
-"""RayCronJobs, under the operator that the chart installs."""
+"""RayCronJobs, under the operator that the chart installs.
+
+test_shared_cluster.py runs the jobs of one.
+"""
 
 import json
 
 from support.cli import eventually
 from support.manifests import cron_job, job
-
-
-def test_a_schedule_runs_its_shipped_code_until_it_is_suspended(cli, kubectl, on_stand_in):
-    (cli.folder / "project").mkdir()
-    (cli.folder / "project/word").write_text("shipped\n")
-    fields = {"submissionMode": "HTTPMode", "runtimeEnvYAML": "working_dir: project"}
-    template = on_stand_in(job("any", "cat word", **fields))
-    settings = {"concurrency_policy": "Forbid", "job_labels": "team=ml"}
-
-    cli.apply(cron_job("often", "@every 1s", template, **settings))
-
-    name = min(eventually(lambda: kubectl.names("rayjobs", "-l", "team=ml")))
-    cli("suspend", "cronjob/often")
-    kubectl.await_job(name)
-    assert "shipped\n" in cli("logs", name).stdout
-    tick = kubectl.get("rayjob", name)["metadata"]["annotations"]
-    recorded = kubectl.status("raycronjob", "often")["lastScheduleTime"]
-    assert recorded >= tick["ray.io/cronjob-scheduled-timestamp"]
-    cli("delete", "cronjob", "often")
-    assert not kubectl.names("rayjobs")
 
 
 def test_the_operators_image_knows_time_zones_and_a_bad_schedule_is_named(cli, kubectl):

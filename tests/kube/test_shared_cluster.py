@@ -13,7 +13,7 @@ from support.api_server import Api
 from support.cli import PROGRAM, await_line, eventually, finish
 from support.control_plane import main_api_server_pid
 from support.kube import OPERATOR_COMMAND
-from support.manifests import IMAGE, data_object, job_on, python
+from support.manifests import IMAGE, cron_job, data_object, job_on, python
 
 
 @pytest.fixture
@@ -254,3 +254,23 @@ def test_twenty_kills_of_the_operator_start_no_driver_twice(kubectl, doorman, no
         finally:
             survivor.terminate()
     assert sorted(doorman.arrivals) == sorted(names)
+
+
+def test_a_schedule_runs_its_shipped_code_until_it_is_suspended(cli, kubectl):
+    (cli.folder / "project").mkdir()
+    (cli.folder / "project/word").write_text("shipped\n")
+    fields = {"submissionMode": "HTTPMode", "runtimeEnvYAML": "working_dir: project"}
+    template = job_on("shared", "any", "cat word", **fields)
+    settings = {"concurrency_policy": "Forbid", "job_labels": "team=ml"}
+
+    cli.apply(cron_job("often", "@every 1s", template, **settings))
+
+    name = min(eventually(lambda: kubectl.names("rayjobs", "-l", "team=ml")))
+    cli("suspend", "cronjob/often")
+    kubectl.await_job(name)
+    assert "shipped\n" in cli("logs", name).stdout
+    tick = kubectl.get("rayjob", name)["metadata"]["annotations"]
+    recorded = kubectl.status("raycronjob", "often")["lastScheduleTime"]
+    assert recorded >= tick["ray.io/cronjob-scheduled-timestamp"]
+    cli("delete", "cronjob", "often")
+    assert not kubectl.names("rayjobs", "-l", "team=ml")

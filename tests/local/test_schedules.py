@@ -18,6 +18,7 @@ def complete_jobs(cli):
     return [each for each in jobs if each.get("status", {}).get("jobStatus") == "SUCCEEDED"]
 
 
+@pytest.mark.real_ray
 def test_a_schedule_keeps_its_code_and_its_secrets_through_restarts(cli):
     runs = cli.folder / "runs"
     runs.touch()
