@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "backends/local/supervisor/keeper.h"
 #include "backends/local/supervisor/namespaces.h"
 #include "backends/local/supervisor/supervisor.h"
@@ -45,6 +47,8 @@ int RunInternal(const std::string& role, const Strings& words) {
 }  // namespace heliostat
 
 int main(int argc, char** argv) {
+  // A parent that ignores SIGCHLD passes that on, and the exit codes of children are then lost.
+  signal(SIGCHLD, SIG_DFL);
   heliostat::Strings words(argv + 1, argv + argc);
   // KubeRay's chart starts its operator as `manager`.
   if (heliostat::Path(argv[0]).filename() == "manager") words.insert(words.begin(), "operator");

@@ -111,7 +111,8 @@ class Chunks {
                  chunk.entry == nullptr ? snapshot_.listing[static_cast<size_t>(chunk.index)]
                                         : snapshot_.tree.ReadChunk(*chunk.entry, chunk.index));
       if (Sha256(bytes) != chunk.hash) {
-        std::ignore = RemoveTree(snapshot_.cache.native() + ".stamps");
+        if (!snapshot_.cache.empty())
+          std::ignore = RemoveTree(snapshot_.cache.native() + ".stamps");
         return FailChanging(snapshot_.tree.SourceOf(*chunk.entry));
       }
       const std::string deflated = Deflate(bytes);

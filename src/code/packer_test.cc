@@ -83,6 +83,18 @@ TEST_F(PackerTest, AFileThatChangesAfterTheSnapshotIsNeverSent) {
   EXPECT_TRUE(blobs_.blobs.empty());
 }
 
+TEST_F(PackerTest, WithoutACacheFolderNothingInTheCurrentFolderIsRemoved) {
+  const Path earlier = std::filesystem::current_path();
+  std::filesystem::current_path(folder_ / "tree");
+  ASSERT_TRUE(WriteFile(".stamps", "the user's"));
+  const Snapshot snapshot =
+      Snapshot::Take([this] { return SelectFolder(folder_ / "tree", {}); }, "").value();
+  Edit(7);
+  EXPECT_TRUE(FailedWith(loop_.Run(SendPacks(snapshot, blobs_)), Code::kConflict));
+  std::filesystem::current_path(earlier);
+  EXPECT_EQ(ReadFile(folder_ / "tree/.stamps").value_or(""), "the user's");
+}
+
 TEST_F(PackerTest, TooManyFilesAreRefused) {
   EXPECT_TRUE(SelectFolder(folder_ / "tree", {.max_files = 300}));
   EXPECT_TRUE(OutcomeOf(SelectFolder(folder_ / "tree", {.max_files = 299}))

@@ -1,6 +1,7 @@
 """`heliostat setup`, with stand-ins for Ray's wheels. tests/package runs it on the real ones."""
 
 import shutil
+import signal
 
 import pytest
 
@@ -23,9 +24,11 @@ def test_a_missing_ray_names_the_command_that_installs_it(bare):
 
 
 def test_it_says_what_failed_and_a_second_try_carries_on(bare):
-    failed = bare("setup", code=1)
+    # The exit code of pip must count even if the caller ignores SIGCHLD.
+    failed = bare("setup", code=1, preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
 
     assert "No matching distribution found for ray" in failed.stderr
+    assert "` exited with 1" in failed.stderr
     assert failed.stdout == ""
     assert "Run `heliostat setup`" in bare("run", "--", "true", code=125).stderr
 

@@ -56,7 +56,8 @@ void SetShellCommand(Json& container, std::string_view script, bool login_shell)
 
 bool IsShellCommand(JsonView container) {
   const Strings words = container["command"].TextItems();
-  return words.size() >= 2 && words[0].ends_with("sh") && words[1].contains('c') &&
+  return words.size() >= 2 && words[0].ends_with("sh") && words[1].starts_with('-') &&
+         !words[1].starts_with("--") && words[1].contains('c') &&
          (words.size() == 2 || words.back() == "--") && container["args"].Items().size() == 1;
 }
 

@@ -320,6 +320,13 @@ TEST(RayDefaults, DoNotBeatWhatEnvFromBrings) {
                           "export RAY_AUTH_MODE=disabled; "));
 }
 
+TEST(RayDefaults, LeaveTheArgumentOfAScriptFileAlone) {
+  const Object head = HeadPod(
+      {.metadata = "annotations: {ray.io/overwrite-container-cmd: 'true'}",
+       .ray = "envFrom: [{secretRef: {name: s}}], command: [bash, script.sh], args: [head]"});
+  EXPECT_TRUE(Has(Ray(head), "command: [bash, script.sh], args: [head]"));
+}
+
 TEST(RayDefaults, DisabledAuthReachesTheAutoscaler) {
   const Object head =
       HeadPod({.spec = "enableInTreeAutoscaling: true, authOptions: {mode: disabled}"});
