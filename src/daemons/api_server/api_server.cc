@@ -68,9 +68,9 @@ Result<Gateway::Options> ChooseOptions(IoLoop& loop, const ApiServerConfig& conf
     return options;
   }
 
-  TRY_ASSIGN(const std::shared_ptr<Target> own,
+  TRY_ASSIGN(std::shared_ptr<Target> own,
              Target::Open(loop, {.cluster = config.cluster}, listener));
-  options.target_for = [own](const std::string& /*token*/) { return own; };
+  options.target_for = [own](const std::string& /*token*/) mutable { return own; };
   if (config.auth == "none") {
     options.auth = Gateway::Auth::kNone;
     listener.Notice("no token is asked for, so whoever reaches this address can run commands");
