@@ -120,6 +120,20 @@ TEST(LoopbackGuard, WantsItsOwnAddressAndItsToken) {
   }
 }
 
+TEST(LoopbackGuard, LetsAnotherPageLinkToItButNotCallIt) {
+  const auto refusal = [](const char* method, const char* mode) {
+    const Headers headers{{"Host", "127.0.0.1:81"},
+                          {"Cookie", "heliostat-81=key"},
+                          {"Sec-Fetch-Site", "same-site"},
+                          {"Sec-Fetch-Mode", mode}};
+    const auto answer = LoopbackGuard(81, "key").Screen({method, "/", headers});
+    return answer ? answer->status : 0;
+  };
+  EXPECT_EQ(refusal("GET", "navigate"), 0);
+  EXPECT_EQ(refusal("GET", "no-cors"), 403);
+  EXPECT_EQ(refusal("POST", "navigate"), 403);
+}
+
 TEST(LoopbackGuard, TradesTheEntryAddressForACookie) {
   const LoopbackGuard guard(81, "key");
   const Headers headers{{"Host", "127.0.0.1:81"}};

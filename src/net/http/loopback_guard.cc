@@ -34,12 +34,12 @@ bool LoopbackGuard::HasToken(const HttpRequest& request) const {
 }
 
 std::optional<HttpResponse> LoopbackGuard::Screen(const HttpRequest& request) const {
-  // A link on any page may lead to the entry address, which proves itself by its token.
-  const bool is_entry =
-      request.method == "GET" && SecretsEqual(request.target, "/?token=" + token_);
-  if (!IsOwnAuthority(request.headers.Get("Host")) || (!is_entry && IsCrossOrigin(request)))
+  // The user may come by a link, such as one in a notebook's terminal. That needs the token too.
+  const bool is_link =
+      request.method == "GET" && request.headers.Get("Sec-Fetch-Mode") == "navigate";
+  if (!IsOwnAuthority(request.headers.Get("Host")) || (!is_link && IsCrossOrigin(request)))
     return TextResponse(403, "This server answers only to its own loopback address.\n");
-  if (is_entry) {
+  if (request.method == "GET" && SecretsEqual(request.target, "/?token=" + token_)) {
     return HttpResponse{
         303,
         {{"Location", "/"},
