@@ -76,8 +76,10 @@ Async<Object> FaultyStore::Patch(Kind kind, Key key, Json patch) {
 }
 
 Async<Object> FaultyStore::PatchStatus(Kind kind, Key key, Json patch) {
-  return Write("set the status of", kind, key,
-               stage_.store.PatchStatus(kind, key, std::move(patch)));
+  if (kind == Kind::kRayCronJob && stage_.now() < stage_.cron_status_refused_until)
+    co_return Fail(Code::kDenied, "forbidden");
+  co_return co_await Write("set the status of", kind, key,
+                           stage_.store.PatchStatus(kind, key, std::move(patch)));
 }
 
 Async<Object> FaultyStore::Delete(Kind kind, Key key, std::string uid) {

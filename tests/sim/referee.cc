@@ -32,6 +32,9 @@ Referee::Referee(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray), replic
   stage.Observe([this](Kind kind, const Change& change) {
     const Object& object = change.object;
     if (kind == Kind::kRayJob) JudgeJob(object);
+    if (change.type == Change::Type::kAdded && object.controller().Is(Kind::kRayCronJob) &&
+        stage_.now() <= two_leaders_until_)
+      made_under_two_leaders_.insert(object.uid());
     if (kind == Kind::kRayCluster) job_of_cluster_[object.name()] = object.controller().uid;
   });
 }
@@ -42,12 +45,16 @@ void Referee::NoteLostHead(const std::string& cluster, bool evicted) {
 }
 
 void Referee::JudgeDriver(const Driver& driver) {
+  const auto is_contested = [this](const Driver& each) {
+    return made_under_two_leaders_.contains(Lookup(job_of_cluster_, each.session->cluster));
+  };
   for (const Driver& other : ray_.drivers()) {
     if (&other == &driver || other.entrypoint != driver.entrypoint) continue;
     // Each attempt of a job has a cluster name of its own.
     if (other.session->cluster == driver.session->cluster) {
       stage_.Violate("one-driver", "a second driver started in {}", driver.session->cluster);
-    } else if (other.is_running() && !MayOverlap(stage_.scenario.cron_job)) {
+    } else if (other.is_running() && !MayOverlap(stage_.scenario.cron_job) &&
+               !(is_contested(driver) && is_contested(other))) {
       stage_.Violate("no-overlap", "driver {} started while {} runs", driver.id, other.id);
     }
   }

@@ -26,7 +26,10 @@ class Referee {
   // What may excuse the operator.
   void NoteLostHead(const std::string& cluster, bool evicted);
   void NoteDeletedCluster(const std::string& cluster) { deleted_clusters_.insert(cluster); }
-  void NoteTwoLeadersUntil(Time end) { replicas_.NoteTwoLeadersUntil(end); }
+  void NoteTwoLeadersUntil(Time end) {
+    replicas_.NoteTwoLeadersUntil(end);
+    two_leaders_until_ = end;
+  }
 
   const ReplicaLedger& replicas() const { return replicas_; }
 
@@ -52,7 +55,9 @@ class Referee {
   ReplicaLedger replicas_;
   std::map<std::string, History> histories_;  // By uid.
   StringMap job_of_cluster_;
-  std::set<std::string> lost_heads_;  // These three hold the names of clusters.
+  Time two_leaders_until_;
+  std::set<std::string> made_under_two_leaders_;  // Holds the uids of scheduled jobs.
+  std::set<std::string> lost_heads_;              // These three hold the names of clusters.
   std::set<std::string> evicted_heads_;
   std::set<std::string> deleted_clusters_;
 };

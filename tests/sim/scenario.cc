@@ -246,7 +246,8 @@ Scenario RandomSchedule(uint64_t seed) {
     scenario.steps.push_back(
         {dice.Pick({kNone, kHalfMinute}),
          dice.Pick({kCrash, kCrash, kSecondLeader, kStallWatch, kClockForward, kClockBack,
-                    kPauseSchedule, kResumeSchedule, kResumeSchedule, kDeleteScheduledJob}),
+                    kPauseSchedule, kResumeSchedule, kResumeSchedule, kRefuseScheduleStatus,
+                    kDeleteScheduledJob}),
          dice.UpTo(dice.Pick({20ms, 200ms, 40'000ms})),
          dice.Pick({Kind::kRayJob, Kind::kRayCronJob})});
   }

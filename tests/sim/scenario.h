@@ -68,6 +68,7 @@ enum class Mishap : uint8_t {
   kClockBack,
   kPauseSchedule,
   kResumeSchedule,
+  kRefuseScheduleStatus,
   kDeleteScheduledJob,
 };
 

@@ -45,6 +45,7 @@ constexpr std::array kMishapNames = {"crash",
                                      "clock back",
                                      "pause schedule",
                                      "resume schedule",
+                                     "refuse the schedule's status",
                                      "delete a scheduled job"};
 static_assert(kMishapNames.size() == std::to_underlying(Mishap::kDeleteScheduledJob) + 1);
 
@@ -163,6 +164,9 @@ class Simulation {
       case Mishap::kClockBack: schedule_referee_.StepClock(-dice.UpTo(2min)); break;
       case Mishap::kPauseSchedule: user_.SuspendSchedule(true); break;
       case Mishap::kResumeSchedule: user_.SuspendSchedule(false); break;
+      case Mishap::kRefuseScheduleStatus:
+        stage_.cron_status_refused_until = stage_.now() + dice.UpTo(15s);
+        break;
       case Mishap::kDeleteScheduledJob: user_.DeleteNewestJob(); break;
     }
   }

@@ -72,6 +72,7 @@ class Stage {
   Curse curse = Curse::kNone;  // Once it has struck.
   size_t pod_quota = 0;
   Time quota_until;
+  Time cron_status_refused_until;
 
  private:
   Result<> Admit(Kind kind, const Object& wanted, bool is_new) const;
