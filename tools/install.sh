@@ -144,7 +144,8 @@ install_cross_tools() {
   install_packages qemu-user-static
   [[ $(cat "$root/installed" 2>/dev/null) != "${packages[*]}" ]] || return 0
   echo "dev: unpacking Debian's arm64 libraries into $root" >&2
-  rm -rf "$root"
+  # The precompiled header of the cross build would be stale beside new headers.
+  rm -rf "$root" build/arm64
   mkdir -p "$root"/apt/{lists,archives}/partial
   "${apt[@]}" update
   "${apt[@]}" install --download-only --no-install-recommends "${packages[@]}"
