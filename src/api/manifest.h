@@ -55,9 +55,8 @@ struct ManifestSet {
   void Read(const std::string& file, std::string_view text);
   void Add(Json object, const Origin& origin);
 
-  std::vector<Manifest>
-      manifests;  // The valid RayJobs, RayCronJobs, RayClusters, ConfigMaps and Secrets.
-  std::vector<Finding> skipped;  // Objects of other kinds.
+  std::vector<Manifest> manifests;  // The valid objects of kManifestKinds.
+  std::vector<Finding> skipped;     // Objects of other kinds.
   std::vector<Finding> errors;
   bool has_skipped_ray_object = false;
 };

@@ -10,7 +10,7 @@
 namespace heliostat {
 namespace {
 
-// The operator moves the next run on within moments of each tick.
+// The operator updates the next run's time at each tick, so a time this old means it is absent.
 constexpr Duration kOverdue = 30s;
 
 std::string DescribeNextRun(const Object& cron_job, Time now) {

@@ -17,7 +17,7 @@ class HistoryClient {
  public:
   struct Page {
     Objects jobs;      // The newest first.
-    std::string next;  // Is the cursor of the next page, or empty after the last page.
+    std::string next;  // The cursor of the next page, or empty after the last page.
   };
 
   explicit HistoryClient(Target& target)

@@ -12,7 +12,7 @@ struct JobWatch {
   Async<Object> Follow(Target& target, Object job) const;
 
   DriverOutput* output = nullptr;
-  // Is called several times a second, whether or not the job has changed.
+  // The watch calls this several times a second, whether or not the job has changed.
   std::function<void(const Object& job, bool output_has_begun, Time now)> on_progress;
   bool ends_with_reader = false;  // Ends the watch when nobody reads the output any more.
   std::function<bool(const JobStatus&)> until;

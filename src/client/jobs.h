@@ -13,7 +13,7 @@ namespace heliostat {
 
 struct RunOptions {
   std::string name;     // Replaces the job's own name, unless it is empty.
-  bool detach = false;  // Is set if the caller will not read the job's output.
+  bool detach = false;  // The caller will not read the job's output.
   bool keep = false;    // Keeps the cluster for the next job.
 };
 
@@ -61,7 +61,7 @@ Async<> ReadJobLog(Target& target, FoundObject found, std::optional<int64_t> ask
 struct AttemptOutputs {
   AttemptId attempt;
   Outputs nodes;
-  Object current_job;  // Is set if the job exists and is still at this attempt.
+  Object current_job;  // The job, if it exists and is still at this attempt.
 };
 
 // Lists the files of the attempt that was asked for, or else of the last.

@@ -38,7 +38,7 @@ class Engine {
   void Reconfigure(Settings settings);
 
   const Cache& cache() const { return cache_; }
-  // Is null where no history is kept.
+  // Returns null where no history is kept.
   Recorder* recorder() const { return recorder_.get(); }
   size_t queue_depth() const { return queue_.size(); }
   // Whether no object is being reconciled, or queued, or waiting to be requeued.

@@ -92,7 +92,7 @@ Async<Plan> Reconciler::PlanWithLiveReads(Object& self) {
     if (watcher_ && controller_.has_seen_driver(self)) watcher_->NoteDriverWasSeen();
     const World world = BuildWorld(self);
     Plan plan = controller_.plan(world, context_.settings);
-    // The answer is from another head than the plan has chosen, so it says nothing about that one.
+    // The plan has chosen a different head from the one that answered, so that answer is dropped.
     if (world.driver.answer == DriverReport::Answer::kUnknownJob && plan.follow &&
         plan.follow != watcher_->address()) {
       watcher_.reset();

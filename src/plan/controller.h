@@ -58,10 +58,10 @@ struct Controller {
   Object (*trim)(const Object&) = TrimObject;
   // Returns the name of shipped code that must stay in the store for this object, if there is any.
   std::string (*shipment)(const Object&) = nullptr;
-  // Is set for the kind that runs drivers, whose attempts go into history. It returns whether the
+  // Only the kind that runs drivers has this, and its attempts go into history. Returns whether the
   // status shows that Ray has known the driver.
   bool (*has_seen_driver)(const Object&) = nullptr;
-  // Is set for an optional kind, which is off if this gate is false or RBAC forbids listing it.
+  // A kind with a gate is optional: it is off if the gate is false or RBAC forbids listing it.
   std::string_view feature_gate;
 };
 

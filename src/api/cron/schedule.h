@@ -32,7 +32,7 @@ class Schedule {
  private:
   using Values = std::bitset<60>;
 
-  std::optional<Seconds> period_;  // Is set for @every, which uses no other member.
+  std::optional<Seconds> period_;  // Only an @every schedule has a period, and no fields.
   Values minutes_;
   Values hours_;
   Values days_;

@@ -8,7 +8,7 @@
 
 namespace heliostat {
 
-// What a tick does while an earlier job has not ended. The words are those of Kubernetes' CronJob.
+// What to do when a job is due and an earlier one has not ended, as in Kubernetes' CronJob.
 enum class ConcurrencyPolicy : uint8_t { kAllow, kForbid, kReplace };
 
 // A RayCronJob's spec and settings. What is absent or invalid takes its default.

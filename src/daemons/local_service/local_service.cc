@@ -64,7 +64,10 @@ class Service {
       if (!backend_.has_work() && engine_.is_idle())
         alone = TryLockFile(home_.clients_lock(), Lock::kExclusive);
       idle_checks = alone || !Exists(home_.root()) ? idle_checks + 1 : 0;
-      if (idle_checks == kIdleChecksBeforeExit - 1) co_await ApplyRetention(0s);
+      if (idle_checks == kIdleChecksBeforeExit - 1) {
+        co_await ApplyRetention(0s);
+        std::ignore = co_await engine_.recorder()->Prune(0s);
+      }
       if (idle_checks == kIdleChecksBeforeExit) co_return std::move(alone).value_or(Fd());
     }
     co_return Fd();
@@ -96,7 +99,8 @@ class Service {
     return JsonObject{{"data", JsonView(launch->WithoutSecrets().ToSecret({}))["data"].json()}};
   }
 
-  // A service that keeps a schedule is never idle.
+  // A service with an active RayCronJob is never idle, so retention cannot wait for that. The
+  // recorder prunes history on a timer of its own.
   Task<> ApplyRetentionRegularly() {
     while (true) {
       co_await loop_.Sleep(kLogReadGrace);
@@ -125,7 +129,6 @@ class Service {
         std::ignore = co_await store.Patch(Kind::kSecret, secret.key(), std::move(launch));
       }
     }
-    std::ignore = co_await engine_.recorder()->Prune(grace);
   }
 
   Task<> Handle(Exchange& exchange) {

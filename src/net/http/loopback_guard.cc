@@ -34,7 +34,7 @@ bool LoopbackGuard::HasToken(const HttpRequest& request) const {
 }
 
 std::optional<HttpResponse> LoopbackGuard::Screen(const HttpRequest& request) const {
-  // The user may come by a link, such as one in a notebook's terminal. That needs the token too.
+  // A link on another page, such as a notebook, may open the dashboard. The token is still checked.
   const bool is_link =
       request.method == "GET" && request.headers.Get("Sec-Fetch-Mode") == "navigate";
   if (!IsOwnAuthority(request.headers.Get("Host")) || (!is_link && IsCrossOrigin(request)))

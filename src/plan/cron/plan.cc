@@ -41,6 +41,16 @@ void DeleteOldJobs(Objects jobs, int64_t limit, Time now, Plan& plan) {
   }
 }
 
+Json BuildScheduledJob(const Object& cron_job, const Schedule& schedule, Time tick) {
+  Json job = JobFromTemplate(cron_job);
+  // KubeRay's names count minutes, so that either operator finds the other's job.
+  const Duration unit = schedule.ticks_within_a_minute() ? 1s : 1min;
+  At(job, {"metadata", "name"}) = Format("{}-{}", cron_job.name(), tick.time_since_epoch() / unit);
+  At(job, {"metadata", "annotations", annotation::kScheduledTime}) = FormatTime(tick);
+  QuoteFractions(Kind::kRayJob, job);
+  return job;
+}
+
 // Returns what the tick waits for, or nothing if its job is being created.
 std::string StartJob(const World& world, const CronJobSpec& spec, const Objects& jobs, Time tick,
                      Plan& plan) {
@@ -69,16 +79,6 @@ std::string StartJob(const World& world, const CronJobSpec& spec, const Objects&
 }
 
 }  // namespace
-
-Json BuildScheduledJob(const Object& cron_job, const Schedule& schedule, Time tick) {
-  Json job = JobFromTemplate(cron_job);
-  // KubeRay's names count minutes, so that either operator finds the other's job.
-  const Duration unit = schedule.ticks_within_a_minute() ? 1s : 1min;
-  At(job, {"metadata", "name"}) = Format("{}-{}", cron_job.name(), tick.time_since_epoch() / unit);
-  At(job, {"metadata", "annotations", annotation::kScheduledTime}) = FormatTime(tick);
-  QuoteFractions(Kind::kRayJob, job);
-  return job;
-}
 
 Plan PlanCronJob(const World& world, const Settings& settings) {
   const Object& self = world.self;

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "api/cron/schedule.h"
 #include "plan/controller.h"
 
 namespace heliostat {
@@ -17,8 +16,5 @@ Preconditions PreconditionsOfCronJob(const World& world, const Plan& plan);
 // Returns a plan that only waits, if `world.self` is a new RayJob whose RayCronJob has yet to
 // record its tick. If the job ran now and was then deleted, the tick would get a second job.
 std::optional<Plan> AwaitRecordOfTick(const World& world);
-
-// Returns the RayJob for one tick.
-Json BuildScheduledJob(const Object& cron_job, const Schedule& schedule, Time tick);
 
 }  // namespace heliostat

@@ -4,7 +4,7 @@
 namespace heliostat {
 namespace {
 
-// Is added to the driver's grace period, for Ray to pass the stop on and to report the end.
+// Beyond the driver's grace period, Ray gets this long to pass the stop on and report the end.
 constexpr Duration kStopMargin = 12s;
 constexpr Duration kTimeToFetchFiles = 30min;
 
