@@ -33,6 +33,7 @@ heliostat_folder(submit USES code)
 heliostat_folder(cli USES daemons submit)
 
 heliostat_embed(api src/api/core/kubernetes_types.yaml)
+heliostat_embed(ray src/ray/heliostat_drain.py)
 heliostat_embed(code src/code/heliostat_outputs.py)
 heliostat_embed(code src/code/heliostat_site.py)
 heliostat_embed(code src/code/heliostat_unpack.py)

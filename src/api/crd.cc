@@ -22,6 +22,10 @@ std::vector<Column> ColumnsOf(Kind kind) {
             age,
             {"suspend", "boolean", ".spec.suspend"}};
   }
+  if (kind == Kind::kRayService) {
+    return {{"service status", "string", ".status.serviceStatus"},
+            {"num serve endpoints", "string", ".status.numServeEndpoints"}};
+  }
   if (kind == Kind::kRayJob) {
     return {{"job status", "string", ".status.jobStatus"},
             {"deployment status", "string", ".status.jobDeploymentStatus"},

@@ -11,7 +11,7 @@ namespace heliostat {
 // The annotations that keep Helm, Argo CD and Flux from deleting an object.
 StringMap KeepAnnotations();
 
-// The CustomResourceDefinition of RayJob or RayCluster. It has the names, fields, columns and
+// The CustomResourceDefinition of one of kRayKinds. It has the names, fields, columns and
 // checks of KubeRay's version v1, and is small enough for `kubectl apply`.
 Json BuildCrd(Kind kind);
 

@@ -1,5 +1,7 @@
 #include "api/field.h"
 
+#include "base/yaml/reader.h"
+
 namespace heliostat {
 
 std::string Problem::PathText() const {
@@ -58,6 +60,25 @@ Field Field::Under(std::string_view rule) const {
 void Field::Check(const Complaint& complaint) const {
   if (complaint && problems_->size() < kMaxProblems)
     problems_->push_back({path_, *complaint, rule_});
+}
+
+void Field::CheckAsYaml(const std::function<void(const Field&)>& check) const {
+  const auto add = [this](const Problem& inner, Position position) {
+    if (problems_->size() >= kMaxProblems) return;
+    Problem& added = problems_->emplace_back(path_, inner.message, inner.rule, position);
+    added.path.insert(added.path.end(), inner.path.begin(), inner.path.end());
+  };
+  const auto documents = ReadYaml(Text());
+  if (!documents) {
+    add({.message = "is not valid YAML: " + documents.error().message, .rule = rule_},
+        documents.error().position);
+  } else if (documents->size() > 1) {
+    Report("must hold one YAML document, and has {}", documents->size());
+  } else if (!documents->empty()) {
+    Problems found;
+    check(Field(documents->front().value, found).Under(rule_));
+    for (const Problem& inner : found) add(inner, documents->front().source.Locate(inner.path));
+  }
 }
 
 void Field::Forbid(std::string_view why) const {

@@ -1,6 +1,8 @@
 // Reads an object during validation, and collects errors with the paths of their fields.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +10,7 @@
 #include "api/core/name_rules.h"
 #include "base/format.h"
 #include "base/json/json.h"
+#include "base/yaml/source_map.h"
 
 namespace heliostat {
 
@@ -20,6 +23,8 @@ struct Problem {
   Strings path;  // A step into a list is the index in decimal.
   std::string message;
   std::string_view rule = "";  // An id from docs/check.md, which is never renamed.
+  // Set if `path` leads into a string that holds YAML. It is the position in that string.
+  std::optional<Position> within;
 };
 
 using Problems = std::vector<Problem>;
@@ -49,6 +54,9 @@ class Field : public JsonView {
     Check(Format(format, std::forward<Args>(args)...));
   }
   void Check(const Complaint& complaint) const;
+  // Parses this field's text as one YAML document, and passes that to `check`. The problems that
+  // `check` reports become this field's.
+  void CheckAsYaml(const std::function<void(const Field& document)>& check) const;
   // Reports `why` under the rule ConflictingFields, if this field is set.
   void Forbid(std::string_view why) const;
   // Reports a result of name_rules.h. `subject`, such as "the key", starts the message.

@@ -37,6 +37,8 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {"v1", "LimitRange", "limitranges"},
     {"v1", "PersistentVolumeClaim", "persistentvolumeclaims"},
     {"storage.k8s.io/v1", "StorageClass", "storageclasses"},
+    {"gateway.networking.k8s.io/v1", "Gateway", "gateways"},
+    {"gateway.networking.k8s.io/v1", "HTTPRoute", "httproutes"},
 });
 
 template <typename Predicate>

@@ -37,6 +37,8 @@ enum class Kind : uint8_t {
   kLimitRange,
   kPersistentVolumeClaim,
   kStorageClass,
+  kGateway,
+  kHttpRoute,
 };
 
 struct KindInfo {
@@ -56,9 +58,11 @@ std::optional<Kind> KindOf(std::string_view api_version, std::string_view name);
 std::optional<Kind> KindAt(std::string_view api_version, std::string_view plural);
 
 // The kinds that Heliostat runs, and has a CustomResourceDefinition for.
-inline constexpr std::array kRayKinds = {Kind::kRayCluster, Kind::kRayJob, Kind::kRayCronJob};
+inline constexpr std::array kRayKinds = {Kind::kRayCluster, Kind::kRayJob, Kind::kRayCronJob,
+                                         Kind::kRayService};
 // The kinds that the commands read from manifests, in the order in which they are applied.
-inline constexpr std::array kManifestKinds = {Kind::kSecret, Kind::kConfigMap, Kind::kRayCluster,
+inline constexpr std::array kManifestKinds = {Kind::kSecret,     Kind::kConfigMap,
+                                              Kind::kRayCluster, Kind::kRayService,
                                               Kind::kRayCronJob, Kind::kRayJob};
 inline bool IsManifestKind(Kind kind) { return std::ranges::count(kManifestKinds, kind) > 0; }
 

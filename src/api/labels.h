@@ -28,6 +28,10 @@ inline constexpr std::string_view kKubeRayOperator = "kuberay-operator";
 
 // Marks a job that was run with --keep, and its cluster, with a hash of the cluster's inputs.
 inline constexpr std::string_view kClusterHash = "heliostat/shape";
+// Marks the pods that a RayService's serve Service selects while two clusters share its traffic.
+inline constexpr std::string_view kServes = "heliostat/serves";
+// Marks the Secret that holds one revision of a RayService, with the revision's number.
+inline constexpr std::string_view kRevision = "heliostat/revision";
 
 }  // namespace heliostat::label
 
@@ -42,6 +46,10 @@ inline constexpr std::string_view kCleanupTimeout = "ray.io/gcs-ft-deletion-time
 inline constexpr std::string_view kSpecHash = "ray.io/upgrade-strategy-recreate-hash";
 inline constexpr std::string_view kOperatorVersion = "ray.io/kuberay-version";
 inline constexpr std::string_view kScheduledTime = "ray.io/cronjob-scheduled-timestamp";
+inline constexpr std::string_view kInitializingTimeout = "ray.io/initializing-timeout";
+inline constexpr std::string_view kClusterConfigHash =
+    "ray.io/hash-without-replicas-and-workers-to-delete";
+inline constexpr std::string_view kWorkerGroupCount = "ray.io/num-worker-groups";
 inline constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
 
 // docs/annotations.md describes the rest. Users set these:
@@ -53,6 +61,11 @@ inline constexpr std::string_view kInjectMultiHost = "heliostat/inject-multi-hos
 inline constexpr std::string_view kConcurrencyPolicy = "heliostat/concurrency-policy";
 inline constexpr std::string_view kFinishedJobsLimit = "heliostat/finished-jobs-limit";
 inline constexpr std::string_view kJobLabels = "heliostat/job-labels";
+inline constexpr std::string_view kUpgradeStrategy = "heliostat/upgrade-strategy";
+inline constexpr std::string_view kMaxSurge = "heliostat/max-surge";
+inline constexpr std::string_view kGateway = "heliostat/gateway";
+inline constexpr std::string_view kUpgradeTimeout = "heliostat/upgrade-timeout";
+inline constexpr std::string_view kDrainTimeout = "heliostat/drain-timeout";
 
 // Heliostat keeps its state in these:
 inline constexpr std::string_view kAttempt = "heliostat/attempt";
@@ -77,6 +90,15 @@ inline constexpr std::string_view kWarmCluster = "heliostat/warm-cluster";
 inline constexpr std::string_view kDeleted = "heliostat/deleted";
 inline constexpr std::string_view kNextScheduleTime = "heliostat/next-schedule-time";
 inline constexpr std::string_view kMessage = "heliostat/message";
+inline constexpr std::string_view kRollout = "heliostat/rollout";
+inline constexpr std::string_view kDiagnosis = "heliostat/diagnosis";
+inline constexpr std::string_view kFailedUpgrade = "heliostat/failed-upgrade";
+inline constexpr std::string_view kServeConfig = "heliostat/serve-config";
+inline constexpr std::string_view kProxyOptions = "heliostat/proxy-options";
+inline constexpr std::string_view kServingSince = "heliostat/serving-since";
+inline constexpr std::string_view kReplacedAt = "heliostat/replaced-at";
+inline constexpr std::string_view kLastSynced = "heliostat/last-synced";
+inline constexpr std::string_view kRevisionHash = "heliostat/revision-hash";
 
 // Whether the annotation is one object's state, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
@@ -84,7 +106,8 @@ inline bool IsState(std::string_view key) {
          key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead ||
          key == kStartupDeaths || key == kLastLoss || key == kLastApplied || key == kDeleted ||
          key == kWarmCluster || key == kIncompleteLog || key == kKeepUntil ||
-         key == kAppliedFields || key == kNextScheduleTime || key == kMessage;
+         key == kAppliedFields || key == kNextScheduleTime || key == kMessage || key == kRollout ||
+         key == kDiagnosis || key == kFailedUpgrade;
 }
 
 }  // namespace heliostat::annotation
@@ -92,6 +115,7 @@ inline bool IsState(std::string_view key) {
 namespace heliostat::finalizer {
 
 inline constexpr std::string_view kRayJob = "ray.io/rayjob-finalizer";
+inline constexpr std::string_view kRayService = "ray.io/rayservice-finalizer";
 inline constexpr std::string_view kRedisCleanup = "ray.io/gcs-ft-redis-cleanup-finalizer";
 
 }  // namespace heliostat::finalizer

@@ -47,16 +47,16 @@ Origin Origin::OfItem(std::string index) const {
   return item;
 }
 
-Position Origin::Locate(const Strings& path) const {
+Position Origin::Locate(const Problem& problem) const {
   if (!source_) return {};
   Strings whole = prefix_;
-  whole.insert(whole.end(), path.begin(), path.end());
-  return source_->Locate(whole);
+  whole.insert(whole.end(), problem.path.begin(), problem.path.end());
+  return problem.within ? source_->LocateInBlock(whole, *problem.within) : source_->Locate(whole);
 }
 
 std::string Origin::Describe(const Problem& problem) const {
   if (!source_) return problem.ToString();
-  const Position position = Locate(problem.path);
+  const Position position = Locate(problem);
   return Format("{}:{}:{}: {}", file_, position.line, position.column, problem.ToString());
 }
 
@@ -91,9 +91,8 @@ void ManifestSet::Add(Json object, const Origin& origin) {
     has_skipped_ray_object |= view["apiVersion"].Text().starts_with("ray.io/");
     skipped.push_back(
         {origin,
-         {.message =
-              Format("skipping {} \"{}\": only {} are read", name, view["metadata"]["name"].Text(),
-                     "RayJobs, RayCronJobs, RayClusters, ConfigMaps and Secrets"),
+         {.message = Format("skipping {} \"{}\": only {} are read", name,
+                            view["metadata"]["name"].Text(), "Ray's kinds, ConfigMaps and Secrets"),
           .rule = "SkippedKind"}});
     return;
   }

@@ -24,7 +24,7 @@ class Origin {
   Origin OfItem(std::string index) const;
 
   const std::string& file() const { return file_; }
-  Position Locate(const Strings& path) const;
+  Position Locate(const Problem& problem) const;
   // Returns text such as "job.yaml:12:7: spec.entrypont: unknown field".
   std::string Describe(const Problem& problem) const;
 

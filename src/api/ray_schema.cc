@@ -22,12 +22,16 @@ S Group(S::Members members) {
   return S::Record(std::move(members));
 }
 
+S ServiceTemplate() {
+  return ObjectSchema(
+      {{"spec", CoreSchema("ServiceSpec")}, {"status", CoreSchema("ServiceStatus")}});
+}
+
 S HeadGroup() {
   const S tls = S::Record({{"hosts", CoreSchema("list of string")}, {"secretName", S::Text()}});
   return Group({{"serviceType", S::Text()},
                 {"enableIngress", S::Boolean()},
-                {"headService", ObjectSchema({{"spec", CoreSchema("ServiceSpec")},
-                                              {"status", CoreSchema("ServiceStatus")}})},
+                {"headService", ServiceTemplate()},
                 {"ingressOptions",
                  S::Record({{"host", S::Text()},
                             {"path", S::Text()},
@@ -168,6 +172,26 @@ S JobSpecSchema() {
                     {"deletionStrategy", DeletionStrategy()}});
 }
 
+S ServiceSpecSchema() {
+  const S steps = S::Record({{"maxSurgePercent", S::Integer().Defaulting(100)},
+                             {"stepSizePercent", S::Integer()},
+                             {"intervalSeconds", S::Integer()},
+                             {"gatewayClassName", S::Text()}})
+                      .Requiring("gatewayClassName intervalSeconds stepSizePercent");
+  return S::Record({{"serveConfigV2", S::Text()},
+                    {"rayClusterConfig", ClusterSpecSchema()},
+                    {"serveService", ServiceTemplate()},
+                    {"excludeHeadPodFromServeSvc", S::Boolean()},
+                    {"upgradeStrategy",
+                     S::Record({{"type", S::Text()}, {"clusterUpgradeOptions", steps}})},
+                    {"rayClusterDeletionDelaySeconds", S::Integer().Constrained("minimum: 0")},
+                    {"serviceUnhealthySecondThreshold", S::Integer()},
+                    {"deploymentUnhealthySecondThreshold", S::Integer()},
+                    {"suspend", S::Boolean()},
+                    {"managedBy", ManagedBy()}})
+      .Requiring("rayClusterConfig");
+}
+
 // Each entry of `lists` has space-separated names of fields that share a schema.
 S StatusRecord(const S::Members& lists) {
   S::Members members;
@@ -190,6 +214,23 @@ S ClusterStatusSchema() {
        {"availableWorkerReplicas desiredWorkerReplicas maxWorkerReplicas minWorkerReplicas "
         "readyWorkerReplicas",
         S::Integer()}});
+}
+
+S ServiceStatusSchema() {
+  const S deployment = StatusRecord({{"message status", S::Text()}});
+  const S application = StatusRecord(
+      {{"message status", S::Text()}, {"serveDeploymentStatuses", S::MapOf(deployment)}});
+  const S cluster = StatusRecord({{"applicationStatuses", S::MapOf(application)},
+                                  {"lastTrafficMigratedTime", S::Timestamp()},
+                                  {"rayClusterName", S::Text()},
+                                  {"rayClusterStatus", ClusterStatusSchema()},
+                                  {"targetCapacity trafficRoutedPercent", S::Integer()}});
+  return StatusRecord({{"activeServiceStatus pendingServiceStatus", cluster},
+                       {"conditions", CoreSchema("list of Condition by type")},
+                       {"lastUpdateTime", S::Timestamp()},
+                       {"numServeEndpoints", S::Integer()},
+                       {"observedGeneration", S::LongInteger()},
+                       {"serviceStatus", S::Text()}});
 }
 
 S JobStatusSchema() {
@@ -222,6 +263,11 @@ Schema RayCronJobSchema() {
                      .Requiring("jobTemplate schedule");
   return ObjectSchema(
              {{"spec", spec}, {"status", StatusRecord({{"lastScheduleTime", S::Timestamp()}})}})
+      .Requiring("spec");
+}
+
+Schema RayServiceSchema() {
+  return ObjectSchema({{"spec", ServiceSpecSchema()}, {"status", ServiceStatusSchema()}})
       .Requiring("spec");
 }
 

@@ -8,5 +8,6 @@ namespace heliostat {
 Schema RayJobSchema();
 Schema RayClusterSchema();
 Schema RayCronJobSchema();
+Schema RayServiceSchema();
 
 }  // namespace heliostat

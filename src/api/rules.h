@@ -18,6 +18,8 @@ void CheckClusterRules(const Field& spec, const Field& metadata);
 // `metadata` is that of the RayJob, or of the RayCronJob that will create it.
 void CheckJobRules(const Field& spec, const Field& metadata);
 
+void CheckServiceRules(const Field& service);
+
 // Reports values that KubeRay accepts, and that cannot do what was meant. Our commands refuse them.
 // The operator does not, so that it keeps running whatever KubeRay ran.
 void CheckStrictRules(Kind kind, const Field& object);

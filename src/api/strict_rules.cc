@@ -2,6 +2,7 @@
 
 #include "api/job/spec.h"
 #include "api/rules.h"
+#include "api/service/serve_config.h"
 #include "base/quantity.h"
 
 namespace heliostat {
@@ -53,6 +54,13 @@ void CheckCommands(const Field& pod_template) {
   }
 }
 
+void CheckServiceStrictly(const Field& spec) {
+  CheckServeConfig(spec["serveConfigV2"].Under("InvalidServeConfig"));
+  if (const Field step = spec["upgradeStrategy"]["clusterUpgradeOptions"]["stepSizePercent"];
+      step.Int() == 0)
+    step.Report("must be above 0, or no traffic would ever move");
+}
+
 void CheckGroupStrictly(const Field& group) {
   if (group["replicas"].Int().value_or(0) < 0) group["replicas"].Report("must not be negative");
   for (const Field& param : group["rayStartParams"].Children())
@@ -63,13 +71,14 @@ void CheckGroupStrictly(const Field& group) {
 }  // namespace
 
 void CheckStrictRules(Kind kind, const Field& object) {
-  if (!HasJobSpec(kind) && kind != Kind::kRayCluster) return;
+  if (std::ranges::count(kRayKinds, kind) == 0) return;
   const Field spec = WorkloadSpec(kind, object);
   ReportNuls(spec);
   if (HasNul(Json(ParseRuntimeEnv(spec["runtimeEnvYAML"].Text()).value_or(JsonObject()))))
     spec["runtimeEnvYAML"].Report("has a value with a NUL character, which no variable can hold");
   CheckCommands(spec["submitterPodTemplate"]);
-  const Field cluster = HasJobSpec(kind) ? spec["rayClusterSpec"] : spec;
+  if (kind == Kind::kRayService) CheckServiceStrictly(spec);
+  const Field cluster = ClusterSpecField(kind, object);
   CheckGroupStrictly(cluster["headGroupSpec"]);
   for (const Field& group : cluster["workerGroupSpecs"].Children()) CheckGroupStrictly(group);
 }

@@ -18,7 +18,7 @@ constexpr std::string_view kGeneralRule = "InvalidValue";
 
 // The limits leave room for the names of the children.
 Complaint CheckName(Kind kind, std::string_view name) {
-  if (kind == Kind::kRayJob) return CheckServiceName(name, 47);
+  if (kind == Kind::kRayJob || kind == Kind::kRayService) return CheckServiceName(name, 47);
   if (kind == Kind::kRayCluster) return CheckServiceName(name, 53);
   if (kind == Kind::kRayCronJob) return CheckServiceName(name, 36);
   if (kind == Kind::kService) return CheckServiceName(name);
@@ -45,7 +45,10 @@ void CheckOurAnnotations(const Field& annotations) {
       std::string(annotation::kStopGrace),         std::string(annotation::kFreeEvictions),
       std::string(annotation::kMinReadyWorkers),   std::string(annotation::kEntrypointParsing),
       std::string(annotation::kInjectMultiHost),   std::string(annotation::kConcurrencyPolicy),
-      std::string(annotation::kFinishedJobsLimit), std::string(annotation::kJobLabels)};
+      std::string(annotation::kFinishedJobsLimit), std::string(annotation::kJobLabels),
+      std::string(annotation::kUpgradeStrategy),   std::string(annotation::kMaxSurge),
+      std::string(annotation::kGateway),           std::string(annotation::kUpgradeTimeout),
+      std::string(annotation::kDrainTimeout)};
   for (const Field& entry : annotations.Children()) {
     const std::string& key = entry.step();
     if (key == annotation::kStopGrace) {
@@ -66,11 +69,10 @@ void CheckOurAnnotations(const Field& annotations) {
 }  // namespace
 
 const Schema& SchemaOf(Kind kind) {
-  static const std::map<Kind, Schema> kSchemas = {{Kind::kRayJob, RayJobSchema()},
-                                                  {Kind::kRayCluster, RayClusterSchema()},
-                                                  {Kind::kRayCronJob, RayCronJobSchema()},
-                                                  {Kind::kConfigMap, ConfigMapSchema()},
-                                                  {Kind::kSecret, SecretSchema()}};
+  static const std::map<Kind, Schema> kSchemas = {
+      {Kind::kRayJob, RayJobSchema()},         {Kind::kRayCluster, RayClusterSchema()},
+      {Kind::kRayCronJob, RayCronJobSchema()}, {Kind::kRayService, RayServiceSchema()},
+      {Kind::kConfigMap, ConfigMapSchema()},   {Kind::kSecret, SecretSchema()}};
   static const Schema kOther = ObjectSchema({}).Open();
   const auto found = kSchemas.find(kind);
   return found == kSchemas.end() ? kOther : found->second;
@@ -95,6 +97,7 @@ Problems CheckRules(Kind kind, JsonView object) {
   if (kind == Kind::kRayCronJob) CheckCronJobRules(root);
   if (HasJobSpec(kind)) CheckJobRules(WorkloadSpec(kind, root), root["metadata"]);
   if (kind == Kind::kRayCluster) CheckClusterRules(root["spec"], root["metadata"]);
+  if (kind == Kind::kRayService) CheckServiceRules(root);
   if (kind == Kind::kPod) CheckPodRules(root["spec"]);
   if (kind == Kind::kConfigMap) CheckDataRules(root["data"], root["binaryData"]);
   if (kind == Kind::kSecret) CheckDataRules(root["stringData"], root["data"]);

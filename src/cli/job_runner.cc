@@ -16,8 +16,8 @@
 namespace heliostat {
 
 void JobRunner::Declare(Flags& flags) {
-  flags.Add("--name", options_.name, "The job's name, in place of its own");
-  flags.Add("-d,--detach", options_.detach, "Print the job's name, and return once it is created");
+  flags.Add("--name", options_.name, "A name in place of the manifest's");
+  flags.Add("-d,--detach", options_.detach, "Print its name, and return once it is created");
   flags.Add("--keep", options_.keep,
             "Keep the cluster for 30 minutes, for the next run of the same shape");
   flags.Add("--stop-with-stdin", stops_with_stdin_,

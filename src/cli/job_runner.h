@@ -13,6 +13,8 @@ class JobRunner {
   void Declare(Flags& flags);
   const RunOptions& options() const { return options_; }
 
+  bool has_flags_for_jobs() const { return options_.keep || stops_with_stdin_; }
+
   // Returns the exit code of the job's verdict, or 0 at once with --detach.
   Async<int> Run(Target& target, Deployer& deployer, ManifestSet set);
 

@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "backends/local/load_balancers.h"
 #include "backends/local/supervisor/keeper.h"
 #include "backends/local/supervisor/namespaces.h"
 #include "backends/local/supervisor/supervisor.h"
@@ -37,6 +38,7 @@ int RunInternal(const std::string& role, const Strings& words) {
   if (role == "service") outcome = RunLocalService(Home(words.front(), words.back()));
   if (role == "pod") outcome = RunSupervisor(PodFolder(words.front()));
   if (role == "network") outcome = HoldNetwork(words.front());
+  if (role == "load-balancer") outcome = RunLoadBalancer(words.front());
   if (role == "complete") outcome = PrintCompletions(words);
   if (role == "man-pages") outcome = WriteManPages(words.front());
   if (!outcome) Say("{}", outcome.error().message);

@@ -8,7 +8,10 @@ void ObjectCommand::Declare(Flags& flags) {
   std::string help = Format("A {}'s name", NounFor(kinds_.front()));
   for (size_t other = 1; other < kinds_.size(); ++other)
     help += Format(", or {}/NAME", NounFor(kinds_[other]));
-  flags.Add(kinds_.front() == Kind::kRayJob ? "JOB" : "CLUSTER", words_, help);
+  std::string placeholder = NounFor(kinds_.front());
+  std::ranges::transform(placeholder, placeholder.begin(),
+                         [](unsigned char c) { return std::toupper(c); });
+  flags.Add(placeholder, words_, help);
   AddFlags(flags, target_options_);
 }
 

@@ -8,8 +8,9 @@
 namespace heliostat {
 namespace {
 
-constexpr std::array kKinds = {Kind::kRayJob,  Kind::kRayCronJob, Kind::kRayCluster, Kind::kPod,
-                               Kind::kService, Kind::kConfigMap,  Kind::kSecret};
+constexpr std::array kKinds = {Kind::kRayJob,     Kind::kRayService, Kind::kRayCronJob,
+                               Kind::kRayCluster, Kind::kPod,        Kind::kService,
+                               Kind::kConfigMap,  Kind::kSecret};
 
 Result<Kind> ReadKind(std::string_view word) {
   std::string noun = Lower(Cut(word, ".ray.io").before);
@@ -26,12 +27,15 @@ Result<Kind> ReadKind(std::string_view word) {
 }  // namespace
 
 std::string NounFor(Kind kind) {
+  // A "service" is a RayService, so Kubernetes' own goes by kubectl's short name for it.
+  if (kind == Kind::kService) return "svc";
   const std::string noun = Lower(NameOf(kind));
   return noun.starts_with("ray") ? noun.substr(3) : noun;
 }
 
 Result<ObjectNames> ObjectNames::Parse(const Strings& words, std::optional<Kind> default_kind) {
-  if (words.empty()) return Fail(Code::kInvalid, "say which: job, cronjob, cluster or pod");
+  if (words.empty())
+    return Fail(Code::kInvalid, "say which: job, service, cronjob, cluster or pod");
   ObjectNames parsed;
   if (words[0].contains('/')) {
     TRY_ASSIGN(parsed.kind, ReadKind(Cut(words[0], "/").before));

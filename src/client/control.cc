@@ -1,9 +1,12 @@
 #include "api/cluster/spec.h"
+#include "api/core/conditions.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
+#include "api/service/status.h"
 #include "client/cron_jobs.h"
 #include "client/job_watch.h"
 #include "client/jobs.h"
+#include "client/services.h"
 #include "client/verdict.h"
 #include "plan/support.h"
 
@@ -22,6 +25,14 @@ Result<> CheckSuspendable(const Object& job, bool suspend) {
     return Fail(Code::kInvalid, "only a job with shutdownAfterJobFinishes: true can be suspended");
   }
   return {};
+}
+
+// `service` must be a copy from when it still named its clusters.
+Async<> AwaitNoPodsOfService(Target& target, Object service) {
+  for (const std::string& cluster : {ActiveClusterOf(service), PendingClusterOf(service)}) {
+    if (!cluster.empty()) CO_TRY(co_await target.AwaitNoPods({service.ns(), cluster}));
+  }
+  co_return {};
 }
 
 Result<size_t> ChooseGroup(const Object& cluster, const std::string& wanted) {
@@ -62,6 +73,12 @@ Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, boo
   TaskGroup notice;
   notice.Spawn(target.ReportIfIgnored(kind, object));
   if (kind == Kind::kRayCluster) co_return co_await target.AwaitNoPods(object.key());
+  if (kind == Kind::kRayService) {
+    CO_TRY(co_await FollowService(target, object, [](const Object& service) {
+      return ConditionHolds(service["status"], condition::kServiceSuspended);
+    }));
+    co_return co_await AwaitNoPodsOfService(target, object);
+  }
   const JobWatch watch{
       .until = [](const JobStatus& status) { return status.state == JobState::kSuspended; }};
   CO_TRY_ASSIGN(object, co_await watch.Follow(target, object));
@@ -100,6 +117,7 @@ Async<> ScaleGroup(Target& target, Object cluster, std::string group, int64_t re
 
 Async<> AwaitDeletion(Target& target, Kind kind, Object object) {
   CO_TRY(co_await target.AwaitGone(kind, object));
+  if (kind == Kind::kRayService) co_return co_await AwaitNoPodsOfService(target, object);
   if (kind == Kind::kRayCronJob) {
     for (const Object& job : (co_await ListJobsOf(target, object)).value_or(Objects()))
       CO_TRY(co_await AwaitDeletion(target, Kind::kRayJob, job));

@@ -9,7 +9,7 @@
 #include "api/validation.h"
 #include "base/encoding.h"
 #include "base/json/text.h"
-#include "client/job_code.h"
+#include "client/code_shipping.h"
 #include "client/manifest_files.h"
 #include "plan/references.h"
 #include "plan/support.h"
@@ -103,6 +103,7 @@ Async<> Deployer::Prepare(ManifestSet& set) {
 
 Async<> Deployer::ShipCode(ManifestSet& set) {
   for (Manifest& manifest : set.manifests) {
+    if (manifest.kind == Kind::kRayService) CO_TRY(co_await ShipServiceCode(target_, manifest));
     if (!ships_code_ || !HasJobSpec(manifest.kind)) continue;
     // In a manifest that came from `get -o yaml`, these annotations name old code.
     JsonObject& annotations = MakeObject(At(manifest.object, {"metadata", "annotations"}));
@@ -143,7 +144,7 @@ Result<> Deployer::PrepareLaunch(const ManifestSet& set) {
   if (target_.is_local() && std::ranges::any_of(set.manifests, MakesPods)) {
     TRY_ASSIGN(launch_, launch_ ? Recheck(*launch_, set, notes)
                                 : ChooseLaunch(options_, set, target_.listener(), notes));
-    can.autoscaler = launch_->isolation == Isolation::kNamespaces;
+    can.autoscaler = can.proxies_on_workers = launch_->isolation == Isolation::kNamespaces;
     for (const auto& [claim, folder] : launch_->claims) can.claims.push_back(claim);
   }
   for (const Manifest& manifest : set.manifests)

@@ -29,7 +29,7 @@ class Deployer {
   // approximated. It also puts the set in the order in which to apply it.
   Async<> Prepare(ManifestSet& set);
 
-  // Uploads the local code of each job in `set`. Call Prepare first.
+  // Uploads the local code of each job and service in `set`. Call Prepare first.
   Async<> ShipCode(ManifestSet& set);
 
   Async<Object> Create(const Manifest& manifest);

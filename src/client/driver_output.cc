@@ -102,7 +102,7 @@ class LiveOutput : public DriverOutput {
       link_ = std::make_unique<Link>(target_.Reach(access.dashboard));
       link_->ray.emplace(target_.loop(), *link_->dashboard);
       if (!access.token.empty()) link_->ray->UseToken(access.token);
-      link_->log.emplace(target_.loop(), *link_->ray, status.job_id,
+      link_->log.emplace(target_.loop(), *link_->ray, DriverLogName(status.job_id),
                          [this](std::string_view bytes) {
                            Emit(bytes);
                            return Result<>();

@@ -2,9 +2,7 @@
 
 #include <map>
 
-#include "api/labels.h"
 #include "plan/diagnosis/diagnose.h"
-#include "plan/pods/container.h"
 #include "store/evidence_reader.h"
 
 namespace heliostat {
@@ -19,13 +17,7 @@ Result<T> IfVisible(Result<T> found) {
 }  // namespace
 
 Async<std::optional<Diagnosis>> DiagnoseCluster(Target& target, const Object& cluster) {
-  Json job = NewObject(Kind::kRayJob, cluster.key());
-  CopyFields(At(job, {"metadata"}), cluster.metadata(), "uid creationTimestamp");
-  At(job, {"spec", "clusterSelector", label::kCluster}) = cluster.name();
-  At(job, {"status"}) = JsonObject{{"jobDeploymentStatus", "Initializing"},
-                                   {"rayClusterName", cluster.name()},
-                                   {"startTime", FormatTime(cluster.created())}};
-  return DiagnoseLive(target, Object(std::move(job)));
+  return DiagnoseLive(target, JobWaitingFor(cluster));
 }
 
 Async<std::optional<Diagnosis>> DiagnoseLive(Target& target, Object job) {

@@ -5,6 +5,7 @@
 
 #include "api/job/spec.h"
 #include "api/labels.h"
+#include "api/service/status.h"
 #include "client/history_client.h"
 
 namespace heliostat {
@@ -34,6 +35,14 @@ Async<std::vector<AttemptRecord>> AttemptsOf(Target& target, const FoundObject& 
 
 Async<Object> ClusterOf(Target& target, Kind kind, Object object) {
   if (kind == Kind::kRayCluster) co_return object;
+  if (kind == Kind::kRayService) {
+    const std::string current =
+        ActiveClusterOf(object).empty() ? PendingClusterOf(object) : ActiveClusterOf(object);
+    if (current.empty())
+      co_return Fail(Code::kNotFound, "service {} has no cluster; it is {}", object.name(),
+                     ServiceStateOf(object));
+    co_return co_await target.Get(Kind::kRayCluster, current);
+  }
   const std::string name = object["status"]["rayClusterName"].Text();
   if (!name.empty()) {
     Result<Object> cluster = co_await target.Get(Kind::kRayCluster, name);

@@ -24,7 +24,7 @@ Async<FoundObject> FindObject(Target& target, std::vector<Kind> kinds, std::stri
 // Returns the job's attempts in order, or none if they were not recorded or have been pruned.
 Async<std::vector<AttemptRecord>> AttemptsOf(Target& target, const FoundObject& job);
 
-// Returns a RayCluster itself, or the cluster that a RayJob has at the moment.
+// Returns a RayCluster itself, or the cluster that a RayJob or RayService has at the moment.
 Async<Object> ClusterOf(Target& target, Kind kind, Object object);
 
 // Without a label selector, a list of pods has only those of Ray clusters.

@@ -36,7 +36,8 @@ Cache::Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Sett
 
 // Controllers that watch the same objects share an informer, which trims as the first one asks.
 void Cache::AddWatch(ObjectStore& store, const Watch& watch) {
-  if (watch.is_required && watch.index_label != kByName) by_label_[{watch.kind, watch.index_label}];
+  if ((watch.is_required || watch.is_listed) && watch.index_label != kByName)
+    by_label_[{watch.kind, watch.index_label}];
   if (watch.is_optional) optional_.insert(watch.kind);
   const auto is_same = [&](const Informer& informer) {
     return informer.scope().kind == watch.kind && informer.scope().labels == watch.selector;
@@ -163,21 +164,24 @@ void Cache::OnSync(const Scope& scope, const Result<>& outcome) {
 }
 
 void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
-  const auto update = [&](Index& index, const auto& value_of) {
-    if (const auto old = index.find({before.ns(), value_of(before)}); old != index.end()) {
+  const auto update = [&](Index& index, const auto& values_of) {
+    for (const std::string& value : values_of(before)) {
+      const auto old = index.find({before.ns(), value});
+      if (old == index.end()) continue;
       old->second.erase(before.name());
       if (old->second.empty()) index.erase(old);
     }
-    if (const std::string value = value_of(after); !value.empty())
-      index[{after.ns(), value}].insert(after.name());
+    for (const std::string& value : values_of(after)) {
+      if (!value.empty()) index[{after.ns(), value}].insert(after.name());
+    }
   };
   for (auto& [what, index] : by_label_) {
     if (what.first == kind)
-      update(index, [&](const Object& object) { return object.Label(what.second); });
+      update(index, [&](const Object& object) { return std::array{object.Label(what.second)}; });
   }
   for (const Controller* controller : controllers_) {
-    if (controller->kind == kind && controller->index_value != nullptr)
-      update(by_index_value_[kind], controller->index_value);
+    if (controller->kind == kind && controller->index_values != nullptr)
+      update(by_index_value_[kind], controller->index_values);
     for (const Object& object : {before, after}) {
       if (object && Serves(controller->kind, object.ns()))
         EnqueueAffected(*controller, kind, object);
@@ -199,7 +203,7 @@ void Cache::EnqueueAffected(const Controller& controller, Kind kind, const Objec
     const Index& index = by_index_value_[controller.kind];
     if (const auto names = index.find(value); names != index.end()) {
       for (const std::string& name : names->second) enqueue_(controller, {value.ns, name});
-    } else if (controller.index_value == nullptr && !value.name.empty()) {
+    } else if (controller.index_values == nullptr && !value.name.empty()) {
       enqueue_(controller, value);
     }
   }

@@ -19,6 +19,13 @@ struct PollRate {
         std::clamp<Duration>(std::max<Duration>(age / 50, drivers_polled * 20ms), 100ms, 1s));
   }
 
+  // Serve is polled less often the longer it has been `quiet`. The longest pause is well within the
+  // 30 s for which Ray drains a proxy.
+  Duration ServeInterval(Duration quiet, bool is_urgent) const {
+    return AtLeast(is_urgent ? std::clamp<Duration>(quiet / 50, 200ms, 1s)
+                             : std::clamp<Duration>(quiet / 5, 250ms, 12s));
+  }
+
   int64_t drivers_polled = 0;
   Duration backlog{};  // How long the first object in the work queue has waited.
 };

@@ -19,6 +19,11 @@ std::string_view EventVerb(Verb verb) {
   return verb == Verb::kDelete ? "Delete" : "Update";
 }
 
+// KubeRay's chart grants `update` on these kinds, but not `patch`.
+bool IsUpdatedWhole(Kind kind) {
+  return kind == Kind::kSecret || kind == Kind::kGateway || kind == Kind::kHttpRoute;
+}
+
 bool AreAlike(const Action& a, const Action& b) {
   return a.verb == b.verb && a.subject == b.subject && a.replica == b.replica;
 }
@@ -48,6 +53,8 @@ Task<std::optional<Time>> Reconciler::Reconcile() {
     WatchDriver(self, plan.follow);
     context_.poller.Ask({kind_, key_}, plan.questions);
     CO_TRY_ASSIGN(const Object stored, co_await WriteMetadataAndStatus(self, plan));
+    // A goal may follow from the status, so it is pursued only once that has been stored.
+    WatchServe(self, std::move(plan.serve));
     if (controller_.has_seen_driver == nullptr) co_return {};
     previous_ = stored.version() == self.version() ? self : controller_.trim(stored);
     if (context_.recorder == nullptr) co_return {};
@@ -131,7 +138,7 @@ Async<> Reconciler::Reread(ObjectQuery query) {
 }
 
 std::string Reconciler::IndexValueOf(const Object& self) const {
-  return controller_.index_value != nullptr ? controller_.index_value(self) : self.name();
+  return controller_.index_values != nullptr ? controller_.index_values(self).front() : self.name();
 }
 
 World Reconciler::BuildWorld(const Object& self) const {
@@ -146,6 +153,10 @@ World Reconciler::BuildWorld(const Object& self) const {
   world.answers = [this](const Question& question) { return context_.poller.Find(question); };
   world.failure = watcher_ && watcher_->failure() ? watcher_->failure() : failure_;
   if (watcher_) world.driver = watcher_->report();
+  world.serve_report = [this](const std::string& cluster) {
+    const auto found = serve_watchers_.find(cluster);
+    return found == serve_watchers_.end() ? nullptr : found->second.report();
+  };
   return world;
 }
 
@@ -159,6 +170,25 @@ void Reconciler::WatchDriver(const Object& self, const std::optional<DriverAddre
   watcher_ = std::make_unique<DriverWatcher>(context_.loop, context_.backend, context_.archive,
                                              context_.poll_rate, self, *address,
                                              std::move(list_pods), [this] { Requeue(); });
+}
+
+void Reconciler::WatchServe(const Object& self, std::vector<ServeGoal> goals) {
+  std::erase_if(serve_watchers_, [&](const auto& entry) {
+    const auto goal = std::ranges::find(goals, entry.first, &ServeGoal::cluster);
+    return goal == goals.end() || goal->dashboard != entry.second.goal().dashboard;
+  });
+  const ServeWatcher::Hooks hooks{
+      .on_change = [this] { Requeue(); },
+      .on_event =
+          [this, self](std::string reason, std::string message) {
+            context_.record({kind_, self, false, std::move(reason), std::move(message)});
+          }};
+  for (ServeGoal& goal : goals) {
+    const auto [entry, is_new] =
+        serve_watchers_.try_emplace(goal.cluster, context_.loop, context_.backend, context_.archive,
+                                    context_.poll_rate, self, goal, hooks);
+    if (!is_new) entry->second.Pursue(std::move(goal));
+  }
 }
 
 // Each write names the version that the plan saw, so a plan made from a stale copy goes no further.
@@ -288,11 +318,20 @@ Async<Object> Reconciler::Write(Action& action) {
   ObjectStore& store = context_.backend.store();
   if (action.verb == Verb::kDelete)
     return store.Delete(action.kind, action.target.key(), action.target.uid());
+  if (action.verb == Verb::kPatch && IsUpdatedWhole(action.kind)) return PatchByUpdate(action);
   if (action.verb == Verb::kPatch)
     return store.Patch(action.kind, action.target.key(), std::move(action.body));
   if (!action.token_key.empty())
     At(action.body, {"data", action.token_key}) = Base64(Base64(RandomBytes(32)));
   return store.Create(action.kind, std::move(action.body));
+}
+
+Async<Object> Reconciler::PatchByUpdate(Action action) {
+  ObjectStore& store = context_.backend.store();
+  CO_TRY_ASSIGN(const Object whole, co_await store.Get(action.kind, action.target.key()));
+  Json updated = whole.json();
+  ApplyMergePatch(updated, action.body);
+  co_return co_await store.Replace(action.kind, std::move(updated));
 }
 
 // A conflict on a deletion may mean that a new object has the name, or that the server is busy.

@@ -13,6 +13,7 @@
 #include "engine/driver_watcher.h"
 #include "engine/evidence_poller.h"
 #include "engine/recorder.h"
+#include "engine/serve_watcher.h"
 #include "store/backend.h"
 
 namespace heliostat {
@@ -57,6 +58,7 @@ class Reconciler {
   World BuildWorld(const Object& self) const;
   std::string IndexValueOf(const Object& self) const;
   void WatchDriver(const Object& self, const std::optional<DriverAddress>& address);
+  void WatchServe(const Object& self, std::vector<ServeGoal> goals);
   Async<Object> WriteMetadataAndStatus(Object self, const Plan& plan);
   Async<Object> WriteThroughCache(Object self, Async<Object> write);
   void Warn(const Object& self, const std::vector<Warning>& warnings);
@@ -64,6 +66,7 @@ class Reconciler {
   Async<> PerformTogether(const Object& self, std::span<Action> actions);
   Async<> Perform(const Object& self, Action& action);
   Async<Object> Write(Action& action);
+  Async<Object> PatchByUpdate(Action action);
   Task<bool> IsGone(const Action& action, const Result<Object>& written);
   void SetFailure(const Object& self, std::optional<ActionFailure> failure);
 
@@ -74,6 +77,7 @@ class Reconciler {
   std::string uid_;
   Object previous_;
   std::unique_ptr<DriverWatcher> watcher_;
+  std::map<std::string, ServeWatcher> serve_watchers_;  // By cluster.
   // Objects with the name of one of our children, whose labels or kind the cache does not watch.
   std::map<std::pair<Kind, std::string>, Object> unwatched_;
   // The children to list before the next plan, since a write that got no answer may have happened.

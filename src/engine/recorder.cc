@@ -48,10 +48,10 @@ Async<> Recorder::Prune(Duration grace) {
   Objects jobs;
   std::set<CodeStore::Id> shipments;
   for (const Controller* controller : cache_.controllers()) {
-    if (controller->shipment == nullptr) continue;
+    if (controller->shipments == nullptr) continue;
     for (const Object& object : cache_.List(controller->kind)) {
       if (controller->has_seen_driver != nullptr) jobs.push_back(object);
-      if (std::string name = controller->shipment(object); !name.empty())
+      for (std::string& name : controller->shipments(cache_.WorldOf(object)))
         shipments.emplace(object.ns(), std::move(name));
     }
   }

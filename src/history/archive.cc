@@ -107,4 +107,19 @@ Async<Archive::JobCode> Archive::PrepareCode(Key job, AttemptId attempt, std::st
   co_return JobCode{*std::move(loaded), std::move(access)};
 }
 
+Async<Archive::JobCode> Archive::PrepareServiceCode(Key service, std::string uid,
+                                                    std::string shipment) {
+  Result<Shipment> loaded = co_await code_.Load({service.ns, shipment});
+  if (!loaded) {
+    co_return Fail(Code::kInvalid,
+                   "The service's code is not whole in the store: {}. Apply the service from its "
+                   "folder again, which sends what is lacking",
+                   loaded.error().message);
+  }
+  CO_TRY_ASSIGN(StoreAccess access,
+                locate_(code_, service, {service.ns, std::move(uid)}, shipment));
+  access.outputs = nullptr;
+  co_return JobCode{*std::move(loaded), std::move(access)};
+}
+
 }  // namespace heliostat

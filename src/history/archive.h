@@ -16,7 +16,8 @@ namespace heliostat {
 // Stores in one folder the history, code and outputs of jobs, which outlive their clusters.
 class Archive {
  public:
-  // Tells how the pods of one attempt of a job reach this archive.
+  // Tells how the pods of one attempt of a job reach this archive. The attempt number 0 stands for
+  // a RayService.
   using Locator =
       std::function<Result<StoreAccess>(const CodeStore& code, const Key& job,
                                         const AttemptId& attempt, const std::string& shipment)>;
@@ -42,6 +43,8 @@ class Archive {
   };
   // Returns what Ray needs to run an attempt's code. Fails with kInvalid if the code is lost.
   Async<JobCode> PrepareCode(Key job, AttemptId attempt, std::string shipment);
+  // Does the same for an application of a RayService, whose outputs are not collected.
+  Async<JobCode> PrepareServiceCode(Key service, std::string uid, std::string shipment);
 
  private:
   void PruneOutputs(const Objects& jobs);

@@ -37,7 +37,8 @@ Task<> LogCopier::Run(JobsClient& client, std::string job_id) {
     co_return archive.history().logs().Size(attempt);
   };
   stored_ = (co_await archive_.Call<int64_t>(measure, kKeepWaiting)).value_or(0);
-  log_.emplace(loop_, client, std::move(job_id), std::bind_front(&LogCopier::Take, this), stored_);
+  log_.emplace(loop_, client, DriverLogName(job_id), std::bind_front(&LogCopier::Take, this),
+               stored_);
   if (has_node()) log_->Follow(node_id_, std::move(agent_));
   while (true) {
     changed_.Notify();

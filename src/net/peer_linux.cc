@@ -69,8 +69,13 @@ bool PeerIsThisUser(const Fd& connection) {
   const std::optional<Endpoint> ours = EndOf(connection, getsockname);
   const std::optional<Endpoint> theirs = EndOf(connection, getpeername);
   if (!ours || !theirs) return false;
-  std::optional<int64_t> owner = OwnerIn("/proc/net/tcp", theirs->in_tcp, ours->in_tcp);
-  if (!owner) owner = OwnerIn("/proc/net/tcp6", theirs->in_tcp6, ours->in_tcp6);
+  // A table that changes while it is being read may skip a row.
+  constexpr int kMostReads = 4;
+  std::optional<int64_t> owner;
+  for (int reads = 0; !owner && reads < kMostReads; ++reads) {
+    owner = OwnerIn("/proc/net/tcp", theirs->in_tcp, ours->in_tcp);
+    if (!owner) owner = OwnerIn("/proc/net/tcp6", theirs->in_tcp6, ours->in_tcp6);
+  }
   return owner == int64_t{geteuid()};
 }
 

@@ -1,9 +1,11 @@
 #include "plan/controller.h"
 
 #include "api/job/status.h"
+#include "api/service/status.h"
 #include "plan/cluster/plan.h"
 #include "plan/cron/plan.h"
 #include "plan/job/plan.h"
+#include "plan/service/plan.h"
 
 namespace heliostat {
 namespace {
@@ -29,6 +31,10 @@ Watch LimitRanges() {
   return {.kind = Kind::kLimitRange, .needs = &Capabilities::scheduling, .is_optional = true};
 }
 
+Strings AnnotatedShipment(const World& world) {
+  return Words(world.self.Annotation(annotation::kCode));
+}
+
 Controller ClusterController() {
   return {.kind = Kind::kRayCluster,
           .plan = PlanCluster,
@@ -50,12 +56,12 @@ Controller JobController() {
                    Services(label::kNodeType),
                    BatchJobs()},
           .watches = {RayPods(), LimitRanges()},
-          .index_value = [](const Object& job) { return job["status"]["rayClusterName"].Text(); },
-          .shipment =
-              [](const Object& job) {
-                return IsFinal(JobStatus::StateOf(job["status"]))
-                           ? ""
-                           : job.Annotation(annotation::kCode);
+          .index_values =
+              [](const Object& job) { return Strings{job["status"]["rayClusterName"].Text()}; },
+          .shipments =
+              [](const World& world) {
+                return IsFinal(JobStatus::StateOf(world.self["status"])) ? Strings()
+                                                                         : AnnotatedShipment(world);
               },
           .has_seen_driver = [](const Object& job) { return job["status"]["jobStatus"].exists(); }};
 }
@@ -65,15 +71,49 @@ Controller CronJobController() {
           .plan = PlanCronJob,
           .preconditions = PreconditionsOfCronJob,
           .owns = {{Kind::kRayJob, "", label::kCronJob, /*is_required=*/true}},
-          .shipment = [](const Object& cron_job) { return cron_job.Annotation(annotation::kCode); },
+          .shipments = AnnotatedShipment,
           .feature_gate = "RayCronJob"};
+}
+
+// The Gateway API is optional, and so are its CustomResourceDefinitions.
+Watch OfGatewayApi(Kind kind) {
+  return {.kind = kind,
+          .selector = Format("{}={}", label::kOriginKind, NameOf(Kind::kRayService)),
+          .index_label = label::kOriginName,
+          .needs = &Capabilities::external_network,
+          .is_optional = true,
+          .is_listed = true};
+}
+
+Controller ServiceController() {
+  const auto by_origin = [](Watch watch) {
+    watch.index_label = label::kOriginName;
+    watch.is_listed = true;
+    return watch;
+  };
+  return {.kind = Kind::kRayService,
+          .plan = PlanService,
+          .preconditions = PreconditionsOfService,
+          .owns = {{Kind::kRayCluster, "", label::kOriginName, /*is_required=*/true},
+                   by_origin(Services(label::kServe)),
+                   by_origin(Services(label::kNodeType)),
+                   by_origin({Kind::kSecret, std::string(label::kRevision)}),
+                   OfGatewayApi(Kind::kGateway),
+                   OfGatewayApi(Kind::kHttpRoute)},
+          .watches = {RayPods()},
+          .index_values =
+              [](const Object& service) {
+                return Strings{service.name(), ActiveClusterOf(service), PendingClusterOf(service)};
+              },
+          .shipments = ShipmentsOfService,
+          .feature_gate = "RayService"};
 }
 
 }  // namespace
 
 std::span<const Controller> Controllers() {
-  static const std::array kControllers = {ClusterController(), JobController(),
-                                          CronJobController()};
+  static const std::array kControllers = {ClusterController(), JobController(), CronJobController(),
+                                          ServiceController()};
   return kControllers;
 }
 

@@ -16,7 +16,8 @@ inline constexpr std::string_view kByName = "metadata.name";
 struct Watch {
   Kind kind;
   std::string selector;
-  // When a watched object changes, each object whose `index_value` equals this label is requeued.
+  // When a watched object changes, each object with this label among its `index_values` is
+  // requeued.
   std::string_view index_label;
   // If set, plans can list the objects by that label, and do not run until the cache has them all.
   // Other kinds may prove impossible to list, and are then read one by one.
@@ -24,6 +25,9 @@ struct Watch {
   Object (*trim)(const Object&) = TrimObject;
   bool Capabilities::* needs = nullptr;  // Without this capability, the kind is not watched.
   bool is_optional = false;  // If set, the lack of a right to list the kind is worth no warning.
+  // If set, plans can list the objects by `index_label`, and find none if the cache cannot list
+  // them.
+  bool is_listed = false;
 };
 
 // Names one object, or with a selector several, in the namespace of the planned object.
@@ -54,10 +58,11 @@ struct Controller {
   Preconditions (*preconditions)(const World&, const Plan&);
   std::vector<Watch> owns;  // A change to one of these objects also requeues its owner.
   std::vector<Watch> watches;
-  std::string (*index_value)(const Object&) = nullptr;  // By default, this is the object's name.
+  // By default, this is only the object's name. The first value finds the object's own children.
+  Strings (*index_values)(const Object&) = nullptr;
   Object (*trim)(const Object&) = TrimObject;
-  // Returns the name of shipped code that must stay in the store for this object, if there is any.
-  std::string (*shipment)(const Object&) = nullptr;
+  // Returns the names of the shipped code that must stay in the store for `world.self`.
+  Strings (*shipments)(const World&) = nullptr;
   // Only the kind that runs drivers has this, and its attempts go into history. Returns whether the
   // status shows that Ray has known the driver.
   bool (*has_seen_driver)(const Object&) = nullptr;

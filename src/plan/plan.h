@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "plan/diagnosis/question.h"
 #include "plan/job/driver.h"
+#include "plan/service/serve.h"
 
 namespace heliostat {
 
@@ -68,11 +69,13 @@ struct World {
   Object self;
   Object previous;  // A job as its last plan left it, if this process made that plan.
   // Both functions look in the namespace of `self`. `label` is the index_label of a required
-  // watch, or empty for all the objects of the kind.
+  // or listed watch, or empty for all the objects of the kind.
   std::function<Object(Kind kind, const std::string& name)> find;
   std::function<Objects(Kind kind, std::string_view label, const std::string& value)> list;
   Answers answers;  // Is unset where no evidence is looked up.
   DriverReport driver;
+  // Returns null until the cluster's head has been asked. Is unset where Ray is never asked.
+  std::function<const ServeReport*(const std::string& cluster)> serve_report;
   std::optional<ActionFailure> failure;
   Time now;
 };
@@ -95,6 +98,7 @@ struct Plan {
   std::optional<Diagnosis> diagnosis;   // Goes into the job's history.
   std::vector<Question> questions;      // What to look up, for a better diagnosis.
   std::optional<DriverAddress> follow;  // The driver that the engine is to watch.
+  std::vector<ServeGoal> serve;         // The clusters whose Serve it is to configure and watch.
   std::vector<Action> actions;
   std::optional<Time> requeue_at;  // When to plan again, even if nothing changes.
 };

@@ -20,7 +20,7 @@ Problems VisitReferences(Kind kind, JsonView object, const Visitor& visit) {
   Problems problems;
   const Field spec = WorkloadSpec(kind, Field(object, problems));
   if (!spec["clusterSelector"].Fields().empty()) return problems;
-  const Field cluster = HasJobSpec(kind) ? spec["rayClusterSpec"] : spec;
+  const Field cluster = ClusterSpecField(kind, Field(object, problems));
   if (cluster["authOptions"]["mode"].Text() == "token")
     check(Kind::kSecret, cluster["authOptions"]);
   std::vector<Field> groups = cluster["workerGroupSpecs"].Children();

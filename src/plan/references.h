@@ -10,7 +10,7 @@
 
 namespace heliostat {
 
-// Returns the ConfigMaps and Secrets that the pods of a RayJob or RayCluster read.
+// Returns the ConfigMaps and Secrets that the pods of the object's clusters read.
 std::set<std::pair<Kind, std::string>> References(Kind kind, JsonView object);
 
 // Reports each reference that is not optional, and for which `exists` returns false.

@@ -7,6 +7,9 @@
 #include "plan/job/cluster.h"
 #include "plan/job/submitter_pod.h"
 #include "plan/pods/pod_builder.h"
+#include "plan/service/cluster.h"
+#include "plan/service/gateway.h"
+#include "plan/service/traffic.h"
 
 namespace heliostat {
 namespace {
@@ -35,7 +38,21 @@ void RenderJob(const Object& job, const Settings& settings, const Emit& emit) {
   emit(cluster.object.json());
   RenderCluster(cluster, emit);
   if (NeedsSubmitterJob(job, settings.can)) emit(BuildSubmitterJob(job, status.job_id, cluster));
-  emit(BuildJobService(job, cluster));
+  emit(BuildOwnersHeadService(Kind::kRayJob, job, cluster));
+}
+
+void RenderService(const Object& service, const Settings& settings, const Emit& emit) {
+  const World nothing_yet{.self = service,
+                          .find = [](auto&&...) { return Object(); },
+                          .list = [](auto&&...) { return Objects(); }};
+  ServiceContext context(nothing_yet, settings);
+  context.pending.name = service.name() + "-xxxxx";
+  const Cluster cluster(Object(BuildServiceCluster(context)), settings);
+  context.active = {cluster.name, cluster.object};
+  emit(cluster.object.json());
+  RenderCluster(cluster, emit);
+  for (const auto& objects : {BuildStableServices(context, cluster), BuildGatewayObjects(context)})
+    std::ranges::for_each(objects, emit);
 }
 
 }  // namespace
@@ -48,6 +65,7 @@ void RenderChildren(Kind kind, Json manifest, const Settings& settings, const Em
   const Object object(std::move(manifest));
   if (kind == Kind::kRayCluster) RenderCluster(Cluster(object, settings), emit);
   if (kind == Kind::kRayJob) RenderJob(object, settings, emit);
+  if (kind == Kind::kRayService) RenderService(object, settings, emit);
   if (kind == Kind::kRayCronJob) {
     Json job = JobFromTemplate(object);
     At(job, {"metadata", "name"}) = object.name() + "-xxxxxxxx";

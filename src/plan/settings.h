@@ -14,10 +14,11 @@ struct Capabilities {
   bool scheduling = true;  // Covers nodes, node selectors, and volumes that need a driver.
   bool batch_jobs = true;  // The submitter and the Redis cleanup run as Jobs.
   bool autoscaler = true;
-  bool external_network = true;  // Ingress, and a Redis that outlives the head.
-  bool shipping = false;         // Local paths will be shipped before the job is created.
-  Strings claims;                // The PVCs that can be mounted even without `scheduling`.
-  std::string volume_folder;     // Holds the other persistent volumes, without `scheduling`.
+  bool proxies_on_workers = true;  // Each pod has its own address, and so its own port for Serve.
+  bool external_network = true;    // Ingress, and a Redis that outlives the head.
+  bool shipping = false;           // Local paths will be shipped before the job is created.
+  Strings claims;                  // The PVCs that can be mounted even without `scheduling`.
+  std::string volume_folder;       // Holds the other persistent volumes, without `scheduling`.
   std::optional<int64_t> max_pods;
   // Set where pods have no memory limits of their own, and share this much.
   std::optional<int64_t> shared_memory_bytes;
@@ -47,6 +48,7 @@ struct Settings {
 
   bool delete_unnamed_workers = false;  // Scales down even autoscaled groups.
   bool clean_redis = true;
+  bool upgrade_services = true;  // Otherwise a RayService with no strategy has the strategy None.
   bool delete_finished_jobs = false;
   Seconds status_check_timeout = 300s;
   // Whether that timeout also fails a job whose head still runs, as it does under KubeRay.

@@ -7,6 +7,7 @@
 #include "api/cron/spec.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
+#include "api/service/serve_config.h"
 #include "api/validation.h"
 #include "plan/job/light_arguments.h"
 #include "plan/job/submission.h"
@@ -79,6 +80,15 @@ void RefuseJob(const Field& root, const Capabilities& can) {
   }
   if (const auto light = ReadLightArguments(spec); light && !*light)
     spec["submitterPodTemplate"]["spec"]["containers"][0]["args"].Check(light->error().message);
+}
+
+void RefuseService(const Field& root, const Capabilities& can) {
+  RefuseCluster(root["spec"]["rayClusterConfig"], can);
+  const Field text = root["spec"]["serveConfigV2"];
+  // Ray's gRPC proxy listens on every interface, whatever the config says.
+  if (root["metadata"]["annotations"][annotation::kIsolation].Text() == "none" &&
+      HasGrpcProxy(ParseServeConfig(text.Text())))
+    text.Report("has grpc_options, whose port cannot be kept to this machine under isolation none");
 }
 
 // Groups field names by how the backend treats them.
@@ -178,6 +188,23 @@ void NoteCluster(JsonView spec, JsonView annotations, const Capabilities& can, N
   }
 }
 
+void NoteService(JsonView service, const Capabilities& can, Notes& notes) {
+  const JsonView spec = service["spec"];
+  NoteCluster(spec["rayClusterConfig"], service["metadata"]["annotations"], can, notes);
+  notes.AddIfSet("ignored, as under KubeRay", spec,
+                 "serviceUnhealthySecondThreshold deploymentUnhealthySecondThreshold");
+  if (!can.external_network) {
+    notes.AddIfSet("ignored, since the loopback address shares the traffic",
+                   spec["upgradeStrategy"]["clusterUpgradeOptions"], "gatewayClassName");
+    notes.AddIfSet("a loopback address stands in", spec["serveService"]["spec"], "type");
+  }
+  if (!can.proxies_on_workers) {
+    constexpr std::string_view kHeadOnly = "ignored, since only the head has a Serve proxy";
+    notes.AddIfSet(kHeadOnly, spec, "excludeHeadPodFromServeSvc");
+    notes.AddIfSet(kHeadOnly, ParseServeConfig(spec["serveConfigV2"].Text()), "proxy_location");
+  }
+}
+
 Problems RefusalsOfCronJob(JsonView cron_job, const Capabilities& can) {
   Problems problems = CheckRules(Kind::kRayCronJob, cron_job);
   if (!problems.empty()) return problems;
@@ -215,6 +242,7 @@ Problems RefusalsToStart(Kind kind, JsonView object, const Capabilities& can) {
   const Field root(object, problems);
   if (kind == Kind::kRayCluster) RefuseCluster(root["spec"], can, root["status"]["state"].exists());
   if (kind == Kind::kRayJob) RefuseJob(root, can);
+  if (kind == Kind::kRayService) RefuseService(root, can);
   return problems;
 }
 
@@ -222,6 +250,7 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
   Notes notes;
   const JsonView annotations = object["metadata"]["annotations"];
   if (kind == Kind::kRayCluster) NoteCluster(object["spec"], annotations, can, notes);
+  if (kind == Kind::kRayService) NoteService(object, can, notes);
   if (HasJobSpec(kind)) {
     const JobSpec job = JobSpec::Read(WorkloadSpec(kind, object));
     if (job.owns_cluster()) {

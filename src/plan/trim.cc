@@ -47,9 +47,10 @@ JsonObject TrimMetadata(const Object& object) {
 
 Json EssentialsOfPod(const Object& pod) {
   Json trimmed = JsonObject{{"metadata", TrimMetadata(pod)}};
-  At(trimmed, {"metadata", "labels"}) = Pick(
-      pod.metadata()["labels"], {label::kCluster, label::kNodeType, label::kGroup,
-                                 label::kReplicaIndex, label::kReplicaName, label::kHostIndex});
+  At(trimmed, {"metadata", "labels"}) =
+      Pick(pod.metadata()["labels"],
+           {label::kCluster, label::kNodeType, label::kGroup, label::kReplicaIndex,
+            label::kReplicaName, label::kHostIndex, label::kServe, label::kServes});
   At(trimmed, {"metadata", "annotations"}) =
       Pick(pod.metadata()["annotations"], {annotation::kSpecHash, annotation::kOperatorVersion});
   At(trimmed, {"spec"}) = Pick(pod["spec"], {"restartPolicy", "schedulingGates"});

@@ -57,7 +57,7 @@ Async<> JobLog::CopyNewBytes() {
   }
   Result<> passed;
   const Result<> read =
-      co_await client_.ReadLogFrom(*agent_, job_id_, passed_, [&](std::string_view bytes) {
+      co_await client_.ReadLogFrom(*agent_, file_, passed_, [&](std::string_view bytes) {
         received_ += std::ssize(bytes);
         return passed = Pass(bytes);
       });
@@ -68,7 +68,7 @@ Async<> JobLog::CopyNewBytes() {
 
 Async<> JobLog::CopyFromDashboard(bool may_switch) {
   int64_t offset = 0;
-  CO_TRY(co_await client_.ReadLog(job_id_, node_id_, [&](std::string_view bytes) -> Result<> {
+  CO_TRY(co_await client_.ReadLog(file_, node_id_, [&](std::string_view bytes) -> Result<> {
     if (may_switch && PrefersAgent()) return Fail(Code::kUnavailable, "the agent is quicker");
     const int64_t old = std::min<int64_t>(std::ssize(bytes), passed_ - offset);
     offset += std::ssize(bytes);

@@ -9,7 +9,8 @@
 
 namespace heliostat {
 
-// Passes a driver's log to a sink, each byte once, across any number of broken connections.
+// Passes the log file of a driver or a Serve replica to a sink, each byte once, across any number
+// of broken connections.
 //
 // JobLog polls, and never opens one of Ray's log streams. The dashboard frees a stream's slot only
 // on its next write to the stream, so an ended job's stream holds one of the 100 slots forever.
@@ -20,10 +21,10 @@ class JobLog {
  public:
   // `client` must outlive this object. The first `passed` bytes of the log are skipped. Bytes that
   // `sink` refuses are offered again later.
-  JobLog(EventLoop& loop, JobsClient& client, std::string job_id, BodySink sink, int64_t passed = 0)
+  JobLog(EventLoop& loop, JobsClient& client, std::string file, BodySink sink, int64_t passed = 0)
       : loop_(loop),
         client_(client),
-        job_id_(std::move(job_id)),
+        file_(std::move(file)),
         sink_(std::move(sink)),
         passed_(passed) {}
 
@@ -47,7 +48,7 @@ class JobLog {
 
   EventLoop& loop_;
   JobsClient& client_;
-  std::string job_id_;
+  std::string file_;
   BodySink sink_;
   int64_t passed_;
   int64_t received_ = 0;  // The bytes of all responses, including skipped bytes.

@@ -110,7 +110,7 @@ class CopyingALog : public ::testing::Test {
   JobsClient client_{loop_, ray_};
   std::string printed_;
   bool is_full_ = false;
-  JobLog log_{loop_, client_, "job", Printer()};
+  JobLog log_{loop_, client_, DriverLogName("job"), Printer()};
 };
 
 TEST_F(CopyingALog, PassesEachByteOnceHoweverConnectionsEnd) {
@@ -177,7 +177,7 @@ TEST_F(CopyingALog, DoesNotBelieveAnEndThatComesBeforeWhatItHasSeen) {
 }
 
 TEST_F(CopyingALog, SkipsWhatAnEarlierReaderPassed) {
-  JobLog resumed(loop_, client_, "job", Printer(), 10);
+  JobLog resumed(loop_, client_, DriverLogName("job"), Printer(), 10);
   resumed.Follow("node", nullptr);
   EXPECT_EQ(OutcomeOf(loop_.Run(resumed.Finish())), "ok");
   EXPECT_EQ(printed_, "abcdefghij");

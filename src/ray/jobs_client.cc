@@ -41,14 +41,20 @@ Result<Json> ReadAnswer(const HttpResponse& response, std::string_view field) {
   return body;
 }
 
+// Ray answers 400 to a wrong config, and 501 if Serve's packages are missing.
+Result<> CheckServeAnswer(const HttpResponse& response) {
+  constexpr size_t kLongestQuote = 2000;
+  if (response.ok()) return {};
+  if (response.status != 400 && response.status != 501) return Refusal(response);
+  return Fail(Code::kInvalid, "{}", ToValidUtf8(Trim(response.body).substr(0, kLongestQuote)));
+}
+
 std::optional<Time> ReadTime(JsonView milliseconds) {
   const int64_t count = milliseconds.Int().value_or(0);
   return count > 0 ? std::optional(Time(Duration(count))) : std::nullopt;
 }
 
 std::string JobPath(const std::string& job_id) { return "/api/jobs/" + PercentEncode(job_id); }
-
-std::string LogName(const std::string& job_id) { return Format("job-driver-{}.log", job_id); }
 
 // Up to Ray 2.44, the dashboard sends a log in frames: a status byte and then 64 KiB, or less at
 // the end. A proxy may cut HTTP's chunks anywhere, so the frames are found by counting.
@@ -78,6 +84,8 @@ BodySink WithoutFrames(BodySink sink) {
 std::string_view WithoutLogTail(std::string_view message) {
   return Trim(Cut(message, ", last available logs").before);
 }
+
+std::string DriverLogName(const std::string& job_id) { return Format("job-driver-{}.log", job_id); }
 
 void JobsClient::UseToken(const std::string& token) {
   // The API server's proxy keeps Authorization for itself.
@@ -198,6 +206,21 @@ Async<Json> JobsClient::NodeResources() {
   co_return kinds;
 }
 
+Async<Json> JobsClient::DescribeServe() {
+  CO_TRY_ASSIGN(
+      const HttpResponse response,
+      co_await Ask("GET", "/api/serve/applications/?api_type=declarative", "", kAnswerLimit));
+  CO_TRY(CheckServeAnswer(response));
+  co_return ReadAnswer(response, "applications");
+}
+
+Async<> JobsClient::ConfigureServe(const Json& config) {
+  // The first request waits for Serve to start.
+  CO_TRY_ASSIGN(const HttpResponse response,
+                co_await Ask("PUT", "/api/serve/applications/", WriteJson(config), kSubmitLimit));
+  co_return CheckServeAnswer(response);
+}
+
 Async<bool> JobsClient::HasPackage(std::string name) {
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await Ask("GET", "/api/packages/gcs/" + PercentEncode(name), "", kSubmitLimit));
@@ -214,25 +237,25 @@ Async<> JobsClient::PutPackage(std::string name, std::string bytes) {
   co_return {};
 }
 
-Async<> JobsClient::ReadLog(const std::string& job_id, const std::string& node_id, BodySink sink) {
+Async<> JobsClient::ReadLog(const std::string& file, const std::string& node_id, BodySink sink) {
   if (!frames_logs_) CO_TRY(co_await DescribeVersion());
   if (frames_logs_ == true) sink = WithoutFrames(std::move(sink));
-  HttpRequest request{.target = WithQuery("/api/v0/logs/file", {{"node_id", node_id},
-                                                                {"filename", LogName(job_id)},
-                                                                {"lines", "-1"},
-                                                                {"timeout", "3600"}}),
-                      .headers = headers_};
+  HttpRequest request{
+      .target = WithQuery(
+          "/api/v0/logs/file",
+          {{"node_id", node_id}, {"filename", file}, {"lines", "-1"}, {"timeout", "3600"}}),
+      .headers = headers_};
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await dashboard_.Send(std::move(request), std::move(sink)));
   if (!response.ok()) co_return Refusal(response);
   co_return {};
 }
 
-Async<> JobsClient::ReadLogFrom(Http& agent, std::string job_id, int64_t offset, BodySink sink) {
+Async<> JobsClient::ReadLogFrom(Http& agent, std::string file, int64_t offset, BodySink sink) {
   // The first piece is held until its headers have shown that the server honours ranges.
   constexpr int64_t kFirstPieceBytes = int64_t{64} << 10U;
   const int64_t rest = offset + kFirstPieceBytes;
-  HttpRequest request{.target = "/logs/" + PercentEncode(LogName(job_id)), .headers = headers_};
+  HttpRequest request{.target = "/logs/" + PercentEncode(file), .headers = headers_};
   request.headers.Set("Range", Format("bytes={}-{}", offset, rest - 1));
   CO_TRY_ASSIGN(HttpResponse response,
                 co_await WithTimeout(loop_, kAgentLimit, agent.Send(request)));

@@ -30,8 +30,12 @@ struct RayJobInfo {
 // Ray's message about a failed job, without the driver's last lines at its end.
 std::string_view WithoutLogTail(std::string_view message);
 
-// A client of Ray's Jobs API and log routes. Fails with kDenied for a refused token, kInvalid for a
-// request that Ray will never accept, kNotFound if the server is not Ray, or else kUnavailable.
+// Returns the name of the file that has a driver's output.
+std::string DriverLogName(const std::string& job_id);
+
+// A client of Ray's Jobs API, its Serve API and its log routes. Fails with kDenied for a refused
+// token, kInvalid for a request that Ray will never accept, kNotFound if the server is not Ray, or
+// else kUnavailable.
 class JobsClient {
  public:
   // `dashboard` must outlive the client. `headers` go with every request.
@@ -58,14 +62,19 @@ class JobsClient {
   Async<Json> PendingDemands();
   Async<Json> NodeResources();
 
+  // Returns the details of Serve, with the applications that came from a config.
+  Async<Json> DescribeServe();
+  // Replaces Serve's config. Success means that Ray has accepted the config, and not that it runs.
+  Async<> ConfigureServe(const Json& config);
+
   // Also makes Ray keep the package for ten minutes, even if it has not been uploaded yet.
   Async<bool> HasPackage(std::string name);
   Async<> PutPackage(std::string name, std::string bytes);
 
-  // Passes the log to `sink`, from its first byte to its present end.
-  Async<> ReadLog(const std::string& job_id, const std::string& node_id, BodySink sink);
-  // Like ReadLog, but from `offset`. Only the dashboard agent on the driver's node supports this.
-  Async<> ReadLogFrom(Http& agent, std::string job_id, int64_t offset, BodySink sink);
+  // Passes a log file of a node to `sink`, from its first byte to its present end.
+  Async<> ReadLog(const std::string& file, const std::string& node_id, BodySink sink);
+  // Like ReadLog, but from `offset`. Only the dashboard agent on that node supports this.
+  Async<> ReadLogFrom(Http& agent, std::string file, int64_t offset, BodySink sink);
 
  private:
   Async<HttpResponse> Ask(std::string method, std::string target, std::string body, Duration limit);

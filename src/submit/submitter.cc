@@ -52,7 +52,8 @@ class Submission {
         options_(options),
         program_(program),
         ray_(loop, dashboard, options.headers),
-        log_(loop, ray_, options.job_id, [this](std::string_view bytes) { return Print(bytes); }) {}
+        log_(loop, ray_, DriverLogName(options.job_id),
+             [this](std::string_view bytes) { return Print(bytes); }) {}
 
   Async<int> Run() {
     CO_TRY_ASSIGN(const std::string session, co_await AwaitDashboard());

@@ -105,7 +105,7 @@ class Kubectl:
         return {event["reason"] for event in self.get("events")}
 
     def overview(self):
-        objects = self.attempt("get", "rayjobs,rayclusters,pods", "-o", "wide")
+        objects = self.attempt("get", "rayjobs,rayservices,rayclusters,pods", "-o", "wide")
         return objects.stdout + self.attempt("get", "events", "--sort-by=.lastTimestamp").stdout
 
 
@@ -125,7 +125,8 @@ def fresh_namespace():
         try:
             yield kubectl
         finally:
-            kubectl("delete", "raycronjobs,rayjobs,rayclusters,jobs,deployments", "--all")
+            kinds = "raycronjobs,rayjobs,rayservices,rayclusters,jobs,deployments"
+            kubectl("delete", kinds, "--all")
             eventually(has_no_pods)
             # The fixture `operator` waits for the empty namespaces, which take some seconds each.
             kubectl("delete", "namespace", kubectl.namespace, "--wait=false")

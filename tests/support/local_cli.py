@@ -60,11 +60,11 @@ class LocalCli(Cli):
         return "\n".join(f"{path}:\n{last_lines(path)}" for path in paths)
 
     def shut_down(self):
-        """Deletes the cronjobs, jobs and clusters, and tells the service to exit."""
+        """Deletes every object that makes pods, and tells the service to exit."""
         self.end_commands()
         try:
             if (self.home / "service.log").exists():
-                for kind in ("cronjobs", "jobs", "clusters"):
+                for kind in ("cronjobs", "jobs", "services", "clusters"):
                     self("delete", kind, "--all")
                 with contextlib.suppress(ProcessLookupError, TypeError):
                     os.kill(self.service_pid(), signal.SIGTERM)

@@ -7,10 +7,16 @@ rules:
   - {apiGroups: [ray.io], resources: [raycronjobs], verbs: [get, list, watch, patch]}
   - {apiGroups: [ray.io], resources: [raycronjobs/status], verbs: [patch]}
   - {apiGroups: [ray.io], resources: [rayjobs], verbs: [create]}
+  # For RayServices. Suspending one deletes its Services, and its revisions are Secrets.
+  - {apiGroups: [ray.io], resources: [rayservices], verbs: [get, list, watch, patch]}
+  - {apiGroups: [ray.io], resources: [rayservices/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [services], verbs: [delete]}
+  - {apiGroups: [""], resources: [secrets], verbs: [update, delete]}
+  - {apiGroups: [gateway.networking.k8s.io], resources: [gateways, httproutes], verbs: [get, list, watch, create, update, delete]}
   # For owner references that block deletion, where admission checks them.
-  - {apiGroups: [ray.io], resources: [rayjobs/finalizers, rayclusters/finalizers, raycronjobs/finalizers], verbs: [update]}
-  # To warn that they are not served.
-  - {apiGroups: [ray.io], resources: [rayservices], verbs: [list]}
+  - apiGroups: [ray.io]
+    resources: [rayjobs/finalizers, rayclusters/finalizers, raycronjobs/finalizers, rayservices/finalizers]
+    verbs: [update]
   - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, patch, delete]}
   # Only to grant it to Ray's autoscaler.
   - {apiGroups: [""], resources: [pods/resize], verbs: [patch]}
@@ -20,7 +26,8 @@ rules:
   - {apiGroups: [""], resources: [limitranges], verbs: [list, watch]}
   - {apiGroups: [""], resources: [services], verbs: [get, list, watch, create, patch]}
   # For --use-kubernetes-proxy.
-  - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
+  - {apiGroups: [""], resources: [services/proxy], verbs: [get, create, update]}
+  - {apiGroups: [""], resources: [pods/proxy], verbs: [get]}
   - {apiGroups: [""], resources: [secrets, serviceaccounts], verbs: [get, list, watch, create]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch]}
@@ -36,7 +43,7 @@ clusterRules:
 
 # The API server's, unless its callers bring their own.
 apiRules:
-  - {apiGroups: [ray.io], resources: [rayjobs, raycronjobs, rayclusters], verbs: [get, list, watch, create, update, patch, delete]}
+  - {apiGroups: [ray.io], resources: [rayjobs, raycronjobs, rayclusters, rayservices], verbs: [get, list, watch, create, update, patch, delete]}
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, delete]}
   # To reach a cluster's head, with its token if it has one.
   - {apiGroups: [""], resources: [pods], verbs: [list]}
@@ -52,10 +59,10 @@ hookRules:
   - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [create]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [rayclusters.ray.io, raycronjobs.ray.io, rayjobs.ray.io]
+    resourceNames: [rayclusters.ray.io, raycronjobs.ray.io, rayjobs.ray.io, rayservices.ray.io]
     verbs: [get, patch]
   # To see that an upgrade of the CRDs drops no stored field.
-  - {apiGroups: [ray.io], resources: [rayjobs, raycronjobs, rayclusters], verbs: [list]}
+  - {apiGroups: [ray.io], resources: [rayjobs, raycronjobs, rayclusters, rayservices], verbs: [list]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list]}
 
 leaderRules:

@@ -21,7 +21,8 @@ bool ConditionHolds(JsonView status, std::string_view type) {
 }
 
 void SetCondition(Json& status, const Condition& condition, Time now) {
-  const std::string_view word = condition.holds ? "True" : "False";
+  std::string_view word = "Unknown";
+  if (condition.holds) word = *condition.holds ? "True" : "False";
   const JsonView before = FindCondition(status, condition.type);
   const std::string since =
       before["status"].Text() == word ? before["lastTransitionTime"].Text() : FormatTime(now);
@@ -30,6 +31,7 @@ void SetCondition(Json& status, const Condition& condition, Time now) {
                    {"reason", condition.reason},
                    {"message", condition.message},
                    {"lastTransitionTime", since}};
+  if (condition.observed_generation) entry["observedGeneration"] = *condition.observed_generation;
   JsonArray& conditions = MakeArray(At(status, {"conditions"}));
   if (auto* place = Locate(conditions, condition.type); place != conditions.end()) {
     *place = std::move(entry);

@@ -1,6 +1,7 @@
 // The `conditions` list of a status.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,20 +9,27 @@
 
 namespace heliostat {
 
-// The condition types of a RayCluster.
 namespace condition {
+// These are the condition types of a RayCluster.
 inline constexpr std::string_view kHeadReady = "HeadPodReady";
 inline constexpr std::string_view kProvisioned = "RayClusterProvisioned";
 inline constexpr std::string_view kReplicaFailure = "ReplicaFailure";
 inline constexpr std::string_view kSuspending = "RayClusterSuspending";
 inline constexpr std::string_view kSuspended = "RayClusterSuspended";
+// These are the condition types of a RayService.
+inline constexpr std::string_view kServiceReady = "Ready";
+inline constexpr std::string_view kUpgrading = "UpgradeInProgress";
+inline constexpr std::string_view kRollingBack = "RollbackInProgress";
+inline constexpr std::string_view kServiceSuspending = "Suspending";
+inline constexpr std::string_view kServiceSuspended = "Suspended";
 }  // namespace condition
 
 struct Condition {
   std::string_view type;
-  bool holds = false;
+  std::optional<bool> holds = false;  // Is unset for the status Unknown.
   std::string reason;
   std::string message;
+  std::optional<int64_t> observed_generation;
 };
 
 JsonView FindCondition(JsonView status, std::string_view type);

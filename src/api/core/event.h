@@ -6,7 +6,7 @@
 
 namespace heliostat {
 
-// An event about a RayJob or RayCluster. `reason` is the one that KubeRay would give.
+// An event about an object of one of Ray's kinds. `reason` is the one that KubeRay would give.
 struct Event {
   // Returns an Event of events.k8s.io, as reported by the process `instance`.
   Json ToObject(Time now, std::string_view instance) const;

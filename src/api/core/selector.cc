@@ -52,4 +52,12 @@ bool Selector::Matches(const Object& object) const {
   });
 }
 
+bool Selects(const Object& service, const Object& pod) {
+  const StringMap selector = service["spec"]["selector"].TextFields();
+  for (const auto& [key, value] : selector) {
+    if (pod.Label(key) != value) return false;
+  }
+  return !selector.empty() && service.ns() == pod.ns();
+}
+
 }  // namespace heliostat

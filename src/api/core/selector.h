@@ -28,4 +28,7 @@ class Selector {
   std::vector<Term> terms_;
 };
 
+// Whether a Service's `spec.selector` matches the pod. An empty selector matches no pod.
+bool Selects(const Object& service, const Object& pod);
+
 }  // namespace heliostat

@@ -75,10 +75,9 @@ JobSpec JobSpec::Read(JsonView spec) {
 }
 
 JsonView OwnClusterSpec(Kind kind, JsonView object) {
-  const JsonView spec = WorkloadSpec(kind, object);
-  if (kind == Kind::kRayCluster) return spec;
-  return HasJobSpec(kind) && JobSpec::Read(spec).owns_cluster() ? spec["rayClusterSpec"]
-                                                                : JsonView();
+  const bool has_own = HasJobSpec(kind) ? JobSpec::Read(WorkloadSpec(kind, object)).owns_cluster()
+                                        : kind == Kind::kRayCluster || kind == Kind::kRayService;
+  return has_own ? ClusterSpecField(kind, object) : JsonView();
 }
 
 Result<JsonObject> ParseRuntimeEnv(std::string_view yaml) {

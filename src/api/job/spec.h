@@ -61,7 +61,14 @@ View WorkloadSpec(Kind kind, const View& object) {
   return kind == Kind::kRayCronJob ? object["spec"]["jobTemplate"] : object["spec"];
 }
 
-// Returns a RayCluster's spec, or the spec of the cluster that a RayJob creates, or else absent.
+// Returns the field that describes the object's clusters, whether or not that field is used.
+template <typename View>
+View ClusterSpecField(Kind kind, const View& object) {
+  if (kind == Kind::kRayService) return object["spec"]["rayClusterConfig"];
+  return HasJobSpec(kind) ? WorkloadSpec(kind, object)["rayClusterSpec"] : object["spec"];
+}
+
+// Returns a RayCluster's spec, or the spec of the clusters that the object creates, or else absent.
 JsonView OwnClusterSpec(Kind kind, JsonView object);
 
 // These parse `runtimeEnvYAML` and `entrypointResources`. An empty string gives an empty mapping.

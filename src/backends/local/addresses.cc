@@ -1,19 +1,9 @@
 #include "backends/local/addresses.h"
 
+#include "api/core/selector.h"
 #include "base/format.h"
 
 namespace heliostat {
-namespace {
-
-bool Selects(const Object& service, const Object& pod) {
-  const StringMap selector = service["spec"]["selector"].TextFields();
-  for (const auto& [key, value] : selector) {
-    if (pod.Label(key) != value) return false;
-  }
-  return !selector.empty() && service.ns() == pod.ns();
-}
-
-}  // namespace
 
 std::string PodAddress(int index) { return Format("10.213.0.{}", 10 + index); }
 

@@ -24,6 +24,7 @@ class Home {
   // Holds a namespace's PersistentVolumeClaims, and other volumes that outlive a pod.
   Path volumes(const std::string& ns) const { return root_ / "volumes" / ns; }
   Path networks() const { return root_ / "networks"; }
+  Path load_balancers() const { return root_ / "load-balancers"; }
   Path own_python() const { return root_ / "python"; }  // Created by `heliostat setup`.
   Path checked_pythons() const { return root_ / "checked"; }
   Path mount_points() const { return root_ / "mount-points"; }

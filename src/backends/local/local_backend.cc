@@ -48,6 +48,8 @@ Result<std::unique_ptr<LocalBackend>> LocalBackend::Open(IoLoop& loop, const Hom
   TRY_ASSIGN(StoreFile file, StoreFile::Open(home.store()));
   TRY(backend->store_.Attach(std::move(file)));
   backend->pods_ = std::make_unique<PodHost>(loop, home, backend->store_);
+  backend->load_balancers_ =
+      std::make_unique<LoadBalancers>(home, backend->store_, *backend->pods_);
   return backend;
 }
 

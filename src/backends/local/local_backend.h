@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "backends/local/home.h"
+#include "backends/local/load_balancers.h"
 #include "backends/local/local_store.h"
 #include "backends/local/pod_host.h"
 #include "plan/settings.h"
@@ -35,6 +36,7 @@ class LocalBackend : public Backend {
   IoLoop& loop_;
   LocalStore store_;
   std::unique_ptr<PodHost> pods_;
+  std::unique_ptr<LoadBalancers> load_balancers_;
 };
 
 // Tells the planners what this backend can do.

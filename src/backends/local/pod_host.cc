@@ -35,12 +35,6 @@ Json UnscheduledStatus(const std::string& message) {
   return JsonObject{{"phase", "Pending"}, {"conditions", JsonArray(1, condition)}};
 }
 
-Result<Fd> SendToSupervisor(const PodFolder& folder, std::string_view request) {
-  TRY_ASSIGN(Fd connection, ConnectUnix(folder.socket()));
-  TRY(SendUnixMessage(connection.get(), request));
-  return connection;
-}
-
 Json ReadStatus(const PodFolder& folder) {
   return ParseJson(ReadFile(folder.status()).value_or("")).value_or(Json());
 }
@@ -258,17 +252,12 @@ Loopback PodHost::LoopbackOf(const Key& pod) const {
   return state == nullptr ? Loopback() : state->started->recipe.loopback;
 }
 
-// Only a process inside the pod's network can make a socket there.
 Async<Fd> PodHost::OpenSocket(Key pod) {
-  const Failure not_running = Fail(Code::kUnavailable, "pod {} is not running", pod.name);
-  const PodState* state = FindStarted(pod);
-  if (state == nullptr) co_return not_running;
-  Result<Fd> connection = SendToSupervisor(state->placement.folder, supervisor::kSocket);
-  if (!connection) co_return not_running;
-  Descriptor supervisor(loop_, *std::move(connection));
-  Result<UnixMessage> reply = co_await ReceiveUnixMessage(supervisor);
-  if (!reply || reply->descriptors.empty()) co_return not_running;
-  co_return std::move(reply->descriptors[0]);
+  if (const PodState* state = FindStarted(pod)) {
+    if (Result<Fd> socket = co_await OpenSocketInPod(loop_, state->placement.folder))
+      co_return socket;
+  }
+  co_return Fail(Code::kUnavailable, "pod {} is not running", pod.name);
 }
 
 Async<StreamPtr> PodHost::Connect(Endpoint endpoint) {

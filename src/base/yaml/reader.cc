@@ -197,6 +197,7 @@ class Reader {
     const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
     const std::string_view tag = Cut(View(scalar.tag), "tag:yaml.org,2002:").after;
     node.bytes += text.size();
+    if (scalar.style == YAML_LITERAL_SCALAR_STYLE) MarkLiteralBlock(node.position.line + 1, text);
     if (scalar.plain_implicit == 1 && HasStrayNoBreakSpace(text))
       return Refuse(node.position, std::string(kNoBreakSpaceAdvice));
     if (tag == "binary") {
@@ -211,6 +212,16 @@ class Reader {
       node.value = text;
     }
     return true;
+  }
+
+  // libyaml does not tell a block's indentation, so it is measured on the first line with text.
+  void MarkLiteralBlock(int first_line, std::string_view block) {
+    const std::string_view blank = block.substr(0, block.find_first_not_of(" \n"));
+    for (const int64_t line = first_line + std::ranges::count(blank, '\n'); line_ < line; ++line_)
+      from_line_ = Cut(from_line_, "\n").after;
+    const size_t kept = blank.size() - (blank.rfind('\n') + 1);
+    const size_t written = std::min(from_line_.find_first_not_of(' '), from_line_.size());
+    source_.MarkLiteralBlock({first_line, static_cast<int>(written - std::min(kept, written)) + 1});
   }
 
   bool ReadSequence(int depth, Node& node) {
@@ -277,6 +288,8 @@ class Reader {
   }
 
   std::string_view text_;
+  std::string_view from_line_ = text_;  // The text from the start of line `line_`.
+  int64_t line_ = 1;
   yaml_parser_t parser_{};
   yaml_event_t event_{};
   std::map<std::string, Node> anchors_;

@@ -29,12 +29,20 @@ class SourceMap {
   // index in `path` is written in decimal.
   Position Locate(std::span<const std::string> path) const;
 
+  // Notes that the open value is a literal block (`|`), whose text begins at `start`.
+  void MarkLiteralBlock(Position start);
+  // Translates a position in the text of the literal block at or above `path`. Returns what Locate
+  // does if the value is written in another style.
+  Position LocateInBlock(std::span<const std::string> path, Position within) const;
+
  private:
   struct Entry {
     uint32_t step_hash = 0;
     uint32_t end = 0;  // The index of the first entry that is not inside this one.
     Position position;
   };
+
+  size_t Find(std::span<const std::string> path) const;
 
   std::vector<Entry> entries_;  // In the order of the text. The first is the whole document.
 };

@@ -3,6 +3,7 @@
 #include "cli/flags.h"
 #include "cli/object_names.h"
 #include "cli/output/console.h"
+#include "client/code_shipping.h"
 #include "client/deployer.h"
 #include "client/manifest_files.h"
 
@@ -15,6 +16,8 @@ class ApplyCommand : public Subcommand {
     flags.Add("-f,--filename", files_, "A manifest, a folder of them, or - for standard input");
     flags.Required();
     flags.AddChoice("-o,--output", format_, "json yaml", "Print the objects as they were stored");
+    flags.Add("--working-dir", working_dir_,
+              "A folder to ship for each job and service, and to run in");
     AddFlags(flags, launch_options_);
     AddFlags(flags, target_options_);
   }
@@ -24,6 +27,9 @@ class ApplyCommand : public Subcommand {
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     AssignNamespace(set, target_options_.ns, target->ns());
     RefuseIfAllSkipped(set);
+    for (Manifest& manifest : set.manifests) {
+      if (!working_dir_.empty()) CO_TRY(SetWorkingDir(manifest, working_dir_));
+    }
     Deployer deployer(*target, launch_options_);
     CO_TRY(co_await deployer.Prepare(set));
     CO_TRY(co_await deployer.ShipCode(set));
@@ -45,6 +51,7 @@ class ApplyCommand : public Subcommand {
  private:
   Strings files_;
   std::string format_;
+  std::string working_dir_;
   LaunchOptions launch_options_;
   TargetOptions target_options_;
 };

@@ -17,7 +17,7 @@ void AppendJson(const std::vector<Finding>& findings, std::string_view severity,
     return value.empty() ? Json() : Json(ToValidUtf8(value));
   };
   for (const auto& [origin, problem] : findings) {
-    const Position position = origin.Locate(problem.path);
+    const Position position = origin.Locate(problem);
     const bool is_placed = !origin.file().empty();
     list.push_back(JsonObject{{"file", text(origin.file())},
                               {"line", is_placed ? Json(position.line) : Json()},

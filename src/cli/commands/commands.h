@@ -7,6 +7,7 @@ namespace heliostat {
 // Lists the commands in the order of `heliostat --help`.
 std::span<const SubcommandEntry> Commands();
 
+SubcommandPtr MakeRollback();
 SubcommandPtr MakeRun();
 SubcommandPtr MakeApply();
 SubcommandPtr MakeGet();

@@ -32,7 +32,7 @@ Async<> Relay(Target& target, const RayAccess& ray, Exchange& exchange) {
 
 class DashboardCommand : public ObjectCommand {
  public:
-  DashboardCommand() : ObjectCommand({Kind::kRayJob, Kind::kRayCluster}) {}
+  DashboardCommand() : ObjectCommand({Kind::kRayJob, Kind::kRayCluster, Kind::kRayService}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
@@ -83,7 +83,7 @@ class DashboardCommand : public ObjectCommand {
     Print(address + "\n");
     Say("{} is at that address until you press Ctrl-C", what);
 
-    // After a retry or the loss of the head, Ray is in another pod.
+    // After a retry, an upgrade or the loss of the head, Ray is in another pod.
     while (!interrupted && !co_await woken.Wait(2s)) {
       const Result<Object> latest = co_await target.Get(found.kind, found.object.name());
       if (FailedWith(latest, Code::kNotFound)) CO_TRY(latest);

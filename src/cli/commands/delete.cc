@@ -13,7 +13,7 @@ namespace {
 class DeleteCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("KIND", words_, "job, cronjob, cluster or pod");
+    flags.Add("KIND", words_, "job, service, cronjob, cluster or pod");
     flags.Add("-f,--filename", files_, "Delete the objects in this manifest instead");
     flags.Add("--all", all_, "All of that kind in the namespace");
     flags.Add("--ignore-not-found", ignore_missing_, "An object that does not exist is no error");

@@ -12,7 +12,7 @@ namespace {
 class GetCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("KIND", words_, "jobs, cronjobs, clusters or pods");
+    flags.Add("KIND", words_, "jobs, services, cronjobs, clusters or pods");
     flags.AddChoice("-o,--output", format_, "json yaml wide name", "The format");
     flags.Add("-l,--selector", labels_, "Only those with these labels");
     flags.Add("-A,--all-namespaces", all_namespaces_, "In every namespace");

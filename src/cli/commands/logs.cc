@@ -2,13 +2,15 @@
 #include "cli/object_command.h"
 #include "cli/output/console.h"
 #include "client/jobs.h"
+#include "client/services.h"
 
 namespace heliostat {
 namespace {
 
 class LogsCommand : public ObjectCommand {
  public:
-  LogsCommand() : ObjectCommand({Kind::kRayJob, Kind::kPod}, /*with_history=*/true) {}
+  LogsCommand()
+      : ObjectCommand({Kind::kRayJob, Kind::kRayService, Kind::kPod}, /*with_history=*/true) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
@@ -21,6 +23,8 @@ class LogsCommand : public ObjectCommand {
   Async<int> RunOn(Target& target, FoundObject found) override {
     if (found.kind == Kind::kPod) {
       CO_TRY(co_await ReadPodLog(target, found.object, container_, follow_, Print));
+    } else if (found.kind == Kind::kRayService) {
+      CO_TRY(co_await ReadReplicaLogs(target, found.object, follow_, Print));
     } else {
       CO_TRY(co_await ReadJobLog(target, found, attempt_, follow_, Print));
     }

@@ -5,13 +5,18 @@
 #include "cli/job_runner.h"
 #include "cli/object_names.h"
 #include "cli/output/console.h"
+#include "cli/service_runner.h"
+#include "client/code_shipping.h"
 #include "client/cron_jobs.h"
-#include "client/job_code.h"
 #include "client/manifest_files.h"
 #include "client/quick_job.h"
 
 namespace heliostat {
 namespace {
+
+int64_t CountOf(const ManifestSet& set, Kind kind) {
+  return std::ranges::count(set.manifests, kind, &Manifest::kind);
+}
 
 class RunSubcommand : public Subcommand {
  public:
@@ -57,11 +62,15 @@ class RunSubcommand : public Subcommand {
   Async<int> Run(IoLoop& loop) override {
     if (!from_.empty()) co_return co_await RunFromCronJob(loop);
     CO_TRY_ASSIGN(ManifestSet set, ReadManifests());
-    CO_TRY(AdjustJob(set));
+    const bool is_service =
+        CountOf(set, Kind::kRayJob) == 0 && CountOf(set, Kind::kRayService) == 1;
+    CO_TRY(is_service ? AdjustService(set) : AdjustJob(set));
     if (dry_run_) co_return PrintManifests(set);
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     AssignNamespace(set, target_options_.ns, target->ns());
     Deployer deployer(*target, launch_options_);
+    if (is_service)
+      co_return co_await RunService(*target, deployer, std::move(set), runner_.options().detach);
     co_return co_await runner_.Run(*target, deployer, std::move(set));
   }
 
@@ -99,18 +108,30 @@ class RunSubcommand : public Subcommand {
   // Applies the flags to the one RayJob in `set`.
   Result<> AdjustJob(ManifestSet& set) const {
     if (!set.errors.empty()) TRY(ReportFindings(set, Console()));
-    const int64_t jobs = std::ranges::count(set.manifests, Kind::kRayJob, &Manifest::kind);
-    if (jobs != 1) {
+    if (const int64_t jobs = CountOf(set, Kind::kRayJob); jobs != 1) {
       TRY(ReportFindings(set, Console()));
       return Fail(Code::kInvalid,
-                  "`run` takes one RayJob, and found {}; `heliostat apply -f` takes any objects",
-                  jobs);
+                  "`run` takes one RayJob or one RayService, and found {}; `heliostat apply -f` "
+                  "takes any objects",
+                  jobs + CountOf(set, Kind::kRayService));
     }
-    Json& job = std::ranges::find(set.manifests, Kind::kRayJob, &Manifest::kind)->object;
-    if (!working_dir_.empty()) TRY(SetWorkingDir(job, working_dir_));
+    Manifest& manifest = *std::ranges::find(set.manifests, Kind::kRayJob, &Manifest::kind);
+    if (!working_dir_.empty()) TRY(SetWorkingDir(manifest, working_dir_));
+    Json& job = manifest.object;
     TRY(ApplyRunOptions(job, runner_.options(), Console()));
     AddCleanUp(job, Console());
     return {};
+  }
+
+  // Applies the flags to the one RayService in `set`.
+  Result<> AdjustService(ManifestSet& set) const {
+    if (runner_.has_flags_for_jobs())
+      return Fail(Code::kInvalid,
+                  "--keep and --stop-with-stdin are for a job, and not for a service");
+    Manifest& service = *std::ranges::find(set.manifests, Kind::kRayService, &Manifest::kind);
+    if (const std::string& name = runner_.options().name; !name.empty())
+      At(service.object, {"metadata", "name"}) = name;
+    return working_dir_.empty() ? Result<>() : SetWorkingDir(service, working_dir_);
   }
 
   FileArguments files_;

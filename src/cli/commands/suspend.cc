@@ -9,7 +9,8 @@ namespace {
 class SuspendCommand : public ObjectCommand {
  public:
   explicit SuspendCommand(bool suspend)
-      : ObjectCommand({Kind::kRayJob, Kind::kRayCluster, Kind::kRayCronJob}), suspend_(suspend) {}
+      : ObjectCommand({Kind::kRayJob, Kind::kRayCluster, Kind::kRayService, Kind::kRayCronJob}),
+        suspend_(suspend) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);

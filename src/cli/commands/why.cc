@@ -4,13 +4,16 @@
 #include "cli/output/console.h"
 #include "client/cron_jobs.h"
 #include "client/explanation.h"
+#include "client/services.h"
 
 namespace heliostat {
 namespace {
 
 class WhyCommand : public ObjectCommand {
  public:
-  WhyCommand() : ObjectCommand({Kind::kRayJob, Kind::kRayCronJob}, /*with_history=*/true) {}
+  WhyCommand()
+      : ObjectCommand({Kind::kRayJob, Kind::kRayService, Kind::kRayCronJob},
+                      /*with_history=*/true) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
@@ -20,10 +23,12 @@ class WhyCommand : public ObjectCommand {
 
  private:
   Async<int> RunOn(Target& target, FoundObject found) override {
-    if (found.kind == Kind::kRayCronJob) {
-      if (attempt_)
-        co_return Fail(Code::kInvalid, "--attempt is for a job, and {} is a cronjob",
-                       found.object.name());
+    if (attempt_ && found.kind != Kind::kRayJob)
+      co_return Fail(Code::kInvalid, "--attempt is for a job, and {} is a {}", found.object.name(),
+                     NounFor(found.kind));
+    if (found.kind == Kind::kRayService) {
+      Show(co_await ExplainService(target, found.object));
+    } else if (found.kind == Kind::kRayCronJob) {
       CO_TRY_ASSIGN(const Objects jobs, co_await ListJobsOf(target, found.object));
       Show(CronJobExplanation{found.object, jobs, target.loop().Now()});
     } else {

@@ -40,11 +40,15 @@ std::string OperatorUseOf(const std::string& resource, JsonView rule, const Foun
   if (resource.starts_with("raycronjobs") ||
       (resource == "rayjobs" && rule["verbs"][0].Text() == "create"))
     return "RayCronJobs";
-  if (resource == "rayservices") return "the warning about RayServices";
+  if (resource == "gateways" || resource == "httproutes")
+    return "incremental upgrades of RayServices";
+  if (resource.starts_with("rayservices") ||
+      ((resource == "secrets" || resource == "services") && rule["verbs"][0].Text() != "get"))
+    return "RayServices";
   if (resource == "pods/portforward") return "Ray behind a service mesh or a NetworkPolicy";
   if (resource == "limitranges") return "namespaces with a LimitRange";
   if (resource == "pods/resize") return "autoscaling";
-  if (resource == "services/proxy" && !found.uses_proxy) return "--use-kubernetes-proxy";
+  if (resource.ends_with("/proxy") && !found.uses_proxy) return "--use-kubernetes-proxy";
   if (resource == "leases" && !found.elects) return "leader election";
   return resource.ends_with("/finalizers") ? "clusters that check owner references" : "";
 }

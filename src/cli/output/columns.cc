@@ -6,6 +6,7 @@
 #include "api/core/pod.h"
 #include "api/job/status.h"
 #include "api/labels.h"
+#include "api/service/status.h"
 #include "base/format.h"
 
 namespace heliostat {
@@ -57,6 +58,18 @@ Row CronJobRow(const Object& cron_job, Time now) {
            {"MESSAGE", cron_job.Annotation(annotation::kMessage)}}};
 }
 
+Row ServiceRow(const Object& service) {
+  const std::string message = ServiceMessageOf(service);
+  return {
+      {{"STATE", ServiceStateOf(service)},
+       {"ENDPOINTS", std::to_string(service["status"]["numServeEndpoints"].Int().value_or(0))},
+       {"CLUSTER", ActiveClusterOf(service)},
+       {"PENDING", PendingClusterOf(service)}},
+      {{"MESSAGE",
+        std::string(Cut(message.empty() ? service.Annotation(annotation::kMessage) : message, "\n")
+                        .before)}}};
+}
+
 std::string ClusterState(const Object& cluster) {
   const JsonView status = cluster["status"];
   if (cluster.is_deleting()) return "terminating";
@@ -101,6 +114,7 @@ Columns ColumnsFor(Kind kind, const Object& object, bool wide, Time now) {
   Row row;
   if (kind == Kind::kRayJob) row = JobRow(object, now);
   if (kind == Kind::kRayCronJob) row = CronJobRow(object, now);
+  if (kind == Kind::kRayService) row = ServiceRow(object);
   if (kind == Kind::kRayCluster) row = ClusterRow(object);
   if (kind == Kind::kPod) row = PodRow(object);
   Columns columns = {{"NAME", object.name()}};

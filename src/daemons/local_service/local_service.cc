@@ -136,7 +136,7 @@ class Service {
     if (request.target.starts_with(kOwnRoutes)) {
       co_return co_await ServeOwnRoutes(
           loop_, archive_,
-          [this](const Key& job) { return backend_.store().Find(Kind::kRayJob, job); }, exchange,
+          [this](Kind kind, const Key& key) { return backend_.store().Find(kind, key); }, exchange,
           [](std::string) -> Async<Rights> { co_return Rights{true, true, true}; });
     }
     if (request.target.starts_with(RecentEvents::kRoutes))

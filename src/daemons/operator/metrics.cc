@@ -57,6 +57,20 @@ void AddJobs(const Objects& jobs, MetricsWriter& out) {
   }
 }
 
+void AddServices(const Objects& services, MetricsWriter& out) {
+  out.Begin("kuberay_service_info", "One for each RayService.");
+  for (const Object& service : services) AddFor(service, {}, 1, out);
+  const auto add_condition = [&](std::string_view type) {
+    for (const Object& service : services)
+      AddFor(service, {{"condition", ConditionHolds(service["status"], type) ? "true" : "false"}},
+             1, out);
+  };
+  out.Begin("kuberay_service_condition_ready", "Whether it has an endpoint.");
+  add_condition(condition::kServiceReady);
+  out.Begin("kuberay_service_condition_upgrade_in_progress", "Whether it has two clusters.");
+  add_condition(condition::kUpgrading);
+}
+
 void AddProcess(MetricsWriter& out) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -88,6 +102,7 @@ HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, boo
   if (per_object) {
     AddClusters(engine->cache().List(Kind::kRayCluster), out);
     AddJobs(engine->cache().List(Kind::kRayJob), out);
+    AddServices(engine->cache().List(Kind::kRayService), out);
   }
   return out.Response();
 }

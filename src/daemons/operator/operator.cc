@@ -59,19 +59,6 @@ std::string HostName() {
   return host.data();
 }
 
-Task<Strings> FindRayServices(ObjectStore& store, Strings namespaces) {
-  Strings found;
-  for (const std::string& ns : namespaces.empty() ? Strings{""} : namespaces) {
-    std::ignore = co_await store.List({Kind::kRayService, ns}, [&](const Object& service) {
-      found.push_back(
-          Format("RayService {}/{} is not supported yet: its clusters are kept up, but it is not "
-                 "served or upgraded",
-                 service.ns(), service.name()));
-    });
-  }
-  co_return found;
-}
-
 class Operator {
  public:
   Operator(IoLoop& loop, ApiConnection& connection, const OperatorOptions& flags,
@@ -157,10 +144,10 @@ class Operator {
     };
     options.handle = [this, standing_by](Exchange& exchange) -> Task<> {
       const std::shared_ptr<OperatorVolume> volume = volume_;  // Outlives a loss of the Lease.
-      const JobFinder find = [this](const Key& key) -> Result<Object> {
-        if (!engine_ || !engine_->cache().Serves(Kind::kRayJob, key.ns))
+      const JobFinder find = [this](Kind kind, const Key& key) -> Result<Object> {
+        if (!engine_ || !engine_->cache().Serves(kind, key.ns))
           return Fail(Code::kUnavailable, "the operator is still starting");
-        return engine_->cache().Find(Kind::kRayJob, key);
+        return engine_->cache().Find(kind, key);
       };
       co_await (volume ? volume->Answer(find, exchange) : exchange.Respond(standing_by));
     };
@@ -203,9 +190,6 @@ class Operator {
       engine_.reset();
       volume_.reset();
     });
-    for (const std::string& warning :
-         co_await FindRayServices(backend_.store(), NamespacesOf(options_)))
-      LogWarning("{}", warning);
     co_await Forever();
   }
 
@@ -260,7 +244,7 @@ Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,
       co_return Fail(Code::kUnavailable, "cannot list what the operator would watch");
     co_await loop.Sleep(20ms);
   }
-  Strings lines = co_await FindRayServices(backend.store(), NamespacesOf(options));
+  Strings lines;
   for (const Controller* controller : cache.controllers()) {
     for (const Object& object : cache.List(controller->kind))
       DescribePlan(controller->kind, object,

@@ -39,10 +39,11 @@ const Schema& ConfigSchema() {
 }
 
 Result<> CheckFeatureGate(std::string_view setting) {
-  // Each of these features is always on, or else is refused in the object that asks for it.
+  // Only the gates of RayCronJob and RayService have an effect. Each other feature is always on, or
+  // else is refused in the object that asks for it.
   static const Strings kGates = Words(
       "RayClusterStatusConditions RayJobDeletionPolicy RayMultiHostIndexing "
-      "RayServiceIncrementalUpgrade "
+      "RayService RayServiceIncrementalUpgrade "
       "RayCronJob SidecarSubmitterRestart RayClusterNetworkPolicy GCSFaultToleranceEmbeddedStorage "
       "RayClusterMTLS RayClusterHistoryServer KubernetesWAS");
   const Halves halves = Cut(Trim(setting), "=");
@@ -133,6 +134,7 @@ Result<> OperatorOptions::ReadEnvironment(const StringMap& environment) {
            {"ENABLE_INIT_CONTAINER_INJECTION", &settings.inject_init_container},
            {"ENABLE_PROBES_INJECTION", &settings.inject_probes},
            {"ENABLE_LOGIN_SHELL", &settings.login_shell},
+           {"ENABLE_ZERO_DOWNTIME", &settings.upgrade_services},
            {"ENABLE_DETERMINISTIC_HEAD_POD_NAME", &settings.fixed_head_name},
            {"ENABLE_RAY_HEAD_CLUSTER_IP_SERVICE", &settings.head_cluster_ip},
            {"ENABLE_RANDOM_POD_DELETE", &settings.delete_unnamed_workers},

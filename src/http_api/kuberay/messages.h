@@ -35,7 +35,7 @@ struct SpecOptions {
 Json ToRayClusterSpec(JsonView owner, const SpecOptions& options);
 Json FromRayClusterSpec(JsonView spec);
 
-// These convert between the messages of KubeRay's v1 API and RayClusters and RayJobs.
+// These convert between the messages of KubeRay's v1 API and the objects of Ray's kinds.
 
 // Only objects with this label can be seen through v1.
 inline constexpr std::string_view kServedSelector =
@@ -49,6 +49,10 @@ Json FromRayCluster(const Object& cluster);
 void CheckJob(const Field& message);
 Json ToRayJob(JsonView message, const SpecOptions& options);
 Json FromRayJob(const Object& job);
+
+// CheckCluster also checks a service.
+Json ToRayService(JsonView message, const SpecOptions& options);
+Json FromRayService(const Object& service);
 
 // These build items of a cluster message's `events`.
 Json FromEvent(JsonView event);

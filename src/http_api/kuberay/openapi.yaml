@@ -22,9 +22,6 @@ x-parts:
     responses:
       <<: *failures
       "200": {description: Done, content: {application/json: {schema: {type: object}}}}
-  - &unsupported
-    summary: RayService is not supported yet
-    responses: {<<: *failures, "501": *failure}
   - &nativeBody {application/json: {schema: {type: object}}}
   - &nativeReply {description: A Kubernetes object or list or Status, content: *nativeBody}
   - &native
@@ -42,7 +39,7 @@ x-parts:
     <<: *native
     summary: The body may be YAML, and a group may name a `computeTemplate`
     requestBody: {required: true, content: *nativeBody}
-  - &plural {name: plural, in: path, required: true, schema: {type: string, enum: [rayclusters, rayjobs]}}
+  - &plural {name: plural, in: path, required: true, schema: {type: string, enum: [rayclusters, rayjobs, raycronjobs, rayservices]}}
 
 paths:
   /apis/v1/compute_templates:
@@ -120,10 +117,25 @@ paths:
         <<: *failures
         "200": {description: The whole log so far, content: {application/json: {schema: {type: object, required: [log], properties: {log: {type: string}}}}}}
 
-  /apis/v1/services: {get: *unsupported}
-  /apis/v1/namespaces/{namespace}/services: {parameters: [*namespace], get: *unsupported, post: *unsupported}
+  /apis/v1/services:
+    get: &listServices
+      parameters:
+        - {name: pageSize, in: query, schema: {type: integer, minimum: 0}}
+        - {name: pageToken, in: query, schema: {type: string}}
+      responses:
+        <<: *failures
+        "200": {description: Services without their events, content: {application/json: {schema: {$ref: "#/components/schemas/Services"}}}}
+  /apis/v1/namespaces/{namespace}/services:
+    parameters: [*namespace]
+    get: *listServices
+    post: &writeService
+      requestBody: {required: true, content: &service {application/json: {schema: {$ref: "#/components/schemas/Service"}}}}
+      responses: &serviceReplies {<<: *failures, "200": {description: The service, content: *service}}
   /apis/v1/namespaces/{namespace}/services/{name}:
-    {parameters: [*namespace, *name], get: *unsupported, put: *unsupported, delete: *unsupported}
+    parameters: [*namespace, *name]
+    get: {responses: *serviceReplies}
+    put: *writeService
+    delete: *done
 
   /apis/ray.io/v1/{plural}: {parameters: [*plural], get: *nativeList}
   /apis/ray.io/v1/namespaces/{namespace}/{plural}: {parameters: [*namespace, *plural], get: *nativeList, post: *nativeWrite}
@@ -248,7 +260,7 @@ components:
         deletedAt: *time
         clusterState: &report {type: string, readOnly: true}
         serviceEndpoint: {<<: *textMap, readOnly: true}
-        events:
+        events: &events
           type: array
           readOnly: true
           items:
@@ -283,6 +295,38 @@ components:
         startTime: *time
         endTime: *time
         deleteAt: *time
+    Service:
+      type: object
+      properties:
+        name: *text
+        namespace: *text
+        user: *text
+        version: *text
+        serveConfigV2: *yaml
+        serviceUnhealthySecondThreshold: *count
+        deploymentUnhealthySecondThreshold: *count
+        clusterSpec: {$ref: "#/components/schemas/ClusterSpec"}
+        createdAt: *time
+        deleteAt: *time
+        rayServiceStatus:
+          type: object
+          readOnly: true
+          properties:
+            rayClusterName: *text
+            rayClusterState: *text
+            serviceEndpoint: *textMap
+            rayServiceEvents: *events
+            serveApplicationStatus:
+              type: array
+              items:
+                type: object
+                properties:
+                  name: *text
+                  status: *text
+                  message: *text
+                  serveDeploymentStatus:
+                    type: array
+                    items: {type: object, properties: {deploymentName: *text, status: *text, message: *text}}
     SubmissionRequest:
       type: object
       properties: {entrypoint: *text, submissionId: *text, metadata: *textMap, runtimeEnv: *yaml,
@@ -304,6 +348,10 @@ components:
       type: object
       required: [jobs]
       properties: {jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}, continue: *text}
+    Services:
+      type: object
+      required: [services]
+      properties: {services: {type: array, items: {$ref: "#/components/schemas/Service"}}, nextPageToken: *text}
     Submissions:
       type: object
       properties: {submissions: {type: array, default: [], items: {$ref: "#/components/schemas/Submission"}}}

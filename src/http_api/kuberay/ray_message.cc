@@ -21,6 +21,22 @@ constexpr std::string_view kJobFields =
     "entrypoint metadata jobId shutdownAfterJobFinishes ttlSecondsAfterFinished "
     "activeDeadlineSeconds clusterSelector entrypointNumCpus entrypointNumGpus entrypointResources";
 
+// And these are the same in a v1 service message and in a RayService's spec.
+constexpr std::string_view kServiceFields =
+    "serveConfigV2 serviceUnhealthySecondThreshold deploymentUnhealthySecondThreshold";
+
+// Turns a mapping from names to statuses into a list.
+JsonArray ListStatuses(JsonView statuses, std::string_view name_key) {
+  JsonArray list;
+  for (const auto& [name, status] : statuses.Fields()) {
+    Json& item = list.emplace_back(JsonObject{{name_key, name}});
+    CopyFields(item, status, "status message");
+    At(item, {"serveDeploymentStatus"}) =
+        ListStatuses(status["serveDeploymentStatuses"], "deploymentName");
+  }
+  return list;
+}
+
 Json NewServedObject(Kind kind, JsonView message) {
   const Key key{message["namespace"].Text(), message["name"].Text()};
   return NewObject(kind, key,
@@ -117,6 +133,31 @@ Json FromRayJob(const Object& job) {
   At(message, {"runtimeEnv"}) = spec["runtimeEnvYAML"].Text();
   At(message, {"clusterSpec"}) = FromRayClusterSpec(spec["rayClusterSpec"]);
   At(message, {"deleteAt"}) = job.metadata()["deletionTimestamp"].Text();
+  return message;
+}
+
+Json ToRayService(JsonView message, const SpecOptions& options) {
+  Json service = NewServedObject(Kind::kRayService, message);
+  Json& spec = At(service, {"spec"});
+  CopyFields(spec, message, kServiceFields);
+  // This annotation of a cluster message gives the head the port `serve`.
+  Json with_port = message.json();
+  At(with_port, {"annotations", annotation::kServeService}) = "true";
+  At(spec, {"rayClusterConfig"}) = ToRayClusterSpec(with_port, options);
+  return service;
+}
+
+Json FromRayService(const Object& service) {
+  const JsonView active = service["status"]["activeServiceStatus"];
+  Json message = NewMessage(service);
+  CopyFields(message, service["spec"], kServiceFields);
+  At(message, {"clusterSpec"}) = FromRayClusterSpec(service["spec"]["rayClusterConfig"]);
+  At(message, {"deleteAt"}) = service.metadata()["deletionTimestamp"].Text();
+  At(message, {"rayServiceStatus"}) =
+      JsonObject{{"rayClusterName", active["rayClusterName"].Text()},
+                 {"rayClusterState", active["rayClusterStatus"]["state"].Text()},
+                 {"serviceEndpoint", active["rayClusterStatus"]["endpoints"].json()},
+                 {"serveApplicationStatus", ListStatuses(active["applicationStatuses"], "name")}};
   return message;
 }
 

@@ -30,7 +30,7 @@ constexpr auto kGrpcMappings = std::to_array<GrpcMapping>({
     {413, 8},
     {500, 13, Code::kInternal},
     {500, 2, Code::kConflict},
-    {501, 12},
+
     {503, 14, Code::kUnavailable},
 });
 
@@ -39,21 +39,18 @@ HttpResponse GrpcFailure(const GrpcMapping& mapping, std::string_view message) {
                       JsonObject{{"code", mapping.grpc_code}, {"message", message}});
 }
 
-Async<HttpResponse> RefuseServices(const ApiCall& /*call*/) {
-  co_return V1Failure(501, "RayService is not supported yet");
-}
-
 // The paths come after /apis/v1.
 constexpr std::string_view kObjects =
-    "/namespaces/{namespace}/{collection=compute_templates|clusters|jobs}";
+    "/namespaces/{namespace}/{collection=compute_templates|clusters|jobs|services}";
 constexpr std::string_view kObject =
-    "/namespaces/{namespace}/{collection=compute_templates|clusters|jobs}/{name}";
+    "/namespaces/{namespace}/{collection=compute_templates|clusters|jobs|services}/{name}";
 constexpr std::string_view kSubmissions = "/namespaces/{namespace}/jobsubmissions/{cluster}";
 constexpr std::string_view kSubmission = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}";
 constexpr auto kV1Routes = std::to_array<Route<Async<HttpResponse> (*)(const ApiCall&)>>({
-    {"GET", "/{collection=compute_templates|clusters|jobs}", v1::ListObjects},
+    {"GET", "/{collection=compute_templates|clusters|jobs|services}", v1::ListObjects},
     {"GET", kObjects, v1::ListObjects},
     {"POST", kObjects, v1::CreateObject},
+    {"PUT", "/namespaces/{namespace}/{collection=services}/{name}", v1::UpdateService},
     {"GET", kObject, v1::GetOrDeleteObject},
     {"DELETE", kObject, v1::GetOrDeleteObject},
     {"GET", kSubmissions, v1::ActOnSubmissions},
@@ -63,8 +60,7 @@ constexpr auto kV1Routes = std::to_array<Route<Async<HttpResponse> (*)(const Api
     {"DELETE", kSubmission, v1::ActOnSubmissions},
     {"GET", "/namespaces/{namespace}/jobsubmissions/{cluster}/{part=log}/{id}",
      v1::ActOnSubmissions},
-    {"", "/services/*", RefuseServices},
-    {"", "/namespaces/{namespace}/services/*", RefuseServices},
+
 });
 
 }  // namespace

@@ -39,11 +39,12 @@ Task<std::optional<HttpResponse>> AnswerV2(ApiCall call);
 namespace v1 {
 Async<HttpResponse> ListObjects(const ApiCall& call);
 Async<HttpResponse> CreateObject(const ApiCall& call);
+Async<HttpResponse> UpdateService(const ApiCall& call);
 Async<HttpResponse> GetOrDeleteObject(const ApiCall& call);
 Async<HttpResponse> ActOnSubmissions(const ApiCall& call);
 }  // namespace v1
 
-// Returns a RayCluster or RayJob that was created through v1.
+// Returns an object that was created through v1.
 Async<Object> FindServed(ObjectStore& store, Kind kind, Key key);
 
 }  // namespace heliostat

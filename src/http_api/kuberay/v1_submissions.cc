@@ -40,7 +40,7 @@ Async<Json> ReadLog(JobsClient& ray, JsonView record) {
   };
   const std::string node = record["driver_node_id"].Text();
   if (!node.empty() && record["status"].Text() != "PENDING")
-    CO_TRY(co_await ray.ReadLog(record["submission_id"].Text(), node, keep));
+    CO_TRY(co_await ray.ReadLog(DriverLogName(record["submission_id"].Text()), node, keep));
   co_return JsonObject{{"log", WholeCharacters(log)}};
 }
 

@@ -135,7 +135,10 @@ Async<Answer> ProxyToHead(const ApiCall& call) {
   CO_TRY_ASSIGN(const Object service,
                 co_await call.target.store().Get(Kind::kService, {call.ns(), parts[0]}));
   const Key owner{call.ns(), service["spec"]["selector"][label::kCluster].Text()};
-  if (service.Label(label::kAppName) != label::kKubeRay || CheckDnsName(owner.name))
+  const bool is_of_ray =
+      service.Label(label::kAppName) == label::kKubeRay ||
+      (service.controller().Is(Kind::kRayService) && service.Label(label::kNodeType) == "head");
+  if (!is_of_ray || CheckDnsName(owner.name))
     co_return Fail(Code::kNotFound, "Service {} is not a Ray cluster's", parts[0]);
   CO_TRY_ASSIGN(const Object cluster, co_await call.target.store().Get(Kind::kRayCluster, owner));
   CO_TRY_ASSIGN(const RayAccess head, co_await FindRay(call.target, cluster));

@@ -18,7 +18,7 @@ struct Call : RequestTarget {
 
   HttpRequest request;
   Result<Rights> rights = Rights();
-  Result<Object> job;  // In a request from a pod, this is the job that the query names.
+  Result<Object> job;  // In a request from a pod, this is the job or service that the query names.
 };
 
 // The content type keeps proxies from taking the bytes for a page and rewriting them.

@@ -43,7 +43,9 @@ Async<HttpResponse> Answer(EventLoop& loop, ArchiveThread& archive, const JobFin
 
   const bool is_from_pod = !call.request.headers.Get(kPodTokenHeader).empty();
   if (is_from_pod) {
-    call.job = find_job({call.ns(), call.Parameter("job")});
+    const std::string service = call.Parameter("service");
+    call.job = service.empty() ? find_job(Kind::kRayJob, {call.ns(), call.Parameter("job")})
+                               : find_job(Kind::kRayService, {call.ns(), service});
   } else {
     call.rights = co_await rights_in(call.ns());
   }

@@ -19,8 +19,8 @@ struct Rights {
   bool code = false;
 };
 
-// Returns no object if there is no such job.
-using JobFinder = std::function<Result<Object>(const Key&)>;
+// Finds a RayJob or a RayService, and returns no object if there is none.
+using JobFinder = std::function<Result<Object>(Kind, const Key&)>;
 
 // Answers a request for history, code or outputs, under kOwnRoutes.
 Task<> ServeOwnRoutes(EventLoop& loop, ArchiveThread& archive, const JobFinder& find_job,

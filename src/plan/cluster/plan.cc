@@ -207,7 +207,8 @@ std::vector<Action> SupportingObjects(const Cluster& cluster) {
   add(Kind::kService, BuildHeadlessService(cluster),
       "the hosts of a replica find each other by it");
   add(Kind::kService, BuildSubdomainService(cluster), "the hosts' names are under it");
-  add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
+  if (cluster.object.Annotation(annotation::kServeService) == "true")
+    add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
   if (const std::optional<Json> ingress = BuildIngress(cluster)) {
     add(Kind::kIngress, ingress, "enableIngress is set");
     actions.back().updates = UpdatesOfIngress(*ingress);

@@ -4,9 +4,11 @@
 #include <map>
 
 #include "api/labels.h"
+#include "api/service/serve_config.h"
 #include "base/format.h"
 #include "plan/pods/container.h"
 #include "plan/pods/multi_host.h"
+#include "plan/pods/serve.h"
 
 namespace heliostat {
 namespace {
@@ -24,9 +26,17 @@ Ports HeadPorts(const Cluster& cluster) {
     ports = {{"client", 10001},
              {"dashboard", cluster.DashboardPort()},
              {"gcs-server", ParseInt(cluster.GcsPort()).value_or(6379)},
-             {"serve", 8000}};
+             {"serve", kDefaultServePort}};
   }
   ports.emplace("metrics", 8080);
+  return ports;
+}
+
+Ports DeclaredServePorts(const Cluster& cluster) {
+  Ports ports = HeadPorts(cluster);
+  std::erase_if(ports, [](const auto& port) {
+    return port.first != "serve" && !port.first.starts_with("serve-");
+  });
   return ports;
 }
 
@@ -77,14 +87,14 @@ Json BuildHeadService(const Cluster& cluster) {
       cluster, cluster.NewChild(Kind::kService, cluster.HeadServiceName(), cluster.HeadLabels()));
 }
 
-Json BuildJobService(const Object& job, const Cluster& cluster) {
-  const std::string name = job.name();
+Json BuildOwnersHeadService(Kind kind, const Object& owner, const Cluster& cluster) {
+  const std::string name = owner.name();
   Json service = NewObject(Kind::kService, {.name = name + "-head-svc"},
                            ToStringMap({{label::kOriginName, name},
-                                        {label::kOriginKind, "RayJob"},
+                                        {label::kOriginKind, NameOf(kind)},
                                         {label::kNodeType, "head"},
                                         {label::kIdentifier, Identifier(name, "head")}}));
-  SetController(service, Kind::kRayJob, job);
+  SetController(service, kind, owner);
   service = ServiceForHead(cluster, std::move(service));
   // Any nodePort or clusterIP that the user chose is already taken by the cluster's head Service.
   for (Json& port : MakeArray(At(service, {"spec", "ports"}))) MakeObject(port).erase("nodePort");
@@ -116,19 +126,23 @@ std::optional<Json> BuildSubdomainService(const Cluster& cluster) {
   return service;
 }
 
-std::optional<Json> BuildServeService(const Cluster& cluster) {
-  if (cluster.object.Annotation(annotation::kServeService) != "true") return std::nullopt;
-  Ports ports = HeadPorts(cluster);
-  std::erase_if(ports, [](const auto& port) {
-    return port.first != "serve" && !port.first.starts_with("serve-");
-  });
-  if (ports.empty()) ports["serve"] = 8000;
+bool DeclaresServePort(const Cluster& cluster) { return !DeclaredServePorts(cluster).empty(); }
+
+JsonArray ServePorts(const Cluster& cluster) {
+  Json spec;
+  AddPorts(spec, DeclaresServePort(cluster) ? DeclaredServePorts(cluster)
+                                            : Ports{{"serve", kDefaultServePort}});
+  return MakeArray(At(spec, {"ports"}));
+}
+
+Json BuildServeService(const Cluster& cluster) {
   Json service = cluster.NewChild(Kind::kService, cluster.name + "-serve-svc",
                                   ToStringMap({{label::kOriginName, cluster.name},
                                                {label::kOriginKind, "RayCluster"},
                                                {label::kServe, cluster.name + "-serve"}}));
   At(service, {"spec", "selector", label::kCluster}) = cluster.name;
-  AddPorts(At(service, {"spec"}), ports);
+  if (ServesRayService(cluster)) At(service, {"spec", "selector", label::kServe}) = "true";
+  At(service, {"spec", "ports"}) = ServePorts(cluster);
   return service;
 }
 

@@ -50,7 +50,9 @@ TEST(RayServices, TheHeadsFollowsTheSpec) {
 }
 
 TEST(RayServices, TheJobsSelectsTheHeadWithoutClaimingItsAddresses) {
-  const auto for_job = [](const Cluster& cluster) { return BuildJobService(SampleJob(), cluster); };
+  const auto for_job = [](const Cluster& cluster) {
+    return BuildOwnersHeadService(Kind::kRayJob, SampleJob(), cluster);
+  };
   EXPECT_TRUE(Has(Build(for_job), R"(
     metadata: {name: j-head-svc, ownerReferences: [{uid: j-uid}],
                labels: {ray.io/originated-from-cr-name: j, ray.io/identifier: j-head,

@@ -20,15 +20,21 @@ void EraseScheduling(Json& group) {
 
 std::string OperatorVersion() { return Format("heliostat-{}", kVersion); }
 
-std::string SpecHash(const Cluster& cluster) {
-  Json spec = cluster.spec.fields.json();
-  Erase(spec, "upgradeStrategy suspend");
-  EraseScheduling(At(spec, {"headGroupSpec"}));
-  for (Json& group : MakeArray(At(spec, {"workerGroupSpecs"}))) {
+bool IsOurVersion(std::string_view version) { return version.starts_with("heliostat-"); }
+
+Json WithoutScaling(JsonView spec) {
+  Json rest = spec.json();
+  Erase(rest, "upgradeStrategy suspend");
+  EraseScheduling(At(rest, {"headGroupSpec"}));
+  for (Json& group : MakeArray(At(rest, {"workerGroupSpecs"}))) {
     Erase(group, "replicas minReplicas maxReplicas scaleStrategy suspend");
     EraseScheduling(group);
   }
-  return HashSpec(spec);
+  return rest;
+}
+
+std::string SpecHash(const Cluster& cluster) {
+  return HashSpec(WithoutScaling(cluster.spec.fields));
 }
 
 bool NeedsRecreation(const Cluster& cluster, const Object& head, Plan& plan) {

@@ -6,6 +6,19 @@
 namespace heliostat {
 namespace {
 
+// Extracts the package installer's error line from the tracebacks around it.
+std::string InstallerError(std::string_view message) {
+  Strings errors;
+  std::string last;
+  for (const std::string& raw : Split(message, '\n')) {
+    const std::string_view line = Trim(raw);
+    if (line.starts_with("ERROR: ") || line.starts_with("error: ") || line.starts_with("× "))
+      errors.emplace_back(line);
+    if (!line.empty()) last = line;
+  }
+  return errors.empty() ? last : errors.back();
+}
+
 // Returns the rest of the line after `label`.
 std::string ValueAfter(std::string_view text, std::string_view label) {
   return std::string(Trim(Cut(Cut(text, label).after, "\n").before));
@@ -45,6 +58,13 @@ Trouble ClientServerFailed(Evidence& evidence, const std::string& pod, std::stri
            std::move(remedy), std::move(quote)}};
 }
 
+Trouble RuntimeEnvFailed(std::string_view details) {
+  return {{cause::kRuntimeEnv, "",
+           "The runtime env could not be set up: " + InstallerError(details),
+           "Correct the runtime env, or see that the pods can reach what it names",
+           std::string(LastLines(details, 10))}};
+}
+
 RuleResult MissingObject(const std::string& pod, const std::string& message) {
   const std::string lower = Lower(message);
   const std::string who = pod.empty() ? "A pod" : "Pod " + pod;
@@ -55,13 +75,13 @@ RuleResult MissingObject(const std::string& pod, const std::string& message) {
     return Trouble{
         {cause::kMissingObject, pod,
          Format("{} needs the {} \"{}\", which does not exist", who, NameOf(kind), name.before),
-         "Create it in the job's namespace, and the job will go on", message}};
+         "Create it in the pod's namespace, and the pod will start", message}};
   }
   for (const char* marker : {"couldn't find key", "references non-existent", "\" has no key \""}) {
     if (!lower.contains(marker)) continue;
     return Trouble{{cause::kMissingObject, pod,
                     Format("{} needs a key that its ConfigMap or Secret lacks", who),
-                    "Add the key, and the job will go on", message}};
+                    "Add the key, and the pod will start", message}};
   }
   return std::nullopt;
 }

@@ -101,6 +101,11 @@ Trouble Infeasible(Evidence& evidence, std::string_view who, JsonView demand) {
 
 }  // namespace
 
+RuleResult ExplainInfeasibleDemand(Evidence& evidence, std::string_view who, JsonView demand) {
+  return IsInfeasible(evidence, demand) ? RuleResult(Infeasible(evidence, who, demand))
+                                        : std::nullopt;
+}
+
 RuleResult ExplainDemands(Evidence& evidence) {
   // This is many times longer than a ready pod takes to appear in Ray's list of nodes.
   constexpr Duration kNodeRegistrationTime = 20s;
@@ -120,8 +125,9 @@ RuleResult ExplainDemands(Evidence& evidence) {
   // Ray does not say which job a demand belongs to, so shared clusters are skipped.
   if (evidence.driver_status != "RUNNING" || !context.spec.owns_cluster()) return std::nullopt;
   for (const JsonView demand : evidence.Ask(AskRay(context, Topic::kRayDemands)).Items()) {
-    if (IsInfeasible(evidence, demand))
-      return Infeasible(evidence, "A task, actor or placement group", demand);
+    if (RuleResult found =
+            ExplainInfeasibleDemand(evidence, "A task, actor or placement group", demand))
+      return found;
   }
   return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include "api/core/pod.h"
 #include "api/labels.h"
 #include "plan/diagnosis/rules.h"
+#include "plan/pods/container.h"
 
 namespace heliostat {
 namespace {
@@ -124,6 +125,40 @@ std::optional<Trouble> Diagnose(Evidence& evidence) {
   found->is_permanent = found->is_permanent && found->is_settled && MayFailJob(evidence, diagnosis);
   diagnosis.summary = Truncate(HideSecrets(diagnosis.summary, evidence.context.job), false);
   diagnosis.evidence = Truncate(HideSecrets(diagnosis.evidence, evidence.context.job), true);
+  return found;
+}
+
+Object JobWaitingFor(const Object& cluster) {
+  Json job = NewObject(Kind::kRayJob, cluster.key());
+  CopyFields(At(job, {"metadata"}), cluster.metadata(), "uid creationTimestamp");
+  At(job, {"spec", "clusterSelector", label::kCluster}) = cluster.name();
+  At(job, {"status"}) = JsonObject{{"jobDeploymentStatus", "Initializing"},
+                                   {"rayClusterName", cluster.name()},
+                                   {"startTime", FormatTime(cluster.created())}};
+  return Object(std::move(job));
+}
+
+std::optional<Trouble> DiagnoseServe(const World& world, const Settings& settings,
+                                     const Object& cluster, const ServeReport& report, Plan& plan) {
+  World of_job = world;
+  of_job.self = JobWaitingFor(cluster);
+  const JobContext context(of_job, settings);
+  Evidence evidence(context);
+  // A replica that has no room is a consequence of a pod that does not start.
+  RuleResult found = ExplainFailedApplication(report);
+  if (!found) found = ApplyRules(evidence);
+  if (!IsKnown(found) || found->is_past) {
+    if (RuleResult pending = ExplainPendingReplica(evidence, report)) found = std::move(pending);
+  }
+  std::ranges::copy(evidence.questions(), std::back_inserter(plan.questions));
+  if (const std::optional<Time> due = evidence.requeue_at()) plan.RequeueAt(*due);
+  if (!found || found->is_past) return std::nullopt;
+  found->is_permanent = found->is_permanent && found->is_settled;
+  const auto hide = [&](const std::string& text) {
+    return HideSecretsOf(report.asked.config, world.self, text);
+  };
+  found->diagnosis.summary = Truncate(hide(found->diagnosis.summary), false);
+  found->diagnosis.evidence = Truncate(hide(found->diagnosis.evidence), true);
   return found;
 }
 

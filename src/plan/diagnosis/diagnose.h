@@ -24,6 +24,11 @@ inline constexpr const char* kRuntimeEnv = "RuntimeEnvFailed";
 inline constexpr const char* kInfeasible = "InfeasibleResources";
 inline constexpr const char* kEvicted = "Evicted";
 inline constexpr const char* kSubmitter = "SubmitterCannotStart";
+inline constexpr const char* kServeConfigRefused = "ServeConfigRefused";
+inline constexpr const char* kApplicationFailed = "ApplicationFailed";
+inline constexpr const char* kReplicaFailed = "ReplicaFailed";
+inline constexpr const char* kReplicaPending = "ReplicaPending";
+inline constexpr const char* kHealthCheck = "HealthCheckFailed";
 inline constexpr const char* kUnknown = "Unknown";
 }  // namespace cause
 
@@ -38,5 +43,14 @@ struct Trouble {
 // Returns the likeliest reason why the job is stuck or has failed, with secrets masked. Returns
 // nullopt for a healthy job, and for a driver that failed because of the user's program.
 std::optional<Trouble> Diagnose(Evidence& evidence);
+
+// Returns a RayJob that waits for `cluster`, so that Diagnose can explain a cluster that has no
+// job.
+Object JobWaitingFor(const Object& cluster);
+
+// Returns the likeliest reason why a cluster of the RayService `world.self` does not serve. The
+// lookups that the rules need are added to `plan`.
+std::optional<Trouble> DiagnoseServe(const World& world, const Settings& settings,
+                                     const Object& cluster, const ServeReport& report, Plan& plan);
 
 }  // namespace heliostat

@@ -35,11 +35,18 @@ RuleResult ExplainUnreadyPod(Evidence& evidence, const Object& pod);
 RuleResult ExplainSubmitter(Evidence& evidence);
 RuleResult ExplainFailedDriver(Evidence& evidence);
 RuleResult ExplainDemands(Evidence& evidence);
+// Matches if no group can ever offer `demand`, which is {resource: amount}.
+RuleResult ExplainInfeasibleDemand(Evidence& evidence, std::string_view who, JsonView demand);
+// Explains a config that Ray refuses, and an application that has failed or is unhealthy.
+RuleResult ExplainFailedApplication(const ServeReport& report);
+RuleResult ExplainPendingReplica(Evidence& evidence, const ServeReport& report);
 
 // These build the messages for causes that more than one rule can detect.
 Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std::string& symptom,
                           std::string quote);
 Trouble ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote);
+// `details` are Ray's message about the set-up.
+Trouble RuntimeEnvFailed(std::string_view details);
 RuleResult MissingObject(const std::string& pod, const std::string& message);
 // `where` is the process that found the mismatch, such as "Pod x".
 RuleResult VersionMismatch(const std::string& pod, const std::string& where, std::string_view log);

@@ -220,8 +220,9 @@ bool AwaitJobId(JobContext& ctx) {
 }
 
 void KeepService(JobContext& ctx, const Cluster& target) {
-  Action service = Action::Create(Kind::kService, BuildJobService(ctx.job, target), "Service",
-                                  "clients find the job's head by it");
+  Action service =
+      Action::Create(Kind::kService, BuildOwnersHeadService(Kind::kRayJob, ctx.job, target),
+                     "Service", "clients find the job's head by it");
   At(service.updates, {"spec", "selector"}) = JsonView(service.body)["spec"]["selector"].json();
   ctx.plan.Apply(ctx.world, std::move(service));
 }

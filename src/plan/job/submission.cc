@@ -129,12 +129,16 @@ Json BuildSubmission(const Object& job, const std::string& job_id, const std::st
 }
 
 std::string HideSecrets(std::string text, const Object& job) {
+  return HideSecretsOf(JsonView(BuildSubmission(job, "", ""))["runtime_env"], job, std::move(text));
+}
+
+std::string HideSecretsOf(JsonView request, const Object& owner, std::string text) {
   constexpr std::string_view kMask = "***";
   Strings secrets;
-  GatherSecrets("", JsonView(BuildSubmission(job, "", ""))["runtime_env"], secrets);
-  // Masking part of the job's name would garble its pods' names, and the name is public anyway.
+  GatherSecrets("", request, secrets);
+  // Masking part of the owner's name would garble its pods' names, and the name is public anyway.
   std::erase_if(secrets, [&](const std::string& secret) {
-    return job.name().contains(secret) || job.ns().contains(secret);
+    return owner.name().contains(secret) || owner.ns().contains(secret);
   });
   std::ranges::sort(secrets, std::greater(), &std::string::size);
   for (const std::string& secret : secrets) {

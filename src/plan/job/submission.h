@@ -37,5 +37,7 @@ Json UnexpandedSubmission(const Object& job, const std::string& job_id);
 
 // Masks in `text` every value of the job's runtime env that may be a secret.
 std::string HideSecrets(std::string text, const Object& job);
+// Does the same for the runtime envs within `request`, which `owner` sends to Ray.
+std::string HideSecretsOf(JsonView request, const Object& owner, std::string text);
 
 }  // namespace heliostat

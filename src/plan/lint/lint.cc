@@ -23,6 +23,10 @@ constexpr Rule kClusterRules[] = {{"TpuTopologyMismatch", lint::CheckTopology},
                                   {"UnknownStartFlag", lint::CheckStartFlags},
                                   {"HeadOnlyFlag", lint::CheckHeadOnlyFlags},
                                   {"UnknownPodField", lint::CheckPodFields}};
+constexpr Rule kServiceRules[] = {{"UnknownServeKey", lint::CheckServeKeys},
+                                  {"ServePortMismatch", lint::CheckServePort},
+                                  {"NoServeEndpoint", lint::CheckProxyLocation}};
+
 // These rules run only before submission. Afterwards the pods show whether there is a problem.
 constexpr Rule kPreflightRules[] = {{"HeadTooSmall", lint::CheckHeadSize},
                                     {"ObjectStoreTooSmall", lint::CheckObjectStore},
@@ -43,8 +47,7 @@ void ApplyJobRules(Kind kind, const Field& job) {
 // Returns the spec of the object's own cluster, or an absent field if the object has none.
 Field ClusterOf(Kind kind, JsonView object, Problems& problems) {
   if (!OwnClusterSpec(kind, object).exists()) return {JsonView(), problems};
-  const Field spec = WorkloadSpec(kind, Field(object, problems));
-  return HasJobSpec(kind) ? spec["rayClusterSpec"] : spec;
+  return ClusterSpecField(kind, Field(object, problems));
 }
 
 }  // namespace
@@ -65,6 +68,7 @@ Problems Lint(Kind kind, JsonView object) {
   Problems problems;
   const Field root(object, problems);
   if (HasJobSpec(kind)) ApplyJobRules(kind, root);
+  if (kind == Kind::kRayService) Apply(kServiceRules, root["spec"]);
   if (kind == Kind::kRayCronJob) {
     // Nothing adds clean-up to a scheduled job, so each tick would leave one more cluster running.
     lint::CheckCleanUp(WorkloadSpec(kind, root).Under(kClusterLeftRunning));

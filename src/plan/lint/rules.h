@@ -19,6 +19,11 @@ void CheckSubmitterFields(const Field& spec);
 
 void CheckScheduleComes(const Field& cron_job);
 
+// These checks take a RayService's `spec`.
+void CheckServeKeys(const Field& spec);
+void CheckServePort(const Field& spec);
+void CheckProxyLocation(const Field& spec);
+
 // These checks take a cluster's spec.
 void CheckTopology(const Field& spec);
 void CheckHeadCpus(const Field& spec);

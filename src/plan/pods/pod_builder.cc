@@ -9,6 +9,7 @@
 #include "plan/pods/container.h"
 #include "plan/pods/ray_defaults.h"
 #include "plan/pods/resources.h"
+#include "plan/pods/serve.h"
 
 namespace heliostat {
 namespace {
@@ -99,6 +100,10 @@ void AddRayVariables(const Cluster& cluster, const GroupSpec& group, const std::
   AddAuthVariables(cluster, container);
 }
 
+int64_t AgentPort(const StringMap& params) {
+  return ParseInt(Lookup(params, "dashboard-agent-listen-port")).value_or(52365);
+}
+
 // The kubelet probes Ray's dashboard agent directly, every second from the start, so a pod is Ready
 // as soon as Ray is. The thresholds tolerate as long an outage as KubeRay's do.
 void AddProbes(const Cluster& cluster, const GroupSpec& group, const StringMap& params,
@@ -106,9 +111,8 @@ void AddProbes(const Cluster& cluster, const GroupSpec& group, const StringMap& 
   // A local pod's Ray version is unknown, so its probe uses the path that every version serves.
   const bool has_joint_check =
       cluster.settings.can.images && cluster.spec.RayVersionOf(group) >= RayVersion{2, 53};
-  const JsonObject request{
-      {"path", has_joint_check ? "/api/healthz" : "/api/local_raylet_healthz"},
-      {"port", ParseInt(Lookup(params, "dashboard-agent-listen-port")).value_or(52365)}};
+  const JsonObject request{{"path", has_joint_check ? "/api/healthz" : "/api/local_raylet_healthz"},
+                           {"port", AgentPort(params)}};
   const auto add = [&](std::string_view probe, int delay, int period, int failures) {
     if (JsonView(container)[probe].exists()) return;
     At(container, {probe}) = JsonObject{{"httpGet", request},
@@ -167,6 +171,7 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   if (!JsonView(ray)["ports"].Find("name", "metrics").exists()) {
     Append(ray, "ports", JsonObject{{"name", "metrics"}, {"containerPort", 8080}});
   }
+  if (ServesRayService(cluster)) PrepareForServe(cluster, group, AgentPort(params), pod, ray);
   if (settings.inject_probes) AddProbes(cluster, group, params, ray);
   AddSharedMemory(params, spec, ray);
   FirstContainer(spec) = std::move(ray);

@@ -6,7 +6,7 @@
 namespace heliostat {
 
 // Adds the pod's token to a request to Ray's dashboard, and translates the paths and addresses in a
-// job submission. Does nothing for a pod that runs in namespaces.
+// job submission or a Serve config. Does nothing for a pod that runs in namespaces.
 void AdaptRequest(const Loopback& loopback, HttpRequest& request);
 
 }  // namespace heliostat

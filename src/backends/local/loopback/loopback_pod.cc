@@ -4,11 +4,14 @@
 
 #include "api/core/name_rules.h"
 #include "api/core/pod.h"
+#include "api/labels.h"
+#include "api/service/serve_config.h"
 #include "backends/local/addresses.h"
 #include "backends/local/loopback/translation.h"
 #include "backends/local/pod_environment.h"
 #include "backends/local/pod_values.h"
 #include "base/encoding.h"
+#include "base/json/text.h"
 
 namespace heliostat {
 namespace {
@@ -18,7 +21,7 @@ constexpr std::string_view kRayShim =
     ;
 
 // The offset of each of the head's ports in the cluster's PortBlock.
-enum HeadPort : uint8_t { kGcs, kDashboard, kClient };
+enum HeadPort : uint8_t { kGcs, kDashboard, kClient, kServe };
 
 Result<> Link(const Path& link, const Path& target) {
   TRY(MakeDirectories(link.parent_path()));
@@ -65,6 +68,8 @@ LoopbackPod::LoopbackPod(const Object& pod, const Object& cluster, const PodFold
   declare(kDashboard, "dashboard-port", "dashboard", 8265);
   declare(kClient, "ray-client-server-port", "client", 10001);
 
+  if (const Result<Json> options = ParseJson(cluster.Annotation(annotation::kProxyOptions)))
+    head_ports_[static_cast<int>(ProxyPortOf(*options))] = loopback.cluster_ports + kServe;
   if (IsHead(pod)) loopback.ports = head_ports_;
   const std::optional<int64_t> agent =
       RayStartNumber(pod["spec"]["containers"][0], "dashboard-agent-listen-port");

@@ -106,4 +106,20 @@ Result<> RunSupervisor(const PodFolder& folder) {
   return RemoveTree(folder.files());
 }
 
+Result<Fd> SendToSupervisor(const PodFolder& folder, std::string_view request) {
+  TRY_ASSIGN(Fd connection, ConnectUnix(folder.socket()));
+  TRY(SendUnixMessage(connection.get(), request));
+  return connection;
+}
+
+// Only a process inside the pod's network can make a socket there.
+Async<Fd> OpenSocketInPod(IoLoop& loop, PodFolder folder) {
+  CO_TRY_ASSIGN(Fd connection, SendToSupervisor(folder, supervisor::kSocket));
+  Descriptor supervisor(loop, std::move(connection));
+  CO_TRY_ASSIGN(UnixMessage reply, co_await ReceiveUnixMessage(supervisor));
+  if (reply.descriptors.empty())
+    co_return Fail(Code::kUnavailable, "the supervisor has no socket to give");
+  co_return std::move(reply.descriptors[0]);
+}
+
 }  // namespace heliostat

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "backends/local/home.h"
+#include "net/io_loop.h"
 
 namespace heliostat {
 
@@ -23,5 +24,9 @@ Result<> SpawnSupervisor(const PodFolder& folder, const std::string& path);
 
 // Runs the supervisor, as `heliostat internal pod`.
 Result<> RunSupervisor(const PodFolder& folder);
+
+// Sends one of the requests above, and returns the connection on which the answers come.
+Result<Fd> SendToSupervisor(const PodFolder& folder, std::string_view request);
+Async<Fd> OpenSocketInPod(IoLoop& loop, PodFolder folder);
 
 }  // namespace heliostat

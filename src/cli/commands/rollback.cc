@@ -1,0 +1,35 @@
+#include "cli/commands/commands.h"
+#include "cli/object_command.h"
+#include "cli/output/console.h"
+#include "cli/service_runner.h"
+
+namespace heliostat {
+namespace {
+
+class RollbackCommand : public ObjectCommand {
+ public:
+  RollbackCommand() : ObjectCommand({Kind::kRayService}) {}
+
+  void Declare(Flags& flags) override {
+    ObjectCommand::Declare(flags);
+    flags.Add("--to-revision", revision_, "Which revision, if not the last other one that served");
+    flags.Add("--no-wait", no_wait_, "Return without waiting for it to serve");
+  }
+
+ private:
+  Async<int> RunOn(Target& target, FoundObject found) override {
+    CO_TRY_ASSIGN(Rollback rollback, co_await RollBackService(target, found.object, revision_));
+    Print(
+        Format("service/{} rolled back to revision {}\n", found.object.name(), rollback.revision));
+    co_return no_wait_ ? 0 : co_await AwaitRollout(target, rollback.service);
+  }
+
+  std::optional<int64_t> revision_;
+  bool no_wait_ = false;
+};
+
+}  // namespace
+
+SubcommandPtr MakeRollback() { return std::make_unique<RollbackCommand>(); }
+
+}  // namespace heliostat
