@@ -68,7 +68,8 @@ install_tidy() { install_packages clang-tidy-19 clang-tools-19; }
 
 install_ray() {
   install_packages bubblewrap iproute2 slirp4netns
-  install_python .venv "ray[serve]==$RAY_VERSION"
+  # Ray Serve 2.54 cannot deploy anything with protobuf 7.
+  install_python .venv "ray[serve]==$RAY_VERSION" "protobuf<7"
 }
 
 install_pytest() { install_python .venv "pytest==8.*" "pytest-timeout==2.*" "PyYAML==6.*"; }

@@ -28,6 +28,8 @@ Cache::Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Sett
     AddWatch(store, {.kind = controller.kind, .trim = controller.trim});
     for (const auto* list : {&controller.owns, &controller.watches}) {
       for (const Watch& watch : *list) {
+        if ((watch.is_required || watch.is_listed) && watch.index_label != kByName)
+          by_label_[{watch.kind, watch.index_label}];
         if (watch.needs == nullptr || settings.can.*watch.needs) AddWatch(store, watch);
       }
     }
@@ -36,8 +38,6 @@ Cache::Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Sett
 
 // Controllers that watch the same objects share an informer, which trims as the first one asks.
 void Cache::AddWatch(ObjectStore& store, const Watch& watch) {
-  if ((watch.is_required || watch.is_listed) && watch.index_label != kByName)
-    by_label_[{watch.kind, watch.index_label}];
   if (watch.is_optional) optional_.insert(watch.kind);
   const auto is_same = [&](const Informer& informer) {
     return informer.scope().kind == watch.kind && informer.scope().labels == watch.selector;

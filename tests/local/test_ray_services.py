@@ -33,6 +33,15 @@ def kill_the_operator(cli):
     os.kill(cli.service_pid(), signal.SIGKILL)
 
 
+def answer_as(cli, url):
+    """Only the user who owns the service may connect to it."""
+    os.seteuid(cli.user or 0)
+    try:
+        return answer(url)
+    finally:
+        os.seteuid(0)
+
+
 def listening_addresses():
     with open("/proc/net/tcp") as table:
         return {row[1].split(":")[0] for row in map(str.split, table) if row[3] == "0A"}
@@ -47,7 +56,8 @@ def test_shipped_code_is_served_updated_and_rolled_back(cli):
     cli.apply(CODE)
     run = cli.start_run(manifest, "--working-dir", code)
     url = run.stdout.readline().strip()
-    assert answer(url) == "1a"
+    assert answer_as(cli, url) == "1a"
+    assert answer(url) == ("" if cli.user else "1a")
     await_text(run.stdout, "Echo has started")
     assert "(echo.Echo " in cli("logs", NAME).stdout
     assert listening_addresses() == {"0100007F"}
@@ -62,10 +72,10 @@ def test_shipped_code_is_served_updated_and_rolled_back(cli):
     diagnosis = await_cause(cli, "ApplicationFailed")
     assert "shipped.py\", line 1" in diagnosis["evidence"]
     assert f"`heliostat rollback {NAME}` returns to revision 1" in diagnosis["remedy"]
-    assert answer(url) == "1a"
+    assert answer_as(cli, url) == "1a"
 
     assert cli("rollback", NAME).stdout == f"service/{NAME} rolled back to revision 1\n"
-    assert answer(url) == "1a"
+    assert answer_as(cli, url) == "1a"
     assert [bool(each["servedAt"]) for each in why(cli)["revisions"]] == [True, False, True]
     assert cluster_names(cli) == first
 

@@ -15,7 +15,10 @@ constexpr std::string_view kUsage = R"(usage: simulate COMMAND...
   faults            give every write of each clean scenario each of the four faults
   seeds FIRST-LAST  run these random scenarios
   crons FIRST-LAST  run these random scenarios of a RayCronJob
-  replay RUN        print the trace of a seed, cron-SEED, a SCENARIO or a SCENARIO/WRITE/FAULT
+  services FIRST-LAST
+                    run these random scenarios of a RayService
+  replay RUN        print the trace of a seed, cron-SEED, service-SEED, a SCENARIO, or a
+                    SCENARIO/WRITE/FAULT
 )";
 
 void Print(std::string_view text) {
@@ -26,6 +29,7 @@ void Print(std::string_view text) {
 std::optional<Scenario> FindScenario(std::string_view run) {
   if (const std::optional<int64_t> seed = ParseInt(run)) return RandomScenario(*seed);
   if (const auto seed = ParseInt(Cut(run, "cron-").after)) return RandomSchedule(*seed);
+  if (const auto seed = ParseInt(Cut(run, "service-").after)) return RandomService(*seed);
   const Strings parts = Split(run, '/');
   for (Scenario& scenario : CleanScenarios()) {
     if (parts.empty() || scenario.name != parts[0]) continue;
@@ -67,8 +71,9 @@ class Campaign {
   bool Replay(std::string_view run) {
     const std::optional<Scenario> scenario = FindScenario(run);
     if (!scenario) return false;
-    Print(Format("job: {}\ncluster: {}\ncron job: {}\n", WriteJson(scenario->job),
-                 WriteJson(scenario->cluster), WriteJson(scenario->cron_job)));
+    Print(Format("job: {}\ncluster: {}\ncron job: {}\nservice: {}\n", WriteJson(scenario->job),
+                 WriteJson(scenario->cluster), WriteJson(scenario->cron_job),
+                 WriteJson(scenario->service)));
     Print(Format("ending: {}\n", Run(run, *scenario, /*tracing=*/true).ending));
     return true;
   }
@@ -119,10 +124,12 @@ int Main(const Strings& words) {
     if (command == "faults") {
       campaign.EnumerateFaults();
     } else {
-      understood = ++at < words.size() &&
-                   ((command == "seeds" && campaign.RunSeeds(words[at], "", RandomScenario)) ||
-                    (command == "crons" && campaign.RunSeeds(words[at], "cron-", RandomSchedule)) ||
-                    (command == "replay" && campaign.Replay(words[at])));
+      understood =
+          ++at < words.size() &&
+          ((command == "seeds" && campaign.RunSeeds(words[at], "", RandomScenario)) ||
+           (command == "crons" && campaign.RunSeeds(words[at], "cron-", RandomSchedule)) ||
+           (command == "services" && campaign.RunSeeds(words[at], "service-", RandomService)) ||
+           (command == "replay" && campaign.Replay(words[at])));
     }
   }
   if (understood) return campaign.Close();

@@ -10,20 +10,25 @@ namespace {
 constexpr Duration kLongestOutage = 1500ms;
 constexpr Duration kLongestOverlap = 5s;
 
-// The way to the dashboard in one pod.
+// The way to the dashboard, or to the Serve proxy, in one pod.
 class Dashboard : public Http {
  public:
-  Dashboard(Stage& stage, Wire& wire, ModelRay& ray, std::string pod)
-      : stage_(stage), wire_(wire), ray_(ray), pod_(std::move(pod)) {}
+  Dashboard(Stage& stage, Wire& wire, ModelRay& ray, ModelServe& serve, Key pod)
+      : stage_(stage), wire_(wire), ray_(ray), serve_(serve), pod_(std::move(pod)) {}
 
   Async<HttpResponse> Send(HttpRequest request, BodySink /*sink*/) override {
     if (stage_.curse == Curse::kRayUnreachable) co_await std::suspend_always();
+    if (request.target == "/-/healthz") {
+      co_await wire_.Travel();
+      co_return serve_.AnswerProbe(pod_);
+    }
     // A connection leads to one life of Ray, and dies with it.
-    const std::shared_ptr<Session> session = ray_.SessionIn(pod_);
+    const std::shared_ptr<Session> session = ray_.SessionIn(pod_.name);
     if (stage_.now() < ray_.hung_until) co_await stage_.loop.Sleep(ray_.hung_until - stage_.now());
-    if (request.method == "POST") {
-      co_return co_await wire_.Write<HttpResponse>(
-          "POST " + request.target, Serve(session, request), HttpResponse{.status = 409});
+    if (request.method != "GET") {
+      co_return co_await wire_.Write<HttpResponse>(request.method + " " + request.target,
+                                                   Serve(session, request),
+                                                   HttpResponse{.status = 409});
     }
     co_await wire_.Travel();
     Result<HttpResponse> response = co_await Serve(session, request);
@@ -34,13 +39,16 @@ class Dashboard : public Http {
  private:
   Async<HttpResponse> Serve(const std::shared_ptr<Session>& session, const HttpRequest& request) {
     if (!session || !session->is_up) co_return Fail(Code::kUnavailable, "connection refused");
+    if (std::optional<HttpResponse> response = serve_.Answer(*session, request))
+      co_return *std::move(response);
     co_return ray_.Answer(session, request);
   }
 
   Stage& stage_;
   Wire& wire_;
   ModelRay& ray_;
-  std::string pod_;
+  ModelServe& serve_;
+  Key pod_;
 };
 
 }  // namespace
@@ -59,7 +67,7 @@ class Operators::Process : public Backend {
 
   ObjectStore& store() override { return store_; }
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {
-    return std::make_unique<Dashboard>(all_.stage_, wire_, all_.ray_, endpoint.pod.name);
+    return std::make_unique<Dashboard>(all_.stage_, wire_, all_.ray_, all_.serve_, endpoint.pod);
   }
   Async<std::string> ReadLogTail(Key /*pod*/, std::string /*container*/,
                                  bool /*previous*/) override {
@@ -80,8 +88,8 @@ class Operators::Process : public Backend {
   Engine engine_;
 };
 
-Operators::Operators(Stage& stage, ModelRay& ray, Referee& referee)
-    : stage_(stage), ray_(ray), referee_(referee) {
+Operators::Operators(Stage& stage, ModelRay& ray, ModelServe& serve, Referee& referee)
+    : stage_(stage), ray_(ray), serve_(serve), referee_(referee) {
   stage.Observe([this](Kind kind, const Change& /*change*/) {
     if (kind == Kind::kRayJob && deposed_ && IsTearingDown()) Kill(deposed_.get());
   });

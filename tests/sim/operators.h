@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sim/model_ray.h"
+#include "sim/model_serve.h"
 #include "sim/referee.h"
 #include "sim/wire.h"
 
@@ -11,7 +11,7 @@ namespace heliostat::sim {
 // The operator's processes, each with the production engine. One that crashes is succeeded.
 class Operators {
  public:
-  Operators(Stage& stage, ModelRay& ray, Referee& referee);
+  Operators(Stage& stage, ModelRay& ray, ModelServe& serve, Referee& referee);
   ~Operators();
 
   void Crash();
@@ -30,6 +30,7 @@ class Operators {
 
   Stage& stage_;
   ModelRay& ray_;
+  ModelServe& serve_;
   Referee& referee_;
   Traffic traffic_;
   int64_t started_ = 0;

@@ -35,7 +35,8 @@ Referee::Referee(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray), replic
     if (change.type == Change::Type::kAdded && object.controller().Is(Kind::kRayCronJob) &&
         stage_.now() <= two_leaders_until_)
       made_under_two_leaders_.insert(object.uid());
-    if (kind == Kind::kRayCluster) job_of_cluster_[object.name()] = object.controller().uid;
+    if (kind == Kind::kRayCluster && object.controller().Is(Kind::kRayJob))
+      job_of_cluster_[object.name()] = object.controller().uid;
   });
 }
 
@@ -85,7 +86,7 @@ void Referee::JudgeDeletion(Kind kind, const Object& target) {
   const bool is_ours = kind == Kind::kRayJob
                            ? target["spec"]["deletionStrategy"].exists() &&
                                  target["status"]["jobStatus"].Text() == driver::kSucceeded
-                           : owner == "RayJob" || owner == "RayCluster";
+                           : owner == "RayJob" || owner == "RayCluster" || owner == "RayService";
   if (!is_ours) {
     stage_.Violate("only-ours", "{} {} is not the operator's to delete", NameOf(kind),
                    target.name());

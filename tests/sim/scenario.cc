@@ -70,6 +70,30 @@ Json CronJob(std::string_view schedule, std::string_view annotations, std::strin
   return cron_job;
 }
 
+// `strategy` is a value of upgradeStrategy.type or of our annotation, or else "Gateway".
+Json Service(std::string_view strategy, int64_t workers = 1, int64_t delay_seconds = 2) {
+  Json service =
+      Fields(Format("metadata: {{name: s, namespace: ns, annotations: {{heliostat/upgrade-timeout: "
+                    "70s, heliostat/drain-timeout: 60s}}}}, "
+                    "spec: {{serveConfigV2: 'applications: [{{name: app, import_path: "
+                    "\"v0:app\"}}]', rayClusterDeletionDelaySeconds: {}}}",
+                    delay_seconds));
+  const bool has_steps = strategy == "Gateway" || strategy == "RollingUpdate";
+  At(service, {"spec", "rayClusterConfig"}) =
+      ClusterSpecOf({.replicas = workers, .autoscaling = has_steps});
+  if (strategy == "Gateway") {
+    At(service, {"spec", "upgradeStrategy"}) = Fields(
+        Format("type: NewClusterWithIncrementalUpgrade, clusterUpgradeOptions: {{gatewayClassName: "
+               "g, maxSurgePercent: {}, stepSizePercent: 25, intervalSeconds: 1}}",
+               kSurge));
+  } else if (strategy != "NewCluster") {
+    At(service, {"metadata", "annotations", "heliostat/upgrade-strategy"}) = strategy;
+    if (has_steps)
+      At(service, {"metadata", "annotations", "heliostat/max-surge"}) = std::to_string(kSurge);
+  }
+  return service;
+}
+
 Json RandomJob(Dice& dice, const ClusterSize& size, bool is_shared) {
   std::vector<std::string_view> patches = {dice.Pick(
       {kHttp, kHttp, kK8sJob, kK8sJob, kOwnSubmitter, kInteractive, is_shared ? kHttp : kSidecar})};
@@ -180,6 +204,30 @@ std::vector<Scenario> CleanScenarios() {
        .cron_job = CronJob("* * * * *", "", kShutdown),
        .steps = {{kNone, kClockForward}, {kNone, kPauseSchedule, 25s}},
        .ending = "1 scheduled job, 1 driver"},
+      {.name = "new-cluster",
+       .service = Service("NewCluster"),
+       .steps = {{kServing, kEditClusterConfig}},
+       .ending = "Complete on cluster 2 of 2"},
+      {.name = "in-place",
+       .service = Service("NewCluster"),
+       .steps = {{kServing, kEditServeConfig}},
+       .ending = "Complete on cluster 1 of 1"},
+      {.name = "bad-upgrade",
+       .service = Service("NewCluster"),
+       .steps = {{kServing, kBreakUpgrade}},
+       .ending = "Failed on cluster 1 of 2"},
+      {.name = "recreate",
+       .service = Service("Recreate"),
+       .steps = {{kServing, kEditClusterConfig}},
+       .ending = "Complete on cluster 2 of 2"},
+      {.name = "rolling-update",
+       .service = Service("RollingUpdate"),
+       .steps = {{kServing, kEditClusterConfig}},
+       .ending = "Complete on cluster 2 of 2"},
+      {.name = "gateway-rollback",
+       .service = Service("Gateway"),
+       .steps = {{kServing, kEditClusterConfig}, {kTrafficSplit, kUndoEdit}},
+       .ending = "Complete on cluster 1 of 2"},
       {.name = "scale",
        .cluster = SharedCluster({.replicas = 2}),
        .steps = {{kClusterReady, kScaleDown}, {kClusterReady, kScaleUp, 3s}},
@@ -252,6 +300,52 @@ Scenario RandomSchedule(uint64_t seed) {
          dice.Pick({Kind::kRayJob, Kind::kRayCronJob})});
   }
   scenario.steps.push_back({kNone, kPauseSchedule, 30s});
+  return scenario;
+}
+
+Scenario RandomService(uint64_t seed) {
+  Dice dice(seed);
+  Scenario scenario{.name = Format("service {}", seed), .seed = dice.Next()};
+  const std::string_view strategy =
+      dice.Pick({"NewCluster", "NewCluster", "Recreate", "RollingUpdate", "Gateway"});
+  const int64_t workers = dice.Below(3);
+  scenario.service = Service(strategy, workers, dice.Pick({0, 2, 20}));
+  scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
+                      .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
+                      .pod_start = dice.Pick({20ms, 300ms}),
+                      .pod_stop = dice.Pick({20ms, 5000ms}),
+                      .write_fault_percent = dice.Pick({0, 3, 12}),
+                      .watch_fault_percent = dice.Pick({0, 0, 10})};
+  // Half of the runs leave Ray unharmed, so that nothing excuses an outage.
+  std::vector<Mishap> mishaps = {kCrash,
+                                 kCrash,
+                                 kSecondLeader,
+                                 kStallWatch,
+                                 kHangDashboard,
+                                 kEditClusterConfig,
+                                 kEditClusterConfig,
+                                 kEditServeConfig,
+                                 kBreakUpgrade,
+                                 kUndoEdit,
+                                 kUndoEdit};
+  if (dice.Percent(50))
+    mishaps.insert(mishaps.end(), {kEvictHead, kEvictWorker, kRestartRay, kDeleteCluster,
+                                   kFillQuota, kSuspend, kDeleteService});
+  scenario.steps.push_back({dice.Pick({kNone, kServing, kServing, kServing}), kEditClusterConfig});
+  for (int64_t count = 1 + dice.Below(6); count > 0; --count) {
+    scenario.steps.push_back(
+        {dice.Pick({kNone, kNone, kNone, kServing, kTrafficSplit}), dice.Pick(mishaps),
+         dice.UpTo(dice.Pick({20ms, 500ms, 3000ms})),
+         dice.Pick({Kind::kRayService, Kind::kRayCluster, Kind::kPod, Kind::kService})});
+    if (scenario.steps.back().mishap == kSuspend && dice.Percent(80))
+      scenario.steps.push_back({kNone, kResume, dice.UpTo(1s)});
+  }
+  if (dice.Percent(10)) {
+    scenario.curse =
+        dice.Pick({Curse::kQuota, Curse::kNoNodes, Curse::kPodsNeverGo, Curse::kRayUnreachable});
+    scenario.steps.insert(scenario.steps.begin() + dice.Below(std::ssize(scenario.steps)),
+                          {kNone, kCurse, dice.UpTo(100ms)});
+  }
   return scenario;
 }
 

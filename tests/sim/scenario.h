@@ -70,9 +70,23 @@ enum class Mishap : uint8_t {
   kResumeSchedule,
   kRefuseScheduleStatus,
   kDeleteScheduledJob,
+  // These need a RayService.
+  kEditClusterConfig,
+  kEditServeConfig,
+  kBreakUpgrade,
+  kUndoEdit,
+  kDeleteService,
 };
 
-enum class Cue : uint8_t { kNone, kClusterReady, kDriverRuns, kSuspended, kHalfMinute };
+enum class Cue : uint8_t {
+  kNone,
+  kClusterReady,
+  kDriverRuns,
+  kSuspended,
+  kHalfMinute,
+  kServing,
+  kTrafficSplit
+};
 
 // Steps run in order. Each waits a while for its cue, and then for its delay.
 struct Step {
@@ -87,11 +101,15 @@ struct DriverScript {
   int64_t failures = 0;  // Of the first drivers. The rest succeed.
 };
 
+// The surge of each simulated upgrade in steps, as a percentage.
+inline constexpr int64_t kSurge = 50;
+
 struct Scenario {
   std::string name;
   Json job;       // The RayJob "j", or null.
   Json cluster;   // The RayCluster "shared", or null.
   Json cron_job;  // The RayCronJob "cron", or null.
+  Json service;   // The RayService "s", or null.
   DriverScript driver;
   std::vector<Step> steps;
   std::string ending;  // As in Outcome. Empty if any will do.
@@ -105,5 +123,6 @@ struct Scenario {
 std::vector<Scenario> CleanScenarios();
 Scenario RandomScenario(uint64_t seed);
 Scenario RandomSchedule(uint64_t seed);
+Scenario RandomService(uint64_t seed);
 
 }  // namespace heliostat::sim

@@ -3,17 +3,20 @@
 #include <algorithm>
 
 #include "api/core/pod.h"
+#include "api/service/status.h"
 #include "sim/job_controller.h"
 #include "sim/kubelet.h"
 #include "sim/liveness.h"
 #include "sim/operators.h"
 #include "sim/schedule_referee.h"
+#include "sim/service_referee.h"
 #include "sim/user.h"
 
 namespace heliostat::sim {
 namespace {
 
 constexpr Duration kCuePatience = 6s;
+constexpr Duration kServiceCuePatience = 20s;
 // How long the weather lasts after the last step.
 constexpr Duration kAftermath = 3s;
 // Longer than the operator ever waits without a word, which is for a submission that hangs.
@@ -46,8 +49,13 @@ constexpr std::array kMishapNames = {"crash",
                                      "pause schedule",
                                      "resume schedule",
                                      "refuse the schedule's status",
-                                     "delete a scheduled job"};
-static_assert(kMishapNames.size() == std::to_underlying(Mishap::kDeleteScheduledJob) + 1);
+                                     "delete a scheduled job",
+                                     "edit rayClusterConfig",
+                                     "edit serveConfigV2",
+                                     "begin a bad upgrade",
+                                     "undo the edit",
+                                     "delete the service"};
+static_assert(kMishapNames.size() == std::to_underlying(Mishap::kDeleteService) + 1);
 
 class Simulation {
  public:
@@ -58,6 +66,7 @@ class Simulation {
     const std::string& expected = stage_.scenario.ending;
     std::string ending = stage_.scenario.job.is_null() ? ClusterEnding() : JobEnding();
     if (!stage_.scenario.cron_job.is_null()) ending = ScheduleEnding();
+    if (!stage_.scenario.service.is_null()) ending = service_referee_.Ending();
     if (!expected.empty() && ending != expected) {
       stage_.Violate("ending", "\"{}\" instead of \"{}\"", ending, expected);
     }
@@ -76,7 +85,8 @@ class Simulation {
     for (const Step& step : stage_.scenario.steps) {
       if (step.cue == Cue::kHalfMinute)
         co_await stage_.loop.Sleep(30s - stage_.loop.Now().time_since_epoch() % 30s);
-      const Time limit = stage_.now() + kCuePatience;
+      const Time limit =
+          stage_.now() + (step.cue >= Cue::kServing ? kServiceCuePatience : kCuePatience);
       while (!HasCome(step.cue) && stage_.now() < limit) co_await stage_.loop.Sleep(20ms);
       if (!HasCome(step.cue)) ++missed_cues_;
       co_await stage_.loop.Sleep(step.delay);
@@ -89,6 +99,7 @@ class Simulation {
     stage_.weather = {};
     co_await AwaitRest();
     JudgeRest(stage_, referee_);
+    service_referee_.JudgeRest();
   }
 
   Task<> AwaitRest() {
@@ -110,6 +121,13 @@ class Simulation {
       case Cue::kDriverRuns: return std::ranges::any_of(ray_.drivers(), &Driver::is_running);
       case Cue::kSuspended:
         return user_.job()["status"]["jobDeploymentStatus"].Text() == "Suspended";
+      case Cue::kServing:
+        return RolloutOf(stage_.store.Find(Kind::kRayService, kServiceKey)) == rollout::kComplete;
+      case Cue::kTrafficSplit:
+        return stage_.store
+                   .Find(Kind::kRayService,
+                         kServiceKey)["status"]["pendingServiceStatus"]["trafficRoutedPercent"]
+                   .Int() > 0;
     }
     return true;
   }
@@ -118,7 +136,10 @@ class Simulation {
     Dice& dice = stage_.dice;
     switch (step.mishap) {
       case Mishap::kCrash: operators_.Crash(); break;
-      case Mishap::kSecondLeader: operators_.Overlap(); break;
+      case Mishap::kSecondLeader:
+        service_referee_.NoteTwoLeaders();
+        operators_.Overlap();
+        break;
       case Mishap::kStallWatch: StallWatch(step.watch); break;
       case Mishap::kEvictHead: HarmHead(/*evict=*/true); break;
       case Mishap::kRestartRay: HarmHead(/*evict=*/false); break;
@@ -146,6 +167,7 @@ class Simulation {
       case Mishap::kReuseJobName: user_.ReuseJobName(); break;
       case Mishap::kDeleteCluster:
         referee_.NoteDeletedCluster(user_.cluster().name());
+        service_referee_.NoteHarm(user_.cluster().name());
         user_.DeleteCluster();
         break;
       case Mishap::kScaleUp: user_.Scale(1); break;
@@ -168,6 +190,15 @@ class Simulation {
         stage_.cron_status_refused_until = stage_.now() + dice.UpTo(15s);
         break;
       case Mishap::kDeleteScheduledJob: user_.DeleteNewestJob(); break;
+      case Mishap::kEditClusterConfig: user_.EditService(/*needs_new_cluster=*/true); break;
+      case Mishap::kEditServeConfig:
+        user_.EditService(/*needs_new_cluster=*/false, Format("v{}:app", dice.Next()));
+        break;
+      case Mishap::kBreakUpgrade:
+        user_.EditService(/*needs_new_cluster=*/true, kBrokenImport);
+        break;
+      case Mishap::kUndoEdit: user_.UndoServiceEdit(); break;
+      case Mishap::kDeleteService: user_.DeleteService(); break;
     }
   }
 
@@ -182,6 +213,7 @@ class Simulation {
     const Object head = AnyPod(/*head=*/true);
     if (!head) return;
     referee_.NoteLostHead(user_.cluster().name(), evict);
+    service_referee_.NoteHarm(user_.cluster().name());
     evict ? kubelet_.Evict(head) : kubelet_.KillRay(head);
   }
 
@@ -223,12 +255,14 @@ class Simulation {
 
   Stage stage_;
   ModelRay ray_{stage_};
+  ModelServe serve_{stage_, ray_};
   Referee referee_{stage_, ray_};
+  ServiceReferee service_referee_{stage_, serve_};
   Kubelet kubelet_{stage_, ray_};
   JobController jobs_{stage_, ray_};
   User user_{stage_, ray_};
   ScheduleReferee schedule_referee_{stage_};
-  Operators operators_{stage_, ray_, referee_};
+  Operators operators_{stage_, ray_, serve_, referee_};
   Objects first_workers_;  // Those that the first mishap found.
   int64_t missed_cues_ = 0;
 };

@@ -2,6 +2,8 @@
 
 #include "api/core/pod.h"
 #include "api/labels.h"
+#include "api/service/status.h"
+#include "base/json/text.h"
 
 namespace heliostat::sim {
 namespace {
@@ -13,6 +15,17 @@ std::string Describe(Kind kind, const Change& change) {
   if (kind == Kind::kPod) {
     return Format("{} {} {}", PodStatusWord(object), object.Label(label::kReplicaIndex),
                   object.Label(label::kReplicaName));
+  }
+  if (kind == Kind::kService) return WriteJson(object["spec"]["selector"].json());
+  if (kind == Kind::kRayService) {
+    const auto describe = [](JsonView record) {
+      return Format("{} {}/{}", record["rayClusterName"].Text("none"),
+                    record["trafficRoutedPercent"].ScalarText(),
+                    record["targetCapacity"].ScalarText());
+    };
+    return Format("{}, {}, {} {}", describe(status["activeServiceStatus"]),
+                  describe(status["pendingServiceStatus"]), ServiceStateOf(object),
+                  ServiceMessageOf(object));
   }
   Strings words;
   if (object.is_deleting()) words.emplace_back("deleting");
@@ -34,7 +47,8 @@ Stage::Stage(const Scenario& played, bool tracing)
       weather(played.weather),
       is_tracing_(tracing) {
   for (const Kind kind :
-       {Kind::kRayJob, Kind::kRayCronJob, Kind::kRayCluster, Kind::kPod, Kind::kJob}) {
+       {Kind::kRayJob, Kind::kRayCronJob, Kind::kRayCluster, Kind::kPod, Kind::kJob,
+        Kind::kRayService, Kind::kService, Kind::kGateway, Kind::kHttpRoute}) {
     relays_.Spawn(Relay(kind));
   }
 }

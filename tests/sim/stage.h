@@ -14,6 +14,7 @@ namespace heliostat::sim {
 
 inline const Key kJobKey{"ns", "j"};
 inline const Key kCronJobKey{"ns", "cron"};
+inline const Key kServiceKey{"ns", "s"};
 inline const Key kSharedKey{"ns", "shared"};
 
 struct Violation {
@@ -41,7 +42,8 @@ class Stage {
   Time now() const { return VirtualLoop::kStart + loop.Uptime(); }
   Task<> SleepUpTo(Duration limit) { return loop.Sleep(dice.UpTo(limit)); }
 
-  // The observer gets each change to one of Ray's kinds, a pod or a Job, in the same millisecond.
+  // The observer gets each change to one of Ray's kinds, a pod, a Job or a way in for requests, in
+  // the same millisecond.
   void Observe(Observer observer) { observers_.push_back(std::move(observer)); }
   Time last_change() const { return last_change_; }
   Objects PodsOf(const std::string& cluster) const;

@@ -1,6 +1,7 @@
 #include "sim/user.h"
 
 #include "api/labels.h"
+#include "plan/pods/container.h"
 
 namespace heliostat::sim {
 
@@ -18,10 +19,16 @@ User::User(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray) {
   if (const Json& cron_job = stage.scenario.cron_job; !cron_job.is_null()) {
     CHECK(Immediately(stage.store.Create(Kind::kRayCronJob, cron_job)).has_value());
   }
+  if (const Json& service = stage.scenario.service; !service.is_null()) {
+    CHECK(Immediately(stage.store.Create(Kind::kRayService, service)).has_value());
+  }
   if (!stage.scenario.job.is_null()) CreateJob();
 }
 
 Object User::cluster() const {
+  if (const auto& all = stage_.store.All(Kind::kRayCluster);
+      !stage_.scenario.service.is_null() && !all.empty())
+    return std::next(all.begin(), stage_.loop.Uptime().count() % std::ssize(all))->second;
   const std::string name = job()["status"]["rayClusterName"].Text(kSharedKey.name);
   return stage_.store.Find(Kind::kRayCluster, {kSharedKey.ns, name});
 }
@@ -48,6 +55,8 @@ void User::PatchJob(std::initializer_list<std::string_view> path, Json value) {
 }
 
 void User::Suspend(bool on) {
+  std::ignore = Immediately(stage_.store.Patch(Kind::kRayService, kServiceKey,
+                                               JsonObject{{"spec", JsonObject{{"suspend", on}}}}));
   if (job()["spec"]["shutdownAfterJobFinishes"].IsTrue()) PatchJob({"spec", "suspend"}, on);
 }
 
@@ -72,6 +81,29 @@ void User::DeleteNewestJob() {
   const auto& jobs = stage_.store.All(Kind::kRayJob);
   if (!jobs.empty())
     std::ignore = Immediately(stage_.store.Delete(Kind::kRayJob, jobs.rbegin()->first, ""));
+}
+
+void User::EditService(bool needs_new_cluster, std::string_view import_path) {
+  const Object service = stage_.store.Find(Kind::kRayService, kServiceKey);
+  CopyFields(earlier_service_spec_, service["spec"], "serveConfigV2 rayClusterConfig");
+  Json patch;
+  if (needs_new_cluster)
+    At(patch, {"spec", "rayClusterConfig", "rayVersion"}) = Format("2.54.{}", ++service_edits_);
+  if (!import_path.empty())
+    At(patch, {"spec", "serveConfigV2"}) =
+        Format("applications: [{{name: app, import_path: '{}'}}]", import_path);
+  std::ignore = Immediately(stage_.store.Patch(Kind::kRayService, kServiceKey, std::move(patch)));
+}
+
+void User::UndoServiceEdit() {
+  const Json patch = JsonObject{{"spec", earlier_service_spec_}};
+  CopyFields(earlier_service_spec_, stage_.store.Find(Kind::kRayService, kServiceKey)["spec"],
+             "serveConfigV2 rayClusterConfig");
+  std::ignore = Immediately(stage_.store.Patch(Kind::kRayService, kServiceKey, patch));
+}
+
+void User::DeleteService() {
+  std::ignore = Immediately(stage_.store.Delete(Kind::kRayService, kServiceKey, ""));
 }
 
 void User::ReuseJobName() {

@@ -14,7 +14,7 @@ class User {
   User(Stage& stage, ModelRay& ray);
 
   Object job() const { return stage_.store.Find(Kind::kRayJob, kJobKey); }
-  // The shared one, or else the job's.
+  // The shared one, or the job's, or one of the service's.
   Object cluster() const;
 
   void Suspend(bool on);
@@ -25,6 +25,10 @@ class User {
   void ReuseJobName();
   void SuspendSchedule(bool on);
   void DeleteNewestJob();
+  // Edits the service's rayClusterConfig, or the import path of its application, or both at once.
+  void EditService(bool needs_new_cluster, std::string_view import_path = "");
+  void UndoServiceEdit();
+  void DeleteService();
   // The shared one is made again.
   void DeleteCluster();
   void Scale(int64_t change, const std::string& worker_to_delete = "");
@@ -38,6 +42,8 @@ class User {
   Stage& stage_;
   ModelRay& ray_;
   int64_t jobs_made_ = 0;
+  int64_t service_edits_ = 0;
+  Json earlier_service_spec_;
   bool was_waiting_ = false;
   TaskGroup errands_;
 };

@@ -79,6 +79,13 @@ RuleResult ExplainFailedApplication(const ServeReport& report) {
     // Ray keeps the earlier deployments of an application that it could not build.
     const bool is_unbuilt = application.status == serve::kDeployFailed &&
                             !application.message.starts_with("Failed to update the deployments");
+    if (is_unbuilt &&
+        application.message.contains("FieldDescriptor' object has no attribute 'label'")) {
+      return Trouble{
+          {cause::kVersionMismatch, "", "This version of Ray Serve does not work with protobuf 7",
+           "Install \"protobuf<7\" beside Ray, or a newer Ray", ExceptionIn(application.message)},
+          true};
+    }
     if (is_unbuilt) {
       if (RuleResult found = ExplainRuntimeEnv(application.message, /*is_permanent=*/true))
         return found;
