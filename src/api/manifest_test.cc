@@ -113,18 +113,17 @@ TEST(Manifests, ReadTheOlderVersionAsTheCurrentOne) {
 }
 
 TEST(Manifests, AreJudgedOneByOne) {
-  EXPECT_EQ(Report(R"(---
+  EXPECT_EQ(
+      Report(R"(---
 {apiVersion: v1, kind: Service, metadata: {name: web}}
 ---
 just text
 ---
 {apiVersion: v1, kind: Secret, metadata: {name: keys}}
 )"),
-            "v1 Secret keys\n"
-            "job.yaml:2:1: skipping Service \"web\": only RayJobs, RayCronJobs, RayClusters, "
-            "ConfigMaps and "
-            "Secrets are read\n"
-            "job.yaml:4:1: expected a Kubernetes object, with apiVersion and kind");
+      "v1 Secret keys\n"
+      "job.yaml:2:1: skipping Service \"web\": only Ray's kinds, ConfigMaps and Secrets are read\n"
+      "job.yaml:4:1: expected a Kubernetes object, with apiVersion and kind");
 }
 
 TEST(Manifests, AreFoundInAJsonList) {

@@ -13,7 +13,7 @@ TEST(Completion, OffersCommandsFlagsChoicesAndNames) {
     const char* offered;
     const char* asked = "";
   } cases[] = {
-      {"r", "run rerun resume render"},
+      {"r", "run rerun rollback resume render"},
       {"-n x lo", "logs"},
       {"help wh", "why"},
       {"run --wor", "--working-dir --workers"},

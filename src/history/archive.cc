@@ -116,8 +116,9 @@ Async<Archive::JobCode> Archive::PrepareServiceCode(Key service, std::string uid
                    "folder again, which sends what is lacking",
                    loaded.error().message);
   }
-  CO_TRY_ASSIGN(StoreAccess access,
-                locate_(code_, service, {service.ns, std::move(uid)}, shipment));
+  CO_TRY_ASSIGN(
+      StoreAccess access,
+      locate_(code_, service, {service.ns, std::move(uid), AttemptId::kOfService}, shipment));
   access.outputs = nullptr;
   co_return JobCode{*std::move(loaded), std::move(access)};
 }

@@ -10,6 +10,9 @@
 namespace heliostat {
 
 struct AttemptId {
+  // A service has no attempts. Its pods read their code under this number.
+  static constexpr int64_t kOfService = 0;
+
   auto operator<=>(const AttemptId&) const = default;
 
   // Returns FOLDER/NAMESPACE/JOB-UID/NUMBER. Unsafe names are hashed, to stay inside `folder`.

@@ -80,6 +80,15 @@ Object SampleJob(std::string_view spec, const Sketch& cluster) {
                  {"spec", std::move(fields)}});
 }
 
+Object SampleService(std::string_view spec, const Sketch& cluster) {
+  Json fields = Yaml("serveConfigV2: 'applications: [{name: app, import_path: a.app}]'");
+  At(fields, {"rayClusterConfig"}) = SampleSpec(cluster);
+  ApplyMergePatch(fields, Yaml(spec));
+  return Object(JsonObject{
+      {"metadata", Patched("name: s, namespace: ns, uid: s-uid, generation: 1", cluster.metadata)},
+      {"spec", std::move(fields)}});
+}
+
 JsonArray Rendered(Kind kind, const Object& manifest) {
   JsonArray objects;
   RenderChildren(kind, manifest.json(), {}, [&](const Json& child) { objects.push_back(child); });
@@ -202,6 +211,10 @@ std::string Story::Step(Kind kind, const Object& self) {
       .list = list,
       .answers = [this](const Question& question) { return &answers_[question.topic]; },
       .driver = report_,
+      .serve_report =
+          [this](const std::string& cluster) {
+            return serve_reports_.contains(cluster) ? &serve_reports_.at(cluster) : nullptr;
+          },
       .failure = failure_,
       .now = now_};
   plan_ = std::ranges::find(Controllers(), kind, &Controller::kind)->plan(world, settings_);

@@ -37,6 +37,9 @@ struct Sketch {
 Object SampleCluster(const Sketch& sketch = {});
 Object SampleJob(std::string_view spec = "", const Sketch& cluster = {});
 
+// The service is called "s", has the application "app", and takes `cluster.metadata` as its own.
+Object SampleService(std::string_view spec = "", const Sketch& cluster = {});
+
 // Returns all the objects that RenderChildren emits for Kubernetes.
 JsonArray Rendered(Kind kind, const Object& manifest);
 
@@ -92,7 +95,8 @@ class Story : public testing::Test {
   Settings settings_;
   Time now_ = kStart;
   DriverReport report_;
-  std::map<Topic, Json> answers_;  // A lookup of any other topic fails.
+  std::map<std::string, ServeReport> serve_reports_;  // By cluster.
+  std::map<Topic, Json> answers_;                     // A lookup of any other topic fails.
   std::optional<ActionFailure> failure_;
   Objects limit_ranges_;
   Object previous_;  // Becomes World::previous, which is empty after a restart.

@@ -16,7 +16,8 @@ Result<StoreAccess> LocateByService(const std::string& host, const CodeStore& co
   TRY_ASSIGN(const std::string key, code.TokenKey());
   const std::string path =
       WithQuery(Format("{}/namespaces/{}/code/{{}}", kOwnRoutes, job.ns),
-                {{attempt.number == 0 ? "service" : "job", job.name}, {"shipment", shipment}});
+                {{attempt.number == AttemptId::kOfService ? "service" : "job", job.name},
+                 {"shipment", shipment}});
   const JsonObject headers{
       {kPodTokenHeader, CodeStore::TokenFor(key, {job.ns, shipment}, attempt.job_uid)}};
   return StoreAccess{.code = JsonObject{{"host", host}, {"path", path}, {"headers", headers}},

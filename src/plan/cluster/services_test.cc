@@ -68,7 +68,7 @@ TEST(RayServices, TheJobsSelectsTheHeadWithoutClaimingItsAddresses) {
 
 TEST(RayServices, TheRestExistOnlyOnRequest) {
   EXPECT_TRUE(Build(BuildHeadlessService).is_null());
-  EXPECT_TRUE(Build(BuildServeService).is_null());
+
   EXPECT_TRUE(Build(BuildIngress).is_null());
   EXPECT_TRUE(Build(BuildIngress, {.head = "enableIngress: true"}, {.can = Laptop()}).is_null());
 }

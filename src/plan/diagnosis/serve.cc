@@ -23,6 +23,8 @@ std::string ExceptionIn(std::string_view message) {
     if (!type.contains(' ') && (type.ends_with("Error") || type.ends_with("Exception")))
       found = line;
   }
+  // The text ends a sentence, which gets its own full stop.
+  if (found.ends_with('.')) found.pop_back();
   return found;
 }
 

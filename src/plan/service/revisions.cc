@@ -81,7 +81,7 @@ void RecordRevision(ServiceContext& context, bool has_served) {
   }
   const Object fallback = LastServedRevision(revisions, context.service);
   for (size_t index = 0; index + kRevisionsKept < revisions.size(); ++index) {
-    if (revisions[index].uid() == fallback.uid()) continue;
+    if (revisions[index].uid() == fallback.uid() || revisions[index].is_deleting()) continue;
     plan.actions.push_back(Action::Delete(Kind::kSecret, revisions[index], "Revision",
                                           Format("{} revisions are kept", kRevisionsKept)));
   }

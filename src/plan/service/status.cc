@@ -3,6 +3,7 @@
 #include "api/core/conditions.h"
 #include "api/service/status.h"
 #include "base/json/text.h"
+#include "plan/job/submission.h"
 #include "plan/service/explain.h"
 #include "plan/service/traffic.h"
 
@@ -50,9 +51,10 @@ class ServiceStatusWriter {
   }
 
  private:
-  static Json StatusAndMessage(const auto& subject) {
+  Json StatusAndMessage(const auto& subject, JsonView config) const {
     Json fields = JsonObject{{"status", subject.status}};
-    if (!subject.message.empty()) At(fields, {"message"}) = subject.message;
+    if (!subject.message.empty())
+      At(fields, {"message"}) = HideSecretsOf(config, context_.service, subject.message);
     return fields;
   }
 
@@ -66,10 +68,12 @@ class ServiceStatusWriter {
       return nullptr;
     }
     Json statuses;
+    const Json& config = cluster.report->asked.config;
     for (const ServeApplication& application : cluster.report->applications) {
-      Json& own = At(statuses, {application.name}) = StatusAndMessage(application);
+      Json& own = At(statuses, {application.name}) = StatusAndMessage(application, config);
       for (const ServeDeployment& deployment : application.deployments)
-        At(own, {"serveDeploymentStatuses", deployment.name}) = StatusAndMessage(deployment);
+        At(own, {"serveDeploymentStatuses", deployment.name}) =
+            StatusAndMessage(deployment, config);
     }
     return statuses;
   }
@@ -98,9 +102,15 @@ class ServiceStatusWriter {
   Json status_;
 };
 
+// Call this once the plan has its status.
 void AnnotateRollout(ServiceContext& context, std::string_view rollout,
                      const std::optional<Diagnosis>& diagnosis, const Strings& notes = {}) {
   Plan& plan = context.plan;
+  // Annotations are written before the status, and a client that sees a failure reads its cause
+  // from the conditions. So a new failure is annotated only once those are stored.
+  if (rollout == rollout::kFailed && RolloutOf(context.service) != rollout::kFailed &&
+      JsonView(plan.status)["conditions"].json() != context.service["status"]["conditions"].json())
+    rollout = rollout::kProgressing;
   plan.Annotate(context.service, annotation::kRollout, rollout);
   plan.Annotate(context.service, annotation::kDiagnosis,
                 diagnosis ? WriteJson(diagnosis->ToJson()) : "");
@@ -179,8 +189,8 @@ bool SetServiceStatus(ServiceContext& context) {
     }
     writer.Set(condition::kServiceReady, false, reason::kInitializingTimeout, message);
     writer.Set(condition::kUpgrading, false, reason::kInitializing);
-    AnnotateRollout(context, rollout::kFailed, DiagnosisOf(context.service));
     std::move(writer).Finish(0);
+    AnnotateRollout(context, rollout::kFailed, DiagnosisOf(context.service));
     return false;
   }
 
@@ -234,9 +244,9 @@ bool SetServiceStatus(ServiceContext& context) {
   const ClusterProgress& latest =
       upgrade.message.empty() || !context.problems.empty() ? serving : upgrade;
   const std::string_view unfinished = latest.has_failed ? rollout::kFailed : rollout::kProgressing;
+  std::move(writer).Finish(endpoints);
   AnnotateRollout(context, is_complete ? rollout::kComplete : unfinished,
                   latest.diagnosis ? latest.diagnosis : serving.diagnosis, notes);
-  std::move(writer).Finish(endpoints);
   return is_complete;
 }
 
@@ -252,9 +262,9 @@ void SetSuspendedStatus(ServiceContext& context, bool is_done) {
   writer.Set(condition::kServiceReady, false, reason, message);
   for (const std::string_view type : {condition::kUpgrading, condition::kRollingBack})
     writer.Set(type, false, reason);
+  std::move(writer).Finish(0);
   AnnotateRollout(context, "", std::nullopt);
   context.plan.Annotate(context.service, annotation::kFailedUpgrade, "");
-  std::move(writer).Finish(0);
 }
 
 }  // namespace heliostat
