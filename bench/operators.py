@@ -54,6 +54,8 @@ class Scenario:
     trial: Trial
     # Whether each turn needs a cluster that no other has filled.
     alone: bool = True
+    # Starts the cluster, if not in the way of the other scenarios.
+    start: Callable[[], object] | None = None
 
 
 def cluster_spec(workers: int, resources: object = RESOURCES) -> dict[str, Any]:
@@ -71,8 +73,7 @@ def ray_object(kind: str, name: str, **spec: object) -> object:
 def prepare_cluster() -> None:
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    services = CHECKOUT / "tests/kube/rayservices.yaml"
-    run(["kubectl", "apply", "-f", str(CHECKOUT / "deploy/crds"), "-f", str(services)])
+    run(["kubectl", "apply", "-f", str(CHECKOUT / "deploy/crds")])
     # `kubectl wait` fails on a CRD that has no conditions yet.
     served = ["kubectl", "api-resources", "--api-group=ray.io", "--output=name"]
     deadline = time.monotonic() + 30
@@ -83,7 +84,7 @@ def prepare_cluster() -> None:
 
 
 def on_new_cluster(
-    scenario: str, turns: list[Operator], start: Callable[[], None]
+    scenario: str, turns: list[Operator], start: Callable[[], object]
 ) -> list[Figures]:
     try:
         start()
@@ -113,7 +114,7 @@ def report(turns: list[Operator], figures: list[Figures]) -> None:
 def contest(
     description: str | None,
     scenarios: Mapping[str, Scenario],
-    start_cluster: Callable[[], None],
+    start_cluster: Callable[[], object],
     own_flags: Sequence[str] = (),
 ) -> None:
     """A benchmark's `main`. The script runs again inside each cluster, for the trial."""
@@ -125,6 +126,7 @@ def contest(
 
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--peer", type=Path, help="KubeRay's operator, as a program")
+    parser.add_argument("--untuned", action="store_true", help="run the peer only at its defaults")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", choices=list(scenarios), action="append")
     arguments = parser.parse_args()
@@ -132,7 +134,9 @@ def contest(
     if arguments.peer:
         peer = str(arguments.peer.resolve())
         tuned = ["--reconcile-concurrency=32", "--qps=100", "--burst=200"]
-        operators += [Operator("KubeRay", [peer]), Operator("KubeRay, tuned", [peer, *tuned])]
+        operators.append(Operator("KubeRay", [peer]))
+        if not arguments.untuned:
+            operators.append(Operator("KubeRay, tuned", [peer, *tuned]))
 
     turns = operators * arguments.runs
     for name in arguments.only or scenarios:
@@ -140,7 +144,7 @@ def contest(
         sittings = [[turn] for turn in turns] if scenarios[name].alone else [turns]
         results = []
         for sitting in sittings:
-            rows = on_new_cluster(name, sitting, start_cluster)
+            rows = on_new_cluster(name, sitting, scenarios[name].start or start_cluster)
             for operator, row in zip(sitting, rows, strict=True):
                 print(f"{operator.name}:", *(f"{x:.2f}" for x in row.values()), file=sys.stderr)
             results += rows

@@ -75,6 +75,7 @@ Async<int> ShowService(Target& target, Object service) {
     co_return code;
   }
   std::string url;
+  const BackgroundOutput output(target.loop());
   std::optional<TcpRelay> relay;
   if (target.is_local()) {
     CO_TRY_ASSIGN(url, co_await FindServiceUrl(target, service));

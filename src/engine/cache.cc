@@ -139,8 +139,9 @@ void Cache::OnSync(const Scope& scope, const Result<>& outcome) {
   } else {
     const Error& error = outcome.error();
     if (std::exchange(errors_[where], error).message != error.message) {
-      const bool is_expected = error.code == Code::kInvalid ||
-                               (error.code == Code::kDenied && optional_.contains(scope.kind));
+      const bool is_withheld = error.code == Code::kDenied || error.code == Code::kNotFound;
+      const bool is_expected =
+          error.code == Code::kInvalid || (is_withheld && optional_.contains(scope.kind));
       WriteLog(is_expected ? Severity::kInfo : Severity::kWarning,
                Format("cannot watch {}: {}", InfoOf(scope.kind).plural, error.message));
     }

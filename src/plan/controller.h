@@ -24,7 +24,7 @@ struct Watch {
   bool is_required = false;
   Object (*trim)(const Object&) = TrimObject;
   bool Capabilities::* needs = nullptr;  // Without this capability, the kind is not watched.
-  bool is_optional = false;  // If set, the lack of a right to list the kind is worth no warning.
+  bool is_optional = false;  // If set, the lack of the kind, or of a right to it, is no warning.
   // If set, plans can list the objects by `index_label`, and find none if the cache cannot list
   // them.
   bool is_listed = false;

@@ -59,7 +59,7 @@ def test_our_commands_quote_a_fraction_that_kubectl_cannot_apply(cli, kubectl):
     assert pod["containers"][0]["resources"]["limits"] == {"cpu": "0.5"}
 
 
-@pytest.mark.parametrize("kind", ["RayCluster", "RayCronJob", "RayJob"])
+@pytest.mark.parametrize("kind", ["RayCluster", "RayCronJob", "RayJob", "RayService"])
 def test_the_files_in_deploy_are_what_the_program_writes(tmp_path, kind):
     written = Cli(tmp_path)("install", "--only-crd", kind).stdout
 
@@ -98,7 +98,7 @@ def summarize(schema, path="", found=None):
     "plural",
     [
         pytest.param(name, marks=NEEDS_KUBERAY_SOURCE)
-        for name in ("rayclusters", "raycronjobs", "rayjobs")
+        for name in ("rayclusters", "raycronjobs", "rayjobs", "rayservices")
     ],
 )
 def test_our_crds_have_kuberays_fields_and_checks(plural):

@@ -5,17 +5,19 @@ HELIOSTAT_TEST_KUBERAY names that operator, as a program.
 
 import contextlib
 import subprocess
+import time
 
 import pytest
 
-from support.cli import CHECKOUT
+from serve_load import steady_load
+from support.cli import eventually
 from support.fault_proxy import serving
 from support.kube import Doorman
 from support.manifests import cluster, job, job_on, workers
 from support.peers import peer
+from support.services import CODE, NAME, await_only_cluster, await_serve_service, service
 
 KUBERAY, NEEDS_KUBERAY = peer("KUBERAY")
-RAY_SERVICES = CHECKOUT / "tests/kube/rayservices.yaml"
 
 pytestmark = [*NEEDS_KUBERAY, pytest.mark.disruptive]
 
@@ -40,7 +42,6 @@ def ray_pods(kubectl):
 
 
 def test_a_cluster_and_its_jobs_pass_there_and_back(kubectl, operator, no_operator, doorman):
-    kubectl("apply", "-f", RAY_SERVICES)
     with serving(Doorman()) as early:
         with kuberay(kubectl):
             kubectl.apply(cluster("shared", workers(1, minReplicas=0, maxReplicas=1)))
@@ -66,4 +67,45 @@ def test_a_cluster_and_its_jobs_pass_there_and_back(kubectl, operator, no_operat
         assert ray_pods(kubectl) == pods
         assert early.arrivals + doorman.arrivals == ["there", "both", "back"]
         kubectl("delete", "rayjobs", "--all")
-    kubectl("delete", "-f", RAY_SERVICES)
+
+
+def test_a_service_passes_there_and_back_and_loses_no_request(cli, kubectl, operator, no_operator):
+    def version(name):
+        return service(name, worker_count=1, excludeHeadPodFromServeSvc=True)
+
+    def await_operator(prefix):
+        """Each operator stamps its version on a cluster that it takes over."""
+
+        def versions():
+            stamps = (each["metadata"]["annotations"] for each in kubectl.get("rayclusters"))
+            return [stamp["ray.io/kuberay-version"][: len(prefix)] for stamp in stamps]
+
+        eventually(lambda: versions() == [prefix])
+
+    def pass_to_kuberay_and_back():
+        pods = ray_pods(kubectl)
+        operator.scale(0)
+        with kuberay(kubectl):
+            await_operator("v1.")
+            time.sleep(10)
+        operator.scale(1)
+        await_operator("heliostat")
+        await_only_cluster(cli)
+        assert ray_pods(kubectl) == pods
+
+    with kuberay(kubectl):
+        kubectl.apply(CODE, version("1"))
+        url = await_serve_service(kubectl)
+        kubectl.await_status("rayservice", NAME, serviceStatus="Running")
+        theirs = ray_pods(kubectl)
+    with steady_load(url, 10) as tally:
+        operator.scale(1)
+        await_only_cluster(cli)
+        assert ray_pods(kubectl) == theirs
+        assert "Sent the Serve config" not in operator.log()
+        # The cluster that KubeRay made is drained like one of ours.
+        kubectl.apply(version("2"))
+        await_only_cluster(cli)
+        pass_to_kuberay_and_back()
+    assert (tally.failures, tally.answers[-1]) == ([], "2")
+    kubectl("delete", "rayservices", "--all")

@@ -1,17 +1,24 @@
 """KubeRay's own end-to-end suites, unchanged, against our operator.
 
 HELIOSTAT_TEST_KUBERAY_SUITES names a folder with each suite as `go test -c` writes it, and with
-`wheels/`, which holds the packages that the sample jobs install.
+what the suites would fetch: `wheels/` has the packages that they install, `tools/bin/` has curl and
+pkill, and `github/` has the archives of Serve applications under the paths of their URLs.
 """
 
+import functools
 import os
 import re
 import shutil
+import ssl
 import subprocess
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
+from support.certificates import AUTHORITY, issue
+from support.fault_proxy import serving
+from support.kube import NODE_ADDRESS
 from support.manifests import IMAGE
 from support.peers import peer
 from support.webhook import mutating_pods
@@ -19,29 +26,52 @@ from support.webhook import mutating_pods
 SUITES, pytestmark = peer("KUBERAY_SUITES")
 # This test has a race of its own, so its result depends on the speed of the machine.
 RACY = "TestRayClusterAutoscalerGCSFT/"
-# docs/kuberay.md explains that race and each of these failures.
+# docs/kuberay.md explains that race.
 FAILURES = {
     "e2eautoscaler": set(),
     "e2eraycronjob": set(),
-    "sampleyaml": {
-        f"TestRayService/ray-service.{name}.yaml"
-        for name in ("custom-serve-service", "different-port", "high-availability", "sample")
-    },
+    "e2erayservice": set(),
+    "sampleyaml": set(),
 }
+
+
+def borrow_iptables(container):
+    """Makes an ephemeral container run the node's iptables, in the pod's network."""
+    if container["image"] != IMAGE:
+        container["command"] = ["chroot", "/from-node/root", f"/usr/sbin/{container['command'][0]}"]
+        mount = {"name": "node-root", "mountPath": "/from-node/root", "readOnly": True}
+        container["volumeMounts"] = [mount]
+        container["image"] = IMAGE
+
+
+def github(folder):
+    """Serves the archives on the node, which the pods know as github.com."""
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(*issue(folder, seconds=3 * 3600, hosts=["github.com"]))
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=SUITES / "github")
+    return serving(ThreadingHTTPServer((NODE_ADDRESS, 443), handler), tls)
 
 
 def fit_the_test_cluster(pod):
     """Adapts a pod to an offline node with one image, two cores and no volume provisioner."""
-    folders = {"wheels": SUITES / "wheels", "redis": Path(shutil.which("redis-server")).parents[1]}
+    if "ephemeralContainers" in pod:
+        for container in pod["ephemeralContainers"]:
+            borrow_iptables(container)
+        return
+    pod["hostAliases"] = [{"ip": NODE_ADDRESS, "hostnames": ["github.com"]}]
+    folders = {"wheels": SUITES / "wheels", "tools": SUITES / "tools", "authority": AUTHORITY}
+    folders["redis"] = Path(shutil.which("redis-server")).parents[1]
     variables = {
         "PIP_NO_INDEX": "1",
         "PIP_FIND_LINKS": "/from-node/wheels",
-        "PATH": "/home/ray/anaconda3/bin:/usr/bin:/from-node/redis/bin",
+        "PATH": "/home/ray/anaconda3/bin:/usr/bin:/from-node/redis/bin:/from-node/tools/bin",
+        "SSL_CERT_FILE": "/from-node/authority",
+        "REQUESTS_CA_BUNDLE": "/from-node/authority",
     }
     for volume in pod.get("volumes", []):
         if volume.pop("persistentVolumeClaim", None):
             volume["emptyDir"] = {}
-    for name, path in folders.items():
+    for name, path in {**folders, "root": "/"}.items():
         pod.setdefault("volumes", []).append(
             {"name": f"node-{name}", "hostPath": {"path": str(path)}}
         )
@@ -72,9 +102,11 @@ def fit_the_test_cluster(pod):
 def test_only_the_explained_cases_fail(kubectl, tmp_path, suite):
     env = {**os.environ, "KUBERAY_TEST_RAY_IMAGE": IMAGE, "KUBERAY_TEST_OUTPUT_DIR": str(tmp_path)}
     env["KUBERAY_TEST_RAY_VERSION"] = IMAGE.partition(":")[2]
+    where = {"everywhere": True, "updates": ["pods/ephemeralcontainers"]}
     log = tmp_path / "suite.log"
     with (
-        mutating_pods(kubectl, tmp_path, fit_the_test_cluster, everywhere=True),
+        mutating_pods(kubectl, tmp_path, fit_the_test_cluster, **where),
+        github(tmp_path),
         log.open("w") as out,
     ):
         subprocess.run(

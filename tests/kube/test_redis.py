@@ -4,9 +4,11 @@ import subprocess
 
 import pytest
 
+from serve_load import steady_load
 from support.cli import eventually
 from support.kube import NODE_ADDRESS
 from support.manifests import cluster, job_on, python, workers
+from support.services import await_only_cluster, service, start_on_kubernetes
 
 PORT, PASSWORD = "16379", "two words"
 
@@ -65,3 +67,25 @@ def test_an_actor_outlives_the_head_and_deletion_cleans_redis(redis_server, cli,
     kubectl("delete", "raycluster", "lasting")
     assert redis("dbsize") == "0"
     eventually(lambda: not kubectl.names("pods", "-l", "ray.io/cluster"))
+
+
+@pytest.mark.slow
+@pytest.mark.own_node
+def test_a_service_outlives_its_head_and_upgrades_with_a_fixed_namespace(
+    redis_server, cli, kubectl
+):
+    options = {"redisAddress": f"{NODE_ADDRESS}:{PORT}", "redisPassword": {"value": PASSWORD}}
+    ray = {"gcsFaultToleranceOptions": {**options, "externalStorageNamespace": "fixed"}}
+
+    def version(name):
+        return service(name, worker_count=1, ray=ray, excludeHeadPodFromServeSvc=True)
+
+    url = start_on_kubernetes(cli, kubectl, version("1"))
+    with steady_load(url, 5) as tally:
+        replace_head(kubectl)
+        kubectl.apply(version("2"))
+        active = await_only_cluster(cli)
+    assert (tally.failures, tally.answers[-1]) == ([], "2")
+    assert {key.partition("@")[0] for key in redis("keys", "*").split()} == {f"RAYfixed-{active}"}
+    kubectl("delete", "rayservices", "--all")
+    assert redis("dbsize") == "0"

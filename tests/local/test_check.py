@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 
 import pytest
 import yaml
@@ -33,6 +34,9 @@ print(json.dumps({
     "env_keys": list(RuntimeEnv.known_fields),
 }))
 """
+from support.peers import peer
+
+KUBERAY_SOURCE, NEEDS_KUBERAY_SOURCE = peer("KUBERAY_SOURCE")
 
 
 def findings(cli, *words, code=0, given=None):
@@ -176,8 +180,57 @@ def test_our_lists_agree_with_rays(cli, ray):
     assert {each["field"].split(".")[-1] for each in errors} == set(theirs["typed"])
 
 
+ASK_SERVE = """
+import json
+from ray.serve import config, schema as s
+
+models = {
+    "": s.ServeDeploySchema, "http_options": s.HTTPOptionsSchema,
+    "grpc_options": s.gRPCOptionsSchema, "logging_config": s.LoggingConfig,
+    "applications": s.ServeApplicationSchema, "deployments": s.DeploymentSchema,
+    "ray_actor_options": s.RayActorOptionsSchema, "autoscaling_config": config.AutoscalingConfig,
+}
+print(json.dumps({key: list(model.__fields__) for key, model in models.items()}))
+"""
+
+
+def test_our_keys_of_a_serve_config_are_rays():
+    theirs = json.loads(subprocess.check_output([sys.executable, "-c", ASK_SERVE]))
+    source = (CHECKOUT / "src/api/service/serve_config.cc").read_text()
+    entries = re.findall(r'{"(\w*)",\s+Words\(([^)]+)\)}', source)
+
+    ours = {key: set(re.findall(r"\w+", words)) for key, words in entries}
+
+    assert ours == {key: set(names) for key, names in theirs.items()}
+
+
+def test_mistakes_in_a_serve_config_have_their_own_lines(cli):
+    text = (CHECKOUT / "examples/similarity/service.yaml").read_text()
+    assert findings(cli, "--strict", "-", given=text) == []
+    moved = "    http_options: {port: 9000}\n    proxy_location: Disabled\n    applications:"
+    text = text.replace("num_replicas", "num_replica").replace("    applications:", moved)
+
+    found = {each["rule"]: each for each in findings(cli, "-", given=text)}
+
+    assert found.keys() == {"UnknownServeKey", "ServePortMismatch", "NoServeEndpoint"}
+    typo = found["UnknownServeKey"]
+    assert text.splitlines()[typo["line"] - 1][typo["column"] - 1 :] == "num_replica: 1"
+    assert 'did you mean "num_replicas"?' in typo["message"]
+
+
+@pytest.mark.parametrize("source", [pytest.param(KUBERAY_SOURCE, marks=NEEDS_KUBERAY_SOURCE)])
+def test_kuberays_samples_of_services_pass_check_and_render(cli, source):
+    files = (source / "ray-operator/config/samples").rglob("*.yaml")
+    samples = [path for path in files if "kind: RayService" in path.read_text()]
+    assert len(samples) > 10
+    for path in samples:
+        cli("check", path)
+        made = json.loads(cli("render", path, "-o", "json").stdout)["items"]
+        assert {"RayCluster", "Pod", "Service"} <= {each["kind"] for each in made}
+
+
 def test_skipping_every_ray_object_is_no_success(cli):
-    files = [ray_object("RayService", "model", {}), data_object("ConfigMap", "settings")]
+    files = [ray_object("RayPipeline", "model", {}), data_object("ConfigMap", "settings")]
 
     assert [each["rule"] for each in findings(cli, "--strict", "-", given=files, code=1)] == [
         *("AllSkipped", "SkippedKind")

@@ -1,18 +1,22 @@
 """The examples, and the commands in the README."""
 
+import json
 import re
 import shlex
 import shutil
 import sysconfig
+import urllib.request
 from pathlib import Path
 
 import pytest
 
 from support.cli import CHECKOUT, readme_commands
+from support.peers import peer
 
 pytestmark = pytest.mark.real_ray
 
 EXAMPLES = CHECKOUT / "examples"
+MODEL, NEEDS_MODEL = peer("MODEL")
 
 
 def test_the_readmes_local_commands(cli):
@@ -48,3 +52,18 @@ def test_training_resumes_after_a_suspension_and_a_lost_head(cli):
     assert f"attempt 2 starts at step {suspended_at}\n" in second
     assert int(re.search(r"attempt 3 starts at step (\d+)", third)[1]) >= suspended_at
     assert "y = 3.000x + 1.000\n" in third
+
+
+@pytest.mark.parametrize("fetched", [pytest.param(MODEL, marks=NEEDS_MODEL)])
+def test_the_served_model_finds_the_closest_sentence(cli, fetched):
+    cli.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(fetched / "wheels")}
+    offline = ["--env", "HF_HUB_OFFLINE=1", "--env", f"HF_HUB_CACHE={fetched / 'hub'}"]
+    cli("run", "-d", "service.yaml", "--working-dir", ".", *offline, cwd=EXAMPLES / "similarity")
+    url = cli("wait", "similarity").stdout.strip()
+
+    asked = {"question": "Who has a pet?", "sentences": ["Rain is due", "Ann walks her dog"]}
+    with urllib.request.urlopen(url, json.dumps(asked).encode()) as response:
+        printed = response.read().decode()
+
+    assert [each["sentence"] for each in json.loads(printed)] == ["Ann walks her dog"]
+    assert printed in (CHECKOUT / "docs/services.md").read_text()

@@ -70,7 +70,7 @@ def test_shipped_code_is_served_updated_and_rolled_back(cli):
     apply("import no_such_module\n")
     assert "No module named 'no_such_module'" in cli("wait", NAME, code=1).stderr
     diagnosis = await_cause(cli, "ApplicationFailed")
-    assert "shipped.py\", line 1" in diagnosis["evidence"]
+    assert 'shipped.py", line 1' in diagnosis["evidence"]
     assert f"`heliostat rollback {NAME}` returns to revision 1" in diagnosis["remedy"]
     assert answer_as(cli, url) == "1a"
 

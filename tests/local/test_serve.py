@@ -6,9 +6,11 @@ import kubernetes
 import pytest
 import yaml
 
+from serve_load import APPLICATION, answer
 from support import manifests
 from support.api_server import Api, head_only, run_data_prep_kit, serving
 from support.cli import PATIENCE, eventually
+from support.services import serve_config
 from support.standalone_ray import await_completion_event
 
 RAY = "/apis/ray.io/v1/namespaces/default"
@@ -138,7 +140,6 @@ def test_errors_are_those_of_kuberay(api, cli):
         "message": 'compute template "huge" not found',
     }
     assert api("GET", "clusters/lost", status=404)["code"] == 5
-    assert "RayService" in api("GET", "services", status=501)["message"]
 
     cli.apply(manifests.cluster("other", suspend=True))
     assert api("DELETE", "clusters/other", status=500)["code"] == 2
@@ -188,3 +189,55 @@ def test_v2_takes_yaml_and_only_reaches_ray(api):
     api("GET", f"{RAY}/..%2F..%2F..%2F..%2F..%2Fapi%2Fv1%2Fsecrets", status=404)
     sideways = api("GET", f"{RAY}/rayclusters/..%2Fidle", status=404)
     assert sideways["message"] == "there is no such route"
+
+
+@pytest.mark.slow
+@pytest.mark.real_ray
+def test_a_service_is_created_read_updated_and_deleted_through_v1(api, cli):
+    (cli.folder / "echo.py").write_text(APPLICATION)
+
+    def message(word):
+        config = serve_config(word, runtime_env={"env_vars": {"PYTHONPATH": str(cli.folder)}})
+        return {"serve_config_V2": config, "clusterSpec": head_only("small")}
+
+    api.create("services", "echo", **message("a"))
+    url = cli("wait", "service/echo").stdout.strip()
+    assert answer(url) == "a"
+    status = api("GET", "services/echo")["rayServiceStatus"]
+    deployments = [{"deploymentName": "Echo", "status": "HEALTHY"}]
+    application = {"name": "echo", "status": "RUNNING", "serveDeploymentStatus": deployments}
+    assert status["serveApplicationStatus"] == [application]
+    assert status["serviceEndpoint"]["serve"] == "8000"
+    assert "CreatedRayCluster" in {event["reason"] for event in status["rayServiceEvents"]}
+    proxy = "/api/v1/namespaces/default/services/echo-head-svc:dashboard/proxy"
+    assert "echo" in api("GET", f"{proxy}/api/serve/applications/")["applications"]
+
+    identity = {"name": "echo", "namespace": "default", "user": "me"}
+    api("PUT", "services/echo", {**identity, **message("b")})
+    cli("wait", "service/echo")
+    assert answer(url) == "b"
+    assert (
+        api("GET", "services/echo")["rayServiceStatus"]["rayClusterName"]
+        == status["rayClusterName"]
+    )
+    api("DELETE", "services/echo")
+    eventually(lambda: not cli.get("services"))
+
+
+def test_services_are_paged_in_v1_and_served_in_v2(api):
+    config = {"serveConfigV2": serve_config(), "clusterSpec": head_only("small")}
+    for name in ("a", "b"):
+        api.create("services", name, **config)
+    first = api("GET", "services?pageSize=1")
+    rest = api("GET", f"/apis/v1/services?pageToken={first['nextPageToken']}")
+    assert [each["name"] for each in first["services"] + rest["services"]] == ["a", "b"]
+    wrong = {"name": "b", "namespace": "default", "user": "me", **config}
+    assert "as in the path" in api("PUT", "services/a", wrong, status=400)["message"]
+
+    spec = manifests.cluster_spec(head_group=manifests.head(computeTemplate="small"))
+    fields = {"serveConfigV2": serve_config(), "rayClusterConfig": spec, "suspend": True}
+    made = api(
+        "POST", f"{RAY}/rayservices", manifests.ray_object("RayService", "c", fields), status=201
+    )
+    head = made["spec"]["rayClusterConfig"]["headGroupSpec"]["template"]["spec"]["containers"][0]
+    assert head["resources"]["limits"] == {"cpu": "1", "memory": "2Gi"}

@@ -93,6 +93,30 @@ BUGS = {
         "simulate crons 1-2000",
         "progress: the tick at ",
     ),
+    "traffic for a cluster that only has a proxy": Bug(
+        "src/plan/service/context.cc",
+        {"cluster.Runs(goal->config) &&": ""},
+        "simulate replay bad-upgrade",
+        "served-first: ",
+    ),
+    "a deletion that only waits for the delay": Bug(
+        "src/plan/service/drain.cc",
+        {"status == driver::kSucceeded": "status != driver::kFailed"},
+        "simulate services 1-100",
+        "drained-first: ",
+    ),
+    "a config that is sent again after a restart": Bug(
+        "src/engine/serve_watcher.cc",
+        {"HoldsServeConfig(details, request) ||": ""},
+        "simulate services 1-100",
+        "no-repeat: ",
+    ),
+    "a cluster made before the old ones have gone": Bug(
+        "src/plan/service/upgrade.cc",
+        {">= context.spec.MaxClusters()": "> context.spec.MaxClusters()"},
+        "simulate replay recreate",
+        "cluster-limit: ",
+    ),
     # These two races are so rare that simulation_test.cc has to set them up.
     "a cluster made from a stale job": Bug(
         "src/plan/job/preconditions.cc",

@@ -16,13 +16,14 @@ AUTHORITY = PKI / "ca.crt"
 PEM = serialization.Encoding.PEM
 
 
-def issue(folder, user="server", group="nobody", seconds=3600):
-    """Writes tls.crt and tls.key, good for that user and for this node. Gives their paths."""
+def issue(folder, user="server", group="nobody", seconds=3600, hosts=()):
+    """Writes tls.crt and tls.key, good for that user, this node and `hosts`. Gives their paths."""
     authority = x509.load_pem_x509_certificate(AUTHORITY.read_bytes())
     signer = serialization.load_pem_private_key((PKI / "ca.key").read_bytes(), None)
     key = ec.generate_private_key(ec.SECP256R1())
     now = datetime.datetime.now(datetime.UTC)
     addresses = [x509.IPAddress(ipaddress.ip_address(ip)) for ip in (NODE_ADDRESS, "127.0.0.1")]
+    addresses += map(x509.DNSName, hosts)
     certificate = x509.CertificateBuilder(
         issuer_name=authority.subject,
         subject_name=x509.Name.from_rfc4514_string(f"CN={user},O={group}"),

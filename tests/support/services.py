@@ -4,7 +4,7 @@ import json
 
 import yaml
 
-from serve_load import APPLICATION
+from serve_load import APPLICATION, answer
 from support.cli import eventually
 from support.manifests import cluster_spec, data_object, head, ray_object, workers
 
@@ -14,7 +14,9 @@ CODE = data_object("ConfigMap", "echo", data={"echo.py": APPLICATION})
 
 def serve_config(word="", deployment=None, options=None, **application):
     echo = {"name": "Echo", "user_config": {"word": word}, **(deployment or {})}
-    applications = [{"name": "echo", "import_path": "echo:app", "deployments": [echo], **application}]
+    applications = [
+        {"name": "echo", "import_path": "echo:app", "deployments": [echo], **application}
+    ]
     return yaml.safe_dump({"applications": applications, **(options or {})})
 
 
@@ -65,3 +67,17 @@ def await_only_cluster(cli):
         lambda: {pod["metadata"]["labels"]["ray.io/cluster"] for pod in cli.get("pods")} == {active}
     )
     return active
+
+
+def start_on_kubernetes(cli, kubectl, manifest):
+    """The address of the serve Service, once kube-proxy leads it to a pod."""
+    kubectl.apply(CODE, manifest)
+    cli("wait", NAME)
+    return await_serve_service(kubectl)
+
+
+def await_serve_service(kubectl):
+    eventually(lambda: f"{NAME}-serve-svc" in kubectl.names("services"))
+    url = f"http://{kubectl.get('service', f'{NAME}-serve-svc')['spec']['clusterIP']}:8000"
+    eventually(lambda: answer(url, timeout=2))
+    return url

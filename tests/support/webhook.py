@@ -14,10 +14,11 @@ from support.manifests import IMAGE
 
 
 @contextlib.contextmanager
-def registered(kubectl, port, path, group, resource, everywhere=False):
+def registered(kubectl, port, path, group, resource, everywhere=False, updates=()):
     """Has the API server show this port each new object of a resource in kubectl's namespace.
 
-    With `everywhere`, it shows those of every namespace but the operator's.
+    With `everywhere`, it shows those of every namespace but the operator's. It also shows each
+    update of the subresources in `updates`.
     """
     spaces = {"operator": "In", "values": [kubectl.namespace]}
     if everywhere:
@@ -32,7 +33,10 @@ def registered(kubectl, port, path, group, resource, everywhere=False):
         "admissionReviewVersions": ["v1"],
         "sideEffects": "None",
         "clientConfig": client,
-        "rules": [{**rule, "operations": ["CREATE"]}],
+        "rules": [
+            {**rule, "operations": ["CREATE"]},
+            *({**rule, "resources": [each], "operations": ["UPDATE"]} for each in updates),
+        ],
         "namespaceSelector": {
             "matchExpressions": [{"key": "kubernetes.io/metadata.name", **spaces}]
         },

@@ -25,7 +25,7 @@ volatile std::sig_atomic_t is_interrupted = 0;
 
 // Writes in pieces that cannot block, so that an interrupt is noticed even if the pipe is full.
 // Fails with kExpired if the pipe stays full after an interrupt.
-Result<> WriteToReader(int fd, std::string_view bytes) {
+Result<> WriteAndWait(int fd, std::string_view bytes) {
   constexpr int kPollMs = 100;
   constexpr int kMostPollsAfterInterrupt = 10;
   static std::map<int, int> polls_after_interrupt;
@@ -44,6 +44,31 @@ Result<> WriteToReader(int fd, std::string_view bytes) {
     }
   }
   return {};
+}
+
+// What each reader has yet to take, by file descriptor, while a BackgroundOutput exists.
+std::optional<std::map<int, std::string>> backlogs;
+
+Result<> WriteWithoutWaiting(int fd, std::string_view bytes) {
+  constexpr size_t kMostBytesBehind = 16 << 20;
+  constexpr std::string_view kGap = "heliostat: output is left out here, since no one read it\n";
+  std::string& backlog = (*backlogs)[fd];
+  if (backlog.size() < kMostBytesBehind) {
+    backlog += bytes;
+  } else if (!bytes.empty() && !backlog.ends_with(kGap)) {
+    backlog += kGap;
+  }
+  size_t sent = 0;
+  Result<> written;
+  pollfd writable{.fd = fd, .events = POLLOUT};
+  for (; written && sent < backlog.size() && poll(&writable, 1, 0) > 0; sent += PIPE_BUF)
+    written = WriteAll(fd, std::string_view(backlog).substr(sent, PIPE_BUF));
+  backlog.erase(0, written ? sent : std::string::npos);
+  return written;
+}
+
+Result<> WriteToReader(int fd, std::string_view bytes) {
+  return backlogs ? WriteWithoutWaiting(fd, bytes) : WriteAndWait(fd, bytes);
 }
 
 void ClearLiveLine() {
@@ -84,6 +109,23 @@ void StopWaitingForReadersOn(int signal_number) {
     handlers.at(caught)(caught);
   });
   sigaction(signal_number, &action, nullptr);
+}
+
+BackgroundOutput::BackgroundOutput(EventLoop& loop) {
+  backlogs.emplace();
+  tasks_.Spawn(CatchUp(loop));
+}
+
+BackgroundOutput::~BackgroundOutput() {
+  for (const auto& [fd, backlog] : *backlogs) std::ignore = WriteAndWait(fd, backlog);
+  backlogs.reset();
+}
+
+Task<> BackgroundOutput::CatchUp(EventLoop& loop) {
+  while (true) {
+    co_await loop.Sleep(50ms);
+    for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) std::ignore = WriteWithoutWaiting(fd, "");
+  }
 }
 
 void PrintDocument(const Json& value, std::string_view format) {

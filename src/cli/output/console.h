@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/async/event_loop.h"
+#include "base/async/task_group.h"
 #include "base/format.h"
 #include "base/json/json.h"
 #include "client/listener.h"
@@ -18,6 +20,22 @@ bool HasLostOutput();
 // After this signal, writes to a full pipe block for at most one second in all, so that the event
 // loop gets to handle the signal. The signal's handler must be installed already.
 void StopWaitingForReadersOn(int signal_number);
+
+// While this exists, no write waits for its reader, so a pager or a paused terminal cannot hold up
+// the event loop. Up to 16 MiB are kept for the reader, and a line marks what is left out.
+class BackgroundOutput {
+ public:
+  explicit BackgroundOutput(EventLoop& loop);
+  BackgroundOutput(const BackgroundOutput&) = delete;
+  BackgroundOutput& operator=(const BackgroundOutput&) = delete;
+  ~BackgroundOutput();
+
+ private:
+  static Task<> CatchUp(EventLoop& loop);
+
+  TaskGroup tasks_;
+};
+
 // `format` is "json" or "yaml".
 void PrintDocument(const Json& value, std::string_view format);
 void PrintTable(const std::vector<Strings>& rows);

@@ -132,7 +132,10 @@ JsonArray ServePorts(const Cluster& cluster) {
   Json spec;
   AddPorts(spec, DeclaresServePort(cluster) ? DeclaredServePorts(cluster)
                                             : Ports{{"serve", kDefaultServePort}});
-  return MakeArray(At(spec, {"ports"}));
+  JsonArray& ports = MakeArray(At(spec, {"ports"}));
+  // A Gateway sends no HTTP to a port that is marked as plain TCP.
+  for (Json& port : ports) MakeObject(port).erase("appProtocol");
+  return ports;
 }
 
 Json BuildServeService(const Cluster& cluster) {

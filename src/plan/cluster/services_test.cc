@@ -86,7 +86,7 @@ TEST(RayServices, ServeTakesTheServePortsOfAllPods) {
       .ray = "ports: [{name: serve-grpc, containerPort: 9000}, {name: server, containerPort: 1}]"};
   EXPECT_TRUE(Has(Build(BuildServeService, sketch), R"(metadata: {name: c-serve-svc},
     spec: {selector: {ray.io/cluster: c, ray.io/node-type: null},
-      ports: [{name: serve-grpc, port: 9000}]})"));
+      ports: [{name: serve-grpc, port: 9000, appProtocol: null}]})"));
 }
 
 TEST(RayServices, TheIngressLeadsToTheDashboard) {
