@@ -1,4 +1,4 @@
-"""RayServices: the first answer and an upgrade under load on real pods, and the cost of idle ones."""
+"""RayServices: the first answer, an upgrade under load, and the cost of idle ones."""
 
 import asyncio
 import contextlib

@@ -62,7 +62,7 @@ def stop_grpc(actor: Any) -> None:
 
 
 def close_if_idle(actor: Any) -> bool:
-    """Runs in a proxy. Returns whether it has no request, and no connection that could bring one."""
+    """Runs in a proxy. Returns whether it has no request, and no connection to bring one."""
     proxies = [actor.http_proxy, getattr(actor, "grpc_proxy", None)]
     if any(proxy._ongoing_requests for proxy in proxies if proxy):
         return False

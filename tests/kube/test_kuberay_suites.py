@@ -1,8 +1,9 @@
 """KubeRay's own end-to-end suites, unchanged, against our operator.
 
 HELIOSTAT_TEST_KUBERAY_SUITES names a folder with each suite as `go test -c` writes it, and with
-what the suites would fetch: `wheels/` has the packages that they install, `tools/bin/` has curl and
-pkill, and `github/` has the archives of Serve applications under the paths of their URLs.
+the `testdata/` of e2erayservice, and with what the suites would fetch: `wheels/` has the packages
+that they install, `tools/bin/` has curl and pkill, `tools/lib/` has tqdm, and `github/` has the
+archives of Serve applications under the paths of their URLs.
 """
 
 import functools
@@ -26,11 +27,11 @@ from support.webhook import mutating_pods
 SUITES, pytestmark = peer("KUBERAY_SUITES")
 # This test has a race of its own, so its result depends on the speed of the machine.
 RACY = "TestRayClusterAutoscalerGCSFT/"
-# docs/kuberay.md explains that race.
+# docs/kuberay.md explains that race and each of these failures.
 FAILURES = {
     "e2eautoscaler": set(),
     "e2eraycronjob": set(),
-    "e2erayservice": set(),
+    "e2erayservice": {"TestRayServiceInitializingTimeoutTerminalFailure"},
     "sampleyaml": set(),
 }
 
@@ -65,6 +66,7 @@ def fit_the_test_cluster(pod):
         "PIP_NO_INDEX": "1",
         "PIP_FIND_LINKS": "/from-node/wheels",
         "PATH": "/home/ray/anaconda3/bin:/usr/bin:/from-node/redis/bin:/from-node/tools/bin",
+        "PYTHONPATH": "/from-node/tools/lib",
         "SSL_CERT_FILE": "/from-node/authority",
         "REQUESTS_CA_BUNDLE": "/from-node/authority",
     }
@@ -109,9 +111,8 @@ def test_only_the_explained_cases_fail(kubectl, tmp_path, suite):
         github(tmp_path),
         log.open("w") as out,
     ):
-        subprocess.run(
-            [SUITES / suite, "-test.v", "-test.timeout=0"], env=env, stdout=out, stderr=out
-        )
+        command = [SUITES / suite, "-test.v", "-test.timeout=0"]
+        subprocess.run(command, cwd=SUITES, env=env, stdout=out, stderr=out)
 
     verdicts = {name: word for word, name in re.findall(r"--- (\w+): (\S+)", log.read_text())}
     cases = {

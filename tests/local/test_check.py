@@ -19,6 +19,7 @@ from support.manifests import (
     ray_object,
     workers,
 )
+from support.peers import peer
 
 TWO_WORKERS = (CASES / "two-workers.yaml").read_text()
 RAYS = [".venv", pytest.param("build/newest-ray", marks=pytest.mark.slow)]
@@ -34,7 +35,6 @@ print(json.dumps({
     "env_keys": list(RuntimeEnv.known_fields),
 }))
 """
-from support.peers import peer
 
 KUBERAY_SOURCE, NEEDS_KUBERAY_SOURCE = peer("KUBERAY_SOURCE")
 
