@@ -10,7 +10,7 @@ spec:
       - name: similarity
         import_path: similarity:app
         runtime_env:
-          pip: [huggingface-hub, onnxruntime, tokenizers]
+          pip: [huggingface-hub~=2.9, onnxruntime~=1.32, tokenizers~=1.0]
         deployments:
           - name: Ranker
             num_replicas: 1

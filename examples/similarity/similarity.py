@@ -19,8 +19,7 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 class Ranker:
     def __init__(self) -> None:
         self.model = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
-        self.tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-        self.tokenizer.enable_padding()
+        self.tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
         self.top = 1
 
     def reconfigure(self, config: dict[str, int]) -> None:
