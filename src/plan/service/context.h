@@ -1,9 +1,9 @@
 #pragma once
 
+#include "api/field.h"
 #include "api/service/spec.h"
 #include "plan/cluster/cluster.h"
 #include "plan/plan.h"
-#include "api/field.h"
 
 namespace heliostat {
 
