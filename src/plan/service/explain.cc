@@ -27,8 +27,9 @@ std::string DescribeStage(ServiceContext& context, const ServiceCluster& cluster
     return Format(
         "RayCluster {} is suspended, by rayClusterConfig.suspend or by a queue such as Kueue",
         cluster.name);
-  if (!IsReady(cluster.head) || !cluster.report)
+  if (!IsReady(cluster.head))
     return DescribeWait(view, cluster.pods, context.world.now, context.plan);
+  if (!cluster.report) return "Waiting for the Serve API of RayCluster " + cluster.name;
   const ServeReport& report = *cluster.report;
   if (!report.error.empty())
     return Format("Waiting for the Serve API of RayCluster {}: {}", cluster.name, report.error);

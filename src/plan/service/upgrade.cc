@@ -75,7 +75,8 @@ bool IsOverdue(ServiceContext& context) {
                                pending.last_move.value_or(Time())});
   const Time deadline = since + context.spec.upgrade_timeout;
   if (context.world.now < deadline) context.plan.RequeueAt(deadline);
-  return context.world.now >= deadline;
+  // An operator that has just started must hear from Ray before it can name the cause.
+  return context.world.now >= deadline && (pending.report || !context.GoalFor(pending));
 }
 
 // Whether the replicas that a lower capacity has no room for are gone.
