@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/write_verbs.h"
 #include "base/encoding.h"
 #include "base/json/merge_patch.h"
 #include "base/log.h"
@@ -17,11 +18,6 @@ constexpr Duration kPreconditionRetry = 50ms;
 std::string_view EventVerb(Verb verb) {
   if (verb == Verb::kCreate) return "Create";
   return verb == Verb::kDelete ? "Delete" : "Update";
-}
-
-// KubeRay's chart grants `update` on these kinds, but not `patch`.
-bool IsUpdatedWhole(Kind kind) {
-  return kind == Kind::kSecret || kind == Kind::kGateway || kind == Kind::kHttpRoute;
 }
 
 bool AreAlike(const Action& a, const Action& b) {

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view kUsage = R"(usage: simulate COMMAND...
   faults            give every write of each clean scenario each of the four faults
+  odd-faults        the same, at the writes with odd numbers; even-faults takes the others
   seeds FIRST-LAST  run these random scenarios
   crons FIRST-LAST  run these random scenarios of a RayCronJob
   services FIRST-LAST
@@ -45,10 +46,11 @@ std::optional<Scenario> FindScenario(std::string_view run) {
 
 class Campaign {
  public:
-  void EnumerateFaults() {
+  // Aims at every `stride`-th write from `first` on, so that processes can share the work.
+  void EnumerateFaults(int64_t first, int64_t stride) {
     for (Scenario& scenario : CleanScenarios()) {
       const int64_t writes = Run(scenario.name, scenario).writes;
-      for (int64_t write = 1; write <= writes; ++write) {
+      for (int64_t write = first; write <= writes; write += stride) {
         for (const WriteFault fault : kWriteFaults) {
           scenario.aimed = {write, fault};
           Run(Format("{}/{}/{}", scenario.name, write, NameOf(fault)), scenario);
@@ -122,7 +124,9 @@ int Main(const Strings& words) {
   for (size_t at = 0; understood && at < words.size(); ++at) {
     const std::string& command = words[at];
     if (command == "faults") {
-      campaign.EnumerateFaults();
+      campaign.EnumerateFaults(1, 1);
+    } else if (command == "odd-faults" || command == "even-faults") {
+      campaign.EnumerateFaults(command == "odd-faults" ? 1 : 2, 2);
     } else {
       understood =
           ++at < words.size() &&
