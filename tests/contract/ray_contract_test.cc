@@ -48,7 +48,9 @@ class RayContract : public testing::Test {
   Result<> Submit(Seconds length, int exit_code) {
     scenario_.driver.length = length;
     scenario_.driver.failures = exit_code;
-    const std::string entrypoint = Format("sleep {}; exit {}", length.count(), exit_code);
+    // It is one process, since Ray's stop misses a child that starts at that very moment.
+    const std::string entrypoint = Format("exec python3 -c 'import time; time.sleep({}); exit({})'",
+                                          length.count(), exit_code);
     return loop_->Run(ray_->Submit(JsonObject{{"submission_id", id_}, {"entrypoint", entrypoint}}));
   }
 

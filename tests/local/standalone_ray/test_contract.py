@@ -113,7 +113,7 @@ def test_a_failures_message_has_the_code_and_the_last_lines(ray):
 
 
 def test_a_stopped_driver_gets_sigterm_and_the_time_that_its_variable_gives(ray):
-    script = "trap 'sleep 3.5; echo saved; exit' TERM; echo up; sleep 600 & wait"
+    script = "trap 'sleep 3.5; echo saved; exit' TERM; sleep 600 & echo up; wait"
     job = start_job(ray, script, runtime_env={"env_vars": {"RAY_JOB_STOP_WAIT_TIME_S": "200"}})
     running = await_record(ray, job, "RUNNING")
     assert (running["message"], running["end_time"]) == ("Job is currently running.", None)

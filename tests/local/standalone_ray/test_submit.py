@@ -106,7 +106,7 @@ def test_a_job_that_never_ran_gives_125():
 
 def test_a_job_outlives_its_submitters_and_a_stopped_one_gives_130():
     watcher = start("--log-only", RAY_JOB_SUBMISSION_ID="long")
-    command = ["--submission-id=long", "--", "echo up; sleep 600"]
+    command = ["--submission-id=long", "--", "echo up; exec sleep 600"]
     assert submit("--no-wait", *command).stdout == b"long\n"
     evicted, attached = start(*command), start(*command)
     for process in (evicted, attached):
