@@ -44,6 +44,7 @@ heliostat_embed(local src/backends/local/fast_start/heliostat_setup_worker.py)
 heliostat_embed(local src/backends/local/loopback/heliostat_loopback.py)
 heliostat_embed(daemons deploy/chart/files/fixed.yaml)
 heliostat_embed(daemons deploy/chart/files/history.yaml)
+heliostat_embed(daemons deploy/chart/files/webhook.yaml)
 
 heliostat_program(heliostat src/cli/main.cc cli)
 heliostat_program(heliostat-submit src/submit/main.cc submit)

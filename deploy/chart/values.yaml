@@ -13,6 +13,13 @@ replicas: 1
 # With any, the operator serves these namespaces alone, and has rights only there.
 watchNamespaces: []
 
+# What places every cluster's pods: volcano, yunikorn, scheduler-plugins, kai-scheduler or kubernetes.
+batchScheduler: ""
+# Gives each new cluster a token, unless its manifest has authOptions.mode.
+defaultTokenAuth: false
+# Has `kubectl apply` print errors and warnings. It is off with watchNamespaces, and before Kubernetes 1.30.
+webhook: true
+
 # Where history and shipped code are kept: `claim`, `emptyDir` or `none`. `auto` takes a claim if the
 # cluster has a default storage class, and else an emptyDir. With watchNamespaces it takes none.
 historyStorage: auto

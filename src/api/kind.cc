@@ -39,6 +39,15 @@ constexpr auto kKinds = std::to_array<KindInfo>({
     {"storage.k8s.io/v1", "StorageClass", "storageclasses"},
     {"gateway.networking.k8s.io/v1", "Gateway", "gateways"},
     {"gateway.networking.k8s.io/v1", "HTTPRoute", "httproutes"},
+    {"networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"},
+    {"route.openshift.io/v1", "Route", "routes"},
+    {"node.k8s.io/v1", "RuntimeClass", "runtimeclasses"},
+    {"scheduling.volcano.sh/v1beta1", "PodGroup", "podgroups"},
+    {"scheduling.x-k8s.io/v1alpha1", "PodGroup", "podgroups"},
+    {"scheduling.k8s.io/v1alpha2", "PodGroup", "podgroups"},
+    {"scheduling.k8s.io/v1alpha2", "Workload", "workloads"},
+    {"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration",
+     "validatingwebhookconfigurations"},
 });
 
 template <typename Predicate>

@@ -39,6 +39,14 @@ enum class Kind : uint8_t {
   kStorageClass,
   kGateway,
   kHttpRoute,
+  kNetworkPolicy,
+  kOpenShiftRoute,
+  kRuntimeClass,
+  kVolcanoPodGroup,
+  kCoschedulingPodGroup,
+  kPodGroup,
+  kWorkload,
+  kValidatingWebhookConfiguration,
 };
 
 struct KindInfo {

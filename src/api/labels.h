@@ -19,6 +19,10 @@ inline constexpr std::string_view kOriginName = "ray.io/originated-from-cr-name"
 inline constexpr std::string_view kOriginKind = "ray.io/originated-from-crd";
 inline constexpr std::string_view kSubmissionMode = "ray.io/job-submission-mode";
 inline constexpr std::string_view kCronJob = "ray.io/cronjob-name";
+inline constexpr std::string_view kGangScheduling = "ray.io/gang-scheduling-enabled";
+inline constexpr std::string_view kTopologyMode = "volcano.sh/network-topology-mode";
+inline constexpr std::string_view kTopologyTier =
+    "volcano.sh/network-topology-highest-tier-allowed";
 inline constexpr std::string_view kAppName = "app.kubernetes.io/name";
 inline constexpr std::string_view kCreatedBy = "app.kubernetes.io/created-by";
 
@@ -32,6 +36,8 @@ inline constexpr std::string_view kClusterHash = "heliostat/shape";
 inline constexpr std::string_view kServes = "heliostat/serves";
 // Marks the Secret that holds one revision of a RayService, with the revision's number.
 inline constexpr std::string_view kRevision = "heliostat/revision";
+// Marks a submitter's pod with the name of its cluster, whose NetworkPolicies let it in.
+inline constexpr std::string_view kSubmitsTo = "heliostat/submits-to";
 
 }  // namespace heliostat::label
 
@@ -66,6 +72,7 @@ inline constexpr std::string_view kMaxSurge = "heliostat/max-surge";
 inline constexpr std::string_view kGateway = "heliostat/gateway";
 inline constexpr std::string_view kUpgradeTimeout = "heliostat/upgrade-timeout";
 inline constexpr std::string_view kDrainTimeout = "heliostat/drain-timeout";
+inline constexpr std::string_view kTokenAuth = "heliostat/token-auth";
 
 // Heliostat keeps its state in these:
 inline constexpr std::string_view kAttempt = "heliostat/attempt";
@@ -99,6 +106,9 @@ inline constexpr std::string_view kServingSince = "heliostat/serving-since";
 inline constexpr std::string_view kReplacedAt = "heliostat/replaced-at";
 inline constexpr std::string_view kLastSynced = "heliostat/last-synced";
 inline constexpr std::string_view kRevisionHash = "heliostat/revision-hash";
+inline constexpr std::string_view kBatchScheduler = "heliostat/batch-scheduler";
+inline constexpr std::string_view kPodGroup = "heliostat/pod-group";
+inline constexpr std::string_view kCertificateExpiry = "heliostat/certificate-expiry";
 
 // Whether the annotation is one object's state, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
@@ -107,7 +117,13 @@ inline bool IsState(std::string_view key) {
          key == kStartupDeaths || key == kLastLoss || key == kLastApplied || key == kDeleted ||
          key == kWarmCluster || key == kIncompleteLog || key == kKeepUntil ||
          key == kAppliedFields || key == kNextScheduleTime || key == kMessage || key == kRollout ||
-         key == kDiagnosis || key == kFailedUpgrade;
+         key == kDiagnosis || key == kFailedUpgrade || key == kBatchScheduler || key == kPodGroup ||
+         key == kCertificateExpiry;
+}
+
+// Whether a cluster's annotation is copied to its Ingress, its Route and its PodGroup.
+inline bool IsForOthers(std::string_view key) {
+  return !key.starts_with("heliostat/") && key != kLastApplied;
 }
 
 }  // namespace heliostat::annotation

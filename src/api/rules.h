@@ -6,6 +6,21 @@
 
 namespace heliostat {
 
+// Returns the entry for `name` in an `env` list, or an absent field.
+inline Field VariableIn(const Field& env, std::string_view name) {
+  for (const Field& variable : env.Children()) {
+    if (variable["name"].Text() == name) return variable;
+  }
+  return env[name];
+}
+
+// Returns the head group of a cluster's spec, followed by the worker groups.
+inline std::vector<Field> GroupsOf(const Field& cluster) {
+  std::vector<Field> groups = cluster["workerGroupSpecs"].Children();
+  groups.insert(groups.begin(), cluster["headGroupSpec"]);
+  return groups;
+}
+
 void CheckLabels(const Field& labels);
 // `added_volumes` are the volumes that the operator will add to pods made from this template.
 void CheckPodRules(const Field& pod_spec, const Strings& added_volumes = {});
@@ -14,6 +29,10 @@ void CheckDataRules(const Field& text, const Field& base64);
 
 // `metadata` is that of the RayCluster, or of the RayJob that will create it.
 void CheckClusterRules(const Field& spec, const Field& metadata);
+
+// CheckClusterRules calls this for the optional features: auth, TLS, network policies, RocksDB, the
+// history collector and gang scheduling.
+void CheckExtensionRules(const Field& spec, const Field& metadata);
 
 // `metadata` is that of the RayJob, or of the RayCronJob that will create it.
 void CheckJobRules(const Field& spec, const Field& metadata);

@@ -48,7 +48,7 @@ void CheckOurAnnotations(const Field& annotations) {
       std::string(annotation::kFinishedJobsLimit), std::string(annotation::kJobLabels),
       std::string(annotation::kUpgradeStrategy),   std::string(annotation::kMaxSurge),
       std::string(annotation::kGateway),           std::string(annotation::kUpgradeTimeout),
-      std::string(annotation::kDrainTimeout)};
+      std::string(annotation::kDrainTimeout),      std::string(annotation::kTokenAuth)};
   for (const Field& entry : annotations.Children()) {
     const std::string& key = entry.step();
     if (key == annotation::kStopGrace) {
@@ -57,7 +57,8 @@ void CheckOurAnnotations(const Field& annotations) {
       if (ParseInt(entry.Text()).value_or(-1) < 0) entry.Report("must be a number of pods");
     } else if (key == annotation::kEntrypointParsing) {
       Schema::OneOf("exact kuberay").Check(entry);
-    } else if (key == annotation::kFreeEvictions || key == annotation::kInjectMultiHost) {
+    } else if (key == annotation::kFreeEvictions || key == annotation::kInjectMultiHost ||
+               key == annotation::kTokenAuth) {
       Schema::OneOf("true false").Check(entry);
     } else if (key.starts_with("heliostat/") && ClosestMatch(key, kSettings) &&
                !annotation::IsState(key) && std::ranges::count(kSettings, key) == 0) {

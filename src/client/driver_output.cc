@@ -69,6 +69,12 @@ class LiveOutput : public DriverOutput {
         (!must_finish && target_.loop().Now() < next_poll_))
       co_return {};
     Result<> outcome = co_await Read(job, status, must_finish);
+    // A user who may not read the cluster's token follows the operator's copy of the log instead.
+    if (FailedWith(outcome, Code::kDenied) && status.state == JobState::kRunning && !is_last) {
+      next_poll_ = target_.loop().Now() + 1s;
+      std::ignore = co_await CopyFromHistory(job);
+      co_return {};
+    }
     const bool is_lost = !outcome && !FailedWith(outcome, Code::kUnavailable);
     if (!must_finish && !is_lost) co_return {};
     is_done_ = true;
@@ -132,8 +138,14 @@ class LiveOutput : public DriverOutput {
     const AttemptId attempt{job.ns(), job.uid(), attempt_};
     if ((co_await history.ReadLog(attempt, std::max<int64_t>(offset_ - 1, 0))).value_or("").empty())
       co_return false;
+    co_return co_await CopyFromHistory(job);
+  }
+
+  Task<bool> CopyFromHistory(const Object& job) {
+    HistoryClient history(target_);
     while (true) {
-      const Result<std::string> piece = co_await history.ReadLog(attempt, offset_);
+      const Result<std::string> piece =
+          co_await history.ReadLog({job.ns(), job.uid(), attempt_}, offset_);
       if (!piece || piece->empty()) co_return piece.has_value();
       Emit(*piece);
     }

@@ -1,14 +1,33 @@
 #include "client/quick_job.h"
 
+#include "api/cluster/spec.h"
 #include "api/core/object.h"
+#include "api/labels.h"
 #include "base/version.h"
 #include "plan/pods/container.h"
 
 namespace heliostat {
+namespace {
+
+// `authOptions` needs `rayVersion`, which only an official image tells. The annotation does not,
+// and a Ray that is too old for tokens ignores the variables that it leads to.
+void RequireToken(Json& job) {
+  Json& spec = At(job, {"spec", "rayClusterSpec"});
+  const ClusterSpec cluster = ClusterSpec::Read(spec, {});
+  const std::optional<RayVersion> version = cluster.RayVersionOf(cluster.head);
+  if (!version) {
+    At(job, {"metadata", "annotations", annotation::kTokenAuth}) = "true";
+  } else if (*version >= kFirstRayWithTokens) {
+    At(spec, {"rayVersion"}) = Format("{}.{}.0", version->major, version->minor);
+    At(spec, {"authOptions", "mode"}) = "token";
+  }
+}
+
+}  // namespace
 
 std::string QuickJob::DefaultImage() { return Format("rayproject/ray:{}", kDefaultRayVersion); }
 
-Result<Json> QuickJob::ToManifest() const {
+Result<Json> QuickJob::ToManifest(bool with_token) const {
   if (Trim(command.front()).empty()) return Fail(Code::kInvalid, "the command after `--` is empty");
   const auto group = [&](std::string_view name, bool does_the_work) {
     Json container = JsonObject{{"name", name}, {"image", image.empty() ? DefaultImage() : image}};
@@ -38,6 +57,7 @@ Result<Json> QuickJob::ToManifest() const {
     CopyFields(worker_group, group("ray-worker", true), "rayStartParams template");
     Append(cluster, "workerGroupSpecs", std::move(worker_group));
   }
+  if (with_token) RequireToken(job);
   return job;
 }
 

@@ -15,7 +15,8 @@ struct QuickJob {
 
   bool has_options() const { return workers || cpus || gpus || !image.empty(); }
 
-  Result<Json> ToManifest() const;
+  // A cluster on Kubernetes needs a token to keep other pods out. A local one is closed already.
+  Result<Json> ToManifest(bool with_token) const;
 
   Strings command;
   std::optional<int64_t> workers;

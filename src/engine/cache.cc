@@ -23,14 +23,14 @@ Cache::Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Sett
       namespaces_(namespaces.empty() ? Strings{""} : std::move(namespaces)),
       enqueue_(std::move(enqueue)) {
   for (const Controller& controller : Controllers()) {
-    if (std::ranges::count(settings.disabled_gates, controller.feature_gate) > 0) continue;
+    if (!settings.can.Allows(controller.feature_gate)) continue;
     controllers_.push_back(&controller);
     AddWatch(store, {.kind = controller.kind, .trim = controller.trim});
     for (const auto* list : {&controller.owns, &controller.watches}) {
       for (const Watch& watch : *list) {
         if ((watch.is_required || watch.is_listed) && watch.index_label != kByName)
           by_label_[{watch.kind, watch.index_label}];
-        if (watch.needs == nullptr || settings.can.*watch.needs) AddWatch(store, watch);
+        if (!watch.is_needed || watch.is_needed(settings)) AddWatch(store, watch);
       }
     }
   }
@@ -38,6 +38,8 @@ Cache::Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Sett
 
 // Controllers that watch the same objects share an informer, which trims as the first one asks.
 void Cache::AddWatch(ObjectStore& store, const Watch& watch) {
+  if (watch.is_cluster_scoped) cluster_scoped_.insert(watch.kind);
+  if (watch.is_cluster_scoped && namespaces_ != Strings{""}) return;
   if (watch.is_optional) optional_.insert(watch.kind);
   const auto is_same = [&](const Informer& informer) {
     return informer.scope().kind == watch.kind && informer.scope().labels == watch.selector;
@@ -84,7 +86,10 @@ Objects Cache::List(Kind kind, const std::string& ns, std::string_view label,
 World Cache::WorldOf(const Object& self) const {
   const std::string ns = self.ns();
   return {.self = self,
-          .find = [this, ns](Kind kind, const std::string& name) { return Find(kind, {ns, name}); },
+          .find =
+              [this, ns](Kind kind, const std::string& name) {
+                return Find(kind, {cluster_scoped_.contains(kind) ? "" : ns, name});
+              },
           .list = [this, ns](Kind kind, std::string_view label,
                              const std::string& value) { return List(kind, ns, label, value); },
           .now = loop_.Now()};

@@ -59,6 +59,7 @@ class Cache {
   Enqueue enqueue_;
   std::vector<const Controller*> controllers_;
   std::set<Kind> optional_;
+  std::set<Kind> cluster_scoped_;
   std::set<Where> served_;
   std::set<Where> unlistable_;
   std::map<Where, Error> errors_;  // Holds the last failure of each list or watch.

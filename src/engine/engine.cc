@@ -6,12 +6,6 @@
 #include "engine/reconciler.h"
 
 namespace heliostat {
-namespace {
-
-// A reconciler waits only for the store, so running more would only hold more plans in memory.
-constexpr size_t kMaxConcurrentReconciles = 32;
-
-}  // namespace
 
 Engine::Engine(EventLoop& loop, Backend& backend, Options options)
     : loop_(loop),
@@ -39,6 +33,7 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
       recorder_.get(), record,
       [this](const Controller& controller, const Key& key) { Enqueue({controller.kind, key}); },
       is_reconciling);
+  for (const Controller* controller : cache_.controllers()) statistics_[controller->kind];
   dispatcher_.Spawn(Work());
 }
 
@@ -58,8 +53,15 @@ bool Engine::is_idle() const {
 void Engine::Enqueue(const ObjectId& id) {
   Entry& entry = entries_[id];
   if (std::exchange(entry.due, true) || entry.running) return;
-  queue_.push_back({id, loop_.Now()});
+  Push(id);
   queue_changed_.Notify();
+}
+
+void Engine::Push(const ObjectId& id) {
+  queue_.push_back({id, loop_.Now()});
+  Statistics& statistics = statistics_[id.first];
+  ++statistics.queued;
+  ++statistics.additions;
 }
 
 Task<> Engine::Work() {
@@ -68,6 +70,8 @@ Task<> Engine::Work() {
     for (size_t count = queue_.size(); count > 0 && running_count_ < kMaxConcurrentReconciles;
          --count) {
       ObjectId id = std::move(queue_.front().id);
+      --statistics_[id.first].queued;
+      statistics_[id.first].time_queued.Observe(loop_.Now() - queue_.front().since);
       queue_.pop_front();
       reconciles_.Spawn(ReconcileOne(std::move(id)));
     }
@@ -91,13 +95,20 @@ Task<> Engine::ReconcileOne(ObjectId id) {
   entry.due = false;
   entry.running = true;
   ++running_count_;
+  Statistics& statistics = statistics_[id.first];
+  ++statistics.running;
+  const Duration began = loop_.Uptime();
   const std::optional<Time> requeue_at = co_await entry.reconciler->Reconcile();
+  statistics.time_running.Observe(loop_.Uptime() - began);
+  int64_t& good_results = requeue_at ? statistics.requeues : statistics.successes;
+  ++(entry.reconciler->has_failed() ? statistics.errors : good_results);
+  --statistics.running;
   --running_count_;
   entry.running = false;
 
   entry.timer.reset();
   if (entry.due) {
-    queue_.push_back({id, loop_.Now()});
+    Push(id);
   } else if (requeue_at) {
     entry.timer =
         loop_.After(std::max(*requeue_at - loop_.Now(), 1ms), [this, id] { Enqueue(id); });

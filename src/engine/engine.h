@@ -8,6 +8,7 @@
 
 #include "api/core/event.h"
 #include "base/async/signal.h"
+#include "base/histogram.h"
 #include "engine/cache.h"
 #include "engine/evidence_poller.h"
 #include "engine/recorder.h"
@@ -31,6 +32,21 @@ class Engine {
     std::function<void(const Event&)> record;
   };
 
+  // Counts the work for one kind.
+  struct Statistics {
+    int64_t queued = 0;
+    int64_t running = 0;
+    int64_t additions = 0;
+    int64_t successes = 0;
+    int64_t requeues = 0;  // Successes that asked to be planned again later are counted here.
+    int64_t errors = 0;
+    Histogram time_queued;
+    Histogram time_running;
+  };
+
+  // A reconciler waits only for the store, so running more would only hold more plans in memory.
+  static constexpr size_t kMaxConcurrentReconciles = 32;
+
   Engine(EventLoop& loop, Backend& backend, Options options);
   ~Engine();
 
@@ -40,7 +56,8 @@ class Engine {
   const Cache& cache() const { return cache_; }
   // Returns null where no history is kept.
   Recorder* recorder() const { return recorder_.get(); }
-  size_t queue_depth() const { return queue_.size(); }
+  // Has an entry for the kind of each controller that is on.
+  const std::map<Kind, Statistics>& statistics() const { return statistics_; }
   // Whether no object is being reconciled, or queued, or waiting to be requeued.
   bool is_idle() const;
 
@@ -59,6 +76,7 @@ class Engine {
   };
 
   void Enqueue(const ObjectId& id);
+  void Push(const ObjectId& id);
   Task<> Work();
   Task<> ReconcileOne(ObjectId id);
 
@@ -72,6 +90,7 @@ class Engine {
   std::map<ObjectId, Entry> entries_;
   std::deque<Waiting> queue_;
   size_t running_count_ = 0;
+  std::map<Kind, Statistics> statistics_;
   Signal queue_changed_;
   TaskGroup reconciles_;
   TaskGroup dispatcher_;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "api/write_verbs.h"
-#include "base/encoding.h"
 #include "base/json/merge_patch.h"
 #include "base/log.h"
+#include "engine/secret_data.h"
 
 namespace heliostat {
 namespace {
@@ -317,9 +317,14 @@ Async<Object> Reconciler::Write(Action& action) {
   if (action.verb == Verb::kPatch && IsUpdatedWhole(action.kind)) return PatchByUpdate(action);
   if (action.verb == Verb::kPatch)
     return store.Patch(action.kind, action.target.key(), std::move(action.body));
-  if (!action.token_key.empty())
-    At(action.body, {"data", action.token_key}) = Base64(Base64(RandomBytes(32)));
+  if (action.content != SecretContent::kNone) return CreateSecret(action);
   return store.Create(action.kind, std::move(action.body));
+}
+
+Async<Object> Reconciler::CreateSecret(Action action) {
+  ObjectStore& store = context_.backend.store();
+  CO_TRY_ASSIGN(At(action.body, {"data"}), co_await GenerateSecretData(store, action));
+  co_return co_await store.Create(action.kind, std::move(action.body));
 }
 
 Async<Object> Reconciler::PatchByUpdate(Action action) {

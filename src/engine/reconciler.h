@@ -47,6 +47,8 @@ class Reconciler {
   ~Reconciler() { context_.poller.Ask({kind_, key_}, {}); }
 
   const std::string& uid() const { return uid_; }
+  // Whether the last call of Reconcile left a read or a write to be tried again.
+  bool has_failed() const { return store_failures_ > 0 || failure_; }
   // Observes, plans and acts once. Returns when to reconcile again even if nothing changes.
   Task<std::optional<Time>> Reconcile();
 
@@ -66,6 +68,7 @@ class Reconciler {
   Async<> PerformTogether(const Object& self, std::span<Action> actions);
   Async<> Perform(const Object& self, Action& action);
   Async<Object> Write(Action& action);
+  Async<Object> CreateSecret(Action action);
   Async<Object> PatchByUpdate(Action action);
   Task<bool> IsGone(const Action& action, const Result<Object>& written);
   void SetFailure(const Object& self, std::optional<ActionFailure> failure);

@@ -5,10 +5,15 @@
 #include "plan/cluster/plan.h"
 #include "plan/cron/plan.h"
 #include "plan/job/plan.h"
+#include "plan/scheduling/batch_scheduler.h"
 #include "plan/service/plan.h"
 
 namespace heliostat {
 namespace {
+
+auto Needs(bool Capabilities::* capability) {
+  return [capability](const Settings& settings) { return settings.can.*capability; };
+}
 
 // Only objects with KubeRay's labels are watched, so that other workloads cost no memory.
 Watch RayPods() {
@@ -21,14 +26,31 @@ Watch Services(std::string_view with_label) {
 Watch BatchJobs() {
   return {Kind::kJob,      Format("{}={}", label::kCreatedBy, label::kKubeRayOperator),
           label::kCluster, false,
-          TrimBatchJob,    &Capabilities::batch_jobs};
+          TrimBatchJob,    Needs(&Capabilities::batch_jobs)};
 }
-Watch OfClusters(Kind kind, bool Capabilities::* needs = nullptr) {
-  return {kind, std::string(label::kCluster), label::kCluster, false, TrimObject, needs};
+Watch OfClusters(Kind kind, std::function<bool(const Settings&)> is_needed = nullptr) {
+  return {kind,       std::string(label::kCluster), label::kCluster, false,
+          TrimObject, std::move(is_needed)};
+}
+// Only some clusters have such children, so the operator may lack the right to watch them.
+Watch OfSomeClusters(Kind kind, std::function<bool(const Settings&)> is_needed) {
+  Watch watch = OfClusters(kind, std::move(is_needed));
+  watch.is_optional = watch.is_listed = true;
+  return watch;
+}
+// A gang's size includes the overhead of its pods' RuntimeClasses.
+Watch RuntimeClasses() {
+  return {.kind = Kind::kRuntimeClass,
+          .trim = TrimRuntimeClass,
+          .is_needed = [](const Settings& settings) { return !settings.batch_scheduler.empty(); },
+          .is_optional = true,
+          .is_cluster_scoped = true};
 }
 // KubeRay's chart does not grant this kind, and our containers fit most LimitRanges anyway.
 Watch LimitRanges() {
-  return {.kind = Kind::kLimitRange, .needs = &Capabilities::scheduling, .is_optional = true};
+  return {.kind = Kind::kLimitRange,
+          .is_needed = Needs(&Capabilities::scheduling),
+          .is_optional = true};
 }
 
 Strings AnnotatedShipment(const World& world) {
@@ -36,16 +58,28 @@ Strings AnnotatedShipment(const World& world) {
 }
 
 Controller ClusterController() {
-  return {.kind = Kind::kRayCluster,
-          .plan = PlanCluster,
-          .preconditions = PreconditionsOfCluster,
-          .owns = {RayPods(), Services(label::kNodeType), Services(label::kHeadlessService),
-                   Services(label::kServe), BatchJobs(), OfClusters(Kind::kSecret),
-                   OfClusters(Kind::kIngress, &Capabilities::external_network),
-                   OfClusters(Kind::kServiceAccount, &Capabilities::autoscaler),
-                   OfClusters(Kind::kRole, &Capabilities::autoscaler),
-                   OfClusters(Kind::kRoleBinding, &Capabilities::autoscaler)},
-          .watches = {LimitRanges()}};
+  Controller controller{
+      .kind = Kind::kRayCluster,
+      .plan = PlanCluster,
+      .preconditions = PreconditionsOfCluster,
+      .owns = {RayPods(), Services(label::kNodeType), Services(label::kHeadlessService),
+               Services(label::kServe), BatchJobs(), OfClusters(Kind::kSecret),
+               OfClusters(Kind::kIngress, Needs(&Capabilities::external_network)),
+               OfClusters(Kind::kServiceAccount, Needs(&Capabilities::autoscaler)),
+               OfClusters(Kind::kRole, Needs(&Capabilities::autoscaler)),
+               OfClusters(Kind::kRoleBinding, Needs(&Capabilities::autoscaler)),
+               OfSomeClusters(Kind::kNetworkPolicy, Needs(&Capabilities::external_network)),
+               OfSomeClusters(Kind::kPersistentVolumeClaim, Needs(&Capabilities::external_network)),
+               OfSomeClusters(Kind::kOpenShiftRoute, Needs(&Capabilities::routes))},
+      .watches = {LimitRanges(), RuntimeClasses()}};
+  for (const BatchScheduler& scheduler : BatchSchedulers()) {
+    const auto is_chosen = [&scheduler](const Settings& settings) {
+      return settings.batch_scheduler == scheduler.name;
+    };
+    for (const Kind kind : scheduler.kinds)
+      controller.owns.push_back(OfSomeClusters(kind, is_chosen));
+  }
+  return controller;
 }
 
 Controller JobController() {
@@ -80,7 +114,7 @@ Watch OfGatewayApi(Kind kind) {
   return {.kind = kind,
           .selector = Format("{}={}", label::kOriginKind, NameOf(Kind::kRayService)),
           .index_label = label::kOriginName,
-          .needs = &Capabilities::external_network,
+          .is_needed = Needs(&Capabilities::external_network),
           .is_optional = true,
           .is_listed = true};
 }

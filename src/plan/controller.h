@@ -23,11 +23,14 @@ struct Watch {
   // Other kinds may prove impossible to list, and are then read one by one.
   bool is_required = false;
   Object (*trim)(const Object&) = TrimObject;
-  bool Capabilities::* needs = nullptr;  // Without this capability, the kind is not watched.
+  std::function<bool(const Settings&)>
+      is_needed;             // If this returns false, the kind is not watched.
   bool is_optional = false;  // If set, the lack of the kind, or of a right to it, is no warning.
   // If set, plans can list the objects by `index_label`, and find none if the cache cannot list
   // them.
   bool is_listed = false;
+  // If set, an operator that is kept to some namespaces does not watch the kind.
+  bool is_cluster_scoped = false;
 };
 
 // Names one object, or with a selector several, in the namespace of the planned object.

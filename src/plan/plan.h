@@ -19,6 +19,8 @@ namespace heliostat {
 
 enum class Verb : uint8_t { kCreate, kDelete, kPatch, kSubmit, kStop };
 
+enum class SecretContent : uint8_t { kNone, kToken, kAuthority, kClientCertificate };
+
 struct Action {
   static Action Create(Kind kind, Json object, std::string subject, std::string reason);
   static Action Delete(Kind kind, Object target, std::string subject, std::string reason);
@@ -36,8 +38,9 @@ struct Action {
   std::string reason;
   // For a creation: a merge patch with the fields that Plan::Apply keeps up to date afterwards.
   Json updates;
-  // For the creation of a Secret: the key under which the engine puts a new random token.
-  std::string_view token_key;
+  // For the creation of a Secret: what the engine generates for it, since plans are not random.
+  SecretContent content = SecretContent::kNone;
+  std::string authority;  // For kClientCertificate, this names the Secret of the signing CA.
   // For the creation of a host of a multi-host replica: the replica's name. The engine creates one
   // replica at a time, so that a refusal leaves at most one of them partial.
   std::string replica;
@@ -68,8 +71,8 @@ struct World {
 
   Object self;
   Object previous;  // A job as its last plan left it, if this process made that plan.
-  // Both functions look in the namespace of `self`. `label` is the index_label of a required
-  // or listed watch, or empty for all the objects of the kind.
+  // Both functions look in the namespace of `self`, unless the kind is cluster-scoped. `label` is
+  // the index_label of a required or listed watch, or empty for all the objects of the kind.
   std::function<Object(Kind kind, const std::string& name)> find;
   std::function<Objects(Kind kind, std::string_view label, const std::string& value)> list;
   Answers answers;  // Is unset where no evidence is looked up.

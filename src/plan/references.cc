@@ -1,6 +1,7 @@
 #include "plan/references.h"
 
 #include "api/job/spec.h"
+#include "api/rules.h"
 
 namespace heliostat {
 namespace {
@@ -23,9 +24,7 @@ Problems VisitReferences(Kind kind, JsonView object, const Visitor& visit) {
   const Field cluster = ClusterSpecField(kind, Field(object, problems));
   if (cluster["authOptions"]["mode"].Text() == "token")
     check(Kind::kSecret, cluster["authOptions"]);
-  std::vector<Field> groups = cluster["workerGroupSpecs"].Children();
-  groups.insert(groups.begin(), cluster["headGroupSpec"]);
-  for (const Field& group : groups) {
+  for (const Field& group : GroupsOf(cluster)) {
     const Field pod = group["template"]["spec"];
     for (const Field& volume : pod["volumes"].Children()) {
       check_both(volume, "");

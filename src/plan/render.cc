@@ -2,11 +2,15 @@
 
 #include "api/cron/spec.h"
 #include "api/job/spec.h"
+#include "plan/cluster/auth.h"
+#include "plan/cluster/gcs_claim.h"
+#include "plan/cluster/network_policy.h"
 #include "plan/cluster/plan.h"
 #include "plan/cluster/services.h"
 #include "plan/job/cluster.h"
 #include "plan/job/submitter_pod.h"
 #include "plan/pods/pod_builder.h"
+#include "plan/scheduling/gang.h"
 #include "plan/service/cluster.h"
 #include "plan/service/gateway.h"
 #include "plan/service/traffic.h"
@@ -16,13 +20,32 @@ namespace {
 
 using Emit = std::function<void(const Json&)>;
 
-void RenderCluster(const Cluster& cluster, const Emit& emit) {
-  for (const Action& action : SupportingObjects(cluster)) emit(action.body);
-  emit(BuildHeadPod(cluster));
+// Returns a world in which nothing but `self` exists yet.
+World NothingBut(Kind kind, const Object& self) {
+  return {.self = self,
+          .find = [kind, self](Kind wanted,
+                               const std::string&) { return wanted == kind ? self : Object(); },
+          .list = [](auto&&...) { return Objects(); }};
+}
+
+void RenderCluster(const Gang& gang, const Emit& emit) {
+  const Cluster& cluster = gang.cluster;
+  for (const auto objects : {NetworkPolicies, SupportingObjects, KubernetesTokenObjects}) {
+    for (const Action& action : objects(cluster)) emit(action.body);
+  }
+  if (const std::optional<Action> claim = GcsClaim(cluster)) emit(claim->body);
+  if (gang.scheduler != nullptr && gang.scheduler->objects != nullptr) {
+    for (const Action& action : gang.scheduler->objects(gang)) emit(action.body);
+  }
+  const auto emit_pod = [&](Json pod) {
+    gang.AddRayPod(pod);
+    emit(pod);
+  };
+  emit_pod(BuildHeadPod(cluster));
   for (const GroupSpec& group : cluster.spec.workers) {
     for (int64_t index = 0; index < group.DesiredReplicas(); ++index) {
       for (Slot slot = FirstSlot(cluster, group, index, ""); slot.host < group.hosts; ++slot.host)
-        emit(BuildWorkerPod(cluster, group, slot));
+        emit_pod(BuildWorkerPod(cluster, group, slot));
     }
   }
 }
@@ -36,21 +59,24 @@ void RenderJob(const Object& job, const Settings& settings, const Emit& emit) {
   if (!spec.owns_cluster()) return;
   const Cluster cluster(Object(BuildJobCluster(job, status, settings)), settings);
   emit(cluster.object.json());
-  RenderCluster(cluster, emit);
-  if (NeedsSubmitterJob(job, settings.can)) emit(BuildSubmitterJob(job, status.job_id, cluster));
+  const Gang gang(cluster, NothingBut(Kind::kRayJob, job));
+  RenderCluster(gang, emit);
+  if (NeedsSubmitterJob(job, settings.can)) {
+    Json submitter = BuildSubmitterJob(job, status.job_id, cluster);
+    gang.AddSubmitter(submitter);
+    emit(submitter);
+  }
   emit(BuildOwnersHeadService(Kind::kRayJob, job, cluster));
 }
 
 void RenderService(const Object& service, const Settings& settings, const Emit& emit) {
-  const World nothing_yet{.self = service,
-                          .find = [](auto&&...) { return Object(); },
-                          .list = [](auto&&...) { return Objects(); }};
+  const World nothing_yet = NothingBut(Kind::kRayService, service);
   ServiceContext context(nothing_yet, settings);
   context.pending.name = service.name() + "-xxxxx";
   const Cluster cluster(Object(BuildServiceCluster(context)), settings);
   context.active = {cluster.name, cluster.object};
   emit(cluster.object.json());
-  RenderCluster(cluster, emit);
+  RenderCluster(Gang(cluster, nothing_yet), emit);
   for (const auto& objects : {BuildStableServices(context, cluster), BuildGatewayObjects(context)})
     std::ranges::for_each(objects, emit);
 }
@@ -63,7 +89,8 @@ void RenderChildren(Kind kind, Json manifest, const Settings& settings, const Em
     At(manifest, {"metadata", "name"}) = made_up;
   }
   const Object object(std::move(manifest));
-  if (kind == Kind::kRayCluster) RenderCluster(Cluster(object, settings), emit);
+  if (kind == Kind::kRayCluster)
+    RenderCluster(Gang(Cluster(object, settings), NothingBut(kind, object)), emit);
   if (kind == Kind::kRayJob) RenderJob(object, settings, emit);
   if (kind == Kind::kRayService) RenderService(object, settings, emit);
   if (kind == Kind::kRayCronJob) {

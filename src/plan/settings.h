@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@ namespace heliostat {
 
 // What a backend can do. The defaults describe Kubernetes.
 struct Capabilities {
+  bool Allows(std::string_view gate) const { return std::ranges::count(disabled_gates, gate) == 0; }
+
   bool images = true;      // Otherwise one environment stands in for every image.
   bool scheduling = true;  // Covers nodes, node selectors, and volumes that need a driver.
   bool batch_jobs = true;  // The submitter and the Redis cleanup run as Jobs.
@@ -17,6 +20,8 @@ struct Capabilities {
   bool proxies_on_workers = true;  // Each pod has its own address, and so its own port for Serve.
   bool external_network = true;    // Ingress, and a Redis that outlives the head.
   bool shipping = false;           // Local paths will be shipped before the job is created.
+  bool routes = false;             // OpenShift's Routes are made in place of Ingresses.
+  Strings disabled_gates;          // The feature gates that are set to false.
   Strings claims;                  // The PVCs that can be mounted even without `scheduling`.
   std::string volume_folder;       // Holds the other persistent volumes, without `scheduling`.
   std::optional<int64_t> max_pods;
@@ -27,12 +32,17 @@ struct Capabilities {
 // The operator's choices, with KubeRay's defaults.
 struct Settings {
   Capabilities can;
-  Strings disabled_gates;
   std::string cluster_domain = "cluster.local";
+  std::string batch_scheduler;      // A name in BatchSchedulers(), or empty for none.
+  bool default_token_auth = false;  // Each new cluster gets a token, unless its manifest decides.
+  // NetworkPolicies let the operator's pods in, and let Ray's pods out to this port of theirs.
+  std::string operator_namespace = "heliostat";
+  int history_port = 8084;
 
   std::string submitter_image;     // Empty for the job's Ray image.
   Strings submitter_pull_secrets;  // For that image, in each job's namespace.
   bool parse_entrypoint_twice = false;
+  bool restart_sidecar = false;  // The kubelet restarts a sidecar submitter that fails.
   bool inject_multi_host = true;
 
   bool inject_init_container = true;

@@ -11,36 +11,27 @@
 #include "api/validation.h"
 #include "plan/job/light_arguments.h"
 #include "plan/job/submission.h"
+#include "plan/scheduling/batch_scheduler.h"
 
 namespace heliostat {
 namespace {
 
 constexpr int64_t kMaxHosts = 4096;
 
-// Returns the fields that ask for features that Heliostat lacks.
-std::vector<Field> MissingFeatures(const Field& spec) {
-  std::vector<Field> fields;
-  for (const Field& field : {spec["networkPolicy"], spec["historyServerOptions"]}) {
-    if (field.exists()) fields.push_back(field);
-  }
-  for (const Field& flag :
-       {spec["tlsOptions"]["enabled"], spec["authOptions"]["enableK8sTokenAuth"]}) {
-    if (flag.IsTrue()) fields.push_back(flag);
-  }
-  const Field storage = spec["gcsFaultToleranceOptions"];
-  if (storage["backend"].Text() == "rocksdb") {
-    fields.push_back(storage["backend"]);
-  } else if (storage["storage"].exists()) {
-    fields.push_back(storage["storage"]);
-  }
-  return fields;
+void RefuseGatedFields(const Field& spec, const Capabilities& can) {
+  const ClusterSpec cluster = ClusterSpec::Read(spec, {});
+  const auto check = [&](bool is_used, std::string_view field, std::string_view gate) {
+    if (is_used && !can.Allows(gate))
+      spec[field].Report("needs the feature gate {}, which the operator has as false", gate);
+  };
+  check(cluster.mutual_tls, "tlsOptions", "RayClusterMTLS");
+  check(cluster.network_policy, "networkPolicy", "RayClusterNetworkPolicy");
+  check(cluster.history_collector, "historyServerOptions", "RayClusterHistoryServer");
+  check(cluster.rocksdb, "gcsFaultToleranceOptions", "GCSFaultToleranceEmbeddedStorage");
 }
 
 void RefuseCluster(const Field& spec, const Capabilities& can, bool has_started = false) {
-  // Where nothing can reach the pods, these features have nothing to protect.
-  if (can.external_network) {
-    for (const Field& field : MissingFeatures(spec)) field.Report("is not supported yet");
-  }
+  if (!can.disabled_gates.empty()) RefuseGatedFields(spec, can);
   for (const Field& group : spec["workerGroupSpecs"].Children()) {
     if (group["numOfHosts"].Int().value_or(1) > kMaxHosts) {
       group["numOfHosts"].Report("is over the limit of {}", kMaxHosts);
@@ -267,6 +258,11 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
                      "submitterPodTemplate");
       notes.AddIfSet("ignored, since no pod is needed to submit", job.fields, "submitterConfig");
     }
+  }
+  if (!can.scheduling) {
+    notes.AddIfSet(kIgnored, object["metadata"]["labels"], label::kGangScheduling);
+    for (const BatchScheduler& scheduler : BatchSchedulers())
+      notes.AddIfSet(kIgnored, object["metadata"]["labels"], scheduler.queue_label);
   }
   return notes.Sentences();
 }

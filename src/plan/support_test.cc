@@ -23,15 +23,14 @@ Problems Missing(const Object& job) {
 TEST(BackendSupport, WhatCannotBeHonouredIsRefusedByName) {
   const std::pair<Sketch, std::string_view> cases[] = {
       {{}, ""},
-      {{.spec = "tlsOptions: {enabled: false}"}, ""},
-      {{.spec = "tlsOptions: {enabled: true}"}, "spec.tlsOptions.enabled: is not supported yet"},
-      {{.spec = "networkPolicy: {}"}, "spec.networkPolicy: is not supported yet"},
-      {{.spec = "gcsFaultToleranceOptions: {backend: rocksdb}"},
-       "spec.gcsFaultToleranceOptions.backend: is not supported yet"},
+      {{.spec = "tlsOptions: {enabled: true}, networkPolicy: {}"}, ""},
       {{.group = "numOfHosts: 5000"},
        "spec.workerGroupSpecs[0].numOfHosts: is over the limit of 4096"},
   };
   for (const auto& [sketch, refusal] : cases) EXPECT_EQ(Refused(sketch), refusal);
+  EXPECT_EQ(
+      Refused({.spec = "tlsOptions: {enabled: true}"}, {.disabled_gates = {"RayClusterMTLS"}}),
+      "spec.tlsOptions: needs the feature gate RayClusterMTLS, which the operator has as false");
 }
 
 TEST(BackendSupport, ALaptopLimitsPodsButNeedsNoNetworkFeatures) {
@@ -63,6 +62,8 @@ TEST(BackendSupport, EachApproximationIsSaidOnceByFieldName) {
        "; enableInTreeAutoscaling: ignored, so groups stay at `replicas`"},
       {{.spec = "gcsFaultToleranceOptions: {redisAddress: r}", .head = "enableIngress: true"},
        "; enableIngress, gcsFaultToleranceOptions: ignored"},
+      {{.spec = "tlsOptions: {enabled: true}"}, "; tlsOptions: ignored"},
+      {{.metadata = "labels: {volcano.sh/queue-name: q}"}, "; volcano.sh/queue-name: ignored"},
       {{.metadata = "annotations: {ray.io/ft-enabled: 'true'}"}, "; ray.io/ft-enabled: ignored"},
   };
   for (const auto& [sketch, rest] : cases) {

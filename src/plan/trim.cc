@@ -123,6 +123,11 @@ Object TrimBatchJob(const Object& job) {
   return WithSpec(job, Pick(job["spec"], {"backoffLimit"}));
 }
 
+Object TrimRuntimeClass(const Object& runtime) {
+  return Object(
+      JsonObject{{"metadata", TrimMetadata(runtime)}, {"overhead", runtime["overhead"].json()}});
+}
+
 Object TrimObject(const Object& object) { return WithSpec(object, object["spec"].json()); }
 
 }  // namespace heliostat

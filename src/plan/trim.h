@@ -10,6 +10,7 @@ Object TrimObject(const Object& object);
 Object TrimPod(const Object& pod);
 Object TrimService(const Object& service);
 Object TrimBatchJob(const Object& job);
+Object TrimRuntimeClass(const Object& runtime);
 
 // Also keeps what the pod requests and mounts, for a pod whose template is not at hand.
 Object TrimForDiagnosis(const Object& pod);

@@ -27,8 +27,8 @@ class Backend {
 
   // Returns the end of a container's log, or with `previous`, that of its previous run.
   virtual Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) = 0;
-  // Lists the core events that may tell why the named Job has no pod, or without a name, why the
-  // namespace's pods do not start. A very long list is truncated.
+  // Lists the core events of the objects with this name, or without a name, those that may tell why
+  // the namespace's pods do not start. A very long list is truncated.
   virtual Async<> ListEvents(Key about, std::function<void(JsonView)> on_event) = 0;
 };
 

@@ -43,8 +43,9 @@ Async<Json> SummarizeEvents(Backend& backend, Key about) {
     const std::string reason = event["reason"].Text();
     const std::string message = event["message"].Text();
     // These messages follow the event that gives the cause, and have the same reason.
-    const bool is_consequence =
-        message.starts_with("Error: ") || message.starts_with("Unable to attach or mount");
+    const bool is_consequence = message.starts_with("Error: ") ||
+                                message.starts_with("Unable to attach or mount") ||
+                                message.contains("tasks in gang unschedulable");
     if (is_consequence && reason != "FailedCreate") return;
     const Time at = event["lastTimestamp"].Timestamp().value_or(Time());
     if (Time& newest = latest[{uid, reason}]; at >= newest) {

@@ -40,4 +40,9 @@ Error ResponseToError(const HttpResponse& response);
 Json ChangeToJson(const Change& change);
 Result<Change> JsonToChange(Json event);
 
+// Reads the answer to GET /version. Some clouds write the minor version as "30+".
+inline std::optional<int64_t> MinorVersionIn(JsonView version) {
+  return ParseInt(Cut(version["minor"].Text(), "+").before);
+}
+
 }  // namespace heliostat

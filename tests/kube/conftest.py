@@ -72,7 +72,7 @@ def kubectl(operator):
 
 @pytest.fixture(scope="session")
 def shared_cluster(operator):
-    """kubectl for a namespace with the real Ray cluster `shared`, which has token auth.
+    """kubectl for a namespace with the real Ray cluster `shared`, which has token auth and TLS.
 
     It always has one worker in the group `fixed`. Ray's autoscaler may add one to `elastic`.
     """
@@ -81,6 +81,7 @@ def shared_cluster(operator):
     small = {"requests": {"cpu": "50m"}}
     autoscaler = {"idleTimeoutSeconds": 1, "resources": small, "version": "v2"}
     fields = {"enableInTreeAutoscaling": True, "autoscalerOptions": autoscaler}
+    fields |= {"tlsOptions": {"enabled": True}, "networkPolicy": {"mode": "DenyAllIngress"}}
     with fresh_namespace() as kubectl:
         kubectl.apply(cluster("shared", fixed, elastic, authOptions={"mode": "token"}, **fields))
         kubectl.await_status("raycluster", "shared", state="ready")

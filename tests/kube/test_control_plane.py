@@ -1,6 +1,8 @@
 """What the operator does with objects, whether or not their pods ever run."""
 
-from support.cli import eventually
+import eventually
+
+from support.cli import json
 from support.contract import assert_keeps_contract
 from support.manifests import cluster, cluster_spec, head, job, workers
 
@@ -59,8 +61,9 @@ def test_a_stuck_job_says_why_and_goes_on_when_it_can(cli, kubectl):
 
 
 def test_an_object_that_we_cannot_run_disturbs_no_other(kubectl):
+    kubectl.skip_webhook()
     kubectl.apply(
-        idle_cluster("secure", tlsOptions={"enabled": True}),
+        idle_cluster("secure", authOptions={"mode": "token"}, rayVersion="2.9.0"),
         job("typo", "true", submissionMode="HttpMode"),
         job("foreign", "true", managedBy="kueue.x-k8s.io/multikueue"),
         idle_cluster(
@@ -68,14 +71,27 @@ def test_an_object_that_we_cannot_run_disturbs_no_other(kubectl):
         ),
     )
 
-    kubectl.await_status(
-        "raycluster", "secure", reason="spec.tlsOptions.enabled: is not supported yet"
-    )
+    refusal = "spec.authOptions.mode: token needs rayVersion 2.52.0 or later"
+    kubectl.await_status("raycluster", "secure", reason=refusal)
     assert 'did you mean "HTTPMode"' in kubectl.await_job("typo", "ValidationFailed")["message"]
     assert all(name.startswith("healthy-") for name in await_pods(kubectl, 2))
     expected = {"InvalidRayClusterSpec", "InvalidRayJobSpec", "HeadTakesTasks"}
     eventually(lambda: expected <= kubectl.event_reasons())
     assert "status" not in kubectl.get("rayjob", "foreign")
+
+
+def test_kubectl_prints_our_errors_and_warnings(kubectl):
+    def preview(manifest):
+        return kubectl.attempt("apply", "--dry-run=server", "-f-", given=json.dumps(manifest))
+
+    typo = job("typo", "true", submissionMode="HttpMode")
+    eventually(lambda: preview(typo).returncode == 1)
+    assert 'The RayJob "typo" is invalid: spec.submissionMode: ' in preview(typo).stderr
+    assert 'did you mean "HTTPMode"' in preview(typo).stderr
+
+    closed = preview(idle_cluster("closed", networkPolicy={}))
+    assert closed.returncode == 0
+    assert "Warning: spec.networkPolicy.head.egressRules: has no rule for DNS" in closed.stderr
 
 
 def test_the_leader_serves_kuberays_metrics(kubectl, operator):
@@ -90,6 +106,15 @@ def test_the_leader_serves_kuberays_metrics(kubectl, operator):
         )
 
     eventually(lambda: all_metrics().count(f"kuberay_cluster_info{{{labels}}} 1\n") == 1)
+    # KubeRay's Grafana dashboard reads these.
+    for series in (
+        'controller_runtime_active_workers{controller="rayjob"}',
+        'controller_runtime_reconcile_total{controller="raycluster",result="success"}',
+        'controller_runtime_reconcile_time_seconds_bucket{controller="raycluster",le="+Inf"}',
+        'workqueue_depth{controller="rayservice",name="rayservice"}',
+    ):
+        value = float(all_metrics().partition(f"\n{series} ")[2].split()[0])
+        assert value > 0 or "raycluster" not in series
 
 
 def test_a_namespaced_install_needs_no_other_rights(cli, kubectl):

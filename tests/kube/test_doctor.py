@@ -13,7 +13,7 @@ from support.kube import fresh_namespace
 
 pytestmark = pytest.mark.own_node
 
-CHECKS = ["server", "crds", "operator", "rights", "operator-rights"]
+CHECKS = ["server", "crds", "operator", "rights", "open-clusters", "operator-rights"]
 COMMAND_RULES = [
     {
         "apiGroups": ["ray.io"],

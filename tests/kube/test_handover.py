@@ -1,31 +1,37 @@
 """KubeRay's own operator hands its work to ours, and takes it back.
 
-HELIOSTAT_TEST_KUBERAY names that operator, as a program.
+HELIOSTAT_TEST_KUBERAY names that operator, as a program. HELIOSTAT_TEST_CERT_MANAGER names a folder
+with cert-manager's `controller` and its `crds/`.
 """
 
 import contextlib
+import os
 import subprocess
 import time
+from datetime import UTC, datetime
 
 import pytest
 
 from serve_load import steady_load
 from support.cli import eventually
+from support.control_plane import daemon
 from support.fault_proxy import serving
 from support.kube import Doorman
-from support.manifests import cluster, job, job_on, workers
+from support.manifests import cluster, job, job_on, python, workers
+from support.outputs import FAR
 from support.peers import peer
 from support.services import CODE, NAME, await_only_cluster, await_serve_service, service
 
 KUBERAY, NEEDS_KUBERAY = peer("KUBERAY")
+CERT_MANAGER, NEEDS_CERT_MANAGER = peer("CERT_MANAGER")
 
 pytestmark = [*NEEDS_KUBERAY, pytest.mark.disruptive]
 
 
 @contextlib.contextmanager
-def kuberay(kubectl):
+def kuberay(kubectl, *more):
     flags = ["--leader-election-namespace=heliostat", f"--watch-namespace={kubectl.namespace}"]
-    with subprocess.Popen([KUBERAY, *flags]) as process:
+    with subprocess.Popen([KUBERAY, *flags, *more]) as process:
         try:
             yield
         finally:
@@ -109,3 +115,33 @@ def test_a_service_passes_there_and_back_and_loses_no_request(cli, kubectl, oper
         pass_to_kuberay_and_back()
     assert (tally.failures, tally.answers[-1]) == ([], "2")
     kubectl("delete", "rayservices", "--all")
+
+
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("folder", [pytest.param(CERT_MANAGER, marks=NEEDS_CERT_MANAGER)])
+def test_a_cluster_with_certificates_from_cert_manager_gains_a_worker(
+    cli, kubectl, operator, no_operator, folder
+):
+    kubectl("apply", "--server-side", "-f", folder / "crds")
+    kubectl.await_crds()
+    flags = [f"--kubeconfig={os.environ['KUBECONFIG']}", "--leader-elect=false"]
+    manifest = cluster("secure", workers(0, resources=FAR), tlsOptions={"enabled": True})
+    with daemon([folder / "controller", *flags], cli.folder / "cert-manager.log"):
+        with kuberay(kubectl, "--feature-gates=RayClusterMTLS=true"):
+            kubectl.apply(manifest)
+            kubectl.await_status("raycluster", "secure", state="ready")
+            theirs = ray_pods(kubectl)
+
+        operator.scale(1)
+        manifest["spec"]["workerGroupSpecs"][0]["replicas"] = 1
+        kubectl.apply(manifest)
+        task = python(
+            'import ray; print(ray.get(ray.remote(resources={"far": 1})(lambda: 42).remote()))'
+        )
+        kubectl.apply(job_on("secure", "across", task))
+
+        assert kubectl.await_job("across")["jobStatus"] == "SUCCEEDED"
+        assert theirs < ray_pods(kubectl)
+        annotations = kubectl.get("raycluster", "secure")["metadata"]["annotations"]
+        expiry = datetime.fromisoformat(annotations["heliostat/certificate-expiry"])
+        assert (expiry - datetime.now(UTC)).days == 89

@@ -65,6 +65,10 @@ def callers_of(objects):
     [
         ([], []),
         (["--watch-namespace=red,blue"], ["watchNamespaces={red,blue}"]),
+        (
+            ["--batch-scheduler=volcano", "--default-token-auth", "--webhook=false"],
+            ["batchScheduler=volcano", "defaultTokenAuth=true", "webhook=false"],
+        ),
         (["--history-storage=none"], ["historyStorage=none"]),
         (["--history-claim=kept"], ["historyVolume.persistentVolumeClaim.claimName=kept"]),
         (

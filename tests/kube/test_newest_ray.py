@@ -1,12 +1,17 @@
-"""The newest Ray, which wants a token unless it is told otherwise."""
+"""The newest Ray, which wants a token by default, and has RocksDB and Kubernetes' tokens."""
 
 import json
 import os
+import urllib.error
+import urllib.request
+from pathlib import Path
 
 import pytest
 
-from support.manifests import cluster_spec, job, python, workers
+from support.cli import eventually
+from support.manifests import cluster, cluster_spec, data_object, job, job_on, python, workers
 from support.outputs import FAR
+from support.services import CODE, NAME, service
 
 NEWEST = os.environ.get("HELIOSTAT_TEST_NEWEST_RAY")
 TASK = python("""
@@ -46,3 +51,76 @@ def test_the_autoscaler_and_a_submitter_on_the_ray_image_work(kubectl, auth):
 
     assert kubectl.await_job("newest")["jobStatus"] == "SUCCEEDED"
     assert f"VERSION {NEWEST}\n" in kubectl("logs", "job/newest")
+
+
+@pytest.fixture
+def kubernetes_auth(kubectl):
+    """Gives a function that puts a cluster's spec under an account that may review tokens."""
+    kubectl("create", "serviceaccount", "ray")
+    account = f"--serviceaccount={kubectl.namespace}:ray"
+    binding = ["clusterrolebinding", kubectl.namespace]
+    kubectl("create", *binding, "--clusterrole=system:auth-delegator", account)
+
+    def convert(spec):
+        spec["authOptions"] = {"mode": "token", "enableK8sTokenAuth": True}
+        for group in (spec["headGroupSpec"], *spec["workerGroupSpecs"]):
+            group["template"]["spec"]["serviceAccountName"] = "ray"
+
+    yield convert
+    kubectl("delete", *binding)
+
+
+@pytest.mark.own_node
+def test_a_job_runs_under_kubernetes_tokens(cli, kubectl, kubernetes_auth):
+    spec = cluster_spec(workers(1, resources=FAR))
+    kubernetes_auth(spec)
+
+    cli.apply(on_newest(job("reviewed", TASK, spec, shutdownAfterJobFinishes=False)))
+
+    status = kubectl.await_job("reviewed")
+    assert f"VERSION {NEWEST}\n" in cli("logs", "reviewed").stdout
+    eventually(lambda: f"VERSION {NEWEST}\n" in kubectl("logs", "job/reviewed"))
+    stranger = {"Authorization": f"Bearer {kubectl('create', 'token', 'default').strip()}"}
+    url = f"http://{status['rayClusterStatus']['head']['podIP']}:8265/api/jobs/"
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(urllib.request.Request(url, headers=stranger))
+
+
+def test_a_service_runs_under_kubernetes_tokens_and_tls(kubectl, kubernetes_auth):
+    manifest = service(ray={"tlsOptions": {"enabled": True}})
+    kubernetes_auth(manifest["spec"]["rayClusterConfig"])
+
+    kubectl.apply(CODE, on_newest(manifest))
+
+    kubectl.await_status("rayservice", NAME, serviceStatus="Running")
+
+
+@pytest.mark.own_node
+def test_a_head_with_rocksdb_is_killed_and_keeps_its_state(cli, kubectl):
+    folder = Path("/var/lib") / kubectl.namespace
+    folder.mkdir()
+    folder.chmod(0o777)
+    volume = {"capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"]}
+    volume["hostPath"] = {"path": str(folder)}
+    kubectl.apply(data_object("PersistentVolume", kubectl.namespace, spec=volume))
+    storage = {"gcsFaultToleranceOptions": {"backend": "rocksdb"}}
+    kubectl.apply(on_newest(cluster("lasting", workers(1, resources=FAR), **storage)))
+    count = python("""
+        import itertools, ray
+        ray.init(namespace="test")
+        class Counter:
+            def __init__(self): self.counts = itertools.count(1)
+            def next(self): return next(self.counts)
+        options = dict(name="counter", lifetime="detached", get_if_exists=True)
+        counter = ray.remote(resources={"far": 1})(Counter).options(**options).remote()
+        print("COUNT", ray.get(counter.next.remote()))
+    """)
+    assert "COUNT 1\n" in cli.run(job_on("lasting", "before", count)).stdout
+
+    head = kubectl.status("raycluster", "lasting")["head"]["podName"]
+    kubectl("delete", "pod", head, "--grace-period=1")
+
+    assert "COUNT 2\n" in cli.run(job_on("lasting", "after", count)).stdout
+    kubectl("delete", "raycluster", "lasting")
+    eventually(lambda: not kubectl.names("pvc"))
+    kubectl("delete", "pv", kubectl.namespace)

@@ -94,6 +94,32 @@ def test_a_kind_or_a_namespace_that_cannot_be_listed_stops_no_other_job(cli_as, 
         assert "cannot watch ingresses" in log.read_text()
 
 
+def test_optional_objects_settle_and_doctor_lists_the_open_clusters(cli, kubectl, tmp_path):
+    rules = [{"to": [], "ports": [{"port": 53}]}, {"to": [{"podSelector": {"matchLabels": {}}}]}]
+    policy = {"head": {"egressRules": rules}}
+    storage = {"backend": "rocksdb", "storage": {"size": "1024Mi"}}
+    watch = f"--watch-namespace={kubectl.namespace}"
+    kubectl.apply(
+        cluster("guarded", workers(1), networkPolicy=policy, gcsFaultToleranceOptions=storage),
+        cluster("new"),
+        cluster("opted-out", authOptions={"mode": "disabled"}),
+    )
+
+    flags = ["--default-token-auth", "--feature-gates=RayMultiHostIndexing=false"]
+    with running_operator(tmp_path, watch, *flags) as log:
+        eventually(lambda: "nothing would" in Cli(tmp_path)("operator", "--dry-run", watch).stderr)
+
+    assert "RayMultiHostIndexing=false has no effect here" in log.read_text()
+    assert "differs from the spec" not in log.read_text()
+    assert kubectl.names("networkpolicies,pvc,secrets") == {
+        *("guarded-head", "guarded-workers-workers", "guarded-gcs-pvc", "guarded", "new")
+    }
+    assert (
+        f"any pod can run code on {kubectl.namespace}/opted-out\n"
+        in cli("doctor", code=None).stdout
+    )
+
+
 def test_a_kind_is_off_without_its_crd_or_with_its_gate_false(cli, kubectl, tmp_path):
     def is_served():
         return "runs next in" in cli("why", "cronjob/yearly").stdout

@@ -17,6 +17,7 @@ def test_the_operators_image_knows_time_zones_and_a_bad_schedule_is_named(cli, k
     summer = cron_job("summer", "@yearly", job("any", "true"))
     summer["spec"]["timeZone"] = "Australia/Sydney"
 
+    kubectl.skip_webhook()
     kubectl.apply(summer, cron_job("bad", "61 * * * *", job("any", "true")))
 
     assert eventually(lambda: why("summer")["nextScheduleTime"]).endswith("-12-31T13:00:00Z")

@@ -1,9 +1,13 @@
-"""Jobs on one cluster that has token auth and Ray's autoscaler, while things go wrong."""
+"""Jobs on one cluster that has token auth, TLS and Ray's autoscaler, while things go wrong."""
 
+import base64
+import contextlib
 import json
 import os
 import random
 import signal
+import socket
+import ssl
 import subprocess
 import time
 
@@ -44,6 +48,38 @@ def test_the_entrypoint_runs_wholly_on_the_cluster(cli, kubectl, mode):
     if mode == "K8sJobMode":
         assert "\nshared $(X) *\n" in submitter_log(kubectl, "k8sjobmode")
         assert "failed" not in kubectl.status("job", "k8sjobmode")
+
+
+@pytest.mark.own_node
+def test_only_a_client_with_a_certificate_gets_through_to_ray(kubectl, tmp_path):
+    for name, content in kubectl.get("secret", "ray-worker-secret-shared")["data"].items():
+        (tmp_path / name).write_bytes(base64.b64decode(content))
+    address = kubectl.status("raycluster", "shared")["head"]["podIP"]
+    tls = ssl.create_default_context(cafile=tmp_path / "ca.crt")
+    tls.set_alpn_protocols(["h2"])
+
+    def greeting():
+        with (
+            contextlib.suppress(ssl.SSLEOFError, ConnectionResetError),
+            socket.create_connection((address, 6379)) as plain,
+            tls.wrap_socket(plain, server_hostname=address) as secure,
+        ):
+            return secure.recv(9)
+        return b""
+
+    assert greeting() == b""
+    tls.load_cert_chain(tmp_path / "tls.crt", tmp_path / "tls.key")
+    assert greeting()[3] == 4  # A server of HTTP/2 begins with a frame of the type SETTINGS.
+
+
+def test_a_user_who_may_not_read_the_token_still_follows_the_log(cli_as, kubectl):
+    user = kubectl.token_for(
+        ("get,list,watch,create,patch,delete", "rayjobs"), ("get,list", "rayclusters,pods,pods/log")
+    )
+    command = cli_as(user).start_run(job_on("shared", "tokenless", "echo ready; sleep 600"))
+    await_line(command.stdout, "ready")
+    command.send_signal(signal.SIGINT)
+    finish(command, 130)
 
 
 def test_a_look_at_the_log_does_not_stand_for_the_runs_own_reading(cli):

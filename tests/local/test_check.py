@@ -219,14 +219,14 @@ def test_mistakes_in_a_serve_config_have_their_own_lines(cli):
 
 
 @pytest.mark.parametrize("source", [pytest.param(KUBERAY_SOURCE, marks=NEEDS_KUBERAY_SOURCE)])
-def test_kuberays_samples_of_services_pass_check_and_render(cli, source):
+def test_every_sample_of_kuberays_passes_check_and_render(cli, source):
     files = (source / "ray-operator/config/samples").rglob("*.yaml")
-    samples = [path for path in files if "kind: RayService" in path.read_text()]
-    assert len(samples) > 10
+    samples = [path for path in files if re.search("^kind: Ray", path.read_text(), re.MULTILINE)]
+    assert len(samples) > 90
     for path in samples:
         cli("check", path)
         made = json.loads(cli("render", path, "-o", "json").stdout)["items"]
-        assert {"RayCluster", "Pod", "Service"} <= {each["kind"] for each in made}
+        assert "clusterSelector" in path.read_text() or "Pod" in {each["kind"] for each in made}
 
 
 def test_skipping_every_ray_object_is_no_success(cli):

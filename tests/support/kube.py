@@ -13,6 +13,7 @@ import yaml
 
 from support.cli import PATIENCE, PROGRAM, eventually, without_banner
 from support.failure_report import shown_on_failure
+from support.manifests import job
 
 NODE_ADDRESS = "10.244.0.1"
 ON_TEST_NODE = socket.gethostname() == "test-node"
@@ -100,6 +101,12 @@ class Kubectl:
             return any((c["type"], c["status"]) == ("Established", "True") for c in conditions)
 
         eventually(lambda: all(map(is_established, self.get("crds"))))
+
+    def skip_webhook(self):
+        """Lets invalid objects into the namespace, as an operator that is down does."""
+        self("label", "namespace", self.namespace, "heliostat/webhook=disabled")
+        invalid = json.dumps(job("invalid", "true", backoffLimit=-1))
+        eventually(lambda: self.attempt("create", "--dry-run=server", "-f-", given=invalid).stdout)
 
     def event_reasons(self):
         return {event["reason"] for event in self.get("events")}

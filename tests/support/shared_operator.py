@@ -1,5 +1,6 @@
 """The operator that the tests share, which the chart installs with a leader and a standby."""
 
+import contextlib
 import os
 import subprocess
 from pathlib import Path
@@ -20,16 +21,27 @@ class Operator(Kubectl):
         context = self("config", "current-context").strip()
         self._cli = Cli(folder, flags=["--context", context, "-n", "default"])
 
-    def install(self):
+    def install(self, *values):
         chart = ["heliostat", CHECKOUT / "deploy/chart", "-n", "heliostat", "--create-namespace"]
         settings = ["--set", f"replicas={REPLICAS}", "--set", "config.retention.age=1d"]
         settings += ["--set", "config.retention.outputSize=200Mi"]
+        settings += [f"--set={value}" for value in values]
         if ON_TEST_NODE:  # Both replicas share this folder, and tests can look into it.
             VOLUME.mkdir(exist_ok=True)
             os.chown(VOLUME, 65532, 65532)
             settings += ["--set", f"historyVolume.hostPath.path={VOLUME}"]
         subprocess.run(["helm", "upgrade", "--install", *chart, *settings], check=True)
+        self("rollout", "status", "deployment/heliostat")
         self.await_health()
+
+    @contextlib.contextmanager
+    def configured(self, *values):
+        """While it lasts, the chart has these values too. The test must be marked disruptive."""
+        self.install(*values)
+        try:
+            yield
+        finally:
+            self.install()
 
     def scale(self, replicas):
         self("scale", "deployment/heliostat", f"--replicas={replicas}")

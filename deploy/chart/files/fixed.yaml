@@ -33,13 +33,27 @@ rules:
   - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get, list, watch, create]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [create]}
+  # For networkPolicy, RocksDB, and enableIngress on OpenShift.
+  - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, list, watch, create, update, delete]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [route.openshift.io], resources: [routes], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [route.openshift.io], resources: [routes/custom-host], verbs: [create, update]}
+  # Only to grant it, under enableK8sTokenAuth.
+  - {apiGroups: [ray.io], resources: [rayclusters], verbs: ["ray:write"]}
+  # For gang scheduling.
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [get, list, watch, create, update, delete]}
+  - {apiGroups: [scheduling.x-k8s.io], resources: [podgroups], verbs: [get, list, watch, create, patch, delete]}
+  - {apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads], verbs: [get, list, watch, create, patch, delete]}
   # To say why a job is stuck. Jobs run without these.
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [list]}
 
-# For the same purpose. An operator that is kept to some namespaces goes without.
+# An operator that is kept to some namespaces goes without these.
 clusterRules:
+  # To say why a job is stuck.
   - {apiGroups: [""], resources: [nodes], verbs: [list]}
+  # To count a pod's overhead in its gang.
+  - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 
 # The API server's, unless its callers bring their own.
 apiRules:

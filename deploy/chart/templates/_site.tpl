@@ -1,6 +1,7 @@
 {{- /*
-What the cluster is like, and so how history is kept, as JSON. Helm and Flux can look objects up.
-Argo CD passes only the cluster's APIs, and plain `helm template` passes nothing.
+What the cluster is like, and so how history is kept and whether there is a webhook, as JSON. Helm
+and Flux can look objects up. Argo CD passes only the cluster's APIs, and plain `helm template`
+passes nothing.
 */}}
 {{- define "heliostat.site" }}
 {{- $apis := .Capabilities.APIVersions }}
@@ -35,7 +36,11 @@ Argo CD passes only the cluster's APIs, and plain `helm template` passes nothing
   {{- $callers = append $callers (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "Group" "name" .) }}
 {{- end }}
 {{- $history := .Files.Get "files/history.yaml" | replace "$NAMESPACE" .Release.Namespace | replace "$ACCOUNT" .Release.Name | replace "$CALLERS" (toJson $callers) | fromYaml }}
-{{- dict "storage" $storage "assumesClass" $assumesClass "isOpenShift" ($apis.Has "security.openshift.io/v1") "history" $history | toJson }}
+{{- $webhook := dict "args" list "objects" list }}
+{{- if and .Values.webhook (not .Values.watchNamespaces) (semverCompare ">=1.30.0-0" .Capabilities.KubeVersion.Version) }}
+  {{- $webhook = .Files.Get "files/webhook.yaml" | replace "$NAMESPACE" .Release.Namespace | replace "$ACCOUNT" .Release.Name | fromYaml }}
+{{- end }}
+{{- dict "webhook" $webhook "storage" $storage "assumesClass" $assumesClass "isOpenShift" ($apis.Has "security.openshift.io/v1") "history" $history | toJson }}
 {{- end }}
 
 {{- /* The fields that place a pod of ours and let it pull its image. */}}

@@ -6,7 +6,14 @@
 {{- range .Values.imagePullSecrets }}
 {{- $args = append $args (print "--submitter-image-pull-secret=" .name) }}
 {{- end }}
+{{- with .Values.batchScheduler }}
+{{- $args = append $args (print "--batch-scheduler=" .) }}
+{{- end }}
+{{- if .Values.defaultTokenAuth }}
+{{- $args = append $args "--default-token-auth" }}
+{{- end }}
 {{- $site := include "heliostat.site" . | fromJson }}
+{{- $args = concat $args $site.webhook.args }}
 {{- $history := $site.history }}
 {{- $isLasting := has $site.storage (list "claim" "own") }}
 {{- $volumes := list }}

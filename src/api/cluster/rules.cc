@@ -9,31 +9,27 @@
 namespace heliostat {
 namespace {
 
-// Returns the entry for `name` in an `env` list, or an absent field.
-Field Variable(const Field& env, std::string_view name) {
-  for (const Field& variable : env.Children()) {
-    if (variable["name"].Text() == name) return variable;
-  }
-  return env[name];
-}
-
 Field HeadVariable(const Field& spec, std::string_view name) {
-  return Variable(spec["headGroupSpec"]["template"]["spec"]["containers"][0]["env"], name);
+  return VariableIn(spec["headGroupSpec"]["template"]["spec"]["containers"][0]["env"], name);
 }
 
 // Returns the volumes that the pod builder adds, which a sidecar may therefore mount.
-Strings AddedVolumes(const Field& group, bool runs_autoscaler) {
+Strings AddedVolumes(const Field& group, const ClusterSpec& cluster, bool is_head) {
   const JsonView mounts = group["template"]["spec"]["containers"][0]["volumeMounts"];
   const auto is_free = [&](const char* path) { return !mounts.Find("mountPath", path).exists(); };
   Strings volumes;
   if (is_free("/dev/shm") && !group["rayStartParams"]["plasma-directory"].exists())
     volumes.emplace_back("shared-mem");
-  if (is_free("/tmp/ray") && runs_autoscaler) volumes.emplace_back("ray-logs");
+  if (is_free("/tmp/ray") && (cluster.history_collector || (is_head && cluster.autoscaling)))
+    volumes.emplace_back("ray-logs");
+  if (cluster.mutual_tls) volumes.emplace_back(kTlsVolume);
+  if (cluster.kubernetes_tokens) volumes.emplace_back("ray-token");
+  if (cluster.rocksdb && is_head) volumes.emplace_back(kGcsVolume);
   return volumes;
 }
 
-void CheckGroup(const Field& group, bool runs_autoscaler) {
-  CheckPodRules(group["template"]["spec"], AddedVolumes(group, runs_autoscaler));
+void CheckGroup(const Field& group, const ClusterSpec& cluster, bool is_head) {
+  CheckPodRules(group["template"]["spec"], AddedVolumes(group, cluster, is_head));
   CheckLabels(group["template"]["metadata"]["labels"]);
   CheckLabels(group["labels"]);
   const Field params = group["rayStartParams"];
@@ -50,7 +46,7 @@ void CheckGroup(const Field& group, bool runs_autoscaler) {
 void CheckWorkerGroups(const Field& groups, const ClusterSpec& cluster) {
   std::set<std::string> names;
   for (const Field& group : groups.Children()) {
-    CheckGroup(group, /*runs_autoscaler=*/false);
+    CheckGroup(group, cluster, /*is_head=*/false);
     const Field name = group["groupName"].Under("InvalidName");
     if (name.Text().empty()) name.Report("must not be empty");
     if (!name.Text().empty() && CheckDnsName(Lower(name.Text()))) {
@@ -88,7 +84,7 @@ void CheckAutoscaler(const Field& spec, const ClusterSpec& cluster) {
   if (options["idleTimeoutSeconds"].Int().value_or(0) < 0) {
     options["idleTimeoutSeconds"].Report("must not be negative");
   }
-  Variable(options["env"], "KUBERAY_GEN_AUTOSCALER_START_CMD").Forbid("is set by the operator");
+  VariableIn(options["env"], "KUBERAY_GEN_AUTOSCALER_START_CMD").Forbid("is set by the operator");
 
   const bool names_v2 = options["version"].Text() == "v2";
   std::vector<Field> groups = spec["workerGroupSpecs"].Children();
@@ -120,7 +116,7 @@ void CheckFaultTolerance(const Field& spec, const Field& annotations, const Clus
         HeadVariable(spec, "RAY_REDIS_ADDRESS")}) {
     conflicting.Forbid("conflicts with gcsFaultToleranceOptions; keep one of them");
   }
-  if (options["backend"].Text() != "rocksdb" && options["redisAddress"].Text().empty()) {
+  if (!cluster.rocksdb && options["redisAddress"].Text().empty()) {
     options["redisAddress"].Under("MissingField").Report("is required");
   }
 }
@@ -129,13 +125,11 @@ void CheckFaultTolerance(const Field& spec, const Field& annotations, const Clus
 
 void CheckClusterRules(const Field& spec, const Field& metadata) {
   const ClusterSpec cluster = ClusterSpec::Read(spec, metadata["annotations"]);
-  CheckGroup(spec["headGroupSpec"], cluster.autoscaling);
+  CheckGroup(spec["headGroupSpec"], cluster, /*is_head=*/true);
   CheckWorkerGroups(spec["workerGroupSpecs"], cluster);
   CheckAutoscaler(spec, cluster);
   CheckFaultTolerance(spec, metadata["annotations"], cluster);
-  if (cluster.token_auth && !cluster.RayIsAtLeast(2, 52)) {
-    spec["authOptions"]["mode"].Report("token needs rayVersion 2.52.0 or later");
-  }
+  CheckExtensionRules(spec, metadata);
   const std::string origin = metadata["labels"][label::kOriginKind].Text();
   if (origin == "RayJob" || origin == "RayService") {
     spec["upgradeStrategy"]["type"].Forbid(Format("cannot be used in a {}'s cluster", origin));

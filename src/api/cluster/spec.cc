@@ -37,8 +37,13 @@ ClusterSpec ClusterSpec::Read(JsonView spec, JsonView annotations) {
       .suspend = spec["suspend"].IsTrue(),
       .autoscaling = spec["enableInTreeAutoscaling"].IsTrue(),
       .token_auth = spec["authOptions"]["mode"].Text() == "token",
+      .kubernetes_tokens = spec["authOptions"]["enableK8sTokenAuth"].IsTrue(),
       .fault_tolerant = spec["gcsFaultToleranceOptions"].exists() ||
-                        Lower(annotations[annotation::kFaultTolerant].Text()) == "true"};
+                        Lower(annotations[annotation::kFaultTolerant].Text()) == "true",
+      .rocksdb = spec["gcsFaultToleranceOptions"]["backend"].Text() == "rocksdb",
+      .mutual_tls = spec["tlsOptions"]["enabled"].IsTrue(),
+      .network_policy = spec["networkPolicy"].exists(),
+      .history_collector = spec["historyServerOptions"]["collectorOptions"].exists()};
   for (const JsonView group : spec["workerGroupSpecs"].Items()) {
     cluster.workers.push_back(ReadWorkerGroup(group));
   }
@@ -67,6 +72,11 @@ std::optional<RayVersion> ClusterSpec::RayVersionOf(const GroupSpec& group) cons
   const std::string image = group.ray_container()["image"].Text();
   const std::string_view tag = Cut(Cut(image, "rayproject/ray").after, ":").after;
   return RayVersion::Parse(tag.empty() ? fields["rayVersion"].Text() : tag);
+}
+
+bool Restricts(JsonView policy, std::string_view direction) {
+  const std::string mode = policy["mode"].Text("DenyAll");
+  return policy.exists() && (mode == "DenyAll" || mode.ends_with(direction));
 }
 
 bool IsManagedElsewhere(JsonView spec) {

@@ -14,6 +14,12 @@
 namespace heliostat {
 
 inline constexpr std::string_view kHeadGroupName = "headgroup";
+inline constexpr std::string_view kCollectorContainer = "ray-history-collector";
+inline constexpr std::string_view kTlsVolume = "ray-tls";
+inline constexpr std::string_view kTlsFolder = "/etc/ray/tls";
+inline constexpr std::string_view kGcsVolume = "gcs-storage";
+inline constexpr std::string_view kGcsFolder = "/data/gcs";
+inline constexpr RayVersion kFirstRayWithTokens{2, 52};
 inline constexpr int64_t kUnlimitedReplicas = std::numeric_limits<int32_t>::max();
 
 // The head, or one group of workers.
@@ -42,6 +48,7 @@ struct ClusterSpec {
   std::vector<GroupSpec> Groups() const;
   // The result is capped at INT32_MAX, because the status field is an int32.
   int64_t DesiredWorkerPods() const;
+  bool uses_redis() const { return fault_tolerant && !rocksdb; }
   // Returns false if `rayVersion` is absent or cannot be parsed.
   bool RayIsAtLeast(int major, int minor) const;
   // Reads the image's tag if the group runs an official Ray image, and otherwise `rayVersion`.
@@ -53,8 +60,26 @@ struct ClusterSpec {
   bool suspend = false;
   bool autoscaling = false;
   bool token_auth = false;
-  bool fault_tolerant = false;  // GCS fault tolerance is on, so Redis keeps the head's state.
+  bool kubernetes_tokens = false;  // Ray has the API server review each token.
+  bool fault_tolerant =
+      false;             // The GCS keeps its state outside the head, in Redis or on a volume.
+  bool rocksdb = false;  // That state is on a volume.
+  bool mutual_tls = false;
+  bool network_policy = false;
+  bool history_collector = false;
 };
+
+// `policy` is a spec's `networkPolicy`, and `direction` is "Ingress" or "Egress".
+bool Restricts(JsonView policy, std::string_view direction);
+
+// Returns the part of `networkPolicy` that has the rules of one worker group.
+template <typename View>
+View PolicyOfWorkers(const View& policy, std::string_view group) {
+  for (int i = 0; policy["workerGroups"][i].exists(); ++i) {
+    if (policy["workerGroups"][i]["groupName"].Text() == group) return policy["workerGroups"][i];
+  }
+  return policy["worker"];
+}
 
 // Whether `managedBy` gives the object to another controller.
 bool IsManagedElsewhere(JsonView spec);

@@ -34,9 +34,6 @@ void CheckCluster(const Field& spec, const Field& metadata, const JobSpec& parse
   } else {
     CheckClusterRules(cluster, metadata);
     cluster["upgradeStrategy"]["type"].Forbid("cannot be used in a RayJob's cluster");
-    if (cluster["authOptions"]["enableK8sTokenAuth"].IsTrue()) {
-      cluster["authOptions"]["enableK8sTokenAuth"].Forbid("cannot be used in a RayJob's cluster");
-    }
   }
 }
 

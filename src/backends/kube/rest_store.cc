@@ -154,7 +154,7 @@ Async<std::string> RestStore::ReadLogTail(Key pod, std::string container, bool p
 // Reads events from the core group, which is the one that Kubernetes' `view` role may read.
 Async<> RestStore::ListEvents(Key about, std::function<void(JsonView)> on_event) {
   constexpr int kMostPages = 10;
-  std::string fields = "involvedObject.kind=Job,type=Warning,involvedObject.name=" + about.name;
+  std::string fields = "involvedObject.name=" + about.name;
   if (about.name.empty()) {
     // A field selector has no "or", so this excludes routine reasons and those that a status shows.
     fields = "involvedObject.kind=Pod";

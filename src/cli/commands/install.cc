@@ -8,6 +8,7 @@
 #include "cli/install/installer.h"
 #include "cli/install/site.h"
 #include "cli/output/console.h"
+#include "plan/scheduling/batch_scheduler.h"
 
 namespace heliostat {
 namespace {
@@ -29,6 +30,12 @@ class InstallCommand : public Subcommand {
               "Keep them on this PersistentVolumeClaim of yours, in the operator's namespace");
     flags.Add("--history-caller", installation_.history_callers,
               "A group that may ask the operator for history");
+    flags.AddChoice("--batch-scheduler", installation_.batch_scheduler,
+                    Join(BatchSchedulerNames(), " "), "As the operator's flag");
+    flags.Add("--default-token-auth", installation_.default_token_auth,
+              "Give each new cluster a token, unless its manifest decides");
+    flags.Add("--webhook", wants_webhook_,
+              "Have `kubectl apply` print errors and warnings (default true)");
     flags.Add("--crds", wants_crds_, "Include the CRDs; with --apply, replace any that exist");
     flags.Add("--only-crd", only_crd_, "Print just this one: RayJob, RayCronJob or RayCluster");
     flags.Add("--crds-only", crds_only_, "With --apply, add or upgrade the CRDs and nothing else");
@@ -114,6 +121,7 @@ class InstallCommand : public Subcommand {
 
   void AdaptTo(const Site& site) {
     installation_.history = ChooseHistory(site);
+    installation_.has_webhook = wants_webhook_ && watched_.empty() && site.has_admission_policies;
     installation_.sets_fs_group = !site.is_openshift;
     if (installation_.history_callers.empty()) installation_.history_callers = {site.everyone};
     if (storage_ != "auto") return;
@@ -137,6 +145,7 @@ class InstallCommand : public Subcommand {
   bool requires_class_ = false;
 
   bool wants_crds_ = false;
+  bool wants_webhook_ = true;
   TargetOptions target_options_;
 };
 

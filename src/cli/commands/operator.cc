@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/flags.h"
 #include "cli/output/console.h"
+#include "plan/scheduling/batch_scheduler.h"
 
 namespace heliostat {
 namespace {
@@ -22,7 +23,8 @@ class OperatorCommand : public Subcommand {
         ++word;
         continue;
       }
-      ignored_.emplace_back(Cut(*word, "=").before);
+      options_.notices.push_back(Format("{} has no effect here, since it is for KubeRay's logger",
+                                        Cut(*word, "=").before));
       const bool takes_next =
           !word->contains('=') && *word != "--zap-devel" && word + 1 != words.end();
       word = words.erase(word, word + (takes_next ? 2 : 1));
@@ -65,22 +67,31 @@ class OperatorCommand : public Subcommand {
     flags.Add("--burst", burst_, "Requests at once for each kind (default 200)");
     flags.Add("--use-kubernetes-proxy", options_.use_proxy, "Reach Ray through the API server");
     flags.Add("--feature-gates", options_.feature_gates,
-              "KubeRay's gates; only RayCronJob=false changes anything");
+              "KubeRay's gates, as NAME=true or NAME=false, separated by commas");
     flags.AddChoice("--log-stdout-encoder", options_.log_format, "json console",
                     "The log's format (default json)");
     flags.Add("--log-file-path", options_.log_file, "Log to this file too");
     flags.AddChoice("--log-file-encoder", options_.log_file_format, "json console",
                     "The file's format");
-    flags.Add("--reconcile-concurrency", concurrency_,
+    flags.Add("--reconcile-concurrency", options_.concurrency,
               "Accepted; objects are always handled side by side");
     flags.Add("--forced-cluster-upgrade", forced_upgrade_,
               "Accepted; it does nothing in KubeRay either");
-    flags.Add("--batch-scheduler", options_.batch_scheduler, "Not supported yet");
-    flags.Add("--enable-batch-scheduler", options_.enable_batch_scheduler, "Not supported yet");
+    flags.Add("--batch-scheduler", options_.batch_scheduler,
+              "Have this place every cluster's pods: " + Join(BatchSchedulerNames(), ", "));
+    flags.Add("--enable-batch-scheduler", options_.enable_batch_scheduler,
+              "The same as --batch-scheduler=volcano");
+    flags.Add("--default-token-auth", settings.default_token_auth,
+              "Give each new cluster a token, unless its manifest decides");
+    flags.Add("--webhook-configuration", options_.webhook_configuration,
+              "Serve this ValidatingWebhookConfiguration, and put a certificate in it");
+    flags.Add("--webhook-addr", options_.webhook_address, "Where to serve it (default :9443)");
   }
 
   Result<> CheckUsage() override {
     if (!qps_.empty()) options_.requests_per_second = ParseDouble(qps_).value_or(0);
+    if (forced_upgrade_)
+      options_.notices.emplace_back("--forced-cluster-upgrade has no effect here, nor in KubeRay");
     options_.burst = burst_.value_or(options_.burst);
     TRY_ASSIGN(resolved_, options_.Resolve(CurrentEnvironment()));
     return {};
@@ -91,7 +102,8 @@ class OperatorCommand : public Subcommand {
     CO_TRY_ASSIGN(ApiServer server, OpenApiServer(loop, access));
     ApiConnection connection(loop, std::move(server));
     if (dry_run_) {
-      CO_TRY_ASSIGN(const Strings changes, co_await PreviewOperator(loop, connection, resolved_));
+      CO_TRY_ASSIGN(const Strings changes,
+                    co_await PreviewOperator(loop, connection, resolved_, access.ns));
       for (const std::string& change : changes) Print(change + "\n");
       if (changes.empty()) Say("nothing would change");
       co_return 0;
@@ -99,7 +111,7 @@ class OperatorCommand : public Subcommand {
     CO_TRY(ConfigureLog({.json = resolved_.log_format == "json",
                          .file = resolved_.log_file,
                          .file_json = resolved_.log_file_format == "json"}));
-    if (!ignored_.empty()) LogInfo("ignoring {}", Join(ignored_, ", "));
+
     CO_TRY(co_await RunOperator(loop, connection, options_, access.ns));
     co_return 0;
   }
@@ -118,9 +130,8 @@ class OperatorCommand : public Subcommand {
   bool dry_run_ = false;
   std::string qps_;
   std::optional<int64_t> burst_;
-  std::optional<int64_t> concurrency_;
+
   bool forced_upgrade_ = false;
-  Strings ignored_;
 };
 
 }  // namespace

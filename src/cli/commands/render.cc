@@ -5,6 +5,7 @@
 #include "cli/flags.h"
 #include "cli/output/console.h"
 #include "client/manifest_files.h"
+#include "plan/scheduling/batch_scheduler.h"
 
 namespace heliostat {
 namespace {
@@ -18,15 +19,18 @@ class RenderCommand : public Subcommand {
     flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not YAML");
     AddFlags(flags, target_options_);
     flags.Add("--submitter-image", submitter_image_, "As the operator's flag");
+    flags.AddChoice("--batch-scheduler", batch_scheduler_, Join(BatchSchedulerNames(), " "),
+                    "As the operator's flag");
     flags.Add("--local", local_, "As this machine would make them, and not Kubernetes");
   }
 
   Result<> CheckUsage() override { return files_.CheckGiven(); }
 
   Async<int> Run(IoLoop& /*loop*/) override {
-    const Settings settings =
-        local_ ? LocalSettings()
-               : Settings{.can = {.max_pods = kMostPods}, .submitter_image = submitter_image_};
+    const Settings settings = local_ ? LocalSettings()
+                                     : Settings{.can = {.max_pods = kMostPods},
+                                                .batch_scheduler = batch_scheduler_,
+                                                .submitter_image = submitter_image_};
     CO_TRY_ASSIGN(ManifestSet set, ReadManifestFiles(files_.All()));
     const std::string& ns = target_options_.ns;
     AssignNamespace(set, ns, ns.empty() ? "default" : ns);
@@ -47,6 +51,7 @@ class RenderCommand : public Subcommand {
   FileArguments files_;
   std::string format_ = "yaml";
   std::string submitter_image_;
+  std::string batch_scheduler_;
   TargetOptions target_options_;
   bool local_ = false;
 };

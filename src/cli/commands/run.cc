@@ -99,7 +99,7 @@ class RunSubcommand : public Subcommand {
 
   Result<ManifestSet> ReadManifests() const {
     if (!files_.All().empty()) return ReadManifestFiles(files_.All());
-    TRY_ASSIGN(Json job, quick_.ToManifest());
+    TRY_ASSIGN(Json job, quick_.ToManifest(/*with_token=*/target_options_.cluster.names_cluster()));
     ManifestSet set;
     set.Add(std::move(job), {});
     return set;

@@ -1,6 +1,8 @@
+#include "api/labels.h"
 #include "cli/doctor/checks.h"
 #include "cli/doctor/operator_search.h"
 #include "cli/output/console.h"
+#include "plan/cluster/auth.h"
 
 namespace heliostat {
 namespace {
@@ -35,6 +37,48 @@ Task<CheckResult> ExamineCrds(Target& target) {
                     Join(missing, " and "))};
 }
 
+std::string ListSome(const Strings& names) {
+  constexpr int64_t kMost = 20;
+  if (std::ssize(names) <= kMost) return Join(names, ", ");
+  return Format("{} and {} more", Join(Strings(names.begin(), names.begin() + kMost), ", "),
+                std::ssize(names) - kMost);
+}
+
+// Looks in every namespace if the user may, and otherwise in the user's own.
+Task<CheckResults> ExamineRayClusters(Target& target) {
+  const Time soon = target.loop().Now() + std::chrono::days(30);
+  Strings open;
+  Strings expiring;
+  const auto examine = [&](const Object& cluster) {
+    const std::string name = Format("{}/{}", cluster.ns(), cluster.name());
+    if (!cluster.is_deleting() && IsOpen(Cluster(cluster, target.settings()))) open.push_back(name);
+    if (ParseTime(cluster.Annotation(annotation::kCertificateExpiry)).value_or(soon) < soon)
+      expiring.push_back(name);
+  };
+  std::string where = "any namespace";
+  Result<std::string> listed = co_await target.store().List({Kind::kRayCluster}, examine);
+  if (FailedWith(listed, Code::kDenied)) {
+    where = target.ns();
+    listed = co_await target.store().List({Kind::kRayCluster, where}, examine);
+  }
+  CheckResult access{"open-clusters", Health::kOk,
+                     Format("no RayCluster in {} is open to every pod", where)};
+  if (!listed) {
+    access.message = "not checked: " + listed.error().message;
+  } else if (!open.empty()) {
+    access = {access.check, Health::kWarning, "any pod can run code on " + ListSome(open),
+              "Set `authOptions: {mode: token}` or `networkPolicy` in each manifest. The chart's\n"
+              "defaultTokenAuth=true gives every new cluster a token"};
+  }
+  CheckResults results = {std::move(access)};
+  if (!expiring.empty()) {
+    results.push_back({"certificates", Health::kWarning,
+                       "a certificate has less than 30 days left in " + ListSome(expiring),
+                       "Each cluster's event MTLSCertificateExpiringSoon says what to restart"});
+  }
+  co_return results;
+}
+
 }  // namespace
 
 Task<CheckResults> ExamineCluster(IoLoop& loop, const TargetOptions& options) {
@@ -51,6 +95,7 @@ Task<CheckResults> ExamineCluster(IoLoop& loop, const TargetOptions& options) {
   const OperatorSearch search = co_await OperatorSearch::Run(target);
   results.push_back(search.Judge(target.ns()));
   results.push_back(co_await ExamineOwnRights(target));
+  Extend(results, co_await ExamineRayClusters(target));
   const FoundOperator* found = search.For(target.ns());
   if (found == nullptr) co_return results;
   results.push_back(co_await ExamineOperatorRights(target, *found));

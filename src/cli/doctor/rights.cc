@@ -45,6 +45,12 @@ std::string OperatorUseOf(const std::string& resource, JsonView rule, const Foun
   if (resource.starts_with("rayservices") ||
       ((resource == "secrets" || resource == "services") && rule["verbs"][0].Text() != "get"))
     return "RayServices";
+  if (resource == "podgroups" || resource == "workloads" || resource == "runtimeclasses")
+    return "gang scheduling";
+  if (resource.starts_with("routes")) return "Routes on OpenShift";
+  if (resource == "networkpolicies") return "clusters with networkPolicy";
+  if (resource == "persistentvolumeclaims") return "clusters with RocksDB";
+  if (rule["verbs"][0].Text() == "ray:write") return "enableK8sTokenAuth";
   if (resource == "pods/portforward") return "Ray behind a service mesh or a NetworkPolicy";
   if (resource == "limitranges") return "namespaces with a LimitRange";
   if (resource == "pods/resize") return "autoscaling";

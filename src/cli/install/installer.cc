@@ -6,6 +6,7 @@
 #include "api/crd.h"
 #include "base/async/signal.h"
 #include "cli/output/console.h"
+#include "plan/pods/container.h"
 
 namespace heliostat {
 namespace {
@@ -81,6 +82,11 @@ Async<std::string> InstallObject(ObjectStore& store, Kind kind, Json wanted) {
     co_return "left as it is";
   }
   CO_TRY(existing);
+  if (kind == Kind::kValidatingWebhookConfiguration) {
+    // The operator has written its certificate here.
+    CopyFields(At(MakeArray(At(wanted, {"webhooks"})).front(), {"clientConfig"}),
+               (*existing)["webhooks"][0]["clientConfig"], "caBundle");
+  }
   if (kind == Kind::kDeployment) {
     // These fields depend on history's storage. `At` adds a missing one as null, which removes it.
     At(wanted, {"spec", "strategy"});
@@ -92,11 +98,19 @@ Async<std::string> InstallObject(ObjectStore& store, Kind kind, Json wanted) {
 
 using Names = std::set<std::pair<Kind, Key>>;
 
-// Returns the roles and bindings that any installation in the namespace may have made.
+// Returns the roles, the bindings and the webhook that any installation in the namespace may have
+// made.
 Async<Names> FindGrants(ObjectStore& store, const Installation& installation) {
   Names found;
   for (const auto& [kind, object] : installation.HistoryObjects()) {
     if (kind == Kind::kRole || kind == Kind::kRoleBinding) found.emplace(kind, KeyOf(object));
+  }
+  const Result<Object> webhook =
+      co_await store.Get(Kind::kValidatingWebhookConfiguration, {.name = "heliostat-webhook"});
+  if (webhook &&
+      (*webhook)["webhooks"][0]["clientConfig"]["service"]["namespace"].Text() == installation.ns) {
+    for (const auto& [kind, object] : installation.WebhookObjects())
+      found.emplace(kind, KeyOf(object));
   }
   for (const auto& [binding_kind, role_kind] :
        {std::pair(Kind::kClusterRoleBinding, Kind::kClusterRole),

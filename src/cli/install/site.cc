@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "daemons/operator/installation.h"
+#include "store/rest.h"
 
 namespace heliostat {
 
@@ -14,9 +15,7 @@ Async<Site> Site::Survey(Target& target, std::string ns) {
     return JsonView(apis)["groups"].Find("name", name).exists();
   };
   Site site{.is_openshift = has_group("security.openshift.io")};
-  // Some clouds write the minor version as "30+".
-  site.has_admission_policies =
-      ParseInt(Cut(JsonView(version)["minor"].Text(), "+").before) >= kFirstWithAdmissionPolicies;
+  site.has_admission_policies = MinorVersionIn(version) >= kFirstWithAdmissionPolicies;
   if (!JsonView(version)["gitVersion"].Text().contains("gke") && !has_group("networking.gke.io"))
     site.everyone = "system:authenticated";
 

@@ -23,10 +23,15 @@ Json FixedPart(std::string_view name) {
   return JsonView(documents->front().value)[name].json();
 }
 
-Json HistoryParts(const Installation& installation) {
-  std::string text =
+constexpr std::string_view kHistoryParts =
 #include "embedded/history.yaml.inc"
-      ;
+    ;
+constexpr std::string_view kWebhookParts =
+#include "embedded/webhook.yaml.inc"
+    ;
+
+Json FillIn(std::string_view parts, const Installation& installation) {
+  std::string text(parts);
   JsonArray callers;
   for (const std::string& group : installation.history_callers)
     callers.push_back(
@@ -43,8 +48,15 @@ Json HistoryParts(const Installation& installation) {
   return documents->front().value;
 }
 
+std::vector<std::pair<Kind, Json>> ObjectsIn(JsonView parts) {
+  std::vector<std::pair<Kind, Json>> objects;
+  for (const JsonView object : parts["objects"].Items())
+    objects.emplace_back(KindNamed(object["kind"].Text()).value(), object.json());
+  return objects;
+}
+
 void AddHistory(const Installation& installation, Json& deployment) {
-  const Json all_parts = HistoryParts(installation);
+  const Json all_parts = FillIn(kHistoryParts, installation);
   const JsonView parts = all_parts;
   const bool is_persistent = installation.history != Installation::History::kEmptyDir;
   if (is_persistent) CopyFields(At(deployment, {"spec"}), parts, "strategy");
@@ -92,6 +104,9 @@ Json BuildDeployment(const Installation& installation) {
                        "--submitter-image=" + installation.submitter_image};
   if (!installation.watched_namespaces.empty())
     arguments.push_back("--watch-namespace=" + Join(installation.watched_namespaces, ","));
+  if (!installation.batch_scheduler.empty())
+    arguments.push_back("--batch-scheduler=" + installation.batch_scheduler);
+  if (installation.default_token_auth) arguments.emplace_back("--default-token-auth");
   Json container = FixedPart("container");
   At(container, {"image"}) = installation.image;
   At(container, {"args"}) = ToJson(arguments);
@@ -120,23 +135,28 @@ std::vector<std::pair<Kind, Json>> Installation::Objects() const {
   }
   Grant(*this, ns, kLeaderName, "leaderRules", objects);
   Json deployment = BuildDeployment(*this);
+  if (has_webhook) {
+    std::ranges::move(WebhookObjects(), std::back_inserter(objects));
+    AppendAll(FirstContainer(At(deployment, {"spec", "template", "spec"})), "args",
+              JsonView(FillIn(kWebhookParts, *this))["args"]);
+  }
   if (history != History::kNone) {
     std::ranges::move(HistoryObjects(), std::back_inserter(objects));
     AddHistory(*this, deployment);
   }
   if (history == History::kOurClaim)
     objects.emplace_back(Kind::kPersistentVolumeClaim,
-                         JsonView(HistoryParts(*this))["claim"].json());
+                         JsonView(FillIn(kHistoryParts, *this))["claim"].json());
   objects.emplace_back(Kind::kDeployment, std::move(deployment));
   return objects;
 }
 
 std::vector<std::pair<Kind, Json>> Installation::HistoryObjects() const {
-  const Json parts = HistoryParts(*this);
-  std::vector<std::pair<Kind, Json>> objects;
-  for (const JsonView object : JsonView(parts)["objects"].Items())
-    objects.emplace_back(KindNamed(object["kind"].Text()).value(), object.json());
-  return objects;
+  return ObjectsIn(FillIn(kHistoryParts, *this));
+}
+
+std::vector<std::pair<Kind, Json>> Installation::WebhookObjects() const {
+  return ObjectsIn(FillIn(kWebhookParts, *this));
 }
 
 }  // namespace heliostat

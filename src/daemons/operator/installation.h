@@ -18,8 +18,9 @@ struct Installation {
 
   // Returns the objects in the order in which to apply them.
   std::vector<std::pair<Kind, Json>> Objects() const;
-  // Returns the objects that history needs, even if `history` is kNone.
+  // These return the objects that history and the webhook need, even where those are off.
   std::vector<std::pair<Kind, Json>> HistoryObjects() const;
+  std::vector<std::pair<Kind, Json>> WebhookObjects() const;
 
   std::string ns = "heliostat";
   std::string image;
@@ -29,6 +30,9 @@ struct Installation {
   std::string users_claim;  // Names a PersistentVolumeClaim in `ns`.
   Strings history_callers;  // The groups that may call the operator for history.
   bool sets_fs_group = true;
+  std::string batch_scheduler;
+  bool default_token_auth = false;
+  bool has_webhook = false;
 };
 
 }  // namespace heliostat

@@ -37,6 +37,13 @@ void AddClusters(const Objects& clusters, MetricsWriter& out) {
     if (at && ConditionHolds(cluster["status"], condition::kProvisioned))
       AddFor(cluster, {}, InSeconds(*at - cluster.created()), out);
   }
+  out.Begin("heliostat_cluster_certificate_expiry_timestamp_seconds",
+            "When its first certificate expires.");
+  for (const Object& cluster : clusters) {
+    if (const std::optional<Time> at =
+            ParseTime(cluster.Annotation(annotation::kCertificateExpiry)))
+      AddFor(cluster, {}, InSeconds(at->time_since_epoch()), out);
+  }
 }
 
 void AddJobs(const Objects& jobs, MetricsWriter& out) {
@@ -71,6 +78,51 @@ void AddServices(const Objects& services, MetricsWriter& out) {
   add_condition(condition::kUpgrading);
 }
 
+// The names are those of controller-runtime, on which KubeRay is built.
+void AddControllers(const Engine& engine, MetricsWriter& out) {
+  using Statistics = Engine::Statistics;
+  const auto add_each = [&](std::string_view name, const auto& value_of, StringMap labels = {}) {
+    for (const auto& [kind, statistics] : engine.statistics()) {
+      labels["controller"] = Lower(NameOf(kind));
+      if (name.starts_with("workqueue")) labels["name"] = labels["controller"];
+      out.Add(labels, std::invoke(value_of, statistics));
+    }
+  };
+  const auto count = [](int64_t Statistics::* field) {
+    return [field](const Statistics& statistics) { return static_cast<double>(statistics.*field); };
+  };
+  const auto add_count = [&](std::string_view name, std::string_view help,
+                             int64_t Statistics::* field) {
+    out.Begin(name, help);
+    add_each(name, count(field));
+  };
+  const auto add_times = [&](std::string_view name, std::string_view help,
+                             Histogram Statistics::* field) {
+    out.Begin(name, help, "histogram");
+    add_each(name, field);
+  };
+  out.Begin("controller_runtime_reconcile_total", "Reconciles, by their result.");
+  add_each("", count(&Statistics::successes), {{"result", "success"}});
+  add_each("", count(&Statistics::requeues), {{"result", "requeue_after"}});
+  add_each("", count(&Statistics::errors), {{"result", "error"}});
+  out.Begin("controller_runtime_max_concurrent_reconciles", "The limit, which all kinds share.");
+  add_each("", [](const Statistics&) { return double{Engine::kMaxConcurrentReconciles}; });
+  add_count("controller_runtime_reconcile_errors_total", "Reconciles that failed.",
+            &Statistics::errors);
+  add_count("controller_runtime_active_workers", "Reconciles in progress.", &Statistics::running);
+  add_times("controller_runtime_reconcile_time_seconds", "How long each reconcile took.",
+            &Statistics::time_running);
+  add_count("workqueue_depth", "Objects that wait to be reconciled.", &Statistics::queued);
+  add_count("workqueue_adds_total", "Objects that were added to the queue.",
+            &Statistics::additions);
+  add_count("workqueue_retries_total", "Reconciles that are to be tried again.",
+            &Statistics::errors);
+  add_times("workqueue_queue_duration_seconds", "How long each object waited.",
+            &Statistics::time_queued);
+  add_times("workqueue_work_duration_seconds", "How long each reconcile took.",
+            &Statistics::time_running);
+}
+
 void AddProcess(MetricsWriter& out) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -97,8 +149,7 @@ HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, boo
     out.Add({{"method", request.first}, {"code", code}}, static_cast<double>(count));
   }
   if (engine == nullptr) return out.Response();
-  out.Begin("workqueue_depth", "Objects that wait to be planned.");
-  out.Add({{"name", "heliostat"}}, static_cast<double>(engine->queue_depth()));
+  AddControllers(*engine, out);
   if (per_object) {
     AddClusters(engine->cache().List(Kind::kRayCluster), out);
     AddJobs(engine->cache().List(Kind::kRayJob), out);

@@ -18,9 +18,11 @@
 #include "base/os/file_watch.h"
 #include "base/os/process.h"
 #include "base/version.h"
+#include "daemons/operator/cluster_facts.h"
 #include "daemons/operator/event_recorder.h"
 #include "daemons/operator/metrics.h"
 #include "daemons/operator/volume.h"
+#include "daemons/operator/webhook.h"
 #include "engine/engine.h"
 #include "net/http/server.h"
 #include "net/listen_address.h"
@@ -67,6 +69,7 @@ class Operator {
         flags_(flags),
         options_(options),
         own_ns_(std::move(own_ns)),
+        connection_(connection),
         backend_(loop, connection, BackendOptions(options)),
         lease_store_(connection),
         election_(
@@ -83,8 +86,6 @@ class Operator {
           Listen(address, {.handle = [this](Exchange& exchange) { return AnswerProbe(exchange); },
                            .max_body_bytes = 0}));
     LogInfo("Heliostat {} (commit {}) started as {}", kVersion, Commit(), identity_);
-    if (std::ranges::count(options_.settings.disabled_gates, "RayCronJob") > 0)
-      LogInfo("the feature gate RayCronJob is false, so RayCronJobs start no jobs");
     if (options_.history_folder.empty()) {
       LogInfo(
           "there is no --history-dir, so a job's record and log go with it, and no code can be "
@@ -100,8 +101,12 @@ class Operator {
     std::optional<FileWatch> config_watch;
     if (!flags_.config_file.empty())
       config_watch.emplace(loop_, flags_.config_file, [this] { Reconfigure(); });
+    std::optional<Fd> webhook_listener;
+    if (options_.serves_webhooks || !options_.webhook_configuration.empty()) {
+      CO_TRY_ASSIGN(webhook_listener, Bind(options_.webhook_address));
+    }
     TaskGroup work;
-    work.Spawn(RunElection());
+    work.Spawn(Work(std::move(webhook_listener)));
     co_await terminated_.Wait();
     work.Cancel();
     co_await election_.Release();
@@ -110,11 +115,14 @@ class Operator {
 
  private:
   void Reconfigure() {
-    const Result<OperatorOptions> edited = flags_.Resolve(CurrentEnvironment());
+    Result<OperatorOptions> edited = flags_.Resolve(CurrentEnvironment());
     if (!edited) {
       LogWarning("{}; keeping the last good settings", edited.error().message);
       return;
     }
+    facts_.ApplyTo(*edited);
+    // The scheduler decides which kinds are watched, and so cannot change now.
+    edited->settings.batch_scheduler = options_.settings.batch_scheduler;
     options_.settings = edited->settings;
     options_.retention = edited->retention;
     options_.object_metrics = edited->object_metrics;
@@ -126,11 +134,15 @@ class Operator {
     }
   }
 
-  Result<> Listen(const std::string& address, HttpServer::Options options) {
-    if (address == "0" || address.empty()) return {};
+  static Result<Fd> Bind(const std::string& address) {
     const std::optional<ListenAddress> parsed = ListenAddress::Parse(address);
     if (!parsed) return Fail(Code::kInvalid, "\"{}\" is not an address such as :8080", address);
-    TRY_ASSIGN(Fd listener, ListenTcp(parsed->host, parsed->port));
+    return ListenTcp(parsed->host, parsed->port);
+  }
+
+  Result<> Listen(const std::string& address, HttpServer::Options options) {
+    if (address == "0" || address.empty()) return {};
+    TRY_ASSIGN(Fd listener, Bind(address));
     servers_.emplace_back(loop_, std::move(listener), std::move(options));
     return {};
   }
@@ -164,7 +176,22 @@ class Operator {
                                                    : exchange.RespondText(404, "not found\n");
   }
 
-  Task<> RunElection() {
+  // The operator does not guess, since the facts shape the objects that it creates.
+  Task<ClusterFacts> AwaitFacts() {
+    for (int64_t failures = 1;; ++failures) {
+      Result<ClusterFacts> facts = co_await ClusterFacts::Discover(connection_, own_ns_);
+      if (facts) co_return *std::move(facts);
+      if (failures == 1) LogWarning("waiting for the API server: {}", facts.error().message);
+      co_await loop_.Sleep(Backoff(failures, 100ms, 2s));
+    }
+  }
+
+  Task<> Work(std::optional<Fd> webhook_listener) {
+    facts_ = co_await AwaitFacts();
+    facts_.ApplyTo(options_);
+    for (const std::string& notice : options_.notices) LogInfo("{}", notice);
+    if (webhook_listener)
+      webhook_.emplace(loop_, lease_store_, options_, *std::move(webhook_listener));
     while (true) {
       if (options_.leader_election) co_await election_.Acquire();
       LogInfo("leading");
@@ -200,6 +227,8 @@ class Operator {
   OperatorOptions options_;
   std::string own_ns_;
   std::string identity_ = Format("{}_{}", HostName(), Hex(RandomBytes(8)));
+  ApiConnection& connection_;
+  ClusterFacts facts_;
   KubeBackend backend_;
   RestStore lease_store_;  // Not rate limited, so that a busy leader keeps its Lease.
   LeaderElection election_;
@@ -208,6 +237,7 @@ class Operator {
   std::unique_ptr<Engine> engine_;
   Signal terminated_;
   std::list<HttpServer> servers_;
+  std::optional<Webhook> webhook_;
 };
 
 void DescribePlan(Kind kind, const Object& object, const Plan& plan, Strings& lines) {
@@ -234,8 +264,11 @@ Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptio
   co_return co_await running.Run();
 }
 
-Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,
-                               const OperatorOptions& options) {
+Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection, OperatorOptions options,
+                               std::string own_ns) {
+  CO_TRY_ASSIGN(const ClusterFacts facts,
+                co_await ClusterFacts::Discover(connection, std::move(own_ns)));
+  facts.ApplyTo(options);
   KubeBackend backend(loop, connection, BackendOptions(options));
   const Cache cache(loop, backend.store(), NamespacesOf(options), options.settings,
                     [](const Controller&, const Key&) {});

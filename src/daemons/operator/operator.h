@@ -13,7 +13,7 @@ Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptio
                     const std::string& own_ns);
 
 // Returns a line for each change that the operator would make now, and writes nothing.
-Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection,
-                               const OperatorOptions& options);
+Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection, OperatorOptions options,
+                               std::string own_ns);
 
 }  // namespace heliostat

@@ -1,9 +1,10 @@
 #include "daemons/operator/options.h"
 
-#include <algorithm>
-
 #include "api/core/schema.h"
 #include "api/settings_file.h"
+#include "daemons/operator/feature_gates.h"
+#include "net/listen_address.h"
+#include "plan/scheduling/batch_scheduler.h"
 
 namespace heliostat {
 namespace {
@@ -38,25 +39,6 @@ const Schema& ConfigSchema() {
   return kSchema;
 }
 
-Result<> CheckFeatureGate(std::string_view setting) {
-  // Only the gates of RayCronJob and RayService have an effect. Each other feature is always on, or
-  // else is refused in the object that asks for it.
-  static const Strings kGates = Words(
-      "RayClusterStatusConditions RayJobDeletionPolicy RayMultiHostIndexing "
-      "RayService RayServiceIncrementalUpgrade "
-      "RayCronJob SidecarSubmitterRestart RayClusterNetworkPolicy GCSFaultToleranceEmbeddedStorage "
-      "RayClusterMTLS RayClusterHistoryServer KubernetesWAS");
-  const Halves halves = Cut(Trim(setting), "=");
-  if (std::ranges::count(kGates, halves.before) == 0) {
-    return Fail(Code::kInvalid, "there is no feature gate \"{}\"{}", halves.before,
-                Suggestion(halves.before, kGates));
-  }
-  if (halves.after != "true" && halves.after != "false") {
-    return Fail(Code::kInvalid, "the feature gate {} must be set to true or false", halves.before);
-  }
-  return {};
-}
-
 }  // namespace
 
 Result<OperatorOptions> OperatorOptions::Resolve(const StringMap& environment) const {
@@ -64,10 +46,14 @@ Result<OperatorOptions> OperatorOptions::Resolve(const StringMap& environment) c
   if (!config_file.empty()) TRY(resolved.ReadConfigFile(config_file));
   TRY(resolved.ReadEnvironment(environment));
   TRY(resolved.Check());
-  for (const std::string& gate : Split(feature_gates, ',')) {
-    const Halves halves = Cut(Trim(gate), "=");
-    if (halves.after == "false") resolved.settings.disabled_gates.emplace_back(halves.before);
-  }
+  TRY(ApplyFeatureGates(feature_gates, resolved.settings, resolved.notices));
+  TRY(resolved.ChooseBatchScheduler());
+  if (const auto address = ListenAddress::Parse(history_address))
+    resolved.settings.history_port = address->port;
+  if (resolved.concurrency)
+    resolved.notices.emplace_back(
+        "reconcile-concurrency has no effect here, since objects are always reconciled side by "
+        "side");
   return resolved;
 }
 
@@ -81,6 +67,8 @@ Strings OperatorOptions::NeedingRestart(const OperatorOptions& other) const {
   compare("enableLeaderElection", &OperatorOptions::leader_election);
   compare("leaderElectionNamespace", &OperatorOptions::lease_namespace);
   compare("watchNamespace", &OperatorOptions::watch_namespaces);
+  compare("batchScheduler", &OperatorOptions::batch_scheduler);
+  compare("enableBatchScheduler", &OperatorOptions::enable_batch_scheduler);
   compare("qps", &OperatorOptions::requests_per_second);
   compare("burst", &OperatorOptions::burst);
   compare("useKubernetesProxy", &OperatorOptions::use_proxy);
@@ -124,6 +112,7 @@ Result<> OperatorOptions::ReadConfigFile(const std::string& path) {
   list("defaultContainerEnvs", settings.default_env);
   requests_per_second = config["qps"].Number().value_or(requests_per_second);
   burst = config["burst"].Int().value_or(burst);
+  if (config["reconcileConcurrency"].exists()) concurrency = config["reconcileConcurrency"].Int();
   settings.default_pod_labels = config["defaultPodLabels"].TextFields();
   settings.default_pod_annotations = config["defaultPodAnnotations"].TextFields();
   return {};
@@ -133,6 +122,8 @@ Result<> OperatorOptions::ReadEnvironment(const StringMap& environment) {
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, bool*>>{
            {"ENABLE_INIT_CONTAINER_INJECTION", &settings.inject_init_container},
            {"ENABLE_PROBES_INJECTION", &settings.inject_probes},
+           {"ENABLE_WEBHOOKS", &serves_webhooks},
+           {"USE_INGRESS_ON_OPENSHIFT", &prefers_ingress},
            {"ENABLE_LOGIN_SHELL", &settings.login_shell},
            {"ENABLE_ZERO_DOWNTIME", &settings.upgrade_services},
            {"ENABLE_DETERMINISTIC_HEAD_POD_NAME", &settings.fixed_head_name},
@@ -161,22 +152,31 @@ Result<> OperatorOptions::ReadEnvironment(const StringMap& environment) {
   settings.timeout_fails_live_head = !Lookup(environment, kStatusCheckTimeout).empty();
   if (const std::string domain = Lookup(environment, "CLUSTER_DOMAIN"); !domain.empty())
     settings.cluster_domain = domain;
-  if (Lower(Lookup(environment, "ENABLE_WEBHOOKS")) == "true") {
-    return Fail(
-        Code::kInvalid,
-        "ENABLE_WEBHOOKS is not supported; an invalid object gets a status and an event instead");
+  if (!Lookup(environment, "RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV").empty())
+    notices.emplace_back(
+        "RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV has no effect here, since every change to a "
+        "cluster is watched");
+  return {};
+}
+
+Result<> OperatorOptions::ChooseBatchScheduler() {
+  Strings chosen = Words(settings.batch_scheduler);
+  if (enable_batch_scheduler) chosen.emplace_back("volcano");
+  if (!batch_scheduler.empty() && batch_scheduler != "default") {
+    if (BatchSchedulerNamed(batch_scheduler) == nullptr)
+      return Fail(Code::kInvalid, "there is no batch scheduler \"{}\"; choose from {}",
+                  batch_scheduler, Join(BatchSchedulerNames(), ", "));
+    chosen.push_back(batch_scheduler);
   }
+  if (chosen.size() > 1)
+    return Fail(Code::kInvalid,
+                "give only one of --batch-scheduler, --enable-batch-scheduler and the feature gate "
+                "KubernetesWAS");
+  settings.batch_scheduler = Join(chosen, "");
   return {};
 }
 
 Result<> OperatorOptions::Check() const {
-  if (enable_batch_scheduler || (!batch_scheduler.empty() && batch_scheduler != "default")) {
-    return Fail(Code::kInvalid,
-                "--batch-scheduler and --enable-batch-scheduler are not supported yet");
-  }
-  for (const std::string& gate : Split(feature_gates, ',')) {
-    if (!Trim(gate).empty()) TRY(CheckFeatureGate(gate));
-  }
   for (const std::string& ns : Split(watch_namespaces, ',')) {
     if (const Complaint complaint = CheckDnsLabel(Trim(ns))) {
       return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "api/retention.h"
@@ -19,7 +20,8 @@ struct OperatorOptions {
   // Reads KubeRay's `Configuration` file, which overrides the flags.
   Result<> ReadConfigFile(const std::string& path);
   Result<> ReadEnvironment(const StringMap& environment);
-  // Fails on an option that is invalid or not supported.
+  Result<> ChooseBatchScheduler();
+  // Fails on an option that is invalid.
   Result<> Check() const;
 
   std::string config_file;
@@ -40,6 +42,13 @@ struct OperatorOptions {
   std::string feature_gates;
   std::string batch_scheduler;
   bool enable_batch_scheduler = false;
+  bool prefers_ingress = false;  // Even on OpenShift.
+  bool serves_webhooks = false;  // With the certificate that KubeRay's manifests mount.
+  // Names a ValidatingWebhookConfiguration to serve, with a certificate that the operator makes.
+  std::string webhook_configuration;
+  std::string webhook_address = ":9443";
+  std::optional<int64_t> concurrency;
+  Strings notices;  // Says which of the given options have no effect here.
   std::string log_format = "json";
   std::string log_file;
   std::string log_file_format = "json";

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/testing.h"
+#include "daemons/operator/cluster_facts.h"
 
 namespace heliostat {
 namespace {
@@ -54,7 +55,7 @@ TEST_F(ConfiguringTheOperator, ReadsKubeRaysVariables) {
   EXPECT_EQ(options_.settings.cluster_domain, "corp");
   for (const auto& [name, value] : StringMap{{"ENABLE_LOGIN_SHELL", "yes"},
                                              {"RAYJOB_STATUS_CHECK_TIMEOUT_SECONDS", "-1"},
-                                             {"ENABLE_WEBHOOKS", "true"}}) {
+                                             {"ENABLE_WEBHOOKS", "1"}}) {
     EXPECT_THAT(OutcomeOf(options_.ReadEnvironment({{name, value}})),
                 HasSubstr("Invalid: " + name));
   }
@@ -66,15 +67,40 @@ TEST_F(ConfiguringTheOperator, RefusesByNameWhatItCannotHonour) {
              .feature_gates = "RayCronJob=false, RayJobDeletionPolicy=true,",
              .batch_scheduler = "default"},
             "ok"},
-           {{.batch_scheduler = "volcano"}, "Invalid: --batch-scheduler"},
+           {{.batch_scheduler = "vulcan"},
+            R"(Invalid: there is no batch scheduler "vulcan"; choose from volcano,)"},
+           {{.batch_scheduler = "yunikorn", .enable_batch_scheduler = true},
+            "Invalid: give only one of"},
+           {{.feature_gates = "KubernetesWAS=true", .batch_scheduler = "volcano"},
+            "Invalid: give only one of"},
            {{.feature_gates = "RayCronJobs=true"},
             R"(Invalid: there is no feature gate "RayCronJobs"; did you mean "RayCronJob"?)"},
            {{.feature_gates = "RayCronJob"}, "Invalid: the feature gate RayCronJob must be set"},
            {{.watch_namespaces = "a,B"}, "Invalid: the namespace \"B\""},
            {{.burst = 0}, "Invalid: --qps and --burst must be above 0"},
        }) {
-    EXPECT_THAT(OutcomeOf(options.Check()), ::testing::StartsWith(outcome));
+    EXPECT_THAT(OutcomeOf(options.Resolve({})), ::testing::StartsWith(outcome));
   }
+}
+
+TEST_F(ConfiguringTheOperator, EachGateAndFlagWorksOrSaysThatItDoesNot) {
+  options_ = {.feature_gates =
+                  "RayMultiHostIndexing=false,RayClusterMTLS=false,KubernetesWAS=true,"
+                  "SidecarSubmitterRestart=true",
+              .concurrency = 4};
+  OperatorOptions resolved =
+      options_.Resolve({{"RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV", "9"}}).value();
+  EXPECT_EQ(resolved.settings.batch_scheduler, "kubernetes");
+  EXPECT_TRUE(resolved.settings.restart_sidecar);
+  ClusterFacts().ApplyTo(resolved);
+  EXPECT_FALSE(resolved.settings.restart_sidecar);
+  EXPECT_THAT(
+      resolved.notices,
+      ::testing::ElementsAre(HasSubstr("REQUEUE_SECONDS_ENV has no effect"),
+                             HasSubstr("RayClusterMTLS=false means that tlsOptions is refused"),
+                             HasSubstr("RayMultiHostIndexing=false has no effect"),
+                             HasSubstr("reconcile-concurrency has no effect"),
+                             HasSubstr("needs Kubernetes 1.35")));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <openssl/ssl.h>
 
 namespace heliostat {
@@ -32,6 +33,17 @@ inline std::string LastReason() {
   const char* reason = ERR_reason_error_string(ERR_peek_last_error());
   ERR_clear_error();
   return reason == nullptr ? "the connection closed" : reason;
+}
+
+// `text` must outlive the result.
+inline Bio ReaderOf(const std::string& text) {
+  return Bio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
+}
+
+// Returns null for a key that has a password.
+inline Key ReadKey(const std::string& pem) {
+  const auto no_password = [](char*, int, int, void*) { return 0; };
+  return Key(PEM_read_bio_PrivateKey(ReaderOf(pem).get(), nullptr, no_password, nullptr));
 }
 
 }  // namespace heliostat

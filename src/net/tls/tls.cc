@@ -12,10 +12,6 @@ namespace {
 
 constexpr size_t kRecordBytes = 16384;
 
-Bio ReaderOf(const std::string& text) {
-  return Bio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
-}
-
 std::vector<Certificate> ReadCertificates(const std::string& pem) {
   std::vector<Certificate> certificates;
   const Bio reader = ReaderOf(pem);
@@ -49,9 +45,7 @@ Result<> Trust(SSL_CTX* context, const TlsOptions& options) {
 
 Result<> Identify(SSL_CTX* context, const TlsIdentity& identity, std::string_view side) {
   const std::vector<Certificate> chain = ReadCertificates(identity.certificate);
-  const auto no_password = [](char*, int, int, void*) { return 0; };
-  const Key key(
-      PEM_read_bio_PrivateKey(ReaderOf(identity.key).get(), nullptr, no_password, nullptr));
+  const Key key = ReadKey(identity.key);
   if (chain.empty() || !key)
     return Fail(Code::kInvalid, "the {} certificate or its key is not in PEM form", side);
   if (SSL_CTX_use_certificate(context, chain.front().get()) != 1 ||

@@ -39,8 +39,11 @@ struct TlsIdentity {
   std::string key;
 };
 
-// Creates a key and a self-signed certificate for `ip_address`, valid for ten years.
+// These functions create a key, and a certificate that is valid for ten years.
 Result<TlsIdentity> MakeSelfSignedIdentity(const std::string& ip_address);
+Result<TlsIdentity> MakeSelfSignedIdentityForName(const std::string& host_name);
+Result<TlsIdentity> MakeAuthority();
+Result<TlsIdentity> MakeClientIdentity(const TlsIdentity& authority);
 
 // The server's side of TLS. It asks clients for no certificate.
 class TlsServer {

@@ -1,9 +1,10 @@
 #include "plan/cluster/autoscaler.h"
 
 #include "api/labels.h"
+#include "plan/cluster/auth.h"
+#include "plan/cluster/rbac.h"
 #include "plan/pods/admission.h"
 #include "plan/pods/container.h"
-#include "plan/pods/ray_defaults.h"
 
 namespace heliostat {
 namespace {
@@ -42,12 +43,6 @@ Json BuildSidecar(const Cluster& cluster) {
   return sidecar;
 }
 
-Json PolicyRule(const std::string& group, const std::string& resource, std::string_view verbs) {
-  return JsonObject{{"apiGroups", ToJson(Strings{group})},
-                    {"resources", ToJson(Strings{resource})},
-                    {"verbs", ToJson(Words(verbs))}};
-}
-
 }  // namespace
 
 void AddAutoscaler(const Cluster& cluster, const GroupSpec& group, Json& pod_spec) {
@@ -62,11 +57,9 @@ void AddAutoscaler(const Cluster& cluster, const GroupSpec& group, Json& pod_spe
     AddVariable(ray, Variable("RAY_enable_autoscaler_v2", version == "v2" ? "true" : "false"));
   }
   // The sidecar writes its log beside Ray's, where the dashboard finds it.
-  Json sidecar = BuildSidecar(cluster);
-  MountEmptyDir(pod_spec, ray, "ray-logs", "/tmp/ray");
-  const JsonView mount = JsonView(ray)["volumeMounts"].Find("mountPath", "/tmp/ray");
-  MountEmptyDir(pod_spec, sidecar, mount["name"].Text(), "/tmp/ray");
   FirstContainer(pod_spec) = std::move(ray);
+  Json sidecar = BuildSidecar(cluster);
+  ShareRayLogs(pod_spec, sidecar);
   Append(pod_spec, "containers", std::move(sidecar));
 }
 
@@ -80,14 +73,6 @@ std::vector<Action> AutoscalerRbac(const Cluster& cluster) {
   Append(role, "rules", PolicyRule("", "pods/resize", "patch"));
   Append(role, "rules", PolicyRule("ray.io", "rayclusters", "get patch"));
 
-  Json binding = child(Kind::kRoleBinding);
-  Append(binding, "subjects",
-         JsonObject{{"kind", "ServiceAccount"},
-                    {"name", AccountName(cluster)},
-                    {"namespace", cluster.object.ns()}});
-  At(binding, {"roleRef"}) = JsonObject{
-      {"apiGroup", "rbac.authorization.k8s.io"}, {"kind", "Role"}, {"name", cluster.ShortName()}};
-
   std::vector<Action> actions;
   const auto add = [&](Kind kind, Json object) {
     actions.push_back(Action::Create(kind, std::move(object), std::string(NameOf(kind)),
@@ -95,7 +80,8 @@ std::vector<Action> AutoscalerRbac(const Cluster& cluster) {
   };
   if (UsersAccount(cluster).empty()) add(Kind::kServiceAccount, child(Kind::kServiceAccount));
   add(Kind::kRole, std::move(role));
-  add(Kind::kRoleBinding, std::move(binding));
+  add(Kind::kRoleBinding,
+      BuildRoleBinding(cluster, cluster.ShortName(), cluster.ShortName(), AccountName(cluster)));
   return actions;
 }
 

@@ -29,7 +29,14 @@ Cluster::Cluster(Object cluster, const Settings& operator_settings, Objects rang
   // Ray's autoscaler needs a port and a mount path of its own.
   spec.autoscaling = spec.autoscaling && settings.can.autoscaler &&
                      object.Annotation(annotation::kIsolation) != "none";
-  spec.fault_tolerant = spec.fault_tolerant && settings.can.external_network;
+  if (settings.can.external_network) {
+    spec.token_auth |= object.Annotation(annotation::kTokenAuth) == "true" &&
+                       spec.fields["authOptions"]["mode"].Text().empty();
+  } else {
+    // Nothing can reach these pods, and nothing of theirs outlives them.
+    spec.kubernetes_tokens = spec.fault_tolerant = spec.rocksdb = false;
+    spec.mutual_tls = spec.network_policy = spec.history_collector = false;
+  }
 }
 
 Json Cluster::NewChild(Kind kind, const std::string& child_name, const StringMap& labels) const {
@@ -70,6 +77,7 @@ std::string Cluster::ShortName() const { return NameTail(name, 50); }
 
 std::string Cluster::TokenSecretName() const {
   if (!spec.token_auth) return "";
+  if (spec.kubernetes_tokens) return name + "-ray-client";
   const std::string chosen = spec.fields["authOptions"]["secretName"].Text();
   return chosen.empty() ? ShortName() : chosen;
 }
@@ -96,7 +104,9 @@ std::optional<Endpoint> Cluster::DashboardOn(const Object& head) const {
 }
 
 std::string TokenIn(const Object& secret) {
-  return std::string(Trim(DecodeBase64(secret["data"][kTokenKey].Text()).value_or("")));
+  const bool is_of_account = secret["type"].Text() == kAccountTokenType;
+  const JsonView token = secret["data"][is_of_account ? kAccountTokenKey : kTokenKey];
+  return std::string(Trim(DecodeBase64(token.Text()).value_or("")));
 }
 
 std::string NameTail(std::string_view name, size_t limit) {

@@ -27,7 +27,7 @@ struct Cluster {
   std::string HeadlessServiceName() const { return name + "-headless"; }
   // Names the autoscaler's Role and ServiceAccount, and by default the token's Secret.
   std::string ShortName() const;
-  // Returns "" unless token authentication is on.
+  // Names the Secret with a token that Ray accepts. Returns "" unless token authentication is on.
   std::string TokenSecretName() const;
 
   // The result is shell text, like every value in `rayStartParams`.
@@ -47,6 +47,9 @@ struct Cluster {
 
 // The key of Ray's token in its Secret.
 inline constexpr std::string_view kTokenKey = "auth_token";
+// With enableK8sTokenAuth, the Secret has this type and key, and Kubernetes fills it in.
+inline constexpr std::string_view kAccountTokenType = "kubernetes.io/service-account-token";
+inline constexpr std::string_view kAccountTokenKey = "token";
 std::string TokenIn(const Object& secret);
 
 // Returns the last `limit` characters of `name`, with the first replaced if it is not a letter.

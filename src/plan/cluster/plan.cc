@@ -6,17 +6,22 @@
 #include "api/core/conditions.h"
 #include "api/core/pod.h"
 #include "api/labels.h"
+#include "plan/cluster/auth.h"
 #include "plan/cluster/autoscaler.h"
+#include "plan/cluster/gcs_claim.h"
+#include "plan/cluster/ingress.h"
 #include "plan/cluster/last_loss.h"
+#include "plan/cluster/network_policy.h"
 #include "plan/cluster/redis_cleanup.h"
 #include "plan/cluster/services.h"
 #include "plan/cluster/startup_deaths.h"
 #include "plan/cluster/status.h"
+#include "plan/cluster/tls.h"
 #include "plan/cluster/upgrade.h"
 #include "plan/cluster/worker_group.h"
 #include "plan/lint/lint.h"
-#include "plan/pods/container.h"
 #include "plan/pods/pod_builder.h"
+#include "plan/scheduling/gang.h"
 #include "plan/support.h"
 
 namespace heliostat {
@@ -26,17 +31,6 @@ namespace {
 bool IsOfPredecessor(const Object& pod, const Object& cluster) {
   const Owner owner = pod.controller();
   return owner.Is(Kind::kRayCluster) && owner.uid != cluster.uid();
-}
-
-// Other controllers add annotations and a class to an Ingress, so those are never removed.
-Json UpdatesOfIngress(JsonView wanted) {
-  Json updates;
-  for (const char* field : {"rules", "tls"})
-    At(updates, {"spec", field}) = wanted["spec"][field].json();
-  CopyFields(At(updates, {"spec"}), wanted["spec"], "ingressClassName");
-  for (const auto& [key, value] : wanted["metadata"]["annotations"].TextFields())
-    At(updates, {"metadata", "annotations", key}) = value;
-  return updates;
 }
 
 class ClusterPlanner {
@@ -55,34 +49,79 @@ class ClusterPlanner {
   }
 
   Plan Run() && {
-    if (cluster_.spec.fault_tolerant && cluster_.settings.clean_redis) {
+    if (NeedsDefaultToken()) {
+      plan_.Annotate(cluster_.object, annotation::kTokenAuth, "true");
+      return std::move(plan_);
+    }
+    if (cluster_.spec.uses_redis() && cluster_.settings.clean_redis) {
       plan_.AddFinalizer(cluster_.object, finalizer::kRedisCleanup);
     }
     for (const Problem& advice : LintCluster(cluster_.object.view())) {
       plan_.warnings.push_back({std::string(advice.rule), advice.ToString()});
     }
+    CheckCertificates(cluster_, pods_, world_, plan_);
     deaths_.Observe(pods_);
     plan_.Annotate(cluster_.object, annotation::kStartupDeaths, deaths_.Serialize());
     loss_ = LastLoss(cluster_.object, pods_);
     if (loss_) plan_.Annotate(cluster_.object, annotation::kLastLoss, loss_->Serialize());
-    plan_.status = BuildClusterStatus(cluster_, WithoutSecondHeads(), world_);
 
+    Prerequisites own(cluster_, world_);
+    PlanNetworkPolicies(pods_, own);
+    PlanGcsClaim(own, plan_.warnings);
+    DeleteUnwantedRoute(own);
+    const Gang gang(cluster_, world_);
+    Prerequisites schedulers(cluster_, world_);
+    PlanGang(gang, schedulers, plan_);
+    PlanStatus(own.obstacle ? own.obstacle : schedulers.obstacle);
+
+    // Deletions go first, so that a refused creation cannot hold them up. What the pods can do
+    // without comes after them.
     if (IsSuspending(cluster_)) {
       DeleteAllPods("the cluster is suspended");
+      Add(own.actions);
     } else if (NeedsRecreation(cluster_, head_, plan_)) {
       DeleteAllPods("the spec has changed, and upgradeStrategy is Recreate");
     } else {
-      // Deletions go first, so that a refused creation cannot hold them up.
       PlanHead();
       PlanWorkers();
+      Add(own.actions);
       ApplySupportingObjects();
       // Our Services would also select the pods of a deleted cluster with the same name.
-      if (!has_predecessor_) std::ranges::move(new_pods_, std::back_inserter(plan_.actions));
+      if (!has_predecessor_ && own.are_met && schedulers.are_met) AddNewPods(gang);
     }
+    Add(schedulers.actions);
+    for (Action& action : KubernetesTokenObjects(cluster_)) plan_.Apply(world_, std::move(action));
     return std::move(plan_);
   }
 
  private:
+  void Add(std::vector<Action>& actions) {
+    std::ranges::move(actions, std::back_inserter(plan_.actions));
+  }
+
+  void AddNewPods(const Gang& gang) {
+    for (Action& creation : new_pods_) gang.AddRayPod(creation.body);
+    Add(new_pods_);
+  }
+
+  // A cluster that has run without a token keeps doing so. One that has its token's Secret has only
+  // lost the annotation, as `kubectl replace` makes it.
+  bool NeedsDefaultToken() const {
+    const bool is_new = pods_.empty() && !cluster_.object["status"]["conditions"].exists();
+    return GetsDefaultToken(cluster_) &&
+           (is_new ||
+            world_.find(Kind::kSecret, cluster_.ShortName()).IsControlledBy(cluster_.object));
+  }
+
+  void PlanStatus(const std::optional<ActionFailure>& obstacle) {
+    if (obstacle) {
+      plan_.warnings.push_back({obstacle->subject + "NameCollision", obstacle->error.message});
+      plan_.RequeueAt(world_.now + kUnwatchedWait);
+    }
+    plan_.status = BuildClusterStatus(cluster_, WithoutSecondHeads(), world_,
+                                      world_.failure ? world_.failure : obstacle);
+  }
+
   bool IsSecondHead(const Object& pod) const { return IsHead(pod) && pod.uid() != head_.uid(); }
 
   Objects WithoutSecondHeads() const {
@@ -153,7 +192,7 @@ class ClusterPlanner {
     for (const GroupSpec& group : cluster_.spec.workers) {
       GroupChanges changes = PlanWorkerGroup(cluster_, group, by_group[group.name], world_);
       by_group.erase(group.name);
-      std::ranges::move(changes.deletions, std::back_inserter(plan_.actions));
+      Add(changes.deletions);
       if (!changes.creations.empty() && MayCreatePods(group)) {
         std::ranges::move(changes.creations, std::back_inserter(new_pods_));
       }
@@ -192,27 +231,22 @@ Object ChooseHead(const Object& cluster, const Objects& pods) {
 }
 
 std::vector<Action> SupportingObjects(const Cluster& cluster) {
-  std::vector<Action> actions = AutoscalerRbac(cluster);
+  std::vector<Action> actions;
+  for (const auto objects : {AutoscalerRbac, TokenObjects, TlsObjects})
+    std::ranges::move(objects(cluster), std::back_inserter(actions));
   const auto add = [&](Kind kind, std::optional<Json> object, std::string reason) {
     if (!object) return;
     actions.push_back(
         Action::Create(kind, *std::move(object), std::string(NameOf(kind)), std::move(reason)));
   };
-  if (cluster.spec.token_auth && cluster.spec.fields["authOptions"]["secretName"].Text().empty()) {
-    add(Kind::kSecret, cluster.NewChild(Kind::kSecret, cluster.ShortName(), cluster.ChildLabels()),
-        "Ray needs a token");
-    actions.back().token_key = kTokenKey;
-  }
   add(Kind::kService, BuildHeadService(cluster), "workers and clients find the head by it");
   add(Kind::kService, BuildHeadlessService(cluster),
       "the hosts of a replica find each other by it");
   add(Kind::kService, BuildSubdomainService(cluster), "the hosts' names are under it");
   if (cluster.object.Annotation(annotation::kServeService) == "true")
     add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
-  if (const std::optional<Json> ingress = BuildIngress(cluster)) {
-    add(Kind::kIngress, ingress, "enableIngress is set");
-    actions.back().updates = UpdatesOfIngress(*ingress);
-  }
+  if (std::optional<Action> ingress = DashboardIngress(cluster))
+    actions.push_back(*std::move(ingress));
   return actions;
 }
 

@@ -15,7 +15,8 @@ Preconditions PreconditionsOfCluster(const World& world, const Plan& plan);
 // head of an earlier cluster with the same name never counts.
 Object ChooseHead(const Object& cluster, const Objects& pods);
 
-// Returns a creation for each object that the cluster's pods rely on, whether or not it exists.
+// Returns a creation for each object that the cluster's pods rely on, whether or not it exists. The
+// pods are created right after these, and do not wait to see them as they do for Prerequisites.
 std::vector<Action> SupportingObjects(const Cluster& cluster);
 
 }  // namespace heliostat

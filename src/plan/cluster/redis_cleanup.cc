@@ -8,6 +8,7 @@
 #include "plan/pods/admission.h"
 #include "plan/pods/container.h"
 #include "plan/pods/pod_builder.h"
+#include "plan/scheduling/gang.h"
 
 namespace heliostat {
 namespace {
@@ -85,6 +86,10 @@ Plan PlanRedisCleanup(const Cluster& cluster, const World& world) {
     if (pod.is_deleting() || pod.Label(label::kNodeType) == kNodeType) continue;
     plan.actions.push_back(Action::Delete(Kind::kPod, pod, "Pod", "the cluster is being deleted"));
   }
+  Prerequisites schedulers(cluster, world);
+  PlanGang(Gang(cluster, world), schedulers, plan);
+  std::ranges::copy_if(schedulers.actions, std::back_inserter(plan.actions),
+                       [](const Action& action) { return action.verb == Verb::kDelete; });
   // A live head would write its keys again.
   if (!job && std::ranges::none_of(pods, IsHead)) {
     plan.actions.push_back(Action::Create(Kind::kJob, BuildCleanupJob(cluster), "RedisCleanupJob",

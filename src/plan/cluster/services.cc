@@ -149,32 +149,4 @@ Json BuildServeService(const Cluster& cluster) {
   return service;
 }
 
-std::optional<Json> BuildIngress(const Cluster& cluster) {
-  const JsonView head = cluster.spec.head.fields;
-  if (!head["enableIngress"].IsTrue() || !cluster.settings.can.external_network)
-    return std::nullopt;
-  StringMap labels = cluster.ChildLabels();
-  labels.emplace(label::kIdentifier, Identifier(cluster.name, "head"));
-  Json ingress =
-      cluster.NewChild(Kind::kIngress, NameTail(cluster.name + "-head-ingress", 50), labels);
-  for (const auto& [key, value] : cluster.object.metadata()["annotations"].Fields()) {
-    if (key == "kubernetes.io/ingress.class") {
-      At(ingress, {"spec", "ingressClassName"}) = value.json();
-    } else if (!key.starts_with("heliostat/") && key != annotation::kLastApplied) {
-      At(ingress, {"metadata", "annotations", key}) = value.json();
-    }
-  }
-  const JsonView options = head["ingressOptions"];
-  Json path = JsonObject{{"path", options["path"].Text("/")},
-                         {"pathType", options["pathType"].Text("Prefix")}};
-  At(path, {"backend", "service", "name"}) = cluster.HeadServiceName();
-  At(path, {"backend", "service", "port", "number"}) = cluster.DashboardPort();
-  Json rule;
-  CopyFields(rule, options, "host");
-  Append(At(rule, {"http"}), "paths", std::move(path));
-  Append(At(ingress, {"spec"}), "rules", std::move(rule));
-  CopyFields(At(ingress, {"spec"}), options, "tls");
-  return ingress;
-}
-
 }  // namespace heliostat

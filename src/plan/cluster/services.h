@@ -1,4 +1,4 @@
-// The Services and the Ingress of a cluster.
+// The Services of a cluster.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,5 @@ Json BuildServeService(const Cluster& cluster);
 std::optional<Json> BuildHeadlessService(const Cluster& cluster);
 // Builds a second headless Service if the first one's name is too long for HostSubdomain.
 std::optional<Json> BuildSubdomainService(const Cluster& cluster);
-
-std::optional<Json> BuildIngress(const Cluster& cluster);
 
 }  // namespace heliostat

@@ -1,9 +1,14 @@
 #include "plan/cluster/services.h"
 
+#include "plan/cluster/ingress.h"
 #include "plan/testing.h"
 
 namespace heliostat {
 namespace {
+
+std::optional<Json> IngressOf(const Cluster& cluster) {
+  return DashboardIngress(cluster).transform([](const Action& creation) { return creation.body; });
+}
 
 template <typename Builder>
 Json Build(Builder builder, const Sketch& sketch = {}, const Settings& settings = {}) {
@@ -69,8 +74,8 @@ TEST(RayServices, TheJobsSelectsTheHeadWithoutClaimingItsAddresses) {
 TEST(RayServices, TheRestExistOnlyOnRequest) {
   EXPECT_TRUE(Build(BuildHeadlessService).is_null());
 
-  EXPECT_TRUE(Build(BuildIngress).is_null());
-  EXPECT_TRUE(Build(BuildIngress, {.head = "enableIngress: true"}, {.can = Laptop()}).is_null());
+  EXPECT_TRUE(Build(IngressOf).is_null());
+  EXPECT_TRUE(Build(IngressOf, {.head = "enableIngress: true"}, {.can = Laptop()}).is_null());
 }
 
 TEST(RayServices, HostsOfAReplicaFindEachOtherBeforeTheyAreReady) {
@@ -90,14 +95,14 @@ TEST(RayServices, ServeTakesTheServePortsOfAllPods) {
 }
 
 TEST(RayServices, TheIngressLeadsToTheDashboard) {
-  EXPECT_TRUE(Has(Build(BuildIngress, {.head = "enableIngress: true"}), R"(
+  EXPECT_TRUE(Has(Build(IngressOf, {.head = "enableIngress: true"}), R"(
     metadata: {name: c-head-ingress},
     spec: {rules: [{host: null, http: {paths: [{path: /, pathType: Prefix,
                     backend: {service: {name: c-head-svc, port: {number: 8265}}}}]}}]})"));
   const Sketch sketch{
       .metadata = "annotations: {kubernetes.io/ingress.class: nginx, a: b, heliostat/launch: x}",
       .head = "enableIngress: true, ingressOptions: {host: h, path: /ray, tls: [{secretName: s}]}"};
-  EXPECT_TRUE(Has(Build(BuildIngress, sketch), R"(
+  EXPECT_TRUE(Has(Build(IngressOf, sketch), R"(
     metadata: {annotations: {a: b, kubernetes.io/ingress.class: null, heliostat/launch: null}},
     spec: {ingressClassName: nginx, tls: [{secretName: s}],
       rules: [{host: h, http: {paths: [{path: /ray}]}}]})"));

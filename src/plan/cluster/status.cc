@@ -152,7 +152,8 @@ bool IsSuspending(const Cluster& cluster) {
   return cluster.spec.suspend || ConditionHolds(cluster.object["status"], condition::kSuspending);
 }
 
-Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World& world) {
+Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World& world,
+                        const std::optional<ActionFailure>& failure) {
   const Json& before = cluster.object["status"].json();
   const Object head = FindHead(pods);
   Json status = before;
@@ -167,7 +168,7 @@ Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World
   SetWorkerCounts(pods, status);
   SetAddresses(head, world.find(Kind::kService, cluster.HeadServiceName()), status);
   SetCondition(status, HeadCondition(head), world.now);
-  SetReplicaFailure(world.failure, world.now, status);
+  SetReplicaFailure(failure, world.now, status);
   SetLifecycle(cluster, pods, world.now, status);
   if (status != before) At(status, {"lastUpdateTime"}) = FormatTime(world.now);
   return status;

@@ -9,6 +9,7 @@ namespace heliostat {
 bool IsSuspending(const Cluster& cluster);
 
 // The result equals the stored status if nothing has changed. `pods` are the cluster's own.
-Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World& world);
+Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World& world,
+                        const std::optional<ActionFailure>& failure);
 
 }  // namespace heliostat

@@ -16,6 +16,7 @@ inline constexpr const char* kVersionMismatch = "VersionMismatch";
 inline constexpr const char* kOutOfMemory = "OutOfMemory";
 inline constexpr const char* kUnschedulable = "Unschedulable";
 inline constexpr const char* kQuota = "QuotaExceeded";
+inline constexpr const char* kGangWaiting = "GangWaiting";
 inline constexpr const char* kGated = "SchedulingGated";
 inline constexpr const char* kMissingObject = "MissingObject";
 inline constexpr const char* kHeadUnreachable = "HeadUnreachable";

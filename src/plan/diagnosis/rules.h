@@ -27,6 +27,11 @@ RuleResult ExplainLastLoss(Evidence& evidence, std::string_view group);
 // Explains why a pod's containers have not started. `pod_spec` may be that of its template.
 RuleResult ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod_spec);
 RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec);
+// Explains a Ray pod that a batch scheduler has not placed. `quote` is what the scheduler said of
+// the pod, and is empty if it has said nothing.
+RuleResult ExplainWaitingGang(Evidence& evidence, const Object& pod, const std::string& quote);
+// Parses "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
+Strings InsufficientResources(std::string_view message);
 // Explains the API server's refusal to create `what`.
 RuleResult ExplainRefusal(const std::string& what, const std::string& message);
 // Explains a pod that runs but does not become Ready.

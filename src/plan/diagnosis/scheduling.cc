@@ -7,18 +7,6 @@
 namespace heliostat {
 namespace {
 
-// Parses "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
-Strings InsufficientResources(std::string_view message) {
-  Strings names;
-  const Strings words = Words(message);
-  for (size_t i = 0; i + 1 < words.size(); ++i) {
-    const std::string& next = words[i + 1];
-    if (words[i] == "Insufficient")
-      names.push_back(next.substr(0, next.find_last_not_of(".,") + 1));
-  }
-  return names;
-}
-
 Trouble Shortage(Evidence& evidence, const Object& pod, JsonView pod_spec, const Strings& names,
                  std::string quote) {
   const JsonView largest = evidence.Nodes()["largest"];
@@ -56,6 +44,17 @@ std::string RemedyFor(std::string_view message) {
 
 }  // namespace
 
+Strings InsufficientResources(std::string_view message) {
+  Strings names;
+  const Strings words = Words(message);
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    const std::string& next = words[i + 1];
+    if (Lower(words[i]) == "insufficient" && Lower(next) != "insufficient")
+      names.push_back(next.substr(0, next.find_last_not_of(".,;") + 1));
+  }
+  return names;
+}
+
 RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
   const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
   const std::string reason = scheduled["reason"].Text();
@@ -76,6 +75,7 @@ RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView
          "It waits for the gate's controller, such as a queue; see that one is running",
          std::move(quote)}};
   }
+  if (RuleResult found = ExplainWaitingGang(evidence, pod, quote)) return found;
   if (const Strings names = InsufficientResources(quote); !names.empty())
     return Shortage(evidence, pod, pod_spec, names, std::move(quote));
   return Trouble{{cause::kUnschedulable, pod.name(), Format("Pod {} is not scheduled", pod.name()),

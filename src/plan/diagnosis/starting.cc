@@ -136,6 +136,9 @@ RuleResult ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod
     return MissingObject(pod.name(), message).value_or(CannotStart(pod, message));
   }
   if (!statuses.empty()) return has_begun ? std::nullopt : ExplainByEvents(evidence, pod, pod_spec);
+  if (!scheduled.exists()) {
+    if (RuleResult found = ExplainWaitingGang(evidence, pod, "")) return found;
+  }
   const std::string scheduler = pod_spec["schedulerName"].Text();
   if (scheduled.exists() || scheduler.empty() || !evidence.context.settings.can.scheduling ||
       !evidence.HasElapsed(pod.created(), kRetryGrace)) {

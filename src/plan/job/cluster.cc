@@ -3,6 +3,7 @@
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/validation.h"
+#include "plan/cluster/auth.h"
 #include "plan/job/submitter_pod.h"
 
 namespace heliostat {
@@ -25,6 +26,9 @@ Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings&
   }
   At(cluster, {"spec"}) = spec.fields["rayClusterSpec"].json();
   QuoteFractions(Kind::kRayCluster, cluster);
+  // The cluster's planner would add this too late for a sidecar submitter.
+  if (settings.default_token_auth && GetsDefaultToken(Cluster(Object(cluster), settings)))
+    At(cluster, {"metadata", "annotations", annotation::kTokenAuth}) = "true";
   if (spec.mode != SubmissionMode::kSidecar) return cluster;
 
   At(cluster, {"metadata", "annotations", annotation::kKeepHeadDown}) = "true";

@@ -16,6 +16,19 @@ JsonView SidecarStatus(const Object& head) {
   return head["status"]["containerStatuses"].Find("name", kSubmitterContainer);
 }
 
+// A sidecar that the kubelet restarts has ended once it succeeds, or has failed three times.
+JsonView FinalSidecarExit(const std::optional<Cluster>& cluster, const Object& head) {
+  constexpr int64_t kMostRestarts = 2;
+  const JsonView status = SidecarStatus(head);
+  const JsonView exit = status["state"]["terminated"];
+  const JsonView pod_spec = cluster ? cluster->spec.head.pod_spec() : JsonView();
+  const JsonView policy = pod_spec["containers"].Find("name", kSubmitterContainer)["restartPolicy"];
+  if (policy.Text() != "OnFailure" || exit["exitCode"].Int() == 0) return exit;
+  if (status["restartCount"].Int() < kMostRestarts || status["state"]["running"].exists())
+    return {};
+  return exit.exists() ? exit : status["lastState"]["terminated"];
+}
+
 }  // namespace
 
 JobContext::JobContext(const World& observed, const Settings& operator_settings)
@@ -57,7 +70,7 @@ std::optional<SubmitterEnd> JobContext::submitter_end() const {
     return SubmitterEnd{type == "Failed", end["lastTransitionTime"].Timestamp().value_or(Time()),
                         end["message"].Text()};
   }
-  const JsonView end = SidecarStatus(head)["state"]["terminated"];
+  const JsonView end = FinalSidecarExit(cluster, head);
   if (spec.mode != SubmissionMode::kSidecar || !end.exists()) return std::nullopt;
   return SubmitterEnd{end["exitCode"].Int() != 0, end["finishedAt"].Timestamp().value_or(Time()),
                       end["message"].Text()};

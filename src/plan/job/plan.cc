@@ -11,6 +11,7 @@
 #include "plan/job/submitter_pod.h"
 #include "plan/job/waiting.h"
 #include "plan/lint/lint.h"
+#include "plan/scheduling/gang.h"
 #include "plan/support.h"
 
 namespace heliostat {
@@ -172,9 +173,10 @@ bool CreateSubmitter(JobContext& ctx) {
     return false;
   const bool name_is_taken = static_cast<bool>(ctx.world.find(Kind::kJob, ctx.job.name()));
   if (!name_is_taken) {
-    ctx.plan.actions.push_back(
-        Action::Create(Kind::kJob, BuildSubmitterJob(ctx.job, ctx.status.job_id, *ctx.cluster),
-                       "RayJobSubmitter", "the mode is K8sJobMode"));
+    Json submitter = BuildSubmitterJob(ctx.job, ctx.status.job_id, *ctx.cluster);
+    Gang(*ctx.cluster, ctx.world).AddSubmitter(submitter);
+    ctx.plan.actions.push_back(Action::Create(Kind::kJob, std::move(submitter), "RayJobSubmitter",
+                                              "the mode is K8sJobMode"));
   }
   if (ctx.submitter_role() == Submitter::kEngine) return false;
   if (name_is_taken) {

@@ -4,11 +4,11 @@
 
 #include "api/labels.h"
 #include "base/json/text.h"
+#include "plan/cluster/auth.h"
 #include "plan/job/cluster.h"
 #include "plan/job/submission.h"
 #include "plan/pods/admission.h"
 #include "plan/pods/container.h"
-#include "plan/pods/ray_defaults.h"
 
 namespace heliostat {
 namespace {
@@ -128,7 +128,7 @@ void CompleteContainer(const Object& job, const std::string& job_id, const Clust
   AddVariable(container, Variable("PYTHONUNBUFFERED", "1"));
   AddVariable(container, Variable("RAY_DASHBOARD_ADDRESS", address));
   AddVariable(container, Variable("RAY_JOB_SUBMISSION_ID", EscapeExpansion(job_id)));
-  AddAuthVariables(cluster, container);
+  AddClientAuthVariables(cluster, container);
 }
 
 // A pod that only shows the log is safe to replace, so evictions do not count as Job failures.
@@ -156,6 +156,7 @@ void AddSubmitterSidecar(const Object& job, const std::string& job_id, const Clu
   Json sidecar = DefaultContainer(cluster);
   MakeAdmissible(cluster, is_small, ContainerRole::kSidecar, sidecar);
   CompleteContainer(job, job_id, cluster, Format("127.0.0.1:{}", cluster.DashboardPort()), sidecar);
+  if (cluster.settings.restart_sidecar) At(sidecar, {"restartPolicy"}) = "OnFailure";
   Append(head_spec, "containers", std::move(sidecar));
   if (is_small) AddPullSecrets(cluster.settings.submitter_pull_secrets, head_spec);
 }
@@ -180,6 +181,8 @@ Json BuildSubmitterJob(const Object& job, const std::string& job_id, const Clust
   }
   if (is_small) AddPullSecrets(cluster.settings.submitter_pull_secrets, At(pod, {"spec"}));
   for (const auto& [key, value] : labels) At(pod, {"metadata", "labels", key}) = value;
+  if (cluster.spec.network_policy)
+    At(pod, {"metadata", "labels", label::kSubmitsTo}) = cluster.name;
   if (Json& policy = At(pod, {"spec", "restartPolicy"}); policy.is_null() || retries == 0)
     policy = "Never";
   CompleteContainer(job, job_id, cluster, cluster.DashboardAddress(),

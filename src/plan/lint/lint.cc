@@ -22,10 +22,17 @@ constexpr Rule kClusterRules[] = {{"TpuTopologyMismatch", lint::CheckTopology},
                                   {"HeadTakesTasks", lint::CheckHeadCpus},
                                   {"UnknownStartFlag", lint::CheckStartFlags},
                                   {"HeadOnlyFlag", lint::CheckHeadOnlyFlags},
-                                  {"UnknownPodField", lint::CheckPodFields}};
+                                  {"UnknownPodField", lint::CheckPodFields},
+                                  {"DnsBlocked", lint::CheckDnsEgress},
+                                  {"HeadEgressBlocked", lint::CheckHeadEgress},
+                                  {"RayLacksRocksDb", lint::CheckRocksDbVersion},
+                                  {"UnknownStorageBackend", lint::CheckCollectorBackend},
+                                  {"NoServiceAccount", lint::CheckTokenAccounts}};
 constexpr Rule kServiceRules[] = {{"UnknownServeKey", lint::CheckServeKeys},
                                   {"ServePortMismatch", lint::CheckServePort},
-                                  {"NoServeEndpoint", lint::CheckProxyLocation}};
+                                  {"NoServeEndpoint", lint::CheckProxyLocation},
+                                  {"ServeIngressBlocked", lint::CheckServeIngress},
+                                  {"SharedGcsClaim", lint::CheckSharedClaim}};
 
 // These rules run only before submission. Afterwards the pods show whether there is a problem.
 constexpr Rule kPreflightRules[] = {{"HeadTooSmall", lint::CheckHeadSize},

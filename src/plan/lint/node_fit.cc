@@ -6,47 +6,10 @@
 #include "api/cluster/spec.h"
 #include "base/quantity.h"
 #include "plan/lint/rules.h"
+#include "plan/pods/resources.h"
 
 namespace heliostat::lint {
 namespace {
-
-using Amounts = std::map<std::string, Quantity, std::less<>>;
-
-// A limit with no request is the request too.
-Amounts RequestsIn(JsonView resources) {
-  Amounts amounts;
-  for (const char* section : {"limits", "requests"}) {
-    for (const auto& [name, text] : resources[section].Fields()) {
-      amounts[std::string(name)] = Quantity::Parse(text.ScalarText()).value_or(Quantity());
-    }
-  }
-  return amounts;
-}
-
-Amounts Sum(Amounts total, const Amounts& more) {
-  for (const auto& [name, amount] : more) total[name] += amount;
-  return total;
-}
-
-void Raise(Amounts& peak, const Amounts& amounts) {
-  for (const auto& [name, amount] : amounts) peak[name] = std::max(peak[name], amount);
-}
-
-// Init containers run one at a time, but a native sidecar keeps running beside all later ones.
-Amounts PodRequests(JsonView pod) {
-  Amounts running;
-  Amounts peak;
-  for (const JsonView container : pod["initContainers"].Items()) {
-    const Amounts now = Sum(running, RequestsIn(container["resources"]));
-    Raise(peak, now);
-    if (container["restartPolicy"].Text() == "Always") running = now;
-  }
-  for (const JsonView container : pod["containers"].Items()) {
-    running = Sum(std::move(running), RequestsIn(container["resources"]));
-  }
-  Raise(peak, running);
-  return peak;
-}
 
 bool Meets(JsonView requirement, JsonView value) {
   const std::string test = requirement["operator"].Text();

@@ -6,6 +6,7 @@
 
 #include "api/core/object.h"
 #include "api/field.h"
+#include "api/rules.h"
 
 namespace heliostat::lint {
 
@@ -23,6 +24,8 @@ void CheckScheduleComes(const Field& cron_job);
 void CheckServeKeys(const Field& spec);
 void CheckServePort(const Field& spec);
 void CheckProxyLocation(const Field& spec);
+void CheckServeIngress(const Field& spec);
+void CheckSharedClaim(const Field& spec);
 
 // These checks take a cluster's spec.
 void CheckTopology(const Field& spec);
@@ -34,16 +37,14 @@ void CheckImages(const Field& spec);
 void CheckHeadSize(const Field& spec);
 void CheckObjectStore(const Field& spec);
 void CheckDashboardPort(const Field& spec);
+void CheckDnsEgress(const Field& spec);
+void CheckHeadEgress(const Field& spec);
+void CheckRocksDbVersion(const Field& spec);
+void CheckCollectorBackend(const Field& spec);
+void CheckTokenAccounts(const Field& spec);
 void CheckFit(const Field& spec, std::span<const Object> nodes);
 
 // `spec` is a RayJob's or a RayCluster's. `cluster` is the spec of its own cluster, or absent.
 void CheckKeys(const Field& spec, const Field& cluster, std::span<const JsonView> data_objects);
-
-// Returns the head group, followed by the worker groups.
-inline std::vector<Field> GroupsOf(const Field& cluster) {
-  std::vector<Field> groups = cluster["workerGroupSpecs"].Children();
-  groups.insert(groups.begin(), cluster["headGroupSpec"]);
-  return groups;
-}
 
 }  // namespace heliostat::lint

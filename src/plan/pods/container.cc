@@ -76,12 +76,40 @@ void CopyFields(Json& to, JsonView from, std::string_view fields) {
   }
 }
 
+void MountReadOnly(Json& container, std::string_view volume, std::string_view path) {
+  if (JsonView(container)["volumeMounts"].Find("mountPath", path).exists()) return;
+  Append(container, "volumeMounts",
+         JsonObject{{"name", volume}, {"mountPath", path}, {"readOnly", true}});
+}
+
 void MountEmptyDir(Json& pod_spec, Json& container, std::string_view volume, std::string_view path,
                    JsonObject options) {
   if (JsonView(container)["volumeMounts"].Find("mountPath", path).exists()) return;
   Append(container, "volumeMounts", JsonObject{{"name", volume}, {"mountPath", path}});
   if (JsonView(pod_spec)["volumes"].Find("name", volume).exists()) return;
   Append(pod_spec, "volumes", JsonObject{{"name", volume}, {"emptyDir", std::move(options)}});
+}
+
+void ShareRayLogs(Json& pod_spec, Json& sidecar) {
+  constexpr std::string_view kFolder = "/tmp/ray";
+  Json ray = FirstContainer(pod_spec);
+  MountEmptyDir(pod_spec, ray, "ray-logs", kFolder);
+  if (!JsonView(sidecar)["volumeMounts"].Find("mountPath", kFolder).exists())
+    Append(sidecar, "volumeMounts",
+           JsonView(ray)["volumeMounts"].Find("mountPath", kFolder).json());
+  FirstContainer(pod_spec) = std::move(ray);
+}
+
+void SetUnlessGiven(Json& container, std::string_view name, std::string_view value,
+                    std::string_view also_unless) {
+  const JsonView view = container;
+  if (view["envFrom"].Items().empty()) {
+    AddDefaultVariable(container, Variable(name, value));
+  } else if (IsShellCommand(view)) {
+    const std::string script = Format(R"([ -n "${}{}" ] || export {}={}; {})", name, also_unless,
+                                      name, value, view["args"][0].Text());
+    At(container, {"args"}) = ToJson(Strings{script});
+  }
 }
 
 }  // namespace heliostat

@@ -32,8 +32,19 @@ Json FixedResources(std::string_view cpu, std::string_view memory);
 // Copies those of the space-separated `fields` that `from` has.
 void CopyFields(Json& to, JsonView from, std::string_view fields);
 
-// Does nothing if something is mounted at `path` already.
+// These two do nothing if something is mounted at `path` already.
+void MountReadOnly(Json& container, std::string_view volume, std::string_view path);
 void MountEmptyDir(Json& pod_spec, Json& container, std::string_view volume, std::string_view path,
                    JsonObject options = {});
+
+// Mounts the Ray container's /tmp/ray in `sidecar` too. It is an emptyDir unless the user mounts
+// it.
+void ShareRayLogs(Json& pod_spec, Json& sidecar);
+
+// An `env` entry would override the user's value from `envFrom`. So if the container has `envFrom`,
+// the default is set in its shell script instead, or not at all if it has no script. `also_unless`
+// is shell text, and the script leaves the variable alone if that is not empty.
+void SetUnlessGiven(Json& container, std::string_view name, std::string_view value,
+                    std::string_view also_unless = "");
 
 }  // namespace heliostat

@@ -1,8 +1,24 @@
 #include "api/labels.h"
+#include "plan/cluster/gcs_claim.h"
 #include "plan/pods/container.h"
 #include "plan/pods/pod_builder.h"
 
 namespace heliostat {
+namespace {
+
+void AddRocksDb(const Cluster& cluster, Json& pod_spec) {
+  Json& ray = FirstContainer(pod_spec);
+  AddVariable(ray, Variable("RAY_gcs_storage", "rocksdb"));
+  AddVariable(ray, Variable("RAY_gcs_storage_path", kGcsFolder));
+  Json mount = JsonObject{{"name", kGcsVolume}, {"mountPath", kGcsFolder}};
+  CopyFields(mount, cluster.spec.fields["gcsFaultToleranceOptions"]["storage"], "subPath");
+  Append(ray, "volumeMounts", std::move(mount));
+  Json volume = JsonObject{{"name", kGcsVolume}};
+  At(volume, {"persistentVolumeClaim", "claimName"}) = GcsClaimName(cluster);
+  Append(pod_spec, "volumes", std::move(volume));
+}
+
+}  // namespace
 
 std::string StorageNamespace(const Cluster& cluster) {
   for (std::string choice :
@@ -13,10 +29,15 @@ std::string StorageNamespace(const Cluster& cluster) {
   return cluster.object.uid();
 }
 
-void AddFaultTolerance(const Cluster& cluster, const GroupSpec& group, Json& ray_container) {
+void AddFaultTolerance(const Cluster& cluster, const GroupSpec& group, Json& pod_spec) {
   if (!cluster.spec.fault_tolerant) return;
+  Json& ray_container = FirstContainer(pod_spec);
   if (!group.is_head) {
     AddDefaultVariable(ray_container, Variable("RAY_gcs_rpc_server_reconnect_timeout_s", "600"));
+    return;
+  }
+  if (cluster.spec.rocksdb) {
+    AddRocksDb(cluster, pod_spec);
     return;
   }
   AddDefaultVariable(ray_container,

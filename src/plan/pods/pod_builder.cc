@@ -3,9 +3,12 @@
 #include "api/core/name_rules.h"
 #include "api/labels.h"
 #include "base/format.h"
+#include "plan/cluster/auth.h"
 #include "plan/cluster/autoscaler.h"
+#include "plan/cluster/tls.h"
 #include "plan/cluster/upgrade.h"
 #include "plan/pods/admission.h"
+#include "plan/pods/collector.h"
 #include "plan/pods/container.h"
 #include "plan/pods/ray_defaults.h"
 #include "plan/pods/resources.h"
@@ -167,7 +170,7 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   Json ray = group.ray_container().json();
   SetCommand(cluster, group, ray_start, ray);
   AddRayVariables(cluster, group, ray_start, ray);
-  AddFaultTolerance(cluster, group, ray);
+
   if (!JsonView(ray)["ports"].Find("name", "metrics").exists()) {
     Append(ray, "ports", JsonObject{{"name", "metrics"}, {"containerPort", 8080}});
   }
@@ -176,7 +179,10 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   AddSharedMemory(params, spec, ray);
   FirstContainer(spec) = std::move(ray);
 
+  AddFaultTolerance(cluster, group, spec);
+  AddTokenVolume(cluster, spec);
   AddAutoscaler(cluster, group, spec);
+  AddHistoryCollector(cluster, group, spec);
   for (const Json& sidecar : group.is_head ? settings.head_sidecars : settings.worker_sidecars) {
     Append(spec, "containers", sidecar);
   }
@@ -185,6 +191,7 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   if (!group.is_head && settings.inject_init_container) {
     Append(spec, "initContainers", BuildWaitGcsContainer(cluster, group));
   }
+  AddMutualTls(cluster, group, spec);
   if (JsonView(spec)["initContainers"].exists()) {
     for (Json& container : MakeArray(At(spec, {"initContainers"}))) {
       AddHeadAddress(cluster, container);
@@ -202,7 +209,7 @@ Json BuildHeadPod(const Cluster& cluster) {
   annotations[annotation::kFaultTolerant] = cluster.spec.fault_tolerant ? "true" : "false";
   annotations[annotation::kSpecHash] = SpecHash(cluster);
   annotations[annotation::kOperatorVersion] = OperatorVersion();
-  if (cluster.spec.fault_tolerant) {
+  if (cluster.spec.uses_redis()) {
     annotations[annotation::kStorageNamespace] = StorageNamespace(cluster);
   }
   return pod;

@@ -31,6 +31,6 @@ std::optional<Json> UnquoteResources(std::string_view text);
 std::string StorageNamespace(const Cluster& cluster);
 
 // Does nothing unless the cluster is fault tolerant.
-void AddFaultTolerance(const Cluster& cluster, const GroupSpec& group, Json& ray_container);
+void AddFaultTolerance(const Cluster& cluster, const GroupSpec& group, Json& pod_spec);
 
 }  // namespace heliostat

@@ -16,8 +16,4 @@ Seconds StopGraceOf(const GroupSpec& group);
 // `container` is the group's Ray container.
 void AddRayDefaults(const Cluster& cluster, const GroupSpec& group, Json& container);
 
-// Gives a container that talks to Ray the cluster's token, or disables authentication in it. Call
-// this after the container has its command and the user's variables.
-void AddAuthVariables(const Cluster& cluster, Json& container);
-
 }  // namespace heliostat

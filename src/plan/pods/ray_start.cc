@@ -99,7 +99,7 @@ StringMap RayStartParams(const Cluster& cluster, const GroupSpec& group) {
   if (group.is_head) {
     params.emplace("dashboard-host", "0.0.0.0");
     if (cluster.spec.autoscaling) params["no-monitor"] = "true";
-    if (cluster.spec.fault_tolerant) {
+    if (cluster.spec.uses_redis()) {
       const JsonView redis = cluster.spec.fields["gcsFaultToleranceOptions"];
       if (redis["redisUsername"].exists()) params["redis-username"] = "\"$REDIS_USERNAME\"";
       if (redis["redisPassword"].exists()) params["redis-password"] = "\"$REDIS_PASSWORD\"";

@@ -25,8 +25,7 @@ ServiceSpec ReadServiceSpec(const Object& service, const Settings& settings) {
                         !spec.fields["upgradeStrategy"]["type"].exists();
   const bool is_incremental = spec.strategy == UpgradeStrategy::kIncremental;
   if ((is_unset && !settings.upgrade_services) ||
-      (is_incremental &&
-       std::ranges::count(settings.disabled_gates, "RayServiceIncrementalUpgrade") > 0)) {
+      (is_incremental && !settings.can.Allows("RayServiceIncrementalUpgrade"))) {
     spec.strategy = UpgradeStrategy::kNone;
   } else if (is_incremental && !settings.can.external_network) {
     spec.strategy = UpgradeStrategy::kRollingUpdate;

@@ -1,0 +1,4 @@
+{{- range (include "heliostat.site" . | fromJson).webhook.objects }}
+---
+{{ toYaml . }}
+{{- end }}
