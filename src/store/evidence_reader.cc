@@ -50,6 +50,7 @@ Async<Json> SummarizeEvents(Backend& backend, Key about) {
     const Time at = event["lastTimestamp"].Timestamp().value_or(Time());
     if (Time& newest = latest[{uid, reason}]; at >= newest) {
       newest = at;
+      At(summary, {uid, "name"}) = event["involvedObject"]["name"].Text();
       At(summary, {uid, reason}) = ToValidUtf8(message.substr(0, kLongestMessage));
     }
   }));

@@ -1,8 +1,8 @@
 """What the operator does with objects, whether or not their pods ever run."""
 
-import eventually
+import json
 
-from support.cli import json
+from support.cli import eventually
 from support.contract import assert_keeps_contract
 from support.manifests import cluster, cluster_spec, head, job, workers
 

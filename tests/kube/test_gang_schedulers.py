@@ -79,8 +79,14 @@ def yunikorn(kubectl, folder):
 
 SCHEDULERS = {
     "volcano": (volcano, 'Volcano in the queue "team", because the queue is short of ' + GPU),
-    "scheduler-plugins": (scheduler_plugins, "the Coscheduling plugin"),
-    "yunikorn": (yunikorn, 'YuniKorn in the queue "root.team"'),
+    "scheduler-plugins": (
+        scheduler_plugins,
+        f"the Coscheduling plugin, because the nodes are short of {GPU}",
+    ),
+    "yunikorn": (
+        yunikorn,
+        f'YuniKorn in the queue "root.team", because the queue is short of {GPU}',
+    ),
 }
 
 

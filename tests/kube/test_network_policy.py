@@ -1,6 +1,7 @@
 """NetworkPolicies that a real agent enforces. HELIOSTAT_TEST_KUBE_ROUTER names kube-router."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -31,7 +32,9 @@ def enforcement(tmp_path):
     flags = [f"--kubeconfig={os.environ['KUBECONFIG']}", "--health-port=0", *off]
     with daemon([KUBE_ROUTER, *flags, "--service-cluster-ip-range=10.96.0.0/16"], tmp_path / "log"):
         yield
-    subprocess.run([KUBE_ROUTER, "--cleanup-config"], check=True, capture_output=True)
+    rules = subprocess.check_output(["iptables-save", "-t", "filter"], text=True)
+    others = re.sub(".*KUBE-(ROUTER|POD-FW|NWPLCY).*\n", "", rules)
+    subprocess.run(["iptables-restore"], input=others, text=True, check=True)
 
 
 def test_a_closed_cluster_gets_its_code_and_its_submitter_and_no_stranger(cli, kubectl, doorman):

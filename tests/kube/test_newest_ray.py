@@ -1,19 +1,25 @@
 """The newest Ray, which wants a token by default, and has RocksDB and Kubernetes' tokens."""
 
 import json
-import os
 import urllib.error
 import urllib.request
-from pathlib import Path
 
 import pytest
 
 from support.cli import eventually
-from support.manifests import cluster, cluster_spec, data_object, job, job_on, python, workers
+from support.kube import spare_volumes
+from support.manifests import (
+    NEWEST,
+    cluster,
+    cluster_spec,
+    job,
+    job_on,
+    python,
+    workers,
+)
 from support.outputs import FAR
 from support.services import CODE, NAME, service
 
-NEWEST = os.environ.get("HELIOSTAT_TEST_NEWEST_RAY")
 TASK = python("""
     import ray
     ray.init()
@@ -95,14 +101,14 @@ def test_a_service_runs_under_kubernetes_tokens_and_tls(kubectl, kubernetes_auth
     kubectl.await_status("rayservice", NAME, serviceStatus="Running")
 
 
+@pytest.fixture
+def volume(kubectl):
+    with spare_volumes(kubectl, 1):
+        yield
+
+
 @pytest.mark.own_node
-def test_a_head_with_rocksdb_is_killed_and_keeps_its_state(cli, kubectl):
-    folder = Path("/var/lib") / kubectl.namespace
-    folder.mkdir()
-    folder.chmod(0o777)
-    volume = {"capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"]}
-    volume["hostPath"] = {"path": str(folder)}
-    kubectl.apply(data_object("PersistentVolume", kubectl.namespace, spec=volume))
+def test_a_head_with_rocksdb_is_killed_and_keeps_its_state(cli, kubectl, volume):
     storage = {"gcsFaultToleranceOptions": {"backend": "rocksdb"}}
     kubectl.apply(on_newest(cluster("lasting", workers(1, resources=FAR), **storage)))
     count = python("""
@@ -123,4 +129,3 @@ def test_a_head_with_rocksdb_is_killed_and_keeps_its_state(cli, kubectl):
     assert "COUNT 2\n" in cli.run(job_on("lasting", "after", count)).stdout
     kubectl("delete", "raycluster", "lasting")
     eventually(lambda: not kubectl.names("pvc"))
-    kubectl("delete", "pv", kubectl.namespace)

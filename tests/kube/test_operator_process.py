@@ -105,9 +105,13 @@ def test_optional_objects_settle_and_doctor_lists_the_open_clusters(cli, kubectl
         cluster("opted-out", authOptions={"mode": "disabled"}),
     )
 
+    def has_settled():
+        lines = Cli(tmp_path)("operator", "--dry-run", watch).stdout.splitlines()
+        return all(": warn: " in line for line in lines)
+
     flags = ["--default-token-auth", "--feature-gates=RayMultiHostIndexing=false"]
     with running_operator(tmp_path, watch, *flags) as log:
-        eventually(lambda: "nothing would" in Cli(tmp_path)("operator", "--dry-run", watch).stderr)
+        eventually(has_settled)
 
     assert "RayMultiHostIndexing=false has no effect here" in log.read_text()
     assert "differs from the spec" not in log.read_text()

@@ -8,12 +8,13 @@ import secrets
 import socket
 import subprocess
 import threading
+from pathlib import Path
 
 import yaml
 
 from support.cli import PATIENCE, PROGRAM, eventually, without_banner
 from support.failure_report import shown_on_failure
-from support.manifests import job
+from support.manifests import data_object, job
 
 NODE_ADDRESS = "10.244.0.1"
 ON_TEST_NODE = socket.gethostname() == "test-node"
@@ -137,6 +138,23 @@ def fresh_namespace():
             eventually(has_no_pods)
             # The fixture `operator` waits for the empty namespaces, which take some seconds each.
             kubectl("delete", "namespace", kubectl.namespace, "--wait=false")
+
+
+@contextlib.contextmanager
+def spare_volumes(kubectl, count):
+    """The test cluster has no provisioner, so this offers folders of its node to claims of 1Gi."""
+    names = [f"{kubectl.namespace}-{number}" for number in range(count)]
+    for name in names:
+        folder = Path("/var/lib") / name
+        folder.mkdir()
+        folder.chmod(0o777)
+        spec = {"capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"]}
+        spec["hostPath"] = {"path": str(folder)}
+        kubectl.apply(data_object("PersistentVolume", name, spec=spec))
+    try:
+        yield
+    finally:
+        kubectl("delete", "pv", *names, "--wait=false")
 
 
 class Doorman(http.server.ThreadingHTTPServer):

@@ -1,9 +1,12 @@
 """Small manifests, to be bent by each test."""
 
+import os
 import shlex
 import textwrap
 
 IMAGE = "rayproject/ray:2.54.0"
+# The version of the second image, which `./dev test --full` loads.
+NEWEST = os.environ.get("HELIOSTAT_TEST_NEWEST_RAY")
 
 
 def python(source):

@@ -1,5 +1,4 @@
 // The rule about pods that wait for a batch scheduler.
-#include <algorithm>
 
 #include "api/core/conditions.h"
 #include "api/labels.h"
@@ -20,16 +19,6 @@ std::string QuoteAboutNodes(const Evidence& evidence) {
   return "";
 }
 
-// Volcano says that a queue is full only in an event of the PodGroup.
-std::string QuoteAboutQueue(Evidence& evidence, const Object& cluster) {
-  const std::string group = cluster.Annotation(annotation::kPodGroup);
-  if (group.empty()) return "";
-  for (const auto& [uid, events] : evidence.Ask({Topic::kEvents, {cluster.ns(), group}}).Fields()) {
-    if (events["Unschedulable"].exists()) return events["Unschedulable"].Text();
-  }
-  return "";
-}
-
 }  // namespace
 
 RuleResult ExplainWaitingGang(Evidence& evidence, const Object& pod, const std::string& quote) {
@@ -44,32 +33,36 @@ RuleResult ExplainWaitingGang(Evidence& evidence, const Object& pod, const std::
     return std::nullopt;
   const std::string waits = Format("RayCluster {} waits for {}{}", cluster.name(), scheduler->title,
                                    queue.empty() ? "" : Format(" in the queue \"{}\"", queue));
-  if (quote.empty()) {
-    if (!evidence.HasElapsed(pod.created(), 8s)) return std::nullopt;
-    return Trouble{
-        {cause::kGangWaiting, pod.name(),
-         waits + ", and the scheduler has said nothing of its pods",
-         queue.empty() ? "See that the scheduler is running"
-                       : "See that the scheduler is running, and that the queue exists and is open",
-         ""}};
+  const auto trouble = [&](std::string_view rest, std::string remedy, std::string said) {
+    return Trouble{{cause::kGangWaiting, pod.name(), Format("{}{}", waits, rest), std::move(remedy),
+                    std::move(said)}};
+  };
+  if (!evidence.HasElapsed(pod.created(), kSettleTime)) return std::nullopt;
+  constexpr std::string_view kMakeRoom =
+      "It starts once all its pods fit; end other work, request less, or";
+  if (const std::string said = QuoteAboutNodes(evidence); !said.empty()) {
+    return trouble(", because the nodes are short of " + Join(InsufficientResources(said), " and "),
+                   Format("{} add nodes", kMakeRoom), said);
   }
 
-  std::string said = QuoteAboutNodes(evidence);
-  const bool is_about_nodes = !said.empty() || quote.contains("node");
-  if (!is_about_nodes) said = QuoteAboutQueue(evidence, cluster);
-  if (said.empty()) said = quote;
-  Strings names = InsufficientResources(said);
-  std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
-  const std::string shortage =
-      names.empty() ? ""
-                    : Format(", because the {} short of {}",
-                             is_about_nodes ? "nodes are" : "queue is", Join(names, " and "));
-  return Trouble{
-      {cause::kGangWaiting, pod.name(), waits + shortage,
-       Format("It starts once all its pods fit; end other work, request less, or {}",
-              is_about_nodes || queue.empty() ? "add nodes" : "have the queue's quota raised"),
-       std::move(said)}};
+  // An event about a full queue is out of date once the scheduler has tried the nodes.
+  SchedulerReport report;
+  if (scheduler->read_events != nullptr && !quote.contains("node")) {
+    report = scheduler->read_events(*evidence.context.cluster, [&](const std::string& name) {
+      return evidence.Ask({Topic::kEvents, {cluster.ns(), name}});
+    });
+  }
+  if (!report.queue_lacks.empty()) {
+    return trouble(", because the queue is short of " + Join(report.queue_lacks, " and "),
+                   Format("{} have the queue's quota raised", kMakeRoom), report.quote);
+  }
+  if (const std::string said = report.quote.empty() ? quote : report.quote; !said.empty())
+    return trouble("", "It starts once the scheduler finds room for all its pods", said);
+  if (!evidence.HasElapsed(pod.created(), 8s)) return std::nullopt;
+  return trouble(", and the scheduler has said nothing of its pods",
+                 Format("See that the scheduler is running{}",
+                        queue.empty() ? "" : ", and that the queue exists and is open"),
+                 "");
 }
 
 }  // namespace heliostat

@@ -14,7 +14,7 @@ namespace heliostat {
 
 enum class Topic : uint8_t {
   kNodes,          // {architectures: [...], largest: {resource: quantity}}
-  kEvents,         // Of one name, or of all pods of a namespace: {uid: {reason: latest message}}
+  kEvents,         // Of one name, or of a namespace's pods: {uid: {name, REASON: last message}}
   kLog,            // The last lines of a pod's container.
   kSubmitterPods,  // The newest pods of a Job.
   kRayDemands,     // Pending resource demands: [{resource: amount}]

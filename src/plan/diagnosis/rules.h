@@ -30,8 +30,6 @@ RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView
 // Explains a Ray pod that a batch scheduler has not placed. `quote` is what the scheduler said of
 // the pod, and is empty if it has said nothing.
 RuleResult ExplainWaitingGang(Evidence& evidence, const Object& pod, const std::string& quote);
-// Parses "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
-Strings InsufficientResources(std::string_view message);
 // Explains the API server's refusal to create `what`.
 RuleResult ExplainRefusal(const std::string& what, const std::string& message);
 // Explains a pod that runs but does not become Ready.

@@ -3,6 +3,7 @@
 #include "api/core/conditions.h"
 #include "plan/diagnosis/rules.h"
 #include "plan/pods/resources.h"
+#include "plan/scheduling/batch_scheduler.h"
 
 namespace heliostat {
 namespace {
@@ -43,17 +44,6 @@ std::string RemedyFor(std::string_view message) {
 }
 
 }  // namespace
-
-Strings InsufficientResources(std::string_view message) {
-  Strings names;
-  const Strings words = Words(message);
-  for (size_t i = 0; i + 1 < words.size(); ++i) {
-    const std::string& next = words[i + 1];
-    if (Lower(words[i]) == "insufficient" && Lower(next) != "insufficient")
-      names.push_back(next.substr(0, next.find_last_not_of(".,;") + 1));
-  }
-  return names;
-}
 
 RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView pod_spec) {
   const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");

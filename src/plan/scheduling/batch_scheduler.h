@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -8,7 +10,17 @@
 
 namespace heliostat {
 
+struct Cluster;
 struct Gang;
+
+// What a scheduler says of a gang that it has not placed.
+struct SchedulerReport {
+  std::string quote;
+  Strings queue_lacks;  // Names the resources of which the queue is short.
+};
+
+// Returns the answer to Topic::kEvents for one name, or for all pods if the name is empty.
+using EventReader = std::function<JsonView(const std::string& name)>;
 
 // Tells a cluster's planner all that it knows about one scheduler. Each has a file in this folder.
 struct BatchScheduler {
@@ -24,10 +36,15 @@ struct BatchScheduler {
   bool (*must_replace)(const Gang&, const Object& existing) = nullptr;
   // Hands a pod, or a pod template, to the scheduler. `group` may be kSubmitterGroup.
   void (*assign)(const Gang&, std::string_view group, Json& pod) = nullptr;
+  // Only a scheduler that says more in events than in the pods' conditions has this.
+  SchedulerReport (*read_events)(const Cluster&, const EventReader&) = nullptr;
 };
 
 // Kubernetes' own gangs have this name, and are chosen by the feature gate KubernetesWAS.
 inline constexpr std::string_view kKubernetesScheduler = "kubernetes";
+
+// Parses "0/3 nodes are available: 1 Insufficient cpu, 2 Insufficient nvidia.com/gpu."
+Strings InsufficientResources(std::string_view message);
 
 BatchScheduler Volcano();
 BatchScheduler YuniKorn();

@@ -174,7 +174,7 @@ TEST_F(GangScheduling, YuniKornReadsTheGangFromAnnotations) {
 TEST_F(GangScheduling, YuniKornGetsAnApplicationForEachClusterAndNoEmptyTaskGroup) {
   Start("yunikorn", {.metadata = kGangLabel, .spec = "enableInTreeAutoscaling: true"});
   const Object worker = Pods().front();
-  EXPECT_EQ(worker.Label("applicationId"), "c-c-uid");
+  EXPECT_EQ(worker.Label("applicationId"), "c-uid-c");
   EXPECT_EQ(worker.Annotation("yunikorn.apache.org/task-group-name"), "");
   EXPECT_THAT(worker.Annotation("yunikorn.apache.org/task-groups"),
               testing::Not(HasSubstr("\"g\"")));
@@ -237,6 +237,17 @@ TEST_F(GangScheduling, AWaitingJobNamesTheQueueAndWhatIsShort) {
               HasSubstr("in the queue \"q\", because the nodes are short of a/gpu"));
 }
 
-}  // namespace
+TEST_F(GangScheduling, YuniKornTellsOfAFullQueueOnAPlaceholder) {
+  StartJob("yunikorn", "",
+           {.metadata = "labels: {yunikorn.apache.org/app-id: app, yunikorn.apache.org/queue: q}"});
+  answers_[Topic::kEvents] = Yaml(R"(
+    a: {name: tg-other-g-x, Informational: 'requested map[memory:9], available map[memory:0]'},
+    b: {name: tg-app-g-x, Informational: 'requested map[pods:1 vcore:500], available map[pods:9 vcore:100]'})");
+  StepJobAfter(5s);
+  EXPECT_THAT(
+      status().message,
+      HasSubstr("waits for YuniKorn in the queue \"q\", because the queue is short of cpu."));
+}
 
+}  // namespace
 }  // namespace heliostat

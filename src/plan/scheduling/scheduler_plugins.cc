@@ -8,8 +8,9 @@ std::vector<Action> CoschedulingObjects(const Gang& gang) {
   if (gang.is_asked_for() != true) return {};
   const Cluster& cluster = gang.cluster;
   Json group = cluster.NewChild(Kind::kCoschedulingPodGroup, cluster.name, cluster.ChildLabels());
-  At(group, {"spec"}) =
-      JsonObject{{"minMember", gang.size()}, {"minResources", ToResourceList(gang.Requests())}};
+  // `minResources` is left out. The plugin does not look again at a group that it turned away for
+  // that when room is freed, so the group would wait for up to five more minutes.
+  At(group, {"spec", "minMember"}) = gang.size();
   return {Action::Create(Kind::kCoschedulingPodGroup, std::move(group), "PodGroup",
                          "the cluster is a gang")};
 }

@@ -55,6 +55,15 @@ void AssignToVolcano(const Gang& gang, std::string_view group, Json& pod) {
   for (const std::string_view key : {kVolcanoQueue, kPriorityClass}) gang.CopyLabel(key, key, pod);
 }
 
+// Volcano says that a queue is full only in an event of the PodGroup.
+SchedulerReport ReadVolcanoEvents(const Cluster& cluster, const EventReader& events_of) {
+  for (const auto& [uid, events] : events_of(VolcanoGroupName(cluster)).Fields()) {
+    const std::string quote = events["Unschedulable"].Text();
+    if (!quote.empty()) return {quote, InsufficientResources(quote)};
+  }
+  return {};
+}
+
 }  // namespace
 
 BatchScheduler Volcano() {
@@ -64,7 +73,8 @@ BatchScheduler Volcano() {
           .default_queue = "default",
           .kinds = {Kind::kVolcanoPodGroup},
           .objects = VolcanoObjects,
-          .assign = AssignToVolcano};
+          .assign = AssignToVolcano,
+          .read_events = ReadVolcanoEvents};
 }
 
 }  // namespace heliostat
