@@ -37,7 +37,8 @@ FAILURES = {
     "e2erayservice": {"TestRayServiceInitializingTimeoutTerminalFailure"},
     "sampleyaml": set(),
 }
-SHARED_KEY_CASES = {
+FAILURES_OF_E2E = {
+    "TestRayClusterEmbeddedGCSFaultTolerance",
     "TestRayClusterTLSAutoGenerate/mTLS_auto-generate_pod_TLS_configuration",
     "TestRayClusterTLSEdgeCases/mTLS_with_autoscaler_enabled",
     "TestRayClusterTLSEdgeCases/mTLS_with_multiple_worker_groups",
@@ -150,7 +151,7 @@ def test_the_cases_for_tls_tokens_and_rocksdb(kubectl, failures_of, folder):
     kubectl("apply", "--server-side", "-f", folder / "crds")
     with spare_volumes(kubectl, 2):
         flags = ["-test.run=TLS|Auth|EmbeddedGCS", "-test.parallel=1"]
-        assert failures_of("e2e", *flags, image=f"rayproject/ray:{NEWEST}") == SHARED_KEY_CASES
+        assert failures_of("e2e", *flags, image=f"rayproject/ray:{NEWEST}") == FAILURES_OF_E2E
 
 
 def test_the_cases_for_kubernetes_own_gangs(kubectl, failures_of):

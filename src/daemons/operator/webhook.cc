@@ -48,12 +48,13 @@ Async<> Webhook::RefreshCertificate() {
     server_->UseTls(std::move(tls));
     co_return {};
   }
-  // A review holds two copies of an object, and the API server takes none over 3 MiB.
+  // Any pod can connect, so the limits bound our memory. The API server admits what they turn away.
   server_.emplace(
       loop_, std::move(listener_),
       HttpServer::Options{.handle = [this](Exchange& exchange) { return Answer(exchange); },
                           .max_connections = 64,
-                          .max_body_bytes = size_t{7} << 20U,
+                          .head_limit = 30s,
+                          .max_body_bytes = size_t{2} << 20U,
                           .tls = std::move(tls)});
   co_return {};
 }

@@ -270,6 +270,8 @@ TEST(OptionalFeatureRules, MistakesAreRefusedByName) {
 TEST(OptionalFeatureRules, WhatAPolicyShutsOutIsAWarning) {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"mode: DenyAllIngress", ""},
+      {"head: {egressRules: [{to: [{podSelector: {}}]}]}, worker: {egressRules: [{}]}",
+       "HeadEgressBlocked"},
       {"", "DnsBlocked DnsBlocked HeadEgressBlocked"},
       {"head: {egressRules: [{}]}, worker: {egressRules: [{ports: [{port: 53}]}]}", "DnsBlocked"},
       {"head: {egressRules: [{ports: [{port: 53}, {port: 53, protocol: UDP}]}]}, workerGroups: "

@@ -1,5 +1,6 @@
 // Rules about a cluster's optional features.
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "api/cluster/spec.h"
@@ -33,6 +34,20 @@ bool AllowsDns(JsonView rules) {
   return AllowsPort(rules, "UDP", 53) || AllowsPort(rules, "UDP", 5353);
 }
 
+// The API server is on its nodes' network, so no selector of pods matches it.
+bool AllowsApiServer(JsonView rules) {
+  JsonArray by_address;
+  for (const JsonView rule : rules.Items()) {
+    const std::vector<JsonView> peers = rule["to"].Items();
+    if (peers.empty() ||
+        std::ranges::any_of(peers, [](JsonView peer) { return peer["ipBlock"].exists(); }))
+      by_address.push_back(rule.json());
+  }
+  const Json candidates = std::move(by_address);
+  return std::ranges::any_of(std::array{443, 6443, 8443, 16443},
+                             [&](int port) { return AllowsPort(candidates, "TCP", port); });
+}
+
 }  // namespace
 
 void CheckDnsEgress(const Field& spec) {
@@ -51,21 +66,19 @@ void CheckDnsEgress(const Field& spec) {
 }
 
 void CheckHeadEgress(const Field& spec) {
+  if (!Restricts(spec["networkPolicy"], "Egress")) return;
   const Field rules = spec["networkPolicy"]["head"]["egressRules"];
+  const ClusterSpec cluster = ClusterSpec::Read(spec, {});
+  if ((cluster.autoscaling || cluster.kubernetes_tokens) && !AllowsApiServer(rules)) {
+    rules.Report(
+        "has no rule for the API server (an ipBlock, and often TCP port 443 or 6443), so {}",
+        cluster.autoscaling ? "the autoscaler cannot work" : "Ray cannot review tokens");
+  }
   const auto is_not_dns = [](int64_t first, int64_t last) {
     return first != last || (first != 53 && first != 5353);
   };
-  if (!Restricts(spec["networkPolicy"], "Egress") || AnyRuleAllows(rules, "TCP", is_not_dns))
-    return;
-  const ClusterSpec cluster = ClusterSpec::Read(spec, {});
-  if (cluster.autoscaling)
-    rules.Report(
-        "has no rule for the API server (often TCP port 443 or 6443), so the autoscaler cannot "
-        "work");
+  if (AnyRuleAllows(rules, "TCP", is_not_dns)) return;
   if (cluster.uses_redis()) rules.Report("has no rule for Redis, so the head cannot start");
-  if (cluster.kubernetes_tokens)
-    rules.Report(
-        "has no rule for the API server (often TCP port 443 or 6443), so Ray cannot review tokens");
   if (cluster.history_collector)
     rules.Report("has no rule for object storage, so the history collector cannot upload");
 }

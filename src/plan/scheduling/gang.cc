@@ -36,15 +36,17 @@ std::optional<Gang::Group> AwaitedSubmitter(const Cluster& cluster, const World&
 }
 
 // Kubernetes keeps a PodGroup for as long as any pod names it, unless its finalizer is removed.
+// That comes after the deletion, since Kubernetes would otherwise put the finalizer back.
 void Replace(Kind kind, const Object& existing, Prerequisites& needed) {
   const std::string subject(NameOf(kind));
   const std::string reason = "the gang's size has changed, and the object is immutable";
+  if (!existing.is_deleting())
+    needed.actions.push_back(Action::Delete(kind, existing, subject, reason));
   Plan release;
   release.RemoveFinalizer(existing, "scheduling.k8s.io/podgroup-protection");
   if (!release.metadata.is_null())
     needed.actions.push_back(
         Action::Patch(kind, existing, JsonObject{{"metadata", release.metadata}}, subject, reason));
-  needed.actions.push_back(Action::Delete(kind, existing, subject, reason));
   needed.are_met = false;
 }
 
@@ -122,14 +124,16 @@ void PlanGang(const Gang& gang, Prerequisites& needed, Plan& plan) {
   Strings wanted;
   for (const Action& creation : scheduler->objects(gang)) {
     wanted.push_back(KeyOf(creation.body).name);
+    const Object found = needed.world.find(creation.kind, wanted.back());
+    const bool is_immutable = scheduler->must_replace != nullptr;
+    if (is_immutable && found.IsControlledBy(cluster) &&
+        (found.is_deleting() || scheduler->must_replace(gang, found))) {
+      Replace(creation.kind, found, needed);
+      continue;
+    }
     // An object with no owner is the user's, and is used in place of ours.
     const Object existing = needed.Obtain(creation);
-    if (existing.controller().uid.empty()) continue;
-    if (scheduler->must_replace == nullptr) {
-      needed.Update(existing, creation);
-    } else if (scheduler->must_replace(gang, existing)) {
-      Replace(creation.kind, existing, needed);
-    }
+    if (!is_immutable && !existing.controller().uid.empty()) needed.Update(existing, creation);
   }
   for (const Kind kind : scheduler->kinds) needed.DeleteOthers(kind, wanted);
   if (!wanted.empty()) plan.Annotate(cluster, annotation::kPodGroup, wanted.back());

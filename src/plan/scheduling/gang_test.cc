@@ -209,7 +209,7 @@ TEST_F(GangScheduling, KubernetesOwnObjectsAreReplacedWhenTheSizeChanges) {
   Edit(Kind::kRayCluster, "c", "spec: {workerGroupSpecs: []}");
   EXPECT_THAT(
       StepCluster(),
-      testing::EndsWith("delete Workload c, patch PodGroup c-cluster, delete PodGroup c-cluster"));
+      testing::EndsWith("delete Workload c, delete PodGroup c-cluster, patch PodGroup c-cluster"));
   Sweep();
   EXPECT_EQ(StepCluster(), "create Workload c, create PodGroup c-cluster");
   EXPECT_TRUE(
