@@ -68,12 +68,13 @@ class LiveOutput : public DriverOutput {
     if (is_done_ || status.driver_status.empty() ||
         (!must_finish && target_.loop().Now() < next_poll_))
       co_return {};
-    Result<> outcome = co_await Read(job, status, must_finish);
+    Result<> outcome = denial_ ? Failure(*denial_) : co_await Read(job, status, must_finish);
     // A user who may not read the cluster's token follows the operator's copy of the log instead.
-    if (FailedWith(outcome, Code::kDenied) && status.state == JobState::kRunning && !is_last) {
+    if (FailedWith(outcome, Code::kDenied) && !link_) {
+      denial_ = outcome.error();
       next_poll_ = target_.loop().Now() + 1s;
-      std::ignore = co_await CopyFromHistory(job);
-      co_return {};
+      const bool is_copied = co_await CopyFromHistory(job);
+      if (status.state == JobState::kRunning && (is_copied || !is_last)) co_return {};
     }
     const bool is_lost = !outcome && !FailedWith(outcome, Code::kUnavailable);
     if (!must_finish && !is_lost) co_return {};
@@ -175,6 +176,7 @@ class LiveOutput : public DriverOutput {
   Reader reader_;
   std::unique_ptr<Link> link_;
   Time next_poll_;
+  std::optional<Error> denial_;  // Why this user cannot have a link to Ray.
   bool is_done_ = false;
 };
 

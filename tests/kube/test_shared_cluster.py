@@ -78,8 +78,9 @@ def test_a_user_who_may_not_read_the_token_still_follows_the_log(cli_as, kubectl
     )
     command = cli_as(user).start_run(job_on("shared", "tokenless", "echo ready; sleep 600"))
     await_line(command.stdout, "ready")
+    assert cli_as(user)("logs", "tokenless").stdout.count("ready\n") == 1
     command.send_signal(signal.SIGINT)
-    finish(command, 130)
+    assert "incomplete" not in finish(command, 130).stderr
 
 
 def test_a_look_at_the_log_does_not_stand_for_the_runs_own_reading(cli):

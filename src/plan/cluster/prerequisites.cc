@@ -7,7 +7,7 @@
 namespace heliostat {
 
 Object Prerequisites::Obtain(const Action& creation) {
-  const Object existing = world.find(creation.kind, KeyOf(creation.body).name);
+  Object existing = world.find(creation.kind, KeyOf(creation.body).name);
   const std::string owner = existing.controller().uid;
   // KubeRay gives a job's PodGroup to the RayJob.
   const bool is_foreign =
