@@ -5,7 +5,7 @@
 #include "api/write_verbs.h"
 #include "base/json/merge_patch.h"
 #include "base/log.h"
-#include "engine/secret_data.h"
+#include "store/secret_data.h"
 
 namespace heliostat {
 namespace {

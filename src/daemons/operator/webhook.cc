@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/os/files.h"
 #include "plan/admission_review.h"
-#include "store/tls_secret.h"
+#include "store/secret_data.h"
 
 namespace heliostat {
 namespace {

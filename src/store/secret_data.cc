@@ -1,7 +1,7 @@
-#include "engine/secret_data.h"
+#include "store/secret_data.h"
 
+#include "base/encoding.h"
 #include "plan/cluster/cluster.h"
-#include "store/tls_secret.h"
 
 namespace heliostat {
 
@@ -17,6 +17,19 @@ Async<Json> GenerateSecretData(ObjectStore& store, const Action& creation) {
   const TlsIdentity authority = IdentityIn(secret);
   CO_TRY_ASSIGN(const TlsIdentity client, MakeClientIdentity(authority));
   co_return TlsSecretData(client, authority.certificate);
+}
+
+Json TlsSecretData(const TlsIdentity& identity, const std::string& authority) {
+  return JsonObject{{"tls.crt", Base64(identity.certificate)},
+                    {"tls.key", Base64(identity.key)},
+                    {"ca.crt", Base64(authority)}};
+}
+
+TlsIdentity IdentityIn(const Object& secret) {
+  const auto read = [&](std::string_view key) {
+    return DecodeBase64(secret["data"][key].Text()).value_or("");
+  };
+  return {read("tls.crt"), read("tls.key")};
 }
 
 }  // namespace heliostat
