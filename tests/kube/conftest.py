@@ -42,7 +42,8 @@ def operator(scratch_caches, tmp_path_factory):
     with shown_on_failure("The operator's log", lambda: made.log(lines=150)):
         made.install()
         yield made
-        eventually(lambda: not made.names("namespaces", "-l", TEST_LABEL))
+        if not ON_TEST_NODE:  # The test cluster is thrown away, with whatever is left in it.
+            eventually(lambda: not made.names("namespaces", "-l", TEST_LABEL))
 
 
 @pytest.fixture(autouse=True)

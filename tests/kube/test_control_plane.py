@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support.cli import eventually
 from support.contract import assert_keeps_contract
 from support.manifests import cluster, cluster_spec, head, job, workers
@@ -92,6 +94,15 @@ def test_kubectl_prints_our_errors_and_warnings(kubectl):
     closed = preview(idle_cluster("closed", networkPolicy={}))
     assert closed.returncode == 0
     assert "Warning: spec.networkPolicy.head.egressRules: has no rule for DNS" in closed.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.disruptive
+def test_an_operator_that_is_down_blocks_nobody(kubectl, no_operator):
+    kubectl.apply(job("typo", "true", submissionMode="HttpMode"))
+
+    assert kubectl.names("rayjobs") == {"typo"}
+    kubectl("delete", "rayjob", "typo")
 
 
 def test_the_leader_serves_kuberays_metrics(kubectl, operator):

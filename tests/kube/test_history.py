@@ -109,6 +109,7 @@ def test_a_caller_may_forward_a_port_of_the_leader_alone_and_needs_no_proxy(
 
 
 @pytest.mark.disruptive
+@pytest.mark.slow
 def test_a_volume_that_hangs_holds_up_no_job_and_catches_up_later(
     cli, kubectl, operator, on_stand_in
 ):

@@ -136,7 +136,7 @@ def fresh_namespace():
             kinds = "raycronjobs,rayjobs,rayservices,rayclusters,jobs,deployments"
             kubectl("delete", kinds, "--all")
             eventually(has_no_pods)
-            # The fixture `operator` waits for the empty namespaces, which take some seconds each.
+            # An empty namespace takes some seconds to go, so only the fixture `operator` waits.
             kubectl("delete", "namespace", kubectl.namespace, "--wait=false")
 
 
