@@ -133,6 +133,7 @@ test_kube() {
     stage "starting the test cluster" start_test_cluster
     if $is_full; then stage "loading the newest Ray" load_newest_ray; fi
     if $is_full && [[ ${HELIOSTAT_TEST_FLYTE:-} ]]; then install_flyte_stores; fi
+    if $is_full && [[ ${HELIOSTAT_TEST_KUBE_ROUTER:-} ]]; then install_packages ipset; fi
     stage "the Kubernetes tests" with_pytest in_test_cluster tests/kube "$@"
     stop_test_cluster
   fi

@@ -122,7 +122,7 @@ inline bool IsState(std::string_view key) {
 }
 
 // Whether a cluster's annotation is copied to its Ingress, its Route and its PodGroup.
-inline bool IsForOthers(std::string_view key) {
+inline bool IsCopiedToChildren(std::string_view key) {
   return !key.starts_with("heliostat/") && key != kLastApplied;
 }
 

@@ -176,7 +176,7 @@ class LiveOutput : public DriverOutput {
   Reader reader_;
   std::unique_ptr<Link> link_;
   Time next_poll_;
-  std::optional<Error> denial_;  // Why this user cannot have a link to Ray.
+  std::optional<Error> denial_;  // Is set once this user was denied the cluster or its token.
   bool is_done_ = false;
 };
 

@@ -9,8 +9,8 @@
 namespace heliostat {
 namespace {
 
-// `authOptions` needs `rayVersion`, which only an official image tells. The annotation does not,
-// and a Ray that is too old for tokens ignores the variables that it leads to.
+// `authOptions` needs `rayVersion`, which is known only from the tag of an official image. Any
+// other image gets our annotation instead, which is harmless if its Ray is too old for tokens.
 void RequireToken(Json& job) {
   Json& spec = At(job, {"spec", "rayClusterSpec"});
   const ClusterSpec cluster = ClusterSpec::Read(spec, {});

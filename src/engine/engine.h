@@ -38,7 +38,7 @@ class Engine {
     int64_t running = 0;
     int64_t additions = 0;
     int64_t successes = 0;
-    int64_t requeues = 0;  // Successes that asked to be planned again later are counted here.
+    int64_t requeues = 0;  // Counts the reconciles that succeeded and set a timer.
     int64_t errors = 0;
     Histogram time_queued;
     Histogram time_running;

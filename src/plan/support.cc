@@ -22,7 +22,7 @@ void RefuseGatedFields(const Field& spec, const Capabilities& can) {
   const ClusterSpec cluster = ClusterSpec::Read(spec, {});
   const auto check = [&](bool is_used, std::string_view field, std::string_view gate) {
     if (is_used && !can.Allows(gate))
-      spec[field].Report("needs the feature gate {}, which the operator has as false", gate);
+      spec[field].Report("needs the feature gate {}, which the operator has turned off", gate);
   };
   check(cluster.mutual_tls, "tlsOptions", "RayClusterMTLS");
   check(cluster.network_policy, "networkPolicy", "RayClusterNetworkPolicy");

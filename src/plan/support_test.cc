@@ -30,7 +30,7 @@ TEST(BackendSupport, WhatCannotBeHonouredIsRefusedByName) {
   for (const auto& [sketch, refusal] : cases) EXPECT_EQ(Refused(sketch), refusal);
   EXPECT_EQ(
       Refused({.spec = "tlsOptions: {enabled: true}"}, {.disabled_gates = {"RayClusterMTLS"}}),
-      "spec.tlsOptions: needs the feature gate RayClusterMTLS, which the operator has as false");
+      "spec.tlsOptions: needs the feature gate RayClusterMTLS, which the operator has turned off");
 }
 
 TEST(BackendSupport, ALaptopLimitsPodsButNeedsNoNetworkFeatures) {

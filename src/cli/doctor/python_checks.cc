@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "api/cluster/spec.h"
 #include "backends/local/config.h"
 #include "backends/local/interpreter.h"
 #include "backends/local/launch.h"
@@ -25,8 +26,6 @@ print(json.dumps({"version": sys.version.split()[0], "program": sys.executable,
                   "flyte": [name for name in ("flytekit", "flyte") if importlib.util.find_spec(name)],
                   "hook": bool(importlib.util.find_spec("heliostat"))}))
 )";
-
-constexpr RayVersion kFirstWithToken = {2, 52};
 
 // A local pod inherits only some variables, so it cannot use a Ray that is found by PYTHONPATH.
 StringMap PodEnvironment() {
@@ -52,7 +51,7 @@ CheckResult ExamineRay(const Path& python) {
     return {"ray", Health::kProblem, std::string(halves.before),
             halves.found ? std::string(halves.after) : Format("Run `{} \"ray[default]\"`", pip)};
   }
-  if (RayVersion::Parse(*version).value_or(RayVersion()) < kFirstWithToken) {
+  if (RayVersion::Parse(*version).value_or(RayVersion()) < kFirstRayWithTokens) {
     return {"ray", Health::kWarning,
             Format("Ray {} has no token, so whoever reaches its ports can run code", *version),
             Format("Run `{} --upgrade \"ray[default]>=2.52\"`", pip)};

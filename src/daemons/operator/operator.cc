@@ -18,7 +18,7 @@
 #include "base/os/file_watch.h"
 #include "base/os/process.h"
 #include "base/version.h"
-#include "daemons/operator/cluster_facts.h"
+#include "daemons/operator/discovery.h"
 #include "daemons/operator/event_recorder.h"
 #include "daemons/operator/metrics.h"
 #include "daemons/operator/volume.h"
@@ -120,7 +120,7 @@ class Operator {
       LogWarning("{}; keeping the last good settings", edited.error().message);
       return;
     }
-    facts_.ApplyTo(*edited);
+    discovery_.ApplyTo(*edited);
     // The scheduler decides which kinds are watched, and so cannot change now.
     edited->settings.batch_scheduler = options_.settings.batch_scheduler;
     options_.settings = edited->settings;
@@ -176,19 +176,20 @@ class Operator {
                                                    : exchange.RespondText(404, "not found\n");
   }
 
-  // The operator does not guess, since the facts shape the objects that it creates.
-  Task<ClusterFacts> AwaitFacts() {
+  // The operator waits for an answer, since a guess could give it the wrong kind of object to
+  // create.
+  Task<Discovery> AwaitDiscovery() {
     for (int64_t failures = 1;; ++failures) {
-      Result<ClusterFacts> facts = co_await ClusterFacts::Discover(connection_, own_ns_);
-      if (facts) co_return *std::move(facts);
-      if (failures == 1) LogWarning("waiting for the API server: {}", facts.error().message);
+      Result<Discovery> discovery = co_await Discovery::Read(connection_, own_ns_);
+      if (discovery) co_return *std::move(discovery);
+      if (failures == 1) LogWarning("waiting for the API server: {}", discovery.error().message);
       co_await loop_.Sleep(Backoff(failures, 100ms, 2s));
     }
   }
 
   Task<> Work(std::optional<Fd> webhook_listener) {
-    facts_ = co_await AwaitFacts();
-    facts_.ApplyTo(options_);
+    discovery_ = co_await AwaitDiscovery();
+    discovery_.ApplyTo(options_);
     for (const std::string& notice : options_.notices) LogInfo("{}", notice);
     if (webhook_listener)
       webhook_.emplace(loop_, lease_store_, options_, *std::move(webhook_listener));
@@ -228,7 +229,7 @@ class Operator {
   std::string own_ns_;
   std::string identity_ = Format("{}_{}", HostName(), Hex(RandomBytes(8)));
   ApiConnection& connection_;
-  ClusterFacts facts_;
+  Discovery discovery_;
   KubeBackend backend_;
   RestStore lease_store_;  // Not rate limited, so that a busy leader keeps its Lease.
   LeaderElection election_;
@@ -266,9 +267,8 @@ Async<> RunOperator(IoLoop& loop, ApiConnection& connection, const OperatorOptio
 
 Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection, OperatorOptions options,
                                std::string own_ns) {
-  CO_TRY_ASSIGN(const ClusterFacts facts,
-                co_await ClusterFacts::Discover(connection, std::move(own_ns)));
-  facts.ApplyTo(options);
+  CO_TRY_ASSIGN(const Discovery discovery, co_await Discovery::Read(connection, std::move(own_ns)));
+  discovery.ApplyTo(options);
   KubeBackend backend(loop, connection, BackendOptions(options));
   const Cache cache(loop, backend.store(), NamespacesOf(options), options.settings,
                     [](const Controller&, const Key&) {});

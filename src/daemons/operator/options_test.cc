@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/testing.h"
-#include "daemons/operator/cluster_facts.h"
+#include "daemons/operator/discovery.h"
 
 namespace heliostat {
 namespace {
@@ -92,7 +92,7 @@ TEST_F(ConfiguringTheOperator, EachGateAndFlagWorksOrSaysThatItDoesNot) {
       options_.Resolve({{"RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV", "9"}}).value();
   EXPECT_EQ(resolved.settings.batch_scheduler, "kubernetes");
   EXPECT_TRUE(resolved.settings.restart_sidecar);
-  ClusterFacts().ApplyTo(resolved);
+  Discovery().ApplyTo(resolved);
   EXPECT_FALSE(resolved.settings.restart_sidecar);
   EXPECT_THAT(
       resolved.notices,

@@ -25,7 +25,7 @@ bool RayMayHaveTokens(const Cluster& cluster) {
          kFirstRayWithTokens;
 }
 
-JsonView HeadsOwnMode(const Cluster& cluster) {
+JsonView AuthModeInHeadTemplate(const Cluster& cluster) {
   return cluster.spec.head.ray_container()["env"].Find("name", kAuthMode);
 }
 
@@ -67,7 +67,7 @@ std::vector<Action> KubernetesTokenObjects(const Cluster& cluster) {
   add(Kind::kRoleBinding, BuildRoleBinding(cluster, name, name, name));
   std::set<std::string> accounts;
   for (const GroupSpec& group : cluster.spec.Groups())
-    accounts.insert(group.pod_spec()["serviceAccountName"].Text("default"));
+    accounts.insert(group.pod_spec()["serviceAccountName"].Text());
   // Every pod of the namespace may run as `default`, so only the user may give it this right.
   accounts.erase("default");
   accounts.erase("");
@@ -118,11 +118,11 @@ bool GetsDefaultToken(const Cluster& cluster) {
   return cluster.settings.default_token_auth &&
          cluster.spec.fields["authOptions"]["mode"].Text().empty() &&
          cluster.object.Annotation(annotation::kTokenAuth).empty() &&
-         !HeadsOwnMode(cluster).exists() && RayMayHaveTokens(cluster);
+         !AuthModeInHeadTemplate(cluster).exists() && RayMayHaveTokens(cluster);
 }
 
 bool IsOpen(const Cluster& cluster) {
-  const JsonView own = HeadsOwnMode(cluster);
+  const JsonView own = AuthModeInHeadTemplate(cluster);
   const bool asks_for_token =
       own.exists() ? Lower(own["value"].Text("token")) == "token" : cluster.spec.token_auth;
   return !(asks_for_token && RayMayHaveTokens(cluster)) &&

@@ -11,10 +11,9 @@ namespace heliostat {
 // Returns the creation of the Secret with a random token, if the cluster needs one.
 std::vector<Action> TokenObjects(const Cluster& cluster);
 
-// Returns what enableK8sTokenAuth needs: a service account that may use this cluster and nothing
-// else, and a Secret with its token. The operator and the submitter present that token, since
-// whoever runs the cluster could keep one of their own. The pods' named accounts get the same
-// right.
+// Returns what enableK8sTokenAuth needs: a service account that may use only this cluster, and a
+// Secret with its token. The operator and the submitter send Ray that token and never their own,
+// which the cluster's user could steal. The pods' service accounts may use the cluster too.
 std::vector<Action> KubernetesTokenObjects(const Cluster& cluster);
 
 // Gives a container that runs a part of Ray the cluster's token, or disables authentication in it.

@@ -23,7 +23,7 @@ Strings FieldsThatDiffer(JsonView existing, JsonView wanted) {
   return fields;
 }
 
-// A claim that an earlier cluster retained gets an owner only if the manifest says so in words,
+// A claim that an earlier cluster retained gets an owner only under an explicit DeleteWithCluster,
 // since deleting this cluster would then delete the data.
 void ApplyDeletionPolicy(const Object& claim, const Action& creation, Prerequisites& needed) {
   const std::string policy = StorageOptions(needed.cluster)["deletionPolicy"].Text();

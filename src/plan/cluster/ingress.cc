@@ -8,19 +8,19 @@ namespace {
 
 constexpr std::string_view kIngressClass = "kubernetes.io/ingress.class";
 
-Json NewEntryPoint(const Cluster& cluster, Kind kind, const std::string& name) {
+Json NewIngressOrRoute(const Cluster& cluster, Kind kind, const std::string& name) {
   StringMap labels = cluster.ChildLabels();
   labels.emplace(label::kIdentifier, Identifier(cluster.name, "head"));
   Json object = cluster.NewChild(kind, NameTail(name, 50), labels);
   for (const auto& [key, value] : cluster.object.metadata()["annotations"].Fields()) {
-    if (annotation::IsForOthers(key) && key != kIngressClass)
+    if (annotation::IsCopiedToChildren(key) && key != kIngressClass)
       At(object, {"metadata", "annotations", key}) = value.json();
   }
   return object;
 }
 
 Json BuildIngress(const Cluster& cluster, JsonView options) {
-  Json ingress = NewEntryPoint(cluster, Kind::kIngress, cluster.name + "-head-ingress");
+  Json ingress = NewIngressOrRoute(cluster, Kind::kIngress, cluster.name + "-head-ingress");
   if (const JsonView name = cluster.object.metadata()["annotations"][kIngressClass]; name.exists())
     At(ingress, {"spec", "ingressClassName"}) = name.json();
   Json path = JsonObject{{"path", options["path"].Text("/")},
@@ -37,7 +37,7 @@ Json BuildIngress(const Cluster& cluster, JsonView options) {
 
 // The router ends TLS with its own certificate, so that Ray's token never travels in the clear.
 Json BuildOpenShiftRoute(const Cluster& cluster, JsonView options) {
-  Json route = NewEntryPoint(cluster, Kind::kOpenShiftRoute, cluster.name + "-head-route");
+  Json route = NewIngressOrRoute(cluster, Kind::kOpenShiftRoute, cluster.name + "-head-route");
   Json& spec = At(route, {"spec"});
   At(spec, {"to"}) =
       JsonObject{{"kind", "Service"}, {"name", cluster.HeadServiceName()}, {"weight", 100}};

@@ -17,7 +17,7 @@ Json PodsWith(const StringMap& labels) {
   return peer;
 }
 
-// The operator's pods have the second name under KubeRay's chart.
+// Our chart labels the operator's pods `heliostat`, and KubeRay's labels them `kuberay-operator`.
 Json OperatorPods(const Settings& settings) {
   Json peer;
   At(peer, {"namespaceSelector", "matchLabels", "kubernetes.io/metadata.name"}) =

@@ -38,7 +38,7 @@ std::string AuthoritySecretName(const Cluster& cluster) {
 }
 
 // Clients may reach the head by its cluster's Service, or by that of its RayJob or RayService.
-Strings CertifiedHostNames(const Cluster& cluster, const GroupSpec& group) {
+Strings CertificateDnsNames(const Cluster& cluster, const GroupSpec& group) {
   Strings names = {"localhost"};
   if (!group.is_head) return names;
   Strings services = {cluster.HeadServiceName()};
@@ -59,7 +59,7 @@ Json BuildSigner(const Cluster& cluster, const GroupSpec& group) {
   CopyFields(signer, group.ray_container(), "image imagePullPolicy securityContext");
   SetShellCommand(signer, kSigningScript, cluster.settings.login_shell);
   AddVariable(signer, VariableFromField("POD_IPS", "status.podIPs"));
-  AddVariable(signer, Variable("HOST_NAMES", Join(CertifiedHostNames(cluster, group), " ")));
+  AddVariable(signer, Variable("HOST_NAMES", Join(CertificateDnsNames(cluster, group), " ")));
   MountReadOnly(signer, kAuthorityVolume, "/etc/ray/tls-ca");
   return signer;
 }

@@ -59,7 +59,7 @@ Gang::Gang(const Cluster& of_cluster, const World& world)
   // A job that starts with some of its workers must not wait for room for them all.
   int64_t room = ParseInt(cluster.object.Annotation(annotation::kMinReadyWorkers))
                      .value_or(kUnlimitedReplicas - 1);
-  if (is_asked_for() == false) room = 0;
+  if (gang_label() == false) room = 0;
   for (const GroupSpec& group : cluster.spec.workers) {
     const int64_t replicas = cluster.spec.autoscaling
                                  ? std::min(group.min_replicas, group.DesiredReplicas())
@@ -74,7 +74,7 @@ Gang::Gang(const Cluster& of_cluster, const World& world)
   submitter = AwaitedSubmitter(cluster, world);
 }
 
-std::optional<bool> Gang::is_asked_for() const {
+std::optional<bool> Gang::gang_label() const {
   const JsonView value = cluster.object.metadata()["labels"][label::kGangScheduling];
   return value.exists() ? std::optional(Lower(value.Text()) != "false") : std::nullopt;
 }
@@ -113,7 +113,7 @@ void PlanGang(const Gang& gang, Prerequisites& needed, Plan& plan) {
   const BatchScheduler* scheduler = gang.scheduler;
   plan.Annotate(cluster, annotation::kBatchScheduler, gang.cluster.settings.batch_scheduler);
   if (scheduler == nullptr) {
-    if (gang.is_asked_for() == true && gang.cluster.settings.can.scheduling)
+    if (gang.gang_label() == true && gang.cluster.settings.can.scheduling)
       plan.warnings.push_back(
           {"NoBatchScheduler",
            Format("The label {} has no effect, since the operator has no --batch-scheduler",
@@ -137,7 +137,7 @@ void PlanGang(const Gang& gang, Prerequisites& needed, Plan& plan) {
   }
   for (const Kind kind : scheduler->kinds) needed.DeleteOthers(kind, wanted);
   if (!wanted.empty()) plan.Annotate(cluster, annotation::kPodGroup, wanted.back());
-  // The start of the submitter does not requeue the cluster, and should end the wait for its room.
+  // The submitter's room is released once its Job exists, and no watch tells the cluster of that.
   if (gang.submitter && IsProvisioned(gang.cluster))
     plan.RequeueAt(needed.world.now + kUnwatchedWait);
 }

@@ -18,7 +18,7 @@ inline constexpr std::string_view kSubmitterGroup = "submittergroup";
 struct Gang {
   struct Group {
     std::string name;
-    int64_t count = 0;  // Is above 0.
+    int64_t count = 0;  // Is at least 1.
     Json pod_spec;      // Has the containers that the operator adds.
     Amounts requests;   // Those of one pod.
   };
@@ -26,7 +26,7 @@ struct Gang {
   Gang(const Cluster& of_cluster, const World& world);
 
   // Returns the value of the label ray.io/gang-scheduling-enabled, if the cluster has it.
-  std::optional<bool> is_asked_for() const;
+  std::optional<bool> gang_label() const;
   // Counts the pods without the submitter, which is created only after the others are placed.
   int64_t size() const;
   // Adds up the requests of `groups`.
@@ -41,8 +41,8 @@ struct Gang {
   const Cluster& cluster;
   const BatchScheduler* scheduler;
   std::vector<Group> groups;
-  std::optional<Group>
-      submitter;  // Is set until the submitter of the cluster's own job has started.
+  // Is set until the submitter of the cluster's own job has started.
+  std::optional<Group> submitter;
 };
 
 // Plans the scheduler's objects, and records the scheduler and the PodGroup on the cluster.

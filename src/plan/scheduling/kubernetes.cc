@@ -9,7 +9,7 @@ constexpr std::string_view kTemplateName = "cluster";
 
 // The objects are immutable, so they cannot follow an autoscaler.
 bool IsNativeGang(const Gang& gang) {
-  return gang.is_asked_for() == true && !gang.cluster.spec.autoscaling;
+  return gang.gang_label() == true && !gang.cluster.spec.autoscaling;
 }
 
 std::string NativeGroupName(const Cluster& cluster) {

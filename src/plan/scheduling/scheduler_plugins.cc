@@ -5,11 +5,11 @@ namespace heliostat {
 namespace {
 
 std::vector<Action> CoschedulingObjects(const Gang& gang) {
-  if (gang.is_asked_for() != true) return {};
+  if (gang.gang_label() != true) return {};
   const Cluster& cluster = gang.cluster;
   Json group = cluster.NewChild(Kind::kCoschedulingPodGroup, cluster.name, cluster.ChildLabels());
-  // `minResources` is left out. The plugin does not look again at a group that it turned away for
-  // that when room is freed, so the group would wait for up to five more minutes.
+  // `minResources` is left out. Once the plugin has rejected a group for its `minResources`,
+  // freeing room does not make it try again, and the group waits for up to five more minutes.
   At(group, {"spec", "minMember"}) = gang.size();
   return {Action::Create(Kind::kCoschedulingPodGroup, std::move(group), "PodGroup",
                          "the cluster is a gang")};
@@ -17,7 +17,7 @@ std::vector<Action> CoschedulingObjects(const Gang& gang) {
 
 void AssignToCoscheduling(const Gang& gang, std::string_view group, Json& pod) {
   At(pod, {"spec", "schedulerName"}) = "scheduler-plugins-scheduler";
-  if (gang.is_asked_for() == true && group != kSubmitterGroup)
+  if (gang.gang_label() == true && group != kSubmitterGroup)
     At(pod, {"metadata", "labels", "scheduling.x-k8s.io/pod-group"}) = gang.cluster.name;
 }
 

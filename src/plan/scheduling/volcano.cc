@@ -26,7 +26,8 @@ std::vector<Action> VolcanoObjects(const Gang& gang) {
   Json group =
       cluster.NewChild(Kind::kVolcanoPodGroup, VolcanoGroupName(cluster), cluster.ChildLabels());
   for (const auto& [key, value] : cluster.object.metadata()["annotations"].Fields()) {
-    if (annotation::IsForOthers(key)) At(group, {"metadata", "annotations", key}) = value.json();
+    if (annotation::IsCopiedToChildren(key))
+      At(group, {"metadata", "annotations", key}) = value.json();
   }
   Amounts requests = gang.Requests();
   for (const auto& [name, amount] : gang.submitter ? gang.submitter->requests : Amounts())

@@ -34,7 +34,7 @@ void AssignToYuniKorn(const Gang& gang, std::string_view group, Json& pod) {
   At(pod, {"spec", "schedulerName"}) = "yunikorn";
   At(pod, {"metadata", "labels", "applicationId"}) = ApplicationId(gang.cluster);
   gang.CopyLabel(kYuniKornQueue, "queue", pod);
-  if (gang.is_asked_for() != true) return;
+  if (gang.gang_label() != true) return;
 
   JsonArray entries;
   for (const Gang::Group& each : gang.groups) entries.push_back(BuildTaskGroup(each));

@@ -1,4 +1,4 @@
-#include "daemons/operator/cluster_facts.h"
+#include "daemons/operator/discovery.h"
 
 #include "base/json/text.h"
 #include "store/rest.h"
@@ -17,16 +17,16 @@ Async<Json> ReadDiscovery(ApiConnection& connection, std::string path) {
 
 }  // namespace
 
-Async<ClusterFacts> ClusterFacts::Discover(ApiConnection& connection, std::string own_ns) {
+Async<Discovery> Discovery::Read(ApiConnection& connection, std::string own_ns) {
   CO_TRY_ASSIGN(const Json version, co_await ReadDiscovery(connection, "/version"));
   CO_TRY_ASSIGN(const Json apis, co_await ReadDiscovery(connection, "/apis"));
-  co_return ClusterFacts{
+  co_return Discovery{
       .own_ns = std::move(own_ns),
       .has_routes = JsonView(apis)["groups"].Find("name", "route.openshift.io").exists(),
       .restarts_containers = MinorVersionIn(version) >= 35};
 }
 
-void ClusterFacts::ApplyTo(OperatorOptions& options) const {
+void Discovery::ApplyTo(OperatorOptions& options) const {
   Settings& settings = options.settings;
   settings.operator_namespace = own_ns;
   settings.can.routes = has_routes && !options.prefers_ingress;

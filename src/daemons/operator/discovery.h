@@ -7,11 +7,12 @@
 
 namespace heliostat {
 
-// What the operator learns about its Kubernetes when it starts.
-struct ClusterFacts {
-  static Async<ClusterFacts> Discover(ApiConnection& connection, std::string own_ns);
+// What the API server's discovery tells the operator when it starts.
+struct Discovery {
+  static Async<Discovery> Read(ApiConnection& connection, std::string own_ns);
 
-  // Adapts the settings to these facts, and adds a notice for each that cannot work here.
+  // Adapts the settings to this Kubernetes, and adds a notice for each setting that cannot work on
+  // it.
   void ApplyTo(OperatorOptions& options) const;
 
   std::string own_ns;
