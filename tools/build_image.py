@@ -17,6 +17,8 @@ ALIASES = {"heliostat": "manager", "heliostat-submit": "submitter"}
 PROCESSORS = {62: "amd64", 183: "arm64"}
 MEDIA = "application/vnd.oci.image"
 ZONES = Path("/usr/share/zoneinfo")
+# The bundle under /etc may also hold the private authorities of whoever builds the image.
+PUBLIC_AUTHORITIES = Path("/usr/share/ca-certificates/mozilla")
 
 
 def pack(files: dict[str, bytes], links: dict[str, str] | None = None) -> bytes:
@@ -43,6 +45,14 @@ def time_zones() -> dict[str, bytes]:
     return zones
 
 
+def certificate_bundle() -> dict[str, bytes]:
+    """The public certificate authorities, with which the operator checks a webhook's server."""
+    bundle = b"".join(path.read_bytes() for path in sorted(PUBLIC_AUTHORITIES.glob("*.crt")))
+    if not bundle:
+        sys.exit(f"{PUBLIC_AUTHORITIES} has no certificates; install ca-certificates")
+    return {"etc/ssl/certs/ca-certificates.crt": bundle}
+
+
 def digest(content: bytes) -> str:
     return "sha256:" + hashlib.sha256(content).hexdigest()
 
@@ -62,10 +72,10 @@ class Layout:
         return self.add(kind, json.dumps(document).encode())
 
     def add_image(self, program: Path) -> dict[str, object]:
-        """Adds an image of that static program. The operator's also has the time zones."""
+        """Adds an image of that static program. The operator's has zones and authorities too."""
         code = program.read_bytes()
-        zones = time_zones() if program.name == "heliostat" else {}
-        layer = pack({program.name: code, **zones}, {ALIASES[program.name]: program.name})
+        data = time_zones() | certificate_bundle() if program.name == "heliostat" else {}
+        layer = pack({program.name: code, **data}, {ALIASES[program.name]: program.name})
         processor = PROCESSORS[int.from_bytes(code[18:20], "little")]
         platform = {"os": "linux", "architecture": processor}
         config = {

@@ -79,10 +79,12 @@ test_sim() {
     env CONTRACT_RAY=model CONTRACT_STORE=model build/release/contract_tests --gtest_brief=1
   stage "the simulator's known races" build/release/simulation_tests --gtest_brief=1
   stage "the simulator" side_by_side \
-    "$fast" odd-faults seeds 1-2000 crons 1-500 -- "$fast" even-faults services 1-200
+    "$fast" odd-faults seeds 1-2000 crons 1-500 queues 1-250 -- \
+    "$fast" even-faults services 1-200 queues 251-500
   stage "building the simulator with the sanitizers" compile sanitize simulate
   stage "the simulator, with the sanitizers" side_by_side \
-    "$sanitized" seeds 1-100 services 1-5 -- "$sanitized" seeds 101-200 services 6-10
+    "$sanitized" seeds 1-100 services 1-5 queues 1-5 -- \
+    "$sanitized" seeds 101-200 services 6-10 queues 6-10
   if $is_full; then
     install_pytest
     stage "the planted bugs" with_pytest env tests/sim

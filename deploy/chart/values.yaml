@@ -34,6 +34,8 @@ historyCallers: []
 
 # The operator's config file. Edits to it need no restart.
 config: {}
+# A Secret to mount at /notifications, for the `webhookFile` of a receiver in `config.notifications`.
+notificationSecret: ""
 # Further flags, and KubeRay's environment variables as a map.
 extraArgs: []
 env: {}

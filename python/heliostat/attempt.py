@@ -2,14 +2,14 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from heliostat import HeliostatError
+from heliostat.errors import HeliostatError
+from heliostat.program import find_program
 from heliostat.project import excludes_in
 from heliostat.ray_job import Json, TaskPod, build_ray_job, name_for
 from heliostat.switch import say
@@ -17,17 +17,6 @@ from heliostat.switch import say
 # What a task that ran in this process would have used to reach its data.
 PASSED_ON = ("PYTHONPATH", "FLYTE_", "_FSEC_", "AWS_", "AZURE_", "GOOGLE_")
 FLYTES_TTL = 3600
-
-
-def find_program() -> str:
-    beside_python = f"{os.path.dirname(sys.executable)}{os.pathsep}{os.environ.get('PATH', '')}"
-    program = shutil.which(os.environ.get("HELIOSTAT_PROGRAM") or "heliostat", path=beside_python)
-    if not program:
-        raise HeliostatError(
-            "a Ray task needs the `heliostat` program: put it on PATH, or name it in "
-            "HELIOSTAT_PROGRAM. HELIOSTAT_FLYTE=off runs the task in this process instead"
-        )
-    return program
 
 
 @dataclass
@@ -62,7 +51,12 @@ class Attempt:
         manifest.write_text(json.dumps(self.manifest(), ensure_ascii=False), encoding="utf-8")
         passed = [name for name in os.environ if name.startswith(PASSED_ON)]
         flags = [f"--env={name}" for name in passed if name not in self.pod.env]
-        command = [find_program(), "run", str(manifest), f"--python={sys.executable}", *flags]
+        try:
+            program = find_program()
+        except HeliostatError as error:
+            hint = "HELIOSTAT_FLYTE=off runs a Ray task in this process instead"
+            raise HeliostatError(f"{error}. {hint}") from None
+        command = [program, "run", str(manifest), f"--python={sys.executable}", *flags]
         say(f"task {self.task} runs as job {self.name}")
         sys.stdout.flush()
         # In a session of its own, it outlives a signal to ours for long enough to clean up.

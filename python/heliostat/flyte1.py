@@ -19,8 +19,9 @@ from flytekit.configuration import ImageConfig, SerializationSettings
 from flytekit.core.type_engine import TypeEngine
 from flytekit.models.literals import LiteralMap
 
-from heliostat import HeliostatError, switch
+from heliostat import switch
 from heliostat.attempt import Attempt, Failure
+from heliostat.errors import HeliostatError
 from heliostat.project import anchor_paths, root_of
 from heliostat.ray_job import Json, TaskPod
 

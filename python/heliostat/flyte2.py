@@ -16,8 +16,9 @@ from typing import Any
 import flyte
 from google.protobuf.json_format import MessageToDict
 
-from heliostat import HeliostatError, switch
+from heliostat import switch
 from heliostat.attempt import Attempt
+from heliostat.errors import HeliostatError
 from heliostat.project import anchor_paths, module_name, root_of
 from heliostat.ray_job import Json, TaskPod
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from importlib import metadata
 from typing import Any
 
-from heliostat import HeliostatError
+from heliostat.errors import HeliostatError
 
 # For each Flyte whose plugin has been imported: nothing if it is hooked, or else why it is not.
 hindrances: dict[str, str | None] = {}

@@ -1,6 +1,8 @@
 // Labels, annotations and finalizers. Other programs read those under ray.io/, which never change.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string_view>
 
 namespace heliostat::label {
@@ -38,6 +40,8 @@ inline constexpr std::string_view kServes = "heliostat/serves";
 inline constexpr std::string_view kRevision = "heliostat/revision";
 // Marks a submitter's pod with the name of its cluster, whose NetworkPolicies let it in.
 inline constexpr std::string_view kSubmitsTo = "heliostat/submits-to";
+// Marks the jobs of a sweep, and the cluster that was made for them, with the sweep's name.
+inline constexpr std::string_view kSweep = "heliostat/sweep";
 
 }  // namespace heliostat::label
 
@@ -73,6 +77,12 @@ inline constexpr std::string_view kGateway = "heliostat/gateway";
 inline constexpr std::string_view kUpgradeTimeout = "heliostat/upgrade-timeout";
 inline constexpr std::string_view kDrainTimeout = "heliostat/drain-timeout";
 inline constexpr std::string_view kTokenAuth = "heliostat/token-auth";
+inline constexpr std::string_view kMaxRunningJobs = "heliostat/max-running-jobs";
+inline constexpr std::string_view kIdleTimeout = "heliostat/idle-timeout";
+inline constexpr std::string_view kPriority = "heliostat/priority";
+inline constexpr std::string_view kMaxParallel = "heliostat/max-parallel";
+inline constexpr std::string_view kRetryOnExitCodes = "heliostat/retry-on-exit-codes";
+inline constexpr std::string_view kRetryOnSameCluster = "heliostat/retry-on-same-cluster";
 
 // Heliostat keeps its state in these:
 inline constexpr std::string_view kAttempt = "heliostat/attempt";
@@ -93,7 +103,18 @@ inline constexpr std::string_view kLaunch = "heliostat/launch";
 inline constexpr std::string_view kCode = "heliostat/code";
 inline constexpr std::string_view kCodeDigest = "heliostat/code-digest";
 inline constexpr std::string_view kIsolation = "heliostat/isolation";
-inline constexpr std::string_view kWarmCluster = "heliostat/warm-cluster";
+inline constexpr std::string_view kClusterInputs = "heliostat/cluster-inputs";
+inline constexpr std::string_view kReplaced = "heliostat/replaced";
+inline constexpr std::string_view kDeleteAt = "heliostat/delete-at";
+inline constexpr std::string_view kQueue = "heliostat/queue";
+inline constexpr std::string_view kIdleSince = "heliostat/idle-since";
+inline constexpr std::string_view kIdleSuspended = "heliostat/idle-suspended";
+inline constexpr std::string_view kParameters = "heliostat/parameters";
+inline constexpr std::string_view kGitCommit = "heliostat/git-commit";
+inline constexpr std::string_view kGitDirty = "heliostat/git-dirty";
+inline constexpr std::string_view kMetrics = "heliostat/metrics";
+inline constexpr std::string_view kNotified = "heliostat/notified";
+inline constexpr std::string_view kRun = "heliostat/run";
 inline constexpr std::string_view kDeleted = "heliostat/deleted";
 inline constexpr std::string_view kNextScheduleTime = "heliostat/next-schedule-time";
 inline constexpr std::string_view kMessage = "heliostat/message";
@@ -112,18 +133,26 @@ inline constexpr std::string_view kCertificateExpiry = "heliostat/certificate-ex
 
 // Whether the annotation is one object's state, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
-  return key == kAttempt || key == kAttemptId || key == kRaySession || key == kHeadInstance ||
-         key == kExitCode || key == kGivenUp || key == kStop || key == kLogRead ||
-         key == kStartupDeaths || key == kLastLoss || key == kLastApplied || key == kDeleted ||
-         key == kWarmCluster || key == kIncompleteLog || key == kKeepUntil ||
-         key == kAppliedFields || key == kNextScheduleTime || key == kMessage || key == kRollout ||
-         key == kDiagnosis || key == kFailedUpgrade || key == kBatchScheduler || key == kPodGroup ||
-         key == kCertificateExpiry;
+  static constexpr std::array kState = {
+      kAttempt,           kAttemptId, kRaySession,    kHeadInstance,     kExitCode,
+      kGivenUp,           kStop,      kLogRead,       kStartupDeaths,    kLastLoss,
+      kLastApplied,       kDeleted,   kClusterInputs, kReplaced,         kDeleteAt,
+      kIncompleteLog,     kKeepUntil, kAppliedFields, kNextScheduleTime, kMessage,
+      kRollout,           kDiagnosis, kFailedUpgrade, kBatchScheduler,   kPodGroup,
+      kCertificateExpiry, kQueue,     kIdleSince,     kIdleSuspended,    kMetrics,
+      kNotified,          kRun};
+  return std::ranges::find(kState, key) != kState.end();
 }
 
 // Whether a cluster's annotation is copied to its Ingress, its Route and its PodGroup.
 inline bool IsCopiedToChildren(std::string_view key) {
   return !key.starts_with("heliostat/") && key != kLastApplied;
+}
+
+// Whether a job's annotation may change its cluster's pods. Most of ours describe one run.
+inline bool AffectsPods(std::string_view key) {
+  return IsCopiedToChildren(key) || key == kTokenAuth || key == kInjectMultiHost ||
+         key == kStopGrace || key == kMinReadyWorkers;
 }
 
 }  // namespace heliostat::annotation

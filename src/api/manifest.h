@@ -55,6 +55,10 @@ struct ManifestSet {
   void Read(const std::string& file, std::string_view text);
   void Add(Json object, const Origin& origin);
 
+  int64_t CountOf(Kind kind) const { return std::ranges::count(manifests, kind, &Manifest::kind); }
+  // The set must have a manifest of that kind.
+  Manifest& First(Kind kind) { return *std::ranges::find(manifests, kind, &Manifest::kind); }
+
   std::vector<Manifest> manifests;  // The valid objects of kManifestKinds.
   std::vector<Finding> skipped;     // Objects of other kinds.
   std::vector<Finding> errors;

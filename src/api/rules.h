@@ -22,6 +22,9 @@ inline std::vector<Field> GroupsOf(const Field& cluster) {
 }
 
 void CheckLabels(const Field& labels);
+
+// A misspelt or mistyped setting would otherwise do nothing, and say nothing.
+void CheckOurAnnotations(Kind kind, const Field& annotations);
 // `added_volumes` are the volumes that the operator will add to pods made from this template.
 void CheckPodRules(const Field& pod_spec, const Strings& added_volumes = {});
 // Checks the plain-text map and the base64 map of a ConfigMap or Secret.

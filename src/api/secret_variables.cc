@@ -10,8 +10,6 @@
 namespace heliostat {
 namespace {
 
-constexpr std::string_view kPlaceholder = "(not kept in history)";
-
 // Returns a variable's new value, or nullopt to leave the variable unchanged.
 using Rewrite =
     std::function<std::optional<std::string>(std::string_view name, std::string_view value)>;
@@ -77,7 +75,8 @@ bool IsSecretVariable(std::string_view name, std::string_view value) {
 
 void RemoveSecretValues(Json& job) {
   RewriteVariables("", job, [](std::string_view name, std::string_view value) {
-    return IsSecretVariable(name, value) ? std::optional(std::string(kPlaceholder)) : std::nullopt;
+    return IsSecretVariable(name, value) ? std::optional(std::string(kSecretPlaceholder))
+                                         : std::nullopt;
   });
 }
 
@@ -85,7 +84,7 @@ Strings RestoreSecretValues(Json& job, const StringMap& variables) {
   std::set<std::string> missing;
   const auto restore = [&](std::string_view name,
                            std::string_view value) -> std::optional<std::string> {
-    if (value != kPlaceholder) return std::nullopt;
+    if (value != kSecretPlaceholder) return std::nullopt;
     if (variables.contains(name)) return Lookup(variables, name);
     missing.emplace(name);
     return std::nullopt;

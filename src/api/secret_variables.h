@@ -8,6 +8,8 @@
 
 namespace heliostat {
 
+inline constexpr std::string_view kSecretPlaceholder = "(not kept in history)";
+
 // Whether the name marks the variable as secret, as HF_TOKEN does, or the value is a URL with
 // credentials.
 bool IsSecretVariable(std::string_view name, std::string_view value);

@@ -39,34 +39,6 @@ void CheckIdentity(Kind kind, const Field& metadata) {
   }
 }
 
-// A misspelt or mistyped setting would otherwise do nothing, and say nothing.
-void CheckOurAnnotations(const Field& annotations) {
-  static const Strings kSettings = {
-      std::string(annotation::kStopGrace),         std::string(annotation::kFreeEvictions),
-      std::string(annotation::kMinReadyWorkers),   std::string(annotation::kEntrypointParsing),
-      std::string(annotation::kInjectMultiHost),   std::string(annotation::kConcurrencyPolicy),
-      std::string(annotation::kFinishedJobsLimit), std::string(annotation::kJobLabels),
-      std::string(annotation::kUpgradeStrategy),   std::string(annotation::kMaxSurge),
-      std::string(annotation::kGateway),           std::string(annotation::kUpgradeTimeout),
-      std::string(annotation::kDrainTimeout),      std::string(annotation::kTokenAuth)};
-  for (const Field& entry : annotations.Children()) {
-    const std::string& key = entry.step();
-    if (key == annotation::kStopGrace) {
-      if (!ParseDuration(entry.Text())) entry.Report("must be a time such as 90s");
-    } else if (key == annotation::kMinReadyWorkers) {
-      if (ParseInt(entry.Text()).value_or(-1) < 0) entry.Report("must be a number of pods");
-    } else if (key == annotation::kEntrypointParsing) {
-      Schema::OneOf("exact kuberay").Check(entry);
-    } else if (key == annotation::kFreeEvictions || key == annotation::kInjectMultiHost ||
-               key == annotation::kTokenAuth) {
-      Schema::OneOf("true false").Check(entry);
-    } else if (key.starts_with("heliostat/") && ClosestMatch(key, kSettings) &&
-               !annotation::IsState(key) && std::ranges::count(kSettings, key) == 0) {
-      entry.Report("unknown annotation{}", Suggestion(key, kSettings));
-    }
-  }
-}
-
 }  // namespace
 
 const Schema& SchemaOf(Kind kind) {
@@ -94,7 +66,7 @@ Problems CheckRules(Kind kind, JsonView object) {
   const Field root = Field(object, problems).Under(kGeneralRule);
   CheckIdentity(kind, root["metadata"]);
   CheckLabels(root["metadata"]["labels"]);
-  CheckOurAnnotations(root["metadata"]["annotations"].Under("InvalidAnnotation"));
+  CheckOurAnnotations(kind, root["metadata"]["annotations"].Under("InvalidAnnotation"));
   if (kind == Kind::kRayCronJob) CheckCronJobRules(root);
   if (HasJobSpec(kind)) CheckJobRules(WorkloadSpec(kind, root), root["metadata"]);
   if (kind == Kind::kRayCluster) CheckClusterRules(root["spec"], root["metadata"]);

@@ -109,7 +109,9 @@ TEST(Validate, TheClusterOfAJob) {
                      {shared + "rayClusterSpec: null", ""},
                      {"clusterSelector: {team: a}",
                       "clusterSelector: must name a cluster under the key ray.io/cluster"},
-                     {shared + "backoffLimit: 1", "backoffLimit: must be 0 with clusterSelector"},
+                     {shared + "backoffLimit: 1",
+                      "backoffLimit: must be 0 with clusterSelector, unless "
+                      "heliostat/retry-on-same-cluster is true"},
                      {shared + "suspend: true, shutdownAfterJobFinishes: true",
                       "suspend: cannot be used with clusterSelector"},
                      {shared + "submissionMode: SidecarMode",

@@ -61,7 +61,9 @@ Strings Candidates(const Usage& usage, const Strings& earlier, const std::string
     if (positionals.empty()) return {"jobs", "cronjobs", "clusters", "pods"};
     return NamesOfObjects(positionals.front(), target, ask);
   }
-  if (!positionals.empty()) return {};
+  const bool takes_more = usage.arguments.starts_with("JOB...") ||
+                          (usage.arguments == "JOB JOB" && positionals.size() < 2);
+  if (!positionals.empty() && !takes_more) return {};
   if (usage.arguments.starts_with("JOB")) return NamesOfObjects("jobs", target, ask);
   if (usage.arguments.starts_with("CLUSTER")) return NamesOfObjects("clusters", target, ask);
   return {};

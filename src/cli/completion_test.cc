@@ -18,7 +18,7 @@ TEST(Completion, OffersCommandsFlagsChoicesAndNames) {
       {"help wh", "why"},
       {"run --wor", "--working-dir --workers"},
       {"submit --no", "--no-wait"},
-      {"get -o ", "json yaml wide name"},
+      {"get -o ", "json yaml wide name csv"},
       {"get --output=j", "--output=json"},
       {"get -A c", "cronjobs clusters"},
       {"get pods a", "apple", "get pods --output=name"},

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "cli/subcommand.h"
+#include "client/job_options.h"
 #include "client/local_launch.h"
+#include "client/quick_job.h"
 #include "client/target.h"
 
 namespace heliostat {
@@ -10,6 +12,9 @@ namespace heliostat {
 void AddFlags(Flags& flags, KubeOptions& options);
 void AddFlags(Flags& flags, TargetOptions& options);
 void AddFlags(Flags& flags, LaunchOptions& options);
+void AddFlags(Flags& flags, QuickCluster& sizes);
+void AddFlags(Flags& flags, MetadataOptions& options);
+void AddFlags(Flags& flags, JobOptions& options);
 // `purpose` ends the help of --env and --env-file.
 void AddFlags(Flags& flags, EnvOptions& options, std::string_view purpose);
 

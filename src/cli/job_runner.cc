@@ -5,46 +5,103 @@
 
 #include <csignal>
 
+#include "api/labels.h"
+#include "cli/output/columns.h"
 #include "cli/output/console.h"
 #include "cli/output/progress.h"
 #include "client/job_watch.h"
 #include "client/jobs.h"
 #include "client/output_notices.h"
+#include "client/runs.h"
 #include "client/verdict.h"
 #include "net/stream.h"
 
 namespace heliostat {
 
+namespace {
+
+// History records a job a moment after its creation.
+Task<> LookUpRunNumber(Target& target, Object job, Object& numbered) {
+  for (const Duration pause : {Duration(50ms), Duration(1s)}) {
+    co_await target.loop().Sleep(pause);
+    numbered = (co_await WithRunNumbers(target, job.ns(), {job})).front();
+    if (!numbered.Annotation(annotation::kRun).empty()) break;
+  }
+}
+
+}  // namespace
+
 void JobRunner::Declare(Flags& flags) {
   flags.Add("--name", options_.name, "A name in place of the manifest's");
   flags.Add("-d,--detach", options_.detach, "Print its name, and return once it is created");
+  flags.AddChoice("-o,--output", format_, "json yaml",
+                  "With --detach: print what was created, in place of its name");
   flags.Add("--keep", options_.keep,
             "Keep the cluster for 30 minutes, for the next run of the same shape");
   flags.Add("--stop-with-stdin", stops_with_stdin_,
             "Stop the job when standard input closes, as a pipe does when its writer dies");
 }
 
-Async<int> JobRunner::Run(Target& target, Deployer& deployer, ManifestSet set) {
+Result<> JobRunner::CheckFlags() const {
   struct stat input{};
   const bool has_pipe =
       fstat(STDIN_FILENO, &input) == 0 && (S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode));
   if (stops_with_stdin_ && (options_.detach || !has_pipe))
-    co_return Fail(Code::kInvalid,
-                   "--stop-with-stdin needs a pipe on standard input, and no --detach");
+    return Fail(Code::kInvalid,
+                "--stop-with-stdin needs a pipe on standard input, and no --detach");
+  if (!format_.empty() && !options_.detach) return Fail(Code::kInvalid, "--output needs --detach");
+  return {};
+}
+
+Async<int> JobRunner::Run(Target& target, Deployer& deployer, ManifestSet set) {
+  CO_TRY(CheckFlags());
   CO_TRY_ASSIGN(const Manifest manifest,
                 co_await PrepareJob(target, deployer, std::move(set), options_));
 
   Signal interrupted(target.loop());
-  if (!options_.detach) CatchInterrupts(target.loop(), interrupted);
-  TaskGroup input_reader;
-  if (stops_with_stdin_) input_reader.Spawn(InterruptAtEndOfInput(target.loop(), interrupted));
+  TaskGroup tasks;
+  CatchInterrupts(target.loop(), interrupted, tasks);
   CO_TRY_ASSIGN(const Object job, co_await deployer.Create(manifest));
-  if (!options_.detach) co_return co_await ShowToTheEnd(target, job, interrupted);
-  Print(job.name() + "\n");
+  if (options_.detach) {
+    if (format_.empty()) {
+      Print(job.name() + "\n");
+    } else {
+      PrintDocument(job.json(), format_);
+    }
+    co_return 0;
+  }
+  tasks.Spawn(StopWhenInterrupted(target, {job}, interrupted));
+  co_return co_await ShowToTheEnd(target, job);
+}
+
+Async<int> JobRunner::RunSeveral(Target& target, std::vector<Creation> creations, Strings names) {
+  Signal interrupted(target.loop());
+  TaskGroup tasks;
+  CatchInterrupts(target.loop(), interrupted, tasks);
+  Objects jobs;
+  for (const auto& [deployer, manifest] : creations) {
+    if (was_interrupted_) break;
+    const std::string context =
+        Format("only {} of {} were created", jobs.size(), Count(std::ssize(creations), "job"));
+    CO_TRY_ASSIGN(jobs.emplace_back(), Within(context, co_await deployer->Create(manifest)));
+  }
+  if (!options_.detach) {
+    tasks.Spawn(StopWhenInterrupted(target, jobs, interrupted));
+    co_return co_await ShowVerdicts(target, std::move(jobs));
+  }
+  if (format_.empty()) {
+    Print(Join(names, "\n") + "\n");
+  } else {
+    ListPrinter list(format_);
+    for (const Object& job : jobs) list.Add(job.json());
+    list.Finish();
+  }
   co_return 0;
 }
 
-void JobRunner::CatchInterrupts(IoLoop& loop, Signal& interrupted) {
+void JobRunner::CatchInterrupts(IoLoop& loop, Signal& interrupted, TaskGroup& tasks) {
+  if (options_.detach) return;
+  if (stops_with_stdin_) tasks.Spawn(InterruptAtEndOfInput(loop, interrupted));
   loop.OnSignals({SIGINT, SIGTERM}, [this, &interrupted](int) {
     if (std::exchange(was_interrupted_, true)) {
       Say("leaving; {}", stop_is_stored_ ? "the job is being stopped in the background"
@@ -63,22 +120,42 @@ Task<> JobRunner::InterruptAtEndOfInput(IoLoop& loop, Signal& interrupted) {
   interrupted.Notify();
 }
 
-Task<> JobRunner::StopWhenInterrupted(Target& target, Object job, Signal& interrupted) {
+Task<> JobRunner::StopWhenInterrupted(Target& target, Objects jobs, Signal& interrupted) {
   while (!was_interrupted_) co_await interrupted.Wait();
-  Result<Object> asked = co_await RequestStop(target, job);
+  Result<Objects> asked = co_await RequestStop(target, jobs);
   if (!asked) Say("cannot stop the job: {}", asked.error().message);
   while (FailedWith(asked, Code::kUnavailable)) {
     co_await target.loop().Sleep(1s);
-    asked = co_await RequestStop(target, job);
+    asked = co_await RequestStop(target, jobs);
   }
   stop_is_stored_ = asked.has_value();
-  if (asked) co_await target.ReportIfIgnored(Kind::kRayJob, *asked);
+  if (asked && !asked->empty()) co_await target.ReportIfIgnored(Kind::kRayJob, asked->back());
 }
 
-Async<int> JobRunner::ShowToTheEnd(Target& target, Object job, Signal& interrupted) {
+Async<int> JobRunner::ShowVerdicts(Target& target, Objects jobs) {
+  int first_code = 0;
+  for (Object& job : jobs) {
+    Progress progress(target.loop().Now());
+    CO_TRY_ASSIGN(job, co_await JobWatch{.on_progress = std::ref(progress)}.Follow(target, job));
+    const int code = ExitCodeFor(job);
+    Say("{}{}", DescribeVerdict(job, /*output_was_shown=*/true),
+        code == 0 ? "" : Format("; see `heliostat logs {}`", job.name()));
+    if (first_code == 0) first_code = code;
+  }
+  if (jobs.empty()) co_return kExitStopped;
+  const std::string ns = jobs.front().ns();
+  jobs = co_await WithRunNumbers(target, ns, std::move(jobs));
+  PrintTable(Tabulate(Kind::kRayJob, jobs, {.with_results = true}, target.loop().Now()));
+  co_return first_code;
+}
+
+Async<int> JobRunner::ShowToTheEnd(Target& target, Object job) {
   const Time began = target.loop().Now();
-  TaskGroup stopper;
-  stopper.Spawn(StopWhenInterrupted(target, job, interrupted));
+  Object numbered;
+  TaskGroup lookup;
+  if (!job.metadata()["generateName"].exists())
+    lookup.Spawn(LookUpRunNumber(target, job, numbered));
+
   const auto output = DriverOutput::For(target, job, DriverOutput::Reader::kCreator, Print);
   Progress progress(began);
   const JobWatch watch{.output = output.get(), .on_progress = std::ref(progress)};
@@ -87,6 +164,8 @@ Async<int> JobRunner::ShowToTheEnd(Target& target, Object job, Signal& interrupt
   const int code = ExitCodeFor(job);
   Say("{}{}", DescribeVerdict(job, output->has_begun()),
       code == 0 ? " in " + FormatDuration(target.loop().Now() - began) : "");
+  if (ParseInt(numbered.Annotation(annotation::kRun)) > 1)
+    Say("this run's id is {}", RunIdOf(numbered));
   co_await ReportOutputs(target, job);
   if (const Result<> cleaned = co_await CleanUpAfterJob(target, job, was_interrupted_); !cleaned)
     Say("{}", cleaned.error().message);

@@ -6,24 +6,37 @@
 
 namespace heliostat {
 
-// A command about one object, such as `heliostat stop JOB`.
+// A command about one object, such as `heliostat logs JOB`, or about several.
 class ObjectCommand : public Subcommand {
  public:
-  // A bare name is looked for among each of `kinds` in turn. With `with_history`, the object may be
-  // a job that only history remembers.
-  explicit ObjectCommand(std::vector<Kind> kinds, bool with_history = false)
-      : kinds_(std::move(kinds)), with_history_(with_history) {}
+  struct Traits {
+    bool with_history = false;   // An object may be a job that only history remembers.
+    bool takes_several = false;  // The command takes several names, or a label selector.
+  };
+
+  // A bare name is looked for among each of `kinds` in turn.
+  ObjectCommand(std::vector<Kind> kinds, Traits traits)
+      : kinds_(std::move(kinds)), traits_(traits) {}
+  explicit ObjectCommand(std::vector<Kind> kinds) : ObjectCommand(std::move(kinds), {}) {}
 
   void Declare(Flags& flags) override;
   Result<> CheckUsage() override;
   Async<int> Run(IoLoop& loop) final;
 
+ protected:
+  // Every object has been found by the time this is called. It calls RunOn for each, and returns
+  // the first exit code that is not 0.
+  virtual Async<int> RunOnAll(Target& target, std::vector<FoundObject> all);
+
+  bool names_one() const { return named_.names.size() == 1; }
+
  private:
   virtual Async<int> RunOn(Target& target, FoundObject found) = 0;
 
   std::vector<Kind> kinds_;
-  bool with_history_;
+  Traits traits_;
   Strings words_;
+  std::string selector_;
   ObjectNames named_;
   TargetOptions target_options_;
 };

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/field.h"
+#include "client/runs.h"
 
 namespace heliostat {
 namespace {
@@ -46,14 +47,19 @@ Result<ObjectNames> ObjectNames::Parse(const Strings& words, std::optional<Kind>
       }
       parsed.names.emplace_back(Cut(word, "/").after);
     }
-  } else if (words.size() == 1 && default_kind) {
+  } else if (IsRunId(words[0])) {
+    parsed = {Kind::kRayJob, words};
+  } else if (default_kind && (words.size() == 1 || !ReadKind(words[0]))) {
     parsed = {*default_kind, words};
   } else {
     TRY_ASSIGN(parsed.kind, ReadKind(words[0]));
     parsed.names.assign(words.begin() + 1, words.end());
   }
   for (const std::string& name : parsed.names) {
-    if (const Complaint complaint = CheckDnsName(name))
+    const Halves id = parsed.kind == Kind::kRayJob ? Cut(name, "@") : Halves{name};
+    if (id.found && CheckDnsLabel(id.after))
+      return Fail(Code::kInvalid, "\"{}\" is not the id of a run, such as train@3", name);
+    if (const Complaint complaint = CheckDnsName(id.before))
       return Fail(Code::kInvalid, "the name \"{}\" {}", name, *complaint);
   }
   return parsed;

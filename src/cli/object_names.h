@@ -12,7 +12,8 @@
 namespace heliostat {
 
 struct ObjectNames {
-  // Takes "KIND NAME...", "KIND/NAME...", or with a `default_kind`, one bare "NAME".
+  // Takes "KIND NAME...", "KIND/NAME...", or with a `default_kind`, bare names. A job's name may be
+  // the id of a run, which needs no kind.
   static Result<ObjectNames> Parse(const Strings& words,
                                    std::optional<Kind> default_kind = std::nullopt);
   // Parses the name of exactly one object. A bare name has the first of `kinds`.

@@ -10,6 +10,7 @@
 #include "base/json/text.h"
 #include "base/yaml/writer.h"
 #include "client/archive_link.h"
+#include "client/git_state.h"
 #include "code/shipper.h"
 #include "plan/job/submission.h"
 
@@ -56,6 +57,26 @@ class ArchiveBlobStore : public BlobStore {
   ArchiveLink link_;
   std::string ns_;
 };
+
+void HintAtUnusedPackageFiles(const Object& job, JsonView env, const Path& folder,
+                              const Listener& listener) {
+  const std::string command = job["spec"]["entrypoint"].Text();
+  const bool installs =
+      std::ranges::any_of(Words("pip uv conda py_executable"),
+                          [&](const std::string& field) { return env[field].exists(); });
+  if (installs || folder.empty() || command.contains("uv ") || command.contains("requirements.txt"))
+    return;
+  if (Exists(folder / "uv.lock")) {
+    listener.Notice(
+        "uv.lock is shipped, but nothing installs its packages; to have them, start the command "
+        "with `uv run`");
+  } else if (Exists(folder / "requirements.txt")) {
+    listener.Notice(
+        "requirements.txt is shipped, but nothing installs its packages; to have them, pass `--pip "
+        "{}` to `run`",
+        ShellQuote(std::filesystem::proximate(folder / "requirements.txt").native()));
+  }
+}
 
 struct StoredCode {
   std::string shipment;
@@ -104,6 +125,9 @@ Async<> ShipJobCode(Target& target, Manifest& job) {
                 co_await StoreCode(target, original.ns(), env, /*collects_outputs=*/true));
   At(job.object, {"metadata", "annotations", annotation::kCodeDigest}) = code.digest;
   At(job.object, {"metadata", "annotations", annotation::kCode}) = code.shipment;
+  const Path folder = JsonView(env)["working_dir"].Text();
+  RecordGitState(job.object, folder);
+  HintAtUnusedPackageFiles(original, env, folder, target.listener());
   co_return {};
 }
 

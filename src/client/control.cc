@@ -49,14 +49,22 @@ Result<size_t> ChooseGroup(const Object& cluster, const std::string& wanted) {
 
 }  // namespace
 
-Async<Object> RequestStop(Target& target, Object job) {
-  Json patch;
-  At(patch, {"metadata", "annotations", annotation::kStop}) = job.uid();
-  co_return co_await target.store().Patch(Kind::kRayJob, job.key(), std::move(patch));
+Async<Objects> RequestStop(Target& target, Objects jobs) {
+  // The end of a queue goes first, so that no job starts in the place of one that was stopped.
+  Objects asked;
+  for (auto job = jobs.rbegin(); job != jobs.rend(); ++job) {
+    Json patch;
+    At(patch, {"metadata", "annotations", annotation::kStop}) = job->uid();
+    const Result<Object> patched =
+        co_await target.store().Patch(Kind::kRayJob, job->key(), std::move(patch));
+    if (FailedWith(patched, Code::kNotFound)) continue;
+    CO_TRY_ASSIGN(asked.emplace_back(), patched);
+  }
+  std::ranges::reverse(asked);
+  co_return asked;
 }
 
-Async<Object> StopJob(Target& target, Object job) {
-  CO_TRY_ASSIGN(job, co_await RequestStop(target, job));
+Async<Object> AwaitStop(Target& target, Object job) {
   TaskGroup notice;
   notice.Spawn(target.ReportIfIgnored(Kind::kRayJob, job));
   co_return co_await JobWatch().Follow(target, job);
@@ -66,6 +74,10 @@ Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, boo
   if (kind == Kind::kRayJob) CO_TRY(CheckSuspendable(object, suspend));
   Json patch;
   At(patch, {"spec", "suspend"}) = suspend;
+  if (kind == Kind::kRayCluster && !suspend) {
+    for (const std::string_view key : {annotation::kIdleSince, annotation::kIdleSuspended})
+      At(patch, {"metadata", "annotations", key}) = nullptr;
+  }
   CO_TRY_ASSIGN(object, co_await target.store().Patch(kind, object.key(), std::move(patch)));
   // Suspending a RayCronJob leaves its jobs alone, so there is nothing to wait for.
   if (!suspend || !waits || kind == Kind::kRayCronJob) co_return {};

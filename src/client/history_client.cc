@@ -28,15 +28,37 @@ Async<HistoryClient::Page> HistoryClient::Jobs(Scope scope, int64_t limit, std::
   co_return page;
 }
 
-Async<std::vector<AttemptRecord>> HistoryClient::Attempts(Key job, std::string uid) {
+Async<std::vector<AttemptRecord>> HistoryClient::Attempts(Key job, std::string run) {
   CO_TRY_ASSIGN(
       const std::string body,
-      co_await link_.Call(job.ns, WithQuery("/jobs/" + PercentEncode(job.name), {{"uid", uid}})));
+      co_await link_.Call(job.ns, WithQuery("/jobs/" + PercentEncode(job.name), {{"uid", run}})));
   CO_TRY_ASSIGN(const Json list, ParseJson(body));
   std::vector<AttemptRecord> records;
   for (const JsonView item : JsonView(list)["items"].Items())
     records.push_back(AttemptRecord::FromJson(item));
   co_return records;
+}
+
+Async<StringMap> HistoryClient::RunNumbers(std::string ns, Strings uids) {
+  constexpr size_t kUidsAtOnce = 100;
+  StringMap numbers;
+  for (size_t first = 0; first < uids.size(); first += kUidsAtOnce) {
+    const auto some = std::span(uids).subspan(first, std::min(kUidsAtOnce, uids.size() - first));
+    CO_TRY_ASSIGN(const std::string body,
+                  co_await link_.Call(ns, WithQuery("/runs", {{"uids", Join(some, ",")}})));
+    CO_TRY_ASSIGN(const Json answer, ParseJson(body));
+    for (const auto& [uid, number] : JsonView(answer).Fields())
+      numbers.emplace(uid, number.ScalarText());
+  }
+  co_return numbers;
+}
+
+Async<std::string> HistoryClient::ReadBlob(std::string ns, std::string name) {
+  CO_TRY_ASSIGN(std::string bytes,
+                co_await link_.Call(std::move(ns), "/blobs/" + PercentEncode(name)));
+  if (Hex(Sha256(bytes)) != name)
+    co_return Fail(Code::kUnavailable, "blob {} was damaged on its way", name);
+  co_return bytes;
 }
 
 Async<std::string> HistoryClient::ReadLog(AttemptId attempt, int64_t offset) {

@@ -26,8 +26,15 @@ class HistoryClient {
 
   // An empty `cursor` starts at the newest job. The scope's kind and name are not used.
   Async<Page> Jobs(Scope scope, int64_t limit, std::string cursor = "");
-  // Returns the attempts in order. An empty `uid` stands for the last job that had the name.
-  Async<std::vector<AttemptRecord>> Attempts(Key job, std::string uid);
+  // Returns the attempts in order. `run` is a number or a uid, or is empty for the last run.
+  Async<std::vector<AttemptRecord>> Attempts(Key job, std::string run);
+
+  // Maps the uid of each job that has been recorded to the number of its run.
+  Async<StringMap> RunNumbers(std::string ns, Strings uids);
+
+  // Returns a blob of shipped code, having checked it against its name.
+  Async<std::string> ReadBlob(std::string ns, std::string name);
+
   // Returns the bytes from `offset` on, a piece at a time, and "" at the end.
   Async<std::string> ReadLog(AttemptId attempt, int64_t offset);
   // Returns nullopt if the attempt wrote no files or they have been pruned, and an empty list if no

@@ -1,7 +1,9 @@
 #include "api/labels.h"
+#include "client/git_state.h"
 #include "client/jobs.h"
 #include "client/objects.h"
 #include "client/output_notices.h"
+#include "client/quick_job.h"
 #include "client/warm_cluster.h"
 #include "plan/job/cleanup.h"
 
@@ -19,9 +21,31 @@ std::optional<Seconds> ClusterLifetime(const Object& job) {
   return lifetime;
 }
 
-// Returns the finished job that the new one replaces, if there is one.
-Async<Object> FindJobWithSameName(Target& target, const Manifest& job) {
-  const Key key = KeyOf(job.object);
+}  // namespace
+
+Result<> ApplyRunOptions(Json& job, const RunOptions& options, const Listener& listener) {
+  if (!options.name.empty()) {
+    if (const Complaint complaint = CheckServiceName(options.name, 47))
+      return Fail(Code::kInvalid, "--name {}", *complaint);
+    At(job, {"metadata", "name"}) = options.name;
+    MakeObject(At(job, {"metadata"})).erase("generateName");
+  }
+  if (!options.command.empty()) {
+    TRY_ASSIGN(At(job, {"spec", "entrypoint"}), EntrypointOf(options.command));
+  }
+  return ApplyKeepOption(job, options.keep, listener);
+}
+
+void AddCleanUp(Json& job, const Listener& listener) {
+  const JsonView spec = JsonView(job)["spec"];
+  if (spec["shutdownAfterJobFinishes"].exists() || spec["deletionStrategy"].exists() ||
+      !JobSpec::Read(spec).owns_cluster())
+    return;
+  At(job, {"spec", "shutdownAfterJobFinishes"}) = true;
+  listener.Notice("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
+}
+
+Async<Object> FindJobToReplace(Target& target, Key key) {
   if (key.name.empty()) co_return Object();
   const Result<Object> old = co_await target.store().Get(Kind::kRayJob, key);
   if (FailedWith(old, Code::kNotFound)) co_return Object();
@@ -45,25 +69,22 @@ Async<Object> FindJobWithSameName(Target& target, const Manifest& job) {
   co_return old;
 }
 
-}  // namespace
-
-Result<> ApplyRunOptions(Json& job, const RunOptions& options, const Listener& listener) {
-  if (!options.name.empty()) {
-    if (const Complaint complaint = CheckServiceName(options.name, 47))
-      return Fail(Code::kInvalid, "--name {}", *complaint);
-    At(job, {"metadata", "name"}) = options.name;
-    MakeObject(At(job, {"metadata"})).erase("generateName");
+Async<> DeleteToReplace(Target& target, Object job) {
+  if (!job.Label(label::kClusterHash).empty() && !job.is_deleting()) {
+    Json patch;
+    At(patch, {"metadata", "annotations", annotation::kReplaced}) = job.uid();
+    // If this fails, the kept cluster goes with the job, and the next job starts its own.
+    std::ignore = co_await target.store().Patch(Kind::kRayJob, job.key(), std::move(patch));
   }
-  return ApplyKeepOption(job, options.keep, listener);
+  const Result<Object> deleted =
+      co_await target.store().Delete(Kind::kRayJob, job.key(), job.uid());
+  if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
+  co_return co_await target.AwaitGone(Kind::kRayJob, job);
 }
 
-void AddCleanUp(Json& job, const Listener& listener) {
-  const JsonView spec = JsonView(job)["spec"];
-  if (spec["shutdownAfterJobFinishes"].exists() || spec["deletionStrategy"].exists() ||
-      !JobSpec::Read(spec).owns_cluster())
-    return;
-  At(job, {"spec", "shutdownAfterJobFinishes"}) = true;
-  listener.Notice("setting shutdownAfterJobFinishes; set it to false to keep the cluster");
+void RecordUnshippedCode(Json& job, const std::optional<Launch>& launch) {
+  if (!JsonView(job)["metadata"]["annotations"][annotation::kCode].exists())
+    RecordGitState(job, launch ? launch->directory : Path());
 }
 
 Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set,
@@ -72,20 +93,16 @@ Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set,
   CO_TRY(co_await deployer.ShipCode(set));
   Manifest job = std::move(set.manifests.back());
   set.manifests.pop_back();
-  CO_TRY_ASSIGN(const Object old, co_await FindJobWithSameName(target, job));
+  CO_TRY_ASSIGN(const Object old, co_await FindJobToReplace(target, KeyOf(job.object)));
   for (const Manifest& manifest : set.manifests) {
     CO_TRY_ASSIGN(const Deployer::Applied applied, co_await deployer.Apply(manifest));
     if (manifest.kind != Kind::kRayCluster) continue;
     target.listener().Notice("cluster {0} outlives the job; `heliostat delete cluster {0}` ends it",
                              applied.object.name());
   }
-  CO_TRY(co_await ClaimWarmCluster(target, deployer.launch(), job.object, options.keep));
-  if (old) {
-    const Result<Object> deleted =
-        co_await target.store().Delete(Kind::kRayJob, old.key(), old.uid());
-    if (!FailedWith(deleted, Code::kNotFound)) CO_TRY(deleted);
-    CO_TRY(co_await target.AwaitGone(Kind::kRayJob, old));
-  }
+  CO_TRY(co_await AskForWarmCluster(target, deployer.launch(), job.object, options.keep));
+  RecordUnshippedCode(job.object, deployer.launch());
+  if (old) CO_TRY(co_await DeleteToReplace(target, old));
   // On Kubernetes the caller reads the output from the cluster, which must stay until then.
   if (!options.detach && !target.is_local())
     At(job.object, {"metadata", "annotations", annotation::kLogRead}) = "0";

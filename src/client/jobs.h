@@ -15,6 +15,7 @@ struct RunOptions {
   std::string name;     // Replaces the job's own name, unless it is empty.
   bool detach = false;  // The caller will not read the job's output.
   bool keep = false;    // Keeps the cluster for the next job.
+  Strings command;      // Replaces the entrypoint, unless it is empty.
 };
 
 // Gives `job` the name and the clean-up that `options` ask for.
@@ -22,6 +23,16 @@ Result<> ApplyRunOptions(Json& job, const RunOptions& options, const Listener& l
 
 // Makes a job that says nothing of clean-up delete its cluster, which would otherwise run for good.
 void AddCleanUp(Json& job, const Listener& listener);
+
+// Returns the finished job that has this name, if there is one. Fails if a new job may not replace
+// it.
+Async<Object> FindJobToReplace(Target& target, Key key);
+
+// Deletes that job and waits for it to go. A cluster that it has kept stays for the next job.
+Async<> DeleteToReplace(Target& target, Object job);
+
+// A local job that ships no code runs what is in the launch's folder, so that commit is recorded.
+void RecordUnshippedCode(Json& job, const std::optional<Launch>& launch);
 
 // Does all that comes before the creation of the one RayJob in `set`: checks the manifests, ships
 // the code, applies the other objects, and deletes a finished job of the same name. Returns the
@@ -37,11 +48,12 @@ Async<> CleanUpAfterJob(Target& target, Object job, bool was_interrupted);
 Async<ManifestSet> CopyJob(Target& target, FoundObject found, RunOptions options, EnvOptions env,
                            Deployer& deployer);
 
-// Asks for the driver to be stopped, after which the job ends with jobStatus STOPPED. Returns the
-// job with the request stored in it.
-Async<Object> RequestStop(Target& target, Object job);
-// Calls RequestStop, waits for the job to end, and returns its last state.
-Async<Object> StopJob(Target& target, Object job);
+// Asks for the drivers to be stopped, after which each job ends with jobStatus STOPPED. Returns the
+// jobs that still exist, with the request stored in them.
+Async<Objects> RequestStop(Target& target, Objects jobs);
+
+// Waits for a job that RequestStop has returned to end, and returns its last state.
+Async<Object> AwaitStop(Target& target, Object job);
 
 // Sets spec.suspend. With `waits`, a suspension returns only once the pods have gone.
 Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, bool waits);

@@ -7,11 +7,29 @@
 #include "api/labels.h"
 #include "api/service/status.h"
 #include "client/history_client.h"
+#include "client/runs.h"
 
 namespace heliostat {
 
+namespace {
+
+// A number at the end of a name counts by its value, so that "sweep-9" comes before "sweep-10".
+auto OrderByName(const Object& object) {
+  const std::string name = object.name();
+  return std::tuple(object.ns(), name.substr(0, name.find_last_not_of("0123456789") + 1),
+                    name.size(), name);
+}
+
+}  // namespace
+
 Async<FoundObject> FindObject(Target& target, std::vector<Kind> kinds, std::string name,
                               bool with_history) {
+  if (IsRunId(name)) {
+    CO_TRY_ASSIGN(FoundObject run, co_await FindRun(target, name));
+    if (run.exists() || with_history) co_return run;
+    co_return Fail(Code::kNotFound, "job {} has been deleted or replaced, and is only in history",
+                   name);
+  }
   const Result<Object> first = co_await target.Get(kinds.front(), name);
   if (first) co_return FoundObject{kinds.front(), *first};
   if (!FailedWith(first, Code::kNotFound)) CO_TRY(first);
@@ -57,7 +75,10 @@ Async<Object> ClusterOf(Target& target, Kind kind, Object object) {
 
 Async<Objects> ListObjects(Target& target, Scope scope) {
   if (scope.kind == Kind::kPod && scope.labels.empty()) scope.labels = label::kCluster;
-  return target.store().ListAll(std::move(scope));
+  const bool are_jobs = scope.kind == Kind::kRayJob;
+  CO_TRY_ASSIGN(Objects objects, co_await target.store().ListAll(std::move(scope)));
+  if (are_jobs) std::ranges::sort(objects, {}, OrderByName);
+  co_return objects;
 }
 
 Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit) {
@@ -69,12 +90,7 @@ Async<JobList> ListJobsWithHistory(Target& target, Scope scope, int64_t limit) {
   std::multimap<Time, Object> by_age;
   std::ranges::reverse(page.jobs);
   for (const Object& job : page.jobs) {
-    if (live_uids.contains(job.uid())) continue;
-    Json marked = job.json();
-    At(marked, {"apiVersion"}) = InfoOf(Kind::kRayJob).api_version;
-    At(marked, {"kind"}) = NameOf(Kind::kRayJob);
-    At(marked, {"metadata", "annotations", annotation::kDeleted}) = "true";
-    by_age.emplace(job.created(), Object(std::move(marked)));
+    if (!live_uids.contains(job.uid())) by_age.emplace(job.created(), MarkedAsDeleted(job));
   }
   for (const Object& job : live) by_age.emplace(job.created(), job);
   JobList list{.has_older = !page.next.empty()};

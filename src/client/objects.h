@@ -18,6 +18,7 @@ struct FoundObject {
 };
 
 // Looks for the name among each of `kinds` in turn, and then, `with_history`, among past jobs.
+// The name may also be the id of a run.
 Async<FoundObject> FindObject(Target& target, std::vector<Kind> kinds, std::string name,
                               bool with_history);
 

@@ -4,6 +4,7 @@
 #include "base/quantity.h"
 #include "client/driver_output.h"
 #include "client/history_client.h"
+#include "client/runs.h"
 
 namespace heliostat {
 namespace {
@@ -72,7 +73,7 @@ Task<> ReportOutputs(Target& target, Object job) {
     if (!amount.empty() || outputs.empty()) ReportMissingOutputs(outputs, listener);
     if (amount.empty()) continue;
     listener.Notice("job {0} wrote {1}; `heliostat outputs {0}{2} --to DIR` copies them",
-                    job.name(), amount, attempt == last ? "" : Format(" --attempt {}", attempt));
+                    RunIdOf(job), amount, attempt == last ? "" : Format(" --attempt {}", attempt));
     ReportFilesOfTasks(outputs, listener);
     if (const std::string unkept = DescribeUnkeptFiles(outputs); !unkept.empty()) {
       const std::string until = attempt == last ? job.Annotation(annotation::kKeepUntil) : "";

@@ -4,16 +4,15 @@
 #include "api/job/status.h"
 #include "api/labels.h"
 #include "api/validation.h"
+#include "base/json/merge_patch.h"
+#include "base/json/text.h"
+#include "plan/job/warm_cluster.h"
 #include "plan/pods/container.h"
 #include "plan/references.h"
 #include "plan/spec_hash.h"
 
 namespace heliostat {
 namespace {
-
-constexpr Seconds kKeptFor = 30min;
-// A cluster this close to its TTL might be deleted while the next job takes it over.
-constexpr Duration kReuseMargin = 1min;
 
 // Returns the setting that keeps such jobs from reusing a cluster, or "" if there is none.
 std::string_view ObstacleToReuse(const JobSpec& spec) {
@@ -36,64 +35,67 @@ Task<bool> WouldBeQueued(Target& target, Json job) {
   co_return admitted && (*admitted)["spec"]["suspend"].IsTrue();
 }
 
-bool IsPerRun(std::string_view key) {
-  return annotation::IsState(key) || key == annotation::kCode || key == annotation::kCodeDigest ||
-         key == annotation::kLaunch || key == annotation::kIsolation;
-}
-
-Async<std::string> ClusterHashOf(Target& target, std::optional<Launch> launch, Object job) {
-  JsonArray parts = {job["spec"]["rayClusterSpec"].json(), job.metadata()["labels"].json()};
-  for (const auto& [key, value] : job.metadata()["annotations"].TextFields()) {
-    if (!IsPerRun(key)) parts.emplace_back(Format("{}={}", key, value));
+// Maps a name for each thing that the job's pods are made from to a hash of it.
+Async<StringMap> ClusterInputsOf(Target& target, std::optional<Launch> launch, Object job) {
+  StringMap inputs;
+  const auto add = [&](std::string name, JsonView value) {
+    inputs[std::move(name)] = HashSpec(value).substr(0, 16);
+  };
+  for (const auto& [field, value] : job["spec"]["rayClusterSpec"].Fields())
+    add(Format("rayClusterSpec.{}", field), value);
+  for (const auto& [key, value] : job.metadata()["labels"].Fields())
+    add(Format("the label {}", key), value);
+  for (const auto& [key, value] : job.metadata()["annotations"].Fields()) {
+    if (annotation::AffectsPods(key)) add(Format("the annotation {}", key), value);
   }
   if (launch) {
+    add("the Python", Json(std::exchange(launch->python, {}).native()));
+    add("the current folder", Json(std::exchange(launch->directory, {}).native()));
+    add("--env", ToJson(std::exchange(launch->overrides, {})));
+    add("an inherited variable, such as PATH", ToJson(std::exchange(launch->inherited, {})));
+    launch->secret_names.clear();
     launch->token.clear();
-    parts.push_back(launch->ToSecret({}));
+    add("the isolation, the GPUs, the umask or the config file", launch->ToSecret({}));
   }
   for (const auto& [kind, name] : References(Kind::kRayJob, job.view())) {
-    const Result<Object> found = co_await target.store().Get(kind, {job.ns(), name});
-    if (!FailedWith(found, Code::kNotFound)) CO_TRY(found);
-    for (const char* field : {"data", "binaryData"})
-      parts.push_back(found.value_or(Object())[field].json());
+    const Result<Object> read = co_await target.store().Get(kind, {job.ns(), name});
+    if (!FailedWith(read, Code::kNotFound)) CO_TRY(read);
+    const Object found = read.value_or(Object());
+    // The uid keeps those who may read only the job from guessing a Secret's values.
+    const std::string salt = kind == Kind::kSecret ? found.uid() : "";
+    add(Format("{} {}", NameOf(kind), name),
+        Json(JsonArray{salt, found["data"].json(), found["binaryData"].json()}));
   }
-  co_return HashSpec(Json(std::move(parts)));
+  co_return inputs;
 }
 
-// A cluster with no owner was orphaned by a `run` that then failed to create its job.
-Task<bool> IsReusable(Target& target, Object cluster) {
-  // Pods have their attempt's number in a variable, and a new job starts at attempt 1.
-  if (cluster.is_deleting() || cluster.Annotation(annotation::kAttempt) != "1" ||
-      cluster["status"]["state"].Text() != "ready") {
-    co_return false;
-  }
-  if (cluster.controller().uid.empty()) co_return true;
-  const Result<Object> owner =
-      co_await target.store().Get(Kind::kRayJob, {cluster.ns(), cluster.controller().name});
-  if (!owner || owner->is_deleting() || !cluster.IsControlledBy(*owner)) co_return false;
-  const JobStatus status = JobStatus::Read((*owner)["status"]);
-  co_return IsFinal(status.state) && status.driver_end_time.has_value() &&
-      target.loop().Now() < status.end_time.value_or(Time()) + kKeptFor - kReuseMargin;
+Strings DifferencesBetween(const Object& cluster, const StringMap& inputs) {
+  const Json kept = ParseJson(cluster.Annotation(annotation::kClusterInputs)).value_or(Json());
+  Strings names;
+  for (const auto& change : MergeDiff(kept, ToJson(inputs))) names.emplace_back(change.key());
+  return names;
 }
 
-// The launch Secret is deleted with the job that owns it, so the cluster gets its own copy.
-Async<> OrphanCluster(Target& target, Object cluster) {
-  Json patch;
-  At(patch, {"metadata", "resourceVersion"}) = cluster.version();
-  At(patch, {"metadata", "ownerReferences"}) = nullptr;
-  const std::string stored = cluster.Annotation(annotation::kLaunch);
-  const Key own{cluster.ns(), "launch-" + cluster.uid()};
-  if (!stored.empty() && stored != own.name) {
-    CO_TRY_ASSIGN(const Object secret,
-                  co_await target.store().Get(Kind::kSecret, {cluster.ns(), stored}));
-    Json copy = NewObject(Kind::kSecret, own);
-    CopyFields(copy, secret.view(), "type data");
-    SetController(copy, Kind::kRayCluster, cluster);
-    const Result<Object> made = co_await target.store().Create(Kind::kSecret, std::move(copy));
-    if (!FailedWith(made, Code::kAlreadyExists)) CO_TRY(made);
-    At(patch, {"metadata", "annotations", annotation::kLaunch}) = own.name;
+Task<> ReportKeptClusters(Target& target, Objects kept, StringMap inputs) {
+  std::optional<std::pair<Object, Strings>> closest;
+  for (const Object& cluster : kept) {
+    const Strings differences = DifferencesBetween(cluster, inputs);
+    if (closest && closest->second.size() <= differences.size()) continue;
+    const std::string owner = cluster.controller().name;
+    const Result<Object> job =
+        owner.empty() ? Object()
+                      : co_await target.store().Get(Kind::kRayJob, {cluster.ns(), owner});
+    if (IsKeptAndFree(cluster, job.value_or(Object()), target.loop().Now()))
+      closest.emplace(cluster, differences);
   }
-  CO_TRY(co_await target.store().Patch(Kind::kRayCluster, cluster.key(), std::move(patch)));
-  co_return {};
+  if (!closest) co_return;
+  if (const auto& [cluster, differences] = *closest; differences.empty()) {
+    target.listener().Notice("reusing cluster {}", cluster.name());
+  } else {
+    target.listener().Notice(
+        "cluster {} is kept, but this job starts another, since they differ in: {}", cluster.name(),
+        Join(differences, "; "));
+  }
 }
 
 }  // namespace
@@ -119,8 +121,8 @@ Result<> ApplyKeepOption(Json& job, bool keep, const Listener& listener) {
   return {};
 }
 
-Async<> ClaimWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job,
-                         bool keep) {
+Async<> AskForWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job,
+                          bool keep) {
   const Object wanted(job);
   if (!ObstacleToReuse(JobSpec::Read(wanted["spec"])).empty()) co_return {};
   // Not everyone who may start a job may list clusters.
@@ -134,19 +136,12 @@ Async<> ClaimWarmCluster(Target& target, const std::optional<Launch>& launch, Js
                    "--keep cannot be used with a job that Kueue queues, since the kept cluster "
                    "would hold nodes that its quota no longer counts");
   }
-  const Result<std::string> hash = co_await ClusterHashOf(target, launch, wanted);
-  if (!hash && !keep) co_return {};
-  CO_TRY(Within("--keep must read what the pods mount", hash));
-  if (keep) At(job, {"metadata", "labels", label::kClusterHash}) = *hash;
-  for (const Object& cluster : kept) {
-    if (cluster.Label(label::kClusterHash) != *hash || !co_await IsReusable(target, cluster))
-      continue;
-    // If another command was quicker, this job starts a cluster as usual.
-    if (!co_await OrphanCluster(target, cluster)) continue;
-    target.listener().Notice("reusing cluster {}", cluster.name());
-    At(job, {"metadata", "annotations", annotation::kWarmCluster}) = cluster.name();
-    break;
-  }
+  const Result<StringMap> inputs = co_await ClusterInputsOf(target, launch, wanted);
+  if (!inputs && !keep) co_return {};
+  CO_TRY(Within("--keep must read what the pods mount", inputs));
+  At(job, {"metadata", "annotations", annotation::kClusterInputs}) = WriteJson(ToJson(*inputs));
+  if (keep) At(job, {"metadata", "labels", label::kClusterHash}) = ClusterHashOf(Object(job));
+  co_await ReportKeptClusters(target, kept, *inputs);
   co_return {};
 }
 

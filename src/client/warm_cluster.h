@@ -1,5 +1,3 @@
-// `run --keep` leaves a job's cluster up, labelled with a hash of all that its pods were made from.
-// The next job with the same hash takes the cluster over.
 #pragma once
 
 #include <optional>
@@ -9,11 +7,15 @@
 
 namespace heliostat {
 
+// The command's part of `run --keep`. plan/job/warm_cluster.h has the planner's.
+
 // With `keep`, gives `job` a TTL that keeps its cluster. Otherwise, removes an earlier --keep.
 Result<> ApplyKeepOption(Json& job, bool keep, const Listener& listener);
 
-// With `keep`, labels `job` with its hash. If a finished job has kept a cluster with that hash,
-// orphans the cluster and annotates `job` to take it. Apply the pods' ConfigMaps and Secrets first.
-Async<> ClaimWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job, bool keep);
+// If `keep` is set or some cluster is kept, annotates `job` with what its pods are made from, so
+// that it can take over a cluster that fits. Tells the listener whether one does, and if not, what
+// differs. Apply the pods' ConfigMaps and Secrets first.
+Async<> AskForWarmCluster(Target& target, const std::optional<Launch>& launch, Json& job,
+                          bool keep);
 
 }  // namespace heliostat

@@ -5,8 +5,11 @@
 #include <minizip/zip.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <memory>
 #include <utility>
+
+#include <climits>
 
 #include "base/cleanup.h"
 
@@ -83,6 +86,17 @@ std::string Deflate(std::string_view bytes) {
   return deflated;
 }
 
+Result<std::string> Inflate(std::string_view deflated, size_t size) {
+  thread_local const std::unique_ptr<libdeflate_decompressor,
+                                     decltype(&libdeflate_free_decompressor)>
+      decompressor(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  std::string bytes(size, '\0');
+  if (libdeflate_deflate_decompress(decompressor.get(), deflated.data(), deflated.size(),
+                                    bytes.data(), size, nullptr) != LIBDEFLATE_SUCCESS)
+    return Fail(Code::kInvalid, "its compressed data is damaged");
+  return bytes;
+}
+
 Result<std::string> Zip(const std::vector<ZipMember>& members, std::string base) {
   const int mode = base.empty() ? APPEND_STATUS_CREATE : APPEND_STATUS_ADDINZIP;
   Buffer buffer{std::move(base)};
@@ -115,6 +129,36 @@ Result<std::optional<std::string>> ReadZipMember(std::string zip, const std::str
     return Fail(Code::kInvalid, "its {} is damaged, or over 1 MiB", name);
   content.resize(size);
   return content;
+}
+
+Result<std::vector<ZipMember>> Unzip(std::string zip, size_t limit) {
+  const Failure damaged = Fail(Code::kInvalid, "it is not a zip file, or is damaged");
+  Buffer buffer{std::move(zip)};
+  zlib_filefunc_def functions = Buffer::Functions(buffer);
+  unzFile file = unzOpen2("", &functions);
+  if (file == nullptr) return damaged;
+  const Cleanup close([file] { unzClose(file); });
+
+  std::vector<ZipMember> members;
+  size_t total = 0;
+  for (int at = unzGoToFirstFile(file); at != UNZ_END_OF_LIST_OF_FILE; at = unzGoToNextFile(file)) {
+    unz_file_info info{};
+    std::array<char, PATH_MAX + 1> name{};
+    if (at != UNZ_OK ||
+        unzGetCurrentFileInfo(file, &info, name.data(), PATH_MAX, nullptr, 0, nullptr, 0) != UNZ_OK)
+      return damaged;
+    total += info.uncompressed_size;
+    if (total > limit) return Fail(Code::kInvalid, "it unzips to more than {} MiB", limit >> 20U);
+    ZipMember& member = members.emplace_back(name.data(), std::string(info.uncompressed_size, '\0'),
+                                             static_cast<mode_t>(info.external_fa >> 16U));
+    if (unzOpenCurrentFile(file) != UNZ_OK ||
+        unzReadCurrentFile(file, member.content.data(),
+                           static_cast<unsigned>(member.content.size())) !=
+            std::ssize(member.content) ||
+        unzCloseCurrentFile(file) != UNZ_OK)
+      return damaged;
+  }
+  return members;
 }
 
 }  // namespace heliostat

@@ -14,6 +14,9 @@ namespace heliostat {
 // Compresses `bytes` with raw deflate. Returns the empty string if that would save little.
 std::string Deflate(std::string_view bytes);
 
+// Reverses Deflate. Fails unless the result has `size` bytes.
+Result<std::string> Inflate(std::string_view deflated, size_t size);
+
 struct ZipMember {
   std::string name;  // Ends in a slash for a folder.
   std::string content;
@@ -27,5 +30,8 @@ Result<std::string> Zip(const std::vector<ZipMember>& members, std::string base 
 
 // Reads a member of up to 1 MiB. Returns nullopt if `zip` has no member of that name.
 Result<std::optional<std::string>> ReadZipMember(std::string zip, const std::string& name);
+
+// Reads every member. Fails if they hold more than `limit` bytes in all.
+Result<std::vector<ZipMember>> Unzip(std::string zip, size_t limit);
 
 }  // namespace heliostat

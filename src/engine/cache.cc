@@ -183,7 +183,8 @@ void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
   };
   for (auto& [what, index] : by_label_) {
     if (what.first == kind)
-      update(index, [&](const Object& object) { return std::array{object.Label(what.second)}; });
+      update(index,
+             [&](const Object& object) { return std::array{IndexedValue(object, what.second)}; });
   }
   for (const Controller* controller : controllers_) {
     if (controller->kind == kind && controller->index_values != nullptr)
@@ -204,8 +205,7 @@ void Cache::EnqueueAffected(const Controller& controller, Kind kind, const Objec
         list == &controller.owns && owner.Is(controller.kind))
       enqueue_(controller, {object.ns(), owner.name});
 
-    const Key value{object.ns(), watch->index_label == kByName ? object.name()
-                                                               : object.Label(watch->index_label)};
+    const Key value{object.ns(), IndexedValue(object, watch->index_label)};
     const Index& index = by_index_value_[controller.kind];
     if (const auto names = index.find(value); names != index.end()) {
       for (const std::string& name : names->second) enqueue_(controller, {value.ns, name});

@@ -3,6 +3,7 @@
 #include "api/job/status.h"
 #include "base/cleanup.h"
 #include "base/log.h"
+#include "history/metrics.h"
 #include "store/ray_access.h"
 
 namespace heliostat {
@@ -194,6 +195,10 @@ Task<> DriverWatcher::FinishCopying() {
     });
   }
   SetLogFailure(co_await log_->Finish());
+  const auto read_metrics = [attempt = attempt_](Archive& archive) {
+    return ReadMetrics(archive.loop(), archive.history().logs(), attempt);
+  };
+  report_.metrics = (co_await archive_->Call<JsonObject>(read_metrics)).value_or(JsonObject());
   if (has_outputs) {
     const auto await_outputs = [attempt = attempt_](Archive& archive) -> Async<std::string> {
       const std::shared_ptr<OutputCopier> copier = archive.OutputsOf(attempt);

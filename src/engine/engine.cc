@@ -15,6 +15,7 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
                Enqueue({controller.kind, key});
              }),
       poller_(loop, backend, poll_rate_, std::bind_front(&Engine::Enqueue, this)),
+      notifier_(loop, options_.notify, std::bind_front(&Engine::Enqueue, this)),
       queue_changed_(loop) {
   const auto record = [this](const Event& event) {
     WriteLog(event.is_warning ? Severity::kWarning : Severity::kInfo,
@@ -29,7 +30,7 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
   if (options_.archive != nullptr)
     recorder_ = std::make_unique<Recorder>(loop, *options_.archive, cache_, options_.find_launch);
   context_ = std::make_unique<ReconcilerContext>(
-      loop, backend, cache_, poller_, poll_rate_, options_.settings, options_.archive,
+      loop, backend, cache_, poller_, notifier_, poll_rate_, options_.settings, options_.archive,
       recorder_.get(), record,
       [this](const Controller& controller, const Key& key) { Enqueue({controller.kind, key}); },
       is_reconciling);
@@ -45,7 +46,7 @@ void Engine::Reconfigure(Settings settings) {
 }
 
 bool Engine::is_idle() const {
-  return cache_.synced() && queue_.empty() && running_count_ == 0 &&
+  return cache_.synced() && queue_.empty() && running_count_ == 0 && notifier_.is_idle() &&
          std::ranges::none_of(entries_,
                               [](const auto& each) { return each.second.timer.has_value(); });
 }

@@ -11,6 +11,7 @@
 #include "base/histogram.h"
 #include "engine/cache.h"
 #include "engine/evidence_poller.h"
+#include "engine/notifier.h"
 #include "engine/recorder.h"
 #include "plan/settings.h"
 #include "store/backend.h"
@@ -30,6 +31,7 @@ class Engine {
     ArchiveThread* archive = nullptr;  // Without it, there is no history and no shipped code.
     Recorder::LaunchFinder find_launch;
     std::function<void(const Event&)> record;
+    Notifier::Deliver notify;
   };
 
   // Counts the work for one kind.
@@ -58,7 +60,8 @@ class Engine {
   Recorder* recorder() const { return recorder_.get(); }
   // Has an entry for the kind of each controller that is on.
   const std::map<Kind, Statistics>& statistics() const { return statistics_; }
-  // Whether no object is being reconciled, or queued, or waiting to be requeued.
+  // Whether no object is being reconciled, or queued, or waiting to be requeued, and no
+  // notification is being delivered.
   bool is_idle() const;
 
  private:
@@ -85,6 +88,7 @@ class Engine {
   Cache cache_;
   PollRate poll_rate_;
   EvidencePoller poller_;
+  Notifier notifier_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<ReconcilerContext> context_;
   std::map<ObjectId, Entry> entries_;

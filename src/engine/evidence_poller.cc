@@ -15,7 +15,9 @@ constexpr Duration kDeniedPause = 5min;
 // An answer outlasts this many failures, so that a hiccup does not change a job's message.
 constexpr int64_t kMostFailures = 3;
 
-bool IsForRay(Topic topic) { return topic == Topic::kRayDemands || topic == Topic::kRayNodes; }
+bool IsForRay(Topic topic) {
+  return topic == Topic::kRayDemands || topic == Topic::kRayNodes || topic == Topic::kRayDrivers;
+}
 
 // The least time between two lookups.
 Duration ShortestPause(Topic topic) {

@@ -51,6 +51,7 @@ Task<std::optional<Time>> Reconciler::Reconcile() {
     CO_TRY_ASSIGN(const Object stored, co_await WriteMetadataAndStatus(self, plan));
     // A goal may follow from the status, so it is pursued only once that has been stored.
     WatchServe(self, std::move(plan.serve));
+    context_.notifier.Request({kind_, key_}, std::move(plan.notification));
     if (controller_.has_seen_driver == nullptr) co_return {};
     previous_ = stored.version() == self.version() ? self : controller_.trim(stored);
     if (context_.recorder == nullptr) co_return {};
@@ -148,6 +149,7 @@ World Reconciler::BuildWorld(const Object& self) const {
   world.previous = previous_;
   world.answers = [this](const Question& question) { return context_.poller.Find(question); };
   world.failure = watcher_ && watcher_->failure() ? watcher_->failure() : failure_;
+  world.notified = context_.notifier.DeliveredId({kind_, key_});
   if (watcher_) world.driver = watcher_->report();
   world.serve_report = [this](const std::string& cluster) {
     const auto found = serve_watchers_.find(cluster);

@@ -12,6 +12,7 @@
 #include "engine/cache.h"
 #include "engine/driver_watcher.h"
 #include "engine/evidence_poller.h"
+#include "engine/notifier.h"
 #include "engine/recorder.h"
 #include "engine/serve_watcher.h"
 #include "store/backend.h"
@@ -24,6 +25,7 @@ struct ReconcilerContext {
   Backend& backend;
   Cache& cache;
   EvidencePoller& poller;
+  Notifier& notifier;
   PollRate& poll_rate;
   const Settings& settings;
   ArchiveThread* archive;  // The archive and the recorder are null where no history is kept.
@@ -44,7 +46,10 @@ class Reconciler {
         uid_(object.uid()) {}
   Reconciler(const Reconciler&) = delete;
   Reconciler& operator=(const Reconciler&) = delete;
-  ~Reconciler() { context_.poller.Ask({kind_, key_}, {}); }
+  ~Reconciler() {
+    context_.poller.Ask({kind_, key_}, {});
+    context_.notifier.Request({kind_, key_}, std::nullopt);
+  }
 
   const std::string& uid() const { return uid_; }
   // Whether the last call of Reconcile left a read or a write to be tried again.

@@ -123,6 +123,48 @@ TEST_F(HistoryTest, ANameCannotLeaveTheFolder) {
   EXPECT_EQ(history_->logs().Read({"ns", "a", 1}, 8, 10), "xx");
 }
 
+TEST_F(HistoryTest, ARunKeepsItsNumberWhenEarlierOnesArePruned) {
+  history_->Retain({.age = 1h});
+  Record("a-old", 1, true);
+  loop_.Run(loop_.Sleep(2h));
+  Record("a-retried", 1, true);
+  Record("a-retried", 2, true);
+  history_->Prune(0s);
+  Record("a-new", 1, false);
+
+  RecordFile& records = *history_->records().value();
+  EXPECT_TRUE(records.AttemptsOf({"ns", "a"}, "1").value().empty());
+  EXPECT_EQ(records.AttemptsOf({"ns", "a"}, "2").value().size(), 2U);
+  EXPECT_EQ(records.RunNumberOf("ns", "a-new").value(), 3);
+  EXPECT_EQ(records.RunNumberOf("elsewhere", "a-new").value(), std::nullopt);
+}
+
+TEST_F(HistoryTest, TheRunsInVersion1AreNumberedInTheirOrder) {
+  history_.reset();
+  ASSERT_TRUE(RemoveTree(folder_.path() / "history.db"));
+  {
+    constexpr std::array<std::string_view, 1> kVersion1 = {R"(CREATE TABLE attempts (
+        id INTEGER PRIMARY KEY, namespace TEXT NOT NULL, name TEXT NOT NULL, uid TEXT NOT NULL,
+        attempt INTEGER NOT NULL, is_last INTEGER NOT NULL, ended_ms INTEGER,
+        bytes INTEGER NOT NULL, record TEXT NOT NULL, UNIQUE (uid, attempt));
+      INSERT INTO attempts VALUES
+        (1, 'ns', 'a', 'z-first', 1, 0, 1, 0, '{"version":1,"attempt":1}'),
+        (2, 'ns', '', 'only-a-log', 1, 0, 1, 0, ''),
+        (3, 'other', 'a', 'elsewhere', 1, 1, 1, 0, '{"version":1,"attempt":1}'),
+        (4, 'ns', 'a', 'z-first', 2, 1, 1, 0, '{"version":1,"attempt":2}'),
+        (5, 'ns', 'a', 'b-second', 1, 1, 1, 0, '{"version":1,"attempt":1}'))"};
+    ASSERT_TRUE(Database::Open(folder_.path() / "history.db", kVersion1));
+  }
+  Open();
+  Record("a-third", 1, true);
+
+  RecordFile& records = *history_->records().value();
+  EXPECT_EQ(records.AttemptsOf({"ns", "a"}, "1").value().size(), 2U);
+  EXPECT_EQ(records.RunNumberOf("", "b-second").value(), 2);
+  EXPECT_EQ(records.RunNumberOf("", "a-third").value(), 3);
+  EXPECT_EQ(records.RunNumberOf("", "elsewhere").value(), 1);
+}
+
 }  // namespace
 
 }  // namespace heliostat

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "api/labels.h"
 #include "base/json/text.h"
 
 namespace heliostat {
@@ -16,12 +17,20 @@ constexpr auto kMigrations = std::to_array<std::string_view>({
        CREATE INDEX by_name ON attempts (namespace, name, id);
        CREATE INDEX jobs ON attempts (namespace, id) WHERE is_last;
        CREATE INDEX by_end ON attempts (ended_ms, bytes))",
+    R"(CREATE TABLE runs (
+         uid TEXT PRIMARY KEY, namespace TEXT NOT NULL, name TEXT NOT NULL, number INTEGER NOT NULL,
+         UNIQUE (namespace, name, number)) WITHOUT ROWID;
+       INSERT INTO runs
+         SELECT uid, namespace, name, ROW_NUMBER() OVER (PARTITION BY namespace, name ORDER BY MIN(id))
+         FROM attempts WHERE name != '' GROUP BY uid)",
 });
 
 int64_t Number(const std::string& column) { return ParseInt(column).value_or(0); }
 
-AttemptRecord ReadRecord(const std::string& text) {
-  const Json stored = ParseJson(text).value_or(Json());
+// `run` is the job's number among the jobs that have had its name.
+AttemptRecord ReadRecord(const std::string& text, const std::string& run = "") {
+  Json stored = ParseJson(text).value_or(Json());
+  if (!run.empty()) At(stored, {"job", "metadata", "annotations", annotation::kRun}) = run;
   return AttemptRecord::FromJson(stored);
 }
 
@@ -48,6 +57,10 @@ Result<> RecordFile::Put(const AttemptRecord& record, int64_t log_bytes) {
       database_.Run("UPDATE attempts SET is_last = 0 WHERE uid = ?1 AND is_last AND attempt < "
                     "(SELECT MAX(attempt) FROM attempts WHERE uid = ?1)",
                     {uid}));
+  TRY(database_.Run(
+      "INSERT OR IGNORE INTO runs SELECT ?1, ?2, ?3, COALESCE(MAX(number), 0) + 1 FROM runs "
+      "WHERE namespace = ?2 AND name = ?3",
+      {uid, record.job.ns(), record.job.name()}));
   return {};
 }
 
@@ -63,6 +76,9 @@ Result<> RecordFile::Close(const AttemptId& attempt, Time end, int64_t log_bytes
 Result<> RecordFile::Erase(const AttemptId& attempt) {
   TRY(database_.Run("DELETE FROM attempts WHERE uid = ? AND attempt = ?",
                     {attempt.job_uid, attempt.number}));
+  TRY(database_.Run(
+      "DELETE FROM runs WHERE uid = ?1 AND NOT EXISTS (SELECT 1 FROM attempts WHERE uid = ?1)",
+      {attempt.job_uid}));
   return {};
 }
 
@@ -75,35 +91,44 @@ Result<std::optional<AttemptRecord>> RecordFile::Find(const AttemptId& attempt) 
   return ReadRecord(rows[0][0]);
 }
 
-Result<std::vector<AttemptRecord>> RecordFile::AttemptsOf(const Key& job, std::string uid) {
-  if (uid.empty()) {
-    TRY_ASSIGN(
-        const auto last,
-        database_.Run(
-            "SELECT uid FROM attempts WHERE namespace = ? AND name = ? ORDER BY id DESC LIMIT 1",
-            {job.ns, job.name}));
-    if (!last.empty()) uid = last[0][0];
-  }
-  // The plus signs keep SQLite from using the index by name, which has every job with that name.
-  TRY_ASSIGN(const auto rows, database_.Run("SELECT record FROM attempts WHERE uid = ? AND "
-                                            "+namespace = ? AND +name = ? ORDER BY attempt",
-                                            {uid, job.ns, job.name}));
+Result<std::vector<AttemptRecord>> RecordFile::AttemptsOf(const Key& job, const std::string& run) {
+  const std::optional<int64_t> number = ParseInt(run);
+  const char* condition = run.empty() ? "?3 = ''" : (number ? "number = ?3" : "uid = ?3");
+  // The plus sign keeps SQLite from using the index by name, which has every job with that name.
+  const std::string find = Format(
+      "SELECT uid, number FROM runs WHERE {}namespace = ?1 AND name = ?2 AND {} ORDER BY number "
+      "DESC LIMIT 1",
+      run.empty() || number ? "" : "+", condition);
+  TRY_ASSIGN(const auto found, database_.Run(find, {job.ns, job.name, run}));
   std::vector<AttemptRecord> records;
-  for (const Strings& row : rows) records.push_back(ReadRecord(row[0]));
+  if (found.empty()) return records;
+  TRY_ASSIGN(
+      const auto rows,
+      database_.Run("SELECT record FROM attempts WHERE uid = ? AND name != '' ORDER BY attempt",
+                    {found[0][0]}));
+  for (const Strings& row : rows) records.push_back(ReadRecord(row[0], found[0][1]));
   return records;
+}
+
+Result<std::optional<int64_t>> RecordFile::RunNumberOf(const std::string& ns,
+                                                       const std::string& uid) {
+  TRY_ASSIGN(
+      const auto rows,
+      database_.Run("SELECT number FROM runs WHERE uid = ?1 AND ?2 IN ('', namespace)", {uid, ns}));
+  return rows.empty() ? std::nullopt : ParseInt(rows[0][0]);
 }
 
 Result<> RecordFile::VisitJobs(const std::string& ns, int64_t from,
                                const std::function<bool(int64_t, Object)>& visit) {
   const std::string page = Format(
-      "SELECT id, record FROM attempts WHERE is_last AND id <= ? AND {} = ? ORDER BY id DESC LIMIT "
-      "128",
+      "SELECT id, record, (SELECT number FROM runs WHERE runs.uid = attempts.uid) FROM attempts "
+      "WHERE is_last AND id <= ? AND {} = ? ORDER BY id DESC LIMIT 128",
       ns.empty() ? "''" : "namespace");
   while (true) {
     TRY_ASSIGN(const auto rows, database_.Run(page, {from, ns}));
     if (rows.empty()) return {};
     for (const Strings& row : rows) {
-      if (!visit(Number(row[0]), ReadRecord(row[1]).job)) return {};
+      if (!visit(Number(row[0]), ReadRecord(row[1], row[2]).job)) return {};
       from = Number(row[0]) - 1;
     }
   }

@@ -32,8 +32,15 @@ class RecordFile {
   Result<> Erase(const AttemptId& attempt);
 
   Result<std::optional<AttemptRecord>> Find(const AttemptId& attempt);
-  // Returns the attempts in order. An empty `uid` stands for the last job that had the name.
-  Result<std::vector<AttemptRecord>> AttemptsOf(const Key& job, std::string uid);
+  // The jobs that have had one name are its runs, and are numbered from 1. AttemptsOf and VisitJobs
+  // give each job its number in the annotation heliostat/run.
+
+  // Returns the attempts in order. `run` is a number or a uid, or is empty for the last run.
+  Result<std::vector<AttemptRecord>> AttemptsOf(const Key& job, const std::string& run);
+
+  // An empty `ns` stands for all namespaces.
+  Result<std::optional<int64_t>> RunNumberOf(const std::string& ns, const std::string& uid);
+
   // Visits each job as it was in its last attempt, from position `from` back to the oldest, until
   // `visit` returns false. A job's position changes only when the job begins another attempt. An
   // empty `ns` stands for all namespaces.

@@ -71,7 +71,9 @@ Controller ClusterController() {
                OfSomeClusters(Kind::kNetworkPolicy, Needs(&Capabilities::external_network)),
                OfSomeClusters(Kind::kPersistentVolumeClaim, Needs(&Capabilities::external_network)),
                OfSomeClusters(Kind::kOpenShiftRoute, Needs(&Capabilities::routes))},
-      .watches = {LimitRanges(), RuntimeClasses()}};
+      .watches = {LimitRanges(),
+                  RuntimeClasses(),
+                  {.kind = Kind::kRayJob, .index_label = kBySelectedCluster, .is_listed = true}}};
   for (const BatchScheduler& scheduler : BatchSchedulers()) {
     const auto is_chosen = [&scheduler](const Settings& settings) {
       return settings.batch_scheduler == scheduler.name;
@@ -89,7 +91,11 @@ Controller JobController() {
           .owns = {{Kind::kRayCluster, "", kByName, /*is_required=*/true},
                    Services(label::kNodeType),
                    BatchJobs()},
-          .watches = {RayPods(), LimitRanges()},
+          .watches = {RayPods(),
+                      LimitRanges(),
+                      {.kind = Kind::kRayCluster,
+                       .index_label = label::kClusterHash,
+                       .is_listed = true}},
           .index_values =
               [](const Object& job) { return Strings{job["status"]["rayClusterName"].Text()}; },
           .shipments =
@@ -144,6 +150,13 @@ Controller ServiceController() {
 }
 
 }  // namespace
+
+std::string IndexedValue(const Object& object, std::string_view index_label) {
+  if (index_label == kByName) return object.name();
+  if (index_label == kBySelectedCluster)
+    return object["spec"]["clusterSelector"][label::kCluster].Text();
+  return object.Label(index_label);
+}
 
 std::span<const Controller> Controllers() {
   static const std::array kControllers = {ClusterController(), JobController(), CronJobController(),

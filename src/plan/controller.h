@@ -11,6 +11,11 @@ namespace heliostat {
 
 // As an index_label, this stands for the object's name.
 inline constexpr std::string_view kByName = "metadata.name";
+// As an index_label, this stands for the cluster that a RayJob selects.
+inline constexpr std::string_view kBySelectedCluster = "spec.clusterSelector";
+
+// Returns the object's value for an index_label.
+std::string IndexedValue(const Object& object, std::string_view index_label);
 
 // Objects that the cache holds for a controller's plans.
 struct Watch {

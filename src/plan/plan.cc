@@ -65,4 +65,12 @@ void Plan::RemoveFinalizer(const Object& self, std::string_view finalizer) {
 
 void Plan::RequeueAt(Time time) { requeue_at = std::min(time, requeue_at.value_or(time)); }
 
+void Plan::Notify(const World& world, Notification message) {
+  if (world.notified == message.id) {
+    Annotate(world.self, annotation::kNotified, message.id);
+  } else if (world.self.Annotation(annotation::kNotified) != message.id) {
+    notification = std::move(message);
+  }
+}
+
 }  // namespace heliostat

@@ -10,6 +10,7 @@
 #include "api/core/object.h"
 #include "api/diagnosis.h"
 #include "api/labels.h"
+#include "api/notification.h"
 #include "base/error.h"
 #include "plan/diagnosis/question.h"
 #include "plan/job/driver.h"
@@ -19,7 +20,7 @@ namespace heliostat {
 
 enum class Verb : uint8_t { kCreate, kDelete, kPatch, kSubmit, kStop };
 
-enum class SecretContent : uint8_t { kNone, kToken, kAuthority, kClientCertificate };
+enum class SecretContent : uint8_t { kNone, kToken, kAuthority, kClientCertificate, kCopy };
 
 struct Action {
   static Action Create(Kind kind, Json object, std::string subject, std::string reason);
@@ -40,7 +41,7 @@ struct Action {
   Json updates;
   // For the creation of a Secret: what the engine generates for it, since plans are not random.
   SecretContent content = SecretContent::kNone;
-  std::string authority;  // For kClientCertificate, this names the Secret of the signing CA.
+  std::string source;  // Names the Secret of the signing CA, or the Secret to copy.
   // For the creation of a host of a multi-host replica: the replica's name. The engine creates one
   // replica at a time, so that a refusal leaves at most one of them partial.
   std::string replica;
@@ -80,6 +81,7 @@ struct World {
   // Returns null until the cluster's head has been asked. Is unset where Ray is never asked.
   std::function<const ServeReport*(const std::string& cluster)> serve_report;
   std::optional<ActionFailure> failure;
+  std::string notified;  // The id of the last plan's notification, once that has been delivered.
   Time now;
 };
 
@@ -94,6 +96,8 @@ struct Plan {
   void AddFinalizer(const Object& self, std::string_view finalizer);
   void RemoveFinalizer(const Object& self, std::string_view finalizer);
   void RequeueAt(Time time);
+  // Asks for `message` to be sent, until an annotation of `world.self` records its delivery.
+  void Notify(const World& world, Notification message);
 
   Json metadata;  // A merge patch for the planned object's own metadata, or null.
   Json status;    // Its whole new status, or null to leave it.
@@ -102,6 +106,7 @@ struct Plan {
   std::vector<Question> questions;      // What to look up, for a better diagnosis.
   std::optional<DriverAddress> follow;  // The driver that the engine is to watch.
   std::vector<ServeGoal> serve;         // The clusters whose Serve it is to configure and watch.
+  std::optional<Notification> notification;
   std::vector<Action> actions;
   std::optional<Time> requeue_at;  // When to plan again, even if nothing changes.
 };

@@ -64,6 +64,10 @@ struct Settings {
   // Whether that timeout also fails a job whose head still runs, as it does under KubeRay.
   bool timeout_fails_live_head = false;
   Seconds submitter_grace = 300s;
+
+  // Is set if anyone receives notifications: how long a job must be stuck, or a service down,
+  // first.
+  std::optional<Duration> notification_delay;
 };
 
 }  // namespace heliostat

@@ -200,7 +200,7 @@ std::string Story::Step(Kind kind, const Object& self) {
   const auto list = [this](Kind wanted, std::string_view label, const std::string& value) {
     Objects found = wanted == Kind::kLimitRange ? limit_ranges_ : Objects();
     for (const auto& [key, object] : objects_) {
-      if (key.first == wanted && object.Label(label) == value) found.push_back(object);
+      if (key.first == wanted && IndexedValue(object, label) == value) found.push_back(object);
     }
     return found;
   };
@@ -216,6 +216,7 @@ std::string Story::Step(Kind kind, const Object& self) {
             return serve_reports_.contains(cluster) ? &serve_reports_.at(cluster) : nullptr;
           },
       .failure = failure_,
+      .notified = notified_,
       .now = now_};
   plan_ = std::ranges::find(Controllers(), kind, &Controller::kind)->plan(world, settings_);
   if (!plan_.metadata.is_null()) Patch(kind, self.name(), JsonObject{{"metadata", plan_.metadata}});

@@ -98,6 +98,7 @@ class Story : public testing::Test {
   std::map<std::string, ServeReport> serve_reports_;  // By cluster.
   std::map<Topic, Json> answers_;                     // A lookup of any other topic fails.
   std::optional<ActionFailure> failure_;
+  std::string notified_;
   Objects limit_ranges_;
   Object previous_;  // Becomes World::previous, which is empty after a restart.
   Plan plan_;        // The last plan that was made.

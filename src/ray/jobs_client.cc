@@ -146,6 +146,17 @@ Async<Json> JobsClient::DescribeAll() {
   co_return ParseJson(response.body);
 }
 
+Async<Json> JobsClient::SummarizeDrivers() {
+  CO_TRY_ASSIGN(const Json jobs, co_await DescribeAll());
+  int64_t running = 0;
+  Time last_end;
+  for (const JsonView job : JsonView(jobs).Items()) {
+    running += RayJobInfo{.status = job["status"].Text()}.has_ended() ? 0 : 1;
+    last_end = std::max(last_end, ReadTime(job["end_time"]).value_or(Time()));
+  }
+  co_return JsonObject{{"running", running}, {"lastEnd", FormatTime(last_end)}};
+}
+
 Async<> JobsClient::Delete(std::string job_id) {
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await Ask("DELETE", JobPath(job_id), "", kAnswerLimit));

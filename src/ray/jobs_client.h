@@ -53,6 +53,9 @@ class JobsClient {
   // These return Ray's raw JSON for one job (null if it does not exist), or for all jobs.
   Async<Json> Describe(std::string job_id);
   Async<Json> DescribeAll();
+
+  // Returns {running: count, lastEnd: time} for all drivers, those of Ray Client included.
+  Async<Json> SummarizeDrivers();
   // Deletes Ray's record of a job that has ended.
   Async<> Delete(std::string job_id);
   // Asks Ray to stop the job, and returns whether it was running. Does not wait for it to exit.

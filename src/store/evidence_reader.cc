@@ -85,6 +85,7 @@ Async<Json> EvidenceReader::LookUp(const Question& question) {
     case Topic::kSubmitterPods:
       co_return co_await FindSubmitterPods(backend_.store(), question.about, question.part);
     case Topic::kRayDemands:
+    case Topic::kRayDrivers:
     case Topic::kRayNodes: co_return co_await AskRay(question);
     case Topic::kLog: break;
   }
@@ -106,6 +107,7 @@ Async<Json> EvidenceReader::AskRay(const Question& question) {
       CO_TRY(
           co_await UseRayToken(backend_.store(), {question.about.ns, ray.token_secret}, *client_));
   }
+  if (question.topic == Topic::kRayDrivers) co_return co_await client_->SummarizeDrivers();
   co_return co_await (question.topic == Topic::kRayDemands ? client_->PendingDemands()
                                                            : client_->NodeResources());
 }

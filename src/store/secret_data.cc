@@ -13,7 +13,8 @@ Async<Json> GenerateSecretData(ObjectStore& store, const Action& creation) {
     co_return TlsSecretData(authority, authority.certificate);
   }
   CO_TRY_ASSIGN(const Object secret,
-                co_await store.Get(Kind::kSecret, {KeyOf(creation.body).ns, creation.authority}));
+                co_await store.Get(Kind::kSecret, {KeyOf(creation.body).ns, creation.source}));
+  if (creation.content == SecretContent::kCopy) co_return secret["data"].json();
   const TlsIdentity authority = IdentityIn(secret);
   CO_TRY_ASSIGN(const TlsIdentity client, MakeClientIdentity(authority));
   co_return TlsSecretData(client, authority.certificate);

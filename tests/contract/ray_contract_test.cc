@@ -15,7 +15,6 @@ namespace {
 class ModelDashboard : public Http {
  public:
   explicit ModelDashboard(sim::Stage& stage) : ray_(stage) {
-    ray_.on_start = [](const sim::Driver&) {};
     ray_.Boot(Object(NewObject(Kind::kPod, {.name = "head"})));
   }
 
@@ -92,6 +91,21 @@ TEST_F(RayContract, AFailureComesWithItsExitCodeAndStays) {
   EXPECT_EQ(AwaitEnd().exit_code, 1);
   ASSERT_TRUE(loop_->Run(ray_->Stop(id_)));
   EXPECT_EQ(Find()->status, "FAILED");
+}
+
+TEST_F(RayContract, ADriverCountsAsRunningUntilItHasEnded) {
+  const auto running = [this] {
+    return JsonView(loop_->Run(ray_->SummarizeDrivers()).value())["running"].Int().value();
+  };
+  ASSERT_TRUE(Submit(600s, 0));
+  const int64_t with_ours = running();
+
+  ASSERT_TRUE(loop_->Run(ray_->Stop(id_)));
+  const Time ended = AwaitEnd().end_time.value();
+
+  EXPECT_EQ(running(), with_ours - 1);
+  const Json summary = loop_->Run(ray_->SummarizeDrivers()).value();
+  EXPECT_GT(JsonView(summary)["lastEnd"].Timestamp(), ended - 1s);
 }
 
 TEST_F(RayContract, AStoppedJobEndsWithoutAnExitCode) {

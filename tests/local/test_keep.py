@@ -1,5 +1,6 @@
 """`run --keep`, and the runs that come after it."""
 
+import json
 import re
 
 import pytest
@@ -84,10 +85,12 @@ def test_a_job_whose_cluster_has_passed_on_leaves_it_alone(cli):
 
 
 def test_another_shape_gets_another_cluster(cli):
-    def reuses(objects, *flags):
-        result = cli.run(objects, "--detach", *flags)
-        cli("delete", "job", result.stdout.strip())
-        return "reusing cluster" in result.stderr
+    def try_run(objects, *flags):
+        """Returns what `run` said, and whether the job got the kept cluster."""
+        said = cli.run(objects, "--detach", *flags).stderr
+        name = eventually(lambda: cli.status("job", "next").get("rayClusterName"))
+        cli("delete", "job", "next")
+        return said, name.startswith("kept-")
 
     def shaped(name, word="red", **container):
         container["envFrom"] = [{"configMapRef": {"name": "words", "optional": True}}]
@@ -96,10 +99,22 @@ def test_another_shape_gets_another_cluster(cli):
 
     cli.run(shaped("kept"), "--keep", code=3)
 
-    assert not reuses(shaped("next", word="blue"))
-    assert not reuses(shaped("next", workingDir="/"))
-    assert not reuses(shaped("next"), "--env", "COLOUR=blue")
-    assert reuses(shaped("next"))
+    for objects, flags, difference in (
+        (shaped("next", word="blue"), [], "ConfigMap words"),
+        (shaped("next", workingDir="/"), [], "rayClusterSpec.headGroupSpec"),
+        (shaped("next"), ["--env", "COLOUR=blue"], "--env"),
+    ):
+        said, reuses = try_run(objects, *flags)
+        assert not reuses
+        assert f"this job starts another, since they differ in: {difference}\n" in said
+
+    # JSON keeps the order of the keys, which must make no difference.
+    reordered = json.loads(
+        json.dumps(shaped("next")), object_pairs_hook=lambda pairs: dict(pairs[::-1])
+    )
+    said, reuses = try_run("\n".join(map(json.dumps, reordered)))
+    assert reuses
+    assert "reusing cluster kept-" in said
     eventually(lambda: cli.get("clusters") == [])
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from serve_load import APPLICATION, answer, steady_load
 from support.cli import await_text, eventually, finish
+from support.fault_proxy import serving
+from support.inbox import Inbox
 from support.manifests import is_ready
 from support.services import (
     CODE,
@@ -27,10 +29,6 @@ def start(cli, manifest):
     """The service's address, once it serves."""
     cli.apply([CODE, manifest])
     return cli("wait", NAME).stdout.strip()
-
-
-def kill_the_operator(cli):
-    os.kill(cli.service_pid(), signal.SIGKILL)
 
 
 def answer_as(cli, url):
@@ -94,9 +92,9 @@ def test_an_upgrade_loses_no_request_though_the_operator_is_killed(cli, slow_sec
     with steady_load(url, slow_seconds) as tally:
         cli.apply(service("2", worker_count=worker_count))
         eventually(lambda: (why(cli)["pending"] or {}).get("applicationStatuses"))
-        kill_the_operator(cli)
+        cli.kill_service()
         assert cli("wait", NAME).stdout.strip() == url
-        kill_the_operator(cli)
+        cli.kill_service()
         assert await_only_cluster(cli) != old
     assert tally.failures == []
     assert (tally.answers[0], tally.answers[-1]) == ("1", "2")
@@ -191,3 +189,22 @@ def test_a_rolling_update_moves_capacity_in_steps_behind_one_address(cli):
     assert tally.failures == []
     assert [step for step in steps if step[1]] == [(100, 50), (50, 50), (50, 100)]
     assert tally.answers[-1] == "2"
+
+
+@SLOW
+def test_an_outage_and_its_end_are_notified_of(cli):
+    with serving(Inbox()) as inbox:
+        receivers = [{"webhook": f"http://{inbox.address}"}]
+        cli.configure(notifications={"delay": "100ms", "receivers": receivers})
+        start(cli, service("1"))
+        assert inbox.messages == []
+
+        cli("delete", "pods", "--all")
+
+        assert "has stopped serving.\nCause: " in inbox.await_message(NAME, "ServiceDown")["text"]
+        inbox.await_message(NAME, "ServiceRecovered")
+        cli("suspend", NAME)
+        assert [message["event"] for message in inbox.messages] == [
+            "ServiceDown",
+            "ServiceRecovered",
+        ]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 
 import pytest
 import yaml
@@ -32,7 +31,7 @@ def test_a_schedule_keeps_its_code_and_its_secrets_through_restarts(cli):
     (cli.folder / "project/word").write_text("edited")
     eventually(lambda: complete_jobs(cli))
 
-    os.kill(cli.service_pid(), signal.SIGKILL)
+    cli.kill_service()
     cli("suspend", "often")
     assert "is suspended" in cli("why", "often").stdout
     # An idle service removes the secret values of ended jobs, and then code past its retention.

@@ -32,7 +32,7 @@ def test_a_job_outlives_ten_kills_of_the_service(cli):
             eventually((cli.folder / "starts").exists)
         time.sleep(random.uniform(0, 0.5))
         cli("get", "jobs")
-        os.kill(cli.service_pid(), signal.SIGKILL)
+        cli.kill_service()
     (cli.folder / "go").touch()
 
     cli("wait", "sturdy")

@@ -98,7 +98,8 @@ void JudgeOwners(Stage& stage) {
 void JudgeRest(Stage& stage, const Referee& referee) {
   for (const auto& [key, job] : stage.store.All(Kind::kRayJob)) JudgeJob(stage, job);
   for (const auto& [key, cluster] : stage.store.All(Kind::kRayCluster)) {
-    JudgeCluster(stage, referee, cluster);
+    if (cluster.Annotation(annotation::kIdleSuspended).empty())
+      JudgeCluster(stage, referee, cluster);
   }
   JudgeOwners(stage);
 }

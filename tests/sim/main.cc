@@ -18,8 +18,9 @@ constexpr std::string_view kUsage = R"(usage: simulate COMMAND...
   crons FIRST-LAST  run these random scenarios of a RayCronJob
   services FIRST-LAST
                     run these random scenarios of a RayService
-  replay RUN        print the trace of a seed, cron-SEED, service-SEED, a SCENARIO, or a
-                    SCENARIO/WRITE/FAULT
+  queues FIRST-LAST run these random scenarios of a cluster with a queue
+  replay RUN        print the trace of a seed, cron-SEED, service-SEED, queue-SEED, a SCENARIO,
+                    or a SCENARIO/WRITE/FAULT
 )";
 
 void Print(std::string_view text) {
@@ -31,6 +32,7 @@ std::optional<Scenario> FindScenario(std::string_view run) {
   if (const std::optional<int64_t> seed = ParseInt(run)) return RandomScenario(*seed);
   if (const auto seed = ParseInt(Cut(run, "cron-").after)) return RandomSchedule(*seed);
   if (const auto seed = ParseInt(Cut(run, "service-").after)) return RandomService(*seed);
+  if (const auto seed = ParseInt(Cut(run, "queue-").after)) return RandomQueue(*seed);
   const Strings parts = Split(run, '/');
   for (Scenario& scenario : CleanScenarios()) {
     if (parts.empty() || scenario.name != parts[0]) continue;
@@ -133,6 +135,7 @@ int Main(const Strings& words) {
           ((command == "seeds" && campaign.RunSeeds(words[at], "", RandomScenario)) ||
            (command == "crons" && campaign.RunSeeds(words[at], "cron-", RandomSchedule)) ||
            (command == "services" && campaign.RunSeeds(words[at], "service-", RandomService)) ||
+           (command == "queues" && campaign.RunSeeds(words[at], "queue-", RandomQueue)) ||
            (command == "replay" && campaign.Replay(words[at])));
     }
   }

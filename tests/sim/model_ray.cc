@@ -9,14 +9,14 @@ namespace {
 
 HttpResponse Ok(const JsonObject& body) { return {.body = WriteJson(body)}; }
 
-HttpResponse Describe(const Driver& driver) {
+JsonObject Describe(const Driver& driver) {
   JsonObject info{{"status", driver.status},
                   {"message", "Ray says " + driver.status},
                   {"start_time", driver.start_time.time_since_epoch().count()}};
   if (driver.end_time) info["end_time"] = driver.end_time->time_since_epoch().count();
   if (driver.status == driver::kSucceeded) info["driver_exit_code"] = 0;
   if (driver.status == driver::kFailed) info["driver_exit_code"] = 1;
-  return Ok(info);
+  return info;
 }
 
 }  // namespace
@@ -61,6 +61,13 @@ HttpResponse ModelRay::Answer(const std::shared_ptr<Session>& session, const Htt
   if (request.target == "/api/version") {
     return Ok({{"ray_version", "2.54.0"}, {"session_name", session->name}});
   }
+  if (request.target == "/api/jobs/" && request.method == "GET") {
+    JsonArray all;
+    for (const Driver& driver : drivers_) {
+      if (driver.session == session) all.push_back(Describe(driver));
+    }
+    return {.body = WriteJson(all)};
+  }
   if (request.target == "/api/jobs/") {
     const Json body = ParseJson(request.body).value();
     const std::string id = JsonView(body)["submission_id"].Text();
@@ -76,7 +83,7 @@ HttpResponse ModelRay::Answer(const std::shared_ptr<Session>& session, const Htt
   Driver* driver = Find(*session, path.before);
   if (driver == nullptr)
     return {.status = 404, .body = Format("Job {} does not exist", path.before)};
-  return path.after == "stop" ? Stop(*driver) : Describe(*driver);
+  return path.after == "stop" ? Stop(*driver) : Ok(Describe(*driver));
 }
 
 bool ModelRay::Submit(const std::shared_ptr<Session>& session, const std::string& id,
@@ -88,7 +95,7 @@ bool ModelRay::Submit(const std::shared_ptr<Session>& session, const std::string
   drivers_.push_back(
       {.session = session, .id = id, .entrypoint = entrypoint, .start_time = stage_.now()});
   EndAfter(script.length, drivers_.back(), fails ? driver::kFailed : driver::kSucceeded);
-  on_start(drivers_.back());
+  for (const auto& observer : on_start) observer(drivers_.back());
   changed_.Notify();
   return true;
 }

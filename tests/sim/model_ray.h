@@ -55,7 +55,7 @@ class ModelRay {
   const std::list<Driver>& drivers() const { return drivers_; }
   Signal& changed() { return changed_; }
 
-  std::function<void(const Driver&)> on_start;
+  std::vector<std::function<void(const Driver&)>> on_start;
   Time hung_until;
 
  private:

@@ -11,6 +11,10 @@ bool OthersSubmit(const Object& job) {
          job["spec"]["submissionMode"].Text() == "InteractiveMode";
 }
 
+bool RetriesInPlace(JsonView job) {
+  return job["metadata"]["annotations"][annotation::kRetryOnSameCluster].exists();
+}
+
 // The jobs of a RayCronJob share an entrypoint, and only its policy keeps them apart.
 bool MayOverlap(JsonView cron_job) {
   return cron_job.exists() &&
@@ -28,7 +32,7 @@ bool ScheduleMayDelete(JsonView cron_job, const Object& job) {
 }  // namespace
 
 Referee::Referee(Stage& stage, ModelRay& ray) : stage_(stage), ray_(ray), replicas_(stage) {
-  ray.on_start = [this](const Driver& driver) { JudgeDriver(driver); };
+  ray.on_start.emplace_back([this](const Driver& driver) { JudgeDriver(driver); });
   stage.Observe([this](Kind kind, const Change& change) {
     const Object& object = change.object;
     if (kind == Kind::kRayJob) JudgeJob(object);
@@ -51,8 +55,11 @@ void Referee::JudgeDriver(const Driver& driver) {
   };
   for (const Driver& other : ray_.drivers()) {
     if (&other == &driver || other.entrypoint != driver.entrypoint) continue;
-    // Each attempt of a job has a cluster name of its own.
-    if (other.session->cluster == driver.session->cluster) {
+    // Each attempt of a job has a cluster name of its own, or else an id of its own.
+    const bool retries_in_place =
+        RetriesInPlace(stage_.scenario.job) || RetriesInPlace(stage_.scenario.queued_job);
+    if (other.session->cluster == driver.session->cluster &&
+        (!retries_in_place || other.id == driver.id)) {
       stage_.Violate("one-driver", "a second driver started in {}", driver.session->cluster);
     } else if (other.is_running() && !MayOverlap(stage_.scenario.cron_job) &&
                !(is_contested(driver) && is_contested(other))) {
@@ -170,7 +177,8 @@ bool Referee::HasCauseToFail(const Object& job, const JobStatus& status) const {
 const Driver* Referee::DriverOf(const Object& job, const JobStatus& status) const {
   for (const Driver& driver : ray_.drivers()) {
     if (driver.session->cluster == status.cluster_name &&
-        driver.entrypoint == job["spec"]["entrypoint"].Text()) {
+        driver.entrypoint == job["spec"]["entrypoint"].Text() &&
+        (!RetriesInPlace(job.view()) || driver.id == status.job_id)) {
       return &driver;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/core/conditions.h"
 #include "api/core/pod.h"
 #include "api/labels.h"
 
@@ -38,6 +39,11 @@ void ReplicaLedger::OnCluster(const Object& cluster) {
   group.hosts = spec["numOfHosts"].Int().value();
   group.autoscaling = cluster["spec"]["enableInTreeAutoscaling"].IsTrue();
   if (cluster.metadata()["generation"].Int() > 1) group.last_wanted_at[group.wanted] = stage_.now();
+  // A suspension that has begun runs to its end, and takes every pod.
+  if (!cluster.Annotation(annotation::kIdleSuspended).empty() ||
+      ConditionHolds(cluster["status"], condition::kSuspending)) {
+    for (auto& [name, replica] : group.replicas) replica.is_named = true;
+  }
   group.wanted = spec["replicas"].Int().value();
   for (const std::string& name : spec["scaleStrategy"]["workersToDelete"].TextItems()) {
     if (const Object pod = stage_.store.Find(Kind::kPod, {cluster.ns(), name})) {

@@ -20,6 +20,7 @@ constexpr std::string_view kOwnSubmitter =
     "submissionMode: K8sJobMode, "
     "submitterPodTemplate: {spec: {containers: [{name: mine, image: i, command: [mine]}]}}";
 constexpr std::string_view kRetry = "backoffLimit: 1";
+constexpr std::string_view kSameCluster = "heliostat/retry-on-same-cluster: 'true'";
 constexpr std::string_view kShutdown = "shutdownAfterJobFinishes: true";
 constexpr std::string_view kByOutcome =
     "deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteCluster}}";
@@ -58,6 +59,17 @@ Json Job(const std::vector<std::string_view>& patches, const ClusterSize& size =
   At(job, {"spec", "rayClusterSpec"}) = ClusterSpecOf(size);
   for (const std::string_view patch : patches) ApplyMergePatch(At(job, {"spec"}), Fields(patch));
   return job;
+}
+
+Json Annotated(Json object, std::string_view annotations) {
+  ApplyMergePatch(At(object, {"metadata", "annotations"}), Fields(annotations));
+  return object;
+}
+
+Json ClusterWithQueue(int64_t limit, int64_t workers = 0) {
+  return Annotated(SharedCluster({.replicas = workers}),
+                   Format("heliostat/max-running-jobs: '{}', heliostat/idle-timeout: {}", limit,
+                          FormatDuration(kIdleTimeout)));
 }
 
 Json CronJob(std::string_view schedule, std::string_view annotations, std::string_view clean_up) {
@@ -167,6 +179,27 @@ std::vector<Scenario> CleanScenarios() {
        .job = Job({kK8sJob, kRetry, kShutdown}),
        .driver = {.failures = 2},
        .ending = "Failed FAILED AppFailed, 2 drivers"},
+      {.name = "retry-in-place",
+       .job = Annotated(Job({kK8sJob, kRetry, kShutdown}), kSameCluster),
+       .driver = {.failures = 1},
+       .ending = second_success},
+      {.name = "queue",
+       .cluster = ClusterWithQueue(1),
+       .queued_job = Job({kHttp, kShared}),
+       .driver = {.length = 6s},
+       .steps = {{kNone, kAddJob}, {kDriverRuns, kAddJob}, {kNone, kAddUrgentJob}},
+       .ending = "jobs [1 3 2] ran, with 1 suspension"},
+      {.name = "wake",
+       .cluster = ClusterWithQueue(1),
+       .queued_job = Job({kHttp, kShared}),
+       .steps = {{kAlmostIdle, kAddJob, 8s}},
+       .ending = "jobs [1] ran, with 2 suspensions"},
+      {.name = "notebook",
+       .cluster = ClusterWithQueue(1),
+       .queued_job = Job({kHttp, kShared}),
+       .driver = kLong,
+       .steps = {{kClusterReady, kStartOwnDriver}},
+       .ending = "jobs [] ran, with 1 suspension"},
       {.name = "evicted-head",
        .job = Job({kHttp, kRetry}),
        .driver = {.length = 2s},
@@ -256,6 +289,10 @@ Scenario RandomScenario(uint64_t seed) {
   const bool is_shared = !has_job || dice.Percent(15);
   if (is_shared) scenario.cluster = SharedCluster(size);
   if (has_job) scenario.job = RandomJob(dice, size, is_shared);
+  if (const JsonView spec = JsonView(scenario.job)["spec"];
+      seed % 3 == 0 && spec["backoffLimit"].exists() && !spec["jobId"].exists() &&
+      spec["submissionMode"].Text() != "SidecarMode")
+    scenario.job = Annotated(scenario.job, kSameCluster);
   scenario.driver = {dice.UpTo(dice.Pick({300ms, 1000ms, 4000ms})), dice.Pick({0, 0, 0, 1, 9})};
   scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
                       .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
@@ -345,6 +382,42 @@ Scenario RandomService(uint64_t seed) {
         dice.Pick({Curse::kQuota, Curse::kNoNodes, Curse::kPodsNeverGo, Curse::kRayUnreachable});
     scenario.steps.insert(scenario.steps.begin() + dice.Below(std::ssize(scenario.steps)),
                           {kNone, kCurse, dice.UpTo(100ms)});
+  }
+  return scenario;
+}
+
+Scenario RandomQueue(uint64_t seed) {
+  Dice dice(seed);
+  Scenario scenario{.name = Format("queue {}", seed), .seed = dice.Next()};
+  const int64_t limit = 1 + dice.Below(3);
+  scenario.cluster = ClusterWithQueue(limit, dice.Below(2));
+  scenario.queued_job = Job({dice.Pick({kHttp, kHttp, kK8sJob}), kShared});
+  if (dice.Percent(30)) {
+    At(scenario.queued_job, {"spec", "backoffLimit"}) = 1;
+    scenario.queued_job = Annotated(scenario.queued_job, kSameCluster);
+  }
+  if (dice.Percent(25)) {
+    At(scenario.queued_job, {"metadata", "labels", "heliostat/sweep"}) = "tune";
+    scenario.queued_job = Annotated(scenario.queued_job, "heliostat/max-parallel: '2'");
+  }
+  scenario.driver = {dice.UpTo(dice.Pick({300ms, 3000ms, 15'000ms})), dice.Pick({0, 0, 2})};
+  scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
+                      .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
+                      .pod_start = dice.Pick({20ms, 300ms}),
+                      .pod_stop = dice.Pick({20ms, 5000ms}),
+                      .write_fault_percent = dice.Pick({0, 3, 12}),
+                      .watch_fault_percent = dice.Pick({0, 0, 10})};
+  std::vector<Mishap> mishaps = {kAddJob,     kAddJob,       kAddJob,        kAddJob,
+                                 kAddJob,     kAddUrgentJob, kAddUrgentJob,  kCrash,
+                                 kCrash,      kSecondLeader, kStallWatch,    kStallWatch,
+                                 kStopAnyJob, kDeleteAnyJob, kStartOwnDriver};
+  // Most runs leave Ray unharmed, so that nothing excuses a failure.
+  if (dice.Percent(30)) mishaps.insert(mishaps.end(), {kEvictHead, kRestartRay, kHangDashboard});
+  for (int64_t count = 4 + dice.Below(12); count > 0; --count) {
+    // Many steps come just as the cluster is to be suspended.
+    scenario.steps.push_back({dice.Pick({kNone, kNone, kNone, kNone, kAlmostIdle}),
+                              dice.Pick(mishaps), dice.UpTo(dice.Pick({20ms, 200ms, 1200ms})),
+                              dice.Pick({Kind::kRayJob, Kind::kRayJob, Kind::kRayCluster})});
   }
   return scenario;
 }

@@ -70,6 +70,12 @@ enum class Mishap : uint8_t {
   kResumeSchedule,
   kRefuseScheduleStatus,
   kDeleteScheduledJob,
+  // These need a queue.
+  kAddJob,
+  kAddUrgentJob,
+  kStopAnyJob,
+  kDeleteAnyJob,
+  kStartOwnDriver,
   // These need a RayService.
   kEditClusterConfig,
   kEditServeConfig,
@@ -83,6 +89,7 @@ enum class Cue : uint8_t {
   kClusterReady,
   kDriverRuns,
   kSuspended,
+  kAlmostIdle,
   kHalfMinute,
   kServing,
   kTrafficSplit
@@ -104,12 +111,16 @@ struct DriverScript {
 // The surge of each simulated upgrade in steps, as a percentage.
 inline constexpr int64_t kSurge = 50;
 
+// The idle timeout of each simulated cluster with a queue.
+inline constexpr Seconds kIdleTimeout = 3s;
+
 struct Scenario {
   std::string name;
-  Json job;       // The RayJob "j", or null.
-  Json cluster;   // The RayCluster "shared", or null.
-  Json cron_job;  // The RayCronJob "cron", or null.
-  Json service;   // The RayService "s", or null.
+  Json job;         // The RayJob "j", or null.
+  Json cluster;     // The RayCluster "shared", or null.
+  Json cron_job;    // The RayCronJob "cron", or null.
+  Json service;     // The RayService "s", or null.
+  Json queued_job;  // What kAddJob creates, or null.
   DriverScript driver;
   std::vector<Step> steps;
   std::string ending;  // As in Outcome. Empty if any will do.
@@ -124,5 +135,6 @@ std::vector<Scenario> CleanScenarios();
 Scenario RandomScenario(uint64_t seed);
 Scenario RandomSchedule(uint64_t seed);
 Scenario RandomService(uint64_t seed);
+Scenario RandomQueue(uint64_t seed);
 
 }  // namespace heliostat::sim

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "api/core/pod.h"
+#include "api/labels.h"
 #include "api/service/status.h"
 #include "sim/job_controller.h"
 #include "sim/kubelet.h"
 #include "sim/liveness.h"
 #include "sim/operators.h"
+#include "sim/queue_referee.h"
 #include "sim/schedule_referee.h"
 #include "sim/service_referee.h"
 #include "sim/user.h"
@@ -50,6 +52,11 @@ constexpr std::array kMishapNames = {"crash",
                                      "resume schedule",
                                      "refuse the schedule's status",
                                      "delete a scheduled job",
+                                     "add a job",
+                                     "add an urgent job",
+                                     "stop a job",
+                                     "delete a job",
+                                     "start a driver by hand",
                                      "edit rayClusterConfig",
                                      "edit serveConfigV2",
                                      "begin a bad upgrade",
@@ -67,6 +74,7 @@ class Simulation {
     std::string ending = stage_.scenario.job.is_null() ? ClusterEnding() : JobEnding();
     if (!stage_.scenario.cron_job.is_null()) ending = ScheduleEnding();
     if (!stage_.scenario.service.is_null()) ending = service_referee_.Ending();
+    if (!stage_.scenario.queued_job.is_null()) ending = queue_referee_.Ending();
     if (!expected.empty() && ending != expected) {
       stage_.Violate("ending", "\"{}\" instead of \"{}\"", ending, expected);
     }
@@ -100,6 +108,7 @@ class Simulation {
     co_await AwaitRest();
     JudgeRest(stage_, referee_);
     service_referee_.JudgeRest();
+    queue_referee_.JudgeRest();
   }
 
   Task<> AwaitRest() {
@@ -121,6 +130,11 @@ class Simulation {
       case Cue::kDriverRuns: return std::ranges::any_of(ray_.drivers(), &Driver::is_running);
       case Cue::kSuspended:
         return user_.job()["status"]["jobDeploymentStatus"].Text() == "Suspended";
+      case Cue::kAlmostIdle: {
+        const std::optional<Time> since =
+            ParseTime(user_.cluster().Annotation(annotation::kIdleSince));
+        return since && stage_.loop.Now() >= *since + kIdleTimeout - 1s;
+      }
       case Cue::kServing:
         return RolloutOf(stage_.store.Find(Kind::kRayService, kServiceKey)) == rollout::kComplete;
       case Cue::kTrafficSplit:
@@ -190,6 +204,11 @@ class Simulation {
         stage_.cron_status_refused_until = stage_.now() + dice.UpTo(15s);
         break;
       case Mishap::kDeleteScheduledJob: user_.DeleteNewestJob(); break;
+      case Mishap::kAddJob: user_.AddJob(/*is_urgent=*/false); break;
+      case Mishap::kAddUrgentJob: user_.AddJob(/*is_urgent=*/true); break;
+      case Mishap::kStopAnyJob: user_.StopAnyJob(); break;
+      case Mishap::kDeleteAnyJob: user_.DeleteAnyJob(); break;
+      case Mishap::kStartOwnDriver: user_.StartOwnDriver(); break;
       case Mishap::kEditClusterConfig: user_.EditService(/*needs_new_cluster=*/true); break;
       case Mishap::kEditServeConfig:
         user_.EditService(/*needs_new_cluster=*/false, Format("v{}:app", dice.Next()));
@@ -258,6 +277,7 @@ class Simulation {
   ModelServe serve_{stage_, ray_};
   Referee referee_{stage_, ray_};
   ServiceReferee service_referee_{stage_, serve_};
+  QueueReferee queue_referee_{stage_, ray_};
   Kubelet kubelet_{stage_, ray_};
   JobController jobs_{stage_, ray_};
   User user_{stage_, ray_};

@@ -46,7 +46,7 @@ BUGS = {
     ),
     "overlapping retry": Bug(
         "src/plan/job/plan.cc",
-        {" || (ctx.spec.owns_cluster() && !ctx.pods.empty())": ""},
+        {"&& !keeps_cluster && !ctx.pods.empty())": "&& false)"},
         "simulate replay retry",
         "no-overlap: pod ",
     ),
@@ -116,6 +116,30 @@ BUGS = {
         {">= context.spec.MaxClusters()": "> context.spec.MaxClusters()"},
         "simulate replay recreate",
         "cluster-limit: ",
+    ),
+    "a slot freed for a job that the cache lacks": Bug(
+        "src/plan/queue/queue.cc",
+        {"name).uid() != uid)": "name).uid() != uid && false)"},
+        "simulate queues 1-3000",
+        "queue-limit: ",
+    ),
+    "a queue that takes the newest job first": Bug(
+        "src/plan/queue/queue.cc",
+        {"job.created(), length,": "Time() - job.created(), length,"},
+        "simulate queues 1-500",
+        "queue-order: ",
+    ),
+    "a suspension from a stale cache": Bug(
+        "src/plan/queue/idleness.cc",
+        {"if (suspends || deletes)": "if (suspends && deletes)"},
+        "simulate queues 1-500",
+        "idle-only: the cluster was suspended while q-",
+    ),
+    "a suspension that overlooks a notebook": Bug(
+        "src/plan/queue/idleness.cc",
+        {'drivers["running"].Int() > 0': 'drivers["running"].Int() > 9'},
+        "simulate queues 1-500",
+        "idle-only: the cluster was suspended while driver ",
     ),
     # These two races are so rare that simulation_test.cc has to set them up.
     "a cluster made from a stale job": Bug(

@@ -70,6 +70,36 @@ void User::DeleteJob() {
   std::ignore = Immediately(stage_.store.Delete(Kind::kRayJob, kJobKey, ""));
 }
 
+void User::AddJob(bool is_urgent) {
+  Json manifest = stage_.scenario.queued_job;
+  At(manifest, {"metadata", "name"}) = Format("q-{}", ++jobs_made_);
+  At(manifest, {"spec", "entrypoint"}) = Format("train {}", jobs_made_);
+  if (is_urgent) At(manifest, {"metadata", "annotations", annotation::kPriority}) = "1";
+  CHECK(Immediately(stage_.store.Create(Kind::kRayJob, std::move(manifest))).has_value());
+}
+
+Object User::AnyJob() {
+  const auto& jobs = stage_.store.All(Kind::kRayJob);
+  return jobs.empty() ? Object()
+                      : std::next(jobs.begin(), stage_.dice.Below(std::ssize(jobs)))->second;
+}
+
+void User::StopAnyJob() {
+  const Object any = AnyJob();
+  Json patch;
+  At(patch, {"metadata", "annotations", annotation::kStop}) = any.uid();
+  std::ignore = Immediately(stage_.store.Patch(Kind::kRayJob, any.key(), std::move(patch)));
+}
+
+void User::DeleteAnyJob() {
+  std::ignore = Immediately(stage_.store.Delete(Kind::kRayJob, AnyJob().key(), ""));
+}
+
+void User::StartOwnDriver() {
+  const std::string id = Format("notebook-{}", stage_.dice.Next());
+  if (const auto session = ray_.SessionOf(kSharedKey.name)) ray_.Submit(session, id, id);
+}
+
 void User::SuspendSchedule(bool on) {
   Json patch;
   At(patch, {"spec", "suspend"}) = on;

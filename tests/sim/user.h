@@ -23,6 +23,12 @@ class User {
   void EditJob();
   void DeleteJob();
   void ReuseJobName();
+  void AddJob(bool is_urgent);
+  void StopAnyJob();
+  void DeleteAnyJob();
+  // Starts a driver on the shared cluster, as a notebook would.
+  void StartOwnDriver();
+
   void SuspendSchedule(bool on);
   void DeleteNewestJob();
   // Edits the service's rayClusterConfig, or the import path of its application, or both at once.
@@ -35,6 +41,7 @@ class User {
 
  private:
   void CreateJob();
+  Object AnyJob();
   Task<> CreateJobOnceGone();
   Task<> SubmitByHand(Object waiting);
   void PatchJob(std::initializer_list<std::string_view> path, Json value);

@@ -49,6 +49,10 @@ class LocalCli(Cli):
         except FileNotFoundError:
             return None
 
+    def kill_service(self):
+        """The next command starts another."""
+        os.kill(self.service_pid(), signal.SIGKILL)
+
     def configure(self, **settings):
         """The file is replaced in one step, since the service may be reading it."""
         (self.folder / "next-config").write_text(yaml.safe_dump(settings))

@@ -25,6 +25,10 @@
 {{- $volumes = append $volumes (merge (dict "name" "history") $source) }}
 {{- $mounts = $history.container.volumeMounts }}
 {{- end }}
+{{- with .Values.notificationSecret }}
+{{- $volumes = append $volumes (dict "name" "notifications" "secret" (dict "secretName" .)) }}
+{{- $mounts = append $mounts (dict "name" "notifications" "mountPath" "/notifications" "readOnly" true) }}
+{{- end }}
 {{- if .Values.config }}
 {{- $args = append $args "--config=/config/config.yaml" }}
 {{- $volumes = append $volumes (dict "name" "config" "configMap" (dict "name" .Release.Name)) }}

@@ -34,7 +34,8 @@ ClusterSpec ClusterSpec::Read(JsonView spec, JsonView annotations) {
       .head = {.fields = spec["headGroupSpec"],
                .name = std::string(kHeadGroupName),
                .is_head = true},
-      .suspend = spec["suspend"].IsTrue(),
+      .suspend =
+          spec["suspend"].IsTrue() || annotations[annotation::kIdleSuspended].Text() == "true",
       .autoscaling = spec["enableInTreeAutoscaling"].IsTrue(),
       .token_auth = spec["authOptions"]["mode"].Text() == "token",
       .kubernetes_tokens = spec["authOptions"]["enableK8sTokenAuth"].IsTrue(),

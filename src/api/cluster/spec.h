@@ -57,7 +57,7 @@ struct ClusterSpec {
   JsonView fields;
   GroupSpec head;
   std::vector<GroupSpec> workers;
-  bool suspend = false;
+  bool suspend = false;  // By `spec.suspend`, or because the cluster was idle.
   bool autoscaling = false;
   bool token_auth = false;
   bool kubernetes_tokens = false;  // Ray has the API server review each token.

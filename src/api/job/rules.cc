@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "api/job/retry.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/schema.h"
@@ -23,7 +24,10 @@ void CheckCluster(const Field& spec, const Field& metadata, const JobSpec& parse
   if (!parsed.owns_cluster()) {
     selector[label::kCluster].CheckName(CheckServiceName(parsed.selected_cluster, 53));
     if (spec["suspend"].IsTrue()) spec["suspend"].Forbid("cannot be used with clusterSelector");
-    if (parsed.backoff_limit > 0) spec["backoffLimit"].Forbid("must be 0 with clusterSelector");
+    if (parsed.backoff_limit > 0 && !RetryPolicy::Read(metadata["annotations"]).on_same_cluster) {
+      spec["backoffLimit"].Forbid(Format("must be 0 with clusterSelector, unless {} is true",
+                                         annotation::kRetryOnSameCluster));
+    }
     if (parsed.mode == SubmissionMode::kSidecar) {
       spec["submissionMode"].Forbid("SidecarMode cannot be used with clusterSelector");
     }
@@ -57,6 +61,15 @@ void CheckSubmission(const Field& spec, const JobSpec& parsed) {
   if (submitter.exists() && !submitter["spec"]["containers"][0].exists()) {
     submitter["spec"]["containers"].Report("needs at least one container");
   }
+}
+
+void CheckRetries(const Field& annotations, const JobSpec& parsed) {
+  if (!RetryPolicy::Read(annotations).on_same_cluster) return;
+  const Field same_cluster = annotations[annotation::kRetryOnSameCluster];
+  if (!parsed.job_id.empty())
+    same_cluster.Forbid("cannot be used with jobId, which Ray takes only once");
+  if (parsed.mode == SubmissionMode::kSidecar || parsed.mode == SubmissionMode::kInteractive)
+    same_cluster.Forbid(Format("cannot be used in {}", NameOf(parsed.mode)));
 }
 
 void CheckPolicy(const Field& policy, const Field& spec, const JobSpec& parsed) {
@@ -139,6 +152,7 @@ void CheckJobRules(const Field& spec, const Field& metadata) {
   CheckAtLeast(spec["preRunningDeadlineSeconds"], 1);
   CheckCluster(spec, metadata, parsed);
   CheckSubmission(spec, parsed);
+  CheckRetries(metadata["annotations"], parsed);
   CheckCleanUp(spec.Under("InvalidCleanUp"), parsed);
 }
 

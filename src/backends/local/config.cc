@@ -16,7 +16,8 @@ const Schema& ConfigSchema() {
                                                                .Requiring("match"))},
                                       {"claims", S::MapOf(S::Text())},
                                       {"memory", S::Amount()},
-                                      {"retention", Retention::ConfigSchema()}});
+                                      {"retention", Retention::ConfigSchema()},
+                                      {"notifications", NotificationConfig::ConfigSchema()}});
   return kSchema;
 }
 
@@ -41,6 +42,8 @@ Result<LocalConfig> ReadConfig(const Path& file, const Path& folder) {
     if (const auto memory = Quantity::Parse(root["memory"].ScalarText()))
       config.memory_bytes = memory->RoundUp();
     config.retention = Retention::Read(root["retention"]);
+    config.notifications =
+        NotificationConfig::Read(root["notifications"], folder, /*allows_commands=*/true);
   }));
   return config;
 }

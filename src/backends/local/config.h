@@ -8,6 +8,7 @@
 
 #include "api/retention.h"
 #include "backends/local/home.h"
+#include "notify/config.h"
 
 namespace heliostat {
 
@@ -32,6 +33,7 @@ struct LocalConfig {
   std::map<std::string, Path> claims;
   std::optional<int64_t> memory_bytes;  // The limit for all clusters together.
   Retention retention;
+  NotificationConfig notifications;
 };
 
 }  // namespace heliostat

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/cluster/spec.h"
 #include "api/labels.h"
 #include "api/validation.h"
 #include "backends/local/loopback/loopback_dashboard.h"
@@ -71,7 +72,8 @@ Async<> LocalBackend::ListEvents(Key /*about*/, std::function<void(JsonView)> /*
 bool LocalBackend::has_work() const {
   const auto wants_pods = [](const auto& entry) {
     const Object& cluster = entry.second;
-    return !cluster["spec"]["suspend"].IsTrue() && cluster["status"]["conditions"].exists();
+    return !ClusterSpec::Read(cluster["spec"], cluster.metadata()["annotations"]).suspend &&
+           cluster["status"]["conditions"].exists();
   };
   return store_.has_unsaved_changes() || !store_.All(Kind::kPod).empty() ||
          std::ranges::any_of(store_.All(Kind::kRayCluster), wants_pods);

@@ -9,12 +9,16 @@ std::span<const SubcommandEntry> Commands();
 
 SubcommandPtr MakeRollback();
 SubcommandPtr MakeRun();
+SubcommandPtr MakeUp();
 SubcommandPtr MakeApply();
 SubcommandPtr MakeGet();
 SubcommandPtr MakeLogs();
 SubcommandPtr MakeOutputs();
 SubcommandPtr MakeWait();
 SubcommandPtr MakeWhy();
+SubcommandPtr MakeDescribe();
+SubcommandPtr MakeDiff();
+SubcommandPtr MakeCheckout();
 SubcommandPtr MakeRerun();
 SubcommandPtr MakeStop();
 SubcommandPtr MakeSuspend();

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <csignal>
 
 #include "base/async/signal.h"
@@ -10,6 +12,7 @@
 #include "net/http/loopback_guard.h"
 #include "net/http/server.h"
 #include "net/socket.h"
+#include "net/stream.h"
 #include "ray/jobs_client.h"
 
 namespace heliostat {
@@ -38,6 +41,8 @@ class DashboardCommand : public ObjectCommand {
     ObjectCommand::Declare(flags);
     flags.Add("--client", for_client_, "Serve a ray:// address for Ray Client instead");
     flags.Add("--port", port_, "The loopback port, if not any free one");
+    flags.Add("--stop-with-stdin", stops_with_stdin_,
+              "Exit when standard input closes, as a pipe does when its writer dies");
   }
 
   Result<> CheckUsage() override {
@@ -72,14 +77,21 @@ class DashboardCommand : public ObjectCommand {
   }
 
   // Prints `address`, and keeps `ray` current until Ctrl-C.
-  static Async<int> ServeUntilInterrupted(std::string address, std::string_view what,
-                                          Target& target, FoundObject found, RayAccess& ray) {
+  Async<int> ServeUntilInterrupted(std::string address, std::string_view what, Target& target,
+                                   FoundObject found, RayAccess& ray) const {
     bool interrupted = false;
     Signal woken(target.loop());
-    target.loop().OnSignals({SIGINT, SIGTERM}, [&](int) {
+    const auto interrupt = [&](int /*signal*/) {
       interrupted = true;
       woken.Notify();
-    });
+    };
+    const auto await_end_of_input = [&]() -> Task<> {
+      std::ignore = co_await ReadToEnd(*OpenStream(target.loop(), Fd(dup(STDIN_FILENO))), 0);
+      interrupt(0);
+    };
+    target.loop().OnSignals({SIGINT, SIGTERM}, interrupt);
+    TaskGroup input_reader;
+    if (stops_with_stdin_) input_reader.Spawn(await_end_of_input());
     Print(address + "\n");
     Say("{} is at that address until you press Ctrl-C", what);
 
@@ -99,6 +111,7 @@ class DashboardCommand : public ObjectCommand {
 
   std::optional<int64_t> port_;
   bool for_client_ = false;
+  bool stops_with_stdin_ = false;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "client/jobs.h"
 #include "client/manifest_files.h"
 #include "client/objects.h"
+#include "client/runs.h"
 
 namespace heliostat {
 namespace {
@@ -15,6 +16,7 @@ class DeleteCommand : public Subcommand {
   void Declare(Flags& flags) override {
     flags.Add("KIND", words_, "job, service, cronjob, cluster or pod");
     flags.Add("-f,--filename", files_, "Delete the objects in this manifest instead");
+    flags.Add("-l,--selector", selector_, "Those of that kind with these labels");
     flags.Add("--all", all_, "All of that kind in the namespace");
     flags.Add("--ignore-not-found", ignore_missing_, "An object that does not exist is no error");
     flags.Add("--no-wait", no_wait_, "Return without waiting for them and their pods to go");
@@ -23,11 +25,13 @@ class DeleteCommand : public Subcommand {
 
   Result<> CheckUsage() override {
     if (!files_.empty()) {
-      return words_.empty() && !all_ ? Result<>()
-                                     : Fail(Code::kInvalid, "give either --filename or names");
+      return words_.empty() && !all_ && selector_.empty()
+                 ? Result<>()
+                 : Fail(Code::kInvalid, "give either --filename or names");
     }
     TRY_ASSIGN(named_, ObjectNames::Parse(words_));
-    if (named_.names.empty() != all_) return Fail(Code::kInvalid, "give either names or --all");
+    if (named_.names.empty() != takes_list() || (all_ && !selector_.empty()))
+      return Fail(Code::kInvalid, "give either names or --all or --selector");
     return {};
   }
 
@@ -38,16 +42,16 @@ class DeleteCommand : public Subcommand {
     TaskGroup notice;
     std::vector<std::pair<Kind, Object>> deleted;
     for (const auto& [kind, key] : chosen) {
-      const Result<Object> object = co_await target->store().Get(kind, key);
+      const Result<Object> object = co_await Find(*target, kind, key);
       const Result<Object> outcome =
-          object ? co_await target->store().Delete(kind, key, object->uid()) : object;
+          object ? co_await target->store().Delete(kind, object->key(), object->uid()) : object;
       if (outcome) {
         // An operator is sure to act within seconds only on a RayJob's finalizer.
         if (kind == Kind::kRayJob && outcome->HasFinalizer(finalizer::kRayJob) && notice.empty())
           notice.Spawn(target->ReportIfIgnored(kind, *outcome));
         deleted.emplace_back(kind, *object);
         Print(Format("{}/{} deleted\n", NounFor(kind), key.name));
-      } else if (!FailedWith(outcome, Code::kNotFound) || !(ignore_missing_ || all_)) {
+      } else if (!FailedWith(outcome, Code::kNotFound) || !(ignore_missing_ || takes_list())) {
         Say("{}", outcome.error().message);
         code = kExitFailure;
       }
@@ -59,12 +63,24 @@ class DeleteCommand : public Subcommand {
   }
 
  private:
+  bool takes_list() const { return all_ || !selector_.empty(); }
+
+  static Async<Object> Find(Target& target, Kind kind, Key key) {
+    if (!IsRunId(key.name)) co_return co_await target.store().Get(kind, key);
+    CO_TRY_ASSIGN(const FoundObject run,
+                  co_await FindObject(target, {kind}, key.name, /*with_history=*/false));
+    co_return run.object;
+  }
+
   Async<std::vector<std::pair<Kind, Key>>> Choose(Target& target) const {
     std::vector<std::pair<Kind, Key>> chosen;
     for (const std::string& name : named_.names)
       chosen.push_back({named_.kind, {target.ns(), name}});
-    if (all_) {
-      CO_TRY_ASSIGN(const Objects all, co_await ListObjects(target, {named_.kind, target.ns()}));
+    if (takes_list()) {
+      CO_TRY_ASSIGN(const Objects all,
+                    co_await ListObjects(target, {named_.kind, target.ns(), selector_}));
+      if (all.empty() && !all_)
+        Say("no {} in namespace {} matches {}", NounFor(named_.kind), target.ns(), selector_);
       for (const Object& object : all) chosen.emplace_back(named_.kind, object.key());
     }
     if (files_.empty()) co_return chosen;
@@ -84,6 +100,7 @@ class DeleteCommand : public Subcommand {
   Strings words_;
   ObjectNames named_;
   Strings files_;
+  std::string selector_;
   bool all_ = false;
   bool ignore_missing_ = false;
   bool no_wait_ = false;

@@ -4,7 +4,10 @@
 #include "cli/object_names.h"
 #include "cli/output/columns.h"
 #include "cli/output/console.h"
+#include "cli/output/csv.h"
 #include "client/objects.h"
+#include "client/runs.h"
+#include "client/sorting.h"
 
 namespace heliostat {
 namespace {
@@ -13,7 +16,10 @@ class GetCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Add("KIND", words_, "jobs, services, cronjobs, clusters or pods");
-    flags.AddChoice("-o,--output", format_, "json yaml wide name", "The format");
+    flags.AddChoice("-o,--output", format_, "json yaml wide name csv", "The format");
+    flags.Add("--sort-by", sort_by_,
+              "metrics.NAME, parameters.NAME, or a path such as .metadata.creationTimestamp");
+    flags.Add("--descending", descending_, "With --sort-by: the largest first");
     flags.Add("-l,--selector", labels_, "Only those with these labels");
     flags.Add("-A,--all-namespaces", all_namespaces_, "In every namespace");
     flags.Add("--all", with_history_, "Jobs: also those that only history remembers");
@@ -26,6 +32,8 @@ class GetCommand : public Subcommand {
     if (!named_.names.empty() && (all_namespaces_ || !labels_.empty())) {
       return Fail(Code::kInvalid, "a name cannot be combined with --selector or --all-namespaces");
     }
+    if (descending_ && sort_by_.empty())
+      return Fail(Code::kInvalid, "--descending needs --sort-by");
     if (with_history_ ? named_.kind != Kind::kRayJob || !named_.names.empty()
                       : limit_.has_value()) {
       return Fail(Code::kInvalid, "--all is for `get jobs` with no name, and --limit needs --all");
@@ -35,7 +43,8 @@ class GetCommand : public Subcommand {
 
   Async<int> Run(IoLoop& loop) override {
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
-    CO_TRY_ASSIGN(const Objects objects, co_await Fetch(*target));
+    CO_TRY_ASSIGN(Objects objects, co_await Fetch(*target));
+    if (!sort_by_.empty()) SortObjects(objects, sort_by_, descending_, Console());
 
     if (format_ == "json" || format_ == "yaml") {
       JsonArray items;
@@ -44,11 +53,11 @@ class GetCommand : public Subcommand {
     } else if (format_ == "name") {
       for (const Object& object : objects)
         Print(Format("{}/{}\n", NounFor(named_.kind), object.name()));
-    } else if (objects.empty()) {
+    } else if (objects.empty() && format_ != "csv") {
       Say("there are no {}s{}", NounFor(named_.kind),
           all_namespaces_ ? "" : " in namespace " + target->ns());
     } else {
-      PrintTable(Tabulate(objects, loop.Now()));
+      co_await PrintRows(*target, std::move(objects));
     }
     co_return 0;
   }
@@ -65,29 +74,39 @@ class GetCommand : public Subcommand {
     if (named_.names.empty()) co_return co_await ListObjects(target, scope);
     Objects objects;
     for (const std::string& name : named_.names) {
-      CO_TRY_ASSIGN(objects.emplace_back(), co_await target.Get(named_.kind, name));
+      CO_TRY_ASSIGN(const FoundObject found,
+                    co_await FindObject(target, {named_.kind}, name, IsRunId(name)));
+      objects.push_back(found.exists() ? found.object : MarkedAsDeleted(found.object));
     }
     co_return objects;
   }
 
-  std::vector<Strings> Tabulate(const Objects& objects, Time now) const {
-    std::vector<Strings> rows(1);
-    for (const Object& object : objects) {
-      auto columns = ColumnsFor(named_.kind, object, format_ == "wide", now);
-      if (all_namespaces_) columns.insert(columns.begin(), {"NAMESPACE", object.ns()});
-      rows.emplace_back();
-      for (auto& [heading, cell] : columns) {
-        if (rows.size() == 2) rows.front().push_back(std::move(heading));
-        rows.back().push_back(std::move(cell));
-      }
+  Task<> PrintRows(Target& target, Objects objects) const {
+    if (named_.kind == Kind::kRayJob)
+      objects =
+          co_await WithRunNumbers(target, all_namespaces_ ? "" : target.ns(), std::move(objects));
+    const bool is_csv = format_ == "csv";
+    // A list of all jobs would have a column for every metric of every project.
+    const bool is_chosen = !labels_.empty() || !named_.names.empty() || !sort_by_.empty();
+    const std::vector<Strings> rows = Tabulate(named_.kind, objects,
+                                               {.is_wide = !format_.empty(),
+                                                .is_for_programs = is_csv,
+                                                .with_namespace = all_namespaces_,
+                                                .with_results = is_chosen || is_csv},
+                                               target.loop().Now());
+    if (is_csv) {
+      Print(ToCsv(rows));
+    } else {
+      PrintTable(rows);
     }
-    return rows;
   }
 
   Strings words_;
   ObjectNames named_;
   std::string format_;
   std::string labels_;
+  std::string sort_by_;
+  bool descending_ = false;
   bool all_namespaces_ = false;
   bool with_history_ = false;
   std::optional<int64_t> limit_;

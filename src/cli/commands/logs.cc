@@ -10,7 +10,7 @@ namespace {
 class LogsCommand : public ObjectCommand {
  public:
   LogsCommand()
-      : ObjectCommand({Kind::kRayJob, Kind::kRayService, Kind::kPod}, /*with_history=*/true) {}
+      : ObjectCommand({Kind::kRayJob, Kind::kRayService, Kind::kPod}, {.with_history = true}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);

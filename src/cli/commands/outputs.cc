@@ -11,7 +11,7 @@ namespace {
 
 class OutputsCommand : public ObjectCommand {
  public:
-  OutputsCommand() : ObjectCommand({Kind::kRayJob}, /*with_history=*/true) {}
+  OutputsCommand() : ObjectCommand({Kind::kRayJob}, {.with_history = true}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);

@@ -1,23 +1,48 @@
+#include <list>
 
+#include "api/job/status.h"
 #include "cli/commands/commands.h"
 #include "cli/job_runner.h"
 #include "cli/object_command.h"
-#include "client/jobs.h"
+#include "cli/output/console.h"
+#include "client/runs.h"
+#include "client/verdict.h"
 
 namespace heliostat {
 namespace {
 
 class RerunCommand : public ObjectCommand {
  public:
-  RerunCommand() : ObjectCommand({Kind::kRayJob}, /*with_history=*/true) {}
+  RerunCommand() : ObjectCommand({Kind::kRayJob}, {.with_history = true, .takes_several = true}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
     runner_.Declare(flags);
+    flags.Add("--failed", only_failed_, "Only those that have ended and did not succeed");
     AddFlags(flags, env_, "for a value that history does not keep");
+    flags.AddTrailing(runner_.options().command);
+  }
+
+  Result<> CheckUsage() override {
+    TRY(ObjectCommand::CheckUsage());
+    if (names_one() || (runner_.options().name.empty() && !runner_.options().keep)) return {};
+    return Fail(Code::kInvalid, "--name and --keep are for one job");
   }
 
  private:
+  Async<int> RunOnAll(Target& target, std::vector<FoundObject> all) override {
+    std::erase_if(all, [this](const FoundObject& job) {
+      return only_failed_ &&
+             (!IsFinal(JobStatus::StateOf(job.object["status"])) || ExitCodeFor(job.object) == 0);
+    });
+    if (all.empty()) {
+      Say("no job has failed, so none is run again");
+      co_return 0;
+    }
+    co_return co_await (names_one() ? RunOn(target, all.front())
+                                    : RunTogether(target, std::move(all)));
+  }
+
   Async<int> RunOn(Target& target, FoundObject found) override {
     Deployer deployer(target, {});
     CO_TRY_ASSIGN(ManifestSet set,
@@ -25,8 +50,34 @@ class RerunCommand : public ObjectCommand {
     co_return co_await runner_.Run(target, deployer, std::move(set));
   }
 
+  // No job is replaced until all are known to be ready for that.
+  Async<int> RunTogether(Target& target, std::vector<FoundObject> all) {
+    CO_TRY(runner_.CheckFlags());
+    RunOptions unread = runner_.options();
+    unread.detach = true;
+    std::list<Deployer> deployers;
+    std::vector<std::pair<Deployer*, ManifestSet>> copies;
+    std::set<std::string> names;
+    for (const FoundObject& found : all) {
+      if (!names.insert(found.object.name()).second)
+        co_return Fail(Code::kInvalid, "two runs of {} cannot exist at once", found.object.name());
+      CO_TRY(co_await FindJobToReplace(target, found.object.key()));
+      Deployer& deployer = deployers.emplace_back(target, LaunchOptions());
+      CO_TRY_ASSIGN(ManifestSet set, co_await CopyJob(target, found, unread, env_, deployer));
+      copies.emplace_back(&deployer, std::move(set));
+    }
+    std::vector<JobRunner::Creation> creations;
+    for (auto& [deployer, set] : copies) {
+      CO_TRY_ASSIGN(Manifest job, co_await PrepareJob(target, *deployer, std::move(set), unread));
+      creations.emplace_back(deployer, std::move(job));
+    }
+    co_return co_await runner_.RunSeveral(target, std::move(creations),
+                                          {names.begin(), names.end()});
+  }
+
   JobRunner runner_;
   EnvOptions env_;
+  bool only_failed_ = false;
 };
 
 }  // namespace

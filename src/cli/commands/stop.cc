@@ -3,6 +3,7 @@
 #include "cli/object_command.h"
 #include "cli/output/console.h"
 #include "client/jobs.h"
+#include "client/runs.h"
 #include "client/verdict.h"
 
 namespace heliostat {
@@ -10,7 +11,7 @@ namespace {
 
 class StopCommand : public ObjectCommand {
  public:
-  StopCommand() : ObjectCommand({Kind::kRayJob}) {}
+  StopCommand() : ObjectCommand({Kind::kRayJob}, {.takes_several = true}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
@@ -18,15 +19,24 @@ class StopCommand : public ObjectCommand {
   }
 
  private:
-  Async<int> RunOn(Target& target, FoundObject found) override {
-    if (IsFinal(JobStatus::Read(found.object["status"]).state)) {
-      Say("job {} has ended already", found.object.name());
-    } else if (no_wait_) {
-      CO_TRY(co_await RequestStop(target, found.object));
-    } else {
-      CO_TRY_ASSIGN(const Object job, co_await StopJob(target, found.object));
-      Print(DescribeVerdict(job, true) + "\n");
+  Async<int> RunOnAll(Target& target, std::vector<FoundObject> all) override {
+    Objects running;
+    for (const FoundObject& found : all) {
+      if (found.exists() && !IsFinal(JobStatus::StateOf(found.object["status"]))) {
+        running.push_back(found.object);
+      } else {
+        Say("job {} has ended already", RunIdOf(found.object));
+      }
     }
+    CO_TRY_ASSIGN(running, co_await RequestStop(target, std::move(running)));
+    if (no_wait_) co_return 0;
+    for (const Object& job : running) CO_TRY(co_await RunOn(target, {Kind::kRayJob, job}));
+    co_return 0;
+  }
+
+  Async<int> RunOn(Target& target, FoundObject found) override {
+    CO_TRY_ASSIGN(const Object job, co_await AwaitStop(target, found.object));
+    Print(DescribeVerdict(job, true) + "\n");
     co_return 0;
   }
 

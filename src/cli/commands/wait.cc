@@ -13,7 +13,7 @@ namespace {
 
 class WaitCommand : public ObjectCommand {
  public:
-  WaitCommand() : ObjectCommand({Kind::kRayJob, Kind::kRayService}) {}
+  WaitCommand() : ObjectCommand({Kind::kRayJob, Kind::kRayService}, {.takes_several = true}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
@@ -23,13 +23,14 @@ class WaitCommand : public ObjectCommand {
 
  private:
   Async<int> RunOn(Target& target, FoundObject found) override {
+    if (!began_) began_ = target.loop().Uptime();
     if (found.kind == Kind::kRayService) co_return co_await AwaitService(target, found.object);
     const Object& job = found.object;
     Progress progress(target.loop().Now());
     const JobWatch watch{.on_progress = std::ref(progress)};
-    const Result<Object> ended =
-        timeout_ ? co_await WithTimeout(target.loop(), *timeout_, watch.Follow(target, job))
-                 : co_await watch.Follow(target, job);
+    const Result<Object> ended = IsFinal(JobStatus::StateOf(job["status"]))
+                                     ? job
+                                     : co_await WithinTimeout(target, watch.Follow(target, job));
     if (FailedWith(ended, Code::kUnavailable) && timeout_) {
       Say("job {} has not ended after {}", job.name(), FormatDuration(*timeout_));
       co_return kExitTimedOut;
@@ -41,9 +42,7 @@ class WaitCommand : public ObjectCommand {
   }
 
   Async<int> AwaitService(Target& target, Object service) const {
-    const Result<int> code =
-        timeout_ ? co_await WithTimeout(target.loop(), *timeout_, AwaitRollout(target, service))
-                 : co_await AwaitRollout(target, service);
+    const Result<int> code = co_await WithinTimeout(target, AwaitRollout(target, service));
     if (FailedWith(code, Code::kUnavailable) && timeout_) {
       Say("service {} does not serve its latest spec after {}", service.name(),
           FormatDuration(*timeout_));
@@ -55,7 +54,17 @@ class WaitCommand : public ObjectCommand {
     co_return 0;
   }
 
+  // The timeout is for all the objects together. One that has ended meanwhile is still looked at.
+  template <typename T>
+  Async<T> WithinTimeout(Target& target, Async<T> wait) const {
+    if (!timeout_) return wait;
+    const Duration left = began_.value_or(0s) + *timeout_ - target.loop().Uptime();
+    return WithTimeout(target.loop(), std::max(left, std::min<Duration>(*timeout_, 250ms)),
+                       std::move(wait));
+  }
+
   std::optional<Duration> timeout_;
+  std::optional<Duration> began_;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ class WhyCommand : public ObjectCommand {
  public:
   WhyCommand()
       : ObjectCommand({Kind::kRayJob, Kind::kRayService, Kind::kRayCronJob},
-                      /*with_history=*/true) {}
+                      {.with_history = true}) {}
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);

@@ -1,13 +1,18 @@
 #include "cli/output/columns.h"
 
 #include <algorithm>
+#include <thread>
 
+#include "api/cluster/spec.h"
 #include "api/core/conditions.h"
 #include "api/core/pod.h"
 #include "api/job/status.h"
 #include "api/labels.h"
 #include "api/service/status.h"
 #include "base/format.h"
+#include "client/runs.h"
+#include "plan/pods/resources.h"
+#include "plan/queue/queue.h"
 
 namespace heliostat {
 namespace {
@@ -26,18 +31,34 @@ std::string JobStateWord(const Object& job, JobState state) {
   return job.is_deleting() ? "Terminating" : std::string(NameOf(state));
 }
 
-Row JobRow(const Object& job, Time now) {
+std::string CommandCell(const Object& job, const TableOptions& options) {
+  constexpr size_t kLongestCommand = 40;
+  std::string command = job["spec"]["entrypoint"].Text();
+  if (options.is_for_programs) return command;
+  command = Join(Words(command), " ");
+  if (options.is_wide || command.size() <= kLongestCommand) return command;
+  size_t end = kLongestCommand - 3;
+  while ((command[end] & 0xC0) == 0x80) --end;  // The cut falls between UTF-8 characters.
+  return command.substr(0, end) + "...";
+}
+
+Row JobRow(const Object& job, const TableOptions& options, Time now) {
   const JobStatus status = JobStatus::Read(job["status"]);
-  const bool has_run = status.start_time && status.state != JobState::kSuspended &&
-                       (status.end_time || job.Annotation(annotation::kDeleted).empty());
+  const RunTimes times = RunTimes::Of(job, now);
+  const auto cell = [&](std::optional<Duration> time) -> std::string {
+    if (!time) return "";
+    return options.is_for_programs ? std::to_string(*time / 1s) : FormatDuration(*time);
+  };
   // Past a deadline, jobStatus keeps its last value.
   const bool was_stopped = status.driver_end_time && !driver::HasEnded(status.driver_status);
-  return {{{"STATE", JobStateWord(job, status.state)},
+  return {{{"RUN", job.Annotation(annotation::kRun).empty() ? "" : RunIdOf(job)},
+           {"STATE", JobStateWord(job, status.state)},
            {"DRIVER", was_stopped ? std::string(driver::kStopped) : status.driver_status},
-           {"CLUSTER", status.cluster_name},
-           {"DURATION",
-            has_run ? FormatDuration(status.end_time.value_or(now) - *status.start_time) : ""}},
-          {{"ATTEMPT", job.Annotation(annotation::kAttempt)},
+           {"QUEUED", cell(times.queued)},
+           {"RUNNING", cell(times.running)},
+           {"COMMAND", CommandCell(job, options)}},
+          {{"CLUSTER", status.cluster_name},
+           {"ATTEMPT", job.Annotation(annotation::kAttempt)},
            {"REASON", status.reason},
            {"MESSAGE", std::string(Cut(status.message, "\n").before)}}};
 }
@@ -79,18 +100,42 @@ std::string ClusterState(const Object& cluster) {
   return status["state"].Text() == "ready" ? "ready" : "starting";
 }
 
+// A pod that requests no CPU has as many as Ray is told, or else those of its machine. The cell is
+// empty if that machine is not this one.
+std::string CpusCell(const Object& cluster) {
+  const bool is_local = !cluster.Annotation(annotation::kIsolation).empty();
+  Quantity total = ReadAmount(cluster["status"]["desiredCPU"]).value_or(Quantity());
+  for (const GroupSpec& group : ClusterSpec::Read(cluster["spec"], {}).Groups()) {
+    if (group.DesiredPods() == 0 || RequestOrLimit(group.ray_container(), "cpu")) continue;
+    const JsonView declared = group.fields["resources"]["CPU"].exists()
+                                  ? group.fields["resources"]["CPU"]
+                                  : group.fields["rayStartParams"]["num-cpus"];
+    if (!declared.exists() && !is_local) return "";
+    const std::string each = declared.exists()
+                                 ? declared.ScalarText()
+                                 : std::to_string(std::thread::hardware_concurrency());
+    total += Quantity::Parse(each).value_or(Quantity()) * group.DesiredPods();
+  }
+  return total.Canonical();
+}
+
 Row ClusterRow(const Object& cluster) {
+  const Queue queue = Queue::Of(cluster);
+  const bool has_queue = !cluster.Annotation(annotation::kQueue).empty();
   const JsonView status = cluster["status"];
   const std::string trouble = FindCondition(status, condition::kReplicaFailure)["message"].Text();
-  return {{{"STATE", ClusterState(cluster)},
-           {"WORKERS", Format("{}/{}", status["readyWorkerReplicas"].Int().value_or(0),
-                              status["desiredWorkerReplicas"].Int().value_or(0))},
-           {"CPUS", status["desiredCPU"].ScalarText()},
-           {"MEMORY", status["desiredMemory"].ScalarText()},
-           {"GPUS", status["desiredGPU"].ScalarText()}},
-          {{"TPUS", status["desiredTPU"].ScalarText()},
-           {"HEAD-IP", status["head"]["podIP"].Text()},
-           {"MESSAGE", status["reason"].Text(trouble)}}};
+  return {
+      {{"STATE", ClusterState(cluster)},
+       {"WORKERS", Format("{}/{}", status["readyWorkerReplicas"].Int().value_or(0),
+                          status["desiredWorkerReplicas"].Int().value_or(0))},
+       {"CPUS", CpusCell(cluster)},
+       {"MEMORY", ReadAmount(status["desiredMemory"]) ? status["desiredMemory"].ScalarText() : ""},
+       {"GPUS", status["desiredGPU"].ScalarText()},
+       {"JOBS",
+        has_queue ? Format("{} running, {} waiting", queue.admitted.size(), queue.waiting) : ""}},
+      {{"TPUS", status["desiredTPU"].ScalarText()},
+       {"HEAD-IP", status["head"]["podIP"].Text()},
+       {"MESSAGE", status["reason"].Text(trouble)}}};
 }
 
 Row PodRow(const Object& pod) {
@@ -108,20 +153,67 @@ Row PodRow(const Object& pod) {
            {"GROUP", pod.Label(label::kGroup)}}};
 }
 
-}  // namespace
-
-Columns ColumnsFor(Kind kind, const Object& object, bool wide, Time now) {
+Columns ColumnsFor(Kind kind, const Object& object, const TableOptions& options, Time now) {
   Row row;
-  if (kind == Kind::kRayJob) row = JobRow(object, now);
+  if (kind == Kind::kRayJob) row = JobRow(object, options, now);
   if (kind == Kind::kRayCronJob) row = CronJobRow(object, now);
   if (kind == Kind::kRayService) row = ServiceRow(object);
   if (kind == Kind::kRayCluster) row = ClusterRow(object);
   if (kind == Kind::kPod) row = PodRow(object);
+
   Columns columns = {{"NAME", object.name()}};
+  if (options.with_namespace) columns.insert(columns.begin(), {"NAMESPACE", object.ns()});
   std::ranges::move(row.plain, std::back_inserter(columns));
-  columns.emplace_back("AGE", FormatDuration(now - object.created()));
-  if (wide) std::ranges::move(row.wide, std::back_inserter(columns));
+  if (options.is_for_programs) {
+    columns.emplace_back("CREATED", FormatTime(object.created()));
+  } else {
+    columns.emplace_back("AGE", FormatDuration(now - object.created()));
+  }
+  if (options.is_wide) std::ranges::move(row.wide, std::back_inserter(columns));
   return columns;
+}
+
+std::string ResultCell(JsonView value, const TableOptions& options) {
+  if (!value.exists()) return "nan";
+  return value.json().is_double() && !options.is_for_programs
+             ? Format("{:.6g}", value.Number().value_or(0))
+             : value.ScalarText();
+}
+
+// Adds a column for each name that `values_of` gives for any of the jobs.
+void AddResults(std::string_view prefix, JsonObject (*values_of)(const Object&),
+                const Objects& jobs, const TableOptions& options, std::vector<Strings>& rows) {
+  std::map<std::string, size_t> column_of;
+  for (size_t row = 1; const Object& job : jobs) {
+    for (const auto& [name, value] : values_of(job)) {
+      const auto [entry, is_new] = column_of.try_emplace(name, rows.front().size());
+      if (is_new)
+        rows.front().push_back(Format("{}{}", options.is_for_programs ? prefix : "", entry->first));
+      rows[row].resize(rows.front().size());
+      rows[row][entry->second] = ResultCell(value, options);
+    }
+    ++row;
+  }
+  for (Strings& row : rows) row.resize(rows.front().size());
+}
+
+}  // namespace
+
+std::vector<Strings> Tabulate(Kind kind, const Objects& objects, const TableOptions& options,
+                              Time now) {
+  std::vector<Strings> rows(1);
+  for (auto& [heading, cell] : ColumnsFor(kind, {}, options, now))
+    rows.front().push_back(options.is_for_programs ? Lower(heading) : heading);
+  for (const Object& object : objects) {
+    Strings& row = rows.emplace_back();
+    for (auto& [heading, cell] : ColumnsFor(kind, object, options, now))
+      row.push_back(std::move(cell));
+  }
+  if (kind == Kind::kRayJob && options.with_results) {
+    AddResults("parameters.", ParametersOf, objects, options, rows);
+    AddResults("metrics.", MetricsOf, objects, options, rows);
+  }
+  return rows;
 }
 
 }  // namespace heliostat

@@ -5,11 +5,19 @@
 #include <vector>
 
 #include "api/core/object.h"
+#include "base/text.h"
 
 namespace heliostat {
 
-// Returns an object's row in `heliostat get`, as pairs of a heading and a cell.
-std::vector<std::pair<std::string, std::string>> ColumnsFor(Kind kind, const Object& object,
-                                                            bool wide, Time now);
+struct TableOptions {
+  bool is_wide = false;
+  bool is_for_programs = false;  // Nothing is shortened, and times are seconds or timestamps.
+  bool with_namespace = false;
+  bool with_results = false;  // Each parameter and each metric of the jobs has a column.
+};
+
+// Returns the table of `heliostat get`, with its headings as the first row.
+std::vector<Strings> Tabulate(Kind kind, const Objects& objects, const TableOptions& options,
+                              Time now);
 
 }  // namespace heliostat

@@ -16,8 +16,8 @@ void Progress::operator()(const Object& job, bool output_has_begun, Time now) {
   }
   if (stage.empty()) return;
   // Routine one-line stages are redrawn in place. Other stages should stay on the screen.
-  const bool is_routine =
-      stage.starts_with("Starting the cluster") || status.state == JobState::kRunning;
+  const bool is_routine = stage.starts_with("Starting the cluster") ||
+                          stage.contains(" in the queue of ") || status.state == JobState::kRunning;
   if (HasLiveLine() && is_routine && !status.unreachable_since && !stage.contains('\n')) {
     const bool screen_is_free = !output_has_begun || status.state != JobState::kRunning;
     ShowLiveLine(screen_is_free

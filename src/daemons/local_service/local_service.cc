@@ -20,6 +20,7 @@
 #include "engine/engine.h"
 #include "http_api/native/own_routes.h"
 #include "net/socket.h"
+#include "notify/sender.h"
 #include "ray/jobs_client.h"
 
 namespace heliostat {
@@ -39,11 +40,13 @@ class Service {
             loop, home.archive(), /*is_volume=*/false,
             [socket = home.socket()](const CodeStore& code, const Key&, const AttemptId& attempt,
                                      auto&&) { return Locate(socket, code, attempt); }),
+        sender_(loop),
         engine_(loop, backend,
                 {.settings = LocalSettings(),
                  .archive = &archive_,
                  .find_launch = [this](const Object& job) { return FindLaunch(job); },
-                 .record = [this](const Event& event) { events_.Record(event); }}),
+                 .record = [this](const Event& event) { events_.Record(event); },
+                 .notify = std::bind_front(&NotificationSender::Deliver, &sender_)}),
         api_(loop, backend),
         server_(loop, std::move(listener),
                 {.handle = [this](Exchange& exchange) { return Handle(exchange); },
@@ -80,6 +83,10 @@ class Service {
     if (!config) warn(config.error().message);
     config_ = std::move(config).value_or(config_);
     backend_.pods().LimitMemory(config_.memory_bytes);
+    sender_.Configure(config_.notifications);
+    Settings settings = LocalSettings();
+    settings.notification_delay = config_.notifications.DelayIfOn();
+    engine_.Reconfigure(std::move(settings));
     archive_.Post([retention = config_.retention](Archive& archive) { archive.Retain(retention); });
   }
 
@@ -153,6 +160,7 @@ class Service {
   LocalBackend& backend_;
   RecentEvents events_;
   ArchiveThread archive_;
+  NotificationSender sender_;
   Engine engine_;
   RestApi api_;
   HttpServer server_;

@@ -27,6 +27,7 @@
 #include "net/http/server.h"
 #include "net/listen_address.h"
 #include "net/socket.h"
+#include "notify/sender.h"
 #include "store/rest.h"
 
 namespace heliostat {
@@ -77,7 +78,10 @@ class Operator {
             {options.lease_namespace.empty() ? own_ns_ : options.lease_namespace, kOperatorLease},
             identity_),
         events_(loop, backend_.store(), identity_),
-        terminated_(loop) {}
+        sender_(loop),
+        terminated_(loop) {
+    sender_.Configure(options.notifications);
+  }
 
   Async<> Run() {
     loop_.OnSignals({SIGTERM, SIGINT}, [this](int) { terminated_.Notify(); });
@@ -126,6 +130,7 @@ class Operator {
     options_.settings = edited->settings;
     options_.retention = edited->retention;
     options_.object_metrics = edited->object_metrics;
+    sender_.Configure(edited->notifications);
     if (engine_) engine_->Reconfigure(options_.settings);
     if (volume_) volume_->Retain(RetentionOf(options_));
     LogInfo("applied {}", flags_.config_file);
@@ -213,7 +218,8 @@ class Operator {
         Engine::Options{.settings = options_.settings,
                         .namespaces = NamespacesOf(options_),
                         .archive = volume_ ? &volume_->archive() : nullptr,
-                        .record = [this](const Event& event) { events_.Record(event); }});
+                        .record = [this](const Event& event) { events_.Record(event); },
+                        .notify = std::bind_front(&NotificationSender::Deliver, &sender_)});
     const Cleanup stop([this] {
       engine_.reset();
       volume_.reset();
@@ -234,6 +240,7 @@ class Operator {
   RestStore lease_store_;  // Not rate limited, so that a busy leader keeps its Lease.
   LeaderElection election_;
   EventRecorder events_;
+  NotificationSender sender_;
   std::shared_ptr<OperatorVolume> volume_;
   std::unique_ptr<Engine> engine_;
   Signal terminated_;

@@ -34,6 +34,7 @@ const Schema& ConfigSchema() {
                                       {"workerSidecarContainers", S::ListOf(S::Any())},
                                       {"defaultContainerEnvs", CoreSchema("list of EnvVar")},
                                       {"retention", Retention::ConfigSchema()},
+                                      {"notifications", NotificationConfig::ConfigSchema()},
                                       {"defaultPodLabels", S::MapOf(S::Text())},
                                       {"defaultPodAnnotations", S::MapOf(S::Text())}});
   return kSchema;
@@ -83,6 +84,9 @@ Result<> OperatorOptions::ReadConfigFile(const std::string& path) {
   TRY(ReadSettingsFile(path, ConfigSchema(), [&](const Field& root) {
     json = root.json();
     retention = Retention::Read(root["retention"]);
+    notifications = NotificationConfig::Read(root["notifications"], Path(path).parent_path(),
+                                             /*allows_commands=*/false);
+    settings.notification_delay = notifications.DelayIfOn();
   }));
   const JsonView config = json;
   const auto text = [&](std::string_view name, std::string& value) {

@@ -6,6 +6,7 @@
 
 #include "api/retention.h"
 #include "base/error.h"
+#include "notify/config.h"
 #include "plan/settings.h"
 
 namespace heliostat {
@@ -30,6 +31,7 @@ struct OperatorOptions {
   bool history_is_temporary = false;
   std::string history_address = ":8084";
   Retention retention;
+  NotificationConfig notifications;
   std::string watch_namespaces;  // Separated by commas.
   std::string metrics_address = ":8080";
   std::string probe_address = ":8082";

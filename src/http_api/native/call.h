@@ -27,10 +27,12 @@ HttpResponse BytesResponse(std::string bytes);
 // The handlers, which run on the archive's thread. own_routes.cc has the table of their routes.
 namespace routes {
 Async<HttpResponse> ListJobs(Archive& archive, Call& call);
+Async<HttpResponse> ListRunNumbers(Archive& archive, Call& call);
 Async<HttpResponse> ListAttempts(Archive& archive, Call& call);
 Async<HttpResponse> ReadLog(Archive& archive, Call& call);
 Async<HttpResponse> ListMissingBlobs(Archive& archive, Call& call);
 Async<HttpResponse> PutBlob(Archive& archive, Call& call);
+Async<HttpResponse> GetBlob(Archive& archive, Call& call);
 Async<HttpResponse> GetBlobForPod(Archive& archive, Call& call);
 Async<HttpResponse> ListOutputs(Archive& archive, Call& call);
 Async<HttpResponse> ReadOutput(Archive& archive, Call& call);

@@ -18,6 +18,18 @@ Async<HttpResponse> PutBlob(Archive& archive, Call& call) {
   co_return JsonResponse(201, JsonObject());
 }
 
+// A job's code is guarded as its log and its outputs are.
+Async<HttpResponse> GetBlob(Archive& archive, Call& call) {
+  CO_TRY(call.Require(&Rights::jobs));
+  CO_TRY(call.Require(&Rights::logs));
+  Result<std::string> bytes = archive.code().Read({call.ns(), call.Variable("name")});
+  if (FailedWith(bytes, Code::kNotFound))
+    co_return Fail(Code::kInvalid, "the code is past retention, or damaged: {}",
+                   bytes.error().message);
+  CO_TRY(bytes);
+  co_return BytesResponse(*std::move(bytes));
+}
+
 Async<HttpResponse> GetBlobForPod(Archive& archive, Call& call) {
   CodeStore& code = archive.code();
   const CodeStore::Id id{call.ns(), call.Parameter("shipment")};

@@ -33,6 +33,17 @@ Async<HttpResponse> ListJobs(Archive& archive, Call& call) {
   co_return JsonResponse(200, JsonObject{{"items", std::move(items)}, {"continue", next}});
 }
 
+Async<HttpResponse> ListRunNumbers(Archive& archive, Call& call) {
+  CO_TRY(call.Require(&Rights::jobs));
+  CO_TRY_ASSIGN(RecordFile* const records, archive.history().records());
+  JsonObject numbers;
+  for (const std::string& uid : Split(call.Parameter("uids"), ',')) {
+    CO_TRY_ASSIGN(const std::optional<int64_t> number, records->RunNumberOf(call.ns(), uid));
+    if (number) numbers[uid] = *number;
+  }
+  co_return JsonResponse(200, numbers);
+}
+
 Async<HttpResponse> ListAttempts(Archive& archive, Call& call) {
   CO_TRY_ASSIGN(const Rights rights, call.Require(&Rights::jobs));
   CO_TRY_ASSIGN(RecordFile* const records, archive.history().records());

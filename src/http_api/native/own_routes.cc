@@ -11,7 +11,10 @@ constexpr auto kRoutes = std::to_array<Route<Async<HttpResponse> (*)(Archive&, C
     // ?limit=&labelSelector=&continue= gives {items: [RayJob], continue}, the newest job first.
     {"GET", "/jobs", routes::ListJobs},
     {"GET", "/namespaces/{namespace}/jobs", routes::ListJobs},
-    // ?uid= gives {items: [record]}.
+    // ?uids=UID,UID gives {UID: the number of its run}.
+    {"GET", "/runs", routes::ListRunNumbers},
+    {"GET", "/namespaces/{namespace}/runs", routes::ListRunNumbers},
+    // ?uid= gives {items: [record]}. It also takes the number of a run.
     {"GET", "/namespaces/{namespace}/jobs/{name}", routes::ListAttempts},
     // ?offset= gives the next piece.
     {"GET", "/namespaces/{namespace}/logs/{uid}/{attempt}", routes::ReadLog},
@@ -21,6 +24,8 @@ constexpr auto kRoutes = std::to_array<Route<Async<HttpResponse> (*)(Archive&, C
     {"POST", "/namespaces/{namespace}/code/{name}", routes::PutBlob},
     // ?job=&shipment= needs the job's token.
     {"GET", "/namespaces/{namespace}/code/{name}", routes::GetBlobForPod},
+    // This gives a blob to a user, for `checkout` and `diff`.
+    {"GET", "/namespaces/{namespace}/blobs/{name}", routes::GetBlob},
     // This gives {items: [node]}, or {} if the attempt wrote nothing.
     {"GET", "/namespaces/{namespace}/outputs/{uid}/{attempt}", routes::ListOutputs},
     // ?path=&offset= gives the next piece.

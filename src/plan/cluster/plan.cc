@@ -21,6 +21,8 @@
 #include "plan/cluster/worker_group.h"
 #include "plan/lint/lint.h"
 #include "plan/pods/pod_builder.h"
+#include "plan/queue/idleness.h"
+#include "plan/queue/queue.h"
 #include "plan/scheduling/gang.h"
 #include "plan/support.h"
 
@@ -53,6 +55,11 @@ class ClusterPlanner {
       plan_.Annotate(cluster_.object, annotation::kTokenAuth, "true");
       return std::move(plan_);
     }
+    if (DeleteIfAbandoned(world_, plan_)) return std::move(plan_);
+    const bool suspends_or_resumes = PlanIdleness(cluster_, head_, world_, plan_);
+    PlanQueue(world_, IsReady(head_) && !IsSuspending(cluster_), plan_);
+    if (suspends_or_resumes) return std::move(plan_);
+
     if (cluster_.spec.uses_redis() && cluster_.settings.clean_redis) {
       plan_.AddFinalizer(cluster_.object, finalizer::kRedisCleanup);
     }
@@ -265,6 +272,8 @@ Plan PlanCluster(const World& world, const Settings& settings) {
 
 Preconditions PreconditionsOfCluster(const World& world, const Plan& plan) {
   Preconditions needed;
+  AddPreconditionsOfQueue(world, needed);
+  AddPreconditionsOfIdleness(world, plan, needed);
   if (std::ranges::count(plan.actions, Verb::kDelete, &Action::verb) > 0)
     needed.live_reads.insert({Kind::kRayCluster, world.self.name()});
   // An earlier leader may have created a head that the cache has yet to see.

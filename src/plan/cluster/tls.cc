@@ -87,7 +87,7 @@ std::vector<Action> TlsObjects(const Cluster& cluster) {
     actions.push_back(
         Action::Create(Kind::kSecret, std::move(secret), "Secret", std::move(reason)));
     actions.back().content = content;
-    actions.back().authority = AuthoritySecretName(cluster);
+    actions.back().source = AuthoritySecretName(cluster);
   };
   add(AuthoritySecretName(cluster), SecretContent::kAuthority, "mutual TLS needs a CA");
   for (const char* type : {"head", "worker"})

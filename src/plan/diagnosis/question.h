@@ -19,6 +19,7 @@ enum class Topic : uint8_t {
   kSubmitterPods,  // The newest pods of a Job.
   kRayDemands,     // Pending resource demands: [{resource: amount}]
   kRayNodes,       // The total resources of each live Ray node, in the same form.
+  kRayDrivers,     // Of all drivers, however started: {running: count, lastEnd: time}
 };
 
 struct Question {
@@ -29,7 +30,7 @@ struct Question {
 
   Topic topic = Topic::kNodes;
   Key about;
-  std::string part;       // The pod's container, or the Job's uid.
+  std::string part;       // The pod's container, the Job's uid, or when a cluster became idle.
   bool previous = false;  // Read the previous container's log, as `kubectl logs -p` does.
   DriverAddress ray;
 };

@@ -4,13 +4,20 @@
 
 #include "api/core/name_rules.h"
 #include "api/core/pod.h"
+#include "api/job/retry.h"
 #include "api/labels.h"
 
 namespace heliostat {
 namespace {
 
+// Where attempts share a cluster, only Ray's id of the job tells them apart.
+bool SharesCluster(const Object& job) {
+  return RetryPolicy::Read(job.metadata()["annotations"]).on_same_cluster;
+}
+
 std::string IdOf(const Object& job, const JobStatus& status) {
-  return Format("{}/{}", job.uid(), status.cluster_name);
+  return Format("{}/{}{}", job.uid(), status.cluster_name,
+                SharesCluster(job) ? "/" + status.job_id : "");
 }
 
 std::string SuffixOf(const Object& job, int64_t number, std::string_view purpose) {
@@ -22,8 +29,9 @@ int64_t NumberFromNames(const Object& job, const JobStatus& status, int64_t firs
   // `status.failed` leaves out suspensions, and evictions that did not count as failures.
   constexpr int64_t kMaxUncounted = 100;
   if (status.cluster_name.empty()) return 0;
+  const bool names_cluster = !SharesCluster(job);
   for (int64_t number = first; number <= first + kMaxUncounted; ++number) {
-    if (status.cluster_name.ends_with(SuffixOf(job, number, "cluster")) ||
+    if ((names_cluster && status.cluster_name.ends_with(SuffixOf(job, number, "cluster"))) ||
         status.job_id.ends_with(SuffixOf(job, number, "job")))
       return number;
   }
@@ -71,7 +79,7 @@ void Attempt::Open(Plan& plan, const JobStatus& status, std::string_view session
   plan.Annotate(job_, annotation::kRaySession, session);
   for (const std::string_view key :
        {annotation::kHeadInstance, annotation::kExitCode, annotation::kGivenUp,
-        annotation::kIncompleteLog, annotation::kKeepUntil})
+        annotation::kIncompleteLog, annotation::kKeepUntil, annotation::kMetrics})
     plan.Annotate(job_, key, "");
 }
 

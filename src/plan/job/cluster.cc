@@ -21,7 +21,8 @@ Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings&
   Json cluster = NewObject(Kind::kRayCluster, {.name = status.cluster_name}, labels);
   SetController(cluster, Kind::kRayJob, job);
   for (const auto& [key, value] : job.metadata()["annotations"].Fields()) {
-    if (key == annotation::kAttempt || !annotation::IsState(key))
+    if (key == annotation::kAttempt || key == annotation::kClusterInputs ||
+        !annotation::IsState(key))
       At(cluster, {"metadata", "annotations", key}) = value.json();
   }
   At(cluster, {"spec"}) = spec.fields["rayClusterSpec"].json();
@@ -37,27 +38,6 @@ Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings&
   At(head, {"restartPolicy"}) = "Never";
   if (settings.can.batch_jobs) AddSubmitterSidecar(job, status.job_id, so_far, head);
   return cluster;
-}
-
-Object WarmClusterFor(const World& world) {
-  const Object& job = world.self;
-  const Object cluster = world.find(Kind::kRayCluster, job.Annotation(annotation::kWarmCluster));
-  const bool is_free =
-      cluster.controller().uid.empty() && !cluster.Label(label::kClusterHash).empty();
-  const bool may_have = (is_free || cluster.IsControlledBy(job)) && !cluster.is_deleting() &&
-                        JobSpec::Read(job["spec"]).owns_cluster();
-  return may_have ? cluster : Object();
-}
-
-Action TakeOver(const Object& cluster, const Object& job) {
-  Json patch;
-  At(patch, {"metadata", "resourceVersion"}) = cluster.version();
-  SetController(patch, Kind::kRayJob, job);
-  At(patch, {"metadata", "labels"}) = ToJson(OriginLabels(job));
-  At(patch, {"metadata", "labels", label::kClusterHash}) =
-      job.metadata()["labels"][label::kClusterHash].json();
-  return Action::Patch(Kind::kRayCluster, cluster, std::move(patch), "RayCluster",
-                       "an earlier job has kept it");
 }
 
 }  // namespace heliostat

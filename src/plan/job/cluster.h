@@ -14,9 +14,4 @@ StringMap OriginLabels(const Object& job);
 Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings,
                      const Objects& limit_ranges = {});
 
-// Returns the kept cluster that the job's annotation names, unless another job has taken it.
-Object WarmClusterFor(const World& world);
-// Makes `job` the cluster's owner. The patch has a resourceVersion, so only one job can succeed.
-Action TakeOver(const Object& cluster, const Object& job);
-
 }  // namespace heliostat

@@ -8,6 +8,7 @@
 #include "plan/cluster/plan.h"
 #include "plan/job/submitter_pod.h"
 #include "plan/pods/ray_defaults.h"
+#include "plan/queue/queue.h"
 
 namespace heliostat {
 namespace {
@@ -36,6 +37,7 @@ JobContext::JobContext(const World& observed, const Settings& operator_settings)
       settings(operator_settings),
       job(observed.self),
       spec(JobSpec::Read(job["spec"])),
+      retry(RetryPolicy::Read(job.metadata()["annotations"])),
       status(JobStatus::Read(job["status"])),
       attempt(job, status),
       report(world.driver.attempt == attempt.number() ? world.driver : DriverReport()) {
@@ -152,6 +154,10 @@ bool JobContext::cluster_is_ready() const {
   const std::optional<int64_t> enough = ParseInt(job.Annotation(annotation::kMinReadyWorkers));
   return enough && head_is_chosen() && IsReady(head) &&
          std::ranges::count_if(pods, IsReady) > *enough;
+}
+
+bool JobContext::is_in_queue() const {
+  return status.state == JobState::kInitializing && cluster && MustQueue(job, cluster->object);
 }
 
 std::optional<Time> JobContext::files_kept_until() const {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "api/job/retry.h"
 #include "api/job/spec.h"
 #include "api/job/status.h"
 #include "plan/cluster/cluster.h"
@@ -46,6 +47,8 @@ struct JobContext {
   bool head_is_chosen() const;
   bool all_pods_are_scheduled() const;
   bool cluster_is_ready() const;
+  // Whether the job is waiting to start on a cluster that has a queue.
+  bool is_in_queue() const;
   // Set while all pods should be kept, since they hold files that history could not take.
   std::optional<Time> files_kept_until() const;
   // Set while the cluster should be kept for those files, or for whoever is reading the log.
@@ -57,6 +60,7 @@ struct JobContext {
   const Settings& settings;
   const Object& job;
   JobSpec spec;
+  RetryPolicy retry;
   JobStatus status;
   Attempt attempt;
   DriverReport report;

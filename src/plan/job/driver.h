@@ -6,6 +6,7 @@
 #include <string>
 
 #include "api/core/endpoint.h"
+#include "base/json/json.h"
 #include "base/time.h"
 
 namespace heliostat {
@@ -43,6 +44,7 @@ struct DriverReport {
   bool is_copying = false;  // The driver has ended, and its log or files are still being copied.
   std::string log_failure;  // Why history lacks a part of its log, if it does.
   std::string files_left;   // Names the output files that history had no room for.
+  JsonObject metrics;       // The numbers that the driver printed, once its log has been copied.
   std::optional<Time> stopping_since;  // When a plan first asked to stop it.
 };
 

@@ -18,7 +18,7 @@ void CopyReport(JobContext& ctx) {
   ctx.next.driver_start_time = ctx.report.start_time;
   ctx.next.driver_end_time = ctx.report.end_time;
   ctx.next.unreachable_since.reset();
-  NoteIncompleteLog(ctx, ctx.report.log_failure);
+  NoteCopiedLog(ctx);
 }
 
 std::optional<std::string> WorkerCrashLoop(const JobContext& ctx) {

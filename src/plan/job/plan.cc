@@ -7,10 +7,13 @@
 #include "plan/cron/plan.h"
 #include "plan/job/cleanup.h"
 #include "plan/job/cluster.h"
+#include "plan/job/notifications.h"
 #include "plan/job/steps.h"
 #include "plan/job/submitter_pod.h"
 #include "plan/job/waiting.h"
+#include "plan/job/warm_cluster.h"
 #include "plan/lint/lint.h"
+#include "plan/queue/queue.h"
 #include "plan/scheduling/gang.h"
 #include "plan/support.h"
 
@@ -47,21 +50,15 @@ bool BeginAttempt(JobContext& ctx) {
     if (advice.rule != kEscapedEntrypoint || !ParsesEntrypointTwice(ctx.job, ctx.settings))
       ctx.plan.warnings.push_back({std::string(advice.rule), advice.ToString()});
   }
-  // Suspending a job deletes its cluster, so a job that begins suspended must not take one over.
-  const Object warm = ctx.spec.suspend ? Object() : WarmClusterFor(ctx.world);
-  if (warm && !warm.IsControlledBy(ctx.job)) {
-    ctx.plan.actions.push_back(TakeOver(warm, ctx.job));
-    // The job is not requeued if another job takes the cluster first.
-    if (!ctx.world.failure) ctx.plan.RequeueAt(ctx.world.now + 100ms);
-    return ctx.world.failure ? Wait(ctx, ctx.world.failure->error.message) : true;
-  }
+  if (ctx.next.cluster_name.empty() && TakeOverKeptCluster(ctx)) return true;
+
   // The names are stored before their objects exist, so that a restart cannot make a second set.
   const auto fresh_name = [&](std::string_view purpose) {
     return Format("{}-{}", ctx.job.name(), ctx.attempt.NextSuffix(purpose));
   };
-  ctx.next.cluster_name =
-      ctx.spec.owns_cluster() ? fresh_name("cluster") : ctx.spec.selected_cluster;
-  if (warm) ctx.next.cluster_name = warm.name();
+  if (ctx.next.cluster_name.empty())
+    ctx.next.cluster_name =
+        ctx.spec.owns_cluster() ? fresh_name("cluster") : ctx.spec.selected_cluster;
   if (ctx.spec.mode != SubmissionMode::kInteractive) {
     ctx.next.job_id = ctx.spec.job_id.empty() ? fresh_name("job") : ctx.spec.job_id;
   }
@@ -131,7 +128,8 @@ bool MissDeadline(JobContext& ctx) {
   const Time start = ctx.status.start_time.value_or(ctx.world.now);
   const std::string situation = ctx.status.message.empty() ? "" : ". " + ctx.status.message;
   if (driver::HasEnded(ctx.status.driver_status)) return false;
-  if (ctx.spec.active_deadline && HasPassed(ctx, start + *ctx.spec.active_deadline)) {
+  if (ctx.spec.active_deadline && !ctx.is_in_queue() &&
+      HasPassed(ctx, start + *ctx.spec.active_deadline)) {
     if (!DriverIsStopped(ctx, "activeDeadlineSeconds has passed")) return true;
     std::string ending = ctx.may_have_driver() ? "" : situation;
     if (ctx.next.driver_status == driver::kStopped) {
@@ -190,6 +188,15 @@ bool CreateSubmitter(JobContext& ctx) {
                        : Format("Waiting to create the submitter Job {}", ctx.job.name()));
 }
 
+// A job that the cluster has yet to see is admitted in a moment, and needs no message.
+bool AwaitAdmission(JobContext& ctx, const Cluster& cluster) {
+  constexpr Duration kAdmissionTime = 3s;
+  if (Queue::Of(cluster.object).waiting == 0 &&
+      !HasPassed(ctx, ctx.status.start_time.value_or(Time()) + kAdmissionTime))
+    return true;
+  return Wait(ctx, DescribePlace(ctx.world, cluster.object));
+}
+
 bool AwaitCluster(JobContext& ctx) {
   if (!ctx.cluster) return ObtainCluster(ctx);
   if (auto deaths =
@@ -201,12 +208,18 @@ bool AwaitCluster(JobContext& ctx) {
                        Format("The head was lost before the driver started, and {} keeps it down",
                               annotation::kKeepHeadDown));
   }
-  if (!ctx.cluster_is_ready()) {
+  const bool may_start = !ctx.is_in_queue() || Queue::Of(ctx.cluster->object).Admits(ctx.job);
+  const bool is_invalid = ctx.cluster->object["status"]["reason"].exists();
+  if (!ctx.cluster_is_ready() || (!may_start && is_invalid)) {
     // The submitter starts early, but must not take a Ray pod's room on a node or in a quota.
-    if (HasSmallSubmitter(ctx.job, ctx.settings) && ctx.all_pods_are_scheduled())
+    if (may_start && HasSmallSubmitter(ctx.job, ctx.settings) && ctx.all_pods_are_scheduled())
       CreateSubmitter(ctx);
     return Wait(ctx, DescribeWait(*ctx.cluster, ctx.pods, ctx.world.now, ctx.plan));
   }
+  if (!may_start) return AwaitAdmission(ctx, *ctx.cluster);
+
+  // As under Kueue, the time in a queue does not count towards activeDeadlineSeconds.
+  if (ctx.is_in_queue()) ctx.next.start_time = ctx.world.now;
   ctx.next.dashboard_url = ctx.cluster->DashboardAddress();
   if (ctx.spec.mode == SubmissionMode::kInteractive) {
     return Enter(ctx, JobState::kWaiting, kAwaitingJobId);
@@ -250,10 +263,18 @@ bool FinishDespiteSuspension(JobContext& ctx) {
   return ctx.status.driver_status == driver::kSucceeded && Conclude(ctx);
 }
 
+// Only a driver that Ray has seen exit is sure not to overlap with the next on the same cluster.
+bool MayRetryOnSameCluster(const JobContext& ctx) {
+  return ctx.retry.on_same_cluster && ctx.status.driver_status == driver::kFailed &&
+         ctx.status.driver_end_time && ctx.cluster && !ctx.cluster->object.is_deleting();
+}
+
 bool TearDown(JobContext& ctx, JobState then) {
   const bool suspending = then == JobState::kSuspended;
   const std::string why = suspending ? "the job is being suspended" : "the attempt has failed";
-  const bool owns_cluster = ctx.cluster && ctx.cluster->object.IsControlledBy(ctx.job);
+  const bool keeps_cluster = !suspending && MayRetryOnSameCluster(ctx);
+  const bool owns_cluster =
+      !keeps_cluster && ctx.cluster && ctx.cluster->object.IsControlledBy(ctx.job);
   const bool cluster_is_up = owns_cluster && !ctx.cluster->object.is_deleting();
   if (suspending && cluster_is_up && !DriverIsStopped(ctx, why)) return true;
   if (const std::optional<Time> until = ctx.cluster_needed_until(); until && !suspending) {
@@ -269,13 +290,15 @@ bool TearDown(JobContext& ctx, JobState then) {
         Action::Delete(Kind::kJob, ctx.submitter_job, "RayJobSubmitter", why));
   }
   // Attempts never overlap: the next waits for the last pod of this one.
-  if (owns_cluster || ctx.submitter_job || (ctx.spec.owns_cluster() && !ctx.pods.empty())) {
+  if (owns_cluster || ctx.submitter_job ||
+      (ctx.spec.owns_cluster() && !keeps_cluster && !ctx.pods.empty())) {
     const std::string delay = DescribeTeardown(owns_cluster ? ctx.cluster->object : Object(),
                                                ctx.pods, ctx.world.now, ctx.plan);
     return delay.empty() || HasSaid(ctx, delay) ||
            Wait(ctx, ctx.status.message.empty() ? delay : delay + ". " + ctx.status.message);
   }
   ctx.next = {.state = then,
+              .cluster_name = keeps_cluster ? ctx.status.cluster_name : "",
               .start_time = ctx.status.start_time,
               .succeeded = ctx.status.succeeded,
               .failed = ctx.status.failed};
@@ -283,7 +306,7 @@ bool TearDown(JobContext& ctx, JobState then) {
 }
 
 void PlanDeletion(JobContext& ctx) {
-  if (!ctx.job.HasFinalizer(finalizer::kRayJob)) return;
+  if (!ctx.job.HasFinalizer(finalizer::kRayJob) || ReleaseKeptCluster(ctx)) return;
   // Only a driver that is being followed can be stopped.
   if (!ctx.plan.follow || DriverIsStopped(ctx, "the job is being deleted")) {
     ctx.plan.RemoveFinalizer(ctx.job, finalizer::kRayJob);
@@ -297,6 +320,7 @@ void PlanDeletion(JobContext& ctx) {
 Plan PlanNextStep(const World& world, const Settings& settings) {
   JobContext ctx(world, settings);
   if (ShouldFollow(ctx)) ctx.plan.follow = ctx.driver_address();
+  NotifyOfEnd(ctx);
   if (ctx.job.is_deleting()) {
     PlanDeletion(ctx);
     return std::move(ctx.plan);
@@ -304,7 +328,10 @@ Plan PlanNextStep(const World& world, const Settings& settings) {
   if (!IsFinal(ctx.status.state)) ctx.plan.AddFinalizer(ctx.job, finalizer::kRayJob);
   const std::optional<Trouble> trouble = Examine(ctx);
   switch (ctx.status.state) {
-    case JobState::kNew: StopBeforeStart(ctx) || BeginAttempt(ctx); break;
+    case JobState::kNew:
+      if (const Object taken = TakenCluster(ctx)) ctx.next.cluster_name = taken.name();
+      StopBeforeStart(ctx) || BeginAttempt(ctx);
+      break;
     case JobState::kInitializing:
       Suspend(ctx) || OpenAttempt(ctx) || CatchUpWithSubmitter(ctx) || StopBeforeStart(ctx) ||
           MissDeadline(ctx) || GiveUp(ctx, trouble) || AwaitCluster(ctx);
@@ -329,6 +356,7 @@ Plan PlanNextStep(const World& world, const Settings& settings) {
   }
   ReportTrouble(ctx, trouble);
   KeepClusterForFiles(ctx);
+  NotifyIfStuck(ctx, trouble);
   CopyClusterStatus(ctx);
   if (ctx.next.message != ctx.status.message)
     ctx.next.message = HideSecrets(ctx.next.message, ctx.job);

@@ -135,29 +135,6 @@ TEST_F(JobStory, AMissingEntrypointIsWarnedOfAtOnceAndFailsTheSubmission) {
   EXPECT_THAT(status().message, HasSubstr("spec.entrypoint: is required"));
 }
 
-TEST_F(JobStory, AKeptClusterIsTakenOverAndThenTreatedAsOurOwn) {
-  Add(Kind::kRayCluster, SampleCluster({.metadata = "labels: {heliostat/shape: x}"}).json());
-  AddJob(SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}));
-  EXPECT_EQ(StepJob(), "patch RayCluster c");
-  EXPECT_EQ(plan_.requeue_at, now_ + 100ms);
-  StepJob();
-  EXPECT_EQ(status().cluster_name, "c");
-  EXPECT_TRUE(cluster().IsControlledBy(job()));
-  EXPECT_EQ(cluster().Label(label::kClusterHash), "");
-  StepJob();
-  EXPECT_EQ(job().Annotation(annotation::kAttempt), "1");
-  EXPECT_EQ(job().Annotation(annotation::kRaySession), "");
-}
-
-TEST_F(JobStory, AJobThatBeginsSuspendedLeavesAKeptClusterAlone) {
-  Add(Kind::kRayCluster, SampleCluster({.metadata = "labels: {heliostat/shape: x}"}).json());
-  AddJob(SampleJob("suspend: true, shutdownAfterJobFinishes: true",
-                   {.metadata = "annotations: {heliostat/warm-cluster: c}"}));
-  for (int pass = 0; pass < 4; ++pass) EXPECT_EQ(StepJob(), "");
-  EXPECT_EQ(State(), "Suspended");
-  EXPECT_FALSE(Find(Kind::kRayCluster, "c").IsControlledBy(job()));
-}
-
 TEST_F(JobStory, OnlyAKeptClusterThatHasNoOwnerIsTakenOver) {
   Add(Kind::kRayCluster, SampleCluster().json());
   AddJob(SampleJob("", {.metadata = "annotations: {heliostat/warm-cluster: c}"}));

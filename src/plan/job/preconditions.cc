@@ -3,6 +3,7 @@
 #include "api/job/status.h"
 #include "plan/cluster/plan.h"
 #include "plan/job/plan.h"
+#include "plan/job/warm_cluster.h"
 
 namespace heliostat {
 
@@ -15,16 +16,22 @@ Preconditions PreconditionsOfJob(const World& world, const Plan& plan) {
   const auto makes_cluster = [](const Action& action) {
     return action.verb == Verb::kCreate && action.kind == Kind::kRayCluster;
   };
+  const auto deletes_cluster = [](const Action& action) {
+    return action.verb == Verb::kDelete && action.kind == Kind::kRayCluster;
+  };
   const std::string cluster = job["status"]["rayClusterName"].Text();
   const bool closes_attempt = enters(JobState::kNew) || enters(JobState::kSuspended);
 
   Preconditions needed{
       .decision = Format("{}/{}", NameOf(next), JsonView(plan.status)["failed"].ScalarText())};
   if (cluster.empty()) {
-    // The cache may still show a warm cluster with its last owner.
-    const std::string warm = job.Annotation(annotation::kWarmCluster);
-    if (!warm.empty() && enters(JobState::kInitializing))
-      needed.live_reads = {{Kind::kRayCluster, warm}};
+    // The cache may still show a kept cluster with its last owner.
+    if (const std::string hash = ClusterHashOf(job); !hash.empty() && !plan.status.is_null())
+      needed.live_reads = {{Kind::kRayCluster, "", Format("{}={}", label::kClusterHash, hash)}};
+  } else if (!job.Label(label::kClusterHash).empty() &&
+             std::ranges::any_of(plan.actions, deletes_cluster)) {
+    // Another job may have taken the cluster over.
+    needed.live_reads = {{Kind::kRayCluster, cluster}};
   } else if (closes_attempt || enters(JobState::kRetrying) || enters(JobState::kFailed)) {
     needed.live_reads = {{Kind::kRayCluster, cluster},
                          {Kind::kPod, "", Format("{}={}", label::kCluster, cluster)},

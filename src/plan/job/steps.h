@@ -28,6 +28,9 @@ bool DriverIsStopped(JobContext& ctx, std::string why);
 bool DriverIsGivenUp(JobContext& ctx, std::string why, const std::string& failure);
 // Stores why history lacks a part of this attempt's log. An empty `cause` means that it lacks none.
 void NoteIncompleteLog(JobContext& ctx, std::string_view cause);
+
+// Stores what the report says of the driver's log: whether it is whole, and the metrics in it.
+void NoteCopiedLog(JobContext& ctx);
 // If the attempt ends in this plan, and has files that only its pods hold, names those files and
 // keeps the pods for a while.
 void KeepClusterForFiles(JobContext& ctx);

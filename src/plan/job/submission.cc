@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/job/retry.h"
 #include "api/labels.h"
 #include "base/json/text.h"
 #include "plan/job/light_arguments.h"
@@ -119,6 +120,10 @@ Json UnexpandedSubmission(const Object& job, const std::string& job_id) {
     At(body, {"runtime_env", "env_vars", kStopWaitVariable}) =
         std::to_string(std::chrono::ceil<Seconds>(*grace).count());
   }
+  // The pods' own variable cannot change from one attempt to the next.
+  if (RetryPolicy::Read(job.metadata()["annotations"]).on_same_cluster)
+    At(body, {"runtime_env", "env_vars", "HELIOSTAT_ATTEMPT"}) =
+        job.metadata()["annotations"][annotation::kAttempt].Text("1");
   return body;
 }
 

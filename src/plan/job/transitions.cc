@@ -1,4 +1,5 @@
 #include "api/labels.h"
+#include "base/json/text.h"
 #include "plan/job/steps.h"
 
 namespace heliostat {
@@ -7,6 +8,13 @@ namespace {
 // Beyond the driver's grace period, Ray gets this long to pass the stop on and report the end.
 constexpr Duration kStopMargin = 12s;
 constexpr Duration kTimeToFetchFiles = 30min;
+
+// Fails the job with no retry.
+bool FailJob(JobContext& ctx, std::string_view cause, std::string message) {
+  ctx.next.reason = cause;
+  ++ctx.next.failed;
+  return Enter(ctx, JobState::kFailed, std::move(message));
+}
 
 }  // namespace
 
@@ -24,16 +32,25 @@ bool Wait(JobContext& ctx, std::string message) {
 }
 
 bool FailAttempt(JobContext& ctx, std::string_view cause, std::string message) {
+  // A driver that Ray does not answer for may still run, on a cluster that is not the job's to
+  // delete.
+  const bool may_overlap = cause == reason::kStatusCheckTimeout && !ctx.spec.owns_cluster();
+  if (ctx.status.failed >= ctx.spec.backoff_limit || ctx.stop_requested() ||
+      cause == reason::kDeadline || may_overlap)
+    return FailJob(ctx, cause, std::move(message));
   ctx.next.reason = cause;
   ++ctx.next.failed;
-  const bool retries = ctx.next.failed <= ctx.spec.backoff_limit && !ctx.stop_requested() &&
-                       cause != reason::kDeadline;
-  return Enter(ctx, retries ? JobState::kRetrying : JobState::kFailed, std::move(message));
+  return Enter(ctx, JobState::kRetrying, std::move(message));
 }
 
 bool Conclude(JobContext& ctx) {
-  if (ctx.next.driver_status == driver::kFailed)
-    return FailAttempt(ctx, reason::kAppFailed, ctx.next.message);
+  if (ctx.next.driver_status == driver::kFailed) {
+    const std::optional<int64_t> exit_code =
+        ctx.report.exit_code ? ctx.report.exit_code
+                             : ParseInt(ctx.job.Annotation(annotation::kExitCode));
+    return (ctx.retry.Allows(exit_code) ? FailAttempt : FailJob)(ctx, reason::kAppFailed,
+                                                                 ctx.next.message);
+  }
   ctx.next.succeeded += ctx.next.driver_status == driver::kSucceeded ? 1 : 0;
   return Enter(ctx, JobState::kComplete, ctx.next.message);
 }
@@ -49,7 +66,7 @@ bool HasPassed(JobContext& ctx, Time deadline) {
 
 bool DriverIsStopped(JobContext& ctx, std::string why) {
   if (!ctx.may_have_driver()) return true;
-  if (ctx.driver_ended()) NoteIncompleteLog(ctx, ctx.report.log_failure);
+  if (ctx.driver_ended()) NoteCopiedLog(ctx);
   if (driver::HasEnded(ctx.status.driver_status)) return !ctx.report.is_copying;
   if (ctx.driver_ended()) {
     if (ctx.report.is_copying) return false;
@@ -80,6 +97,12 @@ bool DriverIsGivenUp(JobContext& ctx, std::string why, const std::string& failur
 
 void NoteIncompleteLog(JobContext& ctx, std::string_view cause) {
   ctx.plan.Annotate(ctx.job, annotation::kIncompleteLog, cause);
+}
+
+void NoteCopiedLog(JobContext& ctx) {
+  NoteIncompleteLog(ctx, ctx.report.log_failure);
+  if (!ctx.report.metrics.empty())
+    ctx.plan.Annotate(ctx.job, annotation::kMetrics, WriteJson(ctx.report.metrics));
 }
 
 void KeepClusterForFiles(JobContext& ctx) {
@@ -115,9 +138,8 @@ bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble) {
   if (!trouble || !trouble->is_permanent) return false;
   if (!DriverIsGivenUp(ctx, "it can never start", trouble->diagnosis.Describe())) return true;
   const bool is_submitters = trouble->diagnosis.cause == cause::kSubmitter;
-  ctx.next.reason = is_submitters ? reason::kSubmissionFailed : reason::kAppFailed;
-  ++ctx.next.failed;
-  return Enter(ctx, JobState::kFailed, trouble->diagnosis.Describe());
+  return FailJob(ctx, is_submitters ? reason::kSubmissionFailed : reason::kAppFailed,
+                 trouble->diagnosis.Describe());
 }
 
 bool FinishGivingUp(JobContext& ctx) {

@@ -57,6 +57,9 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, 
     return Format("RayCluster {} is invalid: {}", cluster.name, status["reason"].Text());
   }
   if (cluster.object.is_deleting()) return Format("RayCluster {} is being deleted", cluster.name);
+  if (cluster.spec.suspend && !cluster.spec.fields["suspend"].IsTrue())
+    return Format("Starting the cluster: RayCluster {} was suspended while it was idle",
+                  cluster.name);
   if (cluster.spec.suspend) {
     return Format("RayCluster {} is suspended; resume it to start the job", cluster.name);
   }

@@ -5,6 +5,7 @@
 #include "api/service/status.h"
 #include "plan/service/cluster.h"
 #include "plan/service/drain.h"
+#include "plan/service/notifications.h"
 #include "plan/service/revisions.h"
 #include "plan/service/status.h"
 #include "plan/service/traffic.h"
@@ -69,6 +70,7 @@ Plan PlanService(const World& world, const Settings& settings) {
     return std::move(context.plan);
   }
   context.plan.AddFinalizer(service, finalizer::kRayService);
+  NotifyOfOutage(world, settings, context.plan);
   // A suspension that has begun runs to its end, even if `suspend` is unset again.
   if (context.spec.suspend || ConditionHolds(service["status"], condition::kServiceSuspending)) {
     SetSuspendedStatus(

@@ -1,0 +1,108 @@
+#include "client/sweep.h"
+
+#include <set>
+
+#include "api/core/name_rules.h"
+#include "api/job/spec.h"
+#include "api/labels.h"
+#include "base/encoding.h"
+#include "client/job_options.h"
+#include "client/jobs.h"
+
+namespace heliostat {
+namespace {
+
+constexpr std::string_view kSweepIdleTimeout = "1m";
+
+std::string RandomSuffix() { return NameSuffix(RandomBytes(16)); }
+
+// The name is new for each sweep, since the cluster of the last one may have other sizes.
+Json ClusterForSweep(const Object& job, const std::string& sweep) {
+  Json cluster = NewObject(Kind::kRayCluster, {job.ns(), Format("{}-{}", sweep, RandomSuffix())},
+                           job.metadata()["labels"].TextFields());
+  for (const auto& [key, value] : job.metadata()["annotations"].Fields()) {
+    if (annotation::AffectsPods(key)) At(cluster, {"metadata", "annotations", key}) = value.json();
+  }
+  At(cluster, {"metadata", "annotations", annotation::kIdleTimeout}) = kSweepIdleTimeout;
+  At(cluster, {"spec"}) = job["spec"]["rayClusterSpec"].json();
+  return cluster;
+}
+
+// With no limit at all, every driver would start at once on the head.
+Async<> LimitByDefault(Target& target, Json& job) {
+  const Object read(job);
+  if (!read.Annotation(annotation::kMaxParallel).empty()) co_return {};
+  const Result<Object> cluster = co_await target.store().Get(
+      Kind::kRayCluster, {read.ns(), JobSpec::Read(read["spec"]).selected_cluster});
+  if (cluster && !cluster->Annotation(annotation::kMaxRunningJobs).empty()) co_return {};
+  At(job, {"metadata", "annotations", annotation::kMaxParallel}) = "1";
+  target.listener().Notice("the sweep runs one job at a time; --max-parallel allows more");
+  co_return {};
+}
+
+}  // namespace
+
+std::string SelectorOfSweep(std::string_view name) { return Format("{}={}", label::kSweep, name); }
+
+Result<Sweep> Sweep::From(ManifestSet& set, Matrix matrix, std::optional<int64_t> max_parallel) {
+  Json& job = set.First(Kind::kRayJob).object;
+  const JsonView metadata = JsonView(job)["metadata"];
+  const Sweep sweep{metadata["name"].Text(metadata["generateName"].Text() + RandomSuffix()),
+                    std::move(matrix)};
+  if (const Complaint complaint = CheckServiceName(sweep.name, 42))
+    return Fail(Code::kInvalid, "the name of a sweep {}", *complaint);
+  if (!JobSpec::Read(JsonView(job)["spec"]).job_id.empty())
+    return Fail(Code::kInvalid, "--matrix cannot be used with jobId, which Ray takes only once");
+
+  MakeObject(At(job, {"metadata"})).erase("generateName");
+  At(job, {"metadata", "name"}) = sweep.name;
+  At(job, {"metadata", "labels", label::kSweep}) = sweep.name;
+  At(job, {"metadata", "annotations", annotation::kParameters}) = Join(sweep.matrix.Names(), " ");
+  if (max_parallel)
+    At(job, {"metadata", "annotations", annotation::kMaxParallel}) = std::to_string(*max_parallel);
+  if (JobSpec::Read(JsonView(job)["spec"]).owns_cluster()) {
+    Json cluster = ClusterForSweep(Object(job), sweep.name);
+    SelectCluster(job, KeyOf(cluster).name);
+    set.Add(std::move(cluster), {});
+  }
+  return sweep;
+}
+
+Result<std::vector<Manifest>> Sweep::Jobs(const Manifest& job_template) const {
+  std::vector<Manifest> jobs;
+  for (const StringMap& values : matrix.Combinations()) {
+    Json& job = jobs.emplace_back(job_template).object;
+    At(job, {"metadata", "name"}) = Format("{}-{}", name, jobs.size());
+    TRY(SetJobVariables(job, values));
+  }
+  return jobs;
+}
+
+Async<std::vector<Manifest>> Sweep::Prepare(Target& target, Deployer& deployer,
+                                            ManifestSet set) const {
+  CO_TRY(co_await deployer.Prepare(set));
+  CO_TRY(co_await deployer.ShipCode(set));
+  Manifest job_template = std::move(set.manifests.back());
+  set.manifests.pop_back();
+  RecordUnshippedCode(job_template.object, deployer.launch());
+  CO_TRY(co_await LimitByDefault(target, job_template.object));
+  CO_TRY_ASSIGN(std::vector<Manifest> jobs, Jobs(job_template));
+
+  // Nothing is deleted or created until every name is known to be free.
+  const std::string ns = KeyOf(job_template.object).ns;
+  CO_TRY_ASSIGN(const Objects earlier,
+                co_await target.store().ListAll({Kind::kRayJob, ns, SelectorOfSweep(name)}));
+  std::set<Key> keys;
+  for (const Object& job : earlier) keys.insert(job.key());
+  for (const Manifest& job : jobs) keys.insert(KeyOf(job.object));
+  Objects replaced;
+  for (const Key& key : keys) {
+    CO_TRY_ASSIGN(const Object old, co_await FindJobToReplace(target, key));
+    if (old) replaced.push_back(old);
+  }
+  for (const Object& old : replaced) CO_TRY(co_await DeleteToReplace(target, old));
+  for (const Manifest& manifest : set.manifests) CO_TRY(co_await deployer.Apply(manifest));
+  co_return jobs;
+}
+
+}  // namespace heliostat

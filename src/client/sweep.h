@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/manifest.h"
+#include "client/deployer.h"
+#include "client/matrix.h"
+
+namespace heliostat {
+
+// A sweep is one RayJob for each combination of a matrix. The jobs share a label and a cluster,
+// whose queue runs them a few at a time, so nothing depends on the command that created them.
+struct Sweep {
+  // Turns the one RayJob in `set` into the template of the sweep's jobs. If that job describes a
+  // cluster, the set gains it as a RayCluster, which suspends itself once the jobs have ended.
+  static Result<Sweep> From(ManifestSet& set, Matrix matrix, std::optional<int64_t> max_parallel);
+
+  // Returns the jobs, whose names are the sweep's with a number from 1.
+  Result<std::vector<Manifest>> Jobs(const Manifest& job_template) const;
+
+  // Does for a sweep what PrepareJob does for a job, and returns the manifests to create. The
+  // finished jobs of an earlier sweep with this name are deleted.
+  Async<std::vector<Manifest>> Prepare(Target& target, Deployer& deployer, ManifestSet set) const;
+
+  std::string name;
+  Matrix matrix;
+};
+
+// Returns the label selector for the jobs of the sweep with this name.
+std::string SelectorOfSweep(std::string_view name);
+
+}  // namespace heliostat

@@ -1,0 +1,111 @@
+#include "plan/queue/idleness.h"
+
+#include <algorithm>
+
+#include "api/core/pod.h"
+#include "api/labels.h"
+#include "plan/queue/queue.h"
+
+namespace heliostat {
+namespace {
+
+bool IsIdleSuspended(const Object& cluster) {
+  return cluster.Annotation(annotation::kIdleSuspended) == "true";
+}
+
+bool IsOfSweep(const Object& cluster) {
+  return !cluster.Label(label::kSweep).empty() && cluster.controller().uid.empty();
+}
+
+// A driver need not be a RayJob's: it may come from `ray job submit`, or from a notebook. Returns
+// when Ray last had a driver, or nullopt until Ray has said so.
+std::optional<Time> LastDriverTime(const Cluster& cluster, const Object& head, const World& world,
+                                   Plan& plan) {
+  const std::optional<Endpoint> dashboard = cluster.DashboardOn(head);
+  if (!dashboard || !world.answers) return Time();
+  // `part` keeps an answer from an earlier idle time from being used again.
+  const Question question{
+      .topic = Topic::kRayDrivers,
+      .about = head.key(),
+      .part = cluster.object.Annotation(annotation::kIdleSince),
+      .ray = {.dashboard = dashboard, .token_secret = cluster.TokenSecretName()}};
+  plan.questions.push_back(question);
+  const Json* answer = world.answers(question);
+  if (answer == nullptr) return std::nullopt;
+  if (answer->is_null()) {
+    plan.warnings.push_back({"IdlenessUnknown",
+                             "The cluster is not suspended, because Ray's dashboard does not say "
+                             "whether a driver runs"});
+    return std::nullopt;
+  }
+  const JsonView drivers = *answer;
+  return drivers["running"].Int() > 0
+             ? world.now
+             : std::min(drivers["lastEnd"].Timestamp().value_or(Time()), world.now);
+}
+
+}  // namespace
+
+bool PlanIdleness(const Cluster& cluster, const Object& head, const World& world, Plan& plan) {
+  const Object& self = cluster.object;
+  const std::optional<Duration> timeout = ParseDuration(self.Annotation(annotation::kIdleTimeout));
+  if (!timeout || self["spec"]["suspend"].IsTrue() ||
+      std::ranges::any_of(JobsSelecting(world), NeedsCluster)) {
+    plan.Annotate(self, annotation::kIdleSince, "");
+    plan.Annotate(self, annotation::kIdleSuspended, "");
+    return IsIdleSuspended(self);
+  }
+  if (IsIdleSuspended(self)) return false;
+
+  const std::optional<Time> since = ParseTime(self.Annotation(annotation::kIdleSince));
+  if (!since) {
+    // The time that a cluster takes to start does not count, unless its sweep has ended meanwhile.
+    if (IsReady(head) || IsOfSweep(self))
+      plan.Annotate(self, annotation::kIdleSince,
+                    FormatTime(std::chrono::ceil<Seconds>(world.now)));
+    return false;
+  }
+  if (world.now < *since + *timeout) {
+    plan.RequeueAt(*since + *timeout);
+    return false;
+  }
+  const std::optional<Time> last_driver = LastDriverTime(cluster, head, world, plan);
+  if (!last_driver) return false;
+  if (world.now < *last_driver + *timeout) {
+    plan.Annotate(self, annotation::kIdleSince, FormatTime(*last_driver));
+    return false;
+  }
+  plan.Annotate(self, annotation::kIdleSuspended, "true");
+  return true;
+}
+
+bool DeleteIfAbandoned(const World& world, Plan& plan) {
+  // `rerun` deletes a job a moment before it creates the next.
+  constexpr Duration kSweepGrace = 1min;
+  const Object& cluster = world.self;
+  const std::optional<Time> end = ParseTime(cluster.Annotation(annotation::kDeleteAt));
+  if (IsOfSweep(cluster)) {
+    const bool has_jobs = !IsIdleSuspended(cluster) || !JobsSelecting(world).empty();
+    plan.Annotate(cluster, annotation::kDeleteAt,
+                  has_jobs ? "" : FormatTime(end.value_or(world.now + kSweepGrace)));
+    if (has_jobs) return false;
+  }
+  if (!end || !cluster.controller().uid.empty()) return false;
+  if (world.now < *end) {
+    plan.RequeueAt(*end);
+    return false;
+  }
+  plan.actions.push_back(
+      Action::Delete(Kind::kRayCluster, cluster, "RayCluster", "no job needs it any more"));
+  return true;
+}
+
+void AddPreconditionsOfIdleness(const World& world, const Plan& plan, Preconditions& needed) {
+  const bool suspends = JsonView(plan.metadata)["annotations"][annotation::kIdleSuspended].exists();
+  const bool deletes = IsOfSweep(world.self) &&
+                       std::ranges::count(plan.actions, Kind::kRayCluster, &Action::kind) > 0;
+  // No label selector can find the jobs that select a cluster.
+  if (suspends || deletes) needed.live_reads.insert({Kind::kRayJob});
+}
+
+}  // namespace heliostat
