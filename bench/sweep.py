@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -63,7 +64,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HELIOSTAT_HOME=f"{folder}/home", RAY_TMPDIR=folder)
         print(f"{JOBS} trivial jobs, {PARALLELISM} at a time, median of {runs}:")
-        contenders = {
+        contenders: dict[str, Callable[[], float]] = {
             "ray job submit": submit_each,
             "sweep, warm cluster": sweep_on_warm_cluster,
             "sweep, with its start": sweep,

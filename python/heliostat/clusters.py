@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from heliostat.program import Manifest, Target, command_error, manifest_input, to_flags
+from heliostat.ray_client import disconnecting, token_variables
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -55,22 +56,13 @@ class Cluster:
             if not address:
                 raise command_error(relay.stderr.read().decode(errors="replace"))
             try:
-                with _variables(dict(word.split("=", 1) for word in variables)):
+                with (
+                    token_variables(dict(word.split("=", 1) for word in variables)),
+                    disconnecting(),
+                ):
                     yield address
             finally:
                 relay.terminate()
-
-
-@contextlib.contextmanager
-def _variables(values: dict[str, str]) -> Iterator[None]:
-    before = {name: os.environ[name] for name in values if name in os.environ}
-    os.environ.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            os.environ.pop(name, None)
-        os.environ.update(before)
 
 
 def up(

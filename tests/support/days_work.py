@@ -134,7 +134,7 @@ with heliostat.cluster(idle_timeout="10s", **options) as address:
     ray.init(address)
     time.sleep(15)
     print(ray.get(ray.remote(lambda: 6 * 7).remote()))
-    ray.shutdown()
+assert not ray.is_initialized()
 """
 
 
