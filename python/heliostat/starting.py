@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
@@ -109,6 +110,6 @@ def sweep(
         raise ValueError("the matrix must map at least one name to a list of values")
     flags = to_flags({**options, "max_parallel": max_parallel})
     for name, values in matrix.items():
-        flags.append(f"--matrix={name}=" + ",".join(str(v).replace(",", "\\,") for v in values))
+        flags.append(f"--matrix={name}={json.dumps([str(value) for value in values])}")
     first = start(Target(context, namespace), command, manifest, flags)["items"][0]["metadata"]
     return Sweep(first["labels"][SWEEP_LABEL], Target(context, first["namespace"]))

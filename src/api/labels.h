@@ -109,6 +109,7 @@ inline constexpr std::string_view kDeleteAt = "heliostat/delete-at";
 inline constexpr std::string_view kQueue = "heliostat/queue";
 inline constexpr std::string_view kIdleSince = "heliostat/idle-since";
 inline constexpr std::string_view kIdleSuspended = "heliostat/idle-suspended";
+inline constexpr std::string_view kDeleteWhenIdle = "heliostat/delete-when-idle";
 inline constexpr std::string_view kParameters = "heliostat/parameters";
 inline constexpr std::string_view kGitCommit = "heliostat/git-commit";
 inline constexpr std::string_view kGitDirty = "heliostat/git-dirty";
@@ -133,14 +134,39 @@ inline constexpr std::string_view kCertificateExpiry = "heliostat/certificate-ex
 
 // Whether the annotation is one object's state, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
-  static constexpr std::array kState = {
-      kAttempt,           kAttemptId, kRaySession,    kHeadInstance,     kExitCode,
-      kGivenUp,           kStop,      kLogRead,       kStartupDeaths,    kLastLoss,
-      kLastApplied,       kDeleted,   kClusterInputs, kReplaced,         kDeleteAt,
-      kIncompleteLog,     kKeepUntil, kAppliedFields, kNextScheduleTime, kMessage,
-      kRollout,           kDiagnosis, kFailedUpgrade, kBatchScheduler,   kPodGroup,
-      kCertificateExpiry, kQueue,     kIdleSince,     kIdleSuspended,    kMetrics,
-      kNotified,          kRun};
+  static constexpr std::array kState = {kAttempt,
+                                        kAttemptId,
+                                        kRaySession,
+                                        kHeadInstance,
+                                        kExitCode,
+                                        kGivenUp,
+                                        kStop,
+                                        kLogRead,
+                                        kStartupDeaths,
+                                        kLastLoss,
+                                        kLastApplied,
+                                        kDeleted,
+                                        kClusterInputs,
+                                        kReplaced,
+                                        kDeleteAt,
+                                        kIncompleteLog,
+                                        kKeepUntil,
+                                        kAppliedFields,
+                                        kNextScheduleTime,
+                                        kMessage,
+                                        kRollout,
+                                        kDiagnosis,
+                                        kFailedUpgrade,
+                                        kBatchScheduler,
+                                        kPodGroup,
+                                        kCertificateExpiry,
+                                        kQueue,
+                                        kIdleSince,
+                                        kIdleSuspended,
+                                        kDeleteWhenIdle,
+                                        kMetrics,
+                                        kNotified,
+                                        kRun};
   return std::ranges::find(kState, key) != kState.end();
 }
 

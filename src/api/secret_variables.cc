@@ -5,6 +5,7 @@
 #include <set>
 
 #include "api/job/spec.h"
+#include "api/labels.h"
 #include "base/yaml/writer.h"
 
 namespace heliostat {
@@ -74,9 +75,13 @@ bool IsSecretVariable(std::string_view name, std::string_view value) {
 }
 
 void RemoveSecretValues(Json& job) {
-  RewriteVariables("", job, [](std::string_view name, std::string_view value) {
-    return IsSecretVariable(name, value) ? std::optional(std::string(kSecretPlaceholder))
-                                         : std::nullopt;
+  // A sweep's parameter may well have a name such as pad_token.
+  const Strings parameters =
+      Words(JsonView(job)["metadata"]["annotations"][annotation::kParameters].Text());
+  RewriteVariables("", job, [&](std::string_view name, std::string_view value) {
+    const bool is_secret =
+        IsSecretVariable(std::ranges::count(parameters, name) > 0 ? "" : name, value);
+    return is_secret ? std::optional(std::string(kSecretPlaceholder)) : std::nullopt;
   });
 }
 

@@ -79,10 +79,12 @@ Async<int> JobRunner::RunSeveral(Target& target, std::vector<Creation> creations
   TaskGroup tasks;
   CatchInterrupts(target.loop(), interrupted, tasks);
   Objects jobs;
-  for (const auto& [deployer, manifest] : creations) {
+  for (const auto& [deployer, manifest, replaced] : creations) {
     if (was_interrupted_) break;
     const std::string context =
-        Format("only {} of {} were created", jobs.size(), Count(std::ssize(creations), "job"));
+        Format("only {} of {} were created, and not {}", jobs.size(),
+               Count(std::ssize(creations), "job"), KeyOf(manifest.object).name);
+    if (replaced) CO_TRY(Within(context, co_await DeleteToReplace(target, replaced)));
     CO_TRY_ASSIGN(jobs.emplace_back(), Within(context, co_await deployer->Create(manifest)));
   }
   if (!options_.detach) {
@@ -136,7 +138,13 @@ Async<int> JobRunner::ShowVerdicts(Target& target, Objects jobs) {
   int first_code = 0;
   for (Object& job : jobs) {
     Progress progress(target.loop().Now());
-    CO_TRY_ASSIGN(job, co_await JobWatch{.on_progress = std::ref(progress)}.Follow(target, job));
+    // Ray's routine messages all start alike, and would be three more lines for each job.
+    const auto show = [&](const Object& latest, bool /*output_has_begun*/, Time now) {
+      const std::string message = latest["status"]["message"].Text("Job ");
+      if (HasLiveLine() || !latest["status"].exists() || !message.starts_with("Job "))
+        progress(latest, false, now);
+    };
+    CO_TRY_ASSIGN(job, co_await JobWatch{.on_progress = show}.Follow(target, job));
     const int code = ExitCodeFor(job);
     Say("{}{}", DescribeVerdict(job, /*output_was_shown=*/true),
         code == 0 ? "" : Format("; see `heliostat logs {}`", job.name()));

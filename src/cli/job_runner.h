@@ -19,9 +19,15 @@ class JobRunner {
   // Returns the exit code of the job's verdict, or 0 at once with --detach.
   Async<int> Run(Target& target, Deployer& deployer, ManifestSet set);
 
+  struct Creation {
+    Deployer* deployer = nullptr;
+    Manifest job;
+    Object replaced;  // A finished job with the same name, which is deleted just before.
+  };
+
   // Creates jobs that are prepared already. In place of their output it shows each verdict, and at
   // the end one table. Returns the first exit code that is not 0. With --detach it prints `names`.
-  using Creation = std::pair<Deployer*, Manifest>;
+
   Async<int> RunSeveral(Target& target, std::vector<Creation> creations, Strings names);
 
   Result<> CheckFlags() const;

@@ -3,6 +3,7 @@
 #include "api/core/name_rules.h"
 #include "api/job/spec.h"
 #include "api/labels.h"
+#include "api/secret_variables.h"
 #include "base/yaml/reader.h"
 #include "base/yaml/writer.h"
 #include "client/requirements.h"
@@ -19,6 +20,20 @@ Result<> EditRuntimeEnv(Json& job, const std::function<Result<>(Json& env)>& edi
   return {};
 }
 
+// A runtime env is plain text in the job and in history. The message must not quote the line.
+Result<> RefuseCredentials(std::string_view source, JsonView packages) {
+  const std::string text = packages.Text();
+  if (IsSecretVariable("", text) && !text.contains("${")) {
+    return Fail(Code::kInvalid,
+                "{} has a URL with credentials, which everyone who may read the job would see. "
+                "Write ${{NAME}} in their place, and give the pods that variable",
+                source);
+  }
+  for (const JsonView item : packages.Items()) TRY(RefuseCredentials(source, item));
+  for (const auto& [name, field] : packages.Fields()) TRY(RefuseCredentials(source, field));
+  return {};
+}
+
 // The fields of `given` replace those of `env`, but variables are added one by one.
 Result<> MergeRuntimeEnv(const std::string& given, Json& env) {
   Json fields;
@@ -29,6 +44,9 @@ Result<> MergeRuntimeEnv(const std::string& given, Json& env) {
     fields = std::move(document.value);
   }
   TRY(InlinePackageFiles(fields));
+  for (const char* installer : {"pip", "uv", "conda"})
+    TRY(RefuseCredentials(Format("the `{}` of --runtime-env", installer),
+                          JsonView(fields)[installer]));
   for (const auto& [field, value] : JsonView(fields).Fields()) {
     if (field != "env_vars") At(env, {field}) = value.json();
   }
@@ -52,6 +70,7 @@ Result<> SetPipPackages(const std::string& file, Json& env) {
       return Fail(Code::kInvalid, "--pip cannot be used with the runtime env's `{}`", other);
   }
   TRY_ASSIGN(const Strings packages, ReadRequirements(file));
+  TRY(RefuseCredentials(file, ToJson(packages)));
   (JsonView(env)["pip"].json().is_object() ? At(env, {"pip", "packages"}) : At(env, {"pip"})) =
       ToJson(packages);
   return {};

@@ -4,6 +4,9 @@
 #include <cctype>
 #include <set>
 
+#include "api/secret_variables.h"
+#include "base/json/text.h"
+
 namespace heliostat {
 namespace {
 
@@ -13,28 +16,45 @@ bool IsShellName(std::string_view name) {
                              [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
 }
 
-Result<Strings> ParseValues(std::string_view text) {
+Result<Strings> SplitValues(std::string_view text) {
   Strings values;
-  std::set<std::string> seen;
-  std::string pending;
+  if (const Json list = ParseJson(text).value_or(Json()); list.is_array()) {
+    for (const JsonView item : JsonView(list).Items())
+      values.push_back(item.Text(WriteJson(item.json())));
+    return values;
+  }
   for (const std::string& piece : Split(text, ',')) {
-    pending += piece;
-    if (pending.ends_with('\\')) {
-      pending.back() = ',';
-      continue;
-    }
-    const std::string& value = values.emplace_back(Trim(std::exchange(pending, "")));
+    const std::string& value = values.emplace_back(Trim(piece));
     if (value.empty()) return Fail(Code::kInvalid, "a value is empty");
-    if (!seen.insert(value).second)
-      return Fail(Code::kInvalid, "the value {} is given twice", value);
     for (const std::string_view pair : {"[]", "()", "{}"}) {
       if (std::ranges::count(value, pair[0]) != std::ranges::count(value, pair[1]))
         return Fail(Code::kInvalid,
-                    "a comma cuts \"{}\" short; write a comma within a value as \\,", value);
+                    R"(a comma cuts {} short; give such values as a JSON list, as in ["a,b", "c"])",
+                    value);
     }
   }
-  if (!pending.empty()) return Fail(Code::kInvalid, "it ends in a backslash");
+  return values;
+}
+
+// History keeps the parameters of a sweep. A name such as pad_token is no secret, but HF_TOKEN is.
+bool IsSecretParameter(const std::string& name, const std::string& value) {
+  return IsSecretVariable(
+      std::ranges::any_of(name, [](unsigned char c) { return std::islower(c) != 0; }) ? "" : name,
+      value);
+}
+
+Result<Strings> ParseValues(const std::string& name, std::string_view text) {
+  TRY_ASSIGN(Strings values, SplitValues(text));
   if (values.empty()) return Fail(Code::kInvalid, "it has no values");
+  std::set<std::string> seen;
+  for (const std::string& value : values) {
+    if (IsSecretParameter(name, value))
+      return Fail(Code::kInvalid,
+                  "it looks like a secret, and a sweep's values are shown and kept in history");
+    if (value.contains('\0')) return Fail(Code::kInvalid, "a variable cannot hold a NUL");
+    if (!seen.insert(value).second)
+      return Fail(Code::kInvalid, "the value {} is given twice", value);
+  }
   return values;
 }
 
@@ -53,7 +73,7 @@ Result<Matrix> Matrix::Parse(const Strings& texts) {
                   text);
     if (std::ranges::count(matrix.Names(), name) > 0)
       return Fail(Code::kInvalid, "--matrix {} is given twice", name);
-    TRY_ASSIGN(Strings values, Within("--matrix " + name, ParseValues(halves.after)));
+    TRY_ASSIGN(Strings values, Within("--matrix " + name, ParseValues(name, halves.after)));
     count *= values.size();
     if (count > kMostCombinations)
       return Fail(Code::kInvalid,

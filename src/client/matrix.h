@@ -13,7 +13,7 @@ namespace heliostat {
 struct Matrix {
   static constexpr size_t kMostCombinations = 1000;
 
-  // Each text is "NAME=VALUE,VALUE", in which "\," is a comma within a value.
+  // Each text is NAME=VALUE,VALUE, or has a JSON list after the equals sign.
   static Result<Matrix> Parse(const Strings& texts);
 
   Strings Names() const;

@@ -8,9 +8,9 @@ namespace {
 TEST(Matrix, TheLastParameterChangesFastest) {
   Strings rows;
   for (const StringMap& row :
-       Matrix::Parse({"seed=1, 2", "layers=[1\\,2],a=b"}).value().Combinations())
+       Matrix::Parse({"seed=1, 2", R"(layers=[[1,2], " a\\"])"}).value().Combinations())
     rows.push_back(Lookup(row, "seed") + " " + Lookup(row, "layers"));
-  EXPECT_THAT(rows, testing::ElementsAre("1 [1,2]", "1 a=b", "2 [1,2]", "2 a=b"));
+  EXPECT_THAT(rows, testing::ElementsAre("1 [1,2]", "1  a\\", "2 [1,2]", "2  a\\"));
 }
 
 TEST(Matrix, AMistakeIsNamed) {
@@ -22,7 +22,8 @@ TEST(Matrix, AMistakeIsNamed) {
            {{"lr=1,,2"}, "a value is empty"},
            {{"lr=1,1"}, "the value 1 is given twice"},
            {{"lr=1", "lr=2"}, "--matrix lr is given twice"},
-           {{"layers=[1,2]"}, "write a comma within a value as \\,"},
+           {{"layers=[1,2],[3]"}, "as a JSON list"},
+           {{"HF_TOKEN=a,b"}, "looks like a secret"},
            {{"a" + eleven, "b" + eleven, "c" + eleven}, "more than 1000 combinations"}}) {
     const Result<Matrix> parsed = Matrix::Parse(texts);
     ASSERT_FALSE(parsed) << message;

@@ -72,7 +72,7 @@ Object MarkedAsDeleted(const Object& job) {
   return Object(std::move(marked));
 }
 
-// The annotation has only the names, so that history can leave out a value that is a secret.
+// The annotation has only the names. The values are those that the job gets.
 JsonObject ParametersOf(const Object& job) {
   const Strings names = Words(job.Annotation(annotation::kParameters));
   if (names.empty()) return {};

@@ -12,28 +12,16 @@
 namespace heliostat {
 namespace {
 
-constexpr std::string_view kSweepIdleTimeout = "1m";
-
 std::string RandomSuffix() { return NameSuffix(RandomBytes(16)); }
-
-// The name is new for each sweep, since the cluster of the last one may have other sizes.
-Json ClusterForSweep(const Object& job, const std::string& sweep) {
-  Json cluster = NewObject(Kind::kRayCluster, {job.ns(), Format("{}-{}", sweep, RandomSuffix())},
-                           job.metadata()["labels"].TextFields());
-  for (const auto& [key, value] : job.metadata()["annotations"].Fields()) {
-    if (annotation::AffectsPods(key)) At(cluster, {"metadata", "annotations", key}) = value.json();
-  }
-  At(cluster, {"metadata", "annotations", annotation::kIdleTimeout}) = kSweepIdleTimeout;
-  At(cluster, {"spec"}) = job["spec"]["rayClusterSpec"].json();
-  return cluster;
-}
 
 // With no limit at all, every driver would start at once on the head.
 Async<> LimitByDefault(Target& target, Json& job) {
   const Object read(job);
   if (!read.Annotation(annotation::kMaxParallel).empty()) co_return {};
-  const Result<Object> cluster = co_await target.store().Get(
-      Kind::kRayCluster, {read.ns(), JobSpec::Read(read["spec"]).selected_cluster});
+  const std::string selected = JobSpec::Read(read["spec"]).selected_cluster;
+  const Result<Object> cluster =
+      selected.empty() ? Object()
+                       : co_await target.store().Get(Kind::kRayCluster, {read.ns(), selected});
   if (cluster && !cluster->Annotation(annotation::kMaxRunningJobs).empty()) co_return {};
   At(job, {"metadata", "annotations", annotation::kMaxParallel}) = "1";
   target.listener().Notice("the sweep runs one job at a time; --max-parallel allows more");
@@ -44,15 +32,19 @@ Async<> LimitByDefault(Target& target, Json& job) {
 
 std::string SelectorOfSweep(std::string_view name) { return Format("{}={}", label::kSweep, name); }
 
-Result<Sweep> Sweep::From(ManifestSet& set, Matrix matrix, std::optional<int64_t> max_parallel) {
-  Json& job = set.First(Kind::kRayJob).object;
+Result<Sweep> Sweep::From(Json& job, Matrix matrix, std::optional<int64_t> max_parallel) {
   const JsonView metadata = JsonView(job)["metadata"];
   const Sweep sweep{metadata["name"].Text(metadata["generateName"].Text() + RandomSuffix()),
                     std::move(matrix)};
   if (const Complaint complaint = CheckServiceName(sweep.name, 42))
     return Fail(Code::kInvalid, "the name of a sweep {}", *complaint);
-  if (!JobSpec::Read(JsonView(job)["spec"]).job_id.empty())
-    return Fail(Code::kInvalid, "--matrix cannot be used with jobId, which Ray takes only once");
+  const JobSpec spec = JobSpec::Read(JsonView(job)["spec"]);
+  if (!spec.job_id.empty() || spec.suspend || spec.mode == SubmissionMode::kSidecar ||
+      spec.mode == SubmissionMode::kInteractive)
+    return Fail(Code::kInvalid,
+                "--matrix cannot be used with jobId, suspend, SidecarMode or InteractiveMode");
+  // A cluster that the user has made must not be taken for the sweep's own.
+  if (!spec.owns_cluster()) MakeObject(At(job, {"spec"})).erase("rayClusterSpec");
 
   MakeObject(At(job, {"metadata"})).erase("generateName");
   At(job, {"metadata", "name"}) = sweep.name;
@@ -60,18 +52,20 @@ Result<Sweep> Sweep::From(ManifestSet& set, Matrix matrix, std::optional<int64_t
   At(job, {"metadata", "annotations", annotation::kParameters}) = Join(sweep.matrix.Names(), " ");
   if (max_parallel)
     At(job, {"metadata", "annotations", annotation::kMaxParallel}) = std::to_string(*max_parallel);
-  if (JobSpec::Read(JsonView(job)["spec"]).owns_cluster()) {
-    Json cluster = ClusterForSweep(Object(job), sweep.name);
-    SelectCluster(job, KeyOf(cluster).name);
-    set.Add(std::move(cluster), {});
-  }
   return sweep;
 }
 
 Result<std::vector<Manifest>> Sweep::Jobs(const Manifest& job_template) const {
+  Manifest shared = job_template;
+  if (const JsonView cluster = JsonView(job_template.object)["spec"]["rayClusterSpec"];
+      cluster.exists()) {
+    // The name is new for each sweep, since the cluster of the last one may have other sizes.
+    SelectCluster(shared.object, Format("{}-{}", name, RandomSuffix()));
+    At(shared.object, {"spec", "rayClusterSpec"}) = cluster.json();
+  }
   std::vector<Manifest> jobs;
   for (const StringMap& values : matrix.Combinations()) {
-    Json& job = jobs.emplace_back(job_template).object;
+    Json& job = jobs.emplace_back(shared).object;
     At(job, {"metadata", "name"}) = Format("{}-{}", name, jobs.size());
     TRY(SetJobVariables(job, values));
   }

@@ -13,11 +13,11 @@ namespace heliostat {
 // A sweep is one RayJob for each combination of a matrix. The jobs share a label and a cluster,
 // whose queue runs them a few at a time, so nothing depends on the command that created them.
 struct Sweep {
-  // Turns the one RayJob in `set` into the template of the sweep's jobs. If that job describes a
-  // cluster, the set gains it as a RayCluster, which suspends itself once the jobs have ended.
-  static Result<Sweep> From(ManifestSet& set, Matrix matrix, std::optional<int64_t> max_parallel);
+  // Turns a RayJob into the template of the sweep's jobs.
+  static Result<Sweep> From(Json& job, Matrix matrix, std::optional<int64_t> max_parallel);
 
-  // Returns the jobs, whose names are the sweep's with a number from 1.
+  // Returns the jobs, whose names are the sweep's with a number from 1. If the template describes a
+  // cluster, they all select one with that spec, which the first of them creates.
   Result<std::vector<Manifest>> Jobs(const Manifest& job_template) const;
 
   // Does for a sweep what PrepareJob does for a job, and returns the manifests to create. The

@@ -5,6 +5,7 @@
 
 #include "api/core/conditions.h"
 #include "api/core/pod.h"
+#include "api/job/spec.h"
 #include "api/job/status.h"
 #include "api/labels.h"
 
@@ -61,7 +62,10 @@ bool ObserveStage(AttemptRecord& record, const Objects& pods, Time now) {
   // A driver that has exited has run, however briefly.
   const bool has_exited = status.driver_status == driver::kSucceeded ||
                           ParseInt(record.job.Annotation(annotation::kExitCode)).has_value();
-  return record.Reach(has_exited ? Stage::kRunning : StageOf(status, pods), now);
+  // The pods of a selected cluster say nothing of the job's place in its queue.
+  const bool owns_pods = JobSpec::Read(record.job["spec"]).owns_cluster();
+  return record.Reach(has_exited ? Stage::kRunning : StageOf(status, owns_pods ? pods : Objects()),
+                      now);
 }
 
 bool ObserveDeaths(AttemptRecord& record, const Objects& pods, Time now) {

@@ -82,3 +82,12 @@ def test_a_kept_cluster_passes_to_a_job_of_the_same_name(cli, on_stand_in):
     assert "reusing cluster" in second.stderr
     assert second.stdout == first.stdout
     eventually(lambda: cli.get("clusters") == [])
+
+
+@pytest.mark.slow
+def test_the_cluster_of_a_sweep_goes_by_itself_and_comes_back_for_a_rerun(cli, on_stand_in):
+    cli.run(on_stand_in(job("tune", "exit $n")), "--matrix=n=0,3", "--max-parallel=2", code=3)
+    assert len(cli.get("clusters")) == 1
+    eventually(lambda: cli.get("clusters") == cli.get("pods") == [])
+
+    assert "tune-2@2" in cli("rerun", "--failed", "-l", "heliostat/sweep=tune", "--", "true").stdout

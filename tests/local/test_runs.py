@@ -200,6 +200,7 @@ def test_a_requirements_file_is_read_as_pip_reads_it(module_cli, encoding, newli
         ("run --label team=a/b -- true", 125, "metadata.labels.team"),
         ("run --pip local.txt -- true", 125, 'local.txt:2: "-e ." needs a local path'),
         ('run --runtime-env {"env_vars":[]} -- true', 125, "env_vars must map names to values"),
+        ("run --pip private.txt -- true", 125, "private.txt has a URL with credentials"),
         ("up team --idle-timeout 30", 1, "must be a time with its unit"),
         ("wait a b", 125, 'RayJob "a" not found'),
         ("logs train@", 2, "is not the id of a run"),
@@ -208,6 +209,7 @@ def test_a_requirements_file_is_read_as_pip_reads_it(module_cli, encoding, newli
 def test_a_mistake_is_named(module_cli, words, code, message):
     (module_cli.folder / "train.py").write_text("import ray\n")
     (module_cli.folder / "local.txt").write_text("numpy\n-e .\n")
+    (module_cli.folder / "private.txt").write_text("-i https://me:hush@example.com/simple\n")
 
     assert message in module_cli(*words.split(), code=code).stderr
     assert module_cli.get("jobs") == module_cli.get("clusters") == []

@@ -6,7 +6,7 @@ import signal
 import pytest
 import yaml
 
-from support.cli import await_text, eventually, finish
+from support.cli import eventually, finish
 from support.manifests import cluster, job, workers
 
 UNTIL_GO = "echo $n >>started; until [ -e go ]; do sleep 0.05; done"
@@ -25,11 +25,13 @@ def rows_of(table):
 
 def test_a_sweep_shows_one_table_and_reruns_only_what_failed(cli):
     script = 'echo "$n" >>started; echo heliostat-metrics: score=$n; [ $n != 10 -o -e mended ]'
-    words = ["--name=tune", "--matrix=n=9,10,2", "--matrix=note=a b\\, c", "--", script]
+    words = ["--name=tune", "--matrix=n=9,10,2", '--matrix=pad_token=["a b, c"]', "--", script]
 
     result = cli("run", *words, code=1)
 
-    assert [(r["RUN"], r["DRIVER"], r["note"], r["score"]) for r in rows_of(result.stdout)] == [
+    assert [
+        (r["RUN"], r["DRIVER"], r["pad_token"], r["score"]) for r in rows_of(result.stdout)
+    ] == [
         ("tune-1@1", "SUCCEEDED", "a b, c", "9"),
         ("tune-2@1", "FAILED", "a b, c", "10"),
         ("tune-3@1", "SUCCEEDED", "a b, c", "2"),
@@ -47,6 +49,38 @@ def test_a_sweep_shows_one_table_and_reruns_only_what_failed(cli):
     # A smaller sweep of the same name leaves no job of the last one in its table.
     cli("run", "--name=tune", "--matrix=n=1", "--", "true")
     assert cli("get", "jobs", "-o", "name").stdout == "job/tune-1\n"
+
+    # A run of the earlier sweep brings its own cluster back.
+    cli("delete", "clusters", "--all")
+    cli("rerun", "tune-3@1")
+    assert "pad_token=a b, c" in cli("describe", "tune-3@1").stdout
+    assert started(cli)[-1] == "2"
+
+
+def test_the_cluster_of_a_sweep_can_replace_its_pods_after_its_first_job_is_deleted(cli):
+    cli("run", "--name=tune", "--matrix=n=1,2", "--retries=1", "--detach", "--", UNTIL_GO)
+    eventually(lambda: started(cli))
+    cli("delete", "job", "tune-1")
+    eventually(lambda: len(started(cli)) == 2)
+
+    cli("delete", "pods", "--all")
+
+    eventually(lambda: started(cli) == ["1", "2", "2"])
+
+
+def test_up_changes_only_the_settings_that_it_is_given(cli):
+    cli("up", "team", "--workers=1", "--max-running-jobs=2")
+    cli("up", "team", "--workers=1", "--idle-timeout=1h")
+    assert "exists with other sizes" in cli("up", "team", "--cpus=8", code=1).stderr
+    assert cli.get("cluster", "team")["spec"]["workerGroupSpecs"][0]["replicas"] == 1
+
+    cli("up", "team", "-", "--detach", given=cluster("team"))
+
+    settings = cli.get("cluster", "team")["metadata"]["annotations"]
+    assert (settings["heliostat/max-running-jobs"], settings["heliostat/idle-timeout"]) == (
+        "2",
+        "1h",
+    )
 
 
 def test_a_sweep_outlives_its_command_and_a_restart_of_the_service(cli):
@@ -69,7 +103,6 @@ def test_a_sweep_outlives_its_command_and_a_restart_of_the_service(cli):
 
 def test_ctrl_c_stops_every_job_of_a_sweep_and_starts_no_other(cli):
     process = cli.start("run", "--matrix=n=1,2,3", "--", UNTIL_GO)
-    await_text(process.stderr, "Running")
     eventually(lambda: started(cli))
     process.send_signal(signal.SIGINT)
 
@@ -86,6 +119,8 @@ def test_a_queue_goes_by_priority_and_then_by_age(cli):
 
     cli.await_message("low", "at place 4 in the queue of RayCluster team")
     assert rows_of(cli("get", "clusters").stdout)[0]["JOBS"] == "1 running, 4 waiting"
+    timeline = json.loads(cli("why", "low", "-o", "json").stdout)["timeline"]
+    assert [span["stage"] for span in timeline] == ["queued"]
     cli("wait", "first", "low", "--timeout=100ms", code=124)
     (cli.folder / "go").touch()
     cli("wait", "-l", "team=ml")
@@ -137,9 +172,9 @@ def test_a_manifest_can_be_swept(cli):
     printed = cli.run(
         job("tune", "echo $n"), "--matrix=n=1,2", "--max-parallel=2", "--dry-run"
     ).stdout
-    shared, *jobs = yaml.safe_load_all(printed)
+    jobs = list(yaml.safe_load_all(printed))
 
-    assert shared["spec"] == job("tune", "")["spec"]["rayClusterSpec"]
+    assert jobs[0]["spec"]["clusterSelector"] == jobs[1]["spec"]["clusterSelector"]
     assert [yaml.safe_load(each["spec"]["runtimeEnvYAML"]) for each in jobs] == [
         {"env_vars": {"n": "1"}},
         {"env_vars": {"n": "2"}},

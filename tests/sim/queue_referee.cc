@@ -87,6 +87,8 @@ void QueueReferee::JudgeRest() {
   if (stage_.scenario.queued_job.is_null()) return;
   if (!stage_.PodsOf(kSharedKey.name).empty())
     stage_.Violate("progress", "the idle cluster keeps its pods");
+  if (stage_.scenario.cluster.is_null() && !stage_.store.All(Kind::kRayCluster).empty())
+    stage_.Violate("no-leaks", "the cluster of the sweep is left");
   if (!AdmittedBy(cluster_).empty())
     stage_.Violate("no-leaks", "a slot of the queue is never freed");
 }

@@ -89,6 +89,8 @@ void Referee::JudgeSuspension(const Object& job) {
 
 void Referee::JudgeDeletion(Kind kind, const Object& target) {
   if (kind == Kind::kRayJob && ScheduleMayDelete(stage_.scenario.cron_job, target)) return;
+  const bool is_of_sweep = kind == Kind::kRayCluster && !target.Label(label::kSweep).empty();
+  if (is_of_sweep && !target.Annotation(annotation::kIdleSuspended).empty()) return;
   const std::string owner = target.controller().kind;
   const bool is_ours = kind == Kind::kRayJob
                            ? target["spec"]["deletionStrategy"].exists() &&

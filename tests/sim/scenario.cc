@@ -413,11 +413,20 @@ Scenario RandomQueue(uint64_t seed) {
                                  kStopAnyJob, kDeleteAnyJob, kStartOwnDriver};
   // Most runs leave Ray unharmed, so that nothing excuses a failure.
   if (dice.Percent(30)) mishaps.insert(mishaps.end(), {kEvictHead, kRestartRay, kHangDashboard});
+  const bool has_own_cluster =
+      JsonView(scenario.queued_job)["metadata"]["labels"].exists() && dice.Percent(50);
+  if (has_own_cluster) {
+    At(scenario.queued_job, {"spec", "rayClusterSpec"}) = JsonView(scenario.cluster)["spec"].json();
+    scenario.cluster = nullptr;
+  }
   for (int64_t count = 4 + dice.Below(12); count > 0; --count) {
     // Many steps come just as the cluster is to be suspended.
     scenario.steps.push_back({dice.Pick({kNone, kNone, kNone, kNone, kAlmostIdle}),
                               dice.Pick(mishaps), dice.UpTo(dice.Pick({20ms, 200ms, 1200ms})),
                               dice.Pick({Kind::kRayJob, Kind::kRayJob, Kind::kRayCluster})});
+    // A sweep's own cluster is idle for a minute first.
+    if (has_own_cluster && scenario.steps.back().cue == kAlmostIdle)
+      scenario.steps.back().delay += 1min - kIdleTimeout;
   }
   return scenario;
 }

@@ -131,7 +131,7 @@ BUGS = {
     ),
     "a suspension from a stale cache": Bug(
         "src/plan/queue/idleness.cc",
-        {"if (suspends || deletes)": "if (suspends && deletes)"},
+        {"if (suspends)": "if (suspends && false)"},
         "simulate queues 1-500",
         "idle-only: the cluster was suspended while q-",
     ),

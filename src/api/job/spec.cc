@@ -74,10 +74,16 @@ JobSpec JobSpec::Read(JsonView spec) {
   return job;
 }
 
+bool DescribesSweepCluster(JsonView job) {
+  return job["metadata"]["labels"][label::kSweep].exists() &&
+         job["spec"]["rayClusterSpec"].exists() &&
+         job["spec"]["clusterSelector"][label::kCluster].exists();
+}
+
 JsonView OwnClusterSpec(Kind kind, JsonView object) {
   const bool has_own = HasJobSpec(kind) ? JobSpec::Read(WorkloadSpec(kind, object)).owns_cluster()
                                         : kind == Kind::kRayCluster || kind == Kind::kRayService;
-  return has_own ? ClusterSpecField(kind, object) : JsonView();
+  return has_own || DescribesSweepCluster(object) ? ClusterSpecField(kind, object) : JsonView();
 }
 
 Result<JsonObject> ParseRuntimeEnv(std::string_view yaml) {

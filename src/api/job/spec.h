@@ -68,6 +68,10 @@ View ClusterSpecField(Kind kind, const View& object) {
   return HasJobSpec(kind) ? WorkloadSpec(kind, object)["rayClusterSpec"] : object["spec"];
 }
 
+// Whether the RayJob belongs to a sweep, and describes the cluster that it selects. Whichever such
+// job finds that cluster missing creates it.
+bool DescribesSweepCluster(JsonView job);
+
 // Returns a RayCluster's spec, or the spec of the clusters that the object creates, or else absent.
 JsonView OwnClusterSpec(Kind kind, JsonView object);
 

@@ -26,8 +26,13 @@ struct Comparison {
 
   void PrintText() const {
     std::vector<Strings> rows = {{"FIELD", first, second}};
-    const auto cell = [](JsonView value) { return Join(Split(value.ScalarText(), '\n'), " "); };
-    for (const auto& [field, a, b] : fields) rows.push_back({field, cell(a), cell(b)});
+    for (const auto& [field, a, b] : fields) {
+      const size_t length = field == "codeDigest" || field == "git.commit" ? 12 : std::string::npos;
+      const auto cell = [length](JsonView value) {
+        return Join(Split(value.ScalarText().substr(0, length), '\n'), " ");
+      };
+      rows.push_back({field, cell(a), cell(b)});
+    }
     if (fields.empty()) Say("{} and {} do not differ", first, second);
     if (!fields.empty()) PrintTable(rows);
     for (const FileDifference& file : files.value_or(std::vector<FileDifference>()))

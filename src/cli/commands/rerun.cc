@@ -53,23 +53,20 @@ class RerunCommand : public ObjectCommand {
   // No job is replaced until all are known to be ready for that.
   Async<int> RunTogether(Target& target, std::vector<FoundObject> all) {
     CO_TRY(runner_.CheckFlags());
-    RunOptions unread = runner_.options();
-    unread.detach = true;
     std::list<Deployer> deployers;
-    std::vector<std::pair<Deployer*, ManifestSet>> copies;
+    std::vector<JobRunner::Creation> creations;
     std::set<std::string> names;
+
     for (const FoundObject& found : all) {
       if (!names.insert(found.object.name()).second)
         co_return Fail(Code::kInvalid, "two runs of {} cannot exist at once", found.object.name());
-      CO_TRY(co_await FindJobToReplace(target, found.object.key()));
+      CO_TRY_ASSIGN(const Object replaced, co_await FindJobToReplace(target, found.object.key()));
       Deployer& deployer = deployers.emplace_back(target, LaunchOptions());
-      CO_TRY_ASSIGN(ManifestSet set, co_await CopyJob(target, found, unread, env_, deployer));
-      copies.emplace_back(&deployer, std::move(set));
-    }
-    std::vector<JobRunner::Creation> creations;
-    for (auto& [deployer, set] : copies) {
-      CO_TRY_ASSIGN(Manifest job, co_await PrepareJob(target, *deployer, std::move(set), unread));
-      creations.emplace_back(deployer, std::move(job));
+      CO_TRY_ASSIGN(ManifestSet set,
+                    co_await CopyJob(target, found, runner_.options(), env_, deployer));
+      CO_TRY(co_await deployer.Prepare(set));
+      RecordUnshippedCode(set.manifests.back().object, deployer.launch());
+      creations.push_back({&deployer, std::move(set.manifests.back()), replaced});
     }
     co_return co_await runner_.RunSeveral(target, std::move(creations),
                                           {names.begin(), names.end()});

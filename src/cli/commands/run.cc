@@ -75,7 +75,7 @@ class RunSubcommand : public Subcommand {
     CO_TRY(is_service ? AdjustService(set) : AdjustJob(set));
     std::optional<Sweep> sweep;
     if (is_sweep()) {
-      CO_TRY_ASSIGN(sweep, Sweep::From(set, matrix_, max_parallel_));
+      CO_TRY_ASSIGN(sweep, Sweep::From(set.First(Kind::kRayJob).object, matrix_, max_parallel_));
     }
     if (dry_run_) co_return PrintManifests(set, sweep);
 
@@ -133,7 +133,7 @@ class RunSubcommand : public Subcommand {
         Count(std::ssize(jobs), "job"), selector);
     std::vector<JobRunner::Creation> creations;
     creations.reserve(jobs.size());
-    for (Manifest& job : jobs) creations.emplace_back(&deployer, std::move(job));
+    for (Manifest& job : jobs) creations.push_back({&deployer, std::move(job)});
     CO_TRY_ASSIGN(const int code,
                   co_await runner_.RunSeveral(target, std::move(creations), {sweep.name}));
 
@@ -198,7 +198,8 @@ class RunSubcommand : public Subcommand {
     if (const std::string folder = FolderToShip(job); !folder.empty())
       TRY(SetWorkingDir(manifest, folder));
     TRY(ApplyRunOptions(job, runner_.options(), Console()));
-    if (!is_sweep()) AddCleanUp(job, Console());
+    // The jobs of a sweep lose this setting again, since none of them owns the cluster.
+    AddCleanUp(job, is_sweep() ? Listener{[](const std::string&) {}} : Console());
     return {};
   }
 

@@ -2,6 +2,7 @@
 #include "api/labels.h"
 #include "api/rules.h"
 #include "base/async/signal.h"
+#include "base/json/text.h"
 #include "cli/commands/commands.h"
 #include "cli/flags.h"
 #include "cli/output/console.h"
@@ -46,9 +47,11 @@ class UpCommand : public Subcommand {
     CO_TRY_ASSIGN(const TargetPtr target, Target::Open(loop, target_options_, Console()));
     const Result<Object> existing = co_await target->Get(Kind::kRayCluster, name_);
     if (!FailedWith(existing, Code::kNotFound)) CO_TRY(existing);
-    const bool keeps_spec = existing && files_.All().empty() && !sizes_.has_options();
+    const bool keeps_spec = existing && files_.All().empty();
+    if (keeps_spec) CO_TRY(CheckSameSizes(*existing));
     CO_TRY_ASSIGN(Object cluster,
-                  co_await (keeps_spec ? ChangeSettings(*target) : ApplyCluster(*target)));
+                  co_await (keeps_spec ? ChangeSettings(*target)
+                                       : ApplyCluster(*target, existing.value_or(Object()))));
     if (existing && (*existing)["spec"].json() != cluster["spec"].json())
       Say("pods that run already keep their old spec; `heliostat suspend cluster/{0}` and "
           "`heliostat up {0}` replace them",
@@ -73,6 +76,25 @@ class UpCommand : public Subcommand {
     return metadata_.ApplyTo(cluster);
   }
 
+  Json QuickManifest() const {
+    Json cluster = sizes_.ToManifest(Kind::kRayCluster,
+                                     /*with_token=*/target_options_.cluster.names_cluster());
+    At(cluster, {"metadata", "name"}) = name_;
+    return cluster;
+  }
+
+  // The flags describe a whole cluster, so applying one of them would reset all the others.
+  Result<> CheckSameSizes(const Object& existing) const {
+    const Json applied = ParseJson(existing.Annotation(annotation::kLastApplied)).value_or(Json());
+    if (!sizes_.has_options() ||
+        JsonView(applied)["spec"].json() == JsonView(QuickManifest())["spec"].json())
+      return {};
+    return Fail(Code::kAlreadyExists,
+                "cluster {0} exists with other sizes. `heliostat scale {0}` changes its number of "
+                "workers; for the rest, run `heliostat delete cluster {0}` first",
+                name_);
+  }
+
   Async<Object> ChangeSettings(Target& target) const {
     if (launch_options_.any())
       Say("{} exists, so it keeps its own --python, --env and --isolation", name_);
@@ -90,10 +112,7 @@ class UpCommand : public Subcommand {
   Result<ManifestSet> ReadManifests() const {
     ManifestSet set;
     if (files_.All().empty()) {
-      Json cluster = sizes_.ToManifest(Kind::kRayCluster,
-                                       /*with_token=*/target_options_.cluster.names_cluster());
-      At(cluster, {"metadata", "name"}) = name_;
-      set.Add(std::move(cluster), {});
+      set.Add(QuickManifest(), {});
     } else {
       TRY_ASSIGN(set, ReadManifestFiles(files_.All()));
     }
@@ -110,8 +129,14 @@ class UpCommand : public Subcommand {
     return set;
   }
 
-  Async<Object> ApplyCluster(Target& target) const {
+  Async<Object> ApplyCluster(Target& target, Object existing) const {
     CO_TRY_ASSIGN(ManifestSet set, ReadManifests());
+    // A file that does not mention the queue's settings leaves them as they are.
+    for (const std::string_view key : {annotation::kMaxRunningJobs, annotation::kIdleTimeout}) {
+      if (existing.Annotation(key).empty()) continue;
+      Json& value = At(set.First(Kind::kRayCluster).object, {"metadata", "annotations", key});
+      if (value.is_null()) value = existing.Annotation(key);
+    }
     AssignNamespace(set, target_options_.ns, target.ns());
     Deployer deployer(target, launch_options_);
     CO_TRY(co_await deployer.Prepare(set));

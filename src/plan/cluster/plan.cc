@@ -63,6 +63,7 @@ class ClusterPlanner {
     if (cluster_.spec.uses_redis() && cluster_.settings.clean_redis) {
       plan_.AddFinalizer(cluster_.object, finalizer::kRedisCleanup);
     }
+    CopyLaunchSecret();
     for (const Problem& advice : LintCluster(cluster_.object.view())) {
       plan_.warnings.push_back({std::string(advice.rule), advice.ToString()});
     }
@@ -104,6 +105,26 @@ class ClusterPlanner {
  private:
   void Add(std::vector<Action>& actions) {
     std::ranges::move(actions, std::back_inserter(plan_.actions));
+  }
+
+  // The launch Secret of local pods goes with the job that owns it, so a cluster that may outlive
+  // that job gets a copy.
+  void CopyLaunchSecret() {
+    const Object& self = cluster_.object;
+    const std::string launch = self.Annotation(annotation::kLaunch);
+    const std::string own = "launch-" + self.uid();
+    const bool may_outlive_job = !self.Label(label::kClusterHash).empty() ||
+                                 !self.Annotation(annotation::kDeleteWhenIdle).empty();
+    if (cluster_.settings.can.images || !may_outlive_job || launch.empty() || launch == own) return;
+    if (world_.find(Kind::kSecret, own)) {
+      plan_.Annotate(self, annotation::kLaunch, own);
+      return;
+    }
+    Action& copy = plan_.actions.emplace_back(
+        Action::Create(Kind::kSecret, cluster_.NewChild(Kind::kSecret, own, cluster_.ChildLabels()),
+                       "Secret", "the cluster may outlive the job that made it"));
+    copy.content = SecretContent::kCopy;
+    copy.source = launch;
   }
 
   void AddNewPods(const Gang& gang) {
@@ -273,7 +294,7 @@ Plan PlanCluster(const World& world, const Settings& settings) {
 Preconditions PreconditionsOfCluster(const World& world, const Plan& plan) {
   Preconditions needed;
   AddPreconditionsOfQueue(world, needed);
-  AddPreconditionsOfIdleness(world, plan, needed);
+  AddPreconditionsOfIdleness(plan, needed);
   if (std::ranges::count(plan.actions, Verb::kDelete, &Action::verb) > 0)
     needed.live_reads.insert({Kind::kRayCluster, world.self.name()});
   // An earlier leader may have created a head that the cache has yet to see.

@@ -40,4 +40,19 @@ Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings&
   return cluster;
 }
 
+Json BuildSweepCluster(const Object& job) {
+  const JobSpec spec = JobSpec::Read(job["spec"]);
+  Json cluster = NewObject(Kind::kRayCluster, {job.ns(), spec.selected_cluster},
+                           job.metadata()["labels"].TextFields());
+  for (const auto& [key, value] : job.metadata()["annotations"].Fields()) {
+    if (annotation::AffectsPods(key) || key == annotation::kLaunch || key == annotation::kIsolation)
+      At(cluster, {"metadata", "annotations", key}) = value.json();
+  }
+  At(cluster, {"metadata", "annotations", annotation::kIdleTimeout}) = "1m";
+  At(cluster, {"metadata", "annotations", annotation::kDeleteWhenIdle}) = "true";
+  At(cluster, {"spec"}) = spec.fields["rayClusterSpec"].json();
+  QuoteFractions(Kind::kRayCluster, cluster);
+  return cluster;
+}
+
 }  // namespace heliostat

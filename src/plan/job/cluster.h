@@ -14,4 +14,8 @@ StringMap OriginLabels(const Object& job);
 Json BuildJobCluster(const Object& job, const JobStatus& status, const Settings& settings,
                      const Objects& limit_ranges = {});
 
+// Builds the RayCluster that the jobs of a sweep share. No job owns it, and it deletes itself once
+// it is idle.
+Json BuildSweepCluster(const Object& job);
+
 }  // namespace heliostat

@@ -2,6 +2,7 @@
 
 #include "api/labels.h"
 #include "base/json/text.h"
+#include "plan/job/submission.h"
 
 namespace heliostat {
 namespace {
@@ -44,7 +45,8 @@ std::optional<Diagnosis> CauseOfStall(const JobContext& ctx,
                              !ctx.spec.owns_cluster() &&
                              (!ctx.cluster || ctx.cluster->spec.fields["suspend"].IsTrue());
   if (!lacks_cluster && !ctx.next.unreachable_since) return std::nullopt;
-  return Diagnosis{.cause = cause::kUnknown, .summary = FirstSentenceOf(ctx.awaited)};
+  return Diagnosis{.cause = cause::kUnknown,
+                   .summary = FirstSentenceOf(HideSecrets(ctx.awaited, ctx.job))};
 }
 
 }  // namespace

@@ -151,17 +151,19 @@ bool MissDeadline(JobContext& ctx) {
 }
 
 bool ObtainCluster(JobContext& ctx) {
-  if (!ctx.spec.owns_cluster()) {
+  const bool is_for_sweep = DescribesSweepCluster(ctx.job.view());
+  if (!ctx.spec.owns_cluster() && !is_for_sweep) {
     const std::string message =
         Format("RayCluster {} does not exist; create it, or correct clusterSelector",
                ctx.status.cluster_name);
     ctx.plan.warnings.push_back({"RayClusterNotFound", message});
     return Wait(ctx, message);
   }
-  ctx.plan.actions.push_back(
-      Action::Create(Kind::kRayCluster,
-                     BuildJobCluster(ctx.job, ctx.status, ctx.settings, ctx.world.limit_ranges()),
-                     "RayCluster", "the attempt has no cluster"));
+  ctx.plan.actions.push_back(Action::Create(
+      Kind::kRayCluster,
+      is_for_sweep ? BuildSweepCluster(ctx.job)
+                   : BuildJobCluster(ctx.job, ctx.status, ctx.settings, ctx.world.limit_ranges()),
+      "RayCluster", "the attempt has no cluster"));
   return ctx.world.failure ? Wait(ctx, ctx.world.failure->error.message) : true;
 }
 

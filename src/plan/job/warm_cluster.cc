@@ -32,19 +32,6 @@ bool WasRefused(const JobContext& ctx) {
 // The patch has a resourceVersion, so only one job can succeed.
 void ChangeOwner(JobContext& ctx, const Object& cluster, Json patch, std::string reason) {
   At(patch, {"metadata", "resourceVersion"}) = cluster.version();
-  // The launch Secret of local pods goes with the job that owns it, so the cluster gets a copy.
-  const std::string launch = cluster.Annotation(annotation::kLaunch);
-  if (const std::string own = "launch-" + cluster.uid();
-      !ctx.settings.can.images && !launch.empty() && launch != own) {
-    const Cluster view(cluster, ctx.settings);
-    Action copy =
-        Action::Create(Kind::kSecret, view.NewChild(Kind::kSecret, own, view.ChildLabels()),
-                       "Secret", "the cluster outlives the job that made it");
-    copy.content = SecretContent::kCopy;
-    copy.source = launch;
-    ctx.plan.Apply(ctx.world, std::move(copy));
-    At(patch, {"metadata", "annotations", annotation::kLaunch}) = own;
-  }
   ctx.plan.actions.push_back(
       Action::Patch(Kind::kRayCluster, cluster, std::move(patch), "RayCluster", std::move(reason)));
 }

@@ -13,8 +13,18 @@ bool IsIdleSuspended(const Object& cluster) {
   return cluster.Annotation(annotation::kIdleSuspended) == "true";
 }
 
-bool IsOfSweep(const Object& cluster) {
-  return !cluster.Label(label::kSweep).empty() && cluster.controller().uid.empty();
+bool IsDeletedWhenIdle(const Object& cluster) {
+  return cluster.Annotation(annotation::kDeleteWhenIdle) == "true";
+}
+
+// A job that has ended may have left files in the pods, for which history had no room.
+bool HasWork(const World& world, Plan& plan) {
+  return std::ranges::any_of(JobsSelecting(world), [&](const Object& job) {
+    const Time files_kept_until =
+        ParseTime(job.Annotation(annotation::kKeepUntil)).value_or(Time());
+    if (world.now < files_kept_until) plan.RequeueAt(files_kept_until);
+    return world.now < files_kept_until || NeedsCluster(job);
+  });
 }
 
 // A driver need not be a RayJob's: it may come from `ray job submit`, or from a notebook. Returns
@@ -32,6 +42,8 @@ std::optional<Time> LastDriverTime(const Cluster& cluster, const Object& head, c
   plan.questions.push_back(question);
   const Json* answer = world.answers(question);
   if (answer == nullptr) return std::nullopt;
+  // Nobody watches a sweep's cluster, so it must not stay for good.
+  if (answer->is_null() && IsDeletedWhenIdle(cluster.object)) return Time();
   if (answer->is_null()) {
     plan.warnings.push_back({"IdlenessUnknown",
                              "The cluster is not suspended, because Ray's dashboard does not say "
@@ -49,8 +61,8 @@ std::optional<Time> LastDriverTime(const Cluster& cluster, const Object& head, c
 bool PlanIdleness(const Cluster& cluster, const Object& head, const World& world, Plan& plan) {
   const Object& self = cluster.object;
   const std::optional<Duration> timeout = ParseDuration(self.Annotation(annotation::kIdleTimeout));
-  if (!timeout || self["spec"]["suspend"].IsTrue() ||
-      std::ranges::any_of(JobsSelecting(world), NeedsCluster)) {
+  const bool is_held_down = self["spec"]["suspend"].IsTrue() && !IsDeletedWhenIdle(self);
+  if (!timeout || is_held_down || HasWork(world, plan)) {
     plan.Annotate(self, annotation::kIdleSince, "");
     plan.Annotate(self, annotation::kIdleSuspended, "");
     return IsIdleSuspended(self);
@@ -60,7 +72,7 @@ bool PlanIdleness(const Cluster& cluster, const Object& head, const World& world
   const std::optional<Time> since = ParseTime(self.Annotation(annotation::kIdleSince));
   if (!since) {
     // The time that a cluster takes to start does not count, unless its sweep has ended meanwhile.
-    if (IsReady(head) || IsOfSweep(self))
+    if (IsReady(head) || IsDeletedWhenIdle(self))
       plan.Annotate(self, annotation::kIdleSince,
                     FormatTime(std::chrono::ceil<Seconds>(world.now)));
     return false;
@@ -80,16 +92,10 @@ bool PlanIdleness(const Cluster& cluster, const Object& head, const World& world
 }
 
 bool DeleteIfAbandoned(const World& world, Plan& plan) {
-  // `rerun` deletes a job a moment before it creates the next.
-  constexpr Duration kSweepGrace = 1min;
   const Object& cluster = world.self;
-  const std::optional<Time> end = ParseTime(cluster.Annotation(annotation::kDeleteAt));
-  if (IsOfSweep(cluster)) {
-    const bool has_jobs = !IsIdleSuspended(cluster) || !JobsSelecting(world).empty();
-    plan.Annotate(cluster, annotation::kDeleteAt,
-                  has_jobs ? "" : FormatTime(end.value_or(world.now + kSweepGrace)));
-    if (has_jobs) return false;
-  }
+  std::optional<Time> end = ParseTime(cluster.Annotation(annotation::kDeleteAt));
+  // The suspension has closed the queue for good. A job that comes now creates the cluster anew.
+  if (IsDeletedWhenIdle(cluster) && IsIdleSuspended(cluster)) end = world.now;
   if (!end || !cluster.controller().uid.empty()) return false;
   if (world.now < *end) {
     plan.RequeueAt(*end);
@@ -100,12 +106,10 @@ bool DeleteIfAbandoned(const World& world, Plan& plan) {
   return true;
 }
 
-void AddPreconditionsOfIdleness(const World& world, const Plan& plan, Preconditions& needed) {
+void AddPreconditionsOfIdleness(const Plan& plan, Preconditions& needed) {
   const bool suspends = JsonView(plan.metadata)["annotations"][annotation::kIdleSuspended].exists();
-  const bool deletes = IsOfSweep(world.self) &&
-                       std::ranges::count(plan.actions, Kind::kRayCluster, &Action::kind) > 0;
   // No label selector can find the jobs that select a cluster.
-  if (suspends || deletes) needed.live_reads.insert({Kind::kRayJob});
+  if (suspends) needed.live_reads.insert({Kind::kRayJob});
 }
 
 }  // namespace heliostat

@@ -13,11 +13,11 @@ namespace heliostat {
 // owner. Returns whether the plan changes that annotation, in which case it must do nothing else.
 bool PlanIdleness(const Cluster& cluster, const Object& head, const World& world, Plan& plan);
 
-// Deletes a cluster that was made for a sweep once it is idle and its last job has been deleted,
-// and a kept cluster whose time is up. Returns whether the plan deletes the cluster.
+// Deletes a sweep's cluster that has been suspended for idleness, and a kept cluster whose time is
+// up. Returns whether the plan deletes the cluster.
 bool DeleteIfAbandoned(const World& world, Plan& plan);
 
-// Adds the namespace's jobs, if the plan suspends or deletes the cluster for the lack of them.
-void AddPreconditionsOfIdleness(const World& world, const Plan& plan, Preconditions& needed);
+// Adds the namespace's jobs, if the plan suspends the cluster for the lack of them.
+void AddPreconditionsOfIdleness(const Plan& plan, Preconditions& needed);
 
 }  // namespace heliostat

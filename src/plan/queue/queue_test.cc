@@ -13,10 +13,9 @@ using testing::HasSubstr;
 
 class QueueStory : public Story {
  protected:
-  void StartShared(std::string_view annotations, std::string_view labels = "") {
-    Add(Kind::kRayCluster, SampleCluster({.metadata = Format("annotations: {{{}}}, labels: {{{}}}",
-                                                             annotations, labels)})
-                               .json());
+  void StartShared(std::string_view annotations) {
+    Add(Kind::kRayCluster,
+        SampleCluster({.metadata = Format("annotations: {{{}}}", annotations)}).json());
     StepShared();
     MakeAllReady();
     StepShared();
@@ -161,21 +160,41 @@ TEST_F(QueueStory, AJobDoesNotResumeAClusterThatItsOwnerSuspended) {
   EXPECT_THAT(StepNamed("next").message, HasSubstr("resume it"));
 }
 
-TEST_F(QueueStory, TheClusterOfASweepGoesAfterItsLastJob) {
-  StartShared("heliostat/idle-timeout: 1m", "heliostat/sweep: tune");
+TEST_F(QueueStory, FilesThatOnlyThePodsHoldKeepTheClusterUp) {
+  StartShared("heliostat/idle-timeout: 1m");
   RayHasDrivers(0);
-  Enqueue("done");
-  End("done");
-  ASSERT_TRUE(IsSuspendedAfter(1min));
-  IsSuspendedAfter(24h);
-  EXPECT_FALSE(shared().is_deleting());
+  Enqueue("large", Format("heliostat/keep-until: '{}'", FormatTime(now_ + 30min)));
+  End("large");
+  EXPECT_THAT(Admitted(), ElementsAre());
+  EXPECT_FALSE(IsSuspendedAfter(29min));
+  EXPECT_EQ(plan_.requeue_at, now_ + 1min);
+  EXPECT_FALSE(IsSuspendedAfter(1min));
+  EXPECT_TRUE(IsSuspendedAfter(1min));
+}
 
-  Edit(Kind::kRayJob, "done", "metadata: {finalizers: []}");
-  Delete(Kind::kRayJob, "done");
-  Sweep();
-  EXPECT_EQ(StepShared(), "");
-  now_ += 1min;
+TEST_F(QueueStory, TheClusterOfASweepExistsOnlyWhileAJobNeedsIt) {
+  const auto start = [this](const std::string& name) {
+    AddJob(SampleJob(
+        "clusterSelector: {ray.io/cluster: c}",
+        {.metadata = Format("name: {0}, uid: {0}, labels: {{heliostat/sweep: tune}}", name)}));
+    StepNamed(name);
+    return Step(Kind::kRayJob, Find(Kind::kRayJob, name));
+  };
+  EXPECT_EQ(start("first"), "create RayCluster c");
+  EXPECT_EQ(start("second"), "");
+  StepShared();
+  MakeAllReady();
+  EXPECT_THAT(Admitted(), ElementsAre("first", "second"));
+  End("first");
+  End("second");
+  StepShared();
+
+  // Ray does not answer, which would keep any other cluster up.
+  ASSERT_TRUE(IsSuspendedAfter(1min));
+  EXPECT_EQ(start("rerun"), "");
   EXPECT_EQ(StepShared(), "delete RayCluster c");
+  Sweep();
+  EXPECT_EQ(Step(Kind::kRayJob, Find(Kind::kRayJob, "rerun")), "create RayCluster c");
 }
 
 }  // namespace
