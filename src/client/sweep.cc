@@ -34,8 +34,8 @@ std::string SelectorOfSweep(std::string_view name) { return Format("{}={}", labe
 
 Result<Sweep> Sweep::From(Json& job, Matrix matrix, std::optional<int64_t> max_parallel) {
   const JsonView metadata = JsonView(job)["metadata"];
-  const Sweep sweep{metadata["name"].Text(metadata["generateName"].Text() + RandomSuffix()),
-                    std::move(matrix)};
+  Sweep sweep{metadata["name"].Text(metadata["generateName"].Text() + RandomSuffix()),
+              std::move(matrix)};
   if (const Complaint complaint = CheckServiceName(sweep.name, 42))
     return Fail(Code::kInvalid, "the name of a sweep {}", *complaint);
   const JobSpec spec = JobSpec::Read(JsonView(job)["spec"]);

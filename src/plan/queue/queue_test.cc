@@ -163,7 +163,10 @@ TEST_F(QueueStory, AJobDoesNotResumeAClusterThatItsOwnerSuspended) {
 TEST_F(QueueStory, FilesThatOnlyThePodsHoldKeepTheClusterUp) {
   StartShared("heliostat/idle-timeout: 1m");
   RayHasDrivers(0);
-  Enqueue("large", Format("heliostat/keep-until: '{}'", FormatTime(now_ + 30min)));
+  Enqueue("large");
+  Edit(Kind::kRayJob, "large",
+       Format("metadata: {{annotations: {{heliostat/keep-until: '{}'}}}}",
+              FormatTime(now_ + 30min)));
   End("large");
   EXPECT_THAT(Admitted(), ElementsAre());
   EXPECT_FALSE(IsSuspendedAfter(29min));
