@@ -96,6 +96,10 @@ def test_namespaces_and_jobs_cannot_reach_each_others_blobs(cli, cli_as, kubectl
     prober = job_on("shared", "prober", script)
     assert "STATUS 200 403 403 403 403\n" in cli.run(prober, *words).stdout
 
+    lister = cli_as(kubectl.token_for(("get,list", "rayjobs")))
+    assert "the right to get pods/log" in lister("checkout", "prober", "copy", code=1).stderr
+    assert "wrote " in cli("checkout", "prober", "copy").stderr
+
     home = Kubectl("default")
     stranger = cli_as(home.token_for(("create,get", "rayjobs")))
     assert "the right to create rayjobs" in stranger.run(idle, *words, "-d", code=125).stderr

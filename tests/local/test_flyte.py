@@ -181,7 +181,7 @@ def test_a_task_never_runs_in_the_launcher_unannounced(cli, project):
     run = "import flow; flow.where()"
 
     for refusal, output in {
-        "needs the `heliostat` program": call(
+        "cannot find the `heliostat` program": call(
             cli, "python", "-c", run, code=1, HELIOSTAT_PROGRAM="/none"
         ),
         "has changed where Heliostat hooks in": call(

@@ -26,8 +26,8 @@ def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
     assert "try 2 kept\n" in cli("logs", "twice").stdout
     assert "has had 2 attempts" in cli("logs", "twice", "--attempt", 3, code=1).stderr
     assert cli.get("jobs") == []
-    assert cli("get", "jobs", "--all").stdout.splitlines()[1].split()[:3] == [
-        *("twice", "Failed", "(deleted)")
+    assert cli("get", "jobs", "--all").stdout.splitlines()[1].split()[:4] == [
+        *("twice", "twice@1", "Failed", "(deleted)")
     ]
     text = cli("why", "twice").stdout
     assert text.startswith("Attempt 2 of job twice failed (AppFailed) with exit code 4.\n")
