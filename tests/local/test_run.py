@@ -1,6 +1,7 @@
 """`heliostat run` from start to end, each time on a cluster of its own."""
 
 import functools
+import hashlib
 import http.server
 import json
 import os
@@ -21,6 +22,7 @@ from support.wheels import write_wheel
 pytestmark = pytest.mark.everywhere
 
 TWO_WORKERS = "RESULT primes=9592 hosts=2 greeting=hello\n"
+GREET = python("import greeter; print(greeter.WORD.upper())")
 READY_ON_GO = {"readinessProbe": {"exec": {"command": ["test", "-e", "go"]}, "periodSeconds": 1}}
 
 
@@ -184,26 +186,43 @@ def test_a_cloud_sized_manifest_fits(cli):
     assert f"persistentVolumeClaim volume data: a folder in {cli.home}/volumes/" in result.stderr
 
 
-@pytest.mark.slow  # Ray copies the whole virtual environment.
-@pytest.mark.usefixtures("outbound")
-@pytest.mark.real_ray
-def test_pip_installs_local_wheels_over_an_outbound_connection(cli):
+@pytest.fixture
+def greeter_wheel(cli, outbound):
+    """Serves the package `greeter`, and gives the address of the folder that has it."""
     write_wheel(cli.folder, "greeter", "WORD = 'hello from a wheel'")
     files = functools.partial(http.server.SimpleHTTPRequestHandler, directory=cli.folder)
     with http.server.ThreadingHTTPServer(("10.77.0.1", 0), files) as server:
         threading.Thread(target=server.serve_forever).start()
-        cli.env["PIP_NO_INDEX"] = "1"
         cli.env["PIP_TRUSTED_HOST"] = "10.77.0.1"
-        cli.env["PIP_FIND_LINKS"] = f"http://10.77.0.1:{server.server_port}/"
-        script = python("import greeter; print(greeter.WORD.upper())")
-        (cli.folder / "requirements.txt").write_text("greeter\n")
-        (cli.folder / "ballast").write_bytes(bytes(2 << 20))
-        wanted = "-r ${RAY_RUNTIME_ENV_CREATE_WORKING_DIR}/requirements.txt"
-        env = yaml.dump({"pip": [wanted], "working_dir": "."})
-        try:
-            result = cli.run(job("pip", f"ls ballast && {script}", runtimeEnvYAML=env))
-        finally:
-            server.shutdown()
+        yield f"http://10.77.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.mark.slow  # Ray copies the whole virtual environment.
+@pytest.mark.real_ray
+def test_pip_installs_local_wheels_over_an_outbound_connection(cli, greeter_wheel):
+    cli.env.update(PIP_NO_INDEX="1", PIP_FIND_LINKS=greeter_wheel)
+    (cli.folder / "requirements.txt").write_text("greeter\n")
+    (cli.folder / "ballast").write_bytes(bytes(2 << 20))
+    wanted = "-r ${RAY_RUNTIME_ENV_CREATE_WORKING_DIR}/requirements.txt"
+    env = yaml.dump({"pip": [wanted], "working_dir": "."})
+
+    result = cli.run(job("pip", f"ls ballast && {GREET}", runtimeEnvYAML=env))
+
+    assert "HELLO FROM A WHEEL\n" in result.stdout
+
+
+@pytest.mark.slow  # Ray copies the whole virtual environment.
+@pytest.mark.real_ray
+def test_the_pip_flag_installs_a_requirements_file_with_options_and_hashes(cli, greeter_wheel):
+    [wheel] = cli.folder.glob("*.whl")
+    digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
+    (cli.folder / "sources.txt").write_text(f"--no-index\n--find-links {greeter_wheel}\n")
+    (cli.folder / "requirements.txt").write_text(
+        f"-r sources.txt\ngreeter==1.0 \\\n    --hash=sha256:{digest}  # pinned\n"
+    )
+
+    result = cli("run", "--pip=requirements.txt", "--", GREET)
 
     assert "HELLO FROM A WHEEL\n" in result.stdout
 

@@ -134,6 +134,15 @@ Json RandomJob(Dice& dice, const ClusterSize& size, bool is_shared) {
   return job;
 }
 
+Weather RandomWeather(Dice& dice, std::initializer_list<std::chrono::milliseconds> pod_stops) {
+  return {.latency = dice.Pick({2ms, 10ms, 50ms}),
+          .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
+          .pod_start = dice.Pick({20ms, 300ms}),
+          .pod_stop = dice.Pick(pod_stops),
+          .write_fault_percent = dice.Pick({0, 3, 12}),
+          .watch_fault_percent = dice.Pick({0, 0, 10})};
+}
+
 std::vector<Step> RandomSteps(Dice& dice, bool has_job) {
   static const std::vector<Mishap> kOfAnyCluster = {
       kCrash,     kSecondLeader,  kStallWatch, kStallWatch, kEvictHead,      kEvictWorker,
@@ -294,12 +303,7 @@ Scenario RandomScenario(uint64_t seed) {
       spec["submissionMode"].Text() != "SidecarMode")
     scenario.job = Annotated(scenario.job, kSameCluster);
   scenario.driver = {dice.UpTo(dice.Pick({300ms, 1000ms, 4000ms})), dice.Pick({0, 0, 0, 1, 9})};
-  scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
-                      .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
-                      .pod_start = dice.Pick({20ms, 300ms}),
-                      .pod_stop = dice.Pick({20ms, 300ms, 5000ms}),
-                      .write_fault_percent = dice.Pick({0, 3, 12}),
-                      .watch_fault_percent = dice.Pick({0, 0, 10})};
+  scenario.weather = RandomWeather(dice, {20ms, 300ms, 5000ms});
   scenario.steps = RandomSteps(dice, has_job);
   if (dice.Percent(10)) {
     scenario.curse =
@@ -347,12 +351,7 @@ Scenario RandomService(uint64_t seed) {
       dice.Pick({"NewCluster", "NewCluster", "Recreate", "RollingUpdate", "Gateway"});
   const int64_t workers = dice.Below(3);
   scenario.service = Service(strategy, workers, dice.Pick({0, 2, 20}));
-  scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
-                      .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
-                      .pod_start = dice.Pick({20ms, 300ms}),
-                      .pod_stop = dice.Pick({20ms, 5000ms}),
-                      .write_fault_percent = dice.Pick({0, 3, 12}),
-                      .watch_fault_percent = dice.Pick({0, 0, 10})};
+  scenario.weather = RandomWeather(dice, {20ms, 5000ms});
   // Half of the runs leave Ray unharmed, so that nothing excuses an outage.
   std::vector<Mishap> mishaps = {kCrash,
                                  kCrash,
@@ -401,12 +400,7 @@ Scenario RandomQueue(uint64_t seed) {
     scenario.queued_job = Annotated(scenario.queued_job, "heliostat/max-parallel: '2'");
   }
   scenario.driver = {dice.UpTo(dice.Pick({300ms, 3000ms, 15'000ms})), dice.Pick({0, 0, 2})};
-  scenario.weather = {.latency = dice.Pick({2ms, 10ms, 50ms}),
-                      .watch_lag = dice.Pick({2ms, 100ms, 1500ms}),
-                      .pod_start = dice.Pick({20ms, 300ms}),
-                      .pod_stop = dice.Pick({20ms, 5000ms}),
-                      .write_fault_percent = dice.Pick({0, 3, 12}),
-                      .watch_fault_percent = dice.Pick({0, 0, 10})};
+  scenario.weather = RandomWeather(dice, {20ms, 5000ms});
   std::vector<Mishap> mishaps = {kAddJob,     kAddJob,       kAddJob,        kAddJob,
                                  kAddJob,     kAddUrgentJob, kAddUrgentJob,  kCrash,
                                  kCrash,      kSecondLeader, kStallWatch,    kStallWatch,
