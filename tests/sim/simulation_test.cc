@@ -152,6 +152,14 @@ TEST_F(Simulator, AClusterDeletedBetweenTwoReadsIsNoEviction) {
   EXPECT_TRUE(Holds(40));
 }
 
+TEST_F(Simulator, AStaleLeaderDoesNotFreeTheSlotOfAJobThatItHasYetToSee) {
+  // The urgent job comes just before the cluster is ready, so one leader may know only the other.
+  Take("queue", {{kNone, kAddJob}, {kNone, kSecondLeader, 30ms}, {kNone, kAddUrgentJob, 500ms}});
+  scenario_.driver.length = 2s;
+  scenario_.weather = {.watch_lag = 1500ms, .pod_start = 1500ms, .pod_stop = 20ms};
+  EXPECT_TRUE(Holds(200));
+}
+
 TEST_F(Simulator, TwoLeadersAgreeOnOneHead) {
   Take("delete-on-shared", {{kNone, kSecondLeader, 10ms}});
   // A head that is deleted takes its driver with it at once.

@@ -117,12 +117,6 @@ BUGS = {
         "simulate replay recreate",
         "cluster-limit: ",
     ),
-    "a slot freed for a job that the cache lacks": Bug(
-        "src/plan/queue/queue.cc",
-        {"name).uid() != uid)": "name).uid() != uid && false)"},
-        "simulate queues 1-3000",
-        "queue-limit: ",
-    ),
     "a queue that takes the newest job first": Bug(
         "src/plan/queue/queue.cc",
         {"job.created(), length,": "Time() - job.created(), length,"},
@@ -141,7 +135,13 @@ BUGS = {
         "simulate queues 1-500",
         "idle-only: the cluster was suspended while driver ",
     ),
-    # These two races are so rare that simulation_test.cc has to set them up.
+    # These races are so rare that simulation_test.cc has to set them up.
+    "a slot freed for a job that the cache lacks": Bug(
+        "src/plan/queue/queue.cc",
+        {"name).uid() != uid)": "name).uid() != uid && false)"},
+        "simulation_tests --gtest_filter=*.AStaleLeaderDoesNotFreeTheSlotOfAJobThatItHasYetToSee",
+        "queue-limit: ",
+    ),
     "a cluster made from a stale job": Bug(
         "src/plan/job/preconditions.cc",
         {"any_of(plan.actions, makes_cluster))": "any_of(plan.actions, makes_cluster) && false)"},
