@@ -25,6 +25,7 @@ inline constexpr std::string_view kGangScheduling = "ray.io/gang-scheduling-enab
 inline constexpr std::string_view kTopologyMode = "volcano.sh/network-topology-mode";
 inline constexpr std::string_view kTopologyTier =
     "volcano.sh/network-topology-highest-tier-allowed";
+inline constexpr std::string_view kKueueQueue = "kueue.x-k8s.io/queue-name";
 inline constexpr std::string_view kAppName = "app.kubernetes.io/name";
 inline constexpr std::string_view kCreatedBy = "app.kubernetes.io/created-by";
 

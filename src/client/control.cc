@@ -47,6 +47,13 @@ Result<size_t> ChooseGroup(const Object& cluster, const std::string& wanted) {
   return static_cast<size_t>(chosen - names.begin());
 }
 
+Json PatchThatEndsIdleness() {
+  Json patch;
+  for (const std::string_view key : {annotation::kIdleSince, annotation::kIdleSuspended})
+    At(patch, {"metadata", "annotations", key}) = nullptr;
+  return patch;
+}
+
 }  // namespace
 
 Async<Objects> RequestStop(Target& target, Objects jobs) {
@@ -72,12 +79,8 @@ Async<Object> AwaitStop(Target& target, Object job) {
 
 Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, bool waits) {
   if (kind == Kind::kRayJob) CO_TRY(CheckSuspendable(object, suspend));
-  Json patch;
+  Json patch = kind == Kind::kRayCluster && !suspend ? PatchThatEndsIdleness() : Json();
   At(patch, {"spec", "suspend"}) = suspend;
-  if (kind == Kind::kRayCluster && !suspend) {
-    for (const std::string_view key : {annotation::kIdleSince, annotation::kIdleSuspended})
-      At(patch, {"metadata", "annotations", key}) = nullptr;
-  }
   CO_TRY_ASSIGN(object, co_await target.store().Patch(kind, object.key(), std::move(patch)));
   // Suspending a RayCronJob leaves its jobs alone, so there is nothing to wait for.
   if (!suspend || !waits || kind == Kind::kRayCronJob) co_return {};
@@ -96,6 +99,12 @@ Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, boo
   CO_TRY_ASSIGN(object, co_await watch.Follow(target, object));
   if (JobStatus::Read(object["status"]).state == JobState::kSuspended) co_return {};
   co_return Fail(Code::kConflict, "{} before it could be suspended", DescribeVerdict(object, true));
+}
+
+Async<Object> WakeCluster(Target& target, Object cluster) {
+  Json patch = PatchThatEndsIdleness();
+  if (cluster.Label(label::kKueueQueue).empty()) At(patch, {"spec", "suspend"}) = false;
+  co_return co_await target.store().Patch(Kind::kRayCluster, cluster.key(), std::move(patch));
 }
 
 Async<> ScaleGroup(Target& target, Object cluster, std::string group, int64_t replicas) {

@@ -58,6 +58,10 @@ Async<Object> AwaitStop(Target& target, Object job);
 // Sets spec.suspend. With `waits`, a suspension returns only once the pods have gone.
 Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, bool waits);
 
+// Resumes a cluster that is idle or suspended, and returns it. A cluster that waits for Kueue's
+// quota goes on waiting.
+Async<Object> WakeCluster(Target& target, Object cluster);
+
 // Resizes a worker group, and moves its minReplicas or maxReplicas if that is in the way. `group`
 // may be empty if the cluster has only one.
 Async<> ScaleGroup(Target& target, Object cluster, std::string group, int64_t replicas);

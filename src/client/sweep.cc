@@ -8,6 +8,7 @@
 #include "base/encoding.h"
 #include "client/job_options.h"
 #include "client/jobs.h"
+#include "client/kueue.h"
 
 namespace heliostat {
 namespace {
@@ -26,6 +27,17 @@ Async<> LimitByDefault(Target& target, Json& job) {
   At(job, {"metadata", "annotations", annotation::kMaxParallel}) = "1";
   target.listener().Notice("the sweep runs one job at a time; --max-parallel allows more");
   co_return {};
+}
+
+// Kueue refuses a job that both selects a cluster and describes one, as those of a sweep do.
+Async<> CheckMayCreateCluster(Target& target, Json job) {
+  if (!JsonView(job)["spec"]["rayClusterSpec"].exists()) co_return {};
+  if (!co_await KueueWouldQueue(target, job)) co_return {};
+  const std::string queue = Object(job).Label(label::kKueueQueue);
+  co_return Fail(Code::kInvalid,
+                 "Kueue does not let the jobs of a sweep create their cluster; have it admit one "
+                 "with `heliostat up NAME{}`, and pass --cluster NAME",
+                 queue.empty() ? "" : Format(" --label {}={}", label::kKueueQueue, queue));
 }
 
 }  // namespace
@@ -75,6 +87,7 @@ Result<std::vector<Manifest>> Sweep::Jobs(const Manifest& job_template) const {
 Async<std::vector<Manifest>> Sweep::Prepare(Target& target, Deployer& deployer,
                                             ManifestSet set) const {
   CO_TRY(co_await deployer.Prepare(set));
+  CO_TRY(co_await CheckMayCreateCluster(target, set.manifests.back().object));
   CO_TRY(co_await deployer.ShipCode(set));
   Manifest job_template = std::move(set.manifests.back());
   set.manifests.pop_back();

@@ -3,9 +3,9 @@
 #include "api/job/spec.h"
 #include "api/job/status.h"
 #include "api/labels.h"
-#include "api/validation.h"
 #include "base/json/merge_patch.h"
 #include "base/json/text.h"
+#include "client/kueue.h"
 #include "plan/job/warm_cluster.h"
 #include "plan/pods/container.h"
 #include "plan/references.h"
@@ -20,19 +20,6 @@ std::string_view ObstacleToReuse(const JobSpec& spec) {
   if (!spec.job_id.empty()) return "jobId, which Ray takes only once";
   if (spec.mode == SubmissionMode::kSidecar) return "SidecarMode, whose head serves one job";
   return spec.suspend ? "suspend" : "";
-}
-
-// Kueue suspends each job as it is created, even one with no label if it has a default queue.
-Task<bool> WouldBeQueued(Target& target, Json job) {
-  if (target.is_local()) co_return false;
-  if (!Object(job).Label("kueue.x-k8s.io/queue-name").empty()) co_return true;
-  // A finished job may still have the name.
-  MakeObject(At(job, {"metadata"})).erase("name");
-  At(job, {"metadata", "generateName"}) = "preview-";
-  QuoteFractions(Kind::kRayJob, job);
-  const Result<Object> admitted =
-      co_await target.store().DryRunCreate(Kind::kRayJob, std::move(job));
-  co_return admitted && (*admitted)["spec"]["suspend"].IsTrue();
 }
 
 // Maps a name for each thing that the job's pods are made from to a hash of it.
@@ -130,7 +117,7 @@ Async<> AskForWarmCluster(Target& target, const std::optional<Launch>& launch, J
                             {Kind::kRayCluster, wanted.ns(), std::string(label::kClusterHash)}))
                            .value_or(Objects());
   if (kept.empty() && !keep) co_return {};
-  if (co_await WouldBeQueued(target, job)) {
+  if (co_await KueueWouldQueue(target, job)) {
     if (!keep) co_return {};
     co_return Fail(Code::kInvalid,
                    "--keep cannot be used with a job that Kueue queues, since the kept cluster "

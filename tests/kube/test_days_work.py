@@ -80,7 +80,7 @@ def test_a_kept_cluster_passes_to_a_job_of_the_same_name(cli, on_stand_in):
     second = cli.run(manifest)
 
     assert "reusing cluster" in second.stderr
-    assert second.stdout == first.stdout
+    assert second.stdout.splitlines()[-1] == first.stdout.splitlines()[-1]
     eventually(lambda: cli.get("clusters") == [])
 
 

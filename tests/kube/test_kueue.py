@@ -11,7 +11,7 @@ import pytest
 from support.certificates import issue
 from support.cli import eventually
 from support.control_plane import daemon, free_port
-from support.manifests import cluster_spec, job, workers
+from support.manifests import cluster_spec, head, job, ray_object, workers
 from support.peers import peer
 from support.webhook import registered
 
@@ -70,12 +70,16 @@ def kueue(kubectl, tmp_path):
     with (
         daemon(command, tmp_path / "kueue.log"),
         registered(kubectl, port, "/mutate-ray-io-v1-rayjob", "ray.io", "rayjobs"),
+        registered(kubectl, port, "/mutate-ray-io-v1-raycluster", "ray.io", "rayclusters"),
+        registered(
+            kubectl, port, "/validate-ray-io-v1-rayjob", "ray.io", "rayjobs", role="Validating"
+        ),
     ):
         kubectl.apply(*objects)
         preview = ["create", "--dry-run=server", "-o=jsonpath={.spec.suspend}", "-f-"]
         eventually(lambda: kubectl.attempt(*preview, given=json.dumps(job("x", "true"))).stdout)
         yield
-        kubectl("delete", "rayjobs,workloads,localqueues", "--all")
+        kubectl("delete", "rayjobs,rayclusters,workloads,localqueues", "--all")
         kubectl("delete", "clusterqueue", kubectl.namespace)
 
 
@@ -133,3 +137,23 @@ def test_keep_is_refused_even_where_only_the_default_queue_takes_the_job(cli, ku
 
     assert "--keep cannot be used with a job that Kueue queues" in refused.stderr
     assert not kubectl.names("rayjobs")
+
+
+def test_a_sweep_runs_on_a_cluster_that_kueue_has_admitted(cli, kubectl):
+    refused = cli.run(job("tune", "true"), "--matrix=n=1,2", code=125)
+    assert "`heliostat up NAME`, and pass --cluster NAME" in refused.stderr
+    assert not kubectl.names("rayjobs,rayclusters")
+
+    kubectl.apply(job("first", "sleep 3600"))
+    eventually(lambda: kubectl.names("rayclusters"))
+    spec = cluster_spec(head_group=head({"resources": {"requests": {"cpu": "400m"}}}))
+    cli("up", "team", "-", "--detach", given=ray_object("RayCluster", "team", spec))
+    cli("up", "team", "--max-running-jobs=1", "--detach")
+    cli("run", "--cluster=team", "--name=tune", "--matrix=n=1,2", "--detach", "--", "echo n=$n")
+    cli.await_message("tune-1", "Waiting for Kueue to admit RayCluster team from queue default")
+    assert cli.get("cluster", "team")["metadata"]["generation"] == 1
+
+    kubectl("delete", "rayjob", "first")
+    cli("wait", "-l", "heliostat/sweep=tune")
+    assert "n=2" in cli("rerun", "tune-2").stdout
+    assert "n=3" in cli.run(job("manifest", "echo n=3"), "--cluster=team").stdout

@@ -14,7 +14,7 @@ from support.manifests import IMAGE
 
 
 @contextlib.contextmanager
-def registered(kubectl, port, path, group, resource, everywhere=False, updates=()):
+def registered(kubectl, port, path, group, resource, everywhere=False, updates=(), role="Mutating"):
     """Has the API server show this port each new object of a resource in kubectl's namespace.
 
     With `everywhere`, it shows those of every namespace but the operator's. It also shows each
@@ -41,7 +41,7 @@ def registered(kubectl, port, path, group, resource, everywhere=False, updates=(
             "matchExpressions": [{"key": "kubernetes.io/metadata.name", **spaces}]
         },
     }
-    kind, name = "MutatingWebhookConfiguration", f"{kubectl.namespace}-{resource}"
+    kind, name = f"{role}WebhookConfiguration", f"{kubectl.namespace}-{resource}"
     header = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": kind}
     kubectl.apply({**header, "metadata": {"name": name}, "webhooks": [webhook]})
     try:

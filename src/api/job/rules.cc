@@ -23,7 +23,10 @@ void CheckCluster(const Field& spec, const Field& metadata, const JobSpec& parse
   const Field selector = spec["clusterSelector"];
   if (!parsed.owns_cluster()) {
     selector[label::kCluster].CheckName(CheckServiceName(parsed.selected_cluster, 53));
-    if (spec["suspend"].IsTrue()) spec["suspend"].Forbid("cannot be used with clusterSelector");
+    // Kueue's webhook suspends every job that has its label, but Kueue never resumes one that
+    // selects a cluster. Such a job runs, and Kueue counts the cluster.
+    if (spec["suspend"].IsTrue() && !metadata["labels"][label::kKueueQueue].exists())
+      spec["suspend"].Forbid("cannot be used with clusterSelector");
     if (parsed.backoff_limit > 0 && !RetryPolicy::Read(metadata["annotations"]).on_same_cluster) {
       spec["backoffLimit"].Forbid(Format("must be 0 with clusterSelector, unless {} is true",
                                          annotation::kRetryOnSameCluster));
@@ -114,7 +117,8 @@ void CheckDeletionRules(const Field& rules, const Field& spec, const JobSpec& pa
 void CheckCleanUp(const Field& spec, const JobSpec& parsed) {
   const bool shuts_down = spec["shutdownAfterJobFinishes"].IsTrue();
   constexpr std::string_view kNeedsShutdown = "needs shutdownAfterJobFinishes: true";
-  if (!shuts_down && spec["suspend"].IsTrue()) spec["suspend"].Report("{}", kNeedsShutdown);
+  if (!shuts_down && spec["suspend"].IsTrue() && parsed.owns_cluster())
+    spec["suspend"].Report("{}", kNeedsShutdown);
   if (!shuts_down && spec["ttlSecondsAfterFinished"].Int().value_or(0) > 0) {
     spec["ttlSecondsAfterFinished"].Report("{}", kNeedsShutdown);
   }

@@ -57,9 +57,7 @@ class UpCommand : public Subcommand {
           "`heliostat up {0}` replace them",
           name_);
     if (existing) {
-      CO_TRY(co_await SetSuspended(*target, Kind::kRayCluster, cluster, /*suspend=*/false,
-                                   /*waits=*/false));
-      CO_TRY_ASSIGN(cluster, co_await target->store().Get(Kind::kRayCluster, cluster.key()));
+      CO_TRY_ASSIGN(cluster, co_await WakeCluster(*target, cluster));
     }
     if (!detach_) CO_TRY(co_await ShowStart(*target, cluster));
     Print(Format("cluster/{} {}\n", name_, detach_ ? "is starting" : "is ready"));

@@ -60,6 +60,9 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, 
   if (cluster.spec.suspend && !cluster.spec.fields["suspend"].IsTrue())
     return Format("Starting the cluster: RayCluster {} was suspended while it was idle",
                   cluster.name);
+  if (const std::string queue = cluster.object.Label(label::kKueueQueue);
+      cluster.spec.suspend && !queue.empty())
+    return Format("Waiting for Kueue to admit RayCluster {} from queue {}", cluster.name, queue);
   if (cluster.spec.suspend) {
     return Format("RayCluster {} is suspended; resume it to start the job", cluster.name);
   }

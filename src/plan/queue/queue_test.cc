@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "api/labels.h"
+#include "api/validation.h"
 #include "plan/testing.h"
 
 namespace heliostat {
@@ -158,6 +159,19 @@ TEST_F(QueueStory, AJobDoesNotResumeAClusterThatItsOwnerSuspended) {
   EXPECT_THAT(Admitted(), ElementsAre());
   EXPECT_TRUE(Pods().empty());
   EXPECT_THAT(StepNamed("next").message, HasSubstr("resume it"));
+}
+
+TEST_F(QueueStory, AJobThatKueueHasSuspendedWaitsOnlyForItsCluster) {
+  constexpr std::string_view kHeld =
+      "metadata: {labels: {kueue.x-k8s.io/queue-name: gpus}}, spec: {suspend: true}";
+  StartShared("heliostat/max-running-jobs: '1'");
+  Edit(Kind::kRayCluster, "c", kHeld);
+  StepShared();
+  Sweep();
+  Enqueue("next");
+  Edit(Kind::kRayJob, "next", kHeld);
+  EXPECT_EQ(Summarize(CheckRules(Kind::kRayJob, Find(Kind::kRayJob, "next").view())), "");
+  EXPECT_EQ(StepNamed("next").message, "Waiting for Kueue to admit RayCluster c from queue gpus");
 }
 
 TEST_F(QueueStory, FilesThatOnlyThePodsHoldKeepTheClusterUp) {
