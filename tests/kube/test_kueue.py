@@ -151,6 +151,7 @@ def test_a_sweep_runs_on_a_cluster_that_kueue_has_admitted(cli, kubectl):
     cli("up", "team", "--max-running-jobs=1", "--detach")
     cli("run", "--cluster=team", "--name=tune", "--matrix=n=1,2", "--detach", "--", "echo n=$n")
     cli.await_message("tune-1", "Waiting for Kueue to admit RayCluster team from queue default")
+    # The second `up` must not have changed spec.suspend, even for a moment.
     assert cli.get("cluster", "team")["metadata"]["generation"] == 1
 
     kubectl("delete", "rayjob", "first")

@@ -24,7 +24,7 @@ void CheckCluster(const Field& spec, const Field& metadata, const JobSpec& parse
   if (!parsed.owns_cluster()) {
     selector[label::kCluster].CheckName(CheckServiceName(parsed.selected_cluster, 53));
     // Kueue's webhook suspends every job that has its label, but Kueue never resumes one that
-    // selects a cluster. Such a job runs, and Kueue counts the cluster.
+    // selects a cluster. So `suspend` is allowed on such a job, and has no effect.
     if (spec["suspend"].IsTrue() && !metadata["labels"][label::kKueueQueue].exists())
       spec["suspend"].Forbid("cannot be used with clusterSelector");
     if (parsed.backoff_limit > 0 && !RetryPolicy::Read(metadata["annotations"]).on_same_cluster) {
