@@ -14,7 +14,7 @@ include(cmake/Simulator.cmake)
 
 # Each folder may include only the folders that it USES.
 heliostat_folder(base LINKS Boost::json Boost::url OpenSSL::Crypto SQLite::SQLite3 ${YAML_LIBRARY}
-  NO_PCH format.cc log.cc)
+  ${DEFLATE_LIBRARY} NO_PCH format.cc log.cc)
 heliostat_folder(net USES base LINKS Boost::url OpenSSL::SSL)
 heliostat_folder(api USES base LINKS ${TIME_ZONE_LIBRARIES})
 heliostat_folder(plan USES api)

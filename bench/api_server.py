@@ -71,7 +71,7 @@ async def measure(url: str, rounds: int) -> None:
 
 
 def main() -> None:
-    rounds = begin_offline(__doc__)
+    rounds = begin_offline(__doc__).runs
     command = [HELIOSTAT, "serve", "--listen=127.0.0.1:0", "--auth=none"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         env = {**os.environ, "HELIOSTAT_HOME": home}

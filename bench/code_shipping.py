@@ -1,5 +1,6 @@
 """A working dir for a plain cluster: with `ray job submit`, and with `heliostat submit`."""
 
+import argparse
 import itertools
 import json
 import os
@@ -65,19 +66,22 @@ def ours(tree: Path) -> tuple[float, float, str]:
     return float(elapsed), int(kilobytes) * 1024 / 1e6, report.partition("; ")[2].splitlines()[0]
 
 
-def measure(runs: int, folder: Path) -> None:
+def measure(flags: argparse.Namespace, folder: Path) -> None:
     tree = write_tree(folder / "5000", 5000)
     run([HELIOSTAT, "submit", FLAGS[0], "--connect-timeout=2m", "--", "true"])
     for client in CLIENTS.values():
         submit(client, tree, edits=False)
     for title, edits in (
-        ("Unchanged (target 0.1)", False),
-        ("One line edited (target 0.15)", True),
+        ("Unchanged", False),
+        ("One line edited", True),
     ):
-        print(f"5,000 files. {title}, median of {runs}:")
-        compare(runs, {name: partial(submit, one, tree, edits) for name, one in CLIENTS.items()})
+        compare(
+            flags,
+            f"5,000 files. {title}",
+            {name: partial(submit, one, tree, edits) for name, one in CLIENTS.items()},
+        )
     edit(tree)
-    print(f"  The edit (target 64 KB) {ours(tree)[2]} of packs")
+    print(f"  The edit {ours(tree)[2]} of packs")
 
     print("Our time by the number of files, first and then unchanged:")
     for files in (5_001, 20_000, 50_000):
@@ -88,18 +92,16 @@ def measure(runs: int, folder: Path) -> None:
     for number in range(20):
         (folder / f"large/{number}").write_bytes(os.urandom(100_000_000))
     elapsed, megabytes, _ = ours(folder / "large")
-    print(
-        f"2 GB that does not compress: {elapsed:.1f} s, peak memory {megabytes:.0f} MB (target 100)"
-    )
+    print(f"2 GB that does not compress: {elapsed:.1f} s, peak memory {megabytes:.0f} MB")
 
 
 def main() -> None:
-    runs = begin_offline(__doc__)
+    flags = begin_offline(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(RAY_TMPDIR=folder, HELIOSTAT_HOME=folder)
         try:
             run(["ray", "start", "--head", "--num-cpus=1", "--object-store-memory=200000000"])
-            measure(runs, Path(folder))
+            measure(flags, Path(folder))
         finally:
             run(["ray", "stop", "--force"])
 

@@ -1,7 +1,9 @@
 """A head, two workers and a one-task driver: by hand, and with `heliostat run`."""
 
+import json
 import os
 import tempfile
+import time
 from pathlib import Path
 
 from measure import HELIOSTAT, begin_offline, compare, peak_megabytes, run, seconds
@@ -29,30 +31,35 @@ def by_hand(driver: Path) -> float:
 
 
 def main() -> None:
-    runs = begin_offline(__doc__)
+    flags = begin_offline(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         driver = Path(folder, "driver.py")
         driver.write_text(DRIVER)
         os.environ.update(HELIOSTAT_HOME=f"{folder}/home", RAY_TMPDIR=folder)
         memory = []
 
-        def start(*flags: str) -> None:
-            run([HELIOSTAT, "run", "--workers=2", *flags, "--", "python", str(driver)])
+        def start(*options: str) -> None:
+            run([HELIOSTAT, "run", "--workers=2", *options, "--", "python", str(driver)])
+
+        def clean_up() -> None:
+            run([HELIOSTAT, "delete", "jobs", "--all"])
+            while json.loads(run([HELIOSTAT, "get", "pods", "-o", "json"]))["items"]:
+                time.sleep(0.1)
 
         def warm() -> float:
             start("--keep")
             elapsed = seconds(lambda: start("--keep"))
-            run([HELIOSTAT, "delete", "jobs", "--all"])
+            clean_up()
             return elapsed
 
         def cold() -> float:
-            """Until the command returns, which is after the cluster has gone."""
             elapsed = seconds(start)
             memory.append(peak_megabytes(int(Path(folder, "home/service.pid").read_text())))
+            clean_up()
             return elapsed
 
-        print(f"Local cold start, median of {runs}:")
-        compare(runs, {"by hand": lambda: by_hand(driver), "cold": cold, "after --keep": warm})
+        contenders = {"by hand": lambda: by_hand(driver), "cold": cold, "after --keep": warm}
+        compare(flags, "Local cold start", contenders)
         print(f"  the service's peak memory: {max(memory):.1f} MB")
 
 

@@ -12,28 +12,28 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from etcd_copies import copy_in_etcd
 from kube_api import CLUSTERS, JOBS, METADATA_ONLY, PODS, ApiServer
 from measure import peak_megabytes, run
 from operators import (
     TEST_CLUSTER,
-    Figures,
     Operator,
     Scenario,
-    Trial,
     cluster_spec,
     contest,
     ray_object,
 )
+from turns import UNFINISHED, Figures
 
 WORKERS = 2
 # How long a first pod, or any news of a job, is waited for, in seconds.
 PATIENCE = 60
 
 
-def job(name: str, seconds: int) -> object:
+def job(name: str, seconds: int, **spec: object) -> object:
     """With no submitter pod, which would have KubeRay wait for the Job controller."""
     fields = {"submissionMode": "HTTPMode", "rayClusterSpec": cluster_spec(WORKERS)}
-    return ray_object("RayJob", name, entrypoint=f"sleep {seconds}", **fields)
+    return ray_object("RayJob", name, entrypoint=f"sleep {seconds}", **fields, **spec)
 
 
 def cluster(name: str, workers: int) -> object:
@@ -77,8 +77,9 @@ def progress(api: ApiServer, count: int, field: str, value: str) -> Iterator[int
 class FirstPods:
     """Times objects from their creation to that of their head pod."""
 
-    def __init__(self, api: ApiServer) -> None:
+    def __init__(self, api: ApiServer, patience: float = PATIENCE) -> None:
         self.api = api
+        self.patience = patience
         self.heads: set[str] = set()
         self.news = threading.Condition()
         threading.Thread(target=self.watch, daemon=True).start()
@@ -93,34 +94,86 @@ class FirstPods:
         began = time.monotonic()
         self.api.send("POST", path, make(name))
         with self.news:
-            self.news.wait_for(lambda: name in self.heads, PATIENCE)
+            self.news.wait_for(lambda: name in self.heads, self.patience)
         return time.monotonic() - began
 
-    def figures(self, path: str, make: Callable[[str], object]) -> Figures:
+    def time_some(self, path: str, stem: str, make: Callable[[str], object]) -> list[float]:
         times: list[float] = []
         while len(times) < 5 and sum(times) < PATIENCE:
             time.sleep(1)
-            times.append(self.time(path, f"late{len(times)}", make))
+            times.append(self.time(path, f"{stem}{len(times)}", make))
+        return times
+
+    def figures(self, path: str, make: Callable[[str], object]) -> Figures:
+        times = self.time_some(path, "late", make)
         return {"Seconds to a first pod": statistics.median(times), "The slowest": max(times)}
 
 
-def crowd(count: int) -> Trial:
-    def trial(operators: list[Operator]) -> list[Figures]:
-        api = ApiServer()
-        with stand_ins(), operators[0].running() as pid:
-            writes = api.count_writes() + count
-            began = time.monotonic()
-            api.create_all(JOBS, (job(f"job-{number}", 5) for number in range(count)))
-            for left in progress(api, count, "jobDeploymentStatus", "Complete"):
-                figures = {
-                    "Seconds until the last is Complete": time.monotonic() - began,
+def crowd(operators: list[Operator]) -> list[Figures]:
+    api, count = ApiServer(), 1000
+    with stand_ins(), operators[0].running() as pid:
+        writes = api.count_writes() + count
+        began = time.monotonic()
+        api.create_all(JOBS, (job(f"job-{number}", 5) for number in range(count)))
+        for left in progress(api, count, "jobDeploymentStatus", "Complete"):
+            figures = {
+                "Seconds until the last is Complete": time.monotonic() - began,
+                "The operator's CPU seconds": cpu_seconds(pid),
+                "Its peak memory in MB": peak_megabytes(pid),
+                UNFINISHED: left,
+            }
+        return [figures | {"Writes for each job": (api.count_writes() - writes) / count}]
+
+
+def throng(operators: list[Operator]) -> list[Figures]:
+    """The drivers run until all of them do, so that all the jobs are live at once."""
+    api, count = ApiServer(), 10_000
+    with stand_ins() as dashboards, operators[0].running() as pid:
+        began = time.monotonic()
+        api.create_all(JOBS, (job(f"job-{number}", 3600) for number in range(count)))
+        list(progress(api, count, "jobStatus", "RUNNING"))
+        dashboards.send_signal(signal.SIGUSR2)
+        left = min(progress(api, count, "jobDeploymentStatus", "Complete"))
+        return [
+            {
+                "Seconds until the last is Complete": time.monotonic() - began,
+                "The operator's CPU milliseconds for each job": cpu_seconds(pid) * 1000 / count,
+                "Its peak memory in KB for each job": peak_megabytes(pid) * 1000 / count,
+                UNFINISHED: left,
+            }
+        ]
+
+
+def finished_jobs(operators: list[Operator]) -> list[Figures]:
+    """The operator keeps history, so a peer must be another build of Heliostat."""
+    api, count = ApiServer(), 100_000
+
+    def first_pod(batch: str) -> float:
+        times = FirstPods(api).time_some(JOBS, batch, lambda name: job(name, 0))
+        return statistics.median(times)
+
+    with tempfile.TemporaryDirectory() as folder, stand_ins():
+        with operators[0].running(f"--history-dir={folder}"):
+            api.send("POST", JOBS, job("model", 0, shutdownAfterJobFinishes=True))
+            list(progress(api, 1, "jobDeploymentStatus", "Complete"))
+            without = first_pod("early")
+        copy_in_etcd("model", count)
+        with operators[0].running(f"--history-dir={folder}") as pid:
+            after_restart = 3 + FirstPods(api, patience=900).time(
+                JOBS, "first", lambda n: job(n, 0)
+            )
+            at_once = first_pod("next")
+            time.sleep(90)  # Until each finished job has been planned, and history has been pruned.
+            return [
+                {
+                    "Seconds to a first pod, without them": without,
+                    "From the operator's start to a first pod": after_restart,
+                    "To a first pod just after that": at_once,
+                    "To a first pod later": first_pod("late"),
                     "The operator's CPU seconds": cpu_seconds(pid),
                     "Its peak memory in MB": peak_megabytes(pid),
-                    "Jobs that never end": left,
                 }
-            return [figures | {"Writes for each job": (api.count_writes() - writes) / count}]
-
-    return trial
+            ]
 
 
 def hung_dashboards(operators: list[Operator]) -> list[Figures]:
@@ -141,8 +194,7 @@ def steady(operators: list[Operator]) -> list[Figures]:
     """The operator keeps history, so a peer must be another build of Heliostat."""
     api = ApiServer()
     with tempfile.TemporaryDirectory() as folder, stand_ins():
-        keeper = Operator(operators[0].name, [*operators[0].command, f"--history-dir={folder}"])
-        with keeper.running() as pid:
+        with operators[0].running(f"--history-dir={folder}") as pid:
             api.create_all(JOBS, (job(f"job-{number}", 86400) for number in range(1000)))
             list(progress(api, 1000, "jobStatus", "RUNNING"))
             time.sleep(60)  # Until the polls have slowed to their lasting rate.
@@ -194,16 +246,18 @@ def bystanders(operators: list[Operator]) -> list[Figures]:
 def start_control_plane() -> None:
     """With as little else as can be, since the API server is what two cores run short of."""
     lean = {"TEST_CLUSTER_CONTROLLERS": "serviceaccount-controller", "GOGC": "400"}
+    lean["GOMEMLIMIT"] = "12GiB"
     run([TEST_CLUSTER, "up", "--control-plane"], env=os.environ | lean)
 
 
 SCENARIOS = {
-    "crowd": Scenario("1,000 RayJobs", crowd(1000)),
+    "crowd": Scenario("1,000 RayJobs", crowd),
     "hung": Scenario("1,000 running jobs, 100 of whose dashboards hang", hung_dashboards),
     "steady": Scenario("1,000 jobs that go on running", steady),
     "huge": Scenario("One cluster scaling to 2,000 pods", huge_cluster),
     "bystanders": Scenario("100 jobs, and 20,000 other pods and Services", bystanders, alone=False),
-    "throng": Scenario("10,000 RayJobs", crowd(10_000)),
+    "throng": Scenario("10,000 live RayJobs", throng),
+    "finished": Scenario("100,000 finished RayJobs", finished_jobs),
 }
 
 if __name__ == "__main__":

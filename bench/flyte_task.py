@@ -28,16 +28,16 @@ def time_job(*command: str) -> float:
 
 
 def main() -> None:
-    runs = begin_offline(__doc__)
+    flags = begin_offline(__doc__)
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as home:
         os.environ.update(HELIOSTAT_HOME=home, HELIOSTAT_PROGRAM=HELIOSTAT)
         os.chdir(folder)
         Path("workflow.py").write_text(WORKFLOW)
         Path("job.py").write_text(f"import ray\n{WORK}\n")
         plain = [HELIOSTAT, "run", "--workers=1", "--working-dir=.", "--", "python job.py"]
-        print(f"A task on one worker (target: 5 s more), median of {runs}:")
         compare(
-            runs,
+            flags,
+            "A task on one worker",
             {
                 "heliostat run": lambda: time_job(*plain),
                 "pyflyte run": lambda: time_job("pyflyte", "run", "workflow.py", "task"),

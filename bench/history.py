@@ -27,7 +27,7 @@ def await_idle(home: Path) -> None:
 
 
 def main() -> None:
-    runs = begin_offline(__doc__)
+    runs = begin_offline(__doc__).runs
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         os.environ["HELIOSTAT_HOME"] = folder

@@ -3,24 +3,25 @@
 import argparse
 import contextlib
 import os
-import statistics
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from turns import Turns, add_flags
+
 CHECKOUT = Path(__file__).resolve().parents[1]
 HELIOSTAT = str(CHECKOUT / "build/bin/heliostat")
 
 
-def begin_offline(description: str | None) -> int:
-    """How many runs were asked for. Refuses to go on outside tools/offline."""
+def begin_offline(description: str | None) -> argparse.Namespace:
+    """The flags of `turns.add_flags`. Refuses to go on outside tools/offline."""
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--runs", type=int, default=5)
-    runs: int = parser.parse_args().runs
+    add_flags(parser)
+    flags = parser.parse_args()
     if os.uname().nodename != "offline":
         raise SystemExit("this starts and stops Ray: run it with ./dev bench")
-    return runs
+    return flags
 
 
 def run(command: Sequence[str], env: Mapping[str, str] | None = None, given: str = "") -> str:
@@ -46,14 +47,11 @@ def peak_megabytes(pid: int) -> float:
     return 0
 
 
-def compare(runs: int, contenders: Mapping[str, Callable[[], float]]) -> None:
+def compare(
+    flags: argparse.Namespace, title: str, contenders: Mapping[str, Callable[[], float]]
+) -> None:
     """Times them in turn, and prints each median and its ratio to the first."""
-    times: dict[str, list[float]] = {name: [] for name in contenders}
-    for _ in range(runs):
-        for name, contender in contenders.items():
-            times[name].append(contender())
-    baseline = statistics.median(next(iter(times.values())))
-    for name, samples in times.items():
-        median = statistics.median(samples)
-        spread = f"{min(samples):.2f} to {max(samples):.2f}"
-        print(f"  {name:<28}{median:7.2f} s  ({spread})  ratio {median / baseline:.2f}", flush=True)
+    turns = Turns(title, flags.record)
+    for _ in range(flags.runs):
+        turns.add({name: {"Seconds": contender()} for name, contender in contenders.items()})
+    turns.report(baselines=[next(iter(contenders))])

@@ -5,23 +5,26 @@ import contextlib
 import json
 import os
 import resource
-import statistics
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from measure import CHECKOUT, HELIOSTAT, run
+from turns import Figures, Turns, add_flags
 
 TEST_CLUSTER = str(CHECKOUT / "tools/test-cluster")
 OURS = "Heliostat"
 RESOURCES = {"limits": {"cpu": "1", "memory": "2Gi"}}
-
-Figures = dict[str, float]
+# The flags of each way to run KubeRay. Its default limit is 100 requests a second for each kind.
+PEER_FLAGS = {
+    "default": [],
+    "tuned": ["--reconcile-concurrency=32"],
+    "unlimited": ["--reconcile-concurrency=32", "--qps=-1"],
+}
 
 
 @dataclass
@@ -30,9 +33,9 @@ class Operator:
     command: list[str]
 
     @contextlib.contextmanager
-    def running(self) -> Iterator[int]:
+    def running(self, *flags: str) -> Iterator[int]:
         """Its process id, once it has had time to fill its caches."""
-        command = [*self.command, "--enable-leader-election=false"]
+        command = [*self.command, *flags, "--enable-leader-election=false"]
         quiet = subprocess.DEVNULL
         with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
             try:
@@ -66,7 +69,7 @@ def cluster_spec(workers: int, resources: object = RESOURCES) -> dict[str, Any]:
     return {"rayVersion": "2.54.0", "headGroupSpec": group, "workerGroupSpecs": groups}
 
 
-def ray_object(kind: str, name: str, **spec: object) -> object:
+def ray_object(kind: str, name: str, **spec: object) -> dict[str, Any]:
     return {"apiVersion": "ray.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
 
 
@@ -96,21 +99,6 @@ def on_new_cluster(
         run([TEST_CLUSTER, "down"])
 
 
-def report(turns: list[Operator], figures: list[Figures]) -> None:
-    samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for operator, row in zip(turns, figures, strict=True):
-        for measure, value in row.items():
-            samples[measure][operator.name].append(value)
-    for measure, by_operator in samples.items():
-        print(f"  {measure}")
-        medians = {name: statistics.median(values) for name, values in by_operator.items()}
-        best = min((median for name, median in medians.items() if name != OURS), default=0)
-        for name, values in by_operator.items():
-            ratio = f"  ratio {medians[name] / best:.2f}" if name == OURS and best else ""
-            spread = f"({min(values):.2f} to {max(values):.2f})"
-            print(f"    {name:<20}{medians[name]:9.2f}  {spread}{ratio}", flush=True)
-
-
 def contest(
     description: str | None,
     scenarios: Mapping[str, Scenario],
@@ -126,26 +114,25 @@ def contest(
 
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--peer", type=Path, help="KubeRay's operator, as a program")
-    parser.add_argument("--untuned", action="store_true", help="run the peer only at its defaults")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--peer-as", choices=list(PEER_FLAGS), action="append")
     parser.add_argument("--only", choices=list(scenarios), action="append")
-    arguments = parser.parse_args()
-    operators = [Operator(OURS, [HELIOSTAT, "operator", *own_flags])]
-    if arguments.peer:
-        peer = str(arguments.peer.resolve())
-        tuned = ["--reconcile-concurrency=32", "--qps=100", "--burst=200"]
-        operators.append(Operator("KubeRay", [peer]))
-        if not arguments.untuned:
-            operators.append(Operator("KubeRay, tuned", [peer, *tuned]))
+    add_flags(parser)
+    flags = parser.parse_args()
+    ways = (flags.peer_as or ["tuned"]) if flags.peer else []
+    peers = [
+        Operator(f"KubeRay, {way}", [str(flags.peer.resolve()), *PEER_FLAGS[way]]) for way in ways
+    ]
+    operators = [Operator(OURS, [HELIOSTAT, "operator", *own_flags]), *peers]
 
-    turns = operators * arguments.runs
-    for name in arguments.only or scenarios:
-        print(f"{scenarios[name].title}, median of {arguments.runs}:", flush=True)
-        sittings = [[turn] for turn in turns] if scenarios[name].alone else [turns]
-        results = []
-        for sitting in sittings:
-            rows = on_new_cluster(name, sitting, scenarios[name].start or start_cluster)
-            for operator, row in zip(sitting, rows, strict=True):
-                print(f"{operator.name}:", *(f"{x:.2f}" for x in row.values()), file=sys.stderr)
-            results += rows
-        report(turns, results)
+    for name in flags.only or scenarios:
+        scenario = scenarios[name]
+        turns = Turns(scenario.title, flags.record)
+        order = operators * flags.runs
+        results = (
+            figures
+            for group in ([[one] for one in order] if scenario.alone else [order])
+            for figures in on_new_cluster(name, group, scenario.start or start_cluster)
+        )
+        for _ in range(flags.runs):
+            turns.add({operator.name: next(results) for operator in operators})
+        turns.report(baselines=[f"KubeRay, {way}" for way in PEER_FLAGS])

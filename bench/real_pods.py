@@ -6,7 +6,8 @@ import time
 
 from kube_api import JOBS, ApiServer
 from measure import CHECKOUT, run
-from operators import TEST_CLUSTER, Figures, Operator, Scenario, cluster_spec, contest, ray_object
+from operators import OURS, TEST_CLUSTER, Operator, Scenario, cluster_spec, contest, ray_object
+from turns import Figures
 
 # Without limits, so that the pods start as quickly as two cores allow.
 RESOURCES = {"requests": {"cpu": "200m", "memory": "1Gi"}}
@@ -17,10 +18,11 @@ def now() -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
-def time_job(api: ApiServer, name: str) -> Figures:
+def time_job(api: ApiServer, name: str, annotations: dict[str, str]) -> Figures:
     spec = cluster_spec(2, RESOURCES)
     # The driver's one act is to print the time, on the clock that `now` reads.
     manifest = ray_object("RayJob", name, entrypoint="cat /proc/uptime", rayClusterSpec=spec)
+    manifest["metadata"]["annotations"] = annotations
     began = now()
     run(["kubectl", "apply", "-f", "-"], given=json.dumps(manifest))
     for job in api.watch(JOBS):
@@ -31,15 +33,26 @@ def time_job(api: ApiServer, name: str) -> Figures:
             break
     complete = now()
     run(["kubectl", "wait", "--for=condition=Complete", f"job/{name}"])
-    exited = float(
+    printed = float(
         re.findall(r"^([\d.]+) [\d.]+$", run(["kubectl", "logs", f"job/{name}"]), re.M)[0]
     )
-    run(["kubectl", "delete", "rayjob", name])
-    run(["kubectl", "delete", "pods", "--all", "--grace-period=1"])
+    run(["kubectl", "delete", "rayjob", name, "--cascade=foreground"])
     return {
         "Seconds from apply to Complete": complete - began,
-        "Seconds from the driver's exit to Complete": complete - exited,
+        "Seconds from apply to the driver's first line": printed - began,
+        "Seconds from the driver's exit to Complete": complete - printed,
     }
+
+
+def time_on_standby(api: ApiServer, name: str) -> Figures:
+    """A first job, which is not timed, leaves the standby cluster."""
+    annotations = {"heliostat/standby-clusters": "1"}
+    time_job(api, f"{name}-first", annotations)
+    ready = "--for=jsonpath={.status.state}=ready"
+    run(["kubectl", "wait", ready, "rayclusters", "--all", "--timeout=5m"])
+    figures = time_job(api, name, annotations)
+    run(["kubectl", "delete", "rayclusters", "--all", "--cascade=foreground"])
+    return figures
 
 
 def trial(operators: list[Operator]) -> list[Figures]:
@@ -48,7 +61,14 @@ def trial(operators: list[Operator]) -> list[Figures]:
     # The first job reads the image from the disk, and does not count.
     for number, operator in enumerate([operators[0], *operators]):
         with operator.running():
-            figures.append(time_job(api, f"job-{number}"))
+            figures.append(time_job(api, f"job-{number}", {}))
+            first_line = figures[-1]["Seconds from apply to the driver's first line"]
+            if operator.name == OURS and number > 0:
+                on_standby = time_on_standby(api, f"standby-{number}")
+                first_line = on_standby["Seconds from apply to the driver's first line"]
+            figures[-1]["Seconds to the first line, with a standby cluster for Heliostat"] = (
+                first_line
+            )
     return figures[1:]
 
 

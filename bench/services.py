@@ -13,9 +13,10 @@ from typing import Any
 from control_plane import start_control_plane
 from kube_api import NODE_ADDRESS, ApiServer
 from measure import run
-from operators import TEST_CLUSTER, Figures, Operator, Scenario, cluster_spec, contest, ray_object
+from operators import TEST_CLUSTER, Operator, Scenario, cluster_spec, contest, ray_object
 from serve_load import APPLICATION, answer, steady_load
 from stand_ins import play_kubelets, play_name_server
+from turns import Figures
 
 SERVICES = "/apis/ray.io/v1/namespaces/default/rayservices"
 APPLICATIONS = [{"name": "echo", "import_path": "echo:app"}]

@@ -1,8 +1,9 @@
 """Kubelets, Ray dashboards and a name server, for a cluster on which no pod runs.
 
 Every pod is Ready at once, at the node's address. A driver is `sleep SECONDS`. After SIGUSR1, the
-dashboards of jobs whose names begin with "hung" never answer. A driver that sleeps for over an hour
-has connected to Ray, so its dashboard also reports nodes, tasks and a log.
+dashboards of jobs whose names begin with "hung" never answer. After SIGUSR2, all drivers have ended.
+A driver that sleeps for over an hour has connected to Ray, so its dashboard also reports nodes,
+tasks and a log.
 """
 
 import asyncio
@@ -83,6 +84,7 @@ class Dashboards:
     def __init__(self) -> None:
         self.jobs: dict[str, dict[str, Any]] = {}
         self.some_hang = False
+        self.all_have_ended = False
         self.reports = {
             "/nodes": summary_of_nodes(),
             "/api/v0/tasks": list_of_tasks(),
@@ -108,10 +110,10 @@ class Dashboards:
         end = job["start_time"] + int(job["entrypoint"].split()[1]) * 1000
         if end - job["start_time"] > 3_600_000:
             job |= {"job_id": "02000000", "driver_node_id": "node0"}
-        if now < end:
+        if now < end and not self.all_have_ended:
             return 200, {**job, "status": "RUNNING", "message": "Job is currently running."}
         verdict = {"status": "SUCCEEDED", "message": "Job finished successfully."}
-        return 200, {**job, **verdict, "end_time": end, "driver_exit_code": 0}
+        return 200, {**job, **verdict, "end_time": min(end, now), "driver_exit_code": 0}
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.closing(writer), contextlib.suppress(EOFError, ConnectionError):
@@ -141,9 +143,8 @@ async def main() -> None:
     threading.Thread(target=play_kubelets, args=(ApiServer(),), daemon=True).start()
     threading.Thread(target=play_name_server, daemon=True).start()
     dashboards = Dashboards()
-    asyncio.get_running_loop().add_signal_handler(
-        signal.SIGUSR1, setattr, dashboards, "some_hang", True
-    )
+    for number, switch in ((signal.SIGUSR1, "some_hang"), (signal.SIGUSR2, "all_have_ended")):
+        asyncio.get_running_loop().add_signal_handler(number, setattr, dashboards, switch, True)
     server = await asyncio.start_server(dashboards.serve, NODE_ADDRESS, 8265, backlog=4096)
     await server.serve_forever()
 

@@ -1,5 +1,6 @@
 """Jobs on a warm cluster: with `ray job submit`, and with `heliostat-submit`."""
 
+import argparse
 import os
 import shlex
 import subprocess
@@ -39,7 +40,7 @@ class Submitter:
         return elapsed
 
 
-def measure(runs: int, folder: Path) -> None:
+def measure(flags: argparse.Namespace, folder: Path) -> None:
     submitters = {name: Submitter(program, folder) for name, program in CLIENTS.items()}
     text = folder / "text"
     text.write_text(f"{LINE}\n" * LINES)
@@ -47,27 +48,30 @@ def measure(runs: int, folder: Path) -> None:
     submitters["heliostat-submit"].time(["true"], 0)
 
     for title, driver, lines in (
-        ("A trivial job (target 0.25)", ["true"], 0),
-        ("200 MB of log in 2 M lines (target 0.2)", ["cat", str(text)], LINES),
+        ("A trivial job", ["true"], 0),
+        ("200 MB of log in 2 M lines", ["cat", str(text)], LINES),
     ):
-        print(f"{title}, median of {runs}:")
-        compare(runs, {name: partial(one.time, driver, lines) for name, one in submitters.items()})
-    print("Peak resident memory (target 12 MB):")
+        compare(
+            flags,
+            title,
+            {name: partial(one.time, driver, lines) for name, one in submitters.items()},
+        )
+    print("Peak resident memory:")
     for name, submitter in submitters.items():
         print(f"  {name:<28}{submitter.peak_megabytes:7.1f} MB")
 
 
 def main() -> None:
-    runs = begin_offline(__doc__)
+    flags = begin_offline(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(RAY_TMPDIR=folder)
         try:
             run(["ray", "start", "--head", "--num-cpus=1", "--object-store-memory=200000000"])
-            measure(runs, Path(folder))
+            measure(flags, Path(folder))
         finally:
             run(["ray", "stop", "--force"])
     size = f"{IMAGE.stat().st_size / 1e6:.1f} MB" if IMAGE.exists() else "not built"
-    print(f"The image, compressed (target 4 MB): {size}")
+    print(f"The image, compressed: {size}")
 
 
 if __name__ == "__main__":

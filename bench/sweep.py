@@ -60,16 +60,15 @@ def sweep_on_warm_cluster() -> float:
 
 
 def main() -> None:
-    runs = begin_offline(__doc__)
+    flags = begin_offline(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HELIOSTAT_HOME=f"{folder}/home", RAY_TMPDIR=folder)
-        print(f"{JOBS} trivial jobs, {PARALLELISM} at a time, median of {runs}:")
         contenders: dict[str, Callable[[], float]] = {
             "ray job submit": submit_each,
             "sweep, warm cluster": sweep_on_warm_cluster,
             "sweep, with its start": sweep,
         }
-        compare(runs, contenders)
+        compare(flags, f"{JOBS} trivial jobs, {PARALLELISM} at a time", contenders)
 
 
 if __name__ == "__main__":

@@ -26,6 +26,18 @@ void CheckJobLimit(const Field& entry) {
   if (ParseInt(entry.Text()).value_or(0) < 1) entry.Report("must be a number of jobs, from 1");
 }
 
+void CheckStandbyCount(const Field& entry) {
+  constexpr int64_t kMost = 100;
+  if (const int64_t count = ParseInt(entry.Text()).value_or(-1); count < 0 || count > kMost)
+    entry.Report("must be a number of clusters, from 0 to {}", kMost);
+}
+
+// No job takes a cluster in the last minute of its time.
+void CheckStandbyTimeout(const Field& entry) {
+  if (ParseDuration(entry.Text()) < 2min || ParseDouble(entry.Text()))
+    entry.Report("must be a time with its unit, of 2m or more");
+}
+
 void CheckWholeNumber(const Field& entry) {
   if (!ParseInt(entry.Text())) entry.Report("must be a whole number");
 }
@@ -54,6 +66,9 @@ const std::map<std::string_view, void (*)(const Field&)>& AnnotationChecks() {
       {annotation::kIdleTimeout, CheckTimeWithUnit},
       {annotation::kKeepOnFailure, CheckTimeWithUnit},
       {annotation::kDebugger, CheckDebugger},
+      {annotation::kFastStart, CheckSwitch},
+      {annotation::kStandbyClusters, CheckStandbyCount},
+      {annotation::kStandbyTimeout, CheckStandbyTimeout},
       {annotation::kPriority, CheckWholeNumber},
       {annotation::kMaxParallel, CheckJobLimit},
       {annotation::kRetryOnExitCodes, CheckExitCodes},
@@ -88,6 +103,8 @@ void CheckOurAnnotations(Kind kind, const Field& annotations) {
     } else if (kind != Kind::kRayCluster &&
                (key == annotation::kMaxRunningJobs || key == annotation::kIdleTimeout)) {
       entry.Report("belongs on a RayCluster that jobs select with clusterSelector");
+    } else if (kind == Kind::kRayService && key == annotation::kStandbyClusters) {
+      entry.Report("belongs on a RayJob or a RayCronJob");
     } else if (known->second != nullptr) {
       known->second(entry);
     }

@@ -35,6 +35,8 @@ inline constexpr std::string_view kKubeRayOperator = "kuberay-operator";
 
 // Marks a job that was run with --keep, and its cluster, with a hash of the cluster's inputs.
 inline constexpr std::string_view kClusterHash = "heliostat/shape";
+// Marks a cluster that was started ahead of its job, with a hash of all that its pods were made from.
+inline constexpr std::string_view kStandby = "heliostat/standby";
 // Marks the pods that a RayService's serve Service selects while two clusters share its traffic.
 inline constexpr std::string_view kServes = "heliostat/serves";
 // Marks the Secret that holds one revision of a RayService, with the revision's number.
@@ -86,6 +88,9 @@ inline constexpr std::string_view kRetryOnExitCodes = "heliostat/retry-on-exit-c
 inline constexpr std::string_view kRetryOnSameCluster = "heliostat/retry-on-same-cluster";
 inline constexpr std::string_view kKeepOnFailure = "heliostat/keep-on-failure";
 inline constexpr std::string_view kDebugger = "heliostat/debugger";
+inline constexpr std::string_view kFastStart = "heliostat/fast-start";
+inline constexpr std::string_view kStandbyClusters = "heliostat/standby-clusters";
+inline constexpr std::string_view kStandbyTimeout = "heliostat/standby-timeout";
 
 // Heliostat keeps its state in these:
 inline constexpr std::string_view kAttempt = "heliostat/attempt";
@@ -135,6 +140,7 @@ inline constexpr std::string_view kBatchScheduler = "heliostat/batch-scheduler";
 inline constexpr std::string_view kPodGroup = "heliostat/pod-group";
 inline constexpr std::string_view kBreakpointHook = "heliostat/breakpoint-hook";
 inline constexpr std::string_view kCertificateExpiry = "heliostat/certificate-expiry";
+inline constexpr std::string_view kStandbyShape = "heliostat/standby-shape";
 
 // Whether the annotation is one object's state, and so must not pass to a copy or a child.
 inline bool IsState(std::string_view key) {
@@ -170,6 +176,7 @@ inline bool IsState(std::string_view key) {
                                         kDeleteWhenIdle,
                                         kMetrics,
                                         kNotified,
+                                        kStandbyShape,
                                         kRun};
   return std::ranges::find(kState, key) != kState.end();
 }
@@ -182,7 +189,7 @@ inline bool IsCopiedToChildren(std::string_view key) {
 // Whether a job's annotation may change its cluster's pods. Most of ours describe one run.
 inline bool AffectsPods(std::string_view key) {
   return IsCopiedToChildren(key) || key == kTokenAuth || key == kInjectMultiHost ||
-         key == kStopGrace || key == kMinReadyWorkers || key == kDebugger;
+         key == kStopGrace || key == kMinReadyWorkers || key == kDebugger || key == kFastStart;
 }
 
 }  // namespace heliostat::annotation

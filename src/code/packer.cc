@@ -12,6 +12,7 @@
 #include "code/binary.h"
 #include "code/parallel.h"
 #include "code/progress_bar.h"
+#include "base/deflate.h"
 #include "code/zip.h"
 
 namespace heliostat {

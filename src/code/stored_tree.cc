@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "base/deflate.h"
 #include "base/encoding.h"
 #include "base/json/text.h"
 #include "code/binary.h"

@@ -11,12 +11,6 @@
 
 namespace heliostat {
 
-// Compresses `bytes` with raw deflate. Returns the empty string if that would save little.
-std::string Deflate(std::string_view bytes);
-
-// Reverses Deflate. Fails unless the result has `size` bytes.
-Result<std::string> Inflate(std::string_view deflated, size_t size);
-
 struct ZipMember {
   std::string name;  // Ends in a slash for a folder.
   std::string content;

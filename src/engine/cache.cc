@@ -17,14 +17,16 @@ bool AnyRequiredKind(const Controller& controller, const std::function<bool(Kind
 }  // namespace
 
 Cache::Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Settings& settings,
-             Enqueue enqueue)
+             Enqueue on_listed, Enqueue enqueue)
     : loop_(loop),
       began_(loop.Now()),
       namespaces_(namespaces.empty() ? Strings{""} : std::move(namespaces)),
+      on_listed_(std::move(on_listed)),
       enqueue_(std::move(enqueue)) {
   for (const Controller& controller : Controllers()) {
     if (!settings.can.Allows(controller.feature_gate)) continue;
     controllers_.push_back(&controller);
+    unfinished_[controller.kind];
     AddWatch(store, {.kind = controller.kind, .trim = controller.trim});
     for (const auto* list : {&controller.owns, &controller.watches}) {
       for (const Watch& watch : *list) {
@@ -63,22 +65,41 @@ Object Cache::Find(Kind kind, const Key& key) const {
   return {};
 }
 
+CachedObject Cache::FindCached(Kind kind, const Key& key) const {
+  for (const Informer& informer : informers_) {
+    if (informer.scope().kind != kind) continue;
+    if (CachedObject found = informer.FindCached(key)) return found;
+  }
+  return {};
+}
+
+void Cache::ForEach(Kind kind, const std::string& ns,
+                    const std::function<void(const Key&, const CachedObject&)>& visit) const {
+  for (const Informer& informer : informers_) {
+    if (informer.scope().kind != kind) continue;
+    const std::map<Key, CachedObject>& objects = informer.objects();
+    for (auto at = objects.lower_bound({ns, ""});
+         at != objects.end() && (ns.empty() || at->first.ns == ns); ++at)
+      visit(at->first, at->second);
+  }
+}
+
+std::vector<CachedObject> Cache::ListCached(Kind kind, const std::string& ns) const {
+  std::vector<CachedObject> found;
+  ForEach(kind, ns, [&](const Key&, const CachedObject& object) { found.push_back(object); });
+  return found;
+}
+
 Objects Cache::List(Kind kind, const std::string& ns, std::string_view label,
                     const std::string& value) const {
   Objects found;
-  if (!label.empty()) {
-    const Index& index = by_label_.at({kind, label});
-    if (const auto names = index.find({ns, value}); names != index.end()) {
-      for (const std::string& name : names->second) found.push_back(Find(kind, {ns, name}));
-    }
+  if (label.empty()) {
+    ForEach(kind, ns, [&](const Key& key, const auto&) { found.push_back(Find(kind, key)); });
     return found;
   }
-  for (const Informer& informer : informers_) {
-    if (informer.scope().kind != kind) continue;
-    const std::map<Key, Object>& objects = informer.objects();
-    for (auto at = objects.lower_bound({ns, ""});
-         at != objects.end() && (ns.empty() || at->first.ns == ns); ++at)
-      found.push_back(at->second);
+  const Index& index = by_label_.at({kind, label});
+  if (const auto names = index.find({ns, value}); names != index.end()) {
+    for (const std::string& name : names->second) found.push_back(Find(kind, {ns, name}));
   }
   return found;
 }
@@ -164,20 +185,23 @@ void Cache::OnSync(const Scope& scope, const Result<>& outcome) {
     if (AnyRequiredKind(*controller, [&](Kind kind) { return unlisted.contains(kind); }) ||
         !served_.emplace(scope.ns, controller->kind).second)
       continue;
-    for (const Object& object : List(controller->kind, scope.ns))
-      enqueue_(*controller, object.key());
+    ForEach(controller->kind, scope.ns,
+            [&](const Key& key, const CachedObject&) { on_listed_(*controller, key); });
   }
 }
 
 void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
   const auto update = [&](Index& index, const auto& values_of) {
-    for (const std::string& value : values_of(before)) {
+    const auto old_values = values_of(before);
+    const auto new_values = values_of(after);
+    if (old_values == new_values) return;
+    for (const std::string& value : old_values) {
       const auto old = index.find({before.ns(), value});
       if (old == index.end()) continue;
       old->second.erase(before.name());
       if (old->second.empty()) index.erase(old);
     }
-    for (const std::string& value : values_of(after)) {
+    for (const std::string& value : new_values) {
       if (!value.empty()) index[{after.ns(), value}].insert(after.name());
     }
   };
@@ -187,8 +211,15 @@ void Cache::OnChange(Kind kind, const Object& before, const Object& after) {
              [&](const Object& object) { return std::array{IndexedValue(object, what.second)}; });
   }
   for (const Controller* controller : controllers_) {
-    if (controller->kind == kind && controller->index_values != nullptr)
-      update(by_index_value_[kind], controller->index_values);
+    if (controller->kind == kind) {
+      if (controller->index_values != nullptr)
+        update(by_index_value_[kind], controller->index_values);
+      if (after && (controller->is_finished == nullptr || !controller->is_finished(after))) {
+        unfinished_[kind].insert(after.key());
+      } else {
+        unfinished_[kind].erase((after ? after : before).key());
+      }
+    }
     for (const Object& object : {before, after}) {
       if (object && Serves(controller->kind, object.ns()))
         EnqueueAffected(*controller, kind, object);

@@ -14,9 +14,10 @@ class Cache {
  public:
   using Enqueue = std::function<void(const Controller&, const Key&)>;
 
-  // With no `namespaces`, all are watched. `enqueue` gets each object that should be planned again.
+  // With no `namespaces`, all are watched. `on_listed` gets each object that exists when its kind is
+  // first served, and `enqueue` each that a later change concerns.
   Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Settings& settings,
-        Enqueue enqueue);
+        Enqueue on_listed, Enqueue enqueue);
 
   // The controllers whose feature gates are not off.
   const std::vector<const Controller*>& controllers() const { return controllers_; }
@@ -32,9 +33,11 @@ class Cache {
   bool is_stuck() const;
 
   Object Find(Kind kind, const Key& key) const;
-  // An empty `ns` stands for all namespaces. `label` is as for World::list.
-  Objects List(Kind kind, const std::string& ns = "", std::string_view label = "",
-               const std::string& value = "") const;
+  CachedObject FindCached(Kind kind, const Key& key) const;
+  // An empty `ns` stands for all namespaces. The objects stay compressed, since they may be many.
+  std::vector<CachedObject> ListCached(Kind kind, const std::string& ns = "") const;
+  // Names the objects of a controller's kind, except those that it calls finished.
+  const std::set<Key>& unfinished(Kind kind) const { return unfinished_.at(kind); }
   // Returns what a planner can know of `self` without asking Ray.
   World WorldOf(const Object& self) const;
 
@@ -47,6 +50,11 @@ class Cache {
   // Maps a namespace and a value to the names of the objects that have that value.
   using Index = std::map<Key, std::set<std::string>>;
 
+  // `label` is as for World::list.
+  Objects List(Kind kind, const std::string& ns, std::string_view label,
+               const std::string& value) const;
+  void ForEach(Kind kind, const std::string& ns,
+               const std::function<void(const Key&, const CachedObject&)>& visit) const;
   void AddWatch(ObjectStore& store, const Watch& watch);
   bool IsOff(const Controller& controller, const std::string& ns) const;
   void OnSync(const Scope& scope, const Result<>& outcome);
@@ -56,6 +64,7 @@ class Cache {
   EventLoop& loop_;
   Time began_;
   Strings namespaces_;
+  Enqueue on_listed_;
   Enqueue enqueue_;
   std::vector<const Controller*> controllers_;
   std::set<Kind> optional_;
@@ -65,6 +74,7 @@ class Cache {
   std::map<Where, Error> errors_;  // Holds the last failure of each list or watch.
   std::map<std::pair<Kind, std::string_view>, Index> by_label_;
   std::map<Kind, Index> by_index_value_;
+  std::map<Kind, std::set<Key>> unfinished_;
   std::list<Informer> informers_;
 };
 

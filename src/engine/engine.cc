@@ -12,6 +12,9 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
       options_(std::move(options)),
       cache_(loop, backend.store(), options_.namespaces, options_.settings,
              [this](const Controller& controller, const Key& key) {
+               EnqueueUnchanged({controller.kind, key});
+             },
+             [this](const Controller& controller, const Key& key) {
                Enqueue({controller.kind, key});
              }),
       poller_(loop, backend, poll_rate_, std::bind_front(&Engine::Enqueue, this)),
@@ -21,7 +24,8 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
     WriteLog(event.is_warning ? Severity::kWarning : Severity::kInfo,
              Format("{} {}/{}: {}", NameOf(event.kind), event.regarding.ns(),
                     event.regarding.name(), event.message));
-    if (options_.record) options_.record(event);
+    // Each event is a write, and a busy API server has better things to do than routine ones.
+    if (options_.record && (event.is_warning || !poll_rate_.is_behind())) options_.record(event);
   };
   const auto is_reconciling = [this](Kind kind, const Key& key) {
     const auto found = entries_.find({kind, key});
@@ -42,11 +46,11 @@ Engine::~Engine() = default;
 
 void Engine::Reconfigure(Settings settings) {
   options_.settings = std::move(settings);
-  for (const auto& [id, entry] : entries_) Enqueue(id);
+  for (const auto& [id, entry] : entries_) EnqueueUnchanged(id);
 }
 
 bool Engine::is_idle() const {
-  return cache_.synced() && queue_.empty() && running_count_ == 0 && notifier_.is_idle() &&
+  return cache_.synced() && queue_.empty() && low_priority_.empty() && running_count_ == 0 && notifier_.is_idle() &&
          std::ranges::none_of(entries_,
                               [](const auto& each) { return each.second.timer.has_value(); });
 }
@@ -58,6 +62,15 @@ void Engine::Enqueue(const ObjectId& id) {
   queue_changed_.Notify();
 }
 
+void Engine::EnqueueUnchanged(const ObjectId& id) {
+  if (cache_.unfinished(id.first).contains(id.second)) {
+    Enqueue(id);
+  } else {
+    low_priority_.push_back(id);
+    queue_changed_.Notify();
+  }
+}
+
 void Engine::Push(const ObjectId& id) {
   queue_.push_back({id, loop_.Now()});
   Statistics& statistics = statistics_[id.first];
@@ -67,6 +80,10 @@ void Engine::Push(const ObjectId& id) {
 
 Task<> Engine::Work() {
   while (true) {
+    // Finished objects take at most half of the reconcilers, so that new work finds one free.
+    for (; !low_priority_.empty() && queue_.size() + running_count_ < kMaxConcurrentReconciles / 2;
+         low_priority_.pop_front())
+      Enqueue(low_priority_.front());
     // Objects that these reconcilers enqueue wait for the loop's next turn.
     for (size_t count = queue_.size(); count > 0 && running_count_ < kMaxConcurrentReconciles;
          --count) {
@@ -77,7 +94,8 @@ Task<> Engine::Work() {
       reconciles_.Spawn(ReconcileOne(std::move(id)));
     }
     poll_rate_.backlog = queue_.empty() ? 0ms : loop_.Now() - queue_.front().since;
-    const bool can_go_on = !queue_.empty() && running_count_ < kMaxConcurrentReconciles;
+    const bool can_go_on = (!queue_.empty() && running_count_ < kMaxConcurrentReconciles) ||
+                           (!low_priority_.empty() && running_count_ == 0);
     co_await queue_changed_.Wait(can_go_on ? std::optional(0ms) : std::nullopt);
   }
 }

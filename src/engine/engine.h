@@ -79,6 +79,8 @@ class Engine {
   };
 
   void Enqueue(const ObjectId& id);
+  // Enqueues an object that has not changed. A finished one waits until the queue is empty.
+  void EnqueueUnchanged(const ObjectId& id);
   void Push(const ObjectId& id);
   Task<> Work();
   Task<> ReconcileOne(ObjectId id);
@@ -93,6 +95,7 @@ class Engine {
   std::unique_ptr<ReconcilerContext> context_;
   std::map<ObjectId, Entry> entries_;
   std::deque<Waiting> queue_;
+  std::deque<ObjectId> low_priority_;
   size_t running_count_ = 0;
   std::map<Kind, Statistics> statistics_;
   Signal queue_changed_;

@@ -13,6 +13,10 @@ struct PollRate {
   Duration AtLeast(Duration pause) const {
     return std::max(pause, std::min<Duration>(backlog / 10, 30s));
   }
+  bool is_behind() const { return backlog > 250ms; }
+  // How long a status that only reports progress may wait for a later one to replace it.
+  Duration ProgressDelay() const { return std::clamp<Duration>(4 * backlog, 1s, 30s); }
+
   // A young driver is polled often, unless there are many drivers.
   Duration PollInterval(Duration age) const {
     return AtLeast(

@@ -53,10 +53,14 @@ Task<std::optional<Time>> Reconciler::Reconcile() {
     WatchServe(self, std::move(plan.serve));
     context_.notifier.Request({kind_, key_}, std::move(plan.notification));
     if (controller_.has_seen_driver == nullptr) co_return {};
-    previous_ = stored.version() == self.version() ? self : controller_.trim(stored);
+    // The cache's copy is shared if it is the same, so that it is compressed for both.
+    previous_ = context_.cache.FindCached(kind_, key_);
+    if (previous_.version() != VersionNumber(stored.version()))
+      previous_ = CachedObject(controller_.trim(stored));
     if (context_.recorder == nullptr) co_return {};
-    context_.recorder->Observe(
-        previous_, context_.cache.WorldOf(self).pods_of(IndexValueOf(previous_)), plan.diagnosis);
+    const Object job = previous_.Read();
+    context_.recorder->Observe(job, context_.cache.WorldOf(job).pods_of(IndexValueOf(job)),
+                               plan.diagnosis);
     co_return {};
   };
   const Result<> outcome = co_await decide();
@@ -78,6 +82,9 @@ Task<std::optional<Time>> Reconciler::Reconcile() {
 }
 
 Async<> Reconciler::RereadWhatCacheLacks() {
+  // A write conflicts again and again if the watch has lost the object's last change.
+  constexpr int64_t kFailuresOfSlowWatch = 5;
+  if (store_failures_ > kFailuresOfSlowWatch) CO_TRY(co_await Reread({kind_, key_.name}));
   if (in_doubt_) CO_TRY(co_await Reread(*in_doubt_));
   in_doubt_.reset();
   for (const auto& [name, object] : std::exchange(unwatched_, {}))
@@ -146,7 +153,7 @@ World Reconciler::BuildWorld(const Object& self) const {
       return found == unwatched_.end() ? cached(kind, name) : found->second;
     };
   }
-  world.previous = previous_;
+  world.previous = previous_.Read();
   world.answers = [this](const Question& question) { return context_.poller.Find(question); };
   world.failure = watcher_ && watcher_->failure() ? watcher_->failure() : failure_;
   world.notified = context_.notifier.DeliveredId({kind_, key_});
@@ -190,7 +197,7 @@ void Reconciler::WatchServe(const Object& self, std::vector<ServeGoal> goals) {
 }
 
 // Each write names the version that the plan saw, so a plan made from a stale copy goes no further.
-Async<Object> Reconciler::WriteMetadataAndStatus(Object self, const Plan& plan) {
+Async<Object> Reconciler::WriteMetadataAndStatus(Object self, Plan& plan) {
   ObjectStore& store = context_.backend.store();
   if (!plan.metadata.is_null()) {
     Json patch = JsonObject{{"metadata", plan.metadata}};
@@ -198,12 +205,24 @@ Async<Object> Reconciler::WriteMetadataAndStatus(Object self, const Plan& plan) 
     CO_TRY_ASSIGN(self,
                   co_await WriteThroughCache(self, store.Patch(kind_, key_, std::move(patch))));
   }
-  if (plan.status.is_null()) co_return self;
-  JsonObject changes = MergeDiff(self["status"], plan.status);
+  JsonObject changes = plan.status.is_null() ? JsonObject() : MergeDiff(self["status"], plan.status);
+  if (!changes.empty() && PutOffStatus(plan)) co_return self;
+  status_waits_since_.reset();
   if (changes.empty()) co_return self;
   Json patch = JsonObject{{"status", std::move(changes)}};
   At(patch, {"metadata", "resourceVersion"}) = self.version();
   co_return co_await WriteThroughCache(self, store.PatchStatus(kind_, key_, std::move(patch)));
+}
+
+bool Reconciler::PutOffStatus(Plan& plan) {
+  if (!plan.status_can_wait) return false;
+  const Duration now = context_.loop.Uptime();
+  const Duration since = status_waits_since_.value_or(now);
+  const Duration left = since + context_.poll_rate.ProgressDelay() - now;
+  if (left <= 0ms) return false;
+  status_waits_since_ = since;
+  plan.RequeueAt(context_.loop.Now() + left);
+  return true;
 }
 
 Async<Object> Reconciler::WriteThroughCache(Object self, Async<Object> write) {

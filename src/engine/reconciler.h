@@ -66,7 +66,8 @@ class Reconciler {
   std::string IndexValueOf(const Object& self) const;
   void WatchDriver(const Object& self, const std::optional<DriverAddress>& address);
   void WatchServe(const Object& self, std::vector<ServeGoal> goals);
-  Async<Object> WriteMetadataAndStatus(Object self, const Plan& plan);
+  Async<Object> WriteMetadataAndStatus(Object self, Plan& plan);
+  bool PutOffStatus(Plan& plan);
   Async<Object> WriteThroughCache(Object self, Async<Object> write);
   void Warn(const Object& self, const std::vector<Warning>& warnings);
   Task<> Act(const Object& self, std::span<Action> actions);
@@ -83,7 +84,8 @@ class Reconciler {
   Kind kind_;
   Key key_;
   std::string uid_;
-  Object previous_;
+  CachedObject previous_;
+  std::optional<Duration> status_waits_since_;  // An uptime.
   std::unique_ptr<DriverWatcher> watcher_;
   std::map<std::string, ServeWatcher> serve_watchers_;  // By cluster.
   // Objects with the name of one of our children, whose labels or kind the cache does not watch.

@@ -2,6 +2,7 @@
 
 #include "api/cluster/spec.h"
 #include "api/job/status.h"
+#include "plan/job/attempt.h"
 
 namespace heliostat {
 
@@ -45,18 +46,25 @@ Task<> Recorder::PruneRegularly() {
 
 Async<> Recorder::Prune(Duration grace) {
   if (!cache_.synced()) co_return {};
-  Objects jobs;
-  std::set<CodeStore::Id> shipments;
+  const auto in_use = std::make_shared<Archive::InUse>();
   for (const Controller* controller : cache_.controllers()) {
     if (controller->shipments == nullptr) continue;
-    for (const Object& object : cache_.List(controller->kind)) {
-      if (controller->has_seen_driver != nullptr) jobs.push_back(object);
-      for (std::string& name : controller->shipments(cache_.WorldOf(object)))
-        shipments.emplace(object.ns(), std::move(name));
+    const bool is_job = controller->has_seen_driver != nullptr;
+    for (const Key& key : cache_.unfinished(controller->kind)) {
+      const Object object = cache_.FindCached(controller->kind, key).Read();
+      for (std::string& name : controller->shipments(cache_.WorldOf(object))) {
+        in_use->shipments.emplace(key.ns, std::move(name));
+        if (!is_job) continue;
+        const Attempt attempt(object, JobStatus::Read(object["status"]));
+        in_use->running.insert({key.ns, object.uid(), attempt.number()});
+      }
     }
+    if (!is_job) continue;
+    for (const CachedObject& job : cache_.ListCached(controller->kind))
+      in_use->job_uids.insert(job.uid());
   }
   co_return co_await archive_.Call<void>(
-      [=](Archive& archive) { return archive.Prune(jobs, shipments, grace); });
+      [in_use, grace](Archive& archive) { return archive.Prune(std::move(*in_use), grace); });
 }
 
 }  // namespace heliostat

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "api/job/status.h"
 #include "api/labels.h"
-#include "plan/job/attempt.h"
 
 namespace heliostat {
 
@@ -47,33 +45,22 @@ void Archive::Record(const JobSnapshot& snapshot) {
   if (const auto copier = OutputsOf(*ended)) copier->End(/*driver_started=*/false);
 }
 
-Async<> Archive::Prune(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace) {
-  // These steps must precede the first co_await, after which `jobs` may be out of date.
-  std::set<std::string> uids;
-  for (const Object& job : jobs) uids.insert(job.uid());
-  records_.KeepOnly(uids);
+Async<> Archive::Prune(InUse in_use, Duration grace) {
+  // These steps must precede the first co_await, after which `in_use` may be out of date.
+  records_.KeepOnly(in_use.job_uids);
   history_.CloseOrphans(
-      [&](const Key& /*job*/, const std::string& uid) { return uids.contains(uid); });
-  PruneOutputs(jobs);
+      [&](const Key& /*job*/, const std::string& uid) { return in_use.job_uids.contains(uid); });
+  PruneOutputs(in_use);
 
   while (history_.Prune(grace)) co_await loop_.Sleep(10ms);
-  co_await code_.Collect(code_limits_, std::move(in_use));
+  co_await code_.Collect(code_limits_, std::move(in_use.shipments));
   co_return {};
 }
 
-void Archive::PruneOutputs(const Objects& jobs) {
-  std::set<AttemptId> running;
-  std::set<std::string> uids;
-  for (const Object& job : jobs) {
-    if (job.Annotation(annotation::kCode).empty()) continue;
-    const JobStatus status = JobStatus::Read(job["status"]);
-    if (!IsFinal(status.state))
-      running.insert({job.ns(), job.uid(), Attempt(job, status).number()});
-    uids.insert(job.uid());
-  }
+void Archive::PruneOutputs(const InUse& in_use) {
   // An attempt is left open if its job was deleted, or ended just before Heliostat restarted.
   for (const AttemptId& attempt : outputs_.OpenAttempts()) {
-    if (running.contains(attempt)) continue;
+    if (in_use.running.contains(attempt)) continue;
     if (const auto found = copiers_.find(attempt); found != copiers_.end()) {
       found->second->End(/*driver_started=*/false);
     } else {
@@ -81,7 +68,7 @@ void Archive::PruneOutputs(const Objects& jobs) {
     }
   }
   for (const auto& [attempt, copier] : copiers_) {
-    if (copier->is_closed() && !uids.contains(attempt.job_uid)) copier->DismissNodes();
+    if (copier->is_closed() && !in_use.job_uids.contains(attempt.job_uid)) copier->DismissNodes();
   }
   // OutputsOf loads a closed copier from the store again when it is needed.
   std::erase_if(copiers_, [](const auto& entry) {

@@ -33,9 +33,14 @@ class Archive {
 
   void Retain(const Retention& retention);
   void Record(const JobSnapshot& snapshot);
-  // Removes what exceeds the retention limits, except attempts that ended within `grace`. `jobs`
-  // must list every job that exists, and `in_use` every shipment that is still needed.
-  Async<> Prune(Objects jobs, std::set<CodeStore::Id> in_use, Duration grace);
+
+  struct InUse {
+    std::set<std::string> job_uids;      // Has every job that exists.
+    std::set<AttemptId> running;         // Has every attempt with shipped code that has not ended.
+    std::set<CodeStore::Id> shipments;
+  };
+  // Removes what exceeds the retention limits, except attempts that ended within `grace`.
+  Async<> Prune(InUse in_use, Duration grace);
 
   struct JobCode {
     Shipment shipment;
@@ -47,7 +52,7 @@ class Archive {
   Async<JobCode> PrepareServiceCode(Key service, std::string uid, std::string shipment);
 
  private:
-  void PruneOutputs(const Objects& jobs);
+  void PruneOutputs(const InUse& in_use);
 
   EventLoop& loop_;
   Path folder_;

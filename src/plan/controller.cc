@@ -53,6 +53,12 @@ Watch LimitRanges() {
           .is_optional = true};
 }
 
+// A job that has ended may still keep pods, which hold files that history had no room for.
+bool IsFinishedJob(const Object& job) {
+  return IsFinal(JobStatus::StateOf(job["status"])) &&
+         job.Annotation(annotation::kKeepUntil).empty();
+}
+
 Strings AnnotatedShipment(const World& world) {
   return Words(world.self.Annotation(annotation::kCode));
 }
@@ -95,7 +101,8 @@ Controller JobController() {
                       LimitRanges(),
                       {.kind = Kind::kRayCluster,
                        .index_label = label::kClusterHash,
-                       .is_listed = true}},
+                       .is_listed = true},
+                      {.kind = Kind::kRayCluster, .index_label = label::kStandby, .is_listed = true}},
           .index_values =
               [](const Object& job) { return Strings{job["status"]["rayClusterName"].Text()}; },
           .shipments =
@@ -103,7 +110,8 @@ Controller JobController() {
                 return IsFinal(JobStatus::StateOf(world.self["status"])) ? Strings()
                                                                          : AnnotatedShipment(world);
               },
-          .has_seen_driver = [](const Object& job) { return job["status"]["jobStatus"].exists(); }};
+          .has_seen_driver = [](const Object& job) { return job["status"]["jobStatus"].exists(); },
+          .is_finished = IsFinishedJob};
 }
 
 Controller CronJobController() {
@@ -111,6 +119,7 @@ Controller CronJobController() {
           .plan = PlanCronJob,
           .preconditions = PreconditionsOfCronJob,
           .owns = {{Kind::kRayJob, "", label::kCronJob, /*is_required=*/true}},
+          .watches = {{Kind::kRayJob, "", kByCronJob, /*is_required=*/true}},
           .shipments = AnnotatedShipment,
           .feature_gate = "RayCronJob"};
 }
@@ -153,9 +162,11 @@ Controller ServiceController() {
 
 std::string IndexedValue(const Object& object, std::string_view index_label) {
   if (index_label == kByName) return object.name();
-  if (index_label == kBySelectedCluster)
-    return object["spec"]["clusterSelector"][label::kCluster].Text();
-  return object.Label(index_label);
+  if (index_label != kBySelectedCluster && index_label != kByCronJob)
+    return object.Label(index_label);
+  if (IsFinishedJob(object)) return "";
+  return index_label == kByCronJob ? object.Label(label::kCronJob)
+                                   : object["spec"]["clusterSelector"][label::kCluster].Text();
 }
 
 std::span<const Controller> Controllers() {

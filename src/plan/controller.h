@@ -11,8 +11,10 @@ namespace heliostat {
 
 // As an index_label, this stands for the object's name.
 inline constexpr std::string_view kByName = "metadata.name";
-// As an index_label, this stands for the cluster that a RayJob selects.
+// As an index_label, these stand for the cluster that a RayJob selects, and for the RayCronJob that
+// it belongs to. They leave out finished jobs, of which there may be a great many.
 inline constexpr std::string_view kBySelectedCluster = "spec.clusterSelector";
+inline constexpr std::string_view kByCronJob = "metadata.ownerReferences";
 
 // Returns the object's value for an index_label.
 std::string IndexedValue(const Object& object, std::string_view index_label);
@@ -74,6 +76,9 @@ struct Controller {
   // Only the kind that runs drivers has this, and its attempts go into history. Returns whether the
   // status shows that Ray has known the driver.
   bool (*has_seen_driver)(const Object&) = nullptr;
+  // Returns whether the object is only a record of the past. It then needs no shipped code, and at
+  // start-up it is planned after all others.
+  bool (*is_finished)(const Object&) = nullptr;
   // A kind with a gate is optional: it is off if the gate is false or RBAC forbids listing it.
   std::string_view feature_gate;
 };

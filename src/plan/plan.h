@@ -101,6 +101,9 @@ struct Plan {
 
   Json metadata;  // A merge patch for the planned object's own metadata, or null.
   Json status;    // Its whole new status, or null to leave it.
+  // Set if the status only says how far a start has come, and no action relies on it. The engine
+  // then puts the write off for a moment, since the next plan is likely to replace it.
+  bool status_can_wait = false;
   std::vector<Warning> warnings;
   std::optional<Diagnosis> diagnosis;   // Goes into the job's history.
   std::vector<Question> questions;      // What to look up, for a better diagnosis.

@@ -253,6 +253,10 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
     if (!can.batch_jobs && annotations[annotation::kEntrypointParsing].Text() == "kuberay") {
       notes.Add("ignored, since there is no submitter pod", annotation::kEntrypointParsing);
     }
+    if (!can.images) {
+      notes.AddIfSet("ignored, since `run --keep` keeps a cluster ready here", annotations,
+                     annotation::kStandbyClusters);
+    }
     if (!can.batch_jobs && !ReadLightArguments(job.fields)) {
       notes.AddIfSet("no pod is needed to submit, so only its variables count", job.fields,
                      "submitterPodTemplate");

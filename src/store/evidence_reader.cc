@@ -6,6 +6,7 @@
 
 #include "base/async/signal.h"
 #include "plan/pods/resources.h"
+#include "plan/references.h"
 #include "plan/trim.h"
 #include "ray/activity.h"
 #include "ray/crashes.h"
@@ -72,6 +73,17 @@ Async<Json> FindSubmitterPods(ObjectStore& store, Key job, std::string uid) {
   co_return newest;
 }
 
+Async<Json> ReadInputVersions(ObjectStore& store, Key key) {
+  CO_TRY_ASSIGN(const Object job, co_await store.Get(Kind::kRayJob, key));
+  Strings versions;
+  for (const auto& [kind, name] : References(Kind::kRayJob, job.view())) {
+    const Result<Object> input = co_await store.Get(kind, {key.ns, name});
+    if (!FailedWith(input, Code::kNotFound)) CO_TRY(input);
+    versions.push_back(input ? input->version() : "none");
+  }
+  co_return Json(Join(versions, " "));
+}
+
 }  // namespace
 
 Async<Json> EvidenceReader::Answer(Question question) {
@@ -91,6 +103,7 @@ Async<Json> EvidenceReader::LookUp(const Question& question) {
     case Topic::kEvents: co_return co_await SummarizeEvents(backend_, question.about);
     case Topic::kSubmitterPods:
       co_return co_await FindSubmitterPods(backend_.store(), question.about, question.part);
+    case Topic::kInputVersions: co_return co_await ReadInputVersions(backend_.store(), question.about);
     default: break;
   }
   CO_TRY_ASSIGN(const std::string tail,

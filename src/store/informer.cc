@@ -5,6 +5,11 @@
 namespace heliostat {
 namespace {
 
+// So few objects take too little memory to be worth compressing.
+constexpr size_t kMostUncompressed = 64;
+// An object that has been read is likely to be read again within this time.
+constexpr Duration kCompressionDelay = 1s;
+
 int64_t VersionOf(const Object& object) { return VersionNumber(object.version()); }
 
 ScopeFilter FilterOf(const Scope& scope) {
@@ -24,9 +29,36 @@ Informer::Informer(EventLoop& loop, ObjectStore& store, Scope scope, Hooks hooks
   task_.Spawn(KeepCurrent());
 }
 
-Object Informer::Find(const Key& key) const {
+CachedObject Informer::FindCached(const Key& key) const {
   const auto found = objects_.find(key);
-  return found == objects_.end() ? Object() : found->second;
+  return found == objects_.end() ? CachedObject() : found->second;
+}
+
+Object Informer::Find(const Key& key) const {
+  const CachedObject found = FindCached(key);
+  if (found.is_compressed()) {
+    found.Expand();
+    CompressLater(key);
+  }
+  return found.Read();
+}
+
+void Informer::CompressLater(const Key& key) const {
+  expanded_.emplace_back(loop_.Uptime(), key);
+  if (expanded_.size() > kMostUncompressed && !compression_)
+    compression_ = loop_.After(kCompressionDelay / 4, [this] { CompressOldest(); });
+}
+
+void Informer::CompressOldest() const {
+  compression_.reset();
+  for (; expanded_.size() > kMostUncompressed; expanded_.pop_front()) {
+    const auto& [since, key] = expanded_.front();
+    if (loop_.Uptime() - since < kCompressionDelay) {
+      compression_ = loop_.After(kCompressionDelay / 4, [this] { CompressOldest(); });
+      break;
+    }
+    if (const CachedObject object = FindCached(key)) object.Compress();
+  }
 }
 
 Task<> Informer::KeepCurrent() {
@@ -44,9 +76,7 @@ Task<> Informer::KeepCurrent() {
     } else {
       outcome = co_await store_.Watch(scope_, std::to_string(position_),
                                       [this](const Change& change) { Apply(change); });
-      must_list = FailedWith(outcome, Code::kExpired) ||
-                  std::ranges::any_of(
-                      tombstones_, [this](const auto& entry) { return IsOverdue(entry.second); });
+      must_list = FailedWith(outcome, Code::kExpired) || IsListDue();
     }
     if (!outcome && !FailedWith(outcome, Code::kExpired) && hooks_.on_sync) hooks_.on_sync(outcome);
     // A watch that ends at once, even without an error, must not be repeated in a tight loop.
@@ -57,84 +87,101 @@ Task<> Informer::KeepCurrent() {
   }
 }
 
+// A watch can lose a change without a sign, as it does under load with etcd before 3.4.31 and
+// 3.5.13. So the objects are listed again now and then, and less often if there are many.
+bool Informer::IsListDue() const {
+  const Duration interval = std::max<Duration>(5min, 30ms * objects_.size());
+  return loop_.Uptime() - listed_at_ >= interval ||
+         std::ranges::any_of(tombstones_,
+                             [this](const auto& entry) { return IsOverdue(entry.second); });
+}
+
 Async<> Informer::Relist() {
-  std::map<Key, Object> listed;
+  std::map<Key, CachedObject> listed;
   const Time began = loop_.Now();
-  CO_TRY_ASSIGN(const std::string version, co_await store_.List(scope_, [&](const Object& object) {
-    const Object known = Find(object.key());
-    const bool same = known && known.version() == object.version() && known.uid() == object.uid();
-    listed[object.key()] = same ? known : Trim(object);
-  }));
+  const auto add = [&](const Object& object) {
+    const Key key = object.key();
+    CachedObject& entry = listed[key] = FindCached(key);
+    if (entry.version() == VersionOf(object) && entry.HasUid(object.uid())) return;
+    entry = Trim(object);
+    // The first list has nothing to replace, so it need not block the loop at its end.
+    if (!synced_) Put(key, entry);
+    if (listed.size() > kMostUncompressed) entry.Compress();
+  };
+  CO_TRY_ASSIGN(const std::string version, co_await store_.List(scope_, add));
   // A store that was wiped or restored counts again from a lower version.
   const bool rewound = VersionNumber(version) < position_;
   position_ = VersionNumber(version);
   std::erase_if(tombstones_, [&](const auto& entry) {
     const auto& [key, tombstone] = entry;
     const auto found = listed.find(key);
-    const bool is_listed = found != listed.end() && found->second.uid() == tombstone.uid;
+    const bool is_listed = found != listed.end() && found->second.HasUid(tombstone.uid);
     const bool list_decides = IsOverdue(tombstone) && tombstone.created < began;
     return rewound || list_decides || (tombstone.version <= position_ && !is_listed);
   });
   std::vector<Key> vanished;
   for (const auto& [key, object] : objects_) {
-    if (rewound || (!listed.contains(key) && VersionOf(object) <= position_))
+    if (rewound || (!listed.contains(key) && object.version() <= position_))
       vanished.push_back(key);
   }
   for (const Key& key : vanished) Erase(key);
-  for (const auto& [key, object] : listed) Put(object);
+  for (const auto& [key, object] : listed) Put(key, object);
+  listed_at_ = loop_.Uptime();
   synced_ = true;
   co_return {};
 }
 
 void Informer::Apply(const Change& change) {
   const Object& object = change.object;
-  position_ = std::max(position_, VersionOf(object));
+  const Key key = object.key();
+  const int64_t version = VersionOf(object);
+  position_ = std::max(position_, version);
   if (change.type == Change::Type::kDeleted) {
-    const auto tombstone = tombstones_.find(object.key());
+    const auto tombstone = tombstones_.find(key);
     if (tombstone != tombstones_.end() && tombstone->second.uid == object.uid())
       tombstones_.erase(tombstone);
-    if (VersionOf(Find(object.key())) <= VersionOf(object)) Erase(object.key());
-  } else if (change.type != Change::Type::kBookmark &&
-             VersionOf(Find(object.key())) < VersionOf(object)) {
-    Put(Trim(object));
+    if (FindCached(key).version() <= version) Erase(key);
+  } else if (change.type != Change::Type::kBookmark && FindCached(key).version() < version) {
+    Put(key, Trim(object));
   }
 }
 
 bool Informer::Observe(const Object& object) {
   if (!filter_.Admits(object)) return false;
   // An older version is dropped, since the watch may have seen the object's deletion since.
-  if (VersionOf(object) > position_) Put(Trim(object));
+  const Key key = object.key();
+  if (VersionOf(object) > std::max(position_, FindCached(key).version())) Put(key, Trim(object));
   return true;
 }
 
 void Informer::ObserveDeletion(const Object& object) {
-  const Object known = Find(object.key());
-  const bool is_known = known && known.uid() == object.uid();
+  const Key key = object.key();
+  const CachedObject known = FindCached(key);
   const bool is_yet_to_come =
-      filter_.Admits(object) && VersionOf(object) > std::max(position_, VersionOf(known));
-  if (HasTombstone(object) || (!is_known && !is_yet_to_come)) return;
-  tombstones_[object.key()] = {object.uid(), VersionOf(object), loop_.Now()};
-  Erase(object.key());
+      filter_.Admits(object) && VersionOf(object) > std::max(position_, known.version());
+  if (HasTombstone(key, CachedObject(object)) || (!known.HasUid(object.uid()) && !is_yet_to_come))
+    return;
+  tombstones_[key] = {object.uid(), VersionOf(object), loop_.Now()};
+  Erase(key);
 }
 
-bool Informer::HasTombstone(const Object& object) const {
-  const auto tombstone = tombstones_.find(object.key());
+bool Informer::HasTombstone(const Key& key, const CachedObject& object) const {
+  const auto tombstone = tombstones_.find(key);
   return tombstone != tombstones_.end() &&
-         (object.uid() == tombstone->second.uid || VersionOf(object) <= tombstone->second.version);
+         (object.HasUid(tombstone->second.uid) || object.version() <= tombstone->second.version);
 }
 
-void Informer::Put(const Object& trimmed) {
-  const Key key = trimmed.key();
-  if (HasTombstone(trimmed)) return;
-  const Object before = Find(key);
-  if (before && VersionOf(before) >= VersionOf(trimmed)) return;
+void Informer::Put(const Key& key, const CachedObject& trimmed) {
+  const CachedObject before = FindCached(key);
+  if (HasTombstone(key, trimmed) || (before && before.version() >= trimmed.version())) return;
   objects_[key] = trimmed;
-  if (hooks_.on_change) hooks_.on_change(before, trimmed);
+  if (!trimmed.is_compressed() && (!before || before.is_compressed())) CompressLater(key);
+  if (hooks_.on_change) hooks_.on_change(before.Read(), trimmed.Read());
 }
 
 void Informer::Erase(const Key& key) {
-  const Object before = Find(key);
-  if (objects_.erase(key) > 0 && hooks_.on_change) hooks_.on_change(before, Object());
+  const CachedObject before = FindCached(key);
+  if (objects_.erase(key) > 0 && hooks_.on_change) hooks_.on_change(before.Read(), Object());
 }
 
 }  // namespace heliostat

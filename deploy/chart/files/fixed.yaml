@@ -44,6 +44,8 @@ rules:
   - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [get, list, watch, create, update, delete]}
   - {apiGroups: [scheduling.x-k8s.io], resources: [podgroups], verbs: [get, list, watch, create, patch, delete]}
   - {apiGroups: [scheduling.k8s.io], resources: [podgroups, workloads], verbs: [get, list, watch, create, patch, delete]}
+  # To see that what a standby cluster has mounted is still current.
+  - {apiGroups: [""], resources: [configmaps], verbs: [get]}
   # To say why a job is stuck. Jobs run without these.
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [list]}

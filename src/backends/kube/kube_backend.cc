@@ -39,15 +39,19 @@ std::unique_ptr<Http> KubeBackend::ReachDirectly(const Url& url) {
       url.Authority());
 }
 
+Task<> KubeBackend::AwaitTurn(const std::string& target) {
+  if (!options_.rate) co_return;
+  const auto route =
+      RestRoute::Parse(RequestTarget::Parse(target).value_or(RequestTarget()).segments);
+  if (!route) co_return;
+  const Duration delay =
+      rates_.try_emplace(route->kind, *options_.rate).first->second.Reserve(loop_.Now());
+  if (delay > 0ms) co_await loop_.Sleep(delay);
+}
+
 Async<HttpResponse> KubeBackend::Send(HttpRequest request, BodySink sink) {
   const std::string method = request.method;
-  const auto route =
-      RestRoute::Parse(RequestTarget::Parse(request.target).value_or(RequestTarget()).segments);
-  if (route && !sink) {
-    const Duration delay =
-        rates_.try_emplace(route->kind, options_.rate).first->second.Reserve(loop_.Now());
-    if (delay > 0ms) co_await loop_.Sleep(delay);
-  }
+  if (!sink) co_await AwaitTurn(request.target);
   Result<HttpResponse> response = co_await connection_.Send(std::move(request), std::move(sink));
   ++requests_[{method, response ? response->status : 0}];
   co_return response;

@@ -16,7 +16,7 @@ namespace heliostat {
 class KubeBackend : public Backend, private Http {
  public:
   struct Options {
-    RateLimit rate;          // Applies to each kind separately, as in client-go.
+    std::optional<RateLimit> rate;  // Applies to each kind separately, as in client-go.
     bool use_proxy = false;  // Reach pods through the API server, and not by their addresses.
     std::string cluster_domain;
   };
@@ -41,6 +41,7 @@ class KubeBackend : public Backend, private Http {
 
  private:
   Async<HttpResponse> Send(HttpRequest request, BodySink sink) override;
+  Task<> AwaitTurn(const std::string& target);
   std::unique_ptr<Http> ReachDirectly(const Url& url);
 
   IoLoop& loop_;

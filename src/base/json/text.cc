@@ -1,5 +1,6 @@
 #include "base/json/text.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -141,18 +142,26 @@ class JsonWriter {
 
   void String(std::string_view bytes) {
     text_ += '"';
-    for (const char c : ToValidUtf8(bytes)) {
-      if (c == '"' || c == '\\') {
-        text_ += {'\\', c};
-      } else if (c == '\n') {
-        text_ += "\\n";
-      } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
-        text_ += Format("\\u{:04x}", static_cast<int>(c));
-      } else {
-        text_ += c;
-      }
-    }
+    const bool is_ascii = std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; });
+    is_ascii ? Escaped(bytes) : Escaped(ToValidUtf8(bytes));
     text_ += '"';
+  }
+
+  void Escaped(std::string_view text) {
+    const auto needs_escape = [](unsigned char c) {
+      return c < 0x20 || c == '"' || c == '\\' || c == 0x7F;
+    };
+    while (true) {
+      const auto plain = static_cast<size_t>(std::ranges::find_if(text, needs_escape) - text.begin());
+      text_ += text.substr(0, plain);
+      if (plain == text.size()) return;
+      if (const char c = text[plain]; c == '"' || c == '\\') {
+        text_ += {'\\', c};
+      } else {
+        text_ += c == '\n' ? "\\n" : Format("\\u{:04x}", static_cast<int>(c));
+      }
+      text.remove_prefix(plain + 1);
+    }
   }
 
   bool indented_;

@@ -63,8 +63,8 @@ class OperatorCommand : public Subcommand {
               "Act only while holding the Lease (default true)");
     flags.Add("--leader-election-namespace", options_.lease_namespace,
               "The Lease's namespace, if not the pod's");
-    flags.Add("--qps", qps_, "Requests a second for each kind (default 100)");
-    flags.Add("--burst", burst_, "Requests at once for each kind (default 200)");
+    flags.Add("--qps", qps_, "Requests a second for each kind (default: no limit)");
+    flags.Add("--burst", burst_, "With --qps: requests at once for each kind (default 200)");
     flags.Add("--use-kubernetes-proxy", options_.use_proxy, "Reach Ray through the API server");
     flags.Add("--feature-gates", options_.feature_gates,
               "KubeRay's gates, as NAME=true or NAME=false, separated by commas");

@@ -3,80 +3,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "api/core/conditions.h"
-#include "api/job/status.h"
-#include "api/labels.h"
 #include "backends/kube/leader_election.h"
 #include "net/http/metrics_writer.h"
 
 namespace heliostat {
 namespace {
-
-void AddFor(const Object& about, StringMap labels, double value, MetricsWriter& out) {
-  labels.insert({{"name", about.name()}, {"namespace", about.ns()}, {"uid", about.uid()}});
-  out.Add(labels, value);
-}
-
-double InSeconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
-
-void AddClusters(const Objects& clusters, MetricsWriter& out) {
-  out.Begin("kuberay_cluster_info", "One for each RayCluster.");
-  for (const Object& cluster : clusters) {
-    const std::string owner = cluster.Label(label::kOriginKind);
-    AddFor(cluster, {{"owner_kind", owner.empty() ? "None" : owner}}, 1, out);
-  }
-  out.Begin("kuberay_cluster_condition_provisioned", "Whether all its pods have ever been ready.");
-  for (const Object& cluster : clusters) {
-    const bool is_provisioned = ConditionHolds(cluster["status"], condition::kProvisioned);
-    AddFor(cluster, {{"condition", is_provisioned ? "true" : "false"}}, 1, out);
-  }
-  out.Begin("kuberay_cluster_provisioned_duration_seconds", "How long that took.");
-  for (const Object& cluster : clusters) {
-    const auto at =
-        FindCondition(cluster["status"], condition::kProvisioned)["lastTransitionTime"].Timestamp();
-    if (at && ConditionHolds(cluster["status"], condition::kProvisioned))
-      AddFor(cluster, {}, InSeconds(*at - cluster.created()), out);
-  }
-  out.Begin("heliostat_cluster_certificate_expiry_timestamp_seconds",
-            "When its first certificate expires.");
-  for (const Object& cluster : clusters) {
-    if (const std::optional<Time> at =
-            ParseTime(cluster.Annotation(annotation::kCertificateExpiry)))
-      AddFor(cluster, {}, InSeconds(at->time_since_epoch()), out);
-  }
-}
-
-void AddJobs(const Objects& jobs, MetricsWriter& out) {
-  out.Begin("kuberay_job_info", "One for each RayJob.");
-  for (const Object& job : jobs) AddFor(job, {}, 1, out);
-  out.Begin("kuberay_job_deployment_status", "The state that it is in.");
-  for (const Object& job : jobs)
-    AddFor(job, {{"deployment_status", job["status"]["jobDeploymentStatus"].Text()}}, 1, out);
-  out.Begin("kuberay_job_execution_duration_seconds", "How long its last attempt took.");
-  for (const Object& job : jobs) {
-    const JobStatus status = JobStatus::Read(job["status"]);
-    if (!status.start_time || !status.end_time) continue;
-    const int64_t retries = status.failed - (status.state == JobState::kFailed ? 1 : 0);
-    AddFor(job,
-           {{"job_deployment_status", std::string(NameOf(status.state))},
-            {"retry_count", std::to_string(retries)}},
-           InSeconds(*status.end_time - *status.start_time), out);
-  }
-}
-
-void AddServices(const Objects& services, MetricsWriter& out) {
-  out.Begin("kuberay_service_info", "One for each RayService.");
-  for (const Object& service : services) AddFor(service, {}, 1, out);
-  const auto add_condition = [&](std::string_view type) {
-    for (const Object& service : services)
-      AddFor(service, {{"condition", ConditionHolds(service["status"], type) ? "true" : "false"}},
-             1, out);
-  };
-  out.Begin("kuberay_service_condition_ready", "Whether it has an endpoint.");
-  add_condition(condition::kServiceReady);
-  out.Begin("kuberay_service_condition_upgrade_in_progress", "Whether it has two clusters.");
-  add_condition(condition::kUpgrading);
-}
 
 // The names are those of controller-runtime, on which KubeRay is built.
 void AddControllers(const Engine& engine, MetricsWriter& out) {
@@ -137,7 +68,7 @@ void AddProcess(MetricsWriter& out) {
 
 }  // namespace
 
-HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, bool per_object) {
+HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend) {
   MetricsWriter out;
   AddProcess(out);
   out.Begin("leader_election_master_status", "Whether this replica leads.");
@@ -148,13 +79,7 @@ HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, boo
     const std::string code = request.second == 0 ? "<error>" : std::to_string(request.second);
     out.Add({{"method", request.first}, {"code", code}}, static_cast<double>(count));
   }
-  if (engine == nullptr) return out.Response();
-  AddControllers(*engine, out);
-  if (per_object) {
-    AddClusters(engine->cache().List(Kind::kRayCluster), out);
-    AddJobs(engine->cache().List(Kind::kRayJob), out);
-    AddServices(engine->cache().List(Kind::kRayService), out);
-  }
+  if (engine != nullptr) AddControllers(*engine, out);
   return out.Response();
 }
 

@@ -5,8 +5,8 @@
 
 namespace heliostat {
 
-// Renders Prometheus metrics under KubeRay's names. `engine` is null on a standby. `per_object`
-// adds the series about each RayCluster and RayJob.
-HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend, bool per_object);
+// Renders the operator's own Prometheus metrics, under KubeRay's names. `engine` is null on a
+// standby.
+HttpResponse RenderMetrics(const Engine* engine, const KubeBackend& backend);
 
 }  // namespace heliostat

@@ -21,6 +21,7 @@
 #include "daemons/operator/discovery.h"
 #include "daemons/operator/event_recorder.h"
 #include "daemons/operator/metrics.h"
+#include "daemons/operator/object_metrics.h"
 #include "daemons/operator/volume.h"
 #include "daemons/operator/webhook.h"
 #include "engine/engine.h"
@@ -41,7 +42,8 @@ Strings NamespacesOf(const OperatorOptions& options) {
 }
 
 KubeBackend::Options BackendOptions(const OperatorOptions& options) {
-  return {.rate = RateLimit(options.requests_per_second, options.burst),
+  return {.rate = options.requests_per_second.transform(
+              [&](double per_second) { return RateLimit(per_second, options.burst); }),
           .use_proxy = options.use_proxy,
           .cluster_domain = options.settings.cluster_domain};
 }
@@ -171,10 +173,16 @@ class Operator {
     return options;
   }
 
+  Task<> AnswerScrape(Exchange& exchange) const {
+    HttpResponse response = RenderMetrics(engine_.get(), backend_);
+    if (engine_ && options_.object_metrics)
+      response.body += co_await RenderObjectMetrics(loop_, engine_->cache());
+    co_await exchange.Respond(std::move(response));
+  }
+
   Task<> AnswerProbe(Exchange& exchange) const {
     const std::string_view path = Cut(exchange.request().target, "?").before;
-    if (path == "/metrics")
-      return exchange.Respond(RenderMetrics(engine_.get(), backend_, options_.object_metrics));
+    if (path == "/metrics") return AnswerScrape(exchange);
     if (path == "/readyz" && engine_ && !engine_->cache().serves_any())
       return exchange.RespondText(503, "still listing\n");
     return path == "/healthz" || path == "/readyz" ? exchange.RespondText(200, "ok\n")
@@ -277,8 +285,8 @@ Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection, Operator
   CO_TRY_ASSIGN(const Discovery discovery, co_await Discovery::Read(connection, std::move(own_ns)));
   discovery.ApplyTo(options);
   KubeBackend backend(loop, connection, BackendOptions(options));
-  const Cache cache(loop, backend.store(), NamespacesOf(options), options.settings,
-                    [](const Controller&, const Key&) {});
+  const auto ignore = [](const Controller&, const Key&) {};
+  const Cache cache(loop, backend.store(), NamespacesOf(options), options.settings, ignore, ignore);
   while (!cache.synced()) {
     if (cache.is_stuck())
       co_return Fail(Code::kUnavailable, "cannot list what the operator would watch");
@@ -286,9 +294,11 @@ Async<Strings> PreviewOperator(IoLoop& loop, ApiConnection& connection, Operator
   }
   Strings lines;
   for (const Controller* controller : cache.controllers()) {
-    for (const Object& object : cache.List(controller->kind))
+    for (const CachedObject& cached : cache.ListCached(controller->kind)) {
+      const Object object = cached.Read();
       DescribePlan(controller->kind, object,
                    controller->plan(cache.WorldOf(object), options.settings), lines);
+    }
   }
   co_return lines;
 }

@@ -114,7 +114,7 @@ Result<> OperatorOptions::ReadConfigFile(const std::string& path) {
   list("headSidecarContainers", settings.head_sidecars);
   list("workerSidecarContainers", settings.worker_sidecars);
   list("defaultContainerEnvs", settings.default_env);
-  requests_per_second = config["qps"].Number().value_or(requests_per_second);
+  if (config["qps"].exists()) requests_per_second = config["qps"].Number();
   burst = config["burst"].Int().value_or(burst);
   if (config["reconcileConcurrency"].exists()) concurrency = config["reconcileConcurrency"].Int();
   settings.default_pod_labels = config["defaultPodLabels"].TextFields();
@@ -186,7 +186,7 @@ Result<> OperatorOptions::Check() const {
       return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);
     }
   }
-  if (!(requests_per_second > 0) || burst < 1)
+  if (!(requests_per_second.value_or(1) > 0) || burst < 1)
     return Fail(Code::kInvalid, "--qps and --burst must be above 0");
   return {};
 }

@@ -38,7 +38,8 @@ struct OperatorOptions {
   bool object_metrics = false;
   bool leader_election = true;
   std::string lease_namespace;
-  double requests_per_second = 100;
+  // Without a limit, the API server's own priority and fairness hold the operator back.
+  std::optional<double> requests_per_second;
   int64_t burst = 200;
   bool use_proxy = false;
   std::string feature_gates;

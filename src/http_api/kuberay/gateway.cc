@@ -16,7 +16,6 @@ namespace {
 
 constexpr size_t kMostConnections = 400;
 constexpr size_t kLargestBody = size_t{2} << 20U;
-constexpr size_t kListsAtOnce = 4;
 constexpr Duration kTimeout = 10s;
 constexpr uint64_t kLeastBodyProgress = uint64_t{10} << 10U;
 constexpr Duration kReplyLimit = 120s;
@@ -41,7 +40,7 @@ std::string TokenOf(const HttpRequest& request) {
 Gateway::Gateway(IoLoop& loop, Fd listener, Options options)
     : loop_(loop),
       options_(std::move(options)),
-      lists_(loop, kListsAtOnce),
+      lists_(loop),
       server_(
           loop, std::move(listener),
           {.handle = [this](Exchange& exchange) { return Handle(exchange); },

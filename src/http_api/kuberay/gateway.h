@@ -3,9 +3,9 @@
 #include <map>
 #include <memory>
 
-#include "base/async/semaphore.h"
 #include "client/local_launch.h"
 #include "client/target.h"
+#include "http_api/kuberay/list_queue.h"
 #include "net/http/server.h"
 
 namespace heliostat {
@@ -42,7 +42,7 @@ class Gateway {
 
   IoLoop& loop_;
   Options options_;
-  Semaphore lists_;
+  ListQueue lists_;
   std::map<int, int64_t> replies_;  // By status.
   int64_t streams_ = 0;
   HttpServer server_;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/async/semaphore.h"
 #include "client/local_launch.h"
 #include "client/target.h"
+#include "http_api/kuberay/list_queue.h"
 #include "net/http/router.h"
 #include "net/http/server.h"
 
@@ -18,7 +18,7 @@ struct ApiCall : RequestTarget {
   Exchange& exchange;
   Target& target;  // Has the caller's rights.
   const LaunchOptions& launch;
-  Semaphore& lists;  // Limits the lists that run at once, since each takes much memory.
+  ListQueue& lists;
 };
 
 // Whether Kubernetes answered 401, which callers get as a 401 with kUnknownToken.

@@ -135,7 +135,7 @@ Async<Object> FindServed(ObjectStore& store, Kind kind, Key key) {
 }
 
 Async<HttpResponse> v1::ListObjects(const ApiCall& call) {
-  return call.lists.Run(List(call, CollectionOf(call)));
+  return call.lists.Run(call.request(), List(call, CollectionOf(call)));
 }
 
 Async<HttpResponse> v1::CreateObject(const ApiCall& call) {

@@ -59,22 +59,31 @@ Result<Json> ReadObject(const HttpRequest& request) {
   return object;
 }
 
-Async<Answer> Forward(const ApiCall& call, const StringMap& query) {
+// Turns the caller's request into one for the API server.
+Result<> Readdress(const ApiCall& call, const StringMap& query) {
   HttpRequest& request = call.exchange.request();
-  ApiConnection& connection = call.target.connection();
-  CO_TRY_ASSIGN(const std::string path, JoinPath(call.segments));
+  TRY_ASSIGN(const std::string path, JoinPath(call.segments));
   request.target = path + QueryText(query);
   request.headers = PassedHeaders(request.headers, "Accept Content-Type User-Agent");
-  if (request.method == "GET" && AsksToWatch(query)) {
-    CO_TRY_ASSIGN(const StreamPtr tunnel, co_await connection.OpenTunnel(request));
-    co_await Race(call.target.loop(), call.exchange.Forward(*tunnel),
-                  call.target.loop().Sleep(kStreamLimit));
-    co_return std::nullopt;
-  }
-  request.time_limit = kAnswerLimit;
-  CO_TRY_ASSIGN(HttpResponse response, co_await connection.Send(request));
+  return {};
+}
+
+Async<HttpResponse> Fetch(const ApiCall& call, const StringMap& query) {
+  CO_TRY(Readdress(call, query));
+  call.exchange.request().time_limit = kAnswerLimit;
+  CO_TRY_ASSIGN(HttpResponse response, co_await call.target.connection().Send(call.request()));
   response.headers = PassedHeaders(response.headers, "Content-Type Warning Retry-After");
   co_return response;
+}
+
+Async<Answer> Forward(const ApiCall& call, const StringMap& query) {
+  if (call.request().method != "GET" || !AsksToWatch(query)) co_return co_await Fetch(call, query);
+  CO_TRY(Readdress(call, query));
+  CO_TRY_ASSIGN(const StreamPtr tunnel,
+                co_await call.target.connection().OpenTunnel(call.exchange.request()));
+  co_await Race(call.target.loop(), call.exchange.Forward(*tunnel),
+                call.target.loop().Sleep(kStreamLimit));
+  co_return std::nullopt;
 }
 
 Async<Answer> AnswerAboutRay(const ApiCall& call) {
@@ -86,7 +95,7 @@ Async<Answer> AnswerAboutRay(const ApiCall& call) {
   if (!route || !route->rest.empty()) co_return co_await Forward(call, call.query);
   const Key& key = route->key;
   if (request.method == "GET" && key.name.empty() && !AsksToWatch(call.query))
-    co_return co_await call.lists.Run(Forward(call, call.query));
+    co_return co_await call.lists.Run(request, Fetch(call, call.query));
   if (request.method != (key.name.empty() ? "POST" : "PUT"))
     co_return co_await Forward(call, call.query);
 

@@ -37,6 +37,7 @@ class MetricsWriter {
     Add(labels, histogram.sum, "_sum");
     Add(labels, count, "_count");
   }
+  const std::string& text() const { return text_; }
   HttpResponse Response() const {
     return {200, {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}}, text_};
   }

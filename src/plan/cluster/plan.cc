@@ -19,6 +19,7 @@
 #include "plan/cluster/tls.h"
 #include "plan/cluster/upgrade.h"
 #include "plan/cluster/worker_group.h"
+#include "plan/job/standby.h"
 #include "plan/lint/lint.h"
 #include "plan/pods/pod_builder.h"
 #include "plan/queue/idleness.h"
@@ -55,7 +56,7 @@ class ClusterPlanner {
       plan_.Annotate(cluster_.object, annotation::kTokenAuth, "true");
       return std::move(plan_);
     }
-    if (DeleteIfAbandoned(world_, plan_)) return std::move(plan_);
+    if (DeleteIfAbandoned(world_, plan_) || ExpireSurplusStandby(world_, plan_)) return std::move(plan_);
     const bool suspends_or_resumes = PlanIdleness(cluster_, head_, world_, plan_);
     PlanQueue(world_, IsReady(head_) && !IsSuspending(cluster_), plan_);
     if (suspends_or_resumes) return std::move(plan_);
@@ -148,6 +149,7 @@ class ClusterPlanner {
     }
     plan_.status = BuildClusterStatus(cluster_, WithoutSecondHeads(), world_,
                                       world_.failure ? world_.failure : obstacle);
+    plan_.status_can_wait = IsOnlyProgress(cluster_.object["status"], plan_.status);
   }
 
   bool IsSecondHead(const Object& pod) const { return IsHead(pod) && pod.uid() != head_.uid(); }

@@ -153,6 +153,16 @@ bool IsSuspending(const Cluster& cluster) {
   return cluster.spec.suspend || ConditionHolds(cluster.object["status"], condition::kSuspending);
 }
 
+bool IsOnlyProgress(JsonView before, JsonView after) {
+  const auto is_unchanged = [&](std::string_view type) {
+    return ConditionHolds(before, type) == ConditionHolds(after, type);
+  };
+  return !after["state"].exists() && !before["reason"].exists() &&
+         std::ranges::all_of(
+             std::array{condition::kHeadReady, condition::kReplicaFailure, condition::kSuspending},
+             is_unchanged);
+}
+
 Json BuildClusterStatus(const Cluster& cluster, const Objects& pods, const World& world,
                         const std::optional<ActionFailure>& failure) {
   const Json& before = cluster.object["status"].json();

@@ -19,8 +19,12 @@ std::optional<Time> RecordedTick(const Object& cron_job) {
 
 bool HasFinished(const Object& job) { return IsFinal(JobStatus::StateOf(job["status"])); }
 
-Objects JobsOf(const World& world) {
-  Objects jobs = world.list(Kind::kRayJob, label::kCronJob, world.self.name());
+// A job starts only once its tick is recorded, so finished jobs matter only if they are to be
+// deleted, or if that record is lost.
+Objects JobsOf(const World& world, const CronJobSpec& spec) {
+  const bool needs_finished = spec.finished_jobs_limit || !RecordedTick(world.self);
+  Objects jobs =
+      world.list(Kind::kRayJob, needs_finished ? label::kCronJob : kByCronJob, world.self.name());
   std::erase_if(jobs, [&](const Object& job) { return !job.IsControlledBy(world.self); });
   return jobs;
 }
@@ -84,12 +88,12 @@ Plan PlanCronJob(const World& world, const Settings& settings) {
   const Object& self = world.self;
   if (self.is_deleting()) return {};
   Plan plan;
-  const Objects jobs = JobsOf(world);
+  const CronJobSpec spec = CronJobSpec::Read(self.view());
+  const Objects jobs = JobsOf(world, spec);
   std::optional<Time> last = RecordedTick(self);
   for (const Object& job : jobs) last = std::max(last, TickOf(job));
   if (last) At(plan.status, {"lastScheduleTime"}) = FormatTime(*last);
 
-  const CronJobSpec spec = CronJobSpec::Read(self.view());
   const Problems problems = Refusals(Kind::kRayCronJob, self.view(), settings.can);
   std::string message = Summarize(problems);
   std::optional<Time> next;

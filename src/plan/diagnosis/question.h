@@ -1,4 +1,4 @@
-// The lookups that diagnosis can request beyond the cached objects. Each answer is a small JSON
+// The lookups that a plan can request beyond the cached objects. Each answer is a small JSON
 // value, or null if the lookup failed.
 #pragma once
 
@@ -17,6 +17,7 @@ enum class Topic : uint8_t {
   kEvents,         // Of one name, or of a namespace's pods: {uid: {name, REASON: last message}}
   kLog,            // The last lines of a pod's container.
   kSubmitterPods,  // The newest pods of a Job.
+  kInputVersions,  // The versions of the ConfigMaps and Secrets that a job's pods read, as text.
   // Ray answers the rest. The headers in ray/ give the form of each answer.
   kRayNodes,       // The live nodes, with their resources.
   kRayDrivers,     // Of all drivers, however started: {running: count, lastEnd: time}

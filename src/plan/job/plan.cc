@@ -8,6 +8,7 @@
 #include "plan/job/cleanup.h"
 #include "plan/job/cluster.h"
 #include "plan/job/notifications.h"
+#include "plan/job/standby.h"
 #include "plan/job/steps.h"
 #include "plan/job/submitter_pod.h"
 #include "plan/job/waiting.h"
@@ -50,7 +51,7 @@ bool BeginAttempt(JobContext& ctx) {
     if (advice.rule != kEscapedEntrypoint || !ParsesEntrypointTwice(ctx.job, ctx.settings))
       ctx.plan.warnings.push_back({std::string(advice.rule), advice.ToString()});
   }
-  if (ctx.next.cluster_name.empty() && TakeOverKeptCluster(ctx)) return true;
+  if (ctx.next.cluster_name.empty() && (TakeOverKeptCluster(ctx) || TakeStandby(ctx))) return true;
 
   // The names are stored before their objects exist, so that a restart cannot make a second set.
   const auto fresh_name = [&](std::string_view purpose) {
@@ -216,6 +217,7 @@ bool AwaitCluster(JobContext& ctx) {
     // The submitter starts early, but must not take a Ray pod's room on a node or in a quota.
     if (may_start && HasSmallSubmitter(ctx.job, ctx.settings) && ctx.all_pods_are_scheduled())
       CreateSubmitter(ctx);
+    ctx.plan.status_can_wait = true;
     return Wait(ctx, DescribeWait(*ctx.cluster, ctx.pods, ctx.world.now, ctx.plan));
   }
   if (!may_start) return AwaitAdmission(ctx, *ctx.cluster);
@@ -332,6 +334,7 @@ Plan PlanNextStep(const World& world, const Settings& settings) {
   switch (ctx.status.state) {
     case JobState::kNew:
       if (const Object taken = TakenCluster(ctx)) ctx.next.cluster_name = taken.name();
+      if (const Object taken = TakenStandby(ctx)) ctx.next.cluster_name = taken.name();
       StopBeforeStart(ctx) || BeginAttempt(ctx);
       break;
     case JobState::kInitializing:
@@ -353,9 +356,13 @@ Plan PlanNextStep(const World& world, const Settings& settings) {
     case JobState::kRetrying: ReopenAttempt(ctx) || TearDown(ctx, JobState::kNew); break;
     case JobState::kSuspended: StopBeforeStart(ctx) || Resume(ctx); break;
     case JobState::kComplete:
-    case JobState::kFailed: PlanCleanUp(ctx); return std::move(ctx.plan);
+    case JobState::kFailed:
+      PlanCleanUp(ctx);
+      ReplenishStandby(ctx);
+      return std::move(ctx.plan);
     case JobState::kValidationFailed: return std::move(ctx.plan);
   }
+  ReplenishStandby(ctx);
   ReportTrouble(ctx, trouble);
   KeepClusterForFiles(ctx);
   NotifyIfStuck(ctx, trouble);

@@ -3,6 +3,7 @@
 #include "api/job/status.h"
 #include "plan/cluster/plan.h"
 #include "plan/job/plan.h"
+#include "plan/job/standby.h"
 #include "plan/job/warm_cluster.h"
 
 namespace heliostat {
@@ -25,9 +26,11 @@ Preconditions PreconditionsOfJob(const World& world, const Plan& plan) {
   Preconditions needed{
       .decision = Format("{}/{}", NameOf(next), JsonView(plan.status)["failed"].ScalarText())};
   if (cluster.empty()) {
-    // The cache may still show a kept cluster with its last owner.
+    // The cache may still show a kept or a standby cluster as it was before the job took it.
     if (const std::string hash = ClusterHashOf(job); !hash.empty() && !plan.status.is_null())
       needed.live_reads = {{Kind::kRayCluster, "", Format("{}={}", label::kClusterHash, hash)}};
+    if (const std::string shape = StandbyShapeOf(job); !shape.empty() && !plan.status.is_null())
+      needed.live_reads.insert({Kind::kRayCluster, "", Format("{}={}", label::kStandby, shape)});
   } else if (!job.Label(label::kClusterHash).empty() &&
              std::ranges::any_of(plan.actions, deletes_cluster)) {
     // Another job may have taken the cluster over.

@@ -44,13 +44,17 @@ std::string ClusterHashOf(const Object& job) {
   return inputs.empty() ? "" : HashSpec(Json(inputs));
 }
 
+bool IsUnownedAndFree(const Object& cluster, Time now) {
+  return !cluster.is_deleting() && cluster.controller().uid.empty() &&
+         ParseTime(cluster.Annotation(annotation::kDeleteAt)) > now + kReuseMargin;
+}
+
 bool IsKeptAndFree(const Object& cluster, const Object& owner, Time now) {
   // Pods have their attempt's number in a variable, and a new job starts at attempt 1.
   if (cluster.is_deleting() || cluster.Annotation(annotation::kAttempt) != "1" ||
       cluster["status"]["state"].Text() != "ready")
     return false;
-  if (cluster.controller().uid.empty())
-    return ParseTime(cluster.Annotation(annotation::kDeleteAt)) > now + kReuseMargin;
+  if (cluster.controller().uid.empty()) return IsUnownedAndFree(cluster, now);
   const JobStatus status = JobStatus::Read(owner["status"]);
   const bool is_leaving =
       owner.is_deleting() && owner.Annotation(annotation::kReplaced) != owner.uid();
@@ -69,21 +73,27 @@ Object TakenCluster(const JobContext& ctx) {
   return {};
 }
 
+bool TakeOver(JobContext& ctx, const Object& cluster, std::string reason) {
+  if (WasRefused(ctx)) return false;
+  Json patch;
+  SetController(patch, Kind::kRayJob, ctx.job);
+  StringMap labels = ctx.job.metadata()["labels"].TextFields();
+  Overlay(labels, OriginLabels(ctx.job));
+  At(patch, {"metadata", "labels"}) = ToJson(labels);
+  At(patch, {"metadata", "annotations", annotation::kDeleteAt}) = nullptr;
+  ChangeOwner(ctx, cluster, std::move(patch), std::move(reason));
+  // The job is not requeued if another job takes the cluster first.
+  ctx.plan.RequeueAt(ctx.world.now + 100ms);
+  return true;
+}
+
 bool TakeOverKeptCluster(JobContext& ctx) {
   // Suspending a job deletes its cluster, so a job that begins suspended must not take one over.
-  if (ctx.spec.suspend || WasRefused(ctx)) return false;
+  if (ctx.spec.suspend) return false;
   for (const Object& cluster : ClustersWithSameHash(ctx)) {
-    if (!IsKeptAndFree(cluster, ctx.world.find(Kind::kRayJob, cluster.controller().name),
-                       ctx.world.now))
-      continue;
-    Json patch;
-    SetController(patch, Kind::kRayJob, ctx.job);
-    At(patch, {"metadata", "labels"}) = ToJson(OriginLabels(ctx.job));
-    At(patch, {"metadata", "annotations", annotation::kDeleteAt}) = nullptr;
-    ChangeOwner(ctx, cluster, std::move(patch), "an earlier job has kept it");
-    // The job is not requeued if another job takes the cluster first.
-    ctx.plan.RequeueAt(ctx.world.now + 100ms);
-    return true;
+    const Object owner = ctx.world.find(Kind::kRayJob, cluster.controller().name);
+    if (IsKeptAndFree(cluster, owner, ctx.world.now))
+      return TakeOver(ctx, cluster, "an earlier job has kept it");
   }
   return false;
 }

@@ -14,11 +14,18 @@ inline constexpr Seconds kKeptFor = 30min;
 // Returns the hash of the annotation heliostat/cluster-inputs, or "" if the job has none.
 std::string ClusterHashOf(const Object& job);
 
+// Whether `cluster` has no owner, and enough of its time left for a job to take it over.
+bool IsUnownedAndFree(const Object& cluster, Time now);
+
 // Whether a job may take over `cluster`, whose controller is `owner`.
 bool IsKeptAndFree(const Object& cluster, const Object& owner, Time now);
 
 // Returns the kept cluster that the job has taken over for its first attempt, if it has.
 Object TakenCluster(const JobContext& ctx);
+
+// Makes the job the owner of `cluster`. Returns whether the plan does that, which it does not once
+// that has been refused.
+bool TakeOver(JobContext& ctx, const Object& cluster, std::string reason);
 
 // Makes the job the owner of a kept cluster, if one fits. Returns whether the plan does that.
 bool TakeOverKeptCluster(JobContext& ctx);

@@ -29,7 +29,7 @@ struct Queue {
 // Whether the job may start on the cluster that it selects only once that has admitted it.
 bool MustQueue(const Object& job, const Object& cluster);
 
-// Returns the jobs that select the cluster `world.self`.
+// Returns the jobs that select the cluster `world.self`, but for those that have finished with it.
 Objects JobsSelecting(const World& world);
 
 // Whether the job is running or waiting, or may still have a driver to stop.
