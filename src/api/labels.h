@@ -138,6 +138,8 @@ inline constexpr std::string_view kLastSynced = "heliostat/last-synced";
 inline constexpr std::string_view kRevisionHash = "heliostat/revision-hash";
 inline constexpr std::string_view kBatchScheduler = "heliostat/batch-scheduler";
 inline constexpr std::string_view kPodGroup = "heliostat/pod-group";
+// A pod has one annotation with this prefix for each file of fast start.
+inline constexpr std::string_view kFastStartFile = "heliostat/file.";
 inline constexpr std::string_view kBreakpointHook = "heliostat/breakpoint-hook";
 inline constexpr std::string_view kCertificateExpiry = "heliostat/certificate-expiry";
 inline constexpr std::string_view kStandbyShape = "heliostat/standby-shape";

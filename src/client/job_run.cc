@@ -137,7 +137,8 @@ Async<> CleanUpAfterJob(Target& target, Object job, bool was_interrupted) {
     }
     co_return {};
   }
-  if (!target.is_local()) co_return {};
+  // After a verdict, the service takes the cluster down while the caller goes on.
+  if (!target.is_local() || !was_interrupted) co_return {};
   co_return co_await target.AwaitNoPods(cluster);
 }
 

@@ -40,8 +40,8 @@ void RecordUnshippedCode(Json& job, const std::optional<Launch>& launch);
 // manifest to pass to `deployer.Create`.
 Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set, RunOptions options);
 
-// Waits for the local pods of a job that has ended to go, or reports that its cluster stays. If the
-// user interrupted the job, its cluster is deleted whatever the manifest says.
+// Reports it if the cluster of a job that has ended stays. If the user interrupted the job, this
+// deletes the cluster whatever the manifest says, and waits for its local pods to go.
 Async<> CleanUpAfterJob(Target& target, Object job, bool was_interrupted);
 
 // Returns the manifest that runs a job again, and sets `deployer` up to use the same code and the

@@ -5,21 +5,10 @@
 #include <algorithm>
 
 #include "backends/local/addresses.h"
+#include "plan/pods/fast_start.h"
 
 namespace heliostat {
 namespace {
-
-constexpr std::string_view kFastStart =
-#include "embedded/heliostat_fast_start.py.inc"
-    ;
-constexpr std::string_view kRelay =
-#include "embedded/heliostat_relay.py.inc"
-    ;
-constexpr std::string_view kSetupWorker =
-#include "embedded/heliostat_setup_worker.py.inc"
-    ;
-
-constexpr std::string_view kStartHook = "heliostat_fast_start.hook";
 
 std::string PathPrefix(const Path& python, const Path& folder) {
   return Format("{}:{}", folder.native(), python.parent_path().native());
@@ -45,38 +34,28 @@ void BypassProxies(StringMap& variables) {
   variables["no_proxy"] = variables["NO_PROXY"] = exempt;
 }
 
-// A RAY_START_HOOK that the user sets takes precedence, and an empty one disables fast start.
-void AddFastStart(const Path& folder, StringMap& variables) {
-  if (const auto own = variables.find("RAY_START_HOOK"); own != variables.end()) {
-    if (own->second.empty()) variables.erase(own);
-    return;
-  }
-  variables["RAY_START_HOOK"] = kStartHook;
-  std::string& path = variables["PYTHONPATH"];
-  path += (path.empty() ? "" : ":") + (folder / "hook").native();
+// An empty RAY_START_HOOK turns fast start off. Ray itself would fail on it.
+void ReadEmptyStartHook(StringMap& variables) {
+  const auto hook = variables.find("RAY_START_HOOK");
+  if (hook == variables.end() || !hook->second.empty()) return;
+  variables.erase(hook);
+  variables[std::string(kFastStartVariable)] = "false";
 }
 
 }  // namespace
 
-Result<> WriteRayScript(const Path& folder, const Strings& command) {
-  // The script restores PYTHONPATH, which a container's command may reset before `ray start`.
+Result<> WriteRayScript(const Path& folder, const Strings& start, const Strings& otherwise) {
   constexpr std::string_view kScript = R"(#!/bin/sh
-if [ "$RAY_START_HOOK" = {0} ]; then
-  case :$PYTHONPATH: in *:{1}:*) ;; *) export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{1} ;; esac
-fi
-exec {2} "$@"
+if [ "$1" = start ]; then exec {} "$@"; fi
+exec {} "$@"
 )";
-  return ReplaceFile(
-      folder / "ray",
-      Format(kScript, kStartHook, ShellQuote((folder / "hook").native()), ShellJoin(command)),
-      0700);
+  return ReplaceFile(folder / "ray", Format(kScript, ShellJoin(start), ShellJoin(otherwise)), 0700);
 }
 
 Result<> WriteShims(const Path& python, const Path& folder) {
-  TRY(MakeDirectories(folder / "hook"));
-  TRY(ReplaceFile(folder / "hook/heliostat_fast_start.py", kFastStart));
-  TRY(ReplaceFile(folder / "hook/heliostat_relay.py", kRelay));
-  TRY(ReplaceFile(folder / "hook/heliostat_setup_worker.py", kSetupWorker));
+  const Path programs = folder / kShimPrograms;
+  TRY(MakeDirectories(programs));
+  for (const SourceFile& file : FastStartFiles()) TRY(ReplaceFile(programs / file.name, file.text));
   const Path bin = python.parent_path();
   const std::string script = Format("#!/bin/sh\nexec {} \"$@\"\n", ShellQuote(python.native()));
   for (const char* name : {"python", "python3"}) {
@@ -84,7 +63,7 @@ Result<> WriteShims(const Path& python, const Path& folder) {
     if (!std::filesystem::equivalent(bin / name, python, error))
       TRY(ReplaceFile(folder / name, script, 0700));
   }
-  TRY(WriteRayScript(folder, Exists(bin / "ray") ? Strings{bin / "ray"}
+  TRY(WriteRayScript(folder, {python, programs / kFastStartMain}, Exists(bin / "ray") ? Strings{bin / "ray"}
                                                  : Strings{python, "-m", "ray.scripts.scripts"}));
   // /etc/profile resets PATH in a login shell, and bash reads BASH_ENV afterwards.
   const std::string folders = ShellQuote(PathPrefix(python, folder));
@@ -119,7 +98,7 @@ StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path&
   variables["RAY_USAGE_STATS_ENABLED"] = "0";
   variables["RAY_USAGE_STATS_REPORT_URL"] = "disabled";  // Ray reports an opt-out too.
   BypassProxies(variables);
-  AddFastStart(folder, variables);
+  ReadEmptyStartHook(variables);
   return variables;
 }
 

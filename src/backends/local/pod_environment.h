@@ -6,10 +6,13 @@
 
 namespace heliostat {
 
+// This subfolder of the shims holds the Python programs that they run.
+inline constexpr std::string_view kShimPrograms = "programs";
+
 // Writes scripts to `folder` that make `python` and `ray` use `python`, even in a login shell.
 Result<> WriteShims(const Path& python, const Path& folder);
-// Writes a `ray` script to `folder` that runs `command`.
-Result<> WriteRayScript(const Path& folder, const Strings& command);
+// Writes a `ray` script to `folder`, which gives `ray start` to one command and the rest to another.
+Result<> WriteRayScript(const Path& folder, const Strings& start, const Strings& otherwise);
 
 // Returns a container's environment. `own` comes from its spec, and `folder` holds its shims.
 StringMap BuildEnvironment(const Launch& launch, const Path& python, const Path& folder,

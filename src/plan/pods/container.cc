@@ -68,6 +68,14 @@ bool IsShellCommand(JsonView container) {
          (words.size() == 2 || words.back() == "--") && container["args"].Items().size() == 1;
 }
 
+bool PutBeforeRayStart(Json& container, std::string_view ray_start, std::string_view text) {
+  std::string script = JsonView(container)["args"][0].Text();
+  if (!IsShellCommand(container) || !script.ends_with(Format("; {}", ray_start))) return false;
+  script.insert(script.size() - ray_start.size(), text);
+  At(container, {"args"}) = ToJson(Strings{script});
+  return true;
+}
+
 Json CpuAndMemory(std::string_view cpu, std::string_view memory) {
   return JsonObject{{"cpu", cpu}, {"memory", memory}};
 }
@@ -95,6 +103,14 @@ void MountEmptyDir(Json& pod_spec, Json& container, std::string_view volume, std
   Append(container, "volumeMounts", JsonObject{{"name", volume}, {"mountPath", path}});
   if (JsonView(pod_spec)["volumes"].Find("name", volume).exists()) return;
   Append(pod_spec, "volumes", JsonObject{{"name", volume}, {"emptyDir", std::move(options)}});
+}
+
+void AddFileFromAnnotation(Json& pod, Json& volume, std::string_view file, std::string_view key,
+                           std::string_view text) {
+  At(pod, {"metadata", "annotations", key}) = text;
+  Json item = JsonObject{{"path", file}};
+  At(item, {"fieldRef", "fieldPath"}) = Format("metadata.annotations['{}']", key);
+  Append(At(volume, {"downwardAPI"}), "items", std::move(item));
 }
 
 void ShareRayLogs(Json& pod_spec, Json& sidecar) {

@@ -26,6 +26,9 @@ std::string EscapeExpansion(std::string_view text);
 void SetShellCommand(Json& container, std::string_view script, bool login_shell = false);
 // Whether a shell runs the container's one argument as a script.
 bool IsShellCommand(JsonView container);
+// Inserts `text` into the container's script, before the generated `ray_start` that ends it. Returns
+// false if the container runs a command of its own instead.
+bool PutBeforeRayStart(Json& container, std::string_view ray_start, std::string_view text);
 Json CpuAndMemory(std::string_view cpu, std::string_view memory);
 // Returns `resources` whose requests equal their limits.
 Json FixedResources(std::string_view cpu, std::string_view memory);
@@ -36,6 +39,10 @@ void CopyFields(Json& to, JsonView from, std::string_view fields);
 void MountReadOnly(Json& container, std::string_view volume, std::string_view path);
 void MountEmptyDir(Json& pod_spec, Json& container, std::string_view volume, std::string_view path,
                    JsonObject options = {});
+
+// Stores `text` in the annotation `key` of `pod`, and shows it as `file` in a downwardAPI `volume`.
+void AddFileFromAnnotation(Json& pod, Json& volume, std::string_view file, std::string_view key,
+                           std::string_view text);
 
 // Mounts the Ray container's /tmp/ray in `sidecar` too. It is an emptyDir unless the user mounts
 // it.

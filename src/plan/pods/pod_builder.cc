@@ -12,6 +12,7 @@
 #include "plan/pods/breakpoint_hook.h"
 #include "plan/pods/collector.h"
 #include "plan/pods/container.h"
+#include "plan/pods/fast_start.h"
 #include "plan/pods/ray_defaults.h"
 #include "plan/pods/resources.h"
 #include "plan/pods/serve.h"
@@ -171,6 +172,7 @@ Json BuildPod(const Cluster& cluster, const GroupSpec& group) {
   if (settings.inject_probes) AddProbes(cluster, group, params, ray);
   AddSharedMemory(params, spec, ray);
   AddBreakpointHook(cluster, ray_start, pod, ray);
+  AddFastStart(cluster, ray_start, pod, ray);
   FirstContainer(spec) = std::move(ray);
 
   AddFaultTolerance(cluster, group, spec);

@@ -69,6 +69,7 @@ def main() -> None:
         print("heliostat: `ray stop` does nothing under isolation none", file=sys.stderr)
         return
     if subcommand(words) == "start":
+        importlib.import_module("heliostat_fast_start").prepare()
         # The last value of a repeated flag wins, so these override the manifest's.
         words += [f"--node-ip-address={LOOPBACK}", f"--dashboard-agent-listen-port={agent}"]
         words += ANY_PORT

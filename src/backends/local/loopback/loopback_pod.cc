@@ -161,13 +161,13 @@ StringMap LoopbackPod::AddressesIn(const StringMap& own) const {
 
 Result<> LoopbackPod::Confine(const Path& python, const Path& shims, const std::string& token,
                               StringMap& environment) {
-  const Path script = shims / "hook/heliostat_loopback.py";
+  const Path script = shims / kShimPrograms / "heliostat_loopback.py";
   TRY(ReplaceFile(script, kRayShim));
   const int ports = loopback_.cluster_ports;
   Strings command = {python, script, loopback_.alias / "ray"};
   for (const int port : {loopback_.own_ports, ports + kGcs, ports + kDashboard, ports + kClient})
     command.push_back(std::to_string(port));
-  TRY(WriteRayScript(shims, command));
+  TRY(WriteRayScript(shims, command, command));
   Overlay(environment, {{"RAY_TMPDIR", loopback_.alias},
                         // Without this, Ray replaces 127.0.0.1 with the LAN address.
                         {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0"},
