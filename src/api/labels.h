@@ -35,7 +35,8 @@ inline constexpr std::string_view kKubeRayOperator = "kuberay-operator";
 
 // Marks a job that was run with --keep, and its cluster, with a hash of the cluster's inputs.
 inline constexpr std::string_view kClusterHash = "heliostat/shape";
-// Marks a cluster that was started ahead of its job, with a hash of all that its pods were made from.
+// Marks a cluster that was started ahead of its job, with a hash of all that its pods were made
+// from.
 inline constexpr std::string_view kStandby = "heliostat/standby";
 // Marks the pods that a RayService's serve Service selects while two clusters share its traffic.
 inline constexpr std::string_view kServes = "heliostat/serves";

@@ -7,12 +7,12 @@
 #include <span>
 #include <unordered_map>
 
+#include "base/deflate.h"
 #include "base/encoding.h"
 #include "base/time.h"
 #include "code/binary.h"
 #include "code/parallel.h"
 #include "code/progress_bar.h"
-#include "base/deflate.h"
 #include "code/zip.h"
 
 namespace heliostat {

@@ -6,9 +6,10 @@
 #include <sys/stat.h>
 
 #include <array>
-#include <climits>
 #include <memory>
 #include <utility>
+
+#include <climits>
 
 #include "base/cleanup.h"
 #include "base/deflate.h"

@@ -14,8 +14,8 @@ class Cache {
  public:
   using Enqueue = std::function<void(const Controller&, const Key&)>;
 
-  // With no `namespaces`, all are watched. `on_listed` gets each object that exists when its kind is
-  // first served, and `enqueue` each that a later change concerns.
+  // With no `namespaces`, all are watched. `on_listed` gets each object that exists when its kind
+  // is first served, and `enqueue` each that a later change concerns.
   Cache(EventLoop& loop, ObjectStore& store, Strings namespaces, const Settings& settings,
         Enqueue on_listed, Enqueue enqueue);
 

@@ -10,13 +10,14 @@ namespace heliostat {
 Engine::Engine(EventLoop& loop, Backend& backend, Options options)
     : loop_(loop),
       options_(std::move(options)),
-      cache_(loop, backend.store(), options_.namespaces, options_.settings,
-             [this](const Controller& controller, const Key& key) {
-               EnqueueUnchanged({controller.kind, key});
-             },
-             [this](const Controller& controller, const Key& key) {
-               Enqueue({controller.kind, key});
-             }),
+      cache_(
+          loop, backend.store(), options_.namespaces, options_.settings,
+          [this](const Controller& controller, const Key& key) {
+            EnqueueUnchanged({controller.kind, key});
+          },
+          [this](const Controller& controller, const Key& key) {
+            Enqueue({controller.kind, key});
+          }),
       poller_(loop, backend, poll_rate_, std::bind_front(&Engine::Enqueue, this)),
       notifier_(loop, options_.notify, std::bind_front(&Engine::Enqueue, this)),
       queue_changed_(loop) {
@@ -50,9 +51,10 @@ void Engine::Reconfigure(Settings settings) {
 }
 
 bool Engine::is_idle() const {
-  return cache_.synced() && queue_.empty() && low_priority_.empty() && running_count_ == 0 && notifier_.is_idle() &&
-         std::ranges::none_of(entries_,
-                              [](const auto& each) { return each.second.timer.has_value(); });
+  return cache_.synced() && queue_.empty() && low_priority_.empty() && running_count_ == 0 &&
+         notifier_.is_idle() && std::ranges::none_of(entries_, [](const auto& each) {
+           return each.second.timer.has_value();
+         });
 }
 
 void Engine::Enqueue(const ObjectId& id) {

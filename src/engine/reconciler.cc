@@ -205,7 +205,8 @@ Async<Object> Reconciler::WriteMetadataAndStatus(Object self, Plan& plan) {
     CO_TRY_ASSIGN(self,
                   co_await WriteThroughCache(self, store.Patch(kind_, key_, std::move(patch))));
   }
-  JsonObject changes = plan.status.is_null() ? JsonObject() : MergeDiff(self["status"], plan.status);
+  JsonObject changes =
+      plan.status.is_null() ? JsonObject() : MergeDiff(self["status"], plan.status);
   if (!changes.empty() && PutOffStatus(plan)) co_return self;
   status_waits_since_.reset();
   if (changes.empty()) co_return self;

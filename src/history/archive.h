@@ -35,8 +35,8 @@ class Archive {
   void Record(const JobSnapshot& snapshot);
 
   struct InUse {
-    std::set<std::string> job_uids;      // Has every job that exists.
-    std::set<AttemptId> running;         // Has every attempt with shipped code that has not ended.
+    std::set<std::string> job_uids;  // Has every job that exists.
+    std::set<AttemptId> running;     // Has every attempt with shipped code that has not ended.
     std::set<CodeStore::Id> shipments;
   };
   // Removes what exceeds the retention limits, except attempts that ended within `grace`.

@@ -97,12 +97,11 @@ Controller JobController() {
           .owns = {{Kind::kRayCluster, "", kByName, /*is_required=*/true},
                    Services(label::kNodeType),
                    BatchJobs()},
-          .watches = {RayPods(),
-                      LimitRanges(),
-                      {.kind = Kind::kRayCluster,
-                       .index_label = label::kClusterHash,
-                       .is_listed = true},
-                      {.kind = Kind::kRayCluster, .index_label = label::kStandby, .is_listed = true}},
+          .watches =
+              {RayPods(),
+               LimitRanges(),
+               {.kind = Kind::kRayCluster, .index_label = label::kClusterHash, .is_listed = true},
+               {.kind = Kind::kRayCluster, .index_label = label::kStandby, .is_listed = true}},
           .index_values =
               [](const Object& job) { return Strings{job["status"]["rayClusterName"].Text()}; },
           .shipments =

@@ -32,8 +32,8 @@ class CachedObject {
   struct State {
     int64_t version = 0;
     std::string uid;
-    Object object;        // Is empty while the object is compressed.
-    std::string bytes;    // The JSON text, once the object has been compressed.
+    Object object;         // Is empty while the object is compressed.
+    std::string bytes;     // The JSON text, once the object has been compressed.
     size_t text_size = 0;  // Is 0 if the text was too short to deflate.
   };
 

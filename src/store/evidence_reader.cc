@@ -103,7 +103,8 @@ Async<Json> EvidenceReader::LookUp(const Question& question) {
     case Topic::kEvents: co_return co_await SummarizeEvents(backend_, question.about);
     case Topic::kSubmitterPods:
       co_return co_await FindSubmitterPods(backend_.store(), question.about, question.part);
-    case Topic::kInputVersions: co_return co_await ReadInputVersions(backend_.store(), question.about);
+    case Topic::kInputVersions:
+      co_return co_await ReadInputVersions(backend_.store(), question.about);
     default: break;
   }
   CO_TRY_ASSIGN(const std::string tail,

@@ -63,8 +63,9 @@ Result<> WriteShims(const Path& python, const Path& folder) {
     if (!std::filesystem::equivalent(bin / name, python, error))
       TRY(ReplaceFile(folder / name, script, 0700));
   }
-  TRY(WriteRayScript(folder, {python, programs / kFastStartMain}, Exists(bin / "ray") ? Strings{bin / "ray"}
-                                                 : Strings{python, "-m", "ray.scripts.scripts"}));
+  TRY(WriteRayScript(
+      folder, {python, programs / kFastStartMain},
+      Exists(bin / "ray") ? Strings{bin / "ray"} : Strings{python, "-m", "ray.scripts.scripts"}));
   // /etc/profile resets PATH in a login shell, and bash reads BASH_ENV afterwards.
   const std::string folders = ShellQuote(PathPrefix(python, folder));
   return ReplaceFile(folder / "bash_env",

@@ -152,7 +152,8 @@ class JsonWriter {
       return c < 0x20 || c == '"' || c == '\\' || c == 0x7F;
     };
     while (true) {
-      const auto plain = static_cast<size_t>(std::ranges::find_if(text, needs_escape) - text.begin());
+      const auto plain =
+          static_cast<size_t>(std::ranges::find_if(text, needs_escape) - text.begin());
       text_ += text.substr(0, plain);
       if (plain == text.size()) return;
       if (const char c = text[plain]; c == '"' || c == '\\') {

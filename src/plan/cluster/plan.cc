@@ -56,7 +56,8 @@ class ClusterPlanner {
       plan_.Annotate(cluster_.object, annotation::kTokenAuth, "true");
       return std::move(plan_);
     }
-    if (DeleteIfAbandoned(world_, plan_) || ExpireSurplusStandby(world_, plan_)) return std::move(plan_);
+    if (DeleteIfAbandoned(world_, plan_) || ExpireSurplusStandby(world_, plan_))
+      return std::move(plan_);
     const bool suspends_or_resumes = PlanIdleness(cluster_, head_, world_, plan_);
     PlanQueue(world_, IsReady(head_) && !IsSuspending(cluster_), plan_);
     if (suspends_or_resumes) return std::move(plan_);

@@ -33,7 +33,8 @@ bool FollowsItsTag(JsonView container) {
          container["imagePullPolicy"].Text(pulls_by_default ? "Always" : "") == "Always";
 }
 
-// Returns why a cluster that is started ahead would differ from the job's own, or "" if it would not.
+// Returns why a cluster that is started ahead would differ from the job's own, or "" if it would
+// not.
 std::string ObstacleToStandby(const JobContext& ctx) {
   if (!ctx.spec.owns_cluster()) return "clusterSelector names the job's cluster";
   if (ctx.spec.mode == SubmissionMode::kSidecar) return "in SidecarMode, the head submits the job";
@@ -49,9 +50,10 @@ std::string ObstacleToStandby(const JobContext& ctx) {
     for (const char* list : {"initContainers", "containers"}) {
       for (const JsonView container : group.pod_spec()[list].Items()) {
         if (!FollowsItsTag(container)) continue;
-        return Format("image {} is pulled for each pod, and may have changed; name its digest, or "
-                      "set imagePullPolicy to IfNotPresent",
-                      container["image"].Text());
+        return Format(
+            "image {} is pulled for each pod, and may have changed; name its digest, or "
+            "set imagePullPolicy to IfNotPresent",
+            container["image"].Text());
       }
     }
   }
@@ -90,18 +92,21 @@ std::optional<Json> InputVersions(JobContext& ctx) {
 // Returns the clusters of a shape that a job may take, the oldest first.
 Objects FreeStandby(const World& world, const std::string& shape) {
   Objects clusters = world.list(Kind::kRayCluster, label::kStandby, shape);
-  std::erase_if(clusters, [&](const Object& cluster) { return !IsUnownedAndFree(cluster, world.now); });
+  std::erase_if(clusters,
+                [&](const Object& cluster) { return !IsUnownedAndFree(cluster, world.now); });
   std::ranges::sort(clusters, {}, [](const Object& cluster) {
     return std::pair(cluster.created(), cluster.name());
   });
   return clusters;
 }
 
-// The state of a cluster stays `ready` when it loses a pod, and its job would not wait for that pod.
+// The state of a cluster stays `ready` when it loses a pod, and its job would not wait for that
+// pod.
 bool HasLostPods(const Object& cluster) {
   const JsonView status = cluster["status"];
-  const bool is_whole = ConditionHolds(status, condition::kHeadReady) &&
-                        status["readyWorkerReplicas"].Int() >= status["desiredWorkerReplicas"].Int();
+  const bool is_whole =
+      ConditionHolds(status, condition::kHeadReady) &&
+      status["readyWorkerReplicas"].Int() >= status["desiredWorkerReplicas"].Int();
   return (status["state"].exists() && !is_whole) ||
          !cluster.Annotation(annotation::kStartupDeaths).empty();
 }
@@ -159,8 +164,9 @@ void ReplenishStandby(JobContext& ctx) {
   const bool has_driver = !ctx.status.driver_status.empty() && ctx.status.driver_start_time;
   if (shape.empty() || (!has_driver && !IsFinal(ctx.status.state))) return;
   const std::optional<ActionFailure>& failure = ctx.world.failure;
-  const bool was_refused = failure && failure->subject == kStandbySubject &&
-                           (failure->error.code == Code::kDenied || failure->error.code == Code::kInvalid);
+  const bool was_refused =
+      failure && failure->subject == kStandbySubject &&
+      (failure->error.code == Code::kDenied || failure->error.code == Code::kInvalid);
   const int64_t wanted = has_driver && !was_refused ? WantedStandbyCount(ctx.job) : 0;
   int64_t lacking = wanted - std::ssize(FreeStandby(ctx.world, shape));
   const Duration timeout = ParseDuration(ctx.job.Annotation(annotation::kStandbyTimeout))

@@ -26,8 +26,8 @@ std::string EscapeExpansion(std::string_view text);
 void SetShellCommand(Json& container, std::string_view script, bool login_shell = false);
 // Whether a shell runs the container's one argument as a script.
 bool IsShellCommand(JsonView container);
-// Inserts `text` into the container's script, before the generated `ray_start` that ends it. Returns
-// false if the container runs a command of its own instead.
+// Inserts `text` into the container's script, before the generated `ray_start` that ends it.
+// Returns false if the container runs a command of its own instead.
 bool PutBeforeRayStart(Json& container, std::string_view ray_start, std::string_view text);
 Json CpuAndMemory(std::string_view cpu, std::string_view memory);
 // Returns `resources` whose requests equal their limits.

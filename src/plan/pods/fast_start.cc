@@ -12,19 +12,24 @@ namespace heliostat {
 namespace {
 
 constexpr std::array<SourceFile, 5> kFastStartFiles = {{
-    {kFastStartMain,
+    {
+        kFastStartMain,
 #include "embedded/heliostat_fast_start.py.inc"
     },
-    {"heliostat_fork.py",
+    {
+        "heliostat_fork.py",
 #include "embedded/heliostat_fork.py.inc"
     },
-    {"heliostat_helpers.py",
+    {
+        "heliostat_helpers.py",
 #include "embedded/heliostat_helpers.py.inc"
     },
-    {"heliostat_relay.py",
+    {
+        "heliostat_relay.py",
 #include "embedded/heliostat_relay.py.inc"
     },
-    {"heliostat_setup_worker.py",
+    {
+        "heliostat_setup_worker.py",
 #include "embedded/heliostat_setup_worker.py.inc"
     },
 }};
@@ -65,12 +70,14 @@ void AddFastStart(const Cluster& cluster, std::string_view ray_start, Json& pod,
     if (is_off) AddVariable(container, Variable(kFastStartVariable, "false"));
     return;
   }
-  if (is_off || !PutBeforeRayStart(container, ray_start, Format("PATH={}:$PATH ", kFastStartFolder)))
+  if (is_off ||
+      !PutBeforeRayStart(container, ray_start, Format("PATH={}:$PATH ", kFastStartFolder)))
     return;
   Json volume = JsonObject{{"name", kFastStartVolume}};
   At(volume, {"downwardAPI", "defaultMode"}) = 0555;
   for (const auto& [name, text] : FastStartVolumeFiles())
-    AddFileFromAnnotation(pod, volume, name, Format("{}{}", annotation::kFastStartFile, name), text);
+    AddFileFromAnnotation(pod, volume, name, Format("{}{}", annotation::kFastStartFile, name),
+                          text);
   Append(At(pod, {"spec"}), "volumes", std::move(volume));
   MountReadOnly(container, kFastStartVolume, kFastStartFolder);
 }

@@ -14,8 +14,9 @@ std::string VolcanoGroupName(const Cluster& cluster) {
   const Object& object = cluster.object;
   if (std::string recorded = object.Annotation(annotation::kPodGroup); !recorded.empty())
     return recorded;
-  const bool is_of_one_job =
-      object.Label(label::kOriginKind) == "RayJob" && object.Label(label::kClusterHash).empty() && object.Label(label::kStandby).empty();
+  const bool is_of_one_job = object.Label(label::kOriginKind) == "RayJob" &&
+                             object.Label(label::kClusterHash).empty() &&
+                             object.Label(label::kStandby).empty();
   return Format("ray-{}-pg", is_of_one_job ? object.Label(label::kOriginName) : cluster.name);
 }
 

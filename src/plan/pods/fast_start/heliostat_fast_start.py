@@ -9,10 +9,13 @@ notice. This file and its fallback also run on a Python that is too old for the 
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import importlib
 import os
 import sys
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 TESTED_RAY = {(2, 9), (2, 24), (2, 44), (2, 54), (2, 61)}
@@ -22,6 +25,17 @@ OTHER_SUBCOMMANDS = (
     "ray.serve.scripts",
     "ray.util.state.state_cli",
 )
+
+
+@contextlib.contextmanager
+def no_collection() -> Iterator[None]:
+    """Keeps the garbage collector from what is imported meanwhile, here and in every fork."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def avoid_exporter_race() -> None:
@@ -52,7 +66,8 @@ def find_obstacle(version: tuple[int, ...]) -> str | None:
 def prepare() -> None:
     """Makes the `ray start` that this process runs next a fast one."""
     is_off = os.environ.pop("HELIOSTAT_FAST_START", "") == "false"
-    ray = importlib.import_module("ray")
+    with no_collection():
+        ray = importlib.import_module("ray")
     version = tuple(int(part) for part in ray.__version__.split(".")[:2])
     if version < (2, 55):
         avoid_exporter_race()
@@ -65,7 +80,8 @@ def prepare() -> None:
     os.environ["RAY_START_HOOK"] = "heliostat_helpers.hook"
     modules: dict[str, Any] = sys.modules
     modules.update(dict.fromkeys(OTHER_SUBCOMMANDS))
-    importlib.import_module("ray.scripts.scripts")
+    with no_collection():
+        importlib.import_module("ray.scripts.scripts")
     for name in OTHER_SUBCOMMANDS:
         del modules[name]
 

@@ -22,6 +22,7 @@ import tempfile
 import threading
 from typing import Any
 
+from heliostat_fast_start import no_collection
 from heliostat_fork import Request, fork_into, receive_request, run_python
 from heliostat_relay import send_request
 
@@ -34,14 +35,16 @@ def import_dashboard_modules() -> None:
     utils = importlib.import_module("ray.dashboard.utils")
     logging.disable(logging.INFO)
     # If a module cannot be imported, the dashboard and the agent report that in their own logs.
-    with contextlib.suppress(Exception):
+    with no_collection(), contextlib.suppress(Exception):
         utils.get_all_modules(utils.DashboardAgentModule)
     logging.disable(logging.NOTSET)
 
 
 def fork_dashboard_modules() -> None:
     """Makes the dashboard fork the processes of its modules, if this Ray has such processes."""
-    handle = getattr(sys.modules.get("ray.dashboard.subprocesses.handle"), "SubprocessModuleHandle", None)
+    handle = getattr(
+        sys.modules.get("ray.dashboard.subprocesses.handle"), "SubprocessModuleHandle", None
+    )
     if handle is None or not hasattr(handle, "mp_context"):
         return
 
@@ -107,7 +110,10 @@ def run_raylet(request: Request) -> None:
 def retry_sooner(config: dict[str, object]) -> None:
     """A raylet usually finds its own object store not yet listening, and then sleeps for a second.
     These settings for the whole cluster have it try more often, for as long as before."""
-    ours = {"raylet_client_connect_timeout_milliseconds": 20, "raylet_client_num_connect_attempts": 500}
+    ours = {
+        "raylet_client_connect_timeout_milliseconds": 20,
+        "raylet_client_num_connect_attempts": 500,
+    }
     if not any(name in config or f"RAY_{name}" in os.environ for name in ours):
         config.update(ours)
 
