@@ -193,20 +193,23 @@ def hung_dashboards(operators: list[Operator]) -> list[Figures]:
 def steady(operators: list[Operator]) -> list[Figures]:
     """The operator keeps history, so a peer must be another build of Heliostat."""
     api = ApiServer()
-    with tempfile.TemporaryDirectory() as folder, stand_ins():
-        with operators[0].running(f"--history-dir={folder}") as pid:
-            api.create_all(JOBS, (job(f"job-{number}", 86400) for number in range(1000)))
-            list(progress(api, 1000, "jobStatus", "RUNNING"))
-            time.sleep(60)  # Until the polls have slowed to their lasting rate.
-            before = cpu_seconds(pid)
-            time.sleep(120)
-            return [
-                {
-                    "The operator's CPU seconds in 2 minutes": cpu_seconds(pid) - before,
-                    "Its peak memory in MB": peak_megabytes(pid),
-                    "Jobs with samples": len(list(Path(folder).glob("logs/*/*/*.usage"))),
-                }
-            ]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        stand_ins(),
+        operators[0].running(f"--history-dir={folder}") as pid,
+    ):
+        api.create_all(JOBS, (job(f"job-{number}", 86400) for number in range(1000)))
+        list(progress(api, 1000, "jobStatus", "RUNNING"))
+        time.sleep(60)  # Until the polls have slowed to their lasting rate.
+        before = cpu_seconds(pid)
+        time.sleep(120)
+        return [
+            {
+                "The operator's CPU seconds in 2 minutes": cpu_seconds(pid) - before,
+                "Its peak memory in MB": peak_megabytes(pid),
+                "Jobs with samples": len(list(Path(folder).glob("logs/*/*/*.usage"))),
+            }
+        ]
 
 
 def huge_cluster(operators: list[Operator]) -> list[Figures]:

@@ -1,9 +1,9 @@
 """Kubelets, Ray dashboards and a name server, for a cluster on which no pod runs.
 
 Every pod is Ready at once, at the node's address. A driver is `sleep SECONDS`. After SIGUSR1, the
-dashboards of jobs whose names begin with "hung" never answer. After SIGUSR2, all drivers have ended.
-A driver that sleeps for over an hour has connected to Ray, so its dashboard also reports nodes,
-tasks and a log.
+dashboards of jobs whose names begin with "hung" never answer. After SIGUSR2, all drivers have
+ended. A driver that sleeps for over an hour has connected to Ray, so its dashboard also reports
+nodes, tasks and a log.
 """
 
 import asyncio

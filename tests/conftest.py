@@ -15,6 +15,7 @@ SLOW_TEST_SECONDS = 3600
 def pytest_addoption(parser):
     parser.addoption("--jitter", action="store_true", help="pause processes at random")
     parser.addoption("--real-ray", action="store_true", help="use real Ray, not the stand-in")
+    parser.addoption("--plain-start", action="store_true", help="turn fast start off")
 
 
 def pytest_collection_modifyitems(items):

@@ -17,10 +17,12 @@ struct PollRate {
   // How long a status that only reports progress may wait for a later one to replace it.
   Duration ProgressDelay() const { return std::clamp<Duration>(4 * backlog, 1s, 30s); }
 
-  // A young driver is polled often, unless there are many drivers.
+  // A young driver is polled often, unless there are many drivers. All of them together are
+  // polled at most 1,000 times a second.
   Duration PollInterval(Duration age) const {
+    const Duration longest = std::max<Duration>(1s, drivers_polled * 1ms);
     return AtLeast(
-        std::clamp<Duration>(std::max<Duration>(age / 50, drivers_polled * 20ms), 100ms, 1s));
+        std::clamp<Duration>(std::max<Duration>(age / 50, drivers_polled * 20ms), 100ms, longest));
   }
 
   // These keep the cost of all jobs together small, by looking at each less often if there are

@@ -37,8 +37,8 @@ def scratch_caches(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def operator(scratch_caches, tmp_path_factory):
-    made = Operator(tmp_path_factory.mktemp("operator"))
+def operator(request, scratch_caches, tmp_path_factory):
+    made = Operator(tmp_path_factory.mktemp("operator"), request.config.option.plain_start)
     with shown_on_failure("The operator's log", lambda: made.log(lines=150)):
         made.install()
         yield made

@@ -78,6 +78,8 @@ def new_user(stand_in_python, tmp_path_factory):
         cli = LocalCli(
             folder, isolation, user, Path(sys.executable) if is_real else stand_in_python
         )
+        if request.config.option.plain_start:
+            cli.env["RAY_START_HOOK"] = ""
         with (
             shown_on_failure("The logs of the service and its pods", cli.logs),
             leaving_no_process(),

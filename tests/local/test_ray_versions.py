@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from support.cli import CHECKOUT, PATIENCE, eventually, finish, without_banner
+from support.fast_start import REPORT, check_only_the_start_differs, plainly, report_in
 from support.inside import DEADLOCK, SEGFAULT, check_deadlock, check_segfault, why
 from support.manifests import cluster, cluster_spec, job, workers
 from support.outputs import FAR, check_etl
@@ -42,6 +43,13 @@ def test_a_drivers_output_is_exact(on_ray, size):
 
 def test_tasks_run_shipped_code_and_their_files_are_kept(on_ray):
     check_etl(on_ray, job("etl", "python etl.py", cluster_spec(workers(1, resources=FAR))))
+
+
+def test_fast_start_changes_nothing_for_a_job(on_ray):
+    manifest = job("report", REPORT)
+    outputs = [on_ray.run(each).stdout for each in (manifest, plainly(manifest))]
+
+    check_only_the_start_differs(*map(report_in, outputs))
 
 
 def test_each_start_of_ray_has_a_session_of_its_own(on_ray):

@@ -3,6 +3,12 @@
 #include <deque>
 
 namespace heliostat::sim {
+namespace {
+
+// The operator asks the real API server to end each watch after this time.
+constexpr Duration kWatchTime = 60s;
+
+}  // namespace
 
 Async<Object> FaultyStore::Get(Kind kind, Key key) {
   co_await wire_.Travel();
@@ -29,6 +35,10 @@ Async<> FaultyStore::Watch(Scope scope, std::string since, std::function<void(Ch
   Result<> end;
   const auto send = [&]() -> Task<> {
     end = co_await stage_.store.Watch(scope, since, [&](Change change) {
+      Traffic& traffic = wire_.traffic();
+      if (stage_.now() < traffic.losing_until[scope.kind])
+        traffic.lost_versions.insert(change.object.version());
+      if (traffic.lost_versions.contains(change.object.version())) return;
       under_way.emplace_back(stage_.now() + stage_.dice.UpTo(stage_.weather.watch_lag),
                              std::move(change));
       sent.Notify();
@@ -37,9 +47,10 @@ Async<> FaultyStore::Watch(Scope scope, std::string since, std::function<void(Ch
   };
   TaskGroup server;
   server.Spawn(send());
-  while (end) {
+  const Time last = stage_.now() + kWatchTime;
+  while (end && (stage_.now() < last || !under_way.empty())) {
     if (under_way.empty()) {
-      co_await sent.Wait();
+      co_await sent.Wait(last - stage_.now());
       continue;
     }
     const Time due = std::max(under_way.front().first, wire_.traffic().stalled_until[scope.kind]);

@@ -92,6 +92,7 @@ void Referee::JudgeDeletion(Kind kind, const Object& target) {
   const bool is_of_sweep = kind == Kind::kRayCluster && !target.Label(label::kSweep).empty();
   if (is_of_sweep && !target.Annotation(annotation::kIdleSuspended).empty()) return;
   const std::string owner = target.controller().kind;
+  if (owner.empty() && !target.Label(label::kStandby).empty()) return;
   const bool is_ours = kind == Kind::kRayJob
                            ? target["spec"]["deletionStrategy"].exists() &&
                                  target["status"]["jobStatus"].Text() == driver::kSucceeded

@@ -21,6 +21,8 @@ constexpr std::string_view kOwnSubmitter =
     "submitterPodTemplate: {spec: {containers: [{name: mine, image: i, command: [mine]}]}}";
 constexpr std::string_view kRetry = "backoffLimit: 1";
 constexpr std::string_view kSameCluster = "heliostat/retry-on-same-cluster: 'true'";
+constexpr std::string_view kStandby =
+    "heliostat/standby-clusters: '1', heliostat/standby-timeout: 2m";
 constexpr std::string_view kShutdown = "shutdownAfterJobFinishes: true";
 constexpr std::string_view kByOutcome =
     "deletionStrategy: {onSuccess: {policy: DeleteSelf}, onFailure: {policy: DeleteCluster}}";
@@ -44,8 +46,8 @@ Json ClusterSpecOf(const ClusterSize& size) {
   return Fields(Format(
       "rayVersion: 2.54.0, enableInTreeAutoscaling: {0}, headGroupSpec: {{{1}}}, workerGroupSpecs: "
       "[{{groupName: g, replicas: {2}, minReplicas: 0, maxReplicas: 9, numOfHosts: {3}, {1}}}]",
-      size.autoscaling, "template: {spec: {containers: [{name: ray, image: i}]}}", size.replicas,
-      size.hosts));
+      size.autoscaling, "template: {spec: {containers: [{name: ray, image: 'i:1'}]}}",
+      size.replicas, size.hosts));
 }
 
 Json SharedCluster(const ClusterSize& size = {}) {
@@ -192,6 +194,10 @@ std::vector<Scenario> CleanScenarios() {
        .job = Annotated(Job({kK8sJob, kRetry, kShutdown}), kSameCluster),
        .driver = {.failures = 1},
        .ending = second_success},
+      {.name = "standby",
+       .job = Annotated(Job({kHttp, kShutdown}), kStandby),
+       .steps = {{kDriverRuns, kReuseJobName, 20s}},
+       .ending = second_success},
       {.name = "queue",
        .cluster = ClusterWithQueue(1),
        .queued_job = Job({kHttp, kShared}),
@@ -310,6 +316,10 @@ Scenario RandomScenario(uint64_t seed) {
         dice.Pick({Curse::kQuota, Curse::kNoNodes, Curse::kPodsNeverGo, Curse::kRayUnreachable});
     const auto place = scenario.steps.begin() + dice.Below(std::ssize(scenario.steps));
     scenario.steps.insert(place, {kNone, kCurse, dice.UpTo(100ms)});
+  }
+  if (dice.Percent(5)) {
+    const auto place = scenario.steps.begin() + dice.Below(std::ssize(scenario.steps));
+    scenario.steps.insert(place, {kNone, kLoseChanges, dice.UpTo(200ms)});
   }
   return scenario;
 }

@@ -43,6 +43,7 @@ enum class Mishap : uint8_t {
   kCrash,
   kSecondLeader,
   kStallWatch,
+  kLoseChanges,
   // The cluster's.
   kEvictHead,
   kEvictWorker,
@@ -100,7 +101,7 @@ struct Step {
   Cue cue = Cue::kNone;
   Mishap mishap = Mishap::kCrash;
   Duration delay = 1ms;
-  std::optional<Kind> watch;  // The one to stall. Otherwise the dice choose.
+  std::optional<Kind> watch;  // The one to harm. Otherwise the dice choose.
 };
 
 struct DriverScript {
@@ -113,6 +114,9 @@ inline constexpr int64_t kSurge = 50;
 
 // The idle timeout of each simulated cluster with a queue.
 inline constexpr Seconds kIdleTimeout = 3s;
+
+// How long each simulated standby cluster waits for a job.
+inline constexpr Seconds kStandbyTimeout = 2min;
 
 struct Scenario {
   std::string name;

@@ -24,10 +24,13 @@ constexpr Duration kAftermath = 3s;
 // Longer than the operator ever waits without a word, which is for a submission that hangs.
 constexpr Duration kQuiet = 90s;
 constexpr Duration kLongestRun = 5min;
+// By then, each informer has listed its objects again.
+constexpr Duration kUntilRelist = 6min;
 
 constexpr std::array kMishapNames = {"crash",
                                      "second leader",
                                      "stall a watch",
+                                     "a watch loses changes",
                                      "evict the head",
                                      "evict a worker",
                                      "restart Ray",
@@ -63,6 +66,10 @@ constexpr std::array kMishapNames = {"crash",
                                      "undo the edit",
                                      "delete the service"};
 static_assert(kMishapNames.size() == std::to_underlying(Mishap::kDeleteService) + 1);
+
+bool WantsStandby(JsonView job) {
+  return job["metadata"]["annotations"][annotation::kStandbyClusters].exists();
+}
 
 class Simulation {
  public:
@@ -105,6 +112,8 @@ class Simulation {
     co_await stage_.loop.Sleep(kAftermath);
     stage_.Trace("the weather clears");
     stage_.weather = {};
+    if (!operators_.traffic().lost_versions.empty()) co_await stage_.loop.Sleep(kUntilRelist);
+    if (WantsStandby(stage_.scenario.job)) co_await stage_.loop.Sleep(kStandbyTimeout);
     co_await AwaitRest();
     JudgeRest(stage_, referee_);
     service_referee_.JudgeRest();
@@ -154,7 +163,8 @@ class Simulation {
         service_referee_.NoteTwoLeaders();
         operators_.Overlap();
         break;
-      case Mishap::kStallWatch: StallWatch(step.watch); break;
+      case Mishap::kStallWatch: HarmWatch(step.watch, operators_.traffic().stalled_until); break;
+      case Mishap::kLoseChanges: HarmWatch(step.watch, operators_.traffic().losing_until); break;
       case Mishap::kEvictHead: HarmHead(/*evict=*/true); break;
       case Mishap::kRestartRay: HarmHead(/*evict=*/false); break;
       case Mishap::kEvictWorker:
@@ -221,11 +231,11 @@ class Simulation {
     }
   }
 
-  void StallWatch(std::optional<Kind> chosen) {
+  void HarmWatch(std::optional<Kind> chosen, std::map<Kind, Time>& until) {
     const Kind kind = chosen.value_or(
         stage_.dice.Pick({Kind::kRayJob, Kind::kRayCluster, Kind::kPod, Kind::kPod, Kind::kJob}));
-    stage_.Trace("the watch of {} stalls", InfoOf(kind).plural);
-    operators_.traffic().stalled_until[kind] = stage_.now() + stage_.dice.UpTo(3s);
+    stage_.Trace("it is the watch of {}", InfoOf(kind).plural);
+    until[kind] = stage_.now() + stage_.dice.UpTo(3s);
   }
 
   void HarmHead(bool evict) {

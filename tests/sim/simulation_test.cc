@@ -176,5 +176,18 @@ TEST_F(Simulator, TheAnswerOfASecondHeadIsNotTakenForThatOfTheFirst) {
   EXPECT_TRUE(Holds(400));
 }
 
+TEST_F(Simulator, AJobIsNotForgottenIfAWatchLosesChanges) {
+  for (const Kind kind : {Kind::kRayJob, Kind::kRayCluster, Kind::kPod}) {
+    Take("http", {{kNone, kLoseChanges, 10ms, kind}});
+    scenario_.ending = "Complete SUCCEEDED, 1 driver";
+    EXPECT_TRUE(Holds(5)) << NameOf(kind);
+  }
+}
+
+TEST_F(Simulator, TheSecondJobRunsOnTheStandbyCluster) {
+  Take("standby");
+  EXPECT_THAT(Trace(), testing::ContainsRegex("patch RayCluster standby-"));
+}
+
 }  // namespace
 }  // namespace heliostat::sim

@@ -135,6 +135,12 @@ BUGS = {
         "simulate queues 1-500",
         "idle-only: the cluster was suspended while driver ",
     ),
+    "a cache that trusts its watch for ever": Bug(
+        "src/store/informer.cc",
+        {"loop_.Uptime() - listed_at_ >= interval": "interval < 0s"},
+        "simulate seeds 1-2000",
+        "progress: ",
+    ),
     # These races are so rare that simulation_test.cc has to set them up.
     "a slot freed for a job that the cache lacks": Bug(
         "src/plan/queue/queue.cc",

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 
 #include "sim/stage.h"
@@ -15,6 +16,9 @@ struct Traffic {
   Strings warnings;  // The messages of the operator's Warning events.
   Time last_write;   // Those that a quota refuses do not count.
   std::map<Kind, Time> stalled_until;
+  // The API server's cache misses the changes of a kind until then, so no watch ever reports them.
+  std::map<Kind, Time> losing_until;
+  std::set<std::string> lost_versions;
 };
 
 // Lies between one process of the operator and all that it talks to.

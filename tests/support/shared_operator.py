@@ -16,8 +16,9 @@ VOLUME = Path("/var/lib/heliostat")
 class Operator(Kubectl):
     """Manages the shared operator. Calling this object runs kubectl in its namespace."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, plain_start):
         super().__init__("heliostat")
+        self._plain_start = plain_start
         context = self("config", "current-context").strip()
         self._cli = Cli(folder, flags=["--context", context, "-n", "default"])
 
@@ -26,6 +27,8 @@ class Operator(Kubectl):
         settings = ["--set", f"replicas={REPLICAS}", "--set", "config.retention.age=1d"]
         settings += ["--set", "config.retention.outputSize=200Mi"]
         settings += [f"--set={value}" for value in values]
+        if self._plain_start:
+            settings += ["--set-string=config.defaultPodAnnotations.heliostat/fast-start=false"]
         if ON_TEST_NODE:  # Both replicas share this folder, and tests can look into it.
             VOLUME.mkdir(exist_ok=True)
             os.chown(VOLUME, 65532, 65532)

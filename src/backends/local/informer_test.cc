@@ -26,6 +26,7 @@ class DistantStore : public LocalStore {
   Async<> Watch(Scope scope, std::string since, std::function<void(Change)> on_change) override {
     deliver_ = on_change;
     const auto hold = [this](Change change) {
+      if (change.object.version() == lost_version) return;
       held_.push_back(std::move(change));
       if (!lagging) CatchUp();
     };
@@ -42,6 +43,7 @@ class DistantStore : public LocalStore {
   Duration list_delay{};
   bool down = false;
   bool lagging = false;
+  std::string lost_version;
   int lists = 0;
 
  private:
@@ -196,7 +198,7 @@ TEST_F(InformerTest, WhatWasWronglySaidToBeGoneComesBack) {
   EXPECT_EQ(Told(), "a@1 ok");
   informer_.ObserveDeletion(a);
   EXPECT_EQ(Told(), "-a");
-  EXPECT_EQ(Told(10min), "a@1 ok");
+  EXPECT_EQ(Told(2min), "a@1 ok");
 }
 
 TEST_F(InformerTest, ALateDeletionSparesTheSuccessor) {
@@ -211,16 +213,39 @@ TEST_F(InformerTest, ASlowListUndoesNothingThatWasWrittenMeanwhile) {
   store_.list_delay = 5s;
   const Object changed = Create("changed");
   const Object deleted = Create("deleted");
-  EXPECT_EQ(Told(), "");
+  EXPECT_EQ(Told(), "changed@1 deleted@2");
   informer_.Observe(Touch(changed));
   informer_.ObserveDeletion(Delete(deleted));
   informer_.Observe(Create("new"));
   const Object brief = Create("brief");
   informer_.Observe(brief);
   informer_.ObserveDeletion(Delete(brief));
-  EXPECT_EQ(Told(), "changed@3 new@5 brief@6 -brief");
+  EXPECT_EQ(Told(), "changed@3 -deleted new@5 brief@6 -brief");
   EXPECT_EQ(Told(1min), "ok");
   EXPECT_EQ(informer_.objects().size(), 2U);
+}
+
+TEST_F(InformerTest, FindsAChangeThatTheWatchHasLost) {
+  const Object a = Create("a");
+  EXPECT_EQ(Told(), "a@1 ok");
+  store_.lost_version = "2";
+  Touch(a);
+  EXPECT_EQ(Told(4min), "");
+  EXPECT_EQ(Told(2min), "a@2 ok");
+}
+
+TEST_F(InformerTest, CompressesWhatIsNotReadAndGivesItBackWhole) {
+  Objects made;
+  for (int number = 0; number < 200; ++number) made.push_back(Create(Format("s{}", number)));
+  Told(5s);
+  const auto is_compressed = [](const auto& entry) { return entry.second.is_compressed(); };
+  EXPECT_GE(std::ranges::count_if(informer_.objects(), is_compressed), 200 - 64);
+
+  for (const Object& object : made)
+    EXPECT_EQ(informer_.Find(object.key()).metadata().json(), object.metadata().json());
+  EXPECT_EQ(std::ranges::count_if(informer_.objects(), is_compressed), 0);
+  Told(5s);
+  EXPECT_EQ(std::ranges::count_if(informer_.objects(), is_compressed), 200 - 64);
 }
 
 }  // namespace

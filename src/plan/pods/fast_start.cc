@@ -64,7 +64,11 @@ const StringMap& FastStartVolumeFiles() {
 std::span<const SourceFile> FastStartFiles() { return kFastStartFiles; }
 
 void AddFastStart(const Cluster& cluster, std::string_view ray_start, Json& pod, Json& container) {
-  const bool is_off = cluster.object.Annotation(annotation::kFastStart) == "false";
+  // The pod's own annotation may come from its template, or from the operator's defaults.
+  const std::string of_pod =
+      JsonView(pod)["metadata"]["annotations"][annotation::kFastStart].Text();
+  const bool is_off =
+      cluster.object.metadata()["annotations"][annotation::kFastStart].Text(of_pod) == "false";
   // Without images, the backend provides the `ray` command.
   if (!cluster.settings.can.images) {
     if (is_off) AddVariable(container, Variable(kFastStartVariable, "false"));

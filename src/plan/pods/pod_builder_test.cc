@@ -8,6 +8,8 @@
 namespace heliostat {
 namespace {
 
+constexpr std::string_view kPlainStart = "annotations: {heliostat/fast-start: 'false'}";
+
 Object HeadPod(const Sketch& sketch = {}, const Settings& settings = {}) {
   return Object(BuildHeadPod(Cluster(SampleCluster(sketch), settings)));
 }
@@ -46,14 +48,16 @@ std::string Flags(const Sketch& sketch, const Settings& settings = {}) {
 
 TEST(RayStart, IsKubeRaysCommandToTheByte) {
   EXPECT_TRUE(Has(Ray(HeadPod()), "command: [/bin/bash, -c, --]"));
-  EXPECT_EQ(Ray(HeadPod())["args"][0].Text(),
+  EXPECT_EQ(Ray(HeadPod({.metadata = kPlainStart}))["args"][0].Text(),
             "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; ray start --head  --block  "
             "--dashboard-agent-listen-port=52365  --dashboard-host=0.0.0.0  "
             "--metrics-export-port=8080 ");
-  EXPECT_EQ(Ray(WorkerPod({.head = "rayStartParams: {port: '7000'}"}))["args"][0].Text(),
-            "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; ray start  "
-            "--address=c-head-svc.ns.svc.cluster.local:7000  --block  "
-            "--dashboard-agent-listen-port=52365  --metrics-export-port=8080 ");
+  EXPECT_EQ(
+      Ray(WorkerPod({.metadata = kPlainStart, .head = "rayStartParams: {port: '7000'}"}))["args"][0]
+          .Text(),
+      "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; ray start  "
+      "--address=c-head-svc.ns.svc.cluster.local:7000  --block  "
+      "--dashboard-agent-listen-port=52365  --metrics-export-port=8080 ");
 }
 
 TEST(RayStart, FlagsFollowFromTheSpec) {
@@ -199,7 +203,10 @@ TEST(PodBuilder, SharedMemoryIsSizedUnlessTheUserSeesToIt) {
       {{.ray = "volumeMounts: [{name: mine, mountPath: /dev/shm}]"}, "volumes: null"},
       {{.head = "rayStartParams: {plasma-directory: /tmp}"}, "volumes: null"},
   };
-  for (const auto& [sketch, wanted] : cases) EXPECT_TRUE(Has(HeadPod(sketch)["spec"], wanted));
+  for (auto [sketch, wanted] : cases) {
+    sketch.metadata = kPlainStart;
+    EXPECT_TRUE(Has(HeadPod(sketch)["spec"], wanted));
+  }
 }
 
 TEST(PodBuilder, WorkersWaitForTheHeadAfterTheUsersInitContainers) {
@@ -235,7 +242,7 @@ TEST(PodBuilder, TheTokenReachesEveryContainerOfOurs) {
 }
 
 TEST(PodBuilder, TheAutoscalerRunsBesideTheHead) {
-  const Object head = HeadPod({.spec = "enableInTreeAutoscaling: true"});
+  const Object head = HeadPod({.metadata = kPlainStart, .spec = "enableInTreeAutoscaling: true"});
   EXPECT_TRUE(Has(head["spec"], R"(serviceAccountName: c, restartPolicy: null,
     volumes: [{name: shared-mem}, {name: ray-logs}],
     containers: [{volumeMounts: [{}, {name: ray-logs, mountPath: /tmp/ray}]},
@@ -327,6 +334,34 @@ TEST(RayDefaults, LeaveTheArgumentOfAScriptFileAlone) {
   EXPECT_TRUE(Has(Ray(head), "command: [bash, script.sh], args: [head]"));
 }
 
+bool StartsFast(const Object& pod) {
+  const bool has_volume = pod["spec"]["volumes"].Find("name", "heliostat-fast-start").exists();
+  EXPECT_EQ(Ray(pod)["args"][0].Text().contains("; PATH=/heliostat-fast-start:$PATH ray start"),
+            has_volume);
+  EXPECT_EQ(pod.Annotation("heliostat/file.ray").starts_with("#!"), has_volume);
+  return has_volume;
+}
+
+TEST(FastStart, IsOnForAGeneratedCommandUnlessAnAnnotationSaysOtherwise) {
+  EXPECT_TRUE(StartsFast(HeadPod()));
+  EXPECT_TRUE(StartsFast(WorkerPod({.ray = "command: [pip install x]"})));
+  EXPECT_FALSE(StartsFast(HeadPod({.ray = "command: [sh, -c], args: ['true; ray start']"})));
+  EXPECT_FALSE(StartsFast(HeadPod({.metadata = kPlainStart})));
+
+  const Settings off{.default_pod_annotations = {{"heliostat/fast-start", "false"}}};
+  EXPECT_FALSE(StartsFast(HeadPod({}, off)));
+  EXPECT_TRUE(
+      StartsFast(HeadPod({.metadata = "annotations: {heliostat/fast-start: 'true'}"}, off)));
+}
+
+TEST(FastStart, IsLeftToALocalPodsOwnRayCommand) {
+  const Settings local{.can = Laptop()};
+  EXPECT_FALSE(StartsFast(HeadPod({}, local)));
+  EXPECT_TRUE(Has(Env(Ray(HeadPod({}, local))), "HELIOSTAT_FAST_START: null"));
+  EXPECT_TRUE(
+      Has(Env(Ray(HeadPod({.metadata = kPlainStart}, local))), "HELIOSTAT_FAST_START: 'false'"));
+}
+
 TEST(BreakpointHook, IsAddedOnlyWhenAskedForAndAfterTheUsersOwnCommands) {
   constexpr std::string_view kAsks = "annotations: {heliostat/debugger: pdb}";
   const std::string exported =
@@ -336,8 +371,7 @@ TEST(BreakpointHook, IsAddedOnlyWhenAskedForAndAfterTheUsersOwnCommands) {
   };
   const Object worker = WorkerPod({.metadata = kAsks, .ray = "command: [export PYTHONPATH=/a]"});
   EXPECT_TRUE(has_hook(worker));
-  EXPECT_THAT(Ray(worker)["args"][0].Text(),
-              testing::HasSubstr("65536}; " + exported + "ray start"));
+  EXPECT_THAT(Ray(worker)["args"][0].Text(), testing::HasSubstr("65536}; " + exported + "PATH="));
   const Object own = HeadPod({.metadata = kAsks, .ray = "command: [sh, -c], args: [ray start]"});
   EXPECT_EQ(Ray(own)["args"][0].Text(), exported + "ray start");
 

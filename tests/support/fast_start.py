@@ -1,0 +1,41 @@
+"""A driver that reports what fast start could have changed for it, on either target."""
+
+import json
+
+from support.manifests import python
+
+# The process table is the head's. A raylet has a relay for each agent that was forked.
+REPORT = python("""
+    import sys
+    modules = sorted(sys.modules)
+    import gc, json, os, ray, psutil
+    def report():
+        return {
+            "env": sorted(os.environ),
+            "path": [folder for folder in sys.path + os.get_exec_path() if "heliostat" in folder],
+            "collects": gc.isenabled() and gc.get_freeze_count() == 0,
+        }
+    ray.init()
+    commands = [each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"])]
+    print("REPORT", json.dumps({
+        "driver": {**report(), "modules": modules},
+        "task": ray.get(ray.remote(report).remote()),
+        "forked agents": sum(words[1:2] == ["-IS"] for words in commands),
+    }))
+""")
+
+
+def report_in(output):
+    (line,) = [line for line in output.splitlines() if line.startswith("REPORT ")]
+    return json.loads(line.removeprefix("REPORT "))
+
+
+def plainly(manifest):
+    """Returns the manifest with fast start off."""
+    metadata = {**manifest["metadata"], "annotations": {"heliostat/fast-start": "false"}}
+    return {**manifest, "metadata": metadata}
+
+
+def check_only_the_start_differs(fast, plain):
+    assert (fast.pop("forked agents"), plain.pop("forked agents")) == (2, 0)
+    assert fast == plain
