@@ -1,5 +1,6 @@
 """Many readers of `heliostat serve`, over many suspended clusters in the local backend."""
 
+import argparse
 import asyncio
 import os
 import random
@@ -12,6 +13,7 @@ from typing import Any
 import aiohttp
 
 from measure import HELIOSTAT, begin_offline, peak_megabytes
+from turns import Figures, Turns
 
 CLUSTERS = 1000
 READERS = 200
@@ -41,7 +43,8 @@ async def fill(session: aiohttp.ClientSession) -> None:
         await call(session, "POST", V2, model)
 
 
-async def read(session: aiohttp.ClientSession, title: str, paths: list[str], rounds: int) -> None:
+async def read(session: aiohttp.ClientSession, paths: list[str], rounds: int) -> Figures:
+    """Each reader asks `rounds` times, one after the other. Any error ends the run."""
     times: list[float] = []
 
     async def reader() -> None:
@@ -55,23 +58,29 @@ async def read(session: aiohttp.ClientSession, title: str, paths: list[str], rou
     await asyncio.gather(*(reader() for _ in range(READERS)))
     rate = len(times) / (time.monotonic() - began)
     p99 = statistics.quantiles(times, n=100)[-1]
-    print(f"  {title:<20}{rate:7.0f} a second, p99 {p99:.2f} s", flush=True)
+    return {"Requests a second": rate, "Seconds, p99": p99}
 
 
-async def measure(url: str, rounds: int) -> None:
+async def measure(url: str, flags: argparse.Namespace) -> None:
     async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as session:
         await fill(session)
         if len((await call(session, "GET", f"{V1}/clusters"))["clusters"]) != CLUSTERS:
             raise SystemExit("the list is not whole")
-        print(f"{READERS} readers of {CLUSTERS} clusters; any error ends the run:")
         each = [f"{V1}/clusters/cluster-{number}" for number in range(CLUSTERS)]
-        await read(session, "one cluster", each, rounds * 10)
-        await read(session, "a page of 100", [f"{V1}/clusters?limit=100"], rounds)
-        await read(session, "all of them", [f"{V1}/clusters"], 1)
+        turns = Turns(f"{READERS} readers of {CLUSTERS:,} clusters", flags.record)
+        for _ in range(flags.runs):
+            turns.add(
+                {
+                    "one cluster": await read(session, each, 30),
+                    "a page of 100": await read(session, [f"{V1}/clusters?limit=100"], 3),
+                    "all of them": await read(session, [f"{V1}/clusters"], 3),
+                }
+            )
+        turns.report(baselines=[])
 
 
 def main() -> None:
-    rounds = begin_offline(__doc__).runs
+    flags = begin_offline(__doc__)
     command = [HELIOSTAT, "serve", "--listen=127.0.0.1:0", "--auth=none"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         env = {**os.environ, "HELIOSTAT_HOME": home}
@@ -80,7 +89,7 @@ def main() -> None:
         ) as server:
             try:
                 assert server.stdout
-                asyncio.run(measure(server.stdout.readline().strip(), rounds))
+                asyncio.run(measure(server.stdout.readline().strip(), flags))
                 print(f"  the server's peak memory: {peak_megabytes(server.pid):.1f} MB")
             finally:
                 server.terminate()

@@ -36,7 +36,7 @@ def main() -> None:
         with contextlib.closing(sqlite3.connect(home / "history/history.db")) as records, records:
             records.execute(COPY, [ATTEMPTS])
 
-        print(f"Over {ATTEMPTS:,} attempts, median of {runs} (target 100 ms):")
+        print(f"Over {ATTEMPTS:,} attempts, median of {runs}:")
         for words, expected in (("get jobs --all", "job-99999"), ("why job-777", "succeeded")):
 
             def ask(words: str = words, expected: str = expected) -> None:

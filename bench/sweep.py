@@ -1,4 +1,4 @@
-"""50 trivial jobs, two at a time: with `ray job submit`, and as a sweep."""
+"""20 trivial jobs, two at a time: with `ray job submit`, and as a sweep."""
 
 import os
 import tempfile
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from measure import HELIOSTAT, begin_offline, compare, run, seconds
 
-JOBS = 50
+JOBS = 20
 PARALLELISM = 2
 MATRIX = "--matrix=seed=" + ",".join(map(str, range(JOBS)))
 

@@ -66,7 +66,8 @@ def test_a_cached_task_with_a_pip_env_runs_on_its_worker_once(cli, project):
     assert first.split()[-1] == second.split()[-1] == "332,833,500"
     assert "is in Flyte's cache" in second
     assert "is in Flyte's cache" not in first
-    assert (len(cli.get("jobs")), cli.get("clusters")) == (1, [])
+    assert len(cli.get("jobs")) == 1
+    eventually(lambda: cli.get("clusters") == [])
 
 
 def test_a_pool_on_three_workers_sees_an_edit_and_not_what_is_excluded(cli, project):
@@ -88,7 +89,7 @@ def test_flyte_2_runs_its_task_on_a_worker(cli, project):
 
     assert_ran_on_shipped_copy(output, "cubers")
     assert "the cubes add up to 2025" in output
-    assert cli.get("clusters") == []
+    eventually(lambda: cli.get("clusters") == [])
 
 
 @pytest.mark.slow

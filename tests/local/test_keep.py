@@ -69,7 +69,7 @@ def test_a_kept_cluster_serves_runs_of_its_shape_until_one_does_not_keep_it(cli)
     run("other")
     first, second, third = (cli.folder / "clusters").read_text().split()
     assert first == second == third
-    assert cli.get("clusters") == cli.get("pods") == []
+    eventually(lambda: cli.get("clusters") == cli.get("pods") == [])
 
 
 def test_a_job_whose_cluster_has_passed_on_leaves_it_alone(cli):

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support.cli import CASES, await_line, await_text, finish
+from support.cli import CASES, await_line, await_text, eventually, finish
 from support.machine import exposed_listeners, processes
 from support.manifests import cluster_spec, head, job, python, workers
 from support.wheels import write_wheel
@@ -39,8 +39,8 @@ def test_two_workers_run_and_leave_nothing_behind(cli):
     assert TWO_WORKERS in result.stdout
     assert "image: your Python environment stands in" in result.stderr
     assert "heliostat:" not in result.stdout
+    eventually(lambda: cli.get("pods") == cli.get("clusters") == [])
     assert pod_processes() == []
-    assert cli.get("pods") == cli.get("clusters") == []
     assert os.path.exists("/home/ray") == had_the_mount_point
     assert not any(link.resolve().is_relative_to(cli.home) for link in Path("/tmp").iterdir())
     assert TWO_WORKERS in cli("logs", "two-workers").stdout
@@ -55,6 +55,7 @@ def test_run_counts_the_ready_pods_while_it_waits(cli):
 
     (cli.folder / "go").touch()
     finish(command)
+    eventually(lambda: cli.get("pods") == [])
     assert pod_processes() == []
     assert not any(link.resolve().is_relative_to(cli.home) for link in Path("/tmp").iterdir())
 

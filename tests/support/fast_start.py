@@ -11,7 +11,8 @@ REPORT = python("""
     import gc, json, os, ray, psutil
     def report():
         return {
-            "env": sorted(os.environ),
+            # Each shell sets `_` to the command that it last ran.
+            "env": sorted(os.environ.keys() - {"_"}),
             "path": [folder for folder in sys.path + os.get_exec_path() if "heliostat" in folder],
             "collects": gc.isenabled() and gc.get_freeze_count() == 0,
         }
@@ -38,4 +39,4 @@ def plainly(manifest):
 
 def check_only_the_start_differs(fast, plain):
     assert (fast.pop("forked agents"), plain.pop("forked agents")) == (2, 0)
-    assert fast == plain
+    assert fast == plain, f"{fast} differs from {plain}"

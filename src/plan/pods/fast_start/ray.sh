@@ -1,4 +1,5 @@
-#!/usr/bin/env bash
+#!/bin/bash
+# shellcheck shell=bash
 # Runs the image's `ray` command through heliostat_fast_start.py. This folder is first on PATH.
 PATH=${PATH#*:}
 script=$(type -P ray)
