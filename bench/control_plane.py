@@ -128,7 +128,11 @@ def crowd(operators: list[Operator]) -> list[Figures]:
 def throng(operators: list[Operator]) -> list[Figures]:
     """The drivers run until all of them do, so that all the jobs are live at once."""
     api, count = ApiServer(), 10_000
-    with stand_ins() as dashboards, operators[0].running() as pid:
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        stand_ins() as dashboards,
+        operators[0].running(log=log) as pid,
+    ):
         began = time.monotonic()
         api.create_all(JOBS, (job(f"job-{number}", 3600) for number in range(count)))
         list(progress(api, count, "jobStatus", "RUNNING"))
@@ -139,6 +143,9 @@ def throng(operators: list[Operator]) -> list[Figures]:
                 "Seconds until the last is Complete": time.monotonic() - began,
                 "The operator's CPU milliseconds for each job": cpu_seconds(pid) * 1000 / count,
                 "Its peak memory in KB for each job": peak_megabytes(pid) * 1000 / count,
+                "Lost changes that a later list found": Path(log.name)
+                .read_text()
+                .count("lost a change"),
                 UNFINISHED: left,
             }
         ]

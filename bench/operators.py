@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from measure import CHECKOUT, HELIOSTAT, run
 from turns import Figures, Turns, add_flags
@@ -33,11 +33,10 @@ class Operator:
     command: list[str]
 
     @contextlib.contextmanager
-    def running(self, *flags: str) -> Iterator[int]:
+    def running(self, *flags: str, log: IO[bytes] | int = subprocess.DEVNULL) -> Iterator[int]:
         """Its process id, once it has had time to fill its caches."""
         command = [*self.command, *flags, "--enable-leader-election=false"]
-        quiet = subprocess.DEVNULL
-        with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
+        with subprocess.Popen(command, stdout=log, stderr=log) as process:
             try:
                 time.sleep(3)
                 if process.poll() is not None:

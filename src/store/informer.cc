@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/log.h"
+
 namespace heliostat {
 namespace {
 
@@ -103,6 +105,9 @@ Async<> Informer::Relist() {
     const Key key = object.key();
     CachedObject& entry = listed[key] = FindCached(key);
     if (entry.version() == VersionOf(object) && entry.HasUid(object.uid())) return;
+    if (entry && entry.version() < VersionOf(object) && VersionOf(object) <= position_)
+      LogWarning("the watch of {} lost a change to {}/{}", InfoOf(scope_.kind).plural, key.ns,
+                 key.name);
     entry = Trim(object);
     // The first list has nothing to replace, so it need not block the loop at its end.
     if (!synced_) Put(key, entry);
