@@ -9,8 +9,13 @@ namespace {
 
 // So few objects take too little memory to be worth compressing.
 constexpr size_t kMostUncompressed = 64;
-// An object that has been read is likely to be read again within this time.
-constexpr Duration kCompressionDelay = 1s;
+constexpr Duration kCompressionInterval = 50ms;
+
+// An object that has been read is likely to be read again within a second. In a burst, so many are
+// read in that time that they would double the memory that the operator needs.
+Duration CompressionDelay(size_t uncompressed) {
+  return uncompressed > 2 * kMostUncompressed ? 100ms : 1s;
+}
 
 int64_t VersionOf(const Object& object) { return VersionNumber(object.version()); }
 
@@ -48,15 +53,15 @@ Object Informer::Find(const Key& key) const {
 void Informer::CompressLater(const Key& key) const {
   expanded_.emplace_back(loop_.Uptime(), key);
   if (expanded_.size() > kMostUncompressed && !compression_)
-    compression_ = loop_.After(kCompressionDelay / 4, [this] { CompressOldest(); });
+    compression_ = loop_.After(kCompressionInterval, [this] { CompressOldest(); });
 }
 
 void Informer::CompressOldest() const {
   compression_.reset();
   for (; expanded_.size() > kMostUncompressed; expanded_.pop_front()) {
     const auto& [since, key] = expanded_.front();
-    if (loop_.Uptime() - since < kCompressionDelay) {
-      compression_ = loop_.After(kCompressionDelay / 4, [this] { CompressOldest(); });
+    if (loop_.Uptime() - since < CompressionDelay(expanded_.size())) {
+      compression_ = loop_.After(kCompressionInterval, [this] { CompressOldest(); });
       break;
     }
     if (const CachedObject object = FindCached(key)) object.Compress();
