@@ -13,6 +13,8 @@ struct PollRate {
   Duration AtLeast(Duration pause) const {
     return std::max(pause, std::min<Duration>(backlog / 10, 30s));
   }
+  // Each request that waits for its answer takes memory, so slow dashboards must not get them all.
+  bool may_poll() const { return polls_under_way < 1000; }
   bool is_behind() const { return backlog > 250ms; }
   // How long a status that only reports progress may wait for a later one to replace it.
   Duration ProgressDelay() const { return std::clamp<Duration>(4 * backlog, 1s, 30s); }
@@ -41,6 +43,7 @@ struct PollRate {
   }
 
   int64_t drivers_polled = 0;
+  int64_t polls_under_way = 0;
   Duration backlog{};  // How long the first object in the work queue has waited.
 };
 
