@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -33,9 +34,10 @@ class Submitter:
             elapsed = seconds(
                 lambda: subprocess.run(command, stdout=out, stderr=subprocess.DEVNULL, check=True)
             )
-        with log.open() as printed:
-            if sum(line == f"{LINE}\n" for line in printed) != lines:
-                raise SystemExit(f"{shlex.join(self.program)} did not print the whole log")
+        # Ray writes this line after it starts the driver, so it may land inside one of the driver's.
+        printed = re.sub("Running entrypoint for job .*\n", "", log.read_text())
+        if (found := printed.count(f"{LINE}\n")) != lines:
+            raise SystemExit(f"{shlex.join(self.program)} printed {found} of {lines} lines")
         self.peak_megabytes = max(self.peak_megabytes, int(memory.read_text()) * 1024 / 1e6)
         return elapsed
 
