@@ -34,7 +34,7 @@ class Submitter:
             elapsed = seconds(
                 lambda: subprocess.run(command, stdout=out, stderr=subprocess.DEVNULL, check=True)
             )
-        # Ray writes this line after it starts the driver, so it may land inside one of the driver's.
+        # Ray writes this line after it starts the driver, so it may land inside another.
         printed = re.sub("Running entrypoint for job .*\n", "", log.read_text())
         if (found := printed.count(f"{LINE}\n")) != lines:
             raise SystemExit(f"{shlex.join(self.program)} printed {found} of {lines} lines")
