@@ -86,9 +86,10 @@ Task<> Engine::Work() {
     for (; !low_priority_.empty() && queue_.size() + running_count_ < kMaxConcurrentReconciles / 2;
          low_priority_.pop_front())
       Enqueue(low_priority_.front());
-    // Objects that these reconcilers enqueue wait for the loop's next turn.
-    for (size_t count = queue_.size(); count > 0 && running_count_ < kMaxConcurrentReconciles;
-         --count) {
+    // Objects that these reconcilers enqueue wait for the loop's next turn. So does the rest of a
+    // long queue, since plans that write nothing would otherwise keep timers and sockets waiting.
+    for (size_t count = std::min<size_t>(queue_.size(), kMaxConcurrentReconciles);
+         count > 0 && running_count_ < kMaxConcurrentReconciles; --count) {
       ObjectId id = std::move(queue_.front().id);
       --statistics_[id.first].queued;
       statistics_[id.first].time_queued.Observe(loop_.Now() - queue_.front().since);
