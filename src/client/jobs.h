@@ -40,7 +40,7 @@ void RecordUnshippedCode(Json& job, const std::optional<Launch>& launch);
 // manifest to pass to `deployer.Create`.
 Async<Manifest> PrepareJob(Target& target, Deployer& deployer, ManifestSet set, RunOptions options);
 
-// Reports it if the cluster of a job that has ended stays. If the user interrupted the job, this
+// Prints a notice if a finished job keeps its cluster. If the user interrupted the job, this
 // deletes the cluster whatever the manifest says, and waits for its local pods to go.
 Async<> CleanUpAfterJob(Target& target, Object job, bool was_interrupted);
 

@@ -25,7 +25,7 @@ Engine::Engine(EventLoop& loop, Backend& backend, Options options)
     WriteLog(event.is_warning ? Severity::kWarning : Severity::kInfo,
              Format("{} {}/{}: {}", NameOf(event.kind), event.regarding.ns(),
                     event.regarding.name(), event.message));
-    // Each event is a write, and a busy API server has better things to do than routine ones.
+    // Each event is an API write, so only warnings are recorded while the work queue is behind.
     if (options_.record && (event.is_warning || !poll_rate_.is_behind())) options_.record(event);
   };
   const auto is_reconciling = [this](Kind kind, const Key& key) {

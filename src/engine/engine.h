@@ -79,7 +79,7 @@ class Engine {
   };
 
   void Enqueue(const ObjectId& id);
-  // Enqueues an object that has not changed. A finished one waits until the queue is empty.
+  // Enqueues an object that has not changed. A finished one waits until the queue is short.
   void EnqueueUnchanged(const ObjectId& id);
   void Push(const ObjectId& id);
   Task<> Work();

@@ -13,7 +13,7 @@ struct PollRate {
   Duration AtLeast(Duration pause) const {
     return std::max(pause, std::min<Duration>(backlog / 10, 30s));
   }
-  // Each request that waits for its answer takes memory, so slow dashboards must not get them all.
+  // Limits the polls that are waiting for a dashboard's answer, since each one takes memory.
   bool may_poll() const { return polls_under_way < 1000; }
   bool is_behind() const { return backlog > 250ms; }
   // How long a status that only reports progress may wait for a later one to replace it.
