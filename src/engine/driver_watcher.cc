@@ -98,10 +98,7 @@ Task<> DriverWatcher::PollToTheEnd() {
       stop_delivered_ = (co_await client_->Stop(address_.job_id)).value_or(false);
     }
     const Duration age = loop_.Now() - report_.stopping_since.value_or(began);
-    bool has_work = false;
-    do {
-      has_work = co_await work_.Wait(poll_rate_.PollInterval(age)) || report_.stopping_since;
-    } while (!has_work && !poll_rate_.may_poll());
+    co_await work_.Wait(poll_rate_.PollInterval(age));
   }
 }
 
@@ -135,8 +132,6 @@ Async<> DriverWatcher::DeliverCode() {
 
 Async<DriverReport> DriverWatcher::Ask() {
   const Time asked_at = loop_.Now();
-  ++poll_rate_.polls_under_way;
-  const Cleanup leave([this] { --poll_rate_.polls_under_way; });
   CO_TRY(co_await Authenticate());
   Result<std::optional<RayJobInfo>> found = co_await client_->Find(address_.job_id);
   if (FailedWith(found, Code::kDenied)) authenticated_ = false;

@@ -13,8 +13,6 @@ struct PollRate {
   Duration AtLeast(Duration pause) const {
     return std::max(pause, std::min<Duration>(backlog / 10, 30s));
   }
-  // Limits the polls that are waiting for a dashboard's answer, since each one takes memory.
-  bool may_poll() const { return polls_under_way < 1000; }
   bool is_behind() const { return backlog > 250ms; }
   // How long a status that only reports progress may wait for a later one to replace it.
   Duration ProgressDelay() const { return std::clamp<Duration>(4 * backlog, 1s, 30s); }
@@ -43,7 +41,6 @@ struct PollRate {
   }
 
   int64_t drivers_polled = 0;
-  int64_t polls_under_way = 0;
   Duration backlog{};  // How long the first object in the work queue has waited.
 };
 
