@@ -207,7 +207,7 @@ Async<Object> Reconciler::WriteMetadataAndStatus(Object self, Plan& plan) {
   }
   JsonObject changes =
       plan.status.is_null() ? JsonObject() : MergeDiff(self["status"], plan.status);
-  if (!changes.empty() && PutOffStatus(plan)) co_return self;
+  if (!changes.empty() && DeferStatus(plan)) co_return self;
   status_waits_since_.reset();
   if (changes.empty()) co_return self;
   Json patch = JsonObject{{"status", std::move(changes)}};
@@ -215,7 +215,7 @@ Async<Object> Reconciler::WriteMetadataAndStatus(Object self, Plan& plan) {
   co_return co_await WriteThroughCache(self, store.PatchStatus(kind_, key_, std::move(patch)));
 }
 
-bool Reconciler::PutOffStatus(Plan& plan) {
+bool Reconciler::DeferStatus(Plan& plan) {
   if (!plan.status_can_wait) return false;
   const Duration now = context_.loop.Uptime();
   const Duration since = status_waits_since_.value_or(now);

@@ -67,7 +67,7 @@ class Reconciler {
   void WatchDriver(const Object& self, const std::optional<DriverAddress>& address);
   void WatchServe(const Object& self, std::vector<ServeGoal> goals);
   Async<Object> WriteMetadataAndStatus(Object self, Plan& plan);
-  bool PutOffStatus(Plan& plan);
+  bool DeferStatus(Plan& plan);
   Async<Object> WriteThroughCache(Object self, Async<Object> write);
   void Warn(const Object& self, const std::vector<Warning>& warnings);
   Task<> Act(const Object& self, std::span<Action> actions);
