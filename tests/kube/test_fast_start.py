@@ -1,18 +1,10 @@
 """Fast start in a user's image, and standby clusters."""
 
-import copy
-
 import pytest
 
 from support.cli import eventually
-from support.fast_start import REPORT, check_only_the_start_differs, plainly, report_in
-from support.manifests import cluster_spec, data_object, head, job
-
-
-def annotated(manifest, name, value):
-    manifest = copy.deepcopy(manifest)
-    manifest["metadata"]["annotations"] = {f"heliostat/{name}": value}
-    return manifest
+from support.fast_start import REPORT, check_only_the_start_differs, report_in
+from support.manifests import annotated, cluster_spec, data_object, head, job
 
 
 def test_it_needs_no_known_user_or_writable_root_and_a_job_sees_nothing_of_it(cli):
@@ -22,7 +14,7 @@ def test_it_needs_no_known_user_or_writable_root_and_a_job_sees_nothing_of_it(cl
     manifest = job("report", REPORT, cluster_spec(head_group=head(container, pod)))
 
     fast = cli.run(annotated(manifest, "fast-start", "true")).stdout
-    plain = cli.run(plainly(manifest)).stdout
+    plain = cli.run(annotated(manifest, "fast-start", "false")).stdout
 
     check_only_the_start_differs(report_in(fast), report_in(plain))
 

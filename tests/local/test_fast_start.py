@@ -1,10 +1,12 @@
 """`ray start` forks its helpers, and says so when it cannot."""
 
+import textwrap
+
 import pytest
 
 from support.cli import eventually
-from support.fast_start import REPORT, check_only_the_start_differs, plainly, report_in
-from support.manifests import cluster, job, python
+from support.fast_start import REPORT, check_only_the_start_differs, report_in
+from support.manifests import annotated, cluster, job, python
 from support.ray_stand_in import VERSION
 
 
@@ -21,7 +23,9 @@ def log_of_head(cli):
 @pytest.mark.real_ray
 def test_a_driver_and_its_tasks_see_nothing_of_it(fast_cli):
     manifest = job("report", REPORT)
-    outputs = [fast_cli.run(each).stdout for each in (manifest, plainly(manifest))]
+    outputs = [
+        fast_cli.run(each).stdout for each in (manifest, annotated(manifest, "fast-start", "false"))
+    ]
 
     check_only_the_start_differs(*map(report_in, outputs))
 
@@ -48,6 +52,25 @@ def test_a_users_own_hook_runs_in_its_place(fast_cli):
     fast_cli("up", "shared", "-f", "-", *variables, given=cluster("shared"))
 
     assert "because RAY_START_HOOK is set.\nmine True\n" in log_of_head(fast_cli)
+
+
+@pytest.mark.slow
+@pytest.mark.real_ray
+def test_a_thread_that_a_late_import_starts_turns_it_off_with_a_notice(fast_cli):
+    (fast_cli.folder / "sitecustomize.py").write_text(
+        textwrap.dedent("""
+            import sys, threading
+            def start_thread(event, arguments):
+                if event == "import" and arguments[0] == "heliostat_relay":
+                    threading.Thread(target=threading.Event().wait, daemon=True).start()
+            sys.addaudithook(start_thread)
+        """)
+    )
+
+    ran = fast_cli.run(job("report", REPORT), "--keep", f"--env=PYTHONPATH={fast_cli.folder}")
+
+    assert report_in(ran.stdout)["forked agents"] == 0
+    assert "raylet starts without fast start, because a thread is" in log_of_head(fast_cli)
 
 
 @pytest.mark.slow

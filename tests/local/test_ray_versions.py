@@ -5,9 +5,9 @@ import subprocess
 import pytest
 
 from support.cli import CHECKOUT, PATIENCE, eventually, finish, without_banner
-from support.fast_start import REPORT, check_only_the_start_differs, plainly, report_in
+from support.fast_start import REPORT, check_only_the_start_differs, report_in
 from support.inside import DEADLOCK, SEGFAULT, check_deadlock, check_segfault, why
-from support.manifests import cluster, cluster_spec, job, workers
+from support.manifests import annotated, cluster, cluster_spec, job, workers
 from support.outputs import FAR, check_etl
 from support.ways_in import check_debug
 
@@ -47,7 +47,9 @@ def test_tasks_run_shipped_code_and_their_files_are_kept(on_ray):
 
 def test_fast_start_changes_nothing_for_a_job(on_ray):
     manifest = job("report", REPORT)
-    outputs = [on_ray.run(each).stdout for each in (manifest, plainly(manifest))]
+    outputs = [
+        on_ray.run(each).stdout for each in (manifest, annotated(manifest, "fast-start", "false"))
+    ]
 
     check_only_the_start_differs(*map(report_in, outputs))
 

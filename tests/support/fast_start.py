@@ -1,6 +1,7 @@
 """A driver that reports what fast start could have changed for it, on either target."""
 
 import json
+import re
 
 from support.manifests import python
 
@@ -12,7 +13,7 @@ REPORT = python("""
     def report():
         return {
             # Each shell sets `_` to the command that it last ran.
-            "env": sorted(os.environ.keys() - {"_"}),
+            "env": {name: value for name, value in os.environ.items() if name != "_"},
             "path": [folder for folder in sys.path + os.get_exec_path() if "heliostat" in folder],
             "collects": gc.isenabled() and gc.get_freeze_count() == 0,
         }
@@ -24,19 +25,18 @@ REPORT = python("""
         "forked agents": sum(words[1:2] == ["-IS"] for words in commands),
     }))
 """)
+# Generated names, addresses, IDs, ports and PIDs differ between any two runs.
+OF_ONE_RUN = re.compile(r'report-[-\w]+|\d+(\.\d+){3}|[-0-9a-f]{32,}|\d{2,}|(?<=_PID": ")\d')
 
 
 def report_in(output):
     (line,) = [line for line in output.splitlines() if line.startswith("REPORT ")]
-    return json.loads(line.removeprefix("REPORT "))
-
-
-def plainly(manifest):
-    """Returns the manifest with fast start off."""
-    metadata = {**manifest["metadata"], "annotations": {"heliostat/fast-start": "false"}}
-    return {**manifest, "metadata": metadata}
+    return json.loads(OF_ONE_RUN.sub("*", line.removeprefix("REPORT ")))
 
 
 def check_only_the_start_differs(fast, plain):
     assert (fast.pop("forked agents"), plain.pop("forked agents")) == (2, 0)
+    for process in fast:
+        variables = [set(report[process].pop("env").items()) for report in (fast, plain)]
+        assert variables[0] == variables[1], variables[0] ^ variables[1]
     assert fast == plain, f"{fast} differs from {plain}"

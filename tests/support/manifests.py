@@ -58,6 +58,13 @@ def cron_job(name, schedule, template, **annotations):
     return made
 
 
+def annotated(manifest, name, value):
+    """Returns a copy of the manifest with one more of our annotations."""
+    metadata = manifest["metadata"]
+    annotations = {**metadata.get("annotations", {}), f"heliostat/{name}": value}
+    return {**manifest, "metadata": {**metadata, "annotations": annotations}}
+
+
 def job_on(cluster_name, name, entrypoint, **fields):
     selector = {"clusterSelector": {"ray.io/cluster": cluster_name}}
     return ray_object("RayJob", name, {"entrypoint": entrypoint, **selector, **fields})

@@ -4,19 +4,18 @@ Drivers and workers are still new interpreters. Workers cannot be forked, becaus
 the ID of its job only once, as it is loaded.
 
 Forking uses Ray's private interfaces, so anything unexpected leads to a plain `ray start`, with a
-notice. This file and its fallback also run on a Python that is too old for the other modules.
+notice. This file and heliostat_fork.py also load on Python 3.8, which is too old for the others.
 """
 
 from __future__ import annotations
 
-import contextlib
-import gc
 import importlib
 import os
 import sys
 import threading
-from collections.abc import Iterator
 from typing import Any
+
+from heliostat_fork import THREAD_IS_RUNNING, no_collection, print_notice
 
 TESTED_RAY = {(2, 9), (2, 24), (2, 44), (2, 54), (2, 61)}
 # `ray start` needs none of these subcommands, and Ray goes without any that it cannot import.
@@ -25,17 +24,6 @@ OTHER_SUBCOMMANDS = (
     "ray.serve.scripts",
     "ray.util.state.state_cli",
 )
-
-
-@contextlib.contextmanager
-def no_collection() -> Iterator[None]:
-    """Keeps the garbage collector from what is imported meanwhile, here and in every fork."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def avoid_exporter_race() -> None:
@@ -57,7 +45,7 @@ def find_obstacle(version: tuple[int, ...]) -> str | None:
     if "RAY_START_HOOK" in os.environ:
         return "RAY_START_HOOK is set"
     if threading.active_count() > 1:
-        return "a thread is running, which would not survive a fork"
+        return THREAD_IS_RUNNING
     if not hasattr(sys.modules.get("ray._private.services"), "ConsolePopen"):
         return "this build of Ray starts its processes in another way"
     return None
@@ -74,7 +62,7 @@ def prepare() -> None:
     if is_off:
         return
     if obstacle := find_obstacle(version):
-        print(f"heliostat: Ray starts without fast start, because {obstacle}.", file=sys.stderr)
+        print_notice("Ray", obstacle)
         return
 
     os.environ["RAY_START_HOOK"] = "heliostat_helpers.hook"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import importlib
 import json
 import os
@@ -9,11 +11,32 @@ import runpy
 import socket
 import sys
 import traceback
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import TypedDict
 
-# What heliostat_relay.send_request sends.
-Request = dict[str, Any]
+THREAD_IS_RUNNING = "a thread is running, which would not survive a fork"
+
+
+class Request(TypedDict):
+    """What heliostat_relay.send_request sends."""
+
+    command: list[str]
+    env: dict[str, str]
+
+
+def print_notice(program: str, reason: str) -> None:
+    print(f"heliostat: {program} starts without fast start, because {reason}.", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def no_collection() -> Iterator[None]:
+    """Keeps the garbage collector from what is imported meanwhile, here and in every fork."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def fork_into(body: Callable[[], object]) -> int:

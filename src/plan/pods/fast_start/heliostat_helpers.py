@@ -22,8 +22,15 @@ import tempfile
 import threading
 from typing import Any
 
-from heliostat_fast_start import no_collection
-from heliostat_fork import Request, fork_into, receive_request, run_python
+from heliostat_fork import (
+    THREAD_IS_RUNNING,
+    Request,
+    fork_into,
+    no_collection,
+    print_notice,
+    receive_request,
+    run_python,
+)
 from heliostat_relay import send_request
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -98,7 +105,7 @@ def run_raylet(request: Request) -> None:
     try:
         changed = with_relays(dict(word.partition("=")[::2] for word in arguments))
     except (KeyError, OSError) as error:
-        print(f"heliostat: the raylet starts without fast start: {error!r}", file=sys.stderr)
+        print_notice("each agent", f"of {error!r}")
         changed = {}
     for number, word in enumerate(arguments):
         if (flag := word.partition("=")[0]) in changed:
@@ -170,8 +177,11 @@ def hook(params: Any, is_head: bool) -> None:
     preforked: dict[str, Preforked] = {}
 
     def prefork(*names: str) -> None:
-        for name in names if threading.active_count() == 1 else ():
-            preforked[name] = Preforked(name, list(preforked.values()))
+        for name in names:
+            if threading.active_count() > 1:
+                print_notice(name, THREAD_IS_RUNNING)
+            else:
+                preforked[name] = Preforked(name, list(preforked.values()))
 
     prefork(*filter(needed.get, needed))
     import_dashboard_modules()
