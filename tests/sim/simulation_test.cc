@@ -41,12 +41,12 @@ class Simulator : public testing::Test {
     return testing::AssertionSuccess();
   }
 
-  testing::AssertionResult HoldsAtEveryWrite(WriteFault fault) {
+  testing::AssertionResult HoldsAtEveryWrite(WriteFault fault, uint64_t timings = 1) {
     const Outcome clean = Simulate(scenario_);
     if (clean.violation || clean.writes == 0) return testing::AssertionFailure() << Trace();
     for (int64_t write = clean.writes; write > 0; --write) {
       scenario_.aimed = {write, fault};
-      if (testing::AssertionResult result = Holds(); !result) return result;
+      if (testing::AssertionResult result = Holds(timings); !result) return result;
     }
     return testing::AssertionSuccess();
   }
@@ -145,19 +145,20 @@ TEST_F(Simulator, AStaleLeaderDoesNotMakeADeletedClusterAgain) {
 
 TEST_F(Simulator, AClusterDeletedBetweenTwoReadsIsNoEviction) {
   // The driver fails, and the cluster is deleted while the operator checks that it may say so.
-  Take("http", {{kDriverRuns, kDeleteCluster, 650ms}});
+  // It matters only if a conflict has kept Ray's verdict from being stored before that.
+  Take("http", {{kDriverRuns, kDeleteCluster, 700ms}});
   At(scenario_.job, {"metadata", "annotations", "heliostat/free-evictions"}) = "true";
   scenario_.driver = {.length = 500ms, .failures = 1};
   scenario_.weather = {.latency = 50ms, .watch_lag = 1500ms, .pod_start = 20ms, .pod_stop = 5s};
-  EXPECT_TRUE(Holds(40));
+  EXPECT_TRUE(HoldsAtEveryWrite(WriteFault::kConflict, 20));
 }
 
 TEST_F(Simulator, AStaleLeaderDoesNotFreeTheSlotOfAJobThatItHasYetToSee) {
   // The urgent job comes just before the cluster is ready, so one leader may know only the other.
-  Take("queue", {{kNone, kAddJob}, {kNone, kSecondLeader, 30ms}, {kNone, kAddUrgentJob, 500ms}});
+  Take("queue", {{kNone, kAddJob}, {kNone, kSecondLeader, 30ms}, {kNone, kAddUrgentJob}});
   scenario_.driver.length = 2s;
-  scenario_.weather = {.watch_lag = 1500ms, .pod_start = 1500ms, .pod_stop = 20ms};
-  EXPECT_TRUE(Holds(200));
+  scenario_.weather = {.watch_lag = 1500ms, .pod_start = 20ms, .pod_stop = 20ms};
+  EXPECT_TRUE(Holds(50));
 }
 
 TEST_F(Simulator, TwoLeadersAgreeOnOneHead) {

@@ -36,6 +36,10 @@ def report_in(output):
 
 def check_only_the_start_differs(fast, plain):
     assert (fast.pop("forked agents"), plain.pop("forked agents")) == (2, 0)
+    # Ray 2.9 and 2.24 set this variable during each call to the job's supervisor. Those calls
+    # overlap, so a driver inherits it only sometimes, however Ray was started.
+    for report in (fast, plain):
+        report["driver"]["env"].pop("OMP_NUM_THREADS", None)
     for process in fast:
         variables = [set(report[process].pop("env").items()) for report in (fast, plain)]
         assert variables[0] == variables[1], variables[0] ^ variables[1]
