@@ -240,8 +240,9 @@ void DriverWatcher::Publish(DriverReport report) {
   report.attempt = address_.attempt;
   report.stopping_since = report_.stopping_since;
   report.log_failure = report_.log_failure;
+  const bool is_first_since_stop = report.was_asked_since_stop() && !report_.was_asked_since_stop();
   report_.asked_at = report.asked_at;
-  if (report == report_) return;
+  if (report == report_ && !is_first_since_stop) return;
   report_ = std::move(report);
   on_change_();
 }

@@ -289,7 +289,8 @@ void Story::RayLacksJob(std::string session) {
   report_ = {.attempt = ParseInt(job().Annotation(annotation::kAttempt)).value_or(0),
              .answer = DriverReport::Answer::kUnknownJob,
              .asked_at = now_,
-             .session = std::move(session)};
+             .session = std::move(session),
+             .stopping_since = report_.stopping_since};
 }
 
 void Story::RaySays(std::string_view driver_status) {

@@ -106,6 +106,21 @@ TEST_F(JobEnding, TheActiveDeadlineStopsTheDriverAndIsNotRetried) {
   EXPECT_EQ(status().driver_end_time, now_);
 }
 
+TEST_F(JobEnding, AStopAsksAgainAboutAJobThatRayLacked) {
+  ReadyToSubmit(SampleJob());
+  StepJob();
+  RayLacksJob();
+  Edit(Kind::kRayJob, "j",
+       Format("metadata: {{annotations: {{heliostat/stop: {}}}}}", job().uid()));
+
+  EXPECT_EQ(StepJobAfter(100ms), "stop the driver");
+  StepJob();
+  EXPECT_EQ(status().state, JobState::kRunning);
+  RayLacksJob();
+  StepJob();
+  EXPECT_EQ(State(), "Complete STOPPED");
+}
+
 TEST_F(JobEnding, ADriverThatWillNotStopIsLeftBehind) {
   StartDriver(SampleJob("activeDeadlineSeconds: 60"));
   StepJobAfter(60s);

@@ -31,6 +31,7 @@ struct DriverReport {
   };
 
   bool operator==(const DriverReport&) const = default;
+  bool was_asked_since_stop() const { return stopping_since && asked_at >= *stopping_since; }
 
   int64_t attempt = 0;
   Answer answer = Answer::kNoneYet;

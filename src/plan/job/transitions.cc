@@ -74,8 +74,10 @@ bool DriverIsStopped(JobContext& ctx, std::string why) {
     ctx.next.driver_end_time = ctx.report.end_time;
     return true;
   }
-  const bool is_gone = ctx.report.answer == DriverReport::Answer::kUnknownJob ||
-                       !ctx.driver_address().dashboard || ctx.head_loss();
+  // A submitter or another leader may have submitted the job since an earlier answer.
+  const bool is_unknown =
+      ctx.report.answer == DriverReport::Answer::kUnknownJob && ctx.report.was_asked_since_stop();
+  const bool is_gone = is_unknown || !ctx.driver_address().dashboard || ctx.head_loss();
   // Ray cannot stop a job while it sets up its runtime env. Until then no driver needs a grace
   // period.
   const bool needs_no_grace = ctx.report.status == "PENDING" && ctx.spec.owns_cluster() &&
