@@ -212,6 +212,8 @@ def test_a_job_whose_log_fills_the_disk_is_named_and_can_be_ended(small_disk, en
 
     finish(command, 130)
     assert "the log of job loud is incomplete" in cli("logs", "loud", code=None).stderr
+    # The space is free once the pods' folders have gone, which is after `run` has returned.
+    eventually(lambda: not any(cli.home.glob("pods/*")))
     assert "\n42\n" in cli.run(job("next", "echo $((6 * 7))")).stdout
 
 
