@@ -51,7 +51,13 @@ def test_fast_start_changes_nothing_for_a_job(on_ray):
         on_ray.run(each).stdout for each in (manifest, annotated(manifest, "fast-start", "false"))
     ]
 
-    check_only_the_start_differs(*map(report_in, outputs))
+    reports = [report_in(output) for output in outputs]
+    # Older versions of Ray set OMP_NUM_THREADS during each call to the job's supervisor. Those
+    # calls overlap, so a driver inherits the variable only sometimes, however Ray was started.
+    if "build/ray-" in on_ray.env["HELIOSTAT_PYTHON"]:
+        for report in reports:
+            report["driver"]["env"].pop("OMP_NUM_THREADS", None)
+    check_only_the_start_differs(*reports)
 
 
 def test_each_start_of_ray_has_a_session_of_its_own(on_ray):

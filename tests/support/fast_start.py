@@ -25,22 +25,25 @@ REPORT = python("""
         "forked agents": sum(words[1:2] == ["-IS"] for words in commands),
     }))
 """)
-# Generated names, addresses, IDs, ports and PIDs differ between any two runs.
-OF_ONE_RUN = re.compile(r'report-[-\w]+|\d+(\.\d+){3}|[-0-9a-f]{32,}|\d{2,}|(?<=_PID": ")\d')
+# Generated names, addresses, IDs and ports differ between any two runs.
+GENERATED = re.compile(r"report-[-\w]+|\d+(\.\d+){3}|[-0-9a-f]{32,}|\d{2,}")
 
 
 def report_in(output):
     (line,) = [line for line in output.splitlines() if line.startswith("REPORT ")]
-    return json.loads(OF_ONE_RUN.sub("*", line.removeprefix("REPORT ")))
+    return json.loads(line.removeprefix("REPORT "))
+
+
+def without_generated_values(env):
+    return {
+        (name, "*" if name.endswith("_PID") else GENERATED.sub("*", value))
+        for name, value in env.items()
+    }
 
 
 def check_only_the_start_differs(fast, plain):
     assert (fast.pop("forked agents"), plain.pop("forked agents")) == (2, 0)
-    # Ray 2.9 and 2.24 set this variable during each call to the job's supervisor. Those calls
-    # overlap, so a driver inherits it only sometimes, however Ray was started.
-    for report in (fast, plain):
-        report["driver"]["env"].pop("OMP_NUM_THREADS", None)
     for process in fast:
-        variables = [set(report[process].pop("env").items()) for report in (fast, plain)]
+        variables = [without_generated_values(each[process].pop("env")) for each in (fast, plain)]
         assert variables[0] == variables[1], variables[0] ^ variables[1]
     assert fast == plain, f"{fast} differs from {plain}"
