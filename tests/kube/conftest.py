@@ -16,7 +16,7 @@ from support.control_plane import empty_control_plane
 from support.failure_report import shown_on_failure
 from support.fault_proxy import serving
 from support.kube import ON_TEST_NODE, TEST_LABEL, Doorman, fresh_namespace
-from support.manifests import cluster, data_object, workers
+from support.manifests import annotated, cluster, data_object, workers
 from support.outputs import FAR
 from support.pythons import STAND_IN
 from support.shared_operator import REPLICAS, Operator
@@ -85,7 +85,7 @@ def shared_cluster(operator):
     fields |= {"tlsOptions": {"enabled": True}, "networkPolicy": {"mode": "DenyAllIngress"}}
     with fresh_namespace() as kubectl:
         manifest = cluster("shared", fixed, elastic, authOptions={"mode": "token"}, **fields)
-        manifest["metadata"]["annotations"] = {"heliostat/debugger": "pdb"}
+        manifest = annotated(manifest, "debugger", "pdb")
         kubectl.apply(manifest)
         kubectl.await_status("raycluster", "shared", state="ready")
         yield kubectl

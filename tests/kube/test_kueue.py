@@ -11,7 +11,7 @@ import pytest
 from support.certificates import issue
 from support.cli import eventually
 from support.control_plane import daemon, free_port
-from support.manifests import cluster_spec, head, job, ray_object, workers
+from support.manifests import annotated, cluster_spec, head, job, ray_object, workers
 from support.peers import peer
 from support.webhook import registered
 
@@ -120,7 +120,7 @@ def test_a_job_is_queued_admitted_preempted_and_resumed_with_one_driver_each_tim
 def test_a_job_that_needs_only_some_workers_is_not_evicted(kubectl, doorman):
     stuck = workers(1, pod={"nodeSelector": {"no-such": "node"}})
     manifest = job("partial", doorman.entrypoint("partial"), cluster_spec(stuck))
-    manifest["metadata"]["annotations"] = {"heliostat/min-ready-workers": "0"}
+    manifest = annotated(manifest, "min-ready-workers", "0")
     kubectl.apply(manifest)
 
     doorman.await_arrival("partial")

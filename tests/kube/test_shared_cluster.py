@@ -17,7 +17,7 @@ from support.api_server import Api
 from support.cli import PROGRAM, await_line, eventually, finish
 from support.control_plane import main_api_server_pid
 from support.kube import OPERATOR_COMMAND
-from support.manifests import IMAGE, cron_job, data_object, job_on, python
+from support.manifests import IMAGE, annotated, cron_job, data_object, job_on, python
 
 
 @pytest.fixture
@@ -191,7 +191,7 @@ def test_a_submitters_variable_from_a_secret_gets_its_value(kubectl):
 
 def test_an_annotation_restores_double_parsing(kubectl):
     manifest = job_on("shared", "twice", r"echo one \; echo $RAY_JOB_SUBMISSION_ID", jobId="two")
-    manifest["metadata"]["annotations"] = {"heliostat/entrypoint-parsing": "kuberay"}
+    manifest = annotated(manifest, "entrypoint-parsing", "kuberay")
 
     kubectl.apply(manifest)
 

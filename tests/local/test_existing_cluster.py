@@ -14,7 +14,7 @@ import pytest
 
 from support.api_server import Api, serving
 from support.cli import eventually, finish, without_banner
-from support.manifests import cluster, job_on, python, workers
+from support.manifests import annotated, cluster, job_on, python, workers
 from support.outputs import FAR
 from support.ways_in import check_debug, check_rays_clients
 
@@ -26,7 +26,7 @@ def cli(module_cli):
     manifest = cluster(
         "shared", workers(1, maxReplicas=1, resources=FAR), authOptions={"mode": "token"}
     )
-    manifest["metadata"]["annotations"] = {"heliostat/debugger": "pdb"}
+    manifest = annotated(manifest, "debugger", "pdb")
     assert module_cli.apply(manifest).stdout == "cluster/shared created\n"
     module_cli.run(job_on("shared", "first", "true"))
     assert module_cli.apply(manifest).stdout == "cluster/shared unchanged\n"
