@@ -145,7 +145,7 @@ TEST_F(Simulator, AStaleLeaderDoesNotMakeADeletedClusterAgain) {
 
 TEST_F(Simulator, AClusterDeletedBetweenTwoReadsIsNoEviction) {
   // The driver fails, and the cluster is deleted while the operator checks that it may say so.
-  // It matters only if a conflict has kept Ray's verdict from being stored before that.
+  // The race also needs a conflict, which keeps the driver's failure out of the job's status.
   Take("http", {{kDriverRuns, kDeleteCluster, 700ms}});
   At(scenario_.job, {"metadata", "annotations", "heliostat/free-evictions"}) = "true";
   scenario_.driver = {.length = 500ms, .failures = 1};

@@ -31,6 +31,7 @@ struct DriverReport {
   };
 
   bool operator==(const DriverReport&) const = default;
+  // Whether Ray was asked for this report after a plan had begun to stop the driver.
   bool was_asked_since_stop() const { return stopping_since && asked_at >= *stopping_since; }
 
   int64_t attempt = 0;

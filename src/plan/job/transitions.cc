@@ -74,7 +74,8 @@ bool DriverIsStopped(JobContext& ctx, std::string why) {
     ctx.next.driver_end_time = ctx.report.end_time;
     return true;
   }
-  // A submitter or another leader may have submitted the job since an earlier answer.
+  // An answer from before the stop proves nothing, because a submitter or another leader may have
+  // submitted the job since.
   const bool is_unknown =
       ctx.report.answer == DriverReport::Answer::kUnknownJob && ctx.report.was_asked_since_stop();
   const bool is_gone = is_unknown || !ctx.driver_address().dashboard || ctx.head_loss();

@@ -30,7 +30,7 @@ def print_notice(program: str, reason: str) -> None:
 
 @contextlib.contextmanager
 def no_collection() -> Iterator[None]:
-    """Keeps the garbage collector from what is imported meanwhile, here and in every fork."""
+    """Pauses the garbage collector, and then freezes all objects so that no fork scans them."""
     gc.disable()
     try:
         yield

@@ -105,7 +105,7 @@ def run_raylet(request: Request) -> None:
     try:
         changed = with_relays(dict(word.partition("=")[::2] for word in arguments))
     except (KeyError, OSError) as error:
-        print_notice("each agent", f"of {error!r}")
+        print_notice("the raylet", f"its agents cannot be forked: {error!r}")
         changed = {}
     for number, word in enumerate(arguments):
         if (flag := word.partition("=")[0]) in changed:
