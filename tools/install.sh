@@ -62,6 +62,21 @@ install_python() {
 
 install_build_tools() {
   install_packages ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build "${LIBRARY_PACKAGES[@]}"
+  install_page_packages
+}
+
+# What bundles, lints and tests the web page.
+install_page_packages() {
+  command -v npm >/dev/null || install_packages npm
+  ! cmp --silent web/package-lock.json web/node_modules/installed || return 0
+  echo "dev: installing the web page's packages into web/node_modules" >&2
+  npm --prefix web ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+  cp web/package-lock.json web/node_modules/installed
+}
+
+install_browser() {
+  install_packages chromium fonts-dejavu-core
+  install_python .venv "playwright==1.*"
 }
 
 install_tidy() { install_packages clang-tidy-19 clang-tools-19; }
@@ -78,6 +93,7 @@ install_test_tools() {
   install_ray
   install_flyte
   install_pytest
+  install_browser
   install_python .venv "ray[data]==$RAY_VERSION"
   # It pins packages that .venv has in other versions.
   install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"
@@ -157,6 +173,8 @@ install_cross_tools() {
 
 install_lint_tools() {
   install_packages clang-format-19 git shellcheck
-  # mypy needs types-PyYAML and aiohttp for their type annotations.
-  install_python .venv "ruff==0.14.*" "mypy==1.18.*" "types-PyYAML==6.*" "aiohttp==3.*"
+  install_page_packages
+  # mypy needs types-PyYAML, aiohttp and Playwright for their type annotations.
+  install_python .venv "ruff==0.14.*" "mypy==1.18.*" "types-PyYAML==6.*" "aiohttp==3.*" \
+    "playwright==1.*"
 }

@@ -6,10 +6,13 @@
 
 #include "api/job/spec.h"
 #include "api/labels.h"
+#include "api/service/serve_config.h"
 #include "base/yaml/writer.h"
 
 namespace heliostat {
 namespace {
+
+constexpr std::string_view kMasked = "***";
 
 // Returns a variable's new value, or nullopt to leave the variable unchanged.
 using Rewrite =
@@ -49,10 +52,28 @@ void RewriteRuntimeEnv(Json& yaml, const Rewrite& rewrite) {
   if (has_changed) yaml = WriteYaml(env);
 }
 
+// Every field counts as a variable, since `args` and `user_config` hold keys as often as
+// `env_vars`.
+bool RewriteServeVariables(std::string_view key, Json& value, const Rewrite& rewrite) {
+  bool has_changed = false;
+  if (value.is_array()) {
+    for (Json& item : value.get_array()) has_changed |= RewriteServeVariables("", item, rewrite);
+  } else if (value.is_object()) {
+    for (auto& field : value.get_object())
+      has_changed |= RewriteServeVariables(field.key(), field.value(), rewrite);
+  } else {
+    has_changed = RewriteValue(key, value, rewrite);
+  }
+  return has_changed;
+}
+
 // `key` is the name of the field that holds `value`, directly or as a list item.
 void RewriteVariables(std::string_view key, Json& value, const Rewrite& rewrite) {
   if (key == "runtimeEnvYAML" && JsonView(value).Text().contains("env_vars")) {
     RewriteRuntimeEnv(value, rewrite);
+  } else if (key == "serveConfigV2") {
+    Json config = ParseServeConfig(JsonView(value).Text());
+    if (RewriteServeVariables("", config, rewrite)) value = WriteYaml(config);
   } else if (key == "redis-password") {
     if (!JsonView(value).Text().contains('$')) RewriteValue("REDIS_PASSWORD", value, rewrite);
   } else if ((key == "env" || key == "redisPassword") && JsonView(value)["value"].exists()) {
@@ -61,6 +82,46 @@ void RewriteVariables(std::string_view key, Json& value, const Rewrite& rewrite)
     for (Json& item : value.get_array()) RewriteVariables(key, item, rewrite);
   } else if (value.is_object()) {
     for (auto& field : value.get_object()) RewriteVariables(field.key(), field.value(), rewrite);
+  }
+}
+
+void ReplaceSecretValues(Json& object, std::string_view replacement) {
+  // A sweep's parameter may well have a name such as pad_token.
+  const Strings parameters =
+      Words(JsonView(object)["metadata"]["annotations"][annotation::kParameters].Text());
+  RewriteVariables("", object, [&](std::string_view name, std::string_view value) {
+    const bool is_secret =
+        IsSecretVariable(std::ranges::count(parameters, name) > 0 ? "" : name, value);
+    return is_secret ? std::optional(std::string(replacement)) : std::nullopt;
+  });
+}
+
+std::string MaskUrlsIn(std::string_view text, bool with_queries) {
+  std::string masked;
+  for (Halves halves = Cut(text, "://"); halves.found; halves = Cut(text, "://")) {
+    std::string_view url = halves.after.substr(0, halves.after.find_first_of(" \t\r\n\"'"));
+    const size_t end = url.find_last_not_of(",]}") + 1;  // These belong to the YAML around the URL.
+    url = url.substr(0, with_queries && url.contains('?') ? end : url.find('/'));
+    text = halves.after.substr(url.size());
+    masked += Format("{}://", halves.before);
+    if (const size_t at = Cut(url, "/").before.rfind('@');
+        at != std::string::npos && !url.starts_with("git@")) {
+      masked += kMasked;
+      url.remove_prefix(at);
+    }
+    const Halves query = Cut(url, "?");
+    masked += with_queries && query.found ? Format("{}?{}", query.before, kMasked) : url;
+  }
+  return masked += text;
+}
+
+void MaskUrlsWithin(std::string_view key, Json& value) {
+  if (value.is_string()) {
+    value = MaskUrlsIn(value.get_string(), key == "runtimeEnvYAML" || key == "serveConfigV2");
+  } else if (value.is_array()) {
+    for (Json& item : value.get_array()) MaskUrlsWithin(key, item);
+  } else if (value.is_object()) {
+    for (auto& field : value.get_object()) MaskUrlsWithin(field.key(), field.value());
   }
 }
 
@@ -74,16 +135,18 @@ bool IsSecretVariable(std::string_view name, std::string_view value) {
          (HasSecretName(name) || HasUrlWithCredentials(value));
 }
 
-void RemoveSecretValues(Json& job) {
-  // A sweep's parameter may well have a name such as pad_token.
-  const Strings parameters =
-      Words(JsonView(job)["metadata"]["annotations"][annotation::kParameters].Text());
-  RewriteVariables("", job, [&](std::string_view name, std::string_view value) {
-    const bool is_secret =
-        IsSecretVariable(std::ranges::count(parameters, name) > 0 ? "" : name, value);
-    return is_secret ? std::optional(std::string(kSecretPlaceholder)) : std::nullopt;
-  });
+void RemoveSecretValues(Json& job) { ReplaceSecretValues(job, kSecretPlaceholder); }
+
+Object WithSecretsMasked(const Object& object) {
+  Json masked = object.json();
+  for (const std::string_view key : {annotation::kLastApplied, annotation::kServeConfig})
+    MakeObject(At(masked, {"metadata", "annotations"})).erase(key);
+  ReplaceSecretValues(masked, kMasked);
+  MaskUrlsWithin("", masked);
+  return Object(std::move(masked));
 }
+
+std::string MaskUrls(std::string_view text) { return MaskUrlsIn(text, /*with_queries=*/false); }
 
 Strings RestoreSecretValues(Json& job, const StringMap& variables) {
   std::set<std::string> missing;

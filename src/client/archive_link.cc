@@ -46,7 +46,7 @@ Task<std::unique_ptr<Http>> ArchiveLink::Connect() {
   co_return std::make_unique<FallbackHttp>(target_.loop(), std::move(routes));
 }
 
-Async<> ArchiveLink::Prove(std::string ns) {
+Async<std::string> ArchiveLink::Prove(std::string ns) {
   Result<std::string> proof;
   for (const Strings& rights : claims_) {
     proof = co_await MakeProof(target_.store(), OperatorNamespace(), ns, rights);
@@ -65,8 +65,7 @@ Async<> ArchiveLink::Prove(std::string ns) {
                    OperatorNamespace());
   }
   if (FailedWith(proof, Code::kNotFound) || FailedWith(proof, Code::kDenied)) co_return NoArchive();
-  CO_TRY_ASSIGN(proof_, std::move(proof));
-  co_return {};
+  co_return proof;
 }
 
 Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
@@ -76,26 +75,29 @@ Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
                                        ns.empty() ? "" : "/namespaces/" + PercentEncode(ns), route),
                       .body = std::move(body).value_or("")};
   const bool is_remote = !target_.is_local();
+  ArchiveSession& session = target_.archive_session();
+  const std::pair claim(ns, claims_.front());
   for (int tries = 1;; ++tries) {
-    if (is_remote && proof_.empty()) {
-      CO_TRY(co_await Prove(ns));
+    if (is_remote && !session.proofs.contains(claim)) {
+      CO_TRY_ASSIGN(session.proofs[claim], co_await Prove(ns));
       // The operator accepts a request with a body only if it has seen the proof before.
       if (request.method == "POST") CO_TRY(co_await Call(ns, "/code"));
     }
-    if (is_remote) request.headers.Set(std::string(kProofHeader), proof_);
-    if (!operator_) operator_ = co_await Connect();
-    const std::shared_ptr<Http> server = operator_;
+    if (const auto proof = session.proofs.find(claim); proof != session.proofs.end())
+      request.headers.Set(std::string(kProofHeader), proof->second);
+    if (!session.server) session.server = co_await Connect();
+    const std::shared_ptr<Http> server = session.server;
     Result<HttpResponse> response = co_await server->Send(request);
     if (response && response->ok()) co_return std::move(response->body);
     const Error error = response ? ResponseToError(*response) : response.error();
     if (is_remote && error.code == Code::kNotFound) co_return NoArchive();
-    if (error.code == Code::kExpired) proof_.clear();
+    if (error.code == Code::kExpired) session.proofs.erase(claim);
     const bool is_transient =
         error.code == Code::kExpired ||
         (response ? response->status == 503 && is_remote
                   : error.code == Code::kUnavailable && (request.method == "POST" || is_remote));
     if (!is_transient || tries == kMostTries) co_return Failure(error);
-    if (error.code != Code::kExpired) operator_.reset();
+    if (error.code != Code::kExpired) session.server.reset();
     co_await target_.loop().Sleep(Backoff(tries, 2ms, 200ms));
   }
 }

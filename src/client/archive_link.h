@@ -13,7 +13,7 @@ namespace heliostat {
 class ArchiveLink {
  public:
   // On Kubernetes, the link creates an AccessProof for the first of `claims` that RBAC allows the
-  // user, in the namespace of the first call. `need` starts the error message if RBAC allows none,
+  // user, in the namespace of each call. `need` starts the error message if RBAC allows none,
   // as in "history takes the right to list rayjobs".
   ArchiveLink(Target& target, std::vector<Strings> claims, std::string need)
       : target_(target), claims_(std::move(claims)), need_(std::move(need)) {}
@@ -23,15 +23,14 @@ class ArchiveLink {
                           std::optional<std::string> body = std::nullopt);
 
  private:
-  Async<> Prove(std::string ns);
+  // Returns the secret of a new proof.
+  Async<std::string> Prove(std::string ns);
   // Connects to the local service, or to the operator's current leader.
   Task<std::unique_ptr<Http>> Connect();
 
   Target& target_;
   std::vector<Strings> claims_;
   std::string need_;
-  std::string proof_;
-  std::shared_ptr<Http> operator_;
 };
 
 }  // namespace heliostat

@@ -13,20 +13,6 @@
 namespace heliostat {
 namespace {
 
-Result<> CheckSuspendable(const Object& job, bool suspend) {
-  if (IsFinal(JobStatus::Read(job["status"]).state)) {
-    return Fail(Code::kConflict, "job {} has ended; `heliostat run` runs it again", job.name());
-  }
-  if (suspend && !JobSpec::Read(job["spec"]).owns_cluster()) {
-    return Fail(Code::kInvalid,
-                "a job with a clusterSelector cannot be suspended; stop it instead");
-  }
-  if (suspend && !job["spec"]["shutdownAfterJobFinishes"].IsTrue()) {
-    return Fail(Code::kInvalid, "only a job with shutdownAfterJobFinishes: true can be suspended");
-  }
-  return {};
-}
-
 // `service` must be a copy from when it still named its clusters.
 Async<> AwaitNoPodsOfService(Target& target, Object service) {
   for (const std::string& cluster : {ActiveClusterOf(service), PendingClusterOf(service)}) {
@@ -75,6 +61,20 @@ Async<Object> AwaitStop(Target& target, Object job) {
   TaskGroup notice;
   notice.Spawn(target.ReportIfIgnored(Kind::kRayJob, job));
   co_return co_await JobWatch().Follow(target, job);
+}
+
+Result<> CheckSuspendable(const Object& job, bool suspend) {
+  if (IsFinal(JobStatus::Read(job["status"]).state)) {
+    return Fail(Code::kConflict, "job {} has ended; `heliostat run` runs it again", job.name());
+  }
+  if (suspend && !JobSpec::Read(job["spec"]).owns_cluster()) {
+    return Fail(Code::kInvalid,
+                "a job with a clusterSelector cannot be suspended; stop it instead");
+  }
+  if (suspend && !job["spec"]["shutdownAfterJobFinishes"].IsTrue()) {
+    return Fail(Code::kInvalid, "only a job with shutdownAfterJobFinishes: true can be suspended");
+  }
+  return {};
 }
 
 Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, bool waits) {

@@ -226,7 +226,8 @@ std::string Explanation::ToText() const {
   return EscapeControls(text);
 }
 
-Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked) {
+Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked,
+                              bool looks_inside) {
   const Object& job = found.object;
   const int64_t number = asked.value_or(CurrentAttempt(job));
   const bool is_current = found.exists() && number == CurrentAttempt(job);
@@ -252,7 +253,8 @@ Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<i
   } else {
     co_return Fail(Code::kNotFound, "history has no attempt {} of job {}", number, job.name());
   }
-  if (is_current && !explanation.attempt.end) co_await LookInside(target, job, explanation);
+  if (looks_inside && is_current && !explanation.attempt.end)
+    co_await LookInside(target, job, explanation);
   co_return explanation;
 }
 

@@ -25,7 +25,9 @@ struct Explanation {
   Strings positions;  // Where the driver and the tasks are in their code.
 };
 
-// Explains the attempt that was asked for, or else the last.
-Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked);
+// Explains the attempt that was asked for, or else the last. With `looks_inside`, this also reads
+// the stacks of a live attempt and diagnoses it afresh, which may take seconds.
+Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<int64_t> asked,
+                              bool looks_inside = true);
 
 }  // namespace heliostat

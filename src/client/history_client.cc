@@ -13,13 +13,14 @@ std::string RouteOf(std::string_view what, const AttemptId& attempt) {
 
 }  // namespace
 
-Async<HistoryClient::Page> HistoryClient::Jobs(Scope scope, int64_t limit, std::string cursor) {
-  Page page{.next = std::move(cursor)};
+Async<HistoryClient::Page> HistoryClient::Jobs(Scope scope, int64_t limit, JobSearch search) {
+  Page page;
   // The server may end a page early, if the selector matches few jobs.
   do {
-    const StringMap query = {{"labelSelector", scope.labels},
-                             {"limit", std::to_string(limit - std::ssize(page.jobs))},
-                             {"continue", page.next}};
+    StringMap query = search.ToQuery();
+    query.insert({{"labelSelector", scope.labels},
+                  {"limit", std::to_string(limit - std::ssize(page.jobs))},
+                  {"continue", page.next}});
     CO_TRY_ASSIGN(const std::string body, co_await link_.Call(scope.ns, WithQuery("/jobs", query)));
     CO_TRY_ASSIGN(Json list, ParseJson(body));
     page.next = JsonView(list)["continue"].Text();

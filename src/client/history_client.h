@@ -7,6 +7,7 @@
 #include "client/archive_link.h"
 #include "history/attempt_id.h"
 #include "history/attempt_record.h"
+#include "history/job_search.h"
 #include "history/outputs.h"
 #include "history/usage_series.h"
 
@@ -25,8 +26,8 @@ class HistoryClient {
       : link_(target, {Words("jobs logs"), Words("jobs")},
               "history takes the right to list rayjobs") {}
 
-  // An empty `cursor` starts at the newest job. The scope's kind and name are not used.
-  Async<Page> Jobs(Scope scope, int64_t limit, std::string cursor = "");
+  // Lists the newest jobs that match. The scope's kind and name are not used.
+  Async<Page> Jobs(Scope scope, int64_t limit, JobSearch search = {});
   // Returns the attempts in order. `run` is a number or a uid, or is empty for the last run.
   Async<std::vector<AttemptRecord>> Attempts(Key job, std::string run);
 

@@ -10,17 +10,6 @@
 namespace heliostat {
 namespace {
 
-// Returns the job as it was asked for, without what has happened to it since.
-Json ManifestOf(const Object& job) {
-  Json manifest = NewObject(Kind::kRayJob, job.key(), job.metadata()["labels"].TextFields());
-  for (const auto& [key, value] : job.metadata()["annotations"].TextFields()) {
-    if (!annotation::IsState(key)) At(manifest, {"metadata", "annotations", key}) = value;
-  }
-  At(manifest, {"spec"}) = job["spec"].json();
-  MakeObject(At(manifest, {"spec"})).erase("suspend");
-  return manifest;
-}
-
 void ReportIfCodeMayDiffer(Target& target, const Object& job, const std::optional<Launch>& launch) {
   const Json env = ParseRuntimeEnv(job["spec"]["runtimeEnvYAML"].Text()).value_or(JsonObject());
   const std::string folder = JsonView(env)["working_dir"].Text();
@@ -58,7 +47,8 @@ Result<> RestoreSecrets(Json& manifest, std::optional<Launch>& launch, const Env
 
 Async<ManifestSet> CopyJob(Target& target, FoundObject found, RunOptions options, EnvOptions env,
                            Deployer& deployer) {
-  Json manifest = ManifestOf(found.object);
+  Json manifest = ManifestOf(Kind::kRayJob, found.object);
+  MakeObject(At(manifest, {"spec"})).erase("suspend");
   CO_TRY(ApplyRunOptions(manifest, options, target.listener()));
   std::optional<Launch> launch;
   if (const std::string name = found.object.Annotation(annotation::kLaunch);

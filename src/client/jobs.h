@@ -56,6 +56,9 @@ Async<Objects> RequestStop(Target& target, Objects jobs);
 // Waits for a job that RequestStop has returned to end, and returns its last state.
 Async<Object> AwaitStop(Target& target, Object job);
 
+// Fails if the job cannot be suspended, or without `suspend`, resumed.
+Result<> CheckSuspendable(const Object& job, bool suspend);
+
 // Sets spec.suspend. With `waits`, a suspension returns only once the pods have gone.
 Async<> SetSuspended(Target& target, Kind kind, Object object, bool suspend, bool waits);
 

@@ -75,8 +75,8 @@ void RefuseIfAllSkipped(ManifestSet& set) {
     set.errors.push_back(*std::move(finding));
 }
 
-void AddRefusals(ManifestSet& set, Capabilities can) {
-  can.shipping = true;
+void AddRefusals(ManifestSet& set, Capabilities can, bool will_ship) {
+  can.shipping = will_ship;
   for (const Manifest& manifest : set.manifests) {
     for (Problem& problem : Refusals(manifest.kind, manifest.object, can)) {
       if (problem.rule.empty()) problem.rule = "CannotRun";

@@ -18,8 +18,9 @@ std::optional<Finding> FindAllSkipped(const ManifestSet& set);
 // Adds the result of FindAllSkipped to the set's errors.
 void RefuseIfAllSkipped(ManifestSet& set);
 
-// Adds to the set's errors what a backend with these capabilities would refuse.
-void AddRefusals(ManifestSet& set, Capabilities can);
+// Adds to the set's errors what a backend with these capabilities would refuse. Unless the caller
+// `will_ship` them, that includes local paths.
+void AddRefusals(ManifestSet& set, Capabilities can, bool will_ship = true);
 
 // Returns the lint warnings about each manifest, and about its references to the others.
 std::vector<Finding> FindWarnings(const ManifestSet& set);

@@ -11,16 +11,10 @@
 
 namespace heliostat {
 
-namespace {
-
-// A number at the end of a name counts by its value, so that "sweep-9" comes before "sweep-10".
-auto OrderByName(const Object& object) {
+NameOrder OrderByName(const Object& object) {
   const std::string name = object.name();
-  return std::tuple(object.ns(), name.substr(0, name.find_last_not_of("0123456789") + 1),
-                    name.size(), name);
+  return {object.ns(), name.substr(0, name.find_last_not_of("0123456789") + 1), name.size(), name};
 }
-
-}  // namespace
 
 Async<FoundObject> FindObject(Target& target, std::vector<Kind> kinds, std::string name,
                               bool with_history) {
@@ -71,6 +65,15 @@ Async<Object> ClusterOf(Target& target, Kind kind, Object object) {
   }
   co_return Fail(Code::kNotFound, "job {} has no cluster; it is {}", object.name(),
                  object["status"]["jobDeploymentStatus"].Text("new"));
+}
+
+Json ManifestOf(Kind kind, const Object& object) {
+  Json manifest = NewObject(kind, object.key(), object.metadata()["labels"].TextFields());
+  for (const auto& [key, value] : object.metadata()["annotations"].TextFields()) {
+    if (!annotation::IsState(key)) At(manifest, {"metadata", "annotations", key}) = value;
+  }
+  At(manifest, {"spec"}) = object["spec"].json();
+  return manifest;
 }
 
 Async<Objects> ListObjects(Target& target, Scope scope) {

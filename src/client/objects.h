@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 
 #include "client/target.h"
 #include "history/attempt_record.h"
@@ -28,6 +29,14 @@ Async<std::vector<AttemptRecord>> AttemptsOf(Target& target, const FoundObject& 
 
 // Returns a RayCluster itself, or the cluster that a RayJob or RayService has at the moment.
 Async<Object> ClusterOf(Target& target, Kind kind, Object object);
+
+// Returns the object as it was asked for, without what has happened to it since.
+Json ManifestOf(Kind kind, const Object& object);
+
+// Returns a key for sorting by namespace and name. A number at the end of a name counts by its
+// value, so that "sweep-9" comes before "sweep-10".
+using NameOrder = std::tuple<std::string, std::string, size_t, std::string>;
+NameOrder OrderByName(const Object& object);
 
 // Without a label selector, a list of pods has only those of Ray clusters.
 Async<Objects> ListObjects(Target& target, Scope scope);

@@ -124,6 +124,13 @@ Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Obj
                                   DescribeEntry(after))});
   }
 
+  // Our image has no such program, and no folder to write in.
+  if (!patched.empty() && !FindProgram("diff", GetEnv("PATH"))) {
+    target.listener().Notice(
+        "the changed files are only named, since showing their lines takes the program `diff`");
+    patched.clear();
+  }
+  if (patched.empty()) co_return differences;
   CO_TRY(MakeDirectories(scratch));
   for (const Side* side : {&a, &b}) CO_TRY(co_await side->tree.Restore(side->wanted, side->folder));
   for (const size_t index : patched) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "api/cluster/spec.h"
+#include "api/job/run_state.h"
 #include "api/job/spec.h"
 #include "api/job/status.h"
 #include "api/labels.h"
@@ -62,17 +63,6 @@ StringMap VariablesOf(const RunDescription& run) {
   return variables;
 }
 
-std::string StateOfRun(const Object& job) {
-  const JobStatus status = JobStatus::Read(job["status"]);
-  if (status.state == JobState::kComplete)
-    return status.driver_status == driver::kSucceeded ? "succeeded" : "stopped";
-  if (IsFinal(status.state)) return "failed";
-  if (!job.Annotation(annotation::kDeleted).empty()) return "deleted";
-  if (status.state == JobState::kSuspended || status.state == JobState::kSuspending)
-    return "suspended";
-  return status.driver_status.empty() ? "queued" : "running";
-}
-
 Strings PairsIn(JsonView mapping) {
   Strings pairs;
   for (const auto& [name, value] : mapping.Fields())
@@ -89,38 +79,6 @@ Strings ListFiles(JsonView files) {
         Format("{} ({})", file["path"].Text(), FormatBytes(file["bytes"].Int().value_or(0))));
   if (all.size() > kMostShown) lines.push_back(Format("and {} more", all.size() - kMostShown));
   return lines;
-}
-
-void Flatten(JsonView value, const std::string& path, JsonObject& leaves) {
-  for (const auto& [name, field] : value.Fields())
-    Flatten(field, Format("{}.{}", path, name), leaves);
-  for (int index = 0; const JsonView item : value.Items())
-    Flatten(item, Format("{}[{}]", path, index++), leaves);
-  if (value.exists() && value.json().is_primitive()) leaves[path] = value.json();
-}
-
-// Returns the fields that CompareRuns compares, each with a plain value.
-JsonObject ComparedFields(const RunDescription& run) {
-  const Json description = run.ToJson();
-  JsonObject leaves;
-  for (const std::string& field : Words("state exitCode command parameters variables metrics "
-                                        "runningSeconds git codeDigest python labels"))
-    Flatten(JsonView(description)[field], field, leaves);
-  for (const std::string& package : JsonView(description)["packages"].TextItems()) {
-    const std::string name =
-        package.starts_with('-') ? package : package.substr(0, package.find_first_of("=<>~![;@ "));
-    leaves["packages." + Lower(name)] = package;
-  }
-
-  // The fields above stand for these, and the folder's own path makes no difference.
-  Json env = run.runtime_env;
-  for (const std::string& field : Words("env_vars pip uv conda")) MakeObject(env).erase(field);
-  if (!run.job.Annotation(annotation::kCode).empty()) MakeObject(env).erase("working_dir");
-  Flatten(env, "runtimeEnv", leaves);
-  Json spec = run.job["spec"].json();
-  for (const char* field : {"entrypoint", "runtimeEnvYAML"}) MakeObject(spec).erase(field);
-  Flatten(spec, "spec", leaves);
-  return leaves;
 }
 
 }  // namespace
@@ -140,7 +98,7 @@ Json RunDescription::ToJson() const {
       {"namespace", job.ns()},
       {"uid", job.uid()},
       {"exists", job.Annotation(annotation::kDeleted).empty()},
-      {"state", StateOfRun(job)},
+      {"state", RunStateOf(job)},
       {"exitCode", IsFinal(status.state) ? Json(ExitCodeFor(job)) : Json()},
       {"attempt", CurrentAttempt(job)},
       {"command", job["spec"]["entrypoint"].Text()},
@@ -238,22 +196,6 @@ Async<RunDescription> DescribeRun(Target& target, FoundObject found) {
   if (!outputs) target.listener().Notice("cannot list the outputs: {}", outputs.error().message);
   run.outputs = outputs.value_or(std::nullopt).value_or(Outputs());
   co_return run;
-}
-
-std::vector<FieldDifference> CompareRuns(const RunDescription& first,
-                                         const RunDescription& second) {
-  const Json a = ComparedFields(first);
-  const Json b = ComparedFields(second);
-  std::vector<FieldDifference> differences;
-  for (const auto& [field, value] : JsonView(a).Fields()) {
-    if (value.json() != JsonView(b)[field].json())
-      differences.push_back({std::string(field), value.json(), JsonView(b)[field].json()});
-  }
-  for (const auto& [field, value] : JsonView(b).Fields()) {
-    if (!JsonView(a)[field].exists())
-      differences.push_back({std::string(field), nullptr, value.json()});
-  }
-  return differences;
 }
 
 }  // namespace heliostat

@@ -26,14 +26,4 @@ struct RunDescription {
 // What history cannot supply is left out.
 Async<RunDescription> DescribeRun(Target& target, FoundObject found);
 
-// A field that has different values in two runs. A value is null if that run lacks the field.
-struct FieldDifference {
-  std::string field;
-  Json first;
-  Json second;
-};
-
-// Compares what the runs were asked to do, their verdicts, their times and their metrics.
-std::vector<FieldDifference> CompareRuns(const RunDescription& first, const RunDescription& second);
-
 }  // namespace heliostat

@@ -9,6 +9,7 @@
 #include "base/encoding.h"
 #include "base/json/merge_patch.h"
 #include "base/json/text.h"
+#include "client/objects.h"
 #include "plan/service/cluster.h"
 #include "plan/service/revisions.h"
 #include "store/informer.h"
@@ -106,6 +107,21 @@ Async<StreamPtr> ConnectToService(Target& target, Key service) {
   if (endpoints.empty()) co_return none;
   co_return co_await target.connection().ForwardPort(
       endpoints.front().key(), static_cast<int>(ProxyPortOf(StoredProxyOptions(cluster))));
+}
+
+Async<std::vector<ServeReplica>> ListReplicas(Target& target, Key cluster) {
+  CO_TRY_ASSIGN(const Object found, co_await target.store().Get(Kind::kRayCluster, cluster));
+  CO_TRY_ASSIGN(const std::unique_ptr<RayConnection> ray, co_await ConnectToRay(target, found));
+  CO_TRY_ASSIGN(const Json details, co_await ray->client.DescribeServe());
+  std::vector<ServeReplica> replicas;
+  for (const auto& [application, fields] : JsonView(details)["applications"].Fields()) {
+    for (const auto& [deployment, own] : fields["deployments"].Fields()) {
+      for (const JsonView replica : own["replicas"].Items())
+        replicas.push_back({std::string(application), std::string(deployment),
+                            replica["replica_id"].Text(), replica["state"].Text()});
+    }
+  }
+  co_return replicas;
 }
 
 Async<Objects> ListRevisions(Target& target, Object service) {

@@ -31,6 +31,15 @@ struct Rollback {
 // Gives the service the spec of a revision: by default the last that served, apart from its own.
 Async<Rollback> RollBackService(Target& target, Object service, std::optional<int64_t> revision);
 
+struct ServeReplica {
+  std::string application;
+  std::string deployment;
+  std::string id;
+  std::string state;
+};
+// Asks Ray Serve for the replicas on one of a service's clusters.
+Async<std::vector<ServeReplica>> ListReplicas(Target& target, Key cluster);
+
 // Streams the output of the service's replicas, with each line's replica in front of it. With
 // `follow`, the stream goes on across upgrades, until the service is deleted.
 Async<> ReadReplicaLogs(Target& target, Object service, bool follow, OutputSink sink);

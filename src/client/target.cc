@@ -64,6 +64,16 @@ Result<TargetPtr> Target::Open(IoLoop& loop, const TargetOptions& options,
   return target;
 }
 
+TargetPtr Target::In(std::string ns, Listener listener) const {
+  TargetPtr target(new Target(loop_, connection_, std::move(ns), std::move(listener)));
+  target->archive_session_ = archive_session_;
+  target->settings_ = settings_;
+  target->local_folder_ = local_folder_;
+  if (is_local())
+    target->settings_.can.volume_folder = Home(local_folder_, {}).volumes(target->ns_);
+  return target;
+}
+
 Task<std::map<std::string, ResourceUsage>> Target::MeasurePods(Objects pods) {
   if (!is_local()) return Backend::MeasurePods(std::move(pods));
   return MeasureLocalPods(loop_, Home(local_folder_, {}).pods(), std::move(pods));
@@ -91,7 +101,7 @@ Async<Json> Target::CallApi(std::string path, Json body) {
     request.body = WriteJson(body);
   }
   request.time_limit = kAnswerLimit;
-  CO_TRY_ASSIGN(const HttpResponse response, co_await connection_.Send(std::move(request)));
+  CO_TRY_ASSIGN(const HttpResponse response, co_await connection_->Send(std::move(request)));
   if (!response.ok()) co_return Failure(ResponseToError(response));
   Result<Json> answer = ParseJson(response.body);
   if (!answer) co_return Fail(Code::kUnavailable, "the answer is not from a Kubernetes API server");

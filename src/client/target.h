@@ -14,6 +14,10 @@ namespace heliostat {
 struct KubeOptions {
   bool names_cluster() const { return in_cluster || !context.empty() || !kubeconfig.empty(); }
   Result<ClusterAccess> Load() const;
+  // Returns a name for people: the context's, "Kubernetes" or "This machine".
+  std::string Describe() const {
+    return context.empty() ? (names_cluster() ? "Kubernetes" : "This machine") : context;
+  }
 
   std::string context = GetEnv("HELIOSTAT_CONTEXT");
   std::string kubeconfig;
@@ -25,6 +29,12 @@ struct TargetOptions {
   std::string ns;
 };
 
+// What ArchiveLink keeps between calls, so that a program that polls proves its rights only once.
+struct ArchiveSession {
+  std::shared_ptr<Http> server;
+  std::map<std::pair<std::string, Strings>, std::string> proofs;  // By namespace and first claim.
+};
+
 // A connection to Kubernetes or to the local service, with a default namespace.
 class Target : public Backend {
  public:
@@ -34,21 +44,22 @@ class Target : public Backend {
 
   // Makes a target on Kubernetes.
   Target(IoLoop& loop, ApiServer server, std::string ns, Listener listener)
-      : loop_(loop),
-        ns_(std::move(ns)),
-        listener_(std::move(listener)),
-        connection_(loop, std::move(server)),
-        store_(connection_) {}
+      : Target(loop, std::make_shared<ApiConnection>(loop, std::move(server)), std::move(ns),
+               std::move(listener)) {}
+
+  // Returns a target with the same connection and rights, which may outlive this one.
+  std::unique_ptr<Target> In(std::string ns, Listener listener) const;
 
   IoLoop& loop() const { return loop_; }
   const std::string& ns() const { return ns_; }
   const Settings& settings() const { return settings_; }
   const Listener& listener() const { return listener_; }
   bool is_local() const { return !local_folder_.empty(); }
-  ApiConnection& connection() { return connection_; }
+  ApiConnection& connection() { return *connection_; }
+  ArchiveSession& archive_session() { return *archive_session_; }
   RestStore& store() override { return store_; }
   std::unique_ptr<Http> Reach(const Endpoint& endpoint) override {
-    return connection_.Reach(endpoint);
+    return connection_->Reach(endpoint);
   }
   Async<std::string> ReadLogTail(Key pod, std::string container, bool previous) override {
     return store_.ReadLogTail(std::move(pod), std::move(container), previous);
@@ -74,13 +85,21 @@ class Target : public Backend {
   Async<> AwaitNoPods(Key cluster);
 
  private:
+  Target(IoLoop& loop, std::shared_ptr<ApiConnection> connection, std::string ns, Listener listener)
+      : loop_(loop),
+        ns_(std::move(ns)),
+        listener_(std::move(listener)),
+        connection_(std::move(connection)),
+        store_(*connection_) {}
+
   IoLoop& loop_;
   std::string ns_;
   Listener listener_;
   Settings settings_;
   Path local_folder_;
   bool has_reported_full_disk_ = false;
-  ApiConnection connection_;
+  std::shared_ptr<ApiConnection> connection_;
+  std::shared_ptr<ArchiveSession> archive_session_ = std::make_shared<ArchiveSession>();
   RestStore store_;
 };
 

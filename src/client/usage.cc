@@ -76,7 +76,8 @@ ResourcesByGroup ResourcesOfCluster(JsonView cluster_spec) {
   for (const GroupSpec& group : ClusterSpec::Read(cluster_spec, {}).Groups()) {
     const JsonView resources = group.ray_container()["resources"];
     GroupResources& asked = groups[group.name];
-    asked = {ReadResourceList(resources["requests"]), ReadResourceList(resources["limits"])};
+    asked = {ReadResourceList(resources["requests"]), ReadResourceList(resources["limits"]),
+             group.DesiredPods()};
     // Kubernetes takes a limit for the request that is missing.
     asked.requests.insert(asked.limits.begin(), asked.limits.end());
   }
@@ -127,6 +128,15 @@ std::vector<Strings> UsageReport::Rows() const {
     }
   }
   return rows;
+}
+
+ResourceUsage UsageReport::TotalRequests() const {
+  ResourceUsage total;
+  for (const auto& [group, resources] : asked) {
+    for (const auto& [name, amount] : resources.requests)
+      total[name] += amount * static_cast<double>(resources.pods);
+  }
+  return total;
 }
 
 Json UsageReport::ToJson() const {

@@ -15,6 +15,7 @@ namespace heliostat {
 struct GroupResources {
   ResourceUsage requests;
   ResourceUsage limits;
+  int64_t pods = 0;
 };
 
 using ResourcesByGroup = std::map<std::string, GroupResources>;
@@ -30,6 +31,8 @@ struct UsageReport {
   Strings Notes() const;
   // Returns a table of each group's peaks, with a heading.
   std::vector<Strings> Rows() const;
+  // Returns the sum of all pods' requests.
+  ResourceUsage TotalRequests() const;
   Json ToJson() const;
 
   UsageSeries series;

@@ -30,7 +30,7 @@ class HistoryTest : public testing::Test {
   std::string Jobs(const std::string& ns = "ns") {
     Strings uids;
     EXPECT_TRUE(
-        history_->records().value()->VisitJobs(ns, INT64_MAX, [&](int64_t, const Object& job) {
+        history_->records().value()->VisitJobs(ns, INT64_MAX, "", [&](int64_t, const Object& job) {
           uids.push_back(job.uid());
           return true;
         }));

@@ -34,6 +34,17 @@ AttemptRecord ReadRecord(const std::string& text, const std::string& run = "") {
   return AttemptRecord::FromJson(stored);
 }
 
+// Returns a LIKE pattern that fits any JSON with `text` in one of its strings, however JSON escapes
+// that text.
+std::string PatternFor(std::string_view text) {
+  std::string pattern = "%";
+  for (const char each : text) {
+    const bool is_verbatim = each >= ' ' && each != '"' && each != '\\';
+    if (is_verbatim || pattern.back() != '%') pattern += is_verbatim ? each : '%';
+  }
+  return pattern + "%";
+}
+
 }  // namespace
 
 Result<RecordFile> RecordFile::Open(const Path& path) {
@@ -118,14 +129,15 @@ Result<std::optional<int64_t>> RecordFile::RunNumberOf(const std::string& ns,
   return rows.empty() ? std::nullopt : ParseInt(rows[0][0]);
 }
 
-Result<> RecordFile::VisitJobs(const std::string& ns, int64_t from,
+Result<> RecordFile::VisitJobs(const std::string& ns, int64_t from, std::string_view text,
                                const std::function<bool(int64_t, Object)>& visit) {
   const std::string page = Format(
       "SELECT id, record, (SELECT number FROM runs WHERE runs.uid = attempts.uid) FROM attempts "
-      "WHERE is_last AND id <= ? AND {} = ? ORDER BY id DESC LIMIT 128",
+      "WHERE is_last AND id <= ? AND {} = ? AND record LIKE ? ORDER BY id DESC LIMIT 128",
       ns.empty() ? "''" : "namespace");
+  const std::string pattern = PatternFor(text);
   while (true) {
-    TRY_ASSIGN(const auto rows, database_.Run(page, {from, ns}));
+    TRY_ASSIGN(const auto rows, database_.Run(page, {from, ns, pattern}));
     if (rows.empty()) return {};
     for (const Strings& row : rows) {
       if (!visit(Number(row[0]), ReadRecord(row[1], row[2]).job)) return {};

@@ -43,8 +43,9 @@ class RecordFile {
 
   // Visits each job as it was in its last attempt, from position `from` back to the oldest, until
   // `visit` returns false. A job's position changes only when the job begins another attempt. An
-  // empty `ns` stands for all namespaces.
-  Result<> VisitJobs(const std::string& ns, int64_t from,
+  // empty `ns` stands for all namespaces. Jobs whose records lack `text`, in any case, may be
+  // skipped.
+  Result<> VisitJobs(const std::string& ns, int64_t from, std::string_view text,
                      const std::function<bool(int64_t position, Object)>& visit);
   Result<bool> IsEmpty();
   Result<int64_t> BytesOfEnded();

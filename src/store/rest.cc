@@ -119,6 +119,10 @@ Error ResponseToError(const HttpResponse& response) {
           Format("HTTP {}: {}", response.status, Trim(response.body.substr(0, kLongestQuote)))};
 }
 
+bool IsUnknownToken(const Error& error) {
+  return error.code == Code::kDenied && error.message == "Unauthorized";
+}
+
 Json ChangeToJson(const Change& change) {
   return JsonObject{{"type", kChangeNames.at(std::to_underlying(change.type))},
                     {"object", change.object.json()}};

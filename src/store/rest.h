@@ -36,6 +36,10 @@ HttpResponse JsonResponse(int status, const Json& body);
 HttpResponse ErrorResponse(const Error& error);
 Error ResponseToError(const HttpResponse& response);
 
+// Whether Kubernetes answered 401, which our servers pass on with the message kUnknownToken.
+bool IsUnknownToken(const Error& error);
+inline constexpr std::string_view kUnknownToken = "Kubernetes does not know this token";
+
 // These convert between a Change and one line of a watch's response.
 Json ChangeToJson(const Change& change);
 Result<Change> JsonToChange(Json event);

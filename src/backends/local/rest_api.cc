@@ -170,11 +170,12 @@ Async<> RestApi::Watch(Exchange& exchange, const Scope& scope, const StringMap& 
   TaskGroup collector;
   collector.Spawn(collect());
   co_await exchange.RespondChunked(JsonResponse(200, {}),
-                                   [&](const Exchange::BodyWriter& write) -> Task<> {
+                                   [&](const Exchange::BodyWriter& write) -> Async<> {
                                      while (!unsent.empty() || !ended) {
                                        if (unsent.empty()) co_await news.Wait();
-                                       if (!co_await write(std::exchange(unsent, {}))) break;
+                                       CO_TRY(co_await write(std::exchange(unsent, {})));
                                      }
+                                     co_return {};
                                    });
   co_return {};
 }
@@ -187,13 +188,14 @@ Async<> RestApi::SendLog(Exchange& exchange, const RestRoute& route, const Strin
   CO_TRY_ASSIGN(const int64_t start,
                 lines < 0 ? Result<int64_t>(0) : OffsetOfLastLines(file, lines));
   co_await exchange.RespondChunked(
-      TextResponse(200, ""), [&](const Exchange::BodyWriter& write) -> Task<> {
+      TextResponse(200, ""), [&](const Exchange::BodyWriter& write) -> Async<> {
         for (int64_t offset = start;;) {
           const Object pod = backend_.store().Find(Kind::kPod, route.key);
           const std::string piece = ReadFileAt(file, offset, kLogPiece).value_or("");
           offset += std::ssize(piece);
-          if (!co_await write(piece)) break;
-          if (piece.empty() && (!follow || pod.uid() != object.uid() || HasEnded(pod))) break;
+          CO_TRY(co_await write(piece));
+          if (piece.empty() && (!follow || pod.uid() != object.uid() || HasEnded(pod)))
+            co_return {};
           co_await loop_.Sleep(piece.empty() ? 100ms : 0ms);
         }
       });

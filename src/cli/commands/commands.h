@@ -27,6 +27,7 @@ SubcommandPtr MakeTop();
 SubcommandPtr MakeResume();
 SubcommandPtr MakeDelete();
 SubcommandPtr MakeScale();
+SubcommandPtr MakeUi();
 SubcommandPtr MakeDashboard();
 SubcommandPtr MakeExec();
 SubcommandPtr MakePortForward();

@@ -3,35 +3,17 @@
 #include <csignal>
 
 #include "base/async/signal.h"
-#include "base/encoding.h"
 #include "cli/commands/commands.h"
 #include "cli/object_command.h"
 #include "cli/output/console.h"
 #include "client/client_relay.h"
+#include "client/dashboard_relay.h"
 #include "client/objects.h"
-#include "net/http/loopback_guard.h"
-#include "net/http/server.h"
 #include "net/socket.h"
 #include "net/stream.h"
-#include "ray/jobs_client.h"
 
 namespace heliostat {
 namespace {
-
-Async<> Relay(Target& target, const RayAccess& ray, Exchange& exchange) {
-  HttpRequest& request = exchange.request();
-  // A path with ".." would reach the API server itself, with the user's credentials.
-  const Strings steps = Split(PercentDecode(Cut(request.target, "?").before).value_or(".."), '/');
-  if (!request.target.starts_with('/') || std::ranges::count(steps, "..") > 0) {
-    co_return Fail(Code::kInvalid, "the path must stay within the dashboard");
-  }
-  for (const char* ours : {"Authorization", "Cookie"}) request.headers.Remove(ours);
-  if (!ray.token.empty()) request.headers.Set("X-Ray-Authorization", "Bearer " + ray.token);
-  CO_TRY_ASSIGN(const StreamPtr tunnel,
-                co_await target.connection().OpenTunnel(ray.dashboard, request));
-  co_await exchange.Forward(*tunnel);
-  co_return {};
-}
 
 class DashboardCommand : public ObjectCommand {
  public:
@@ -52,7 +34,6 @@ class DashboardCommand : public ObjectCommand {
 
  private:
   Async<int> RunOn(Target& target, FoundObject found) override {
-    IoLoop& loop = target.loop();
     CO_TRY_ASSIGN(RayAccess ray, co_await Locate(target, found));
     CO_TRY_ASSIGN(Fd listener, ListenTcp("127.0.0.1", static_cast<int>(port_.value_or(0))));
     if (for_client_) {
@@ -60,21 +41,8 @@ class DashboardCommand : public ObjectCommand {
       co_return co_await ServeUntilInterrupted(relay.Instructions(), "Ray Client's server", target,
                                                found, ray);
     }
-    const LoopbackGuard guard(LocalPort(listener), Hex(RandomBytes(16)));
-    const auto handle = [&](Exchange& exchange) -> Task<> {
-      const RayAccess current = ray;
-      exchange.request().target = guard.TargetOf(exchange.request());
-      if (const Result<> relayed = co_await Relay(target, current, exchange); !relayed) {
-        co_await exchange.RespondText(FailedWith(relayed, Code::kInvalid) ? 400 : 502,
-                                      relayed.error().message);
-      }
-    };
-    const HttpServer server(
-        loop, std::move(listener),
-        {.handle = handle,
-         .screen = [&](const HttpRequest& request) { return guard.Screen(request); },
-         .max_body_bytes = kLargestRayRequest});
-    co_return co_await ServeUntilInterrupted(guard.EntryUrl(), "the dashboard", target, found, ray);
+    const DashboardRelay relay(target, ray, std::move(listener));
+    co_return co_await ServeUntilInterrupted(relay.EntryUrl(), "the dashboard", target, found, ray);
   }
 
   // Prints `address`, and keeps `ray` current until Ctrl-C.

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "api/cluster/spec.h"
-#include "api/core/conditions.h"
+#include "api/cluster/status.h"
 #include "api/core/pod.h"
 #include "api/job/status.h"
 #include "api/labels.h"
@@ -91,15 +91,6 @@ Row ServiceRow(const Object& service) {
                         .before)}}};
 }
 
-std::string ClusterState(const Object& cluster) {
-  const JsonView status = cluster["status"];
-  if (cluster.is_deleting()) return "terminating";
-  if (status["reason"].exists()) return "invalid";
-  if (ConditionHolds(status, condition::kSuspending)) return "suspending";
-  if (ConditionHolds(status, condition::kSuspended)) return "suspended";
-  return status["state"].Text() == "ready" ? "ready" : "starting";
-}
-
 // A pod that requests no CPU has as many as Ray is told, or else those of its machine. The cell is
 // empty if that machine is not this one.
 std::string CpusCell(const Object& cluster) {
@@ -123,9 +114,8 @@ Row ClusterRow(const Object& cluster) {
   const Queue queue = Queue::Of(cluster);
   const bool has_queue = !cluster.Annotation(annotation::kQueue).empty();
   const JsonView status = cluster["status"];
-  const std::string trouble = FindCondition(status, condition::kReplicaFailure)["message"].Text();
   return {
-      {{"STATE", ClusterState(cluster)},
+      {{"STATE", ClusterStateOf(cluster)},
        {"WORKERS", Format("{}/{}", status["readyWorkerReplicas"].Int().value_or(0),
                           status["desiredWorkerReplicas"].Int().value_or(0))},
        {"CPUS", CpusCell(cluster)},
@@ -135,7 +125,7 @@ Row ClusterRow(const Object& cluster) {
         has_queue ? Format("{} running, {} waiting", queue.admitted.size(), queue.waiting) : ""}},
       {{"TPUS", status["desiredTPU"].ScalarText()},
        {"HEAD-IP", status["head"]["podIP"].Text()},
-       {"MESSAGE", status["reason"].Text(trouble)}}};
+       {"MESSAGE", ClusterMessageOf(cluster)}}};
 }
 
 Row PodRow(const Object& pod) {

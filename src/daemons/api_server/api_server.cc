@@ -8,7 +8,7 @@
 #include "base/async/signal.h"
 #include "base/encoding.h"
 #include "base/os/file_watch.h"
-#include "http_api/kuberay/gateway.h"
+#include "http_api/gateway/gateway.h"
 #include "net/socket.h"
 
 namespace heliostat {
@@ -36,7 +36,7 @@ auto CallerTargets(IoLoop& loop, const ApiServer& anonymous, const Listener& lis
   using Targets = std::map<std::string, std::shared_ptr<Target>>;
   return [&loop, anonymous, listener, callers = Targets()](const std::string& token) mutable {
     // Each target keeps connections open for its caller's next request.
-    constexpr size_t kMostCallers = 32;
+    constexpr size_t kMostCallers = 128;
     if (const auto found = callers.find(token); found != callers.end()) return found->second;
     if (callers.size() == kMostCallers) callers.clear();
     ApiServer server = anonymous;
@@ -54,7 +54,11 @@ Result<TlsServer> LoadTls(const ApiServerConfig& config) {
 
 Result<Gateway::Options> ChooseOptions(IoLoop& loop, const ApiServerConfig& config,
                                        const Listener& listener) {
-  Gateway::Options options{.launch = config.launch};
+  Gateway::Options options{.page = {.target_name = config.cluster.Describe(),
+                                    .auth = config.auth,
+                                    // Callers of the local backend can run any command as we can.
+                                    .is_personal = !config.cluster.names_cluster(),
+                                    .launch = config.launch}};
   for (const std::string& host : config.hosts) options.hosts.push_back(Lower(host));
   if (config.auth == "kubernetes") {
     TRY_ASSIGN(const ClusterAccess own, config.cluster.Load());

@@ -18,7 +18,7 @@ struct ApiServerConfig {
   LaunchOptions launch;
 };
 
-// Serves KubeRay's REST routes until SIGTERM or SIGINT.
+// Serves the web page and KubeRay's REST routes until SIGTERM or SIGINT.
 Async<> RunApiServer(IoLoop& loop, const ApiServerConfig& config, const Listener& listener,
                      std::function<void(const std::string& url)> on_listening);
 

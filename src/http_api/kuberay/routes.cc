@@ -79,10 +79,6 @@ HttpResponse V2Failure(int status, std::string_view message) {
   return JsonResponse(status, body);
 }
 
-bool IsUnknownToken(const Error& error) {
-  return error.code == Code::kDenied && error.message == "Unauthorized";
-}
-
 HttpResponse RouteFailure(HttpResponse (*failure)(int, std::string_view), const Strings& allowed) {
   if (allowed.empty()) return failure(404, NoSuchRoute().error().message);
   HttpResponse response = failure(405, "this route takes " + Join(allowed, ", "));

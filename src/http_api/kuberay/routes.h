@@ -21,10 +21,6 @@ struct ApiCall : RequestTarget {
   ListQueue& lists;
 };
 
-// Whether Kubernetes answered 401, which callers get as a 401 with kUnknownToken.
-bool IsUnknownToken(const Error& error);
-inline constexpr std::string_view kUnknownToken = "Kubernetes does not know this token";
-
 // The body of a v1 failure has gRPC's code, and that of a v2 failure is a Kubernetes Status.
 HttpResponse V1Failure(int status, std::string_view message);
 HttpResponse V2Failure(int status, std::string_view message);

@@ -1,5 +1,6 @@
 #include "api/core/selector.h"
 #include "base/json/text.h"
+#include "history/job_search.h"
 #include "http_api/native/call.h"
 
 namespace heliostat::routes {
@@ -8,7 +9,7 @@ Async<HttpResponse> ListJobs(Archive& archive, Call& call) {
   constexpr int64_t kMostJobs = 10'000;
   // A page ends here even if it is not full, so that a selector that matches little does not hold
   // the archive's thread for the whole history.
-  constexpr int64_t kMostVisited = 2 * kMostJobs;
+  constexpr int64_t kMostVisited = kMostJobs;
   CO_TRY(call.Require(&Rights::jobs));
   const int64_t limit = ParseInt(call.Parameter("limit")).value_or(100);
   if (limit < 1 || limit > kMostJobs)
@@ -17,20 +18,22 @@ Async<HttpResponse> ListJobs(Archive& archive, Call& call) {
   const std::optional<int64_t> from = cursor.empty() ? INT64_MAX : ParseInt(cursor);
   if (!from) co_return Fail(Code::kInvalid, "`continue` is not from an earlier page");
   CO_TRY_ASSIGN(const Selector selector, Selector::Parse(call.Parameter("labelSelector")));
+  CO_TRY_ASSIGN(const JobSearch search, JobSearch::FromQuery(call));
   CO_TRY_ASSIGN(RecordFile* const records, archive.history().records());
 
   JsonArray items;
   std::string next;
   int64_t visited = 0;
-  CO_TRY(records->VisitJobs(call.ns(), *from, [&](int64_t position, const Object& job) {
-    const bool matches = selector.Matches(job);
-    if ((matches && std::ssize(items) == limit) || ++visited > kMostVisited) {
-      next = std::to_string(position);
-    } else if (matches) {
-      items.push_back(job.json());
-    }
-    return next.empty();
-  }));
+  CO_TRY(
+      records->VisitJobs(call.ns(), *from, search.text, [&](int64_t position, const Object& job) {
+        const bool matches = selector.Matches(job) && search.Matches(job);
+        if ((matches && std::ssize(items) == limit) || ++visited > kMostVisited) {
+          next = std::to_string(position);
+        } else if (matches) {
+          items.push_back(job.json());
+        }
+        return next.empty();
+      }));
   co_return JsonResponse(200, JsonObject{{"items", std::move(items)}, {"continue", next}});
 }
 

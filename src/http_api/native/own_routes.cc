@@ -9,6 +9,7 @@ namespace {
 // The paths come after kOwnRoutes. A piece of a log or a file is empty at its end.
 constexpr auto kRoutes = std::to_array<Route<Async<HttpResponse> (*)(Archive&, Call&)>>({
     // ?limit=&labelSelector=&continue= gives {items: [RayJob], continue}, the newest job first.
+    // It also takes the parameters of JobSearch.
     {"GET", "/jobs", routes::ListJobs},
     {"GET", "/namespaces/{namespace}/jobs", routes::ListJobs},
     // ?uids=UID,UID gives {UID: the number of its run}.

@@ -14,6 +14,10 @@ bool IsCrossOrigin(const HttpRequest& request) {
          request.headers.Get("Sec-Fetch-Site").ends_with("-site");
 }
 
+bool IsNavigation(const HttpRequest& request) {
+  return request.method == "GET" && request.headers.Get("Sec-Fetch-Mode") == "navigate";
+}
+
 std::string LoopbackGuard::EntryUrl() const {
   return Format("http://127.0.0.1:{}/?token={}", port_, token_);
 }
@@ -51,9 +55,8 @@ bool LoopbackGuard::HasToken(const HttpRequest& request) const {
 
 std::optional<HttpResponse> LoopbackGuard::Screen(const HttpRequest& request) const {
   // A link on another page, such as a notebook, may open the dashboard. The token is still checked.
-  const bool is_link =
-      request.method == "GET" && request.headers.Get("Sec-Fetch-Mode") == "navigate";
-  if (!IsOwnAuthority(request.headers.Get("Host")) || (!is_link && IsCrossOrigin(request)))
+  if (!IsOwnAuthority(request.headers.Get("Host")) ||
+      (!IsNavigation(request) && IsCrossOrigin(request)))
     return TextResponse(403, "This server answers only to its own loopback address.\n");
   if (request.method == "GET" && SecretsEqual(request.target, "/?token=" + token_)) {
     return HttpResponse{

@@ -11,6 +11,10 @@ namespace heliostat {
 // check the Host header, against DNS rebinding.
 bool IsCrossOrigin(const HttpRequest& request);
 
+// Returns whether a browser has sent `request` to show the answer as a page, as after a click on a
+// link.
+bool IsNavigation(const HttpRequest& request);
+
 // Keeps a server on 127.0.0.1 from other users of the machine, by a token, and from web pages, by
 // refusing any foreign Host or Origin.
 class LoopbackGuard {

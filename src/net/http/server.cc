@@ -42,7 +42,7 @@ Task<> Exchange::RespondText(int status, std::string text) {
 }
 
 Task<> Exchange::RespondChunked(HttpResponse head,
-                                std::function<Task<>(const BodyWriter&)> produce) {
+                                std::function<Async<>(const BodyWriter&)> produce) {
   head.headers.Set("Transfer-Encoding", "chunked");
   head.headers.Set("Connection", "close");
   const Result<std::string> text = SerializeHead(head);
@@ -51,10 +51,9 @@ Task<> Exchange::RespondChunked(HttpResponse head,
     if (bytes.empty()) co_return {};
     co_return co_await stream_.Write(Format("{:x}\r\n{}\r\n", bytes.size(), bytes));
   };
-  // The final chunk is sent only if `produce` ends, so that the client can detect truncation.
+  // The final chunk is sent only if `produce` succeeds, so that the client can detect truncation.
   const auto write_all = [&]() -> Task<> {
-    co_await produce(write);
-    std::ignore = co_await stream_.Write("0\r\n\r\n");
+    if (co_await produce(write)) std::ignore = co_await stream_.Write("0\r\n\r\n");
   };
   co_await Race(loop_, write_all(), AwaitClose(stream_));
 }
@@ -84,8 +83,11 @@ HttpServer::HttpServer(IoLoop& loop, Fd listener, Options options)
 
 Task<> HttpServer::AcceptAll() {
   co_await loop_.Sleep(0ms);  // The server's owner may still be under construction.
-  while (true)
-    connections_.Spawn(HandshakeAndServe(OpenStream(loop_, co_await Accept(loop_, listener_))));
+  while (true) {
+    Fd client = co_await Accept(loop_, listener_);
+    if (!options_.admit || options_.admit(client))
+      connections_.Spawn(HandshakeAndServe(OpenStream(loop_, std::move(client))));
+  }
 }
 
 Task<> HttpServer::HandshakeAndServe(StreamPtr stream) {

@@ -22,8 +22,9 @@ class Exchange {
 
   Task<> Respond(HttpResponse response);
   Task<> RespondText(int status, std::string text);
-  // Sends the body as `produce` writes it. `produce` is cancelled if the client leaves.
-  Task<> RespondChunked(HttpResponse head, std::function<Task<>(const BodyWriter&)> produce);
+  // Sends the body as `produce` writes it. `produce` is cancelled if the client leaves. If it
+  // fails, the client sees that the body was cut short.
+  Task<> RespondChunked(HttpResponse head, std::function<Async<>(const BodyWriter&)> produce);
   // Passes the request to `server`, and relays whatever follows, a WebSocket included.
   Task<> Forward(Stream& server);
 
@@ -50,6 +51,8 @@ class HttpServer {
  public:
   struct Options {
     std::function<Task<>(Exchange&)> handle;
+    // Sees each new connection, which is closed unless this returns true.
+    std::function<bool(const Fd&)> admit;
     // Sees a request before its body is read, and may refuse it with a response.
     std::function<std::optional<HttpResponse>(const HttpRequest&)> screen;
     // Builds the server's own error responses. `target` is empty if no headers have been read.

@@ -64,10 +64,11 @@ class Serving : public ::testing::Test {
     }
   }
 
-  Task<> Produce(const Exchange::BodyWriter& write, bool endless) {
+  Async<> Produce(const Exchange::BodyWriter& write, bool endless) {
     const Cleanup count([this] { ++producers_ended_; });
     for (const char* piece : {"one", "", "two"}) std::ignore = co_await write(piece);
     if (endless) co_await release_.Wait();
+    co_return {};
   }
 
   Async<StreamPtr> Dial() {

@@ -1,4 +1,4 @@
-#include "http_api/kuberay/gateway.h"
+#include "http_api/gateway/gateway.h"
 
 #include <algorithm>
 
@@ -41,6 +41,7 @@ Gateway::Gateway(IoLoop& loop, Fd listener, Options options)
     : loop_(loop),
       options_(std::move(options)),
       lists_(loop),
+      page_(loop, options_.page),
       server_(
           loop, std::move(listener),
           {.handle = [this](Exchange& exchange) { return Handle(exchange); },
@@ -68,10 +69,16 @@ std::optional<HttpResponse> Gateway::Screen(const HttpRequest& request) {
   if (!IsOwnHost(host))
     return Refuse(403, Format("this server is not \"{}\"; --allow-host gives it more names", host),
                   request.target);
-  if (IsCrossOrigin(request))
+  // A link on another site, such as a chat, may open the page. It still needs its token.
+  const bool opens_page = PathOf(request) == "/" && IsNavigation(request);
+  if (!opens_page && IsCrossOrigin(request))
     return Refuse(403, "pages of other origins may not call this server", request.target);
 
-  if (options_.auth == Auth::kNone || IsOpenRoute(PathOf(request))) return std::nullopt;
+  const std::string_view path = PathOf(request);
+  if (!options_.has_kuberay_routes && !WebPage::Serves(path))
+    return Refuse(404, "there is no such route", request.target);
+  if (options_.auth == Auth::kNone || IsOpenRoute(path) || WebPage::IsOpen(path))
+    return std::nullopt;
   const std::string token = TokenOf(request);
   if (options_.auth == Auth::kToken ? SecretsEqual(token, options_.token) : !token.empty())
     return std::nullopt;
@@ -88,16 +95,20 @@ HttpResponse Gateway::Refuse(int status, std::string_view reason, std::string_vi
 }
 
 Task<> Gateway::Handle(Exchange& exchange) {
+  if (WebPage::IsOpen(PathOf(exchange.request()))) co_return co_await page_.HandleOpen(exchange);
   const std::string asked = Format("{} {}", exchange.request().method, PathOf(exchange.request()));
-  const bool is_read = exchange.request().method == "GET";
+  const bool is_page = WebPage::Serves(PathOf(exchange.request()));
+  const bool is_read =
+      is_page ? !WebPage::IsChange(exchange.request()) : exchange.request().method == "GET";
   std::optional<HttpResponse> response = co_await Answer(exchange);
   if (!response) {
     ++streams_;
     co_return;
   }
   ++replies_[response->status];
-  // Other failures are not logged: they concern only the caller, and some are routine.
-  if (response->status == 503) {
+  // Other failures are not logged: they concern only the caller, and some are routine. The page
+  // shows its own, and would repeat them every few seconds.
+  if (response->status == 503 && !is_page) {
     LogWarning("{}: {}", EscapeControls(asked), response->body);
   } else if (!is_read && response->ok()) {
     LogInfo("{}", EscapeControls(asked));
@@ -110,14 +121,16 @@ Task<std::optional<HttpResponse>> Gateway::Answer(Exchange& exchange) {
   if (IsOpenRoute(PathOf(request)))
     co_return request.method == "GET" ? AnswerOpenRoute(PathOf(request))
                                       : RouteFailure(V2Failure, {"GET"});
+  const std::shared_ptr<Target> backend = options_.target_for(TokenOf(request));
+  if (WebPage::Serves(PathOf(request))) co_return co_await page_.Answer(request, backend);
+
   const bool is_v1 = IsV1(request.target);
   Result<RequestTarget> target = RequestTarget::Parse(request.target);
   if (!target) co_return (is_v1 ? V1Failure : V2Failure)(400, target.error().message);
   // An empty namespace or name must not turn one route into another.
   if (is_v1 && PathOf(request).contains("//")) co_return V1Failure(404, "there is no such route");
 
-  const std::shared_ptr<Target> backend = options_.target_for(TokenOf(request));
-  const ApiCall call{*std::move(target), exchange, *backend, options_.launch, lists_};
+  const ApiCall call{*std::move(target), exchange, *backend, options_.page.launch, lists_};
   if (is_v1) co_return co_await AnswerV1(call);
   co_return co_await AnswerV2(call);
 }

@@ -6,11 +6,13 @@
 #include "client/local_launch.h"
 #include "client/target.h"
 #include "http_api/kuberay/list_queue.h"
+#include "http_api/web/page.h"
 #include "net/http/server.h"
 
 namespace heliostat {
 
-// Serves the routes of KubeRay's API server until it is destroyed.
+// Serves the web page and the routes of KubeRay's API server, behind one guard, until it is
+// destroyed.
 class Gateway {
  public:
   enum class Auth : uint8_t {
@@ -25,7 +27,8 @@ class Gateway {
     Strings hosts;  // The names that callers may use, beside this machine's addresses.
     std::optional<TlsServer> tls;
     std::function<std::shared_ptr<Target>(const std::string& callers_token)> target_for;
-    LaunchOptions launch;
+    bool has_kuberay_routes = true;
+    WebPage::Options page;  // KubeRay's routes use its `launch` too.
   };
 
   Gateway(IoLoop& loop, Fd listener, Options options);
@@ -43,6 +46,7 @@ class Gateway {
   IoLoop& loop_;
   Options options_;
   ListQueue lists_;
+  WebPage page_;
   std::map<int, int64_t> replies_;  // By status.
   int64_t streams_ = 0;
   HttpServer server_;

@@ -1,0 +1,82 @@
+#include "base/yaml/writer.h"
+#include "client/check.h"
+#include "client/code_shipping.h"
+#include "client/jobs.h"
+#include "client/manifest_files.h"
+#include "client/quick_job.h"
+#include "http_api/web/call.h"
+
+namespace heliostat::page_routes {
+namespace {
+
+// The form sends each field as text, which is empty if the field was left blank.
+Result<std::optional<int64_t>> CountIn(JsonView form, std::string_view field) {
+  const std::string text(Trim(form[field].Text()));
+  const std::optional<int64_t> count = ParseInt(text);
+  if (text.empty() || count >= 0) return count;
+  return Fail(Code::kInvalid, "{} must be a whole number, not \"{}\"", field, text);
+}
+
+Task<ManifestCheck> CheckPasted(const PageCall& call) {
+  ManifestSet set;
+  set.Read("job.yaml", call.body["yaml"].Text());
+  AssignNamespace(set, "", call.target.ns());
+  const bool has_one_job = set.CountOf(Kind::kRayJob) == 1;
+  if (has_one_job) AddCleanUp(set.First(Kind::kRayJob).object, call.target.listener());
+  const bool has_others = set.CountOf(Kind::kRayService) + set.CountOf(Kind::kRayCronJob) > 0;
+
+  Capabilities can = call.target.settings().can;
+  can.shipping = call.page.options.is_personal;
+  ManifestCheck check = ManifestCheck::Of(std::move(set), can);
+  if (check.set.errors.empty() && (!has_one_job || has_others)) {
+    check.AddError("NotOneJob",
+                   "the text must hold one RayJob, and no service or schedule; `heliostat apply "
+                   "-f` takes any objects");
+  }
+  if (check.set.errors.empty() && !call.target.is_local())
+    co_await check.CompareWithNodes(call.target);
+  co_return check;
+}
+
+}  // namespace
+
+Async<Json> ConvertForm(PageCall& call) {
+  const JsonView form = call.body;
+  const auto text_of = [&](const char* field) { return std::string(Trim(form[field].Text())); };
+  QuickCluster sizes{
+      .cpus = text_of("cpus"), .memory = text_of("memory"), .image = text_of("image")};
+  CO_TRY_ASSIGN(sizes.workers, CountIn(form, "workers"));
+  CO_TRY_ASSIGN(sizes.gpus, CountIn(form, "gpus"));
+  CO_TRY(sizes.Check());
+
+  Manifest job{.object = sizes.ToManifest(Kind::kRayJob, /*with_token=*/!call.target.is_local())};
+  At(job.object, {"spec", "entrypoint"}) = text_of("command");
+  if (const std::string name = text_of("name"); !name.empty()) {
+    At(job.object, {"metadata", "name"}) = name;
+    MakeObject(At(job.object, {"metadata"})).erase("generateName");
+  }
+  if (const Strings packages = Words(text_of("packages")); !packages.empty())
+    At(job.object, {"spec", "runtimeEnvYAML"}) = WriteYaml(JsonObject{{"pip", ToJson(packages)}});
+  if (std::string folder = text_of("folder"); !folder.empty()) {
+    const bool is_personal = call.page.options.is_personal;
+    if (!is_personal && !folder.contains("://"))
+      co_return Fail(Code::kInvalid, "this server cannot read your folders; give an archive's URL");
+    if (folder.starts_with("~/")) folder.replace(0, 1, GetEnv("HOME"));
+    CO_TRY(SetWorkingDir(job, folder));
+  }
+  co_return JsonObject{{"yaml", WriteYaml(job.object)}};
+}
+
+Async<Json> CheckNewJob(PageCall& call) {
+  co_return JsonObject{{"findings", (co_await CheckPasted(call)).ToJson()}};
+}
+
+Async<Json> StartNewJob(PageCall& call) {
+  ManifestCheck check = co_await CheckPasted(call);
+  if (!check.set.errors.empty()) co_return JsonObject{{"findings", check.ToJson()}};
+  Deployer deployer(call.target, call.page.options.launch);
+  if (!call.page.options.is_personal) deployer.KeepCode();
+  co_return co_await call.StartJob(deployer, std::move(check.set));
+}
+
+}  // namespace heliostat::page_routes

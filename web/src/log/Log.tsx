@@ -1,0 +1,156 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import { formatBytes } from "../format";
+import { Tabs } from "../parts/layout";
+import { Loaded } from "../parts/Loaded";
+import { tellFailure } from "../shell/messages";
+import { address, encode, go, hrefWith, type Query } from "../state/address";
+import { download, get, type Route, routeOf } from "../state/api";
+import { refresh, useRepeated } from "../state/polling";
+import { useStore } from "../state/store";
+import type { Answer, JobSummary, LogWindow } from "../types";
+import { Matches } from "./Matches";
+import { Terminal } from "./Terminal";
+
+const MOST_FOLLOWED_BYTES = 256 * 1024;
+const NO_POSITION = { from: undefined, before: undefined };
+
+type Shown = LogWindow & Answer;
+
+/** Adds the new lines to `shown`, or if there are too many, returns the log's last window. */
+async function readOn(route: Route, shown: Shown, signal: AbortSignal): Promise<Shown> {
+  const next = await get<LogWindow>(
+    { ...route, query: { ...route.query, from: shown.end } },
+    signal,
+  );
+  if (!next.isLast || next.end - shown.start > MOST_FOLLOWED_BYTES) return get(route, signal);
+  return { ...next, start: shown.start, lines: shown.lines + next.lines };
+}
+
+function Position({ shown }: { shown: LogWindow }) {
+  const link = (text: string, isUseful: boolean, position: Query) =>
+    isUseful && (
+      <a class="button small" href={hrefWith({ ...NO_POSITION, ...position })}>
+        {text}
+      </a>
+    );
+  if (shown.start === 0 && shown.isLast) return null;
+  const total = shown.size === null ? "" : ` of ${formatBytes(shown.size)}`;
+  return (
+    <div class="row">
+      {link("Start", shown.start > 0, { from: 0 })}
+      {link("Earlier", shown.start > 0, { before: shown.start })}
+      {link("Later", !shown.isLast, { from: shown.end })}
+      {link("End", !shown.isLast, {})}
+      <span class="muted">
+        Showing {formatBytes(shown.end - shown.start)} from byte {shown.start.toLocaleString("en")}
+        {total}
+      </span>
+    </div>
+  );
+}
+
+interface Props {
+  job: JobSummary;
+  attempt: number;
+  isLive: boolean;
+}
+
+export function Log({ job, attempt, isLive }: Props) {
+  const { source, from, before, search } = useStore(address).query;
+  const routeTo = (rest: string[], query: Query = {}) =>
+    routeOf("jobs", job, ["log", ...rest], { attempt, source, ...query });
+  const route = routeTo([], { from, before });
+  const key = encode(route.path, route.query);
+
+  // Scrolling up pauses one view of the log, and any other is followed from the start.
+  const [pausedKey, setPausedKey] = useState("");
+  const follows = !from && !before && pausedKey !== key;
+  const isWorkers = source === "workers";
+  const polled = useRepeated<Shown>(
+    key,
+    (signal, shown) => {
+      if (shown && !follows) return Promise.resolve(shown);
+      // The workers' logs are several files in one text, which changes in more than one place.
+      return shown && !isWorkers ? readOn(route, shown, signal) : get(route, signal);
+    },
+    () => (isLive && !isWorkers ? 1000 : 10_000),
+  );
+  const shown = polled.data;
+
+  // The last lines may arrive as the job ends.
+  useLayoutEffect(() => (isLive ? refresh : undefined), [isLive]);
+
+  const pane = useRef<HTMLPreElement>(null);
+  const scrolled = useRef<LogWindow>();
+  useLayoutEffect(() => {
+    if (!pane.current || scrolled.current === shown) return;
+    scrolled.current = shown;
+    if (from || before || follows) pane.current.scrollTop = from ? 0 : pane.current.scrollHeight;
+  });
+  const pauseIfScrolledUp = () => {
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = pane.current ?? {};
+    if (follows && scrollHeight - scrollTop - clientHeight > 40) setPausedKey(key);
+  };
+  const toggleFollow = () => {
+    setPausedKey(follows ? key : "");
+    if (from || before) go(hrefWith(NO_POSITION));
+    else setTimeout(refresh);
+  };
+  const find = (event: SubmitEvent) => {
+    event.preventDefault();
+    go(hrefWith({ search: new FormData(event.target as HTMLFormElement).get("search") as string }));
+  };
+  const sourceTab = (text: string, value?: string) => ({
+    text,
+    href: hrefWith({ ...NO_POSITION, source: value }),
+    isCurrent: source === value,
+  });
+  const matches = routeTo(["matches"], { search });
+
+  return (
+    <div class="log">
+      <div class="row">
+        <Tabs
+          label="Whose log"
+          look="choices"
+          tabs={[sourceTab("Driver"), sourceTab("Workers", "workers")]}
+        />
+        <form role="search" class="grows" onSubmit={find}>
+          <input
+            type="search"
+            name="search"
+            aria-label="Search the log"
+            placeholder="Search the whole log"
+            defaultValue={search}
+          />
+        </form>
+        {isLive && (
+          <label class="row">
+            <input type="checkbox" checked={follows} onChange={toggleFollow} /> Follow
+          </label>
+        )}
+        <button onClick={() => void download(routeTo(["download"])).catch(tellFailure)}>
+          Download
+        </button>
+      </div>
+      {search && <Matches key={encode([], matches.query)} route={matches} wanted={search} />}
+      <Loaded polled={polled}>
+        {(window) => (
+          <>
+            <Position shown={window} />
+            {(window.lines || window.unfinished) && (
+              <Terminal
+                label="Log"
+                text={window.lines + window.unfinished}
+                wanted={search}
+                paneRef={pane}
+                onScroll={pauseIfScrolledUp}
+              />
+            )}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
