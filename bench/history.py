@@ -26,15 +26,20 @@ def await_idle(home: Path) -> None:
     time.sleep(0.2)
 
 
+def fill_history(home: Path) -> None:
+    """Runs one job, and copies its record. The service has exited when this returns."""
+    run([HELIOSTAT, "run", "--workers", "1", "--", "true"])
+    await_idle(home)
+    with contextlib.closing(sqlite3.connect(home / "history/history.db")) as records, records:
+        records.execute(COPY, [ATTEMPTS])
+
+
 def main() -> None:
     runs = begin_offline(__doc__).runs
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         os.environ["HELIOSTAT_HOME"] = folder
-        run([HELIOSTAT, "run", "--workers", "1", "--", "true"])
-        await_idle(home)
-        with contextlib.closing(sqlite3.connect(home / "history/history.db")) as records, records:
-            records.execute(COPY, [ATTEMPTS])
+        fill_history(home)
 
         print(f"Over {ATTEMPTS:,} attempts, median of {runs}:")
         for words, expected in (("get jobs --all", "job-99999"), ("why job-777", "succeeded")):

@@ -47,7 +47,7 @@ podSecurityContext: {}
 nodeSelector: {}
 tolerations: []
 
-# The routes of KubeRay's API server.
+# The web page for a team, and the routes of KubeRay's API server.
 apiServer:
   enabled: false
   # What callers send: `kubernetes` (their own token), `token` (the one in tokenSecret) or `none`.

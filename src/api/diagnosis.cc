@@ -23,7 +23,7 @@ std::string Diagnosis::Headline() const {
 }
 
 std::string Diagnosis::Describe() const {
-  return evidence.empty() ? Headline() : Format("{}. The evidence:\n{}", Headline(), evidence);
+  return evidence.empty() ? Headline() : Format("{}{}\n{}", Headline(), kEvidenceHeading, evidence);
 }
 
 }  // namespace heliostat

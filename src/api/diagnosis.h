@@ -7,6 +7,9 @@
 
 namespace heliostat {
 
+// In a message, this ends the line that the evidence follows.
+inline constexpr std::string_view kEvidenceHeading = ". The evidence:";
+
 // Why a job is stuck or has failed.
 struct Diagnosis {
   bool operator==(const Diagnosis&) const = default;

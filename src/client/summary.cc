@@ -2,6 +2,7 @@
 
 #include "api/cluster/spec.h"
 #include "api/cluster/status.h"
+#include "api/diagnosis.h"
 #include "api/job/run_state.h"
 #include "api/job/spec.h"
 #include "api/job/status.h"
@@ -27,7 +28,7 @@ Json Timestamp(std::optional<Time> time) { return time ? Json(FormatTime(*time))
 const char* SuspendOrResume(bool is_suspended) { return is_suspended ? "resume" : "suspend"; }
 
 std::string MessageOfJob(const Object& job, std::string_view state) {
-  if (state == "failed") return std::string(WithoutLogTail(job["status"]["message"].Text()));
+  if (state == "failed") return SummarizeFailure(job["status"]["message"].Text());
   const std::string stage = IsVerdict(state) ? "" : DescribeStage(job, /*output_was_shown=*/true);
   return state == "suspended" || stage == "Running" ? "" : stage;
 }
@@ -109,7 +110,8 @@ JsonObject FieldsOfKind(Kind kind, const Object& object) {
 
 Object SummaryOf(Kind kind, const Object& object) {
   Json summary = FieldsOfKind(kind, object);
-  At(summary, {"message"}) = Shortened(Cut(JsonView(summary)["message"].Text(), "\n").before);
+  const std::string message = JsonView(summary)["message"].Text();
+  At(summary, {"message"}) = Shortened(Cut(Cut(message, "\n").before, kEvidenceHeading).before);
   for (const char* field :
        {"name", "namespace", "uid", "resourceVersion", "creationTimestamp", "labels"})
     At(summary, {"metadata", field}) = object.metadata()[field].json();

@@ -24,7 +24,7 @@ bool JobSearch::Matches(const Object& job) const {
   if ((until && job.created() > *until) || (!state.empty() && RunStateOf(job) != state))
     return false;
   return text.empty() || Lower(Format("{}\n{}\n{}", job.name(), job["spec"]["entrypoint"].Text(),
-                                      WithoutLogTail(job["status"]["message"].Text())))
+                                      SummarizeFailure(job["status"]["message"].Text())))
                              .contains(text);
 }
 

@@ -84,6 +84,18 @@ std::string_view WithoutLogTail(std::string_view message) {
   return Trim(Cut(message, ", last available logs").before);
 }
 
+std::string SummarizeFailure(std::string_view message) {
+  const std::string_view own = WithoutLogTail(message);
+  if (own.contains('\n') || own == Trim(message)) return std::string(Cut(own, "\n").before);
+  std::string last;
+  for (const std::string& line : Split(PlainText(Cut(message, "\n").after), '\n')) {
+    const bool is_rays =
+        line.contains("Running entrypoint for job") || line.contains("job_manager.py");
+    if (!is_rays && !Trim(line).empty()) last = Trim(line);
+  }
+  return last.empty() ? std::string(own) : Format("{}. Its last line was: {}", own, last);
+}
+
 std::string DriverLogName(const std::string& job_id) { return Format("job-driver-{}.log", job_id); }
 
 void JobsClient::UseToken(const std::string& token) {

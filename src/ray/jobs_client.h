@@ -30,6 +30,9 @@ struct RayJobInfo {
 
 // Ray's message about a failed job, without the driver's last lines at its end.
 std::string_view WithoutLogTail(std::string_view message);
+// Returns the first line of a failure's message. If that is only Ray's own account, the driver's
+// last line is added, since it is most often the exception.
+std::string SummarizeFailure(std::string_view message);
 
 // Returns the name of the file that has a driver's output.
 std::string DriverLogName(const std::string& job_id);

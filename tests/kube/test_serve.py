@@ -2,33 +2,15 @@
 
 import re
 import ssl
-import subprocess
 
 import pytest
 
 from support import manifests
-from support.api_server import Api, head_only, run_data_prep_kit, serving
+from support.api_server import Api, deploy, head_only, run_data_prep_kit, serving
 from support.certificates import AUTHORITY, issue
-from support.cli import CHECKOUT, Cli, eventually
+from support.cli import Cli, eventually
 
 pytestmark = pytest.mark.own_node
-
-
-def deploy(kubectl, *settings):
-    """The address of a server that has rights in the test's namespace alone."""
-    space = kubectl.namespace
-    chart = ["ours", CHECKOUT / "deploy/chart", "-n", space, "-s", "templates/api-server.yaml"]
-    values = ",".join(
-        [
-            f"watchNamespaces={{{space}}}",
-            *(f"apiServer.{one}" for one in ("enabled=true", *settings)),
-        ]
-    )
-    rendered = subprocess.check_output(["helm", "template", *chart, "--set", values], text=True)
-    kubectl("apply", "-f", "-", given=rendered)
-    kubectl("rollout", "status", "deployment/ours-api")
-    (pod,) = kubectl.get("pods", "-l", "app.kubernetes.io/name=heliostat-api")
-    return f"http://{pod['status']['podIP']}:8888"
 
 
 def served_certificate(address):

@@ -33,6 +33,7 @@ class Debian:
             "HOME": "/root",
             "CCACHE_DIR": "/var/cache/ccache",
             "PIP_CERT": "/etc/authorities.crt",
+            "NODE_EXTRA_CA_CERTS": "/etc/authorities.crt",
             **{name: value for name, value in os.environ.items() if name.endswith("_proxy")},
         }
         isolate = ["unshare", "--mount", "--pid", "--fork", "--kill-child"]

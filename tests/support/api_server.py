@@ -52,6 +52,25 @@ def serving(cli, *words):
             server.communicate()
 
 
+def deploy(kubectl, *settings, history_in=None):
+    """The address of a server that has rights in the test's namespace alone."""
+    space = kubectl.namespace
+    chart = ["ours", CHECKOUT / "deploy/chart", "-n", space, "-s", "templates/api-server.yaml"]
+    values = ",".join(
+        [
+            f"watchNamespaces={{{space}}}",
+            *(f"apiServer.{one}" for one in ("enabled=true", *settings)),
+        ]
+    )
+    rendered = subprocess.check_output(["helm", "template", *chart, "--set", values], text=True)
+    # The chart expects the operator in the server's own namespace.
+    rendered = rendered.replace(f'value: "{space}"', f'value: "{history_in or space}"')
+    kubectl("apply", "-f", "-", given=rendered)
+    kubectl("rollout", "status", "deployment/ours-api")
+    (pod,) = kubectl.get("pods", "-l", "app.kubernetes.io/name=heliostat-api")
+    return f"http://{pod['status']['podIP']}:8888"
+
+
 def head_only(template, **fields):
     params = {"object-store-memory": "100000000"}
     group = {"computeTemplate": template, "image": IMAGE, "rayStartParams": params}

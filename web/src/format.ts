@@ -1,7 +1,7 @@
 import type { Amounts } from "./types";
 
-/** Returns the two largest units, as the commands do: "45s", "3m20s", "2d3h". */
-export function formatSeconds(seconds: number): string {
+/** Returns the largest units, as the commands do: "45s", "3m20s", "2d3h". */
+export function formatSeconds(seconds: number, units = 2): string {
   const whole = Math.max(Math.floor(seconds), 0);
   const parts: [number, string][] = [
     [Math.floor(whole / 86400), "d"],
@@ -11,7 +11,7 @@ export function formatSeconds(seconds: number): string {
   ];
   const first = parts.findIndex(([amount]) => amount > 0);
   if (first < 0) return "0s";
-  const shown = parts.slice(first, first + 2).filter(([amount]) => amount > 0);
+  const shown = parts.slice(first, first + units).filter(([amount]) => amount > 0);
   return shown.flat().join("");
 }
 

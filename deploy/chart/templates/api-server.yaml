@@ -67,6 +67,7 @@ spec:
         - name: api-server
           image: {{ .Values.image | quote }}
           args: {{ toJson $args }}
+          env: [{name: HELIOSTAT_OPERATOR_NAMESPACE, value: {{ .Release.Namespace | quote }}}]
           ports: [{name: http, containerPort: 8888}]
           readinessProbe:
             httpGet: {path: /healthz, port: http, scheme: {{ empty $settings.tlsSecret | ternary "HTTP" "HTTPS" }}}

@@ -176,7 +176,7 @@ void ReportTrouble(JobContext& ctx, const std::optional<Trouble>& trouble) {
     ctx.next.message = (keeps_wait ? ctx.awaited + "\n" : "") + account;
   } else if (diagnosis.cause == cause::kUnknown && HasSaid(ctx, diagnosis.pod)) {
     if (!HasSaid(ctx, diagnosis.evidence))
-      ctx.next.message += ". The evidence:\n" + diagnosis.evidence;
+      ctx.next.message += Format("{}\n{}", kEvidenceHeading, diagnosis.evidence);
   } else if (!HasSaid(ctx, headline)) {
     // Ray's message stays whole, and may have the evidence in it already.
     const bool is_quoted = ctx.driver_ended() || HasSaid(ctx, diagnosis.evidence);

@@ -33,9 +33,11 @@ function ShownJob({ job }: { job: Job }) {
   const isLive = isLast && isActive(job);
   const isOverview = (path[3] ?? "overview") === "overview";
   const subject = attempts.length > 1 ? `Attempt ${shown.attempt}` : "The job";
+  const isTroubled = isLive && shown.cause !== "";
+  const headline = `${subject} ${shown.verdict}${isTroubled ? ", and something is wrong" : ""}.`;
   const tone = (): Tone => {
     if (!isLast) return shown.verdict.startsWith("failed") ? "bad" : "quiet";
-    return isLive && shown.cause ? "waiting" : toneOf(summary.state);
+    return isTroubled ? "waiting" : toneOf(summary.state);
   };
   // Without a diagnosis, the status message is all that is known, and `evidence` has the whole of it.
   const message = isLast ? summary.message : "";
@@ -51,7 +53,7 @@ function ShownJob({ job }: { job: Job }) {
       title={job.run.id}
       hasDashboard={summary.state === "running"}
       verdict={
-        <Verdict tone={tone()} headline={`${subject} ${shown.verdict}.`} diagnosis={diagnosis}>
+        <Verdict tone={tone()} headline={headline} diagnosis={diagnosis}>
           {isLive && isOverview && <Inside job={summary} />}
         </Verdict>
       }

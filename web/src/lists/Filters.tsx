@@ -84,7 +84,7 @@ export function Filters({ kind, list }: { kind: Kind; list?: List<Summary> }) {
         />
         <Field label="Labels" parameter="labels" placeholder="team=vision" />
         {isJobs && (
-          <Field label="Created by the end of" parameter="day" type="date" max="9999-12-31" />
+          <Field label="Created on or before" parameter="day" type="date" max="9999-12-31" />
         )}
         <datalist id="namespaces">
           {[...namespaces].map((name) => (

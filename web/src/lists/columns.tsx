@@ -26,7 +26,7 @@ export function JobName({ job }: { job: JobSummary }) {
 export function Cause({ object: { state, message } }: { object: Summary }) {
   if (!message) return null;
   return (
-    <p class={`cause ${toneOf(state)}`} title={message}>
+    <p class={toneOf(state) === "bad" ? "cause bad" : "cause waiting"} title={message}>
       <Sentence text={message} />
     </p>
   );
@@ -103,7 +103,11 @@ export function OwnerLink({ cluster: { owner, metadata } }: { cluster: ClusterSu
 const CLUSTER_COLUMNS: Column<ClusterSummary>[] = [
   nameColumn("clusters"),
   stateColumn(),
-  { heading: "Workers", cell: (row) => `${row.readyWorkers} of ${row.desiredWorkers}` },
+  {
+    heading: "Workers",
+    cell: (row) =>
+      row.desiredWorkers > 0 ? `${row.readyWorkers} of ${row.desiredWorkers}` : "none",
+  },
   {
     heading: "Queue",
     cell: ({ runningJobs, waitingJobs, idleSince }) => {

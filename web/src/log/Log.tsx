@@ -63,9 +63,10 @@ export function Log({ job, attempt, isLive }: Props) {
   const route = routeTo([], { from, before });
   const key = encode(route.path, route.query);
 
-  // Scrolling up pauses one view of the log, and any other is followed from the start.
-  const [pausedKey, setPausedKey] = useState("");
-  const follows = !from && !before && pausedKey !== key;
+  const [isPaused, setPaused] = useState(false);
+  useLayoutEffect(() => setPaused(false), [key]);
+  const isAtEnd = !from && !before;
+  const follows = isAtEnd && !isPaused;
   const isWorkers = source === "workers";
   const polled = useRepeated<Shown>(
     key,
@@ -78,24 +79,24 @@ export function Log({ job, attempt, isLive }: Props) {
   );
   const shown = polled.data;
 
-  // The last lines may arrive as the job ends.
+  // The log is read again at once when the job ends, and when following resumes.
   useLayoutEffect(() => (isLive ? refresh : undefined), [isLive]);
+  useLayoutEffect(() => (isPaused ? refresh : undefined), [isPaused]);
 
   const pane = useRef<HTMLPreElement>(null);
   const scrolled = useRef<LogWindow>();
   useLayoutEffect(() => {
     if (!pane.current || scrolled.current === shown) return;
     scrolled.current = shown;
-    if (from || before || follows) pane.current.scrollTop = from ? 0 : pane.current.scrollHeight;
+    if (!isAtEnd || follows) pane.current.scrollTop = from ? 0 : pane.current.scrollHeight;
   });
-  const pauseIfScrolledUp = () => {
+  const followOnlyAtBottom = () => {
     const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = pane.current ?? {};
-    if (follows && scrollHeight - scrollTop - clientHeight > 40) setPausedKey(key);
+    setPaused(scrollHeight - scrollTop - clientHeight > 40);
   };
   const toggleFollow = () => {
-    setPausedKey(follows ? key : "");
-    if (from || before) go(hrefWith(NO_POSITION));
-    else setTimeout(refresh);
+    setPaused(follows);
+    if (!isAtEnd) go(hrefWith(NO_POSITION));
   };
   const find = (event: SubmitEvent) => {
     event.preventDefault();
@@ -125,7 +126,7 @@ export function Log({ job, attempt, isLive }: Props) {
             defaultValue={search}
           />
         </form>
-        {isLive && (
+        {(isLive || (isAtEnd && isPaused)) && (
           <label class="row">
             <input type="checkbox" checked={follows} onChange={toggleFollow} /> Follow
           </label>
@@ -145,7 +146,7 @@ export function Log({ job, attempt, isLive }: Props) {
                 text={window.lines + window.unfinished}
                 wanted={search}
                 paneRef={pane}
-                onScroll={pauseIfScrolledUp}
+                onScroll={followOnlyAtBottom}
               />
             )}
           </>

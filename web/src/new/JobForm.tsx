@@ -28,20 +28,20 @@ export function JobForm({ values, onInput }: Props) {
     <div class="job-form">
       {field("Command", "command", { required: true, placeholder: "python train.py" })}
       {isPersonal
-        ? field("Folder to ship", "folder", { placeholder: "None, or a path such as ~/project" })
+        ? field("Folder to ship", "folder", { placeholder: "Such as ~/project" })
         : field("URL of the code's zip file", "folder", { placeholder: "None" })}
-      {field("Packages for pip", "packages", { placeholder: "None, or such as torch numpy<2" })}
-      {field("Name", "name", { placeholder: "A new name" })}
+      {field("Packages for pip", "packages", { placeholder: "Such as torch numpy<2" })}
+      {field("Name", "name", { placeholder: "Made up if you give none" })}
       {!isLocal && field("Image", "image", { placeholder: defaultImage })}
       <fieldset>
-        <legend>Size. With workers, the other amounts are those of each worker.</legend>
+        <legend>The amounts are for each worker, or with no workers, for the head.</legend>
         {field("Workers", "workers", { type: "number", min: 0, placeholder: "0" })}
         {field("CPUs", "cpus", { type: "number", min: 0, step: "any", placeholder: "Default" })}
         {field("GPUs", "gpus", { type: "number", min: 0, placeholder: "0" })}
         {field("Memory", "memory", {
           pattern: String.raw`\s*[0-9.]+[KMGT]i?\s*`,
           title: "An amount such as 4Gi or 512Mi",
-          placeholder: "No limit, or such as 4Gi",
+          placeholder: "Such as 4Gi",
         })}
       </fieldset>
     </div>

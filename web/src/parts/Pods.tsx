@@ -34,7 +34,10 @@ export function Pods({ kind, object }: { kind: Kind; object: Summary }) {
                 },
                 { heading: "Group", cell: (pod) => pod.group },
                 { heading: "Restarts", class: "number", cell: (pod) => pod.restarts },
-                { heading: "Node", cell: (pod) => pod.node || null },
+                pods.some((pod) => pod.node) && {
+                  heading: "Node",
+                  cell: (pod) => pod.node || null,
+                },
                 {
                   heading: "Created",
                   class: "number",
@@ -52,7 +55,7 @@ export function Pods({ kind, object }: { kind: Kind; object: Summary }) {
               columns={[
                 {
                   heading: "Message",
-                  class: "main plain",
+                  class: "main plain message",
                   cell: (event) => <Sentence text={event.message} />,
                 },
                 {

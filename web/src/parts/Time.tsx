@@ -11,7 +11,7 @@ export function Ago({ time }: { time: string | null }) {
   if (!time) return null;
   return (
     <time dateTime={time} title={formatDate(time)}>
-      {seconds < -2 ? `in ${formatSeconds(-seconds)}` : `${formatSeconds(seconds)} ago`}
+      {seconds < -2 ? `in ${formatSeconds(-seconds)}` : `${formatSeconds(seconds, 1)} ago`}
     </time>
   );
 }

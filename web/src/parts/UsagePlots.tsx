@@ -42,13 +42,17 @@ function optionsOf(holder: HTMLElement, measure: keyof Amounts, names: string[])
     width: holder.clientWidth,
     height: HEIGHT,
     cursor: { y: false, drag: { x: false } },
-    legend: { live: true },
     scales: {
       x: { time: false, range: (_, __, most) => [0, Math.max(most, 5)] },
       y: { range: (_, __, most) => [0, most * 1.15 || 1] },
     },
     axes: [
-      { ...axis, size: 28, incrs: SECOND_STEPS, values: (_, ticks) => ticks.map(formatSeconds) },
+      {
+        ...axis,
+        size: 28,
+        incrs: SECOND_STEPS,
+        values: (_, ticks) => ticks.map((tick) => formatSeconds(tick)),
+      },
       {
         ...axis,
         size: isInBytes(measure) ? 66 : 44,
@@ -61,7 +65,14 @@ function optionsOf(holder: HTMLElement, measure: keyof Amounts, names: string[])
       ...names.flatMap((name, index) => {
         const stroke = COLOURS[index];
         return [
-          { label: label(name, "used"), value, stroke, width: 2, fill: `${stroke ?? ""}1a` },
+          {
+            label: label(name, "used"),
+            value,
+            stroke,
+            width: 2,
+            points: { size: 4, fill: stroke },
+            fill: `${stroke ?? ""}1a`,
+          },
           { label: label(name, "requested"), value, stroke, dash: [5, 5], points: { show: false } },
         ];
       }),

@@ -61,7 +61,7 @@ function Groups({ cluster: { summary, groups } }: { cluster: Cluster }) {
       columns={[
         { heading: "Group", class: "main", cell: (group) => group.name },
         { heading: "Ready pods", cell: (group) => `${group.readyPods} of ${group.desiredPods}` },
-        { heading: "Each requests", cell: requests },
+        groups.some(requests) && { heading: "Each requests", cell: requests },
         { heading: "Range", cell: range },
         {
           heading: "Replicas",

@@ -24,42 +24,55 @@ function Patch({ patch }: { patch: string }) {
   );
 }
 
-function Differences({ comparison, names }: { comparison: Comparison; names: [string, string] }) {
+/** Lets a long path wrap at its dots. */
+function FieldName({ field }: { field: string }) {
+  return <>{field.split(/(?=\.)/).flatMap((step) => [<wbr />, step])}</>;
+}
+
+function Differences({ fields, names }: { fields: Comparison["fields"]; names: [string, string] }) {
   const values = (heading: string, side: "first" | "second") => ({
     heading,
     class: "value",
-    cell: ({ [side]: value }: Comparison["fields"][number]) =>
-      value === null ? <span class="muted">not set</span> : <code>{String(value)}</code>,
+    cell: ({ field, [side]: value }: (typeof fields)[number]) => {
+      if (value === null) return <span class="muted">not set</span>;
+      const isHash = field === "codeDigest" || field === "git.commit";
+      return <code>{String(value).slice(0, isHash ? 12 : undefined)}</code>;
+    },
   });
   return (
-    <>
-      <Card title="Differences">
-        <Table
-          label="Differences"
-          rows={comparison.fields}
-          stacks
-          empty="The manifests, parameters, verdicts and metrics are the same."
-          columns={[
-            { heading: "Field", class: "main plain", cell: ({ field }) => field },
-            values(names[0], "first"),
-            values(names[1], "second"),
-          ]}
-        />
-      </Card>
-      {comparison.files && (
-        <Card title="Changed files">
-          {comparison.files.length === 0 && <p class="muted">The code is the same.</p>}
-          {comparison.files.map(({ path, change, patch }, index) => (
-            <details key={path} open={index < 5}>
-              <summary>
-                <code>{path}</code> <Badge state={change} />
-              </summary>
-              <Patch patch={patch} />
-            </details>
-          ))}
-        </Card>
-      )}
-    </>
+    <Card title="Differences">
+      <Table
+        label="Differences"
+        rows={fields}
+        stacks
+        empty="The manifests, parameters, verdicts and metrics are the same."
+        columns={[
+          {
+            heading: "Field",
+            class: "main plain",
+            cell: ({ field }) => <FieldName field={field} />,
+          },
+          values(names[0], "first"),
+          values(names[1], "second"),
+        ]}
+      />
+    </Card>
+  );
+}
+
+function ChangedFiles({ files }: { files: NonNullable<Comparison["files"]> }) {
+  return (
+    <Card title="Changed files">
+      {files.length === 0 && <p class="muted">The code is the same.</p>}
+      {files.map(({ path, change, patch }, index) => (
+        <details key={path} open={index < 5}>
+          <summary>
+            <code>{path}</code> <Badge state={change} />
+          </summary>
+          <Patch patch={patch} />
+        </details>
+      ))}
+    </Card>
   );
 }
 
@@ -102,9 +115,14 @@ export function CompareView({ namespace, first, second }: Props) {
         parent={{ text: `Jobs in ${namespace}`, href: href(["jobs"], { namespace }) }}
       />
       <Loaded polled={useOnce<Comparison>(route)}>
-        {(comparison) => <Differences comparison={comparison} names={names} />}
+        {({ fields, files }) => (
+          <>
+            <Differences fields={fields} names={names} />
+            {jobs.every((job) => job !== undefined) && <TimesAndUsage jobs={jobs} />}
+            {files && <ChangedFiles files={files} />}
+          </>
+        )}
       </Loaded>
-      {jobs.every((job) => job !== undefined) && <TimesAndUsage jobs={jobs} />}
     </>
   );
 }

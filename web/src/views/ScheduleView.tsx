@@ -81,7 +81,7 @@ export function ScheduleView({ namespace, name }: { namespace: string; name: str
           verdict={
             <Verdict
               tone={toneOf(schedule.summary.state)}
-              headline={`The schedule ${schedule.why.verdict}.`}
+              headline={`The schedule ${schedule.why.verdict.replace(/\S+Z$/, formatDate)}.`}
               diagnosis={{ summary: schedule.summary.message }}
             />
           }
