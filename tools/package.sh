@@ -6,6 +6,8 @@ LINKED_PACKAGES=(
   libboost1.81-dev libc6 libcli11-dev libdeflate-dev libfmt-dev libminizip-dev libspdlog-dev
   libsqlite3-dev libssl-dev libstdc++-12-dev libyaml-dev zlib1g-dev
 )
+# The npm packages whose code is in the web page.
+BUNDLED_PACKAGES=(anser preact uplot)
 
 # archive FILE TAR_ARGUMENT...
 archive() {
@@ -21,6 +23,9 @@ package_programs() {
   cmake --install "build/$1" --prefix "$root/usr" >/dev/null
   for name in "${LINKED_PACKAGES[@]}"; do
     install -Dm644 "/usr/share/doc/$name/copyright" "$docs/third-party/${name%-dev}"
+  done
+  for name in "${BUNDLED_PACKAGES[@]}"; do
+    install -Dm644 "web/node_modules/$name/LICENSE" "$docs/third-party/$name"
   done
   archive "dist/heliostat-$3-linux-$2.tar.gz" -C "$root/usr" bin share
 

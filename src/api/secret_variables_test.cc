@@ -40,5 +40,37 @@ TEST(SecretVariables, LeaveAJobAndComeBack) {
   EXPECT_EQ(job, original);
 }
 
+TEST(SecretVariables, AreMaskedInUrls) {
+  for (const auto& [text, masked] : StringMap{
+           {"psql postgres://me:p@ss@db/x; echo a@b", "psql postgres://***@db/x; echo a@b"},
+           {"'https://t@a' https://u@b:1?q=1", "'https://***@a' https://***@b:1?q=1"},
+           {"https://example.org/@me ssh://git@host/x", "https://example.org/@me ssh://git@host/x"},
+           {"https://a/?to=https://u:p@b", "https://a/?to=https://***@b"},
+           {"://", "://"}}) {
+    EXPECT_EQ(MaskUrls(text), masked);
+  }
+}
+
+TEST(SecretVariables, AreMaskedInAllThatAnObjectRepeats) {
+  const Object masked = WithSecretsMasked(Object(FromYaml(R"(
+metadata:
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: hunter1
+    heliostat/serve-config: hunter2
+    note: kept
+spec:
+  runtimeEnvYAML: "{py_modules: [https://host/a.zip?signature=hunter3]}"
+  serveConfigV2: |
+    applications:
+      - args: {api_key: hunter4, max_tokens: "5"}
+        runtime_env: {pip: ["x @ https://me:hunter5@host/x.whl"], env_vars: {HF_TOKEN: hunter6}}
+)")));
+
+  EXPECT_THAT(WriteJson(masked.json()), testing::Not(testing::HasSubstr("hunter")));
+  EXPECT_EQ(masked.Annotation("note"), "kept");
+  EXPECT_EQ(masked["spec"]["runtimeEnvYAML"].Text(), "{py_modules: [https://host/a.zip?***]}");
+  EXPECT_THAT(masked["spec"]["serveConfigV2"].Text(), testing::HasSubstr("max_tokens: \"5\""));
+}
+
 }  // namespace
 }  // namespace heliostat

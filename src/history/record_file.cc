@@ -132,15 +132,17 @@ Result<std::optional<int64_t>> RecordFile::RunNumberOf(const std::string& ns,
 Result<> RecordFile::VisitJobs(const std::string& ns, int64_t from, std::string_view text,
                                const std::function<bool(int64_t, Object)>& visit) {
   const std::string page = Format(
-      "SELECT id, record, (SELECT number FROM runs WHERE runs.uid = attempts.uid) FROM attempts "
-      "WHERE is_last AND id <= ? AND {} = ? AND record LIKE ? ORDER BY id DESC LIMIT 128",
+      "SELECT id, IIF(record LIKE ?, record, ''), "
+      "(SELECT number FROM runs WHERE runs.uid = attempts.uid) FROM attempts "
+      "WHERE is_last AND id <= ? AND {} = ? ORDER BY id DESC LIMIT 128",
       ns.empty() ? "''" : "namespace");
   const std::string pattern = PatternFor(text);
   while (true) {
-    TRY_ASSIGN(const auto rows, database_.Run(page, {from, ns, pattern}));
+    TRY_ASSIGN(const auto rows, database_.Run(page, {pattern, from, ns}));
     if (rows.empty()) return {};
     for (const Strings& row : rows) {
-      if (!visit(Number(row[0]), ReadRecord(row[1], row[2]).job)) return {};
+      const Object job = row[1].empty() ? Object() : ReadRecord(row[1], row[2]).job;
+      if (!visit(Number(row[0]), job)) return {};
       from = Number(row[0]) - 1;
     }
   }

@@ -43,8 +43,8 @@ class RecordFile {
 
   // Visits each job as it was in its last attempt, from position `from` back to the oldest, until
   // `visit` returns false. A job's position changes only when the job begins another attempt. An
-  // empty `ns` stands for all namespaces. Jobs whose records lack `text`, in any case, may be
-  // skipped.
+  // empty `ns` stands for all namespaces. To save parsing it, a job whose record lacks `text` in
+  // any case is visited as no object.
   Result<> VisitJobs(const std::string& ns, int64_t from, std::string_view text,
                      const std::function<bool(int64_t position, Object)>& visit);
   Result<bool> IsEmpty();

@@ -1,6 +1,5 @@
 """The web page on Kubernetes: from `heliostat ui`, and as the chart runs it for a team."""
 
-import json
 import re
 
 import pytest
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 
 from browser import chromium
 from support.api_server import deploy
-from support.cli import eventually
 from support.manifests import cluster, cron_job, head, job
 from support.page import SCRIPT, running_ui, tab_at
 from support.services import service
@@ -35,7 +33,7 @@ def test_the_lists_and_a_job(cli, kubectl, on_stand_in, browser):
     )
     with running_ui(cli) as url, tab_at(browser, url) as tab:
         for kind, name, text in [
-            ("Clusters", "vast", "Insufficient cpu"),
+            ("Clusters", "vast", "is not scheduled"),
             ("Services", "echo", "Suspended"),
             ("Schedules", "nightly", "Scheduled"),
             ("Jobs", "live", "Running"),
@@ -115,27 +113,22 @@ def test_a_teams_page_shows_each_person_only_what_kubernetes_lets_them_see(
 
 
 @pytest.mark.slow
-def test_a_teams_page_starts_a_job_but_ships_none_of_the_servers_files(
-    kubectl, operator, on_stand_in, browser
-):
+def test_a_teams_page_starts_a_job_but_ships_none_of_the_servers_files(kubectl, operator, browser):
     url = deploy(kubectl, history_in=operator.namespace)
     author = kubectl.token_for(VIEWER, ("create", "rayjobs"), ("get", "pods/log"))["token"]
-    thief = job("thief", "true", runtimeEnvYAML="working_dir: /var/run/secrets")
+    manifest = job("pasted", "sleep 600", runtimeEnvYAML="working_dir: /var/run/secrets")
 
+    # A link that holds a Kubernetes token signs nobody in.
     with tab_at(browser, f"{url}/#token={author}") as tab:
         tab.sign_in(author)
         expect(tab.role("button", "Sign out")).to_be_visible()
         tab.open(f"new/yaml?namespace={kubectl.namespace}")
-        tab.role("textbox", "Manifest").fill(yaml.safe_dump(thief))
-        tab.press("Start job")
-        expect(tab.role("main")).to_contain_text("The job was not started")
-        expect(tab.role("list", "Findings")).to_contain_text("is a local path")
-
-        honest = on_stand_in(job("honest", "sleep 600"))
-        tab.role("textbox", "Manifest").fill(json.dumps(honest))
+        tab.role("textbox", "Manifest").fill(yaml.safe_dump(manifest))
+        expect(tab.role("main")).to_contain_text("Not shipping /var/run/secrets")
         tab.press("Start job")
         expect(tab.verdict).to_contain_text("The job is running")
         tab.press("Ray dashboard")
-        expect(tab.role("dialog")).to_contain_text("heliostat dashboard job/honest")
+        expect(tab.role("dialog")).to_contain_text("heliostat dashboard job/pasted")
+        tab.examine("team-dashboard")
 
-    eventually(lambda: kubectl.names("rayjobs") == {"honest"})
+    assert "heliostat/code" not in kubectl.get("rayjob", "pasted")["metadata"]["annotations"]

@@ -7,7 +7,7 @@ namespace heliostat::routes {
 
 Async<HttpResponse> ListJobs(Archive& archive, Call& call) {
   constexpr int64_t kMostJobs = 10'000;
-  // A page ends here even if it is not full, so that a selector that matches little does not hold
+  // A page ends here even if it is not full, so that a search that matches little does not hold
   // the archive's thread for the whole history.
   constexpr int64_t kMostVisited = kMostJobs;
   CO_TRY(call.Require(&Rights::jobs));
@@ -26,7 +26,7 @@ Async<HttpResponse> ListJobs(Archive& archive, Call& call) {
   int64_t visited = 0;
   CO_TRY(
       records->VisitJobs(call.ns(), *from, search.text, [&](int64_t position, const Object& job) {
-        const bool matches = selector.Matches(job) && search.Matches(job);
+        const bool matches = job && selector.Matches(job) && search.Matches(job);
         if ((matches && std::ssize(items) == limit) || ++visited > kMostVisited) {
           next = std::to_string(position);
         } else if (matches) {

@@ -1,9 +1,12 @@
+#include "api/job/spec.h"
+#include "api/labels.h"
 #include "base/yaml/writer.h"
 #include "client/check.h"
 #include "client/code_shipping.h"
 #include "client/jobs.h"
 #include "client/manifest_files.h"
 #include "client/quick_job.h"
+#include "code/shipper.h"
 #include "http_api/web/call.h"
 
 namespace heliostat::page_routes {
@@ -17,12 +20,27 @@ Result<std::optional<int64_t>> CountIn(JsonView form, std::string_view field) {
   return Fail(Code::kInvalid, "{} must be a whole number, not \"{}\"", field, text);
 }
 
+// The paths are the caller's, and the same paths on this machine are not the caller's to read.
+void ReportUnshippedPaths(JsonView job, const Listener& listener) {
+  const Strings paths = LocalPathsIn(
+      Json(ParseRuntimeEnv(job["spec"]["runtimeEnvYAML"].Text()).value_or(JsonObject())));
+  if (paths.empty() || job["metadata"]["annotations"][annotation::kCode].exists()) return;
+  listener.Notice(
+      "not shipping {}, since this server cannot read your folders. The path must be in the "
+      "submitter's image; `heliostat run` ships a folder of yours",
+      Join(paths, ", "));
+}
+
 Task<ManifestCheck> CheckPasted(const PageCall& call) {
   ManifestSet set;
   set.Read("job.yaml", call.body["yaml"].Text());
   AssignNamespace(set, "", call.target.ns());
   const bool has_one_job = set.CountOf(Kind::kRayJob) == 1;
-  if (has_one_job) AddCleanUp(set.First(Kind::kRayJob).object, call.target.listener());
+  if (has_one_job) {
+    Json& job = set.First(Kind::kRayJob).object;
+    AddCleanUp(job, call.target.listener());
+    if (!call.page.options.is_personal) ReportUnshippedPaths(job, call.target.listener());
+  }
   const bool has_others = set.CountOf(Kind::kRayService) + set.CountOf(Kind::kRayCronJob) > 0;
 
   Capabilities can = call.target.settings().can;

@@ -54,6 +54,11 @@ class Serving : public ::testing::Test {
     if (request.target == "/pieces" || request.target == "/endless") {
       co_await exchange.RespondChunked(
           {}, [&](const auto& write) { return Produce(write, request.target == "/endless"); });
+    } else if (request.target == "/broken") {
+      co_await exchange.RespondChunked({}, [](const auto& write) -> Async<> {
+        CO_TRY(co_await write("one"));
+        co_return Fail(Code::kUnavailable, "the source has gone");
+      });
     } else if (request.target == "/forward") {
       exchange.request().target = "/forwarded";
       const StreamPtr upstream = (co_await Dial()).value();
@@ -161,6 +166,10 @@ TEST_F(Serving, CancelsTheProducerWhenTheClientLeavesAndDoesNotCallTheBodyWhole)
   EXPECT_THAT(Say("GET /endless HTTP/1.1\r\n\r\n"), EndsWith("\r\n\r\n3\r\none\r\n3\r\ntwo\r\n"));
   EXPECT_EQ(producers_ended_, 1);
   EXPECT_EQ(server_.connections(), 0U);
+}
+
+TEST_F(Serving, DoesNotCallABodyWholeIfItsProducerFails) {
+  EXPECT_THAT(Say("GET /broken HTTP/1.1\r\n\r\n"), EndsWith("\r\n\r\n3\r\none\r\n"));
 }
 
 TEST_F(Serving, ForwardsARequest) {

@@ -8,7 +8,7 @@ import { get, routeOf } from "../state/api";
 import type { Attempt, JobSummary } from "../types";
 
 /** Shows what `heliostat why` adds for a live job. That runs code on the cluster, so it waits for a click. */
-export function Inside({ job }: { job: JobSummary }) {
+export function Inside({ job, knownCause }: { job: JobSummary; knownCause: string }) {
   const [seen, setSeen] = useState<Attempt>();
   const [isLooking, setLooking] = useState(false);
   const look = () => {
@@ -20,7 +20,7 @@ export function Inside({ job }: { job: JobSummary }) {
   };
   const waits = seen?.waitingFor.flatMap(({ summary, lines }) => [summary, lines]).filter(Boolean);
   const facts = seen && {
-    Found: (
+    Found: (!knownCause || seen.cause !== knownCause) && (
       <Sentence text={[seen.summary || "Nothing is known to be wrong", seen.remedy].join(". ")} />
     ),
     "Waiting for": waits?.length ? <Terminal label="Waiting for" text={waits.join("\n")} /> : null,

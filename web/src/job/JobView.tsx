@@ -44,7 +44,7 @@ function ShownJob({ job }: { job: Job }) {
   const diagnosis = {
     ...shown,
     summary: shown.summary || message,
-    evidence: isOverview && shown.evidence !== message ? shown.evidence : "",
+    evidence: isOverview && !message.includes(shown.evidence) ? shown.evidence : "",
   };
   return (
     <ObjectFrame
@@ -54,7 +54,7 @@ function ShownJob({ job }: { job: Job }) {
       hasDashboard={summary.state === "running"}
       verdict={
         <Verdict tone={tone()} headline={headline} diagnosis={diagnosis}>
-          {isLive && isOverview && <Inside job={summary} />}
+          {isLive && isOverview && <Inside job={summary} knownCause={shown.cause} />}
         </Verdict>
       }
       tabs={{

@@ -124,6 +124,9 @@ export function Log({ job, attempt, isLive }: Props) {
             aria-label="Search the log"
             placeholder="Search the whole log"
             defaultValue={search}
+            onInput={({ currentTarget }) =>
+              !currentTarget.value && currentTarget.form?.requestSubmit()
+            }
           />
         </form>
         {(isLive || (isAtEnd && isPaused)) && (

@@ -43,7 +43,10 @@ function optionsOf(holder: HTMLElement, measure: keyof Amounts, names: string[])
     height: HEIGHT,
     cursor: { y: false, drag: { x: false } },
     scales: {
-      x: { time: false, range: (_, __, most) => [0, Math.max(most, 5)] },
+      x: {
+        time: false,
+        range: ({ data: [times] }) => [0, Math.max(times[times.length - 1] ?? 0, 5)],
+      },
       y: { range: (_, __, most) => [0, most * 1.15 || 1] },
     },
     axes: [

@@ -17,7 +17,7 @@ interface Props {
 export function Verdict({ tone, headline, diagnosis, children }: Props) {
   const { cause, summary, remedy, evidence } = diagnosis ?? {};
   const facts = {
-    Cause: summary && (
+    [cause || tone === "bad" ? "Cause" : "Status"]: summary && (
       <>
         <Sentence text={summary} /> {cause && <span class="tag">{cause}</span>}
       </>

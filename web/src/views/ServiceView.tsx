@@ -41,7 +41,7 @@ function Applications({ service, cluster }: { service: Service; cluster: Service
   const applicationCell = ({ application, message }: (typeof rows)[number]) => (
     <>
       {application}
-      {message && <p class="cause">{message}</p>}
+      {message && <p class="cause">{message.trim().split("\n").at(-1)}</p>}
     </>
   );
   return (
@@ -163,7 +163,7 @@ function ServiceOverview({ service }: { service: Service }) {
 function ShownService({ service }: { service: Service }) {
   const { summary, why } = service;
   const state = HEADLINES[summary.state] ?? `is ${summary.state.toLowerCase()}`;
-  const endpoints = summary.endpoints > 0 ? `, with ${count(summary.endpoints, "endpoint")}` : "";
+  const endpoints = summary.endpoints > 0 ? ` It has ${count(summary.endpoints, "endpoint")}.` : "";
   return (
     <ObjectFrame
       kind="services"
@@ -172,7 +172,7 @@ function ShownService({ service }: { service: Service }) {
       verdict={
         <Verdict
           tone={toneOfService(summary.state)}
-          headline={`The service ${state}${endpoints}.`}
+          headline={`The service ${state}.${endpoints}`}
           diagnosis={why.diagnosis ?? { summary: why.message }}
         >
           <Notices notices={why.ineffectiveEdits} />
