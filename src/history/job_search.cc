@@ -7,8 +7,8 @@ namespace heliostat {
 
 Result<JobSearch> JobSearch::FromQuery(const RequestTarget& target) {
   constexpr size_t kLongestText = 200;
-  const JobSearch search{Lower(Trim(target.Parameter("search"))), target.Parameter("state"),
-                         ParseTime(target.Parameter("until"))};
+  JobSearch search{Lower(Trim(target.Parameter("search"))), target.Parameter("state"),
+                   ParseTime(target.Parameter("until"))};
   if (search.text.size() > kLongestText)
     return Fail(Code::kInvalid, "a search may have at most {} bytes", kLongestText);
   if (!search.until && !target.Parameter("until").empty())
