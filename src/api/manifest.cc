@@ -85,6 +85,14 @@ void ManifestSet::Add(Json object, const Origin& origin) {
     }
     return;
   }
+  if (manifests.size() + invalid.size() >= most_objects) {
+    if (errors.empty() || errors.back().problem.rule != "TooManyObjects") {
+      errors.push_back({origin,
+                        {.message = Format("at most {} objects are read here", most_objects),
+                         .rule = "TooManyObjects"}});
+    }
+    return;
+  }
   Problems problems = CheckType(view);
   const std::optional<Kind> kind = KindOf(view["apiVersion"].Text(), name);
   if (problems.empty() && (!kind || !IsManifestKind(*kind))) {

@@ -64,6 +64,7 @@ struct ManifestSet {
   std::vector<Finding> skipped;     // Objects of other kinds.
   std::vector<Finding> errors;
   bool has_skipped_ray_object = false;
+  size_t most_objects = SIZE_MAX;  // A further object is an error, and is not validated.
 };
 
 }  // namespace heliostat

@@ -38,14 +38,20 @@ bool HasUrlWithCredentials(std::string_view value) {
 }
 
 bool RewriteValue(std::string_view name, Json& value, const Rewrite& rewrite) {
-  const std::optional<std::string> text =
-      value.is_string() ? rewrite(name, JsonView(value).Text()) : std::nullopt;
+  const std::optional<std::string> text = value.is_string() || value.is_number()
+                                              ? rewrite(name, JsonView(value).ScalarText())
+                                              : std::nullopt;
   if (text) value = *text;
   return text.has_value();
 }
 
+// YAML that cannot be parsed may hold any variable, so all of it counts as one secret value.
+void RewriteUnparsed(Json& yaml, const Rewrite& rewrite) { RewriteValue("SECRET", yaml, rewrite); }
+
 void RewriteRuntimeEnv(Json& yaml, const Rewrite& rewrite) {
-  Json env = ParseRuntimeEnv(JsonView(yaml).Text()).value_or(JsonObject());
+  Result<JsonObject> parsed = ParseRuntimeEnv(JsonView(yaml).Text());
+  if (!parsed) return RewriteUnparsed(yaml, rewrite);
+  Json env = *std::move(parsed);
   bool has_changed = false;
   for (auto& variable : MakeObject(At(env, {"env_vars"})))
     has_changed |= RewriteValue(variable.key(), variable.value(), rewrite);
@@ -73,6 +79,7 @@ void RewriteVariables(std::string_view key, Json& value, const Rewrite& rewrite)
     RewriteRuntimeEnv(value, rewrite);
   } else if (key == "serveConfigV2") {
     Json config = ParseServeConfig(JsonView(value).Text());
+    if (config.is_null()) RewriteUnparsed(value, rewrite);
     if (RewriteServeVariables("", config, rewrite)) value = WriteYaml(config);
   } else if (key == "redis-password") {
     if (!JsonView(value).Text().contains('$')) RewriteValue("REDIS_PASSWORD", value, rewrite);
@@ -96,28 +103,22 @@ void ReplaceSecretValues(Json& object, std::string_view replacement) {
   });
 }
 
-std::string MaskUrlsIn(std::string_view text, bool with_queries) {
+std::string MaskQueries(std::string_view text) {
   std::string masked;
   for (Halves halves = Cut(text, "://"); halves.found; halves = Cut(text, "://")) {
     std::string_view url = halves.after.substr(0, halves.after.find_first_of(" \t\r\n\"'"));
-    const size_t end = url.find_last_not_of(",]}") + 1;  // These belong to the YAML around the URL.
-    url = url.substr(0, with_queries && url.contains('?') ? end : url.find('/'));
-    text = halves.after.substr(url.size());
-    masked += Format("{}://", halves.before);
-    if (const size_t at = Cut(url, "/").before.rfind('@');
-        at != std::string::npos && !url.starts_with("git@")) {
-      masked += kMasked;
-      url.remove_prefix(at);
-    }
+    url = url.substr(0, url.find_last_not_of(",]}") + 1);  // These belong to the YAML around it.
     const Halves query = Cut(url, "?");
-    masked += with_queries && query.found ? Format("{}?{}", query.before, kMasked) : url;
+    masked += Format("{}://{}{}", halves.before, query.before, query.found ? "?***" : "");
+    text = halves.after.substr(url.size());
   }
   return masked += text;
 }
 
 void MaskUrlsWithin(std::string_view key, Json& value) {
   if (value.is_string()) {
-    value = MaskUrlsIn(value.get_string(), key == "runtimeEnvYAML" || key == "serveConfigV2");
+    const std::string text = MaskUrls(value.get_string());
+    value = key == "runtimeEnvYAML" || key == "serveConfigV2" ? MaskQueries(text) : text;
   } else if (value.is_array()) {
     for (Json& item : value.get_array()) MaskUrlsWithin(key, item);
   } else if (value.is_object()) {
@@ -139,14 +140,26 @@ void RemoveSecretValues(Json& job) { ReplaceSecretValues(job, kSecretPlaceholder
 
 Object WithSecretsMasked(const Object& object) {
   Json masked = object.json();
-  for (const std::string_view key : {annotation::kLastApplied, annotation::kServeConfig})
+  for (const std::string_view key :
+       {annotation::kLastApplied, annotation::kServeConfig, annotation::kProxyOptions})
     MakeObject(At(masked, {"metadata", "annotations"})).erase(key);
   ReplaceSecretValues(masked, kMasked);
   MaskUrlsWithin("", masked);
   return Object(std::move(masked));
 }
 
-std::string MaskUrls(std::string_view text) { return MaskUrlsIn(text, /*with_queries=*/false); }
+std::string MaskUrls(std::string_view text) {
+  std::string masked;
+  for (Halves halves = Cut(text, "://"); halves.found; halves = Cut(text, "://")) {
+    masked += Format("{}://", halves.before);
+    text = halves.after;
+    const size_t at = text.substr(0, text.find_first_of("/ \t\r\n\"'")).rfind('@');
+    if (at == std::string::npos || text.starts_with("git@")) continue;
+    masked += kMasked;
+    text.remove_prefix(at);
+  }
+  return masked += text;
+}
 
 Strings RestoreSecretValues(Json& job, const StringMap& variables) {
   std::set<std::string> missing;

@@ -46,6 +46,7 @@ TEST(SecretVariables, AreMaskedInUrls) {
            {"'https://t@a' https://u@b:1?q=1", "'https://***@a' https://***@b:1?q=1"},
            {"https://example.org/@me ssh://git@host/x", "https://example.org/@me ssh://git@host/x"},
            {"https://a/?to=https://u:p@b", "https://a/?to=https://***@b"},
+           {"nats://u:p@a:1,nats://v:q@b:2", "nats://***@a:1,nats://***@b:2"},
            {"://", "://"}}) {
     EXPECT_EQ(MaskUrls(text), masked);
   }
@@ -57,19 +58,32 @@ metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: hunter1
     heliostat/serve-config: hunter2
+    heliostat/proxy-options: hunter7
     note: kept
 spec:
   runtimeEnvYAML: "{py_modules: [https://host/a.zip?signature=hunter3]}"
   serveConfigV2: |
     applications:
-      - args: {api_key: hunter4, max_tokens: "5"}
+      - args: {api_key: hunter4, password: 123456, max_tokens: "5"}
         runtime_env: {pip: ["x @ https://me:hunter5@host/x.whl"], env_vars: {HF_TOKEN: hunter6}}
 )")));
 
   EXPECT_THAT(WriteJson(masked.json()), testing::Not(testing::HasSubstr("hunter")));
+  EXPECT_THAT(WriteJson(masked.json()), testing::Not(testing::HasSubstr("123456")));
   EXPECT_EQ(masked.Annotation("note"), "kept");
   EXPECT_EQ(masked["spec"]["runtimeEnvYAML"].Text(), "{py_modules: [https://host/a.zip?***]}");
   EXPECT_THAT(masked["spec"]["serveConfigV2"].Text(), testing::HasSubstr("max_tokens: \"5\""));
+}
+
+TEST(SecretVariables, MayBeAnywhereInYamlThatCannotBeParsed) {
+  Json object = FromYaml(R"(spec:
+  runtimeEnvYAML: "env_vars: {HF_TOKEN: hunter1"
+  serveConfigV2: "applications: [{args: {api_key: hunter2}")");
+
+  EXPECT_EQ(WithSecretsMasked(Object(object))["spec"].json(),
+            FromYaml("{runtimeEnvYAML: '***', serveConfigV2: '***'}"));
+  RemoveSecretValues(object);
+  EXPECT_EQ(JsonView(object)["spec"]["runtimeEnvYAML"].Text(), kSecretPlaceholder);
 }
 
 }  // namespace

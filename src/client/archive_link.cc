@@ -90,6 +90,8 @@ Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
     Result<HttpResponse> response = co_await server->Send(request);
     if (response && response->ok()) co_return std::move(response->body);
     const Error error = response ? ResponseToError(*response) : response.error();
+    // Another replica of the operator may have become the leader.
+    if (error.code != Code::kExpired) session.server.reset();
     if (is_remote && error.code == Code::kNotFound) co_return NoArchive();
     if (error.code == Code::kExpired) session.proofs.erase(claim);
     const bool is_transient =
@@ -97,7 +99,6 @@ Async<std::string> ArchiveLink::Call(std::string ns, std::string route,
         (response ? response->status == 503 && is_remote
                   : error.code == Code::kUnavailable && (request.method == "POST" || is_remote));
     if (!is_transient || tries == kMostTries) co_return Failure(error);
-    if (error.code != Code::kExpired) session.server.reset();
     co_await target_.loop().Sleep(Backoff(tries, 2ms, 200ms));
   }
 }

@@ -104,7 +104,7 @@ std::string TailOfEachFile(std::string_view text, int64_t lines) {
 }  // namespace
 
 Async<> ReadJobLog(Target& target, FoundObject found, JobLogOptions options, OutputSink sink) {
-  if (!options.tail) co_return co_await ReadLogFrom(target, found, options, options.offset, sink);
+  if (!options.tail) co_return co_await ReadLogFrom(target, found, options, 0, sink);
   const Object& job = found.object;
   CO_TRY_ASSIGN(const int64_t attempt, ChooseAttempt(job, options.attempt));
   // History's copy may be behind or missing, so it only tells how much can be skipped.

@@ -12,7 +12,6 @@ struct JobLogOptions {
   std::optional<int64_t> attempt;  // The default is the last.
   std::optional<int64_t> tail;     // Leaves out all but this many of the lines that exist now.
   bool follow = false;  // Goes on until the job ends, or the attempt if one was asked for.
-  int64_t offset = 0;   // Without `tail`, skips this many bytes of the driver's log.
 };
 
 // Streams the output of one attempt's driver, from history or else from Ray.

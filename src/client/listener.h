@@ -11,6 +11,11 @@ namespace heliostat {
 
 // Receives what the client library has to tell the user. The library itself prints nothing.
 struct Listener {
+  // Returns a listener that drops all that it receives.
+  static Listener Silent() {
+    return {[](const std::string&) {}, [](const ManifestSet&, const std::vector<Finding>&) {}};
+  }
+
   template <typename... Args>
   void Notice(fmt::format_string<Args...> format, Args&&... args) const {
     on_notice(Format(format, std::forward<Args>(args)...));

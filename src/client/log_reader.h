@@ -25,16 +25,17 @@ struct LogMatch {
   std::string line;     // Is plain text, and may be shortened.
 };
 
-// Reads any part of one attempt's log, without reading all that comes before it.
+// Reads any part of one attempt's log, as that was when it was opened. History's copy is read piece
+// by piece. The workers' logs, and a driver's log that only Ray has, are read at once.
 class LogReader {
  public:
   enum class Source : uint8_t { kDriver, kWorkers };
 
-  // `target` must outlive the reader. The default attempt is the last.
+  // The default attempt is the last. The reader may outlive `target`.
   static Async<LogReader> Open(Target& target, FoundObject job, std::optional<int64_t> attempt,
                                Source source);
 
-  // Returns the next piece of the log as it was when it was opened, or "" at its end.
+  // Returns the next piece, or "" at the end. `offset` must not be below `start()`.
   Async<std::string> Read(int64_t offset) const;
 
   Async<LogWindow> WindowFrom(int64_t start) const;
@@ -45,21 +46,20 @@ class LogReader {
   Async<std::vector<LogMatch>> Search(std::string text, size_t most) const;
 
   int64_t attempt() const { return attempt_.number; }
-  // Is unset if the log comes from Ray, which does not tell.
-  std::optional<int64_t> size() const { return size_; }
+  // Is above 0 if the log was read at once, and only its end could be kept.
+  int64_t start() const { return start_; }
+  int64_t size() const { return size_; }
+  bool is_read_at_once() const { return !history_; }
 
  private:
-  LogReader(Target& target, FoundObject job, AttemptId attempt)
-      : target_(&target), job_(std::move(job)), attempt_(std::move(attempt)) {}
+  // Returns the bytes between these offsets in `lines`.
+  Async<LogWindow> ReadRange(int64_t start, int64_t end) const;
 
-  // Reads up to `end`, and one more byte if there is one.
-  Async<LogWindow> Window(int64_t start, int64_t end) const;
-
-  Target* target_;
-  FoundObject job_;
   AttemptId attempt_;
-  std::optional<int64_t> size_;
-  std::optional<std::string> workers_;  // The workers' logs are small, and are read whole.
+  int64_t start_ = 0;
+  int64_t size_ = 0;
+  TargetPtr history_;
+  std::string text_;  // Without `history_`, this has the log from `start_` on.
 };
 
 }  // namespace heliostat

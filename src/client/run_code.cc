@@ -18,16 +18,18 @@ namespace {
 constexpr size_t kMostPatches = 200;
 constexpr int64_t kLargestPatchedFile = int64_t{256} << 10U;
 
-Async<StoredTree> OpenCodeOf(HistoryClient& history, const Object& job) {
+Async<StoredTree> OpenCodeOf(HistoryClient& history, const Object& job,
+                             size_t most_bytes = SIZE_MAX) {
   const std::string shipment = job.Annotation(annotation::kCode);
   if (shipment.empty()) {
     const std::string commit = job.Annotation(annotation::kGitCommit);
     co_return Fail(Code::kNotFound, "job {} shipped no code, which `run --working-dir` does{}",
                    RunIdOf(job), commit.empty() ? "" : "; it ran at git commit " + commit);
   }
-  co_return Within("job " + RunIdOf(job),
-                   co_await StoredTree::Open(
-                       std::bind_front(&HistoryClient::ReadBlob, &history, job.ns()), shipment));
+  co_return Within(
+      "job " + RunIdOf(job),
+      co_await StoredTree::Open(std::bind_front(&HistoryClient::ReadBlob, &history, job.ns()),
+                                shipment, most_bytes));
 }
 
 // One of the two trees that are compared.
@@ -89,7 +91,8 @@ Async<int64_t> CheckOutCode(Target& target, Object job, Path folder) {
   co_return files;
 }
 
-Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Object second) {
+Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Object second,
+                                               size_t most_bytes) {
   std::error_code error;
   const Path scratch =
       std::filesystem::temp_directory_path(error) / ("heliostat-diff-" + Hex(RandomBytes(8)));
@@ -97,8 +100,8 @@ Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Obj
   HistoryClient history(target);
   Side a{.folder = scratch / "a"};
   Side b{.folder = scratch / "b"};
-  CO_TRY_ASSIGN(a.tree, co_await OpenCodeOf(history, first));
-  CO_TRY_ASSIGN(b.tree, co_await OpenCodeOf(history, second));
+  CO_TRY_ASSIGN(a.tree, co_await OpenCodeOf(history, first, most_bytes));
+  CO_TRY_ASSIGN(b.tree, co_await OpenCodeOf(history, second, most_bytes));
 
   std::set<std::string> paths;
   for (const Side* side : {&a, &b}) {

@@ -18,7 +18,9 @@ struct FileDifference {
   std::string patch;        // A unified diff, or else one line that says how the files differ.
 };
 
-// Compares the code of two jobs. Only the changed files are fetched.
-Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Object second);
+// Compares the code of two jobs. Only the changed files are fetched. Fails if either job's code
+// takes more than about `most_bytes` of memory.
+Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Object second,
+                                               size_t most_bytes);
 
 }  // namespace heliostat

@@ -70,11 +70,13 @@ Json RunComparison::ToJson() const {
                     {"files", files ? Json(std::move(file_list)) : Json()}};
 }
 
-Async<RunComparison> CompareRuns(Target& target, FoundObject first, FoundObject second) {
+Async<RunComparison> CompareRuns(Target& target, FoundObject first, FoundObject second,
+                                 size_t most_code_bytes) {
   CO_TRY_ASSIGN(const RunDescription a, co_await DescribeRun(target, std::move(first)));
   CO_TRY_ASSIGN(const RunDescription b, co_await DescribeRun(target, std::move(second)));
   RunComparison comparison{RunIdOf(a.job), RunIdOf(b.job), CompareFields(a, b)};
-  if (Result<std::vector<FileDifference>> files = co_await CompareCode(target, a.job, b.job)) {
+  if (Result<std::vector<FileDifference>> files =
+          co_await CompareCode(target, a.job, b.job, most_code_bytes)) {
     comparison.files = *std::move(files);
   } else {
     target.listener().Notice("the code is not compared: {}", files.error().message);

@@ -27,7 +27,8 @@ struct RunComparison {
 };
 
 // Compares what the runs were asked to do, their code, their verdicts, their times and their
-// metrics.
-Async<RunComparison> CompareRuns(Target& target, FoundObject first, FoundObject second);
+// metrics. Code that takes more than about `most_code_bytes` of memory is left out.
+Async<RunComparison> CompareRuns(Target& target, FoundObject first, FoundObject second,
+                                 size_t most_code_bytes = SIZE_MAX);
 
 }  // namespace heliostat

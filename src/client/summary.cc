@@ -40,6 +40,8 @@ JsonObject JobFields(const Object& job) {
   Strings actions = {IsVerdict(state) ? "rerun" : "stop"};
   if (CheckSuspendable(job, !is_suspended)) actions.emplace_back(SuspendOrResume(is_suspended));
   actions.emplace_back("delete");
+  JsonObject parameters = ParametersOf(job);
+  for (auto& parameter : parameters) parameter.value() = MaskUrls(parameter.value().get_string());
   return {{"state", state},
           {"message", MessageOfJob(job, state)},
           {"actions", ToJson(actions)},
@@ -51,7 +53,7 @@ JsonObject JobFields(const Object& job) {
           {"priority", ParseInt(job.Annotation(annotation::kPriority)).value_or(0)},
           {"startedAt", Timestamp(status.driver_start_time)},
           {"endedAt", Timestamp(status.driver_end_time ? status.driver_end_time : status.end_time)},
-          {"parameters", ParametersOf(job)},
+          {"parameters", std::move(parameters)},
           {"metrics", MetricsOf(job)}};
 }
 

@@ -59,7 +59,10 @@ Async<WatchedList::Page> WatchedList::Query(ListQuery query) {
   const Duration deadline = loop.Uptime() + kLongestListWait;
   while (!is_complete() && (informer_.synced() || !failure_) && loop.Uptime() < deadline)
     co_await progress_.Wait(deadline - loop.Uptime());
-  if (failure_ && !informer_.synced()) co_return Failure(*failure_);
+  if (failure_ && !informer_.synced()) {
+    has_returned_failure_ = true;
+    co_return Failure(*failure_);
+  }
 
   const bool has_past = past && past->outcome && *past->outcome;
   Page page = Select(query, has_past ? past.get() : nullptr);

@@ -28,9 +28,10 @@ class WatchedList {
   // Waits a fraction of a second at most for the objects and for history.
   Async<Page> Query(ListQuery query);
 
-  // Whether the watch has failed, as when the user has lost the right to it. Its owner then
-  // replaces the list, so that no answer comes from a watch that Kubernetes has refused.
-  bool has_failed() const { return failure_.has_value(); }
+  // Whether the watch has failed, as when the user has lost the right to it, and no query has yet
+  // to return that failure. Its owner then replaces the list, so that no answer comes from a watch
+  // that Kubernetes has refused.
+  bool has_failed() const { return failure_ && (informer_.synced() || has_returned_failure_); }
   // Returns how many summaries are in memory.
   size_t size() const { return rows_.size() + past_.size(); }
 
@@ -53,6 +54,7 @@ class WatchedList {
   std::map<std::string, ListRow> rows_;         // By uid.
   std::map<std::string, ClusterCause> causes_;  // By uid.
   std::optional<Error> failure_;
+  bool has_returned_failure_ = false;
   PastJobs past_;
   Informer informer_;
   Semaphore diagnoses_;

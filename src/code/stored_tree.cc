@@ -70,11 +70,12 @@ Result<> MakeStoredLink(const TreeEntry& entry, const Path& folder) {
 
 }  // namespace
 
-Async<StoredTree> StoredTree::Open(BlobReader read, std::string shipment) {
+Async<StoredTree> StoredTree::Open(BlobReader read, std::string shipment, size_t most_bytes) {
   CO_TRY_ASSIGN(const std::string text, co_await read(std::move(shipment)));
   CO_TRY_ASSIGN(const Shipment parsed, Shipment::Parse(text));
   StoredTree tree;
   tree.read_ = std::move(read);
+  tree.most_bytes_ = most_bytes;
   const bool has_working_dir = std::ranges::any_of(parsed.packages, &Package::is_working_dir);
   for (const Package& package : parsed.packages)
     CO_TRY(co_await tree.AddPackage(
@@ -85,7 +86,8 @@ Async<StoredTree> StoredTree::Open(BlobReader read, std::string shipment) {
 Async<> StoredTree::AddPackage(Package package, std::string prefix) {
   CO_TRY_ASSIGN(std::string bytes, co_await read_(package.blob));
   if (!package.wheel.empty()) co_return AddMember({package.wheel, std::move(bytes)}, prefix);
-  CO_TRY_ASSIGN(std::vector<ZipMember> members, Unzip(std::move(bytes), kMostUnzippedBytes));
+  CO_TRY_ASSIGN(std::vector<ZipMember> members,
+                Unzip(std::move(bytes), std::min(kMostUnzippedBytes, most_bytes_)));
 
   // Our sitecustomize.py comes with our other files, and has moved the user's own to their folder.
   const bool has_hook = std::ranges::any_of(
@@ -141,18 +143,21 @@ Result<> StoredTree::AddMember(const ZipMember& member, const std::string& prefi
     std::string chunk = member.content.substr(at, kChunkBytes);
     const std::string hash = Sha256(chunk);
     entry.hashes += hash;
-    chunks_[hash] = std::move(chunk);
+    TRY(AddChunk(hash, std::move(chunk)));
   }
   return Add(std::move(entry));
 }
 
 Result<> StoredTree::AddChunks(std::string_view pack) {
   return VisitChunks(
-      pack, [](const std::string&) { return true; },
-      [this](const std::string& hash, std::string bytes) {
-        chunks_[hash] = std::move(bytes);
-        return Result<>();
-      });
+      pack, [](const std::string&) { return true; }, std::bind_front(&StoredTree::AddChunk, this));
+}
+
+Result<> StoredTree::AddChunk(const std::string& hash, std::string bytes) {
+  if ((chunk_bytes_ += bytes.size()) > most_bytes_)
+    return Fail(Code::kInvalid, "the code takes over {} MiB of memory", most_bytes_ >> 20U);
+  chunks_[hash] = std::move(bytes);
+  return {};
 }
 
 Result<> StoredTree::Add(TreeEntry entry) {
@@ -165,7 +170,8 @@ Result<> StoredTree::Add(TreeEntry entry) {
 
 Async<std::string> StoredTree::ReadPack(std::string name) const {
   CO_TRY_ASSIGN(std::string zip, co_await read_(name));
-  CO_TRY_ASSIGN(std::vector<ZipMember> members, Unzip(std::move(zip), kMostUnzippedBytes));
+  CO_TRY_ASSIGN(std::vector<ZipMember> members,
+                Unzip(std::move(zip), std::min(kMostUnzippedBytes, most_bytes_)));
   if (members.size() != 1) co_return Fail(Code::kInvalid, "blob {} is not a pack", name);
   co_return std::move(members.front().content);
 }

@@ -18,7 +18,9 @@ class StoredTree {
   using BlobReader = std::function<Async<std::string>(std::string name)>;
 
   // Reads the list of files. A large tree's content stays in the store until Restore needs it.
-  static Async<StoredTree> Open(BlobReader read, std::string shipment);
+  // Fails if that takes more than about `most_bytes` of memory.
+  static Async<StoredTree> Open(BlobReader read, std::string shipment,
+                                size_t most_bytes = SIZE_MAX);
 
   // By path. Of an entry's stamp, only the size is set.
   const std::map<std::string, TreeEntry>& entries() const { return entries_; }
@@ -32,9 +34,12 @@ class StoredTree {
   Result<> AddMember(const ZipMember& member, const std::string& prefix);
   Result<> AddChunks(std::string_view pack);
   Result<> Add(TreeEntry entry);
+  Result<> AddChunk(const std::string& hash, std::string bytes);
   Async<std::string> ReadPack(std::string name) const;
 
   BlobReader read_;
+  size_t most_bytes_ = SIZE_MAX;
+  size_t chunk_bytes_ = 0;
   std::map<std::string, TreeEntry> entries_;
   StringMap chunks_;  // By hash: those of the listings, and of files that came in a package.
   Strings content_packs_;

@@ -21,11 +21,12 @@ StringMap JobSearch::ToQuery() const {
 }
 
 bool JobSearch::Matches(const Object& job) const {
-  if ((until && job.created() > *until) || (!state.empty() && RunStateOf(job) != state))
-    return false;
-  return text.empty() || Lower(Format("{}\n{}\n{}", job.name(), job["spec"]["entrypoint"].Text(),
-                                      SummarizeFailure(job["status"]["message"].Text())))
-                             .contains(text);
+  const std::string_view own_state = RunStateOf(job);
+  if ((until && job.created() > *until) || (!state.empty() && own_state != state)) return false;
+  const std::string cause =
+      own_state == "failed" ? SummarizeFailure(job["status"]["message"].Text()) : "";
+  return Lower(Format("{}\n{}\n{}", job.name(), job["spec"]["entrypoint"].Text(), cause))
+      .contains(text);
 }
 
 }  // namespace heliostat

@@ -18,7 +18,7 @@ struct JobSearch {
 
   bool Matches(const Object& job) const;
 
-  std::string text;           // Is in lower case, and part of the name, the command or the message.
+  std::string text;           // Is in lower case, and part of the name, the command or the failure.
   std::string state;          // A word that RunStateOf returns.
   std::optional<Time> until;  // The job was created no later than this.
 };

@@ -3,11 +3,13 @@
 import re
 
 import pytest
+import requests
 import yaml
 from playwright.sync_api import expect
 
 from browser import chromium
 from support.api_server import deploy
+from support.cli import without_banner
 from support.manifests import cluster, cron_job, head, job
 from support.page import SCRIPT, running_ui, tab_at
 from support.services import service
@@ -54,7 +56,7 @@ def test_the_lists_and_a_job(cli, kubectl, on_stand_in, browser):
         expect(tab.row("live@1")).to_contain_text("in history")
         tab.follow("live@1")
         tab.follow("Logs")
-        assert SCRIPT.encode() in tab.save("Download")[1]
+        assert SCRIPT.encode() in without_banner(tab.save("Download")[1])
 
 
 @pytest.mark.slow
@@ -81,6 +83,12 @@ def test_a_teams_page_shows_each_person_only_what_kubernetes_lets_them_see(
         expect(tab.names("Jobs")).to_have_text(["done@2", "done@1"])
         tab.open(f"compare/{space}/done@1/done@2")
         expect(tab.role("region", "Changed files")).to_contain_text("word.txt")
+        tab.open("new/yaml")
+        tab.role("textbox", "Manifest").fill("my draft")
+
+        tab.press("Sign out")
+        tab.sign_in(reader)
+        expect(tab.role("textbox", "Manifest")).to_have_value("")
         tab.open(f"jobs/{space}/done@1/logs")
         expect(tab.role("group", "Log")).to_contain_text("private-42")
 
@@ -118,6 +126,9 @@ def test_a_teams_page_starts_a_job_but_ships_none_of_the_servers_files(kubectl, 
     author = kubectl.token_for(VIEWER, ("create", "rayjobs"), ("get", "pods/log"))["token"]
     manifest = job("pasted", "sleep 600", runtimeEnvYAML="working_dir: /var/run/secrets")
 
+    check = f"{url}/page/new/check?namespace={kubectl.namespace}"
+    assert requests.post(check, json={}, headers={"Authorization": "made-up"}).status_code == 401
+
     # A link that holds a Kubernetes token signs nobody in.
     with tab_at(browser, f"{url}/#token={author}") as tab:
         tab.sign_in(author)
@@ -132,3 +143,19 @@ def test_a_teams_page_starts_a_job_but_ships_none_of_the_servers_files(kubectl, 
         tab.examine("team-dashboard")
 
     assert "heliostat/code" not in kubectl.get("rayjob", "pasted")["metadata"]["annotations"]
+
+
+@pytest.mark.slow
+def test_a_log_that_history_lacks_is_read_from_ray(cli, kubectl, on_stand_in, browser):
+    kubectl.apply(on_stand_in(job("long", "sleep 0.5; seq 300000; sleep 600")))
+    cli.await_output("long", "\n300000\n")
+    cli.env["HELIOSTAT_OPERATOR_NAMESPACE"] = kubectl.namespace
+
+    with running_ui(cli) as url, tab_at(browser, url) as tab:
+        expect(tab.role("main")).to_contain_text("Deleted jobs are left out")
+        tab.follow("long")
+        tab.follow("Logs")
+        expect(tab.role("group", "Log")).to_contain_text("299999\n300000")
+        saved = without_banner(tab.save("Download")[1])
+
+    assert saved == cli("logs", "long", text=False).stdout

@@ -133,7 +133,10 @@ export interface Job {
 export interface LogWindow {
   start: number;
   end: number;
-  size: number | null;
+  size: number;
+  isFirst: boolean;
+  /** Is true if the server must read the whole log for each answer. */
+  isCostly: boolean;
   lines: string;
   unfinished: string;
   isLast: boolean;

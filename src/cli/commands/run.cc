@@ -203,7 +203,7 @@ class RunSubcommand : public Subcommand {
     // A printed manifest may be applied where nobody would attend to a breakpoint.
     if (!dry_run_) AskForDebugger(Kind::kRayJob, job);
     // The jobs of a sweep lose this setting again, since none of them owns the cluster.
-    AddCleanUp(job, is_sweep() ? Listener{[](const std::string&) {}} : Console());
+    AddCleanUp(job, is_sweep() ? Listener::Silent() : Console());
     return {};
   }
 

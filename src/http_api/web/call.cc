@@ -40,9 +40,7 @@ Async<FoundObject> PageCall::FindMasked(std::string name) const {
   co_return found;
 }
 
-TargetPtr PageCall::LastingTarget() const {
-  return target.In(target.ns(), {.on_notice = [](const std::string&) {}});
-}
+TargetPtr PageCall::LastingTarget() const { return target.In(target.ns(), Listener::Silent()); }
 
 Async<Json> PageCall::StartJob(Deployer& deployer, ManifestSet set) const {
   CO_TRY_ASSIGN(const Manifest manifest,

@@ -7,7 +7,7 @@ namespace heliostat {
 namespace {
 
 constexpr Duration kOfferLifetime = 30s;
-constexpr size_t kMostOffers = 32;
+constexpr size_t kMostOffers = 8;
 
 }  // namespace
 

@@ -77,8 +77,10 @@ Async<Json> LookInsideJob(PageCall& call) {
 Async<Json> CompareJobs(PageCall& call) {
   CO_TRY_ASSIGN(FoundObject first, co_await call.FindMasked(call.Variable("name")));
   CO_TRY_ASSIGN(FoundObject second, co_await call.FindMasked(call.Parameter("with")));
+  const size_t most_code_bytes = call.page.options.is_personal ? SIZE_MAX : size_t{32} << 20U;
   CO_TRY_ASSIGN(const RunComparison comparison,
-                co_await CompareRuns(call.target, std::move(first), std::move(second)));
+                co_await call.page.comparisons.Run(CompareRuns(
+                    call.target, std::move(first), std::move(second), most_code_bytes)));
   co_return comparison.ToJson();
 }
 

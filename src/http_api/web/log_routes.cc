@@ -6,11 +6,11 @@ namespace {
 
 bool AsksForWorkers(const PageCall& call) { return call.Parameter("source") == "workers"; }
 
-Async<LogReader> OpenLog(const PageCall& call, Target& target) {
+Async<LogReader> OpenLog(const PageCall& call) {
   CO_TRY_ASSIGN(const std::optional<int64_t> attempt, call.Number("attempt"));
   CO_TRY_ASSIGN(FoundObject found, co_await call.Find());
   co_return co_await LogReader::Open(
-      target, std::move(found), attempt,
+      call.target, std::move(found), attempt,
       AsksForWorkers(call) ? LogReader::Source::kWorkers : LogReader::Source::kDriver);
 }
 
@@ -19,12 +19,15 @@ Async<LogReader> OpenLog(const PageCall& call, Target& target) {
 Async<Json> ReadLog(PageCall& call) {
   CO_TRY_ASSIGN(const std::optional<int64_t> from, call.Number("from"));
   CO_TRY_ASSIGN(const std::optional<int64_t> before, call.Number("before"));
-  CO_TRY_ASSIGN(const LogReader log, co_await OpenLog(call, call.target));
+  CO_TRY_ASSIGN(const LogReader log, co_await OpenLog(call));
   CO_TRY_ASSIGN(const LogWindow window,
                 co_await (from ? log.WindowFrom(*from) : log.WindowBefore(before)));
   co_return JsonObject{{"start", window.start},
                        {"end", window.end},
-                       {"size", log.size() ? Json(*log.size()) : Json()},
+                       {"size", log.size()},
+                       {"isFirst", window.start == log.start()},
+                       {"isCostly", log.is_read_at_once() && (AsksForWorkers(call) ||
+                                                              log.size() > LogWindow::kMostBytes)},
                        {"lines", window.lines},
                        {"unfinished", window.unfinished},
                        {"isLast", window.is_last}};
@@ -34,7 +37,7 @@ Async<Json> SearchLog(PageCall& call) {
   constexpr size_t kMostMatches = 200;
   const std::string text = call.Parameter("search");
   if (text.empty()) co_return Fail(Code::kInvalid, "`search` must name the text to find");
-  CO_TRY_ASSIGN(const LogReader log, co_await OpenLog(call, call.target));
+  CO_TRY_ASSIGN(const LogReader log, co_await OpenLog(call));
   CO_TRY_ASSIGN(const std::vector<LogMatch> matches, co_await log.Search(text, kMostMatches + 1));
   JsonArray items;
   for (const LogMatch& match : std::span(matches).first(std::min(matches.size(), kMostMatches)))
@@ -43,14 +46,17 @@ Async<Json> SearchLog(PageCall& call) {
 }
 
 Async<Json> OfferLog(PageCall& call) {
-  const std::shared_ptr<Target> target = call.LastingTarget();
-  CO_TRY_ASSIGN(LogReader opened, co_await OpenLog(call, *target));
+  CO_TRY_ASSIGN(LogReader opened, co_await OpenLog(call));
+  if (opened.start() > 0)
+    co_return Fail(
+        Code::kInvalid,
+        "this log is too long to pass through the page without history; use `heliostat logs`");
   const auto log = std::make_shared<LogReader>(std::move(opened));
   const std::string name = Format("{}-attempt-{}{}.log", Cut(call.Variable("name"), "@").before,
                                   log->attempt(), AsksForWorkers(call) ? "-workers" : "");
-  CO_TRY_ASSIGN(
-      const std::string url,
-      call.page.downloads.Offer(name, [target, log](int64_t offset) { return log->Read(offset); }));
+  CO_TRY_ASSIGN(const std::string url, call.page.downloads.Offer(name, [log](int64_t offset) {
+    return log->Read(offset);
+  }));
   co_return JsonObject{{"url", url}};
 }
 

@@ -8,6 +8,7 @@
 #include "client/quick_job.h"
 #include "code/shipper.h"
 #include "http_api/web/call.h"
+#include "store/rest.h"
 
 namespace heliostat::page_routes {
 namespace {
@@ -31,9 +32,36 @@ void ReportUnshippedPaths(JsonView job, const Listener& listener) {
       Join(paths, ", "));
 }
 
-Task<ManifestCheck> CheckPasted(const PageCall& call) {
-  ManifestSet set;
-  set.Read("job.yaml", call.body["yaml"].Text());
+// These routes work on the caller's text before they need any right, so they must not serve a token
+// that Kubernetes does not know.
+Async<> Authenticate(const PageCall& call) {
+  if (call.page.options.auth != "kubernetes") co_return {};
+  const Result<Json> version = co_await call.target.CallApi("/version");
+  if (!version && (IsUnknownToken(version.error()) || !FailedWith(version, Code::kDenied)))
+    CO_TRY(version);
+  co_return {};
+}
+
+// Names the objects that starting these manifests would replace.
+Async<Strings> FindReplaced(Target& target, const ManifestSet& set) {
+  Strings names;
+  for (const auto& [kind, object, origin] : set.manifests) {
+    const Key key = KeyOf(object);
+    if (kind == Kind::kRayJob) CO_TRY(co_await FindJobToReplace(target, key));
+    if (!key.name.empty() && co_await target.store().Get(kind, key))
+      names.push_back(Format("{} {}", NameOf(kind), key.name));
+  }
+  co_return names;
+}
+
+Async<ManifestCheck> CheckPasted(const PageCall& call) {
+  constexpr size_t kMostPastedBytes = size_t{256} << 10U;
+  const std::string text = call.body["yaml"].Text();
+  if (text.size() > kMostPastedBytes)
+    co_return Fail(Code::kInvalid, "the page takes at most 256 KiB of YAML; use `heliostat run`");
+  CO_TRY(co_await Authenticate(call));
+  ManifestSet set{.most_objects = 20};
+  set.Read("job.yaml", text);
   AssignNamespace(set, "", call.target.ns());
   const bool has_one_job = set.CountOf(Kind::kRayJob) == 1;
   if (has_one_job) {
@@ -59,6 +87,7 @@ Task<ManifestCheck> CheckPasted(const PageCall& call) {
 }  // namespace
 
 Async<Json> ConvertForm(PageCall& call) {
+  CO_TRY(co_await Authenticate(call));
   const JsonView form = call.body;
   const auto text_of = [&](const char* field) { return std::string(Trim(form[field].Text())); };
   QuickCluster sizes{
@@ -86,12 +115,16 @@ Async<Json> ConvertForm(PageCall& call) {
 }
 
 Async<Json> CheckNewJob(PageCall& call) {
-  co_return JsonObject{{"findings", (co_await CheckPasted(call)).ToJson()}};
+  CO_TRY_ASSIGN(const ManifestCheck check, co_await CheckPasted(call));
+  co_return JsonObject{{"findings", check.ToJson()}};
 }
 
 Async<Json> StartNewJob(PageCall& call) {
-  ManifestCheck check = co_await CheckPasted(call);
+  CO_TRY_ASSIGN(ManifestCheck check, co_await CheckPasted(call));
   if (!check.set.errors.empty()) co_return JsonObject{{"findings", check.ToJson()}};
+  CO_TRY_ASSIGN(const Strings replaced, co_await FindReplaced(call.target, check.set));
+  if (!replaced.empty() && !call.body["mayReplace"].IsTrue())
+    co_return JsonObject{{"replaces", ToJson(replaced)}};
   Deployer deployer(call.target, call.page.options.launch);
   if (!call.page.options.is_personal) deployer.KeepCode();
   co_return co_await call.StartJob(deployer, std::move(check.set));

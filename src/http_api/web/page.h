@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "base/async/semaphore.h"
 #include "client/local_launch.h"
 #include "http_api/web/dashboards.h"
 #include "http_api/web/downloads.h"
@@ -24,7 +25,7 @@ class WebPage {
   };
 
   WebPage(EventLoop& loop, Options chosen)
-      : options(std::move(chosen)), lists(loop), downloads(loop) {}
+      : options(std::move(chosen)), lists(loop), downloads(loop), comparisons(loop, 1) {}
 
   // Whether the page answers this path.
   static bool Serves(std::string_view path);
@@ -44,6 +45,7 @@ class WebPage {
   WatchedLists lists;
   Downloads downloads;
   Dashboards dashboards;
+  Semaphore comparisons;  // Each holds the code of two runs in memory.
 };
 
 }  // namespace heliostat

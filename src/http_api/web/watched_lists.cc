@@ -18,8 +18,7 @@ std::shared_ptr<WatchedList> WatchedLists::For(const std::shared_ptr<Target>& ca
                                                const std::string& ns) {
   Entry& entry = entries_[{caller, kind, ns}];
   if (!entry.list || entry.list->has_failed()) {
-    entry.list =
-        std::make_shared<WatchedList>(caller->In(ns, {.on_notice = [](const auto&) {}}), kind);
+    entry.list = std::make_shared<WatchedList>(caller->In(ns, Listener::Silent()), kind);
   }
   entry.used = loop_.Now();
   const std::shared_ptr<WatchedList> list = entry.list;

@@ -58,6 +58,12 @@ def test_pasted_yaml_gets_the_findings_of_check_at_their_lines(cli, tab):
     tab.press("Start job")
     expect(tab.verdict).to_contain_text("The job succeeded")
 
+    tab.go_back()
+    tab.press("Start job")
+    expect(tab.role("dialog")).to_contain_text("RayJob pasted")
+    tab.press("Replace")
+    expect(tab.role("heading", "pasted@2")).to_be_visible()
+
 
 @pytest.mark.slow
 @pytest.mark.real_ray

@@ -85,6 +85,18 @@ def test_a_bad_query_is_told_its_cause(server, path, message):
     assert message in reply.json()["message"]
 
 
+def test_pasted_yaml_has_limits(server):
+    def check(text):
+        return server.send("page/new/check?namespace=default", {"yaml": text}).json()
+
+    many = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n---\n" * 30
+
+    assert "at most 256 KiB" in check("#" * 300_000)["message"]
+    assert [each["message"] for each in check(many)["findings"]] == [
+        "at most 20 objects are read here"
+    ]
+
+
 def test_a_downloads_address_works_once(module_cli, server):
     module_cli.run(job("short", "echo hello"))
     path = server.send("page/jobs/short/log/download?namespace=default", {}).json()["url"]

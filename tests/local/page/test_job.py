@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.cli import CASES, without_banner
+from support.cli import CASES, eventually, without_banner
 from support.manifests import cluster_spec, data_object, head, job, python
 from support.page import SCRIPT
 
@@ -22,7 +22,7 @@ if os.environ["HELIOSTAT_ATTEMPT"] == "1":
     sys.exit("the first attempt fails")
 time.sleep(0.5)
 print({SCRIPT!r})
-print("\x1b[31mred\x1b[0m and plain")
+print("\x1b[4:3m\x1b[31mred\x1b(B\x1b[0m and \x1b[32mgreen\x1b[0m")
 print("\r 10%|#   |\r 50%|##  |", end="", flush=True)
 await_file("more")
 print("\r100%|####|\ndone", flush=True)
@@ -54,17 +54,19 @@ def test_a_job_shows_its_attempts_log_outputs_and_manifest_as_text(cli, tab):
     expect(tab.verdict).to_contain_text("the first attempt fails")
     tab.examine("failed-attempt")
     tab.go_back()
+    expect(tab.verdict).to_contain_text("Attempt 2 is running")
 
     tab.follow("Logs")
     log = tab.role("group", "Log")
-    expect(log).to_contain_text(f"{SCRIPT}\nred and plain\n 50%|##  |")
+    expect(log).to_contain_text(f"{SCRIPT}\nred and green\n 50%|##  |")
     assert "10%" not in log.inner_text()
     assert log.get_by_text("red", exact=True).get_attribute("style") == "--fg: rgb(187, 0, 0);"
+    expect(log.locator(".fg")).to_have_text(["red", "green"])
     (cli.folder / "more").touch()
-    expect(log).to_contain_text("and plain\n100%|####|\ndone")
+    expect(log).to_contain_text("and green\n100%|####|\ndone")
     tab.get_by_label("Search the log").fill("RED AND")
     tab.keyboard.press("Enter")
-    expect(tab.role("region", "Matches").get_by_role("link")).to_have_text(["red and plain"])
+    expect(tab.role("region", "Matches").get_by_role("link")).to_have_text(["red and green"])
     tab.examine("log")
 
     tab.follow("Pods and events")
@@ -86,8 +88,8 @@ def test_a_job_shows_its_attempts_log_outputs_and_manifest_as_text(cli, tab):
 
 
 def test_no_secret_value_reaches_the_browser(cli, tab):
-    answers = []
-    tab.on("requestfinished", lambda request: answers.append(request.response().text()))
+    finished = []
+    tab.on("requestfinished", lambda request: finished.append(request))
     from_secret = {"secretKeyRef": {"name": "keys", "key": "key"}}
     variables = [{"name": "A", "valueFrom": from_secret}, {"name": "HF_TOKEN", "value": "hush-2"}]
     runtime_env = {
@@ -116,6 +118,7 @@ def test_no_secret_value_reaches_the_browser(cli, tab):
     cli("delete", "job", "keyed")
     look_at("jobs/default/keyed/manifest", "DB_PASSWORD")
 
+    answers = [request.response().text() for request in finished.copy()]
     assert any("DB_PASSWORD" in answer for answer in answers)
     assert not [found for answer in answers for found in re.findall("hush-.", answer)]
 
@@ -136,6 +139,10 @@ def test_a_long_log_opens_at_its_end_and_all_of_it_can_be_reached(cli, tab):
 
     tab.open("jobs/default/long/logs")
     expect(log.get_by_text("the end", exact=True)).to_be_in_viewport()
+    tab.follow("Earlier")
+    expect(log).not_to_contain_text("the end")
+    tab.follow("Earlier")
+    expect(log).to_contain_text(re.compile("line 99999 é \nx{18000,}$"))
     tab.follow("Start")
     expect(log).to_contain_text("line 0 é")
     first = numbers()
@@ -167,6 +174,7 @@ def test_scrolling_up_pauses_a_followed_log(cli, tab):
     expect(follow).not_to_be_checked()
     cli("stop", "chatty")
     expect(tab.verdict).to_contain_text("was stopped")
+    assert log.evaluate("pane => pane.scrollHeight - pane.scrollTop") > 2000
     follow.click()
 
     last = re.findall(r"tick \d+", cli("logs", "chatty").stdout)[-1]
@@ -183,7 +191,10 @@ def test_a_stuck_job_shows_its_cause_its_use_and_its_dashboard(cli, tab):
     expect(tab.verdict).to_contain_text("InfeasibleResources")
     expect(tab.verdict).to_contain_text("Ask for fewer or smaller bundles")
     expect(tab.locator("figure:has(canvas) strong")).to_have_text(["CPU", "Memory"])
-    tab.press("What is it doing now?")
+    # On a busy machine, the stacks may not be read in time.
+    eventually(
+        lambda: tab.press("What is it doing now?") or tab.role("group", "Where it is").count()
+    )
     expect(tab.role("group", "Where it is")).to_contain_text("driver")
     tab.examine("stuck")
 
@@ -243,6 +254,7 @@ print("heliostat-metrics: loss={}")
 @pytest.mark.slow
 def test_a_sweep_is_one_table(cli, tab):
     command = 'echo; echo "heliostat-metrics: loss=$((size % 7))"'
+    command += '; [ $size != 9 ] || echo "heliostat-metrics: constructor=1"'
     cli("run", "--name=tune", "--matrix=size=10,9,100", "--", f"sleep 0.5; {command}")
 
     tab.role("link", "sweep tune").first.click()
@@ -252,4 +264,7 @@ def test_a_sweep_is_one_table(cli, tab):
     expect(names).to_have_text(["tune-2@1", "tune-1@1", "tune-3@1"])
     tab.follow("loss")
     expect(tab.locator("td[data-heading=loss]")).to_have_text(["3", "2", "2"])
+    tab.follow("loss")
+    expect(tab.locator("td[data-heading=loss]")).to_have_text(["2", "2", "3"])
+    expect(tab.locator("td[data-heading=constructor]")).to_have_text(["1", "", ""])
     tab.examine("sweep")

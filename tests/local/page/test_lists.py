@@ -157,4 +157,4 @@ def test_a_list_keeps_a_job_that_is_deleted_while_it_is_open(cli):
         cli.run(job("brief", "true"))
         eventually(lambda: states() == [("succeeded", True)])
         cli.run(job("brief", "false"), code=1)
-        eventually(lambda: set(states()) == {("failed", True), ("succeeded", False)})
+        eventually(lambda: set(states() or []) == {("failed", True), ("succeeded", False)})

@@ -54,7 +54,9 @@ function ShownJob({ job }: { job: Job }) {
       hasDashboard={summary.state === "running"}
       verdict={
         <Verdict tone={tone()} headline={headline} diagnosis={diagnosis}>
-          {isLive && isOverview && <Inside job={summary} knownCause={shown.cause} />}
+          {isLive && isOverview && (
+            <Inside key={shown.attempt} job={summary} knownCause={shown.cause} />
+          )}
         </Verdict>
       }
       tabs={{

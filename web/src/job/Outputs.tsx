@@ -1,8 +1,8 @@
 import { count, formatBytes } from "../format";
+import { download } from "../parts/download";
 import { Loaded } from "../parts/Loaded";
 import { Table } from "../parts/Table";
-import { tellFailure } from "../shell/messages";
-import { download, routeOf } from "../state/api";
+import { routeOf } from "../state/api";
 import { usePoll } from "../state/polling";
 import type { JobSummary, Output } from "../types";
 
@@ -12,7 +12,7 @@ export function Outputs({ job, attempt }: { job: JobSummary; attempt: number }) 
   const route = routeOf("jobs", job, ["outputs"], { attempt });
   const button = ({ key, path, link }: Output) => {
     const offer = routeOf("jobs", job, ["outputs", "download"], { attempt, key });
-    const click = () => void download(offer).catch(tellFailure);
+    const click = () => download(offer);
     if (link) return <span class="muted">a link to {link}</span>;
     return (
       <button class="small" aria-label={`Download ${path}`} onClick={click}>

@@ -1,5 +1,5 @@
 import type { InputHTMLAttributes } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { capitalized } from "../format";
 import { Tabs } from "../parts/layout";
@@ -25,7 +25,7 @@ function Field({ label, parameter, blank = "", ...input }: FieldProps) {
   const value = useStore(address).query[parameter] ?? blank;
   const [typed, setTyped] = useState<string>();
   const isEditing = useRef(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (typed === undefined) return;
     const timer = setTimeout(() => {
       // Back undoes all that was typed since the field got the focus.

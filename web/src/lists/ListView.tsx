@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
 import { capitalized } from "../format";
 import { Command } from "../parts/Command";
@@ -61,10 +61,12 @@ export function ListView({ kind, namespace }: { kind: Kind; namespace: string })
     limit,
   });
   const [tick, comparison] = useComparison();
-  const isListed = polled.data !== undefined;
+  // The answer about another namespace stays until this one's arrives, and this one may be refused.
+  const lastAnswer = useRef(polled.data);
   useEffect(() => {
-    if (isListed) rememberNamespace(namespace);
-  }, [isListed, namespace]);
+    if (polled.data && polled.data !== lastAnswer.current) rememberNamespace(namespace);
+    lastAnswer.current = polled.data;
+  }, [polled.data, namespace]);
 
   const columns = [...COLUMNS[kind]];
   if (isAll) columns.splice(2, 0, { heading: "Namespace", cell: (row) => row.metadata.namespace });

@@ -1,13 +1,19 @@
 import { count } from "../format";
-import { hrefWith, type Query } from "../state/address";
-import { type Polled, usePoll } from "../state/polling";
+import { encode, hrefWith, type Query } from "../state/address";
+import { get } from "../state/api";
+import { type Polled, useRepeated } from "../state/polling";
 import type { Answer, Kind, List } from "../types";
 
 export const MOST_ROWS = 1000;
 
 /** A long list arrives in parts, so it is asked for more often until it is complete. */
 export function useList<T>(kind: Kind, query: Query): Polled<List<T> & Answer> {
-  return usePoll<List<T>>({ path: [kind], query }, (list) => (list.isComplete ? 2000 : 200));
+  const load = async (signal: AbortSignal, shown?: List<T> & Answer) => {
+    const list = await get<List<T>>({ path: [kind], query }, signal);
+    // Now and then the server reads a list afresh, and rows must not vanish meanwhile.
+    return shown?.isComplete && !list.isComplete ? shown : list;
+  };
+  return useRepeated(encode([kind], query), load, (list) => (list.isComplete ? 2000 : 200));
 }
 
 /** Says whether a list is whole, and offers more of it. */

@@ -1,15 +1,15 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { formatBytes } from "../format";
+import { download } from "../parts/download";
 import { Tabs } from "../parts/layout";
 import { Loaded } from "../parts/Loaded";
-import { tellFailure } from "../shell/messages";
 import { address, encode, go, hrefWith, type Query } from "../state/address";
-import { download, get, type Route, routeOf } from "../state/api";
+import { get, type Route, routeOf } from "../state/api";
 import { refresh, useRepeated } from "../state/polling";
 import { useStore } from "../state/store";
 import type { Answer, JobSummary, LogWindow } from "../types";
-import { Matches } from "./Matches";
+import { Matches, SearchBox } from "./search";
 import { Terminal } from "./Terminal";
 
 const MOST_FOLLOWED_BYTES = 256 * 1024;
@@ -24,27 +24,33 @@ async function readOn(route: Route, shown: Shown, signal: AbortSignal): Promise<
     signal,
   );
   if (!next.isLast || next.end - shown.start > MOST_FOLLOWED_BYTES) return get(route, signal);
-  return { ...next, start: shown.start, lines: shown.lines + next.lines };
+  return { ...next, start: shown.start, isFirst: shown.isFirst, lines: shown.lines + next.lines };
 }
 
-function Position({ shown }: { shown: LogWindow }) {
+interface PositionProps {
+  shown: LogWindow;
+  attempt: number;
+  isAtEnd: boolean;
+}
+
+/** A link to a place names its attempt, since the job may go on to another. */
+function Position({ shown, attempt, isAtEnd }: PositionProps) {
   const link = (text: string, isUseful: boolean, position: Query) =>
     isUseful && (
       <a class="button small" href={hrefWith({ ...NO_POSITION, ...position })}>
         {text}
       </a>
     );
-  if (shown.start === 0 && shown.isLast) return null;
-  const total = shown.size === null ? "" : ` of ${formatBytes(shown.size)}`;
+  if (shown.isFirst && isAtEnd) return null;
   return (
     <div class="row">
-      {link("Start", shown.start > 0, { from: 0 })}
-      {link("Earlier", shown.start > 0, { before: shown.start })}
-      {link("Later", !shown.isLast, { from: shown.end })}
-      {link("End", !shown.isLast, {})}
+      {link("Start", !shown.isFirst, { attempt, from: 0 })}
+      {link("Earlier", !shown.isFirst, { attempt, before: shown.start })}
+      {link("Later", !shown.isLast, { attempt, from: shown.end })}
+      {link("End", !isAtEnd, {})}
       <span class="muted">
-        Showing {formatBytes(shown.end - shown.start)} from byte {shown.start.toLocaleString("en")}
-        {total}
+        Showing {formatBytes(shown.end - shown.start)} of {formatBytes(shown.size)}, from byte{" "}
+        {shown.start.toLocaleString("en")}
       </span>
     </div>
   );
@@ -75,7 +81,7 @@ export function Log({ job, attempt, isLive }: Props) {
       // The workers' logs are several files in one text, which changes in more than one place.
       return shown && !isWorkers ? readOn(route, shown, signal) : get(route, signal);
     },
-    () => (isLive && !isWorkers ? 1000 : 10_000),
+    ({ isCostly }) => (isLive && !isCostly ? 1000 : 10_000),
   );
   const shown = polled.data;
 
@@ -98,10 +104,7 @@ export function Log({ job, attempt, isLive }: Props) {
     setPaused(follows);
     if (!isAtEnd) go(hrefWith(NO_POSITION));
   };
-  const find = (event: SubmitEvent) => {
-    event.preventDefault();
-    go(hrefWith({ search: new FormData(event.target as HTMLFormElement).get("search") as string }));
-  };
+  const [searches, setSearches] = useState(0);
   const sourceTab = (text: string, value?: string) => ({
     text,
     href: hrefWith({ ...NO_POSITION, source: value }),
@@ -117,32 +120,26 @@ export function Log({ job, attempt, isLive }: Props) {
           look="choices"
           tabs={[sourceTab("Driver"), sourceTab("Workers", "workers")]}
         />
-        <form role="search" class="grows" onSubmit={find}>
-          <input
-            type="search"
-            name="search"
-            aria-label="Search the log"
-            placeholder="Search the whole log"
-            defaultValue={search}
-            onInput={({ currentTarget }) =>
-              !currentTarget.value && currentTarget.form?.requestSubmit()
-            }
-          />
-        </form>
+        <SearchBox search={search} onSearch={() => setSearches(searches + 1)} />
         {(isLive || (isAtEnd && isPaused)) && (
           <label class="row">
             <input type="checkbox" checked={follows} onChange={toggleFollow} /> Follow
           </label>
         )}
-        <button onClick={() => void download(routeTo(["download"])).catch(tellFailure)}>
-          Download
-        </button>
+        <button onClick={() => download(routeTo(["download"]))}>Download</button>
       </div>
-      {search && <Matches key={encode([], matches.query)} route={matches} wanted={search} />}
+      {search && (
+        <Matches
+          key={encode([], { ...matches.query, searches })}
+          route={matches}
+          wanted={search}
+          attempt={attempt}
+        />
+      )}
       <Loaded polled={polled}>
         {(window) => (
           <>
-            <Position shown={window} />
+            <Position shown={window} attempt={attempt} isAtEnd={isAtEnd} />
             {(window.lines || window.unfinished) && (
               <Terminal
                 label="Log"

@@ -5,6 +5,7 @@ const TOKEN = new RegExp(
   [
     String.raw`\x1b\[(?<amount>[0-?]*)[ -/]*(?<code>[@-~])`,
     String.raw`\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?`, // This sets a title or a link.
+    String.raw`\x1b[ -/]*[0-~]`, // Any other escape code is dropped.
     String.raw`[\r\n\x08]`,
     String.raw`(?<text>[^\x00-\x08\x0a-\x1f]+)`,
   ].join("|"),
@@ -23,13 +24,19 @@ function redraw(output: string): string {
       isAtStart = false;
       colours = "";
     } else if (code === "m") {
-      colours += token;
+      // Anser does not know the form with colons, and would lose the text after it.
+      if (!/[^\d;]/.test(amount ?? "")) colours += token;
     } else if (code === "K") {
       if (isAtStart || amount === "2") lines[row] = "";
     } else if (code === "A" || code === "F") {
       row = Math.max(row - (Number(amount) || 1), 0);
       isAtStart = true;
+    } else if (code === "B" || code === "E") {
+      row = Math.min(row + (Number(amount) || 1), lines.length - 1);
+      isAtStart = true;
     } else if (token === "\n") {
+      lines[row] = (lines[row] ?? "") + colours;
+      colours = "";
       lines[++row] ??= "";
       isAtStart = true;
     } else if (token === "\b") {

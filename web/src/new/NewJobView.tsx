@@ -2,9 +2,10 @@ import { useEffect, useState } from "preact/hooks";
 
 import { Tabs, Title } from "../parts/layout";
 import { Failure, Notices } from "../parts/Loaded";
-import { tell } from "../shell/messages";
-import { address, go, href, hrefOf } from "../state/address";
-import { post } from "../state/api";
+import { ask, tell } from "../shell/messages";
+import { address, go, goUnlessLeft, href, hrefOf, hrefWith } from "../state/address";
+import { post, token } from "../state/api";
+import { useSession } from "../state/session";
 import { Store, useStore } from "../state/store";
 import type { Answer, Finding, JobSummary } from "../types";
 import { Editor } from "./Editor";
@@ -15,11 +16,26 @@ const TYPING_PAUSE_MS = 400;
 // The drafts outlast a visit to another view. They may hold secrets, so the browser stores neither.
 const draftForm = new Store<FormValues>({});
 const draftYaml = new Store("");
+token.subscribe(() => {
+  draftForm.set({});
+  draftYaml.set("");
+});
 
 type Checked = Answer & { findings?: Finding[] };
 
 function send<T>(step: string, namespace: string, body: object): Promise<T & Answer> {
   return post<T>({ path: ["new", step], query: { namespace } }, body);
+}
+
+type Started = Answer & { started?: JobSummary; replaces?: string[] };
+
+/** Returns nothing if the job would replace objects, and the user does not want that. */
+async function startAfterAsking(namespace: string, yaml: string): Promise<Started | undefined> {
+  const answer = await send<Started>("start", namespace, { yaml });
+  if (!answer.replaces) return answer;
+  const body = `This job takes the place of what exists: ${answer.replaces.join(", ")}.`;
+  if (!(await ask({ title: "Replace existing objects?", body, verb: "Replace" }))) return;
+  return send<Started>("start", namespace, { yaml, mayReplace: true });
 }
 
 /** Returns the findings about `yaml`, a moment after it has stopped changing. */
@@ -46,7 +62,13 @@ function useCheck(yaml: string, namespace: string): Checked | undefined {
 export function NewJobView() {
   const { path, query } = useStore(address);
   const isYaml = path[1] === "yaml";
-  const [namespace, setNamespace] = useState(query.namespace ?? "default");
+  const { namespace: usual } = useSession();
+  const [isCleared, setCleared] = useState(false);
+  const namespace = query.namespace ?? (isCleared ? "" : usual || "default");
+  const setNamespace = (typed: string) => {
+    setCleared(!typed);
+    go(hrefWith({ namespace: typed }), true);
+  };
   const form = useStore(draftForm);
   const yaml = useStore(draftYaml);
   const checked = useCheck(isYaml ? yaml : "", namespace);
@@ -59,16 +81,17 @@ export function NewJobView() {
     if (!isYaml) go(href(["new", "yaml"], { namespace }));
   };
   const start = async () => {
+    const leave = goUnlessLeft();
     const text = isYaml ? yaml : await convertForm();
-    const { started, notices } = await send<{ started?: JobSummary }>("start", namespace, {
-      yaml: text,
-    });
+    const answer = await startAfterAsking(namespace, text);
+    if (!answer) return;
+    const { started, notices } = answer;
     if (!started) {
       edit(text);
       throw new Error("The job was not started, since its manifest has errors.");
     }
     tell({ lines: [`The job ${started.metadata.name} has started.`, ...notices] });
-    go(hrefOf("jobs", started));
+    leave(hrefOf("jobs", started));
   };
   const handle = (work: () => Promise<void>) => (event: Event) => {
     event.preventDefault();

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 
 import { ask, tell, tellFailure } from "../shell/messages";
-import { go, href, hrefOf } from "../state/address";
+import { goUnlessLeft, href, hrefOf } from "../state/address";
 import { post, routeOf } from "../state/api";
 import { refresh } from "../state/polling";
 import { useSession } from "../state/session";
@@ -58,6 +58,7 @@ export async function perform(kind: Kind, object: Summary, change: Change): Prom
   const { name, namespace, uid } = object.metadata;
   const { action, verb, done, warning, body } = change;
   if (warning && !(await ask({ title: `${verb} ${name}?`, body: warning, verb }))) return;
+  const go = goUnlessLeft();
   try {
     const route = routeOf(kind, object, [action]);
     const { started, notices } = await post<{ started?: JobSummary }>(route, { uid, ...body });

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { asSentence } from "../parts/Loaded";
 import { Sentence } from "../parts/Sentence";
+import { token } from "../state/api";
 import { Store, useStore } from "../state/store";
 
 const TOAST_MS = 6000;
@@ -14,8 +15,10 @@ interface Toast {
 }
 
 const toast = new Store<Toast | null>(null);
+token.subscribe(() => toast.set(null));
+addEventListener("hashchange", () => toast.set(null));
 
-/** A failure, or a result that comes with notices, stays until it is dismissed. */
+/** A failure, or a result that comes with notices, stays until the user dismisses it or moves on. */
 export function tell(shown: Toast): void {
   toast.set(shown);
   if (shown.isFailure || shown.lines.length > 1) return;

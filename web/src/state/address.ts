@@ -52,6 +52,14 @@ export function go(to: string, replace = false): void {
   address.set(parseFragment());
 }
 
+/** Returns a `go` for the end of a slow request, which does nothing if the user has moved on. */
+export function goUnlessLeft(): (to: string) => void {
+  const start = address.value;
+  return (to) => {
+    if (address.value === start) go(to);
+  };
+}
+
 /** Returns an id that names this run for good, even after another job has taken its name. */
 export function runId(job: JobSummary): string {
   return `${job.metadata.name}@${job.run ?? job.metadata.uid}`;

@@ -92,9 +92,3 @@ export async function takeTokenFromAddress(): Promise<void> {
   // A link must not sign someone in to Kubernetes as the link's author.
   if (session?.auth === "token") setToken(candidate);
 }
-
-/** Asks for a file's one-time address, and has the browser save it. */
-export async function download(route: Route): Promise<void> {
-  const { url } = await post<{ url: string }>(route);
-  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
-}

@@ -10,7 +10,7 @@ const USUAL_PAUSE_MS = 2000;
 const ANSWER_LIMIT_MS = 65_000;
 const SLOW_ANSWER_MS = 10_000;
 
-/** Has the reason of each poll that cannot reach the server, or whose server cannot reach Ray's objects. */
+/** Has the reason of each poll that cannot reach the server, or whose server cannot reach its target. */
 export const outages = new Store(new Map<object, string>());
 const refreshes = new Store(0);
 
@@ -36,8 +36,8 @@ export interface Polled<T> {
   error?: ApiError;
 }
 
-/** Returns the milliseconds until the next request, or null to wait for a `refresh`. */
-type Pause<T> = (data: T) => number | null;
+/** Returns the milliseconds until the next request. */
+type Pause<T> = (data: T) => number;
 
 /** Calls `load` again and again while the page is visible, and starts afresh when `key` changes. */
 export function useRepeated<T>(
@@ -76,7 +76,7 @@ export function useRepeated<T>(
       if (!isFailure) setPolled({ data: (data = outcome) });
       else if (!outcome.isOutage || !data) setPolled({ error: outcome });
       const wait = isFailure ? USUAL_PAUSE_MS : latest.current.pause(outcome);
-      if (wait !== null) timer = setTimeout(() => void ask(), wait);
+      timer = setTimeout(() => void ask(), wait);
     }
 
     void ask();
@@ -95,11 +95,27 @@ export function usePoll<T>(route: Route, pause?: Pause<T>): Polled<T & Answer> {
   return useRepeated(encode(route.path, route.query), (signal) => get<T>(route, signal), pause);
 }
 
-/** Asks until there is one answer. It is for routes that are costly, and whose answers last. */
+/** Asks until the server has answered once. It is for costly routes, which must not be repeated. */
 export function useOnce<T>(route: Route): Polled<T & Answer> {
-  return useRepeated<T & Answer>(
-    encode(route.path, route.query),
-    (signal, previous) => (previous ? Promise.resolve(previous) : get<T>(route, signal)),
-    () => null,
-  );
+  const [polled, setPolled] = useState<Polled<T & Answer>>({});
+  const latest = useRef(route);
+  latest.current = route;
+  const key = encode(route.path, route.query);
+  useEffect(() => {
+    const request = new AbortController();
+    const { signal } = request;
+    function ask() {
+      get<T>(latest.current, signal).then(
+        (data) => setPolled({ data }),
+        (error: unknown) => {
+          if (signal.aborted) return;
+          setPolled({ error: error as ApiError });
+          if ([0, 502].includes((error as ApiError).status)) setTimeout(ask, USUAL_PAUSE_MS);
+        },
+      );
+    }
+    ask();
+    return () => request.abort();
+  }, [key]);
+  return polled;
 }

@@ -1,3 +1,5 @@
+import { useState } from "preact/hooks";
+
 import { count, formatAmount, formatDate } from "../format";
 import { Cause, JobName, OwnerLink, RUNNING_TIME, stateColumn } from "../lists/columns";
 import { ListEnd, MOST_ROWS, useList } from "../lists/paging";
@@ -13,9 +15,10 @@ import { usePoll } from "../state/polling";
 import type { Cluster, ClusterSummary, Group, JobSummary } from "../types";
 
 function Scale({ cluster, group }: { cluster: ClusterSummary; group: Group }) {
+  const [typed, setTyped] = useState<string>();
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    const replicas = Number(new FormData(event.target as HTMLFormElement).get("replicas"));
+    const replicas = Number(typed ?? group.replicas);
     const fewer = group.replicas - replicas;
     void perform("clusters", cluster, {
       action: "scale",
@@ -26,18 +29,17 @@ function Scale({ cluster, group }: { cluster: ClusterSummary; group: Group }) {
           ? `Group ${group.name} loses ${count(fewer, "replica")}, with whatever runs there.`
           : undefined,
       body: { group: group.name, replicas },
-    });
+    }).then(() => setTyped(undefined));
   };
   return (
     <form class="row scale" onSubmit={submit}>
       <input
-        key={group.replicas}
         type="number"
-        name="replicas"
         min={0}
         required
         aria-label={`Replicas of ${group.name}`}
-        defaultValue={group.replicas}
+        value={typed ?? group.replicas}
+        onInput={(event) => setTyped(event.currentTarget.value)}
       />
       <button aria-label={`Scale ${group.name}`}>Scale</button>
     </form>

@@ -106,7 +106,9 @@ interface Props {
 
 export function CompareView({ namespace, first, second }: Props) {
   const jobs = [useJob(namespace, first).data, useJob(namespace, second).data];
-  const route = { path: ["jobs", first, "comparison"], query: { namespace, with: second } };
+  // The server ignores this parameter, which makes the page compare again when a state changes.
+  const states = jobs.map((job) => job?.summary.state).join();
+  const route = { path: ["jobs", first, "comparison"], query: { namespace, with: second, states } };
   const names: [string, string] = [jobs[0]?.run.id ?? first, jobs[1]?.run.id ?? second];
   return (
     <>

@@ -11,10 +11,18 @@ import type { JobSummary } from "../types";
 
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 
+/** A metric may have a name that every object inherits, such as "constructor". */
+function own<T>(values: Record<string, T>, name: string): T | undefined {
+  return Object.hasOwn(values, name) ? values[name] : undefined;
+}
+
 /** `field` is as for `heliostat get --sort-by`, such as "metrics.loss". */
 function resultOf(job: JobSummary, field: string): string | number | undefined {
   const [, group, name = ""] = /^(metrics|parameters)\.(.*)$/.exec(field) ?? [];
-  return (group === "metrics" ? job.metrics : job.parameters)[name] ?? undefined;
+  return (
+    own<string | number | null>(group === "metrics" ? job.metrics : job.parameters, name) ??
+    undefined
+  );
 }
 
 /** Numbers compare by value. Jobs that lack the value come last in either direction. */
@@ -40,13 +48,13 @@ function resultColumns(jobs: JobSummary[]): Column<JobSummary>[] {
     ...namesIn("parameters").map((name) => ({
       heading: name,
       sort: `parameters.${name}`,
-      cell: (job: JobSummary) => <code>{job.parameters[name]}</code>,
+      cell: (job: JobSummary) => <code>{own(job.parameters, name)}</code>,
     })),
     ...namesIn("metrics").map((name) => ({
       heading: name,
       sort: `-metrics.${name}`,
       class: "number",
-      cell: (job: JobSummary) => metric(job.metrics[name]),
+      cell: (job: JobSummary) => metric(own(job.metrics, name)),
     })),
   ];
 }
