@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from browser import chromium
 from support.api_server import deploy
 from support.cli import without_banner
-from support.manifests import cluster, cron_job, head, job
+from support.manifests import AFTER_BANNER, cluster, cron_job, head, job
 from support.page import SCRIPT, running_ui, tab_at
 from support.services import service
 
@@ -28,7 +28,7 @@ def browser():
 def test_the_lists_and_a_job(cli, kubectl, on_stand_in, browser):
     too_big = head({"resources": {"requests": {"cpu": "1000"}}})
     kubectl.apply(
-        on_stand_in(job("live", f'sleep 0.5; echo "{SCRIPT}"; sleep 600')),
+        on_stand_in(job("live", f'{AFTER_BANNER}echo "{SCRIPT}"; sleep 600')),
         cluster("vast", head_group=too_big),
         cron_job("nightly", "0 3 * * *", job("template", "true")),
         service(suspend=True),
@@ -147,7 +147,7 @@ def test_a_teams_page_starts_a_job_but_ships_none_of_the_servers_files(kubectl, 
 
 @pytest.mark.slow
 def test_a_log_that_history_lacks_is_read_from_ray(cli, kubectl, on_stand_in, browser):
-    kubectl.apply(on_stand_in(job("long", "sleep 0.5; seq 300000; sleep 600")))
+    kubectl.apply(on_stand_in(job("long", AFTER_BANNER + "seq 300000; sleep 600")))
     cli.await_output("long", "\n300000\n")
     cli.env["HELIOSTAT_OPERATOR_NAMESPACE"] = kubectl.namespace
 

@@ -7,6 +7,8 @@ import textwrap
 IMAGE = "rayproject/ray:2.54.0"
 # The version of the second image, which `./dev test --full` loads.
 NEWEST = os.environ.get("HELIOSTAT_TEST_NEWEST_RAY")
+# Starts an entrypoint whose output Ray's banner must not interrupt. Its standard output is the log.
+AFTER_BANNER = "until grep -q 'Running entry[p]oint' /dev/stdout; do sleep 0.05; done; "
 
 
 def python(source):

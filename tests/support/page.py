@@ -111,6 +111,7 @@ def tab_at(browser, url):
         page.on("console", lambda line: note_if("Content Security" in line.text, line.text))
         page.on("request", lambda sent: note_if(not sent.url.startswith(f"{origin}/"), sent.url))
         page.goto(url)
+        page.locator("h1").wait_for()  # Until then, the page may still change its own address.
         yield Tab(page, origin)
         assert "attacked" not in page.title()
     assert not faults

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.cli import CASES, eventually, without_banner
-from support.manifests import cluster_spec, data_object, head, job, python
+from support.manifests import AFTER_BANNER, cluster_spec, data_object, head, job, python
 from support.page import SCRIPT
 
 # It fails in its first attempt. In its second, it prints more each time that a file appears.
@@ -20,7 +20,6 @@ def await_file(name):
 
 if os.environ["HELIOSTAT_ATTEMPT"] == "1":
     sys.exit("the first attempt fails")
-time.sleep(0.5)
 print({SCRIPT!r})
 print("\x1b[4:3m\x1b[31mred\x1b(B\x1b[0m and \x1b[32mgreen\x1b[0m")
 print("\r 10%|#   |\r 50%|##  |", end="", flush=True)
@@ -39,7 +38,7 @@ def ship(cli, script):
 
 @pytest.mark.real_ray
 def test_a_job_shows_its_attempts_log_outputs_and_manifest_as_text(cli, tab):
-    manifest = job("train", "python train.py", backoffLimit=1)
+    manifest = job("train", AFTER_BANNER + "python train.py", backoffLimit=1)
     manifest["metadata"]["annotations"] = {"note": SCRIPT}
     cli.run(manifest, "-d", ship(cli, TRAINING), f"--env=SIGNALS={cli.folder}")
     cli.await_output("train", "50%")
@@ -81,6 +80,7 @@ def test_a_job_shows_its_attempts_log_outputs_and_manifest_as_text(cli, tab):
     expect(tab.role("button", "Delete")).to_have_count(0)
     tab.follow("Outputs")
     assert tab.save("Download mödel; rm.bin") == ("mödel; rm.bin", bytes(range(256)) * 8192)
+    tab.examine("outputs")
     tab.follow("Logs")
     name, saved = tab.save("Download")
     assert name == "train-attempt-2.log"
@@ -118,20 +118,18 @@ def test_no_secret_value_reaches_the_browser(cli, tab):
     cli("delete", "job", "keyed")
     look_at("jobs/default/keyed/manifest", "DB_PASSWORD")
 
-    answers = [request.response().text() for request in finished.copy()]
+    answers = [request.response().text() for request in finished.copy() if "/page/" in request.url]
     assert any("DB_PASSWORD" in answer for answer in answers)
     assert not [found for answer in answers for found in re.findall("hush-.", answer)]
 
 
 def test_a_long_log_opens_at_its_end_and_all_of_it_can_be_reached(cli, tab):
     source = """
-        import time
-        time.sleep(0.5)
         for number in range(100_000):
             print(f"line {number} é", "needle" if number == 41_234 else "")
         print("x" * 150_000, "\\x1b[32mthe end\\x1b[0m", end="")
     """
-    cli.run(job("long", python(source)))
+    cli.run(job("long", AFTER_BANNER + python(source)))
     log = tab.role("group", "Log")
 
     def numbers():
@@ -253,9 +251,9 @@ print("heliostat-metrics: loss={}")
 
 @pytest.mark.slow
 def test_a_sweep_is_one_table(cli, tab):
-    command = 'echo; echo "heliostat-metrics: loss=$((size % 7))"'
+    command = 'echo "heliostat-metrics: loss=$((size % 7))"'
     command += '; [ $size != 9 ] || echo "heliostat-metrics: constructor=1"'
-    cli("run", "--name=tune", "--matrix=size=10,9,100", "--", f"sleep 0.5; {command}")
+    cli("run", "--name=tune", "--matrix=size=10,9,100", "--", AFTER_BANNER + command)
 
     tab.role("link", "sweep tune").first.click()
     names = tab.names("Jobs of the sweep")

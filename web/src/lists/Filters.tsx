@@ -79,7 +79,7 @@ export function Filters({ kind, list }: { kind: Kind; list?: List<Summary> }) {
           label="Namespace"
           parameter="namespace"
           blank={ALL_NAMESPACES}
-          placeholder="All namespaces"
+          placeholder="All"
           list="namespaces"
         />
         <Field label="Labels" parameter="labels" placeholder="team=vision" />

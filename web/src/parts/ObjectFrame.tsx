@@ -23,7 +23,9 @@ function Manifest({ kind, object }: { kind: Kind; object: Summary }) {
             <p class="muted">Values that look secret are shown as ***.</p>
             <CopyButton text={yaml} label="the manifest" />
           </div>
-          <pre class="code">{yaml}</pre>
+          <pre class="manifest" tabIndex={0}>
+            {yaml}
+          </pre>
         </section>
       )}
     </Loaded>

@@ -13,6 +13,11 @@ interface Props {
   children?: ComponentChildren;
 }
 
+/** A traceback has its point at its end. */
+function scrollToEnd(pane: HTMLElement | null): void {
+  requestAnimationFrame(() => pane?.scrollTo(0, pane.scrollHeight));
+}
+
 /** Says how an object is doing, and if something is wrong, its cause and the remedy. */
 export function Verdict({ tone, headline, diagnosis, children }: Props) {
   const { cause, summary, remedy, evidence } = diagnosis ?? {};
@@ -23,7 +28,7 @@ export function Verdict({ tone, headline, diagnosis, children }: Props) {
       </>
     ),
     Remedy: remedy && <Sentence text={remedy} />,
-    Evidence: evidence && <Terminal label="Evidence" text={evidence} />,
+    Evidence: evidence && <Terminal label="Evidence" text={evidence} paneRef={scrollToEnd} />,
   };
   return (
     <section class={`verdict ${tone}`} aria-label="Verdict">

@@ -14,7 +14,7 @@ const LINE_CLASSES: Record<string, string> = { "+": "good", "-": "bad", "@": "mu
 function Patch({ patch }: { patch: string }) {
   const lines = patch.trimEnd().split("\n");
   return (
-    <pre class="code patch">
+    <pre class="patch">
       {lines.slice(patch.startsWith("--- ") ? 2 : 0).map((line, index) => (
         <span key={index} class={LINE_CLASSES[line.charAt(0)]}>
           {line}
