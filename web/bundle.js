@@ -1,4 +1,5 @@
-// node bundle.js FOLDER: writes the page's script and style there, each as a C++ raw string literal.
+// node bundle.js FOLDER: writes the page's script and style there, each as a C++ raw string
+// literal.
 import { writeFileSync } from "node:fs";
 import { argv } from "node:process";
 

@@ -7,12 +7,11 @@
 #include "api/job/spec.h"
 #include "api/labels.h"
 #include "api/service/serve_config.h"
+#include "base/masking.h"
 #include "base/yaml/writer.h"
 
 namespace heliostat {
 namespace {
-
-constexpr std::string_view kMasked = "***";
 
 // Returns a variable's new value, or nullopt to leave the variable unchanged.
 using Rewrite =
@@ -103,22 +102,10 @@ void ReplaceSecretValues(Json& object, std::string_view replacement) {
   });
 }
 
-std::string MaskQueries(std::string_view text) {
-  std::string masked;
-  for (Halves halves = Cut(text, "://"); halves.found; halves = Cut(text, "://")) {
-    std::string_view url = halves.after.substr(0, halves.after.find_first_of(" \t\r\n\"'"));
-    url = url.substr(0, url.find_last_not_of(",]}") + 1);  // These belong to the YAML around it.
-    const Halves query = Cut(url, "?");
-    masked += Format("{}://{}{}", halves.before, query.before, query.found ? "?***" : "");
-    text = halves.after.substr(url.size());
-  }
-  return masked += text;
-}
-
 void MaskUrlsWithin(std::string_view key, Json& value) {
   if (value.is_string()) {
     const std::string text = MaskUrls(value.get_string());
-    value = key == "runtimeEnvYAML" || key == "serveConfigV2" ? MaskQueries(text) : text;
+    value = key == "runtimeEnvYAML" || key == "serveConfigV2" ? MaskUrlQueries(text) : text;
   } else if (value.is_array()) {
     for (Json& item : value.get_array()) MaskUrlsWithin(key, item);
   } else if (value.is_object()) {
@@ -143,22 +130,9 @@ Object WithSecretsMasked(const Object& object) {
   for (const std::string_view key :
        {annotation::kLastApplied, annotation::kServeConfig, annotation::kProxyOptions})
     MakeObject(At(masked, {"metadata", "annotations"})).erase(key);
-  ReplaceSecretValues(masked, kMasked);
+  ReplaceSecretValues(masked, kMask);
   MaskUrlsWithin("", masked);
   return Object(std::move(masked));
-}
-
-std::string MaskUrls(std::string_view text) {
-  std::string masked;
-  for (Halves halves = Cut(text, "://"); halves.found; halves = Cut(text, "://")) {
-    masked += Format("{}://", halves.before);
-    text = halves.after;
-    const size_t at = text.substr(0, text.find_first_of("/ \t\r\n\"'")).rfind('@');
-    if (at == std::string::npos || text.starts_with("git@")) continue;
-    masked += kMasked;
-    text.remove_prefix(at);
-  }
-  return masked += text;
 }
 
 Strings RestoreSecretValues(Json& job, const StringMap& variables) {

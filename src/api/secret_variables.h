@@ -23,8 +23,6 @@ void RemoveSecretValues(Json& job);
 // config, for the credentials in any URL, and for the queries of a runtime env's URLs. The
 // annotations that repeat its spec are removed.
 Object WithSecretsMasked(const Object& object);
-// Masks the credentials of the URLs in `text`.
-std::string MaskUrls(std::string_view text);
 
 // Fills each placeholder from `variables`. Returns the names that `variables` lacks.
 Strings RestoreSecretValues(Json& job, const StringMap& variables);

@@ -40,18 +40,6 @@ TEST(SecretVariables, LeaveAJobAndComeBack) {
   EXPECT_EQ(job, original);
 }
 
-TEST(SecretVariables, AreMaskedInUrls) {
-  for (const auto& [text, masked] : StringMap{
-           {"psql postgres://me:p@ss@db/x; echo a@b", "psql postgres://***@db/x; echo a@b"},
-           {"'https://t@a' https://u@b:1?q=1", "'https://***@a' https://***@b:1?q=1"},
-           {"https://example.org/@me ssh://git@host/x", "https://example.org/@me ssh://git@host/x"},
-           {"https://a/?to=https://u:p@b", "https://a/?to=https://***@b"},
-           {"nats://u:p@a:1,nats://v:q@b:2", "nats://***@a:1,nats://***@b:2"},
-           {"://", "://"}}) {
-    EXPECT_EQ(MaskUrls(text), masked);
-  }
-}
-
 TEST(SecretVariables, AreMaskedInAllThatAnObjectRepeats) {
   const Object masked = WithSecretsMasked(Object(FromYaml(R"(
 metadata:

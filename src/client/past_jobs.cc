@@ -9,7 +9,7 @@ namespace heliostat {
 namespace {
 
 constexpr size_t kMostAnswers = 8;
-// An answer lasts this long, and so lists a pruned job for no longer.
+// A job that history has pruned stays in a list for at most this long.
 constexpr Duration kAnswerLifetime = 5min;
 constexpr Duration kFailureLifetime = 10s;
 

@@ -127,7 +127,7 @@ Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Obj
                                   DescribeEntry(after))});
   }
 
-  // Our image has no such program, and no folder to write in.
+  // The image that the chart runs has no `diff`, and no folder to write in.
   if (!patched.empty() && !FindProgram("diff", GetEnv("PATH"))) {
     target.listener().Notice(
         "the changed files are only named, since showing their lines takes the program `diff`");

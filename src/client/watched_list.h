@@ -28,9 +28,9 @@ class WatchedList {
   // Waits a fraction of a second at most for the objects and for history.
   Async<Page> Query(ListQuery query);
 
-  // Whether the watch has failed, as when the user has lost the right to it, and no query has yet
-  // to return that failure. Its owner then replaces the list, so that no answer comes from a watch
-  // that Kubernetes has refused.
+  // Whether the watch has failed, as when the user has lost the right to it. The list's owner then
+  // replaces it, so that no answer comes from a watch that Kubernetes has refused. A list that
+  // never began counts as failed only once a query has returned that error.
   bool has_failed() const { return failure_ && (informer_.synced() || has_returned_failure_); }
   // Returns how many summaries are in memory.
   size_t size() const { return rows_.size() + past_.size(); }

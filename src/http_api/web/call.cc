@@ -5,6 +5,16 @@
 #include "client/summary.h"
 
 namespace heliostat {
+namespace {
+
+Async<FoundObject> FindNamed(const PageCall& call, std::string name) {
+  // Only jobs have ids of runs, and an empty name would find the list.
+  if (Cut(name, "@").before.empty() || (name.contains('@') && call.kind() != Kind::kRayJob))
+    co_return Fail(Code::kInvalid, "\"{}\" is not the name of a {}", name, NameOf(call.kind()));
+  co_return co_await FindObject(call.target, {call.kind()}, name, /*with_history=*/true);
+}
+
+}  // namespace
 
 Kind PageCall::kind() const {
   const std::string word = Variable("kind");
@@ -19,17 +29,6 @@ Result<std::optional<int64_t>> PageCall::Number(std::string_view name) const {
   if (Parameter(name).empty() || (number >= 0 && number <= kLargest)) return number;
   return Fail(Code::kInvalid, "`{}` must be a whole number, 0 or more", name);
 }
-
-namespace {
-
-Async<FoundObject> FindNamed(const PageCall& call, std::string name) {
-  // Only jobs have ids of runs, and an empty name would find the list.
-  if (Cut(name, "@").before.empty() || (name.contains('@') && call.kind() != Kind::kRayJob))
-    co_return Fail(Code::kInvalid, "\"{}\" is not the name of a {}", name, NameOf(call.kind()));
-  co_return co_await FindObject(call.target, {call.kind()}, name, /*with_history=*/true);
-}
-
-}  // namespace
 
 Async<FoundObject> PageCall::Find() const { return FindNamed(*this, Variable("name")); }
 

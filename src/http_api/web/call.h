@@ -20,6 +20,13 @@ struct PageCall : RequestTarget {
   // Returns a target that outlasts the call, and drops its notices.
   TargetPtr LastingTarget() const;
 
+  // Returns an empty value for a part of a view that cannot be listed, and says why in a notice.
+  template <typename T>
+  T OrNotice(std::string_view what, Result<T> part) const {
+    if (!part) target.listener().Notice("cannot list {}: {}", what, part.error().message);
+    return std::move(part).value_or(T());
+  }
+
   // Starts the one RayJob in `set`, and returns its summary.
   Async<Json> StartJob(Deployer& deployer, ManifestSet set) const;
 
@@ -51,9 +58,11 @@ Async<Json> OfferLog(PageCall& call);
 Async<Json> DescribeCluster(PageCall& call);
 Async<Json> DescribeService(PageCall& call);
 Async<Json> DescribeSchedule(PageCall& call);
-Async<Json> ListPodsAndEvents(PageCall& call);
 Async<Json> ShowManifest(PageCall& call);
 Async<Json> OpenDashboard(PageCall& call);
+
+// This is in pod_routes.cc.
+Async<Json> ListPodsAndEvents(PageCall& call);
 
 // These are in action_routes.cc.
 Async<Json> Stop(PageCall& call);

@@ -1,14 +1,12 @@
 #include <algorithm>
 
 #include "api/cluster/spec.h"
-#include "api/cluster/status.h"
 #include "api/core/pod.h"
 #include "api/cron/spec.h"
 #include "api/labels.h"
 #include "api/service/status.h"
 #include "base/yaml/writer.h"
 #include "client/cron_jobs.h"
-#include "client/events.h"
 #include "client/live_diagnosis.h"
 #include "client/services.h"
 #include "client/summary.h"
@@ -18,13 +16,6 @@
 
 namespace heliostat::page_routes {
 namespace {
-
-// Returns an empty value for a part of a view that cannot be read, and says why in a notice.
-template <typename T>
-T OrNotice(const PageCall& call, std::string_view what, Result<T> part) {
-  if (!part) call.target.listener().Notice("cannot list {}: {}", what, part.error().message);
-  return std::move(part).value_or(T());
-}
 
 JsonArray DescribeGroups(const Object& cluster, const Objects& pods) {
   const ResourcesByGroup resources = ResourcesOfCluster(cluster["spec"]);
@@ -46,32 +37,6 @@ JsonArray DescribeGroups(const Object& cluster, const Objects& pods) {
   return groups;
 }
 
-Json DescribePod(const Object& pod) {
-  int64_t restarts = 0;
-  for (const JsonView container : AllContainerStatuses(pod))
-    restarts += container["restartCount"].Int().value_or(0);
-  return JsonObject{{"name", pod.name()},
-                    {"group", pod.Label(label::kGroup)},
-                    {"status", PodStatusWord(pod)},
-                    {"isReady", IsReady(pod)},
-                    {"restarts", restarts},
-                    {"node", pod["spec"]["nodeName"].Text()},
-                    {"createdAt", FormatTime(pod.created())}};
-}
-
-Async<Objects> ClustersOf(Target& target, FoundObject found) {
-  Objects clusters;
-  if (!found.exists()) co_return clusters;
-  const Result<Object> current = co_await ClusterOf(target, found.kind, found.object);
-  if (FailedWith(current, Code::kNotFound)) co_return clusters;
-  CO_TRY_ASSIGN(clusters.emplace_back(), current);
-  const std::string pending = PendingClusterOf(found.object);
-  if (pending.empty() || pending == current->name()) co_return clusters;
-  if (const Result<Object> next = co_await target.Get(Kind::kRayCluster, pending))
-    clusters.push_back(*next);
-  co_return clusters;
-}
-
 // The operator has worked out the first tick. Without a time zone the later ones depend on the
 // operator's own, which is known only if it runs on this machine.
 Strings NextTicks(const Target& target, const Object& cron_job) {
@@ -90,7 +55,7 @@ Strings NextTicks(const Target& target, const Object& cron_job) {
 Async<Json> DescribeCluster(PageCall& call) {
   CO_TRY_ASSIGN(const FoundObject found, co_await call.Find());
   const Object& cluster = found.object;
-  const Objects pods = OrNotice(call, "the pods", co_await call.target.PodsOf(cluster.key()));
+  const Objects pods = call.OrNotice("the pods", co_await call.target.PodsOf(cluster.key()));
   const ClusterSpec spec = ClusterSpec::Read(cluster["spec"], cluster.metadata()["annotations"]);
   std::optional<Diagnosis> diagnosis;
   if (!spec.suspend && std::ranges::count_if(pods, IsReady) <= spec.DesiredWorkerPods())
@@ -116,7 +81,7 @@ Async<Json> DescribeService(PageCall& call) {
     // A pending cluster has no Serve to ask until its head is up.
     if (!replicas && cluster == PendingClusterOf(service)) continue;
     for (const auto& [application, deployment, id, state] :
-         OrNotice(call, "the replicas", std::move(replicas))) {
+         call.OrNotice("the replicas", std::move(replicas))) {
       listed.push_back(JsonObject{{"cluster", cluster},
                                   {"application", application},
                                   {"deployment", deployment},
@@ -138,43 +103,6 @@ Async<Json> DescribeSchedule(PageCall& call) {
       {"why", CronJobExplanation{.cron_job = cron_job, .now = call.target.loop().Now()}.ToJson()},
       {"command", cron_job["spec"]["jobTemplate"]["entrypoint"].Text()},
       {"next", ToJson(NextTicks(call.target, cron_job))}};
-}
-
-Async<Json> ListPodsAndEvents(PageCall& call) {
-  // Each object's events take a request.
-  constexpr size_t kMostObjectsWithEvents = 8;
-  constexpr size_t kMostPods = 500;
-  CO_TRY_ASSIGN(const FoundObject found, co_await call.Find());
-  const Objects clusters = OrNotice(call, "the pods", co_await ClustersOf(call.target, found));
-  Objects pods;
-  for (const Object& cluster : clusters) {
-    std::ranges::move(OrNotice(call, "the pods", co_await call.target.PodsOf(cluster.key())),
-                      std::back_inserter(pods));
-  }
-  std::ranges::sort(pods, {}, [](const Object& pod) {
-    return std::tuple(IsReady(pod), !IsHead(pod), pod.name());
-  });
-  if (pods.size() > kMostPods) {
-    call.target.listener().Notice("only {} of {} pods are listed", kMostPods, pods.size());
-    pods.resize(kMostPods);
-  }
-
-  Objects subjects = found.kind == Kind::kRayCluster ? Objects() : Objects{found.object};
-  for (const Objects& more : {clusters, pods})
-    subjects.insert(subjects.end(), more.begin(), more.end());
-  subjects.resize(std::min(subjects.size(), kMostObjectsWithEvents));
-  JsonArray events;
-  for (const ObjectEvent& event :
-       OrNotice(call, "the events", co_await ListEventsAbout(call.target, subjects))) {
-    events.push_back(JsonObject{{"at", FormatTime(event.at)},
-                                {"isWarning", event.is_warning},
-                                {"about", event.about},
-                                {"reason", event.reason},
-                                {"message", event.message}});
-  }
-  JsonArray listed;
-  std::ranges::transform(pods, std::back_inserter(listed), DescribePod);
-  co_return JsonObject{{"pods", std::move(listed)}, {"events", std::move(events)}};
 }
 
 Async<Json> ShowManifest(PageCall& call) {

@@ -5,6 +5,7 @@
 #include "api/job/retry.h"
 #include "api/labels.h"
 #include "base/json/text.h"
+#include "base/masking.h"
 #include "plan/job/light_arguments.h"
 #include "plan/job/submitter_variables.h"
 #include "plan/pods/ray_defaults.h"
@@ -138,7 +139,6 @@ std::string HideSecrets(std::string text, const Object& job) {
 }
 
 std::string HideSecretsOf(JsonView request, const Object& owner, std::string text) {
-  constexpr std::string_view kMask = "***";
   Strings secrets;
   GatherSecrets("", request, secrets);
   // Masking part of the owner's name would garble its pods' names, and the name is public anyway.

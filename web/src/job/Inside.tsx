@@ -7,7 +7,10 @@ import { tellFailure } from "../shell/messages";
 import { get, routeOf } from "../state/api";
 import type { Attempt, JobSummary } from "../types";
 
-/** Shows what `heliostat why` adds for a live job. That runs code on the cluster, so it waits for a click. */
+/**
+ * Shows what `heliostat why` adds for a live job. That runs code on the cluster, so it waits for a
+ * click.
+ */
 export function Inside({ job, knownCause }: { job: JobSummary; knownCause: string }) {
   const [seen, setSeen] = useState<Attempt>();
   const [isLooking, setLooking] = useState(false);

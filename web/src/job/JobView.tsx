@@ -39,7 +39,8 @@ function ShownJob({ job }: { job: Job }) {
     if (!isLast) return shown.verdict.startsWith("failed") ? "bad" : "quiet";
     return isTroubled ? "waiting" : toneOf(summary.state);
   };
-  // Without a diagnosis, the status message is all that is known, and `evidence` has the whole of it.
+  // Without a diagnosis, the status message is all that is known, and `evidence` has the whole of
+  // it.
   const message = isLast ? summary.message : "";
   const diagnosis = {
     ...shown,

@@ -60,13 +60,14 @@ export function ListView({ kind, namespace }: { kind: Kind; namespace: string })
     sort,
     limit,
   });
+  const session = useSession();
   const [tick, comparison] = useComparison();
   // The answer about another namespace stays until this one's arrives, and this one may be refused.
   const lastAnswer = useRef(polled.data);
   useEffect(() => {
-    if (polled.data && polled.data !== lastAnswer.current) rememberNamespace(namespace);
+    if (polled.data && polled.data !== lastAnswer.current) rememberNamespace(session, namespace);
     lastAnswer.current = polled.data;
-  }, [polled.data, namespace]);
+  }, [polled.data, session, namespace]);
 
   const columns = [...COLUMNS[kind]];
   if (isAll) columns.splice(2, 0, { heading: "Namespace", cell: (row) => row.metadata.namespace });

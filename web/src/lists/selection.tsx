@@ -5,7 +5,9 @@ import type { Column } from "../parts/Table";
 import { href, runId } from "../state/address";
 import type { JobSummary } from "../types";
 
-/** Lets the user tick two runs in a table. Returns the column of boxes, and the bar that compares. */
+/**
+ * Lets the user tick two runs in a table. Returns the column of boxes, and the bar that compares.
+ */
 export function useComparison(): [Column<JobSummary>, ComponentChildren] {
   const [chosen, setChosen] = useState<JobSummary[]>([]);
   const cell = (job: JobSummary) => {

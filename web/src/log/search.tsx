@@ -8,7 +8,10 @@ import { useOnce } from "../state/polling";
 import type { LogMatches } from "../types";
 import { Marked } from "./Terminal";
 
-/** Puts the text in the address. `onSearch` is also called if that has not changed, since a log grows. */
+/**
+ * Puts the text in the address. `onSearch` is also called if that has not changed, since a log
+ * grows.
+ */
 export function SearchBox({ search = "", onSearch }: { search?: string; onSearch: () => void }) {
   const [typed, setTyped] = useState(search);
   useLayoutEffect(() => setTyped(search), [search]);
@@ -43,7 +46,10 @@ interface Props {
   attempt: number;
 }
 
-/** Lists the lines that hold `wanted`. The server searches the whole log, and not only what is shown. */
+/**
+ * Lists the lines that hold `wanted`. The server searches the whole log, and not only what is
+ * shown.
+ */
 export function Matches({ route, wanted, attempt }: Props) {
   return (
     <Loaded polled={useOnce<LogMatches>(route)}>

@@ -10,7 +10,10 @@ interface Props {
   onInput: (text: string) => void;
 }
 
-/** Edits YAML. A copy of the text lies under the text area, and carries the line numbers and findings. */
+/**
+ * Edits YAML. A copy of the text lies under the text area, and carries the line numbers and
+ * findings.
+ */
 export function Editor({ text, findings, onInput }: Props) {
   const area = useRef<HTMLTextAreaElement>(null);
   const under = useRef<HTMLDivElement>(null);

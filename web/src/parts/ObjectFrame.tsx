@@ -38,7 +38,9 @@ interface Props {
   title?: string;
   hasDashboard?: boolean;
   verdict: ComponentChildren;
-  /** Maps the last step of each tab's address to its content. The first tab's step is "overview". */
+  /**
+   * Maps the last step of each tab's address to its content. The first tab's step is "overview".
+   */
   tabs: Record<string, ComponentChildren>;
 }
 

@@ -18,7 +18,9 @@ const toast = new Store<Toast | null>(null);
 token.subscribe(() => toast.set(null));
 addEventListener("hashchange", () => toast.set(null));
 
-/** A failure, or a result that comes with notices, stays until the user dismisses it or moves on. */
+/**
+ * A failure, or a result that comes with notices, stays until the user dismisses it or moves on.
+ */
 export function tell(shown: Toast): void {
   toast.set(shown);
   if (shown.isFailure || shown.lines.length > 1) return;

@@ -10,7 +10,10 @@ const USUAL_PAUSE_MS = 2000;
 const ANSWER_LIMIT_MS = 65_000;
 const SLOW_ANSWER_MS = 10_000;
 
-/** Has the reason of each poll that cannot reach the server, or whose server cannot reach its target. */
+/**
+ * Has the reason of each poll that cannot reach the server, or whose server cannot reach its
+ * target.
+ */
 export const outages = new Store(new Map<object, string>());
 const refreshes = new Store(0);
 

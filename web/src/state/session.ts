@@ -13,12 +13,16 @@ export function useSession(): Session {
   return useContext(SessionContext);
 }
 
-/** Returns the namespace that the user last listed, or else the one that commands would use. */
-export function usualNamespace(session: Session): string {
-  const kept = session.auth === "kubernetes" ? localStorage : sessionStorage;
-  return kept.getItem(NAMESPACE_KEY) ?? (session.namespace || ALL_NAMESPACES);
+/** A server that was started for one namespace should begin with that in each new tab. */
+function storageFor(session: Session): Storage {
+  return session.namespace ? sessionStorage : localStorage;
 }
 
-export function rememberNamespace(namespace: string): void {
-  for (const kept of [localStorage, sessionStorage]) kept.setItem(NAMESPACE_KEY, namespace);
+/** Returns the namespace that the user last listed, or else the one that commands would use. */
+export function usualNamespace(session: Session): string {
+  return storageFor(session).getItem(NAMESPACE_KEY) ?? (session.namespace || ALL_NAMESPACES);
+}
+
+export function rememberNamespace(session: Session, namespace: string): void {
+  storageFor(session).setItem(NAMESPACE_KEY, namespace);
 }
