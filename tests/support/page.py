@@ -34,6 +34,11 @@ class Tab:
 
     def open(self, address):
         self.goto(f"{self.origin}/#/{address}")
+        self.await_render()
+
+    def await_render(self):
+        """A new address is shown a moment later, and until then a locator finds the old view."""
+        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
 
     def role(self, role, name=None):
         return self.get_by_role(role, name=name, exact=True)
@@ -43,6 +48,7 @@ class Tab:
 
     def follow(self, link):
         self.role("link", link).click()
+        self.await_render()
 
     def confirm(self, button):
         """Presses a button, and then the one of the same name in the dialog that it opens."""

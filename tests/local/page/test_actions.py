@@ -11,7 +11,7 @@ from support.manifests import annotated, cluster, cron_job, job, job_on, workers
 
 def test_a_job_is_started_from_the_form_and_then_controlled(cli, tab):
     tab.follow("New job")
-    tab.get_by_label("Command").fill("sleep 600")
+    tab.role("textbox", "Command").fill("sleep 600")
     tab.role("textbox", "Name").fill("waits")
     tab.examine("new")
     tab.press("Start job")
@@ -71,7 +71,7 @@ def test_the_form_ships_a_folder(cli, tab):
     (cli.folder / "my code").mkdir()
     (cli.folder / "my code/greet.sh").write_text("echo hello from $((6*7))")
     tab.open("new")
-    tab.get_by_label("Command").fill("sh greet.sh")
+    tab.role("textbox", "Command").fill("sh greet.sh")
     tab.get_by_label("Folder to ship").fill(" ~/my code ")
     tab.press("Start job")
     tab.follow("Logs")
@@ -82,7 +82,7 @@ def test_the_form_ships_a_folder(cli, tab):
 @pytest.mark.slow
 def test_a_form_with_a_mistake_says_so_and_keeps_what_was_typed(cli, tab):
     tab.open("new")
-    tab.get_by_label("Command").fill("true")
+    tab.role("textbox", "Command").fill("true")
     tab.get_by_label("Folder to ship").fill("/no/such/folder")
     tab.press("Start job")
     expect(tab.role("main").get_by_role("alert")).to_contain_text("/no/such/folder")
@@ -93,7 +93,7 @@ def test_a_form_with_a_mistake_says_so_and_keeps_what_was_typed(cli, tab):
     expect(tab.role("list", "Findings")).to_contain_text("metadata.name")
     tab.go_back()
 
-    expect(tab.get_by_label("Command")).to_have_value("true")
+    expect(tab.role("textbox", "Command")).to_have_value("true")
     assert cli.get("jobs") == []
 
 
@@ -120,7 +120,7 @@ def test_a_cluster_shows_its_groups_queue_and_idle_time_and_is_scaled(cli, tab):
     cli.run(job_on("shared", "urgent", "sleep 600"), "-d", "--priority=5")
 
     tab.follow("Clusters")
-    expect(tab.row("shared")).to_contain_text("1 running, 2 waiting")
+    expect(tab.row("shared", "Clusters")).to_contain_text("1 running, 2 waiting")
     tab.examine("clusters")
     tab.follow("shared")
     expect(tab.names("Queue")).to_have_text(["first@1", "urgent@1", "second@1"])

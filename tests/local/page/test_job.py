@@ -116,7 +116,7 @@ def test_no_secret_value_reaches_the_browser(cli, tab):
     look_at(f"clusters/default/{cluster}/manifest", "HF_TOKEN")
     look_at("compare/default/keyed/plain", "variables.DB_PASSWORD")
     cli("delete", "job", "keyed")
-    look_at("jobs/default/keyed/manifest", "DB_PASSWORD")
+    look_at("jobs/default/keyed/manifest", "runtimeEnvYAML")
 
     answers = [request.response().text() for request in finished.copy() if "/page/" in request.url]
     assert any("DB_PASSWORD" in answer for answer in answers)
