@@ -226,7 +226,7 @@ void Schema::ReportRefusals(const Field& value) const {
   // A property that the constraints set to null is left out of the CRD.
   for (const auto& [name, patch] : JsonView(constraints_)["properties"].Fields()) {
     if (!patch.exists() && value.json().is_object() && value.json().get_object().contains(name))
-      value[name].Report("has no place in a template, and kubectl cannot apply it");
+      value[name].Report("is not allowed in a template, so kubectl cannot apply it");
   }
   for (const Field& field : value.Children()) {
     if (const Schema* child = Child(field.step())) child->ReportRefusals(field);

@@ -30,7 +30,7 @@ void CheckIdentity(Kind kind, const Field& metadata) {
     metadata["name"].CheckName(CheckName(kind, metadata["name"].Text()));
   } else if (!metadata["generateName"].Text().empty()) {
     metadata["generateName"].CheckName(CheckName(kind, metadata["generateName"].Text() + "xxxxx"),
-                                       "with 5 characters added, the name");
+                                       "with its random 5-character suffix, the name");
   } else {
     metadata["name"].Under("MissingField").Report("is required");
   }

@@ -57,7 +57,8 @@ TEST(Validate, Names) {
           {"name: 1a", "name: must start with a letter"},
           {"name: null, generateName: a-", ""},
           {"name: null, generateName: " + Repeated("a", 43),
-           "generateName: with 5 characters added, the name has 48 characters, and the limit is "
+           "generateName: with its random 5-character suffix, the name has 48 characters, and the "
+           "limit is "
            "47; shorten it"},
           {"namespace: a.b",
            "namespace: must be lower-case letters, digits and '-', with no '-' at either end"},

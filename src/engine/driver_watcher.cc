@@ -120,7 +120,7 @@ Async<> DriverWatcher::SendSubmission() {
 Async<> DriverWatcher::DeliverCode() {
   if (archive_ == nullptr)
     co_return Fail(Code::kInvalid,
-                   "The job has shipped code, but the operator has no volume to keep that on");
+                   "The job has shipped code, but the operator has no volume to store code on");
   const auto prepare = [job = job_, attempt = attempt_,
                         shipment = address_.shipment](Archive& archive) {
     return archive.PrepareCode(job, attempt, shipment);

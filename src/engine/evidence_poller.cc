@@ -136,7 +136,7 @@ Task<> EvidencePoller::LogMissingRights(std::string ns) {
       missing.emplace_back(right);
   }
   if (missing.empty()) co_return;
-  LogWarning("jobs run, but diagnosis has less to go on: the operator may not {}",
+  LogWarning("jobs still run, but diagnoses will be less detailed: the operator may not {}",
              Join(missing, ", "));
 }
 

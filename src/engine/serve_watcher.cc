@@ -166,7 +166,7 @@ Async<Json> ServeWatcher::DeliverCode(const Json& config) {
     co_return delivery_.request;
   if (archive_ == nullptr)
     co_return Fail(Code::kInvalid,
-                   "The service has shipped code, but the operator has no volume to keep that on");
+                   "The service has shipped code, but the operator has no volume to store code on");
   Json request = config;
   for (Json& application : MakeArray(At(request, {"applications"}))) {
     const std::string shipment = JsonView(application)["runtime_env"][kShipmentKey].Text();

@@ -65,8 +65,8 @@ void RefuseJob(const Field& root, const Capabilities& can) {
   }
   if (const Strings names = VariablesOnlyInSubmitter(Object(root.json())); !names.empty()) {
     spec["submitterPodTemplate"].Report(
-        "the job uses {}, which only a submitter pod could read, and here none submits it; set the "
-        "variable in the head's container instead, and refer to it as $NAME",
+        "the job uses {}, which only a submitter pod could read, but no submitter pod is used "
+        "here; set the variable in the head's container instead, and refer to it as $NAME",
         Join(names, ", "));
   }
   if (const auto light = ReadLightArguments(spec); light && !*light)
@@ -79,7 +79,8 @@ void RefuseService(const Field& root, const Capabilities& can) {
   // Ray's gRPC proxy listens on every interface, whatever the config says.
   if (root["metadata"]["annotations"][annotation::kIsolation].Text() == "none" &&
       HasGrpcProxy(ParseServeConfig(text.Text())))
-    text.Report("has grpc_options, whose port cannot be kept to this machine under isolation none");
+    text.Report(
+        "has grpc_options, whose port cannot be restricted to this machine with --isolation none");
 }
 
 // Groups field names by how the backend treats them.
@@ -126,9 +127,9 @@ void NoteVolume(JsonView volume, const Capabilities& can, Notes& notes) {
       Words("name configMap secret emptyDir hostPath downwardAPI projected");
   for (const auto& [source, settings] : volume.Fields()) {
     if (std::ranges::count(kHonoured, source) > 0) continue;
-    notes.Add(OutlivesPod(source)
-                  ? Format("a folder in {} stands in, and is never deleted", can.volume_folder)
-                  : "an empty folder stands in",
+    notes.Add(OutlivesPod(source) ? Format("a folder in {} is used instead, and is never deleted",
+                                           can.volume_folder)
+                                  : "an empty folder is used instead",
               Format("{} volume {}", source, volume["name"].Text()));
   }
 }
@@ -136,12 +137,13 @@ void NoteVolume(JsonView volume, const Capabilities& can, Notes& notes) {
 void NoteGroup(const GroupSpec& group, const Capabilities& can, Notes& notes) {
   for (const JsonView container : AllContainers(group.pod_spec())) {
     if (!can.images) {
-      notes.AddIfSet("your Python environment stands in", container, "image");
+      notes.AddIfSet("your Python environment is used instead", container, "image");
       notes.AddIfSet(kIgnored, container, "securityContext");
       const std::string name = container["name"].Text();
       if (!container["command"][0].exists() && !container["args"][0].exists() &&
           name != group.ray_container()["name"].Text()) {
-        notes.Add("not run, since only the image has a command for it", "container " + name);
+        notes.Add("not run, since it has no `command`, and local mode does not use images",
+                  "container " + name);
       }
       for (const char* probe : {"startupProbe", "readinessProbe", "livenessProbe"}) {
         notes.AddIfSet("the probe only checks that the port is open", container[probe], "grpc");
@@ -185,9 +187,9 @@ void NoteService(JsonView service, const Capabilities& can, Notes& notes) {
   notes.AddIfSet("ignored, as under KubeRay", spec,
                  "serviceUnhealthySecondThreshold deploymentUnhealthySecondThreshold");
   if (!can.external_network) {
-    notes.AddIfSet("ignored, since the loopback address shares the traffic",
+    notes.AddIfSet("ignored, since a local proxy splits the traffic",
                    spec["upgradeStrategy"]["clusterUpgradeOptions"], "gatewayClassName");
-    notes.AddIfSet("a loopback address stands in", spec["serveService"]["spec"], "type");
+    notes.AddIfSet("a loopback address is used instead", spec["serveService"]["spec"], "type");
   }
   if (!can.proxies_on_workers) {
     constexpr std::string_view kHeadOnly = "ignored, since only the head has a Serve proxy";
@@ -247,7 +249,7 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
     if (job.owns_cluster()) {
       NoteCluster(job.fields["rayClusterSpec"], annotations, can, notes);
     } else {
-      notes.AddIfSet("ignored, since the cluster is not the job's", job.fields,
+      notes.AddIfSet("ignored, since the job does not own its cluster", job.fields,
                      "shutdownAfterJobFinishes deletionStrategy rayClusterSpec");
     }
     if (!can.batch_jobs && annotations[annotation::kEntrypointParsing].Text() == "kuberay") {
@@ -258,9 +260,9 @@ Strings Approximations(Kind kind, JsonView object, const Capabilities& can) {
                      annotation::kStandbyClusters);
     }
     if (!can.batch_jobs && !ReadLightArguments(job.fields)) {
-      notes.AddIfSet("no pod is needed to submit, so only its variables count", job.fields,
-                     "submitterPodTemplate");
-      notes.AddIfSet("ignored, since no pod is needed to submit", job.fields, "submitterConfig");
+      notes.AddIfSet("there is no submitter pod, so only the template's variables are used",
+                     job.fields, "submitterPodTemplate");
+      notes.AddIfSet("ignored, since there is no submitter pod", job.fields, "submitterConfig");
     }
   }
   if (!can.scheduling) {

@@ -53,9 +53,9 @@ TEST(BackendSupport, EachApproximationIsSaidOnceByFieldName) {
       {{.pod = "nodeSelector: {a: b}, tolerations: [{key: a}]"},
        "; nodeSelector, tolerations: ignored"},
       {{.pod = "volumes: [{name: a, emptyDir: {}}, {name: b, nfs: {}}]"},
-       "; nfs volume b: a folder in /volumes stands in, and is never deleted"},
+       "; nfs volume b: a folder in /volumes is used instead, and is never deleted"},
       {{.pod = "containers: [{name: ray, image: a}, {name: proxy}]"},
-       "; container proxy: not run, since only the image has a command for it"},
+       "; container proxy: not run, since it has no `command`, and local mode does not use images"},
       {{.ray = "resources: {limits: {cpu: 1}}"},
        "; resources: Ray counts them, but nothing is reserved or limited"},
       {{.spec = "enableInTreeAutoscaling: true"},
@@ -68,13 +68,13 @@ TEST(BackendSupport, EachApproximationIsSaidOnceByFieldName) {
   };
   for (const auto& [sketch, rest] : cases) {
     EXPECT_EQ(Approximated(SampleJob("", sketch)),
-              Format("image: your Python environment stands in{}", rest));
+              Format("image: your Python environment is used instead{}", rest));
     EXPECT_EQ(Approximated(SampleJob("", sketch), {}), "");
   }
   EXPECT_EQ(Approximated(SampleJob(
                 "clusterSelector: {ray.io/cluster: c}, submitterConfig: {backoffLimit: 1}")),
-            "rayClusterSpec: ignored, since the cluster is not the job's; "
-            "submitterConfig: ignored, since no pod is needed to submit");
+            "rayClusterSpec: ignored, since the job does not own its cluster; "
+            "submitterConfig: ignored, since there is no submitter pod");
 }
 
 TEST(BackendSupport, MissingReferencesAreFoundWhereverTheyAre) {

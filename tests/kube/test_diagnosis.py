@@ -220,7 +220,11 @@ def test_a_worker_that_cannot_find_the_head(kubectl):
         headed("pinned", pinned, {"nodeName": node}),
     )
 
-    wanted = {"astray": "cannot reach the head", "full": "was evicted", "pinned": "turned away"}
+    wanted = {
+        "astray": "cannot reach the head",
+        "full": "was evicted",
+        "pinned": "was rejected by its node",
+    }
     await_messages(kubectl, wanted)
 
     assert_event(kubectl, "astray", "HeadUnreachable")
@@ -308,7 +312,7 @@ def test_without_the_rights_rules_use_what_is_left_and_one_notice_says_so(kubect
         await_messages(kubectl, {"vast": "640 cpu", "mute": "code 7", "via-bash": "processor"})
         kubectl.await_job("via-bash", "Failed")
         log = operator.log()
-        assert log.count("diagnosis has less to go on") == 1
+        assert log.count("diagnoses will be less detailed") == 1
         assert "may not get pods/log, list events, list nodes" in log
     finally:
         set_rules(rules)

@@ -37,7 +37,7 @@ def test_two_workers_run_and_leave_nothing_behind(cli):
     result = cli("run", CASES / "two-workers.yaml")
 
     assert TWO_WORKERS in result.stdout
-    assert "image: your Python environment stands in" in result.stderr
+    assert "image: your Python environment is used instead" in result.stderr
     assert "heliostat:" not in result.stdout
     eventually(lambda: cli.get("pods") == cli.get("clusters") == [])
     assert pod_processes() == []
@@ -243,7 +243,7 @@ def test_a_claim_outlives_its_pods_and_is_shared_by_name(cli):
     results = [run(count, source) for source in (claim, share, other, claim, share)]
 
     assert [re.search(r"runs=(\d)", each.stdout)[1] for each in results] == list("11122")
-    assert f"a folder in {cli.home}/volumes/default stands in" in results[0].stderr
+    assert f"a folder in {cli.home}/volumes/default is used instead" in results[0].stderr
     assert (cli.home / "volumes/default/ckpt/runs").read_text() == "\n\n"
 
 

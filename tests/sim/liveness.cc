@@ -16,7 +16,7 @@ bool NamesTheHoldUp(const Stage& stage, const Object& job, std::string_view mess
       if (message.contains("no nodes are available")) return true;
       break;
     case Curse::kPodsNeverGo:
-      if (message.contains(" to go")) return true;
+      if (message.contains(" to be deleted")) return true;
       break;
     case Curse::kRayUnreachable:
       if (message.contains("Ray has not answered")) return true;

@@ -146,7 +146,7 @@ bool ServiceReferee::NamesTheCause(std::string_view message, JsonView applicatio
   switch (stage_.curse) {
     case Curse::kQuota: return message.contains("quota");
     case Curse::kNoNodes: return message.contains("is not scheduled");
-    case Curse::kPodsNeverGo: return message.contains(" to go");
+    case Curse::kPodsNeverGo: return message.contains(" to be deleted");
     case Curse::kRayUnreachable: return message.contains("no answer");
     case Curse::kNone: break;
   }

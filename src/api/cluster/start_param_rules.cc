@@ -95,7 +95,7 @@ void CheckCustomResources(const Field& param, JsonView resources) {
 std::string QuotingAdvice(const Field& param) {
   std::string_view meant = Trim(param.json().get_string());
   const bool is_json = IsAmong(param.step(), "resources system-config");
-  if (!is_json) return "put the whole value in single quotes, inside YAML's own";
+  if (!is_json) return "put the whole value in single quotes, inside the YAML quotes";
   if (meant.size() > 1 && meant.front() == '"' && meant.back() == '"')
     meant = meant.substr(1, meant.size() - 2);
   Json value = ParseJson(meant).value_or(Json());
@@ -106,7 +106,7 @@ std::string QuotingAdvice(const Field& param) {
 void CheckJsonParam(const Field& param, const std::string& text) {
   const Json value = ParseJson(text).value_or(Json());
   if (!value.is_object()) {
-    param.Report("reaches Ray as `{}` once the shell has read it, which is no JSON object; {}",
+    param.Report("reaches Ray as `{}` once the shell has read it, which is not a JSON object; {}",
                  text, QuotingAdvice(param));
   } else if (param.step() == "resources") {
     CheckCustomResources(param, value);

@@ -132,7 +132,10 @@ void CheckProbesAndHooks(const Field& container, JsonView pod_spec) {
     const Field seconds = hook["sleep"]["seconds"];
     CheckBetween(seconds, 0);
     if (seconds.Int() > std::max<int64_t>(grace, 1))
-      seconds.Report("is above terminationGracePeriodSeconds, which is {}; raise that", grace);
+      seconds.Report(
+          "is above terminationGracePeriodSeconds, which is {}; raise "
+          "terminationGracePeriodSeconds",
+          grace);
   }
 }
 

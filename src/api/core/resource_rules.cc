@@ -26,8 +26,8 @@ void CheckResourceName(const Field& amount) {
   if (IsHugePages(name) || std::ranges::count(kStandard, name) > 0) return;
   std::string meant = Lookup(kMeant, Lower(name));
   if (meant.empty()) meant = ClosestMatch(name, kStandard).value_or("");
-  amount.Report("is no resource of a container; {}",
-                meant.empty() ? "a resource of Ray's belongs in the group's own `resources`"
+  amount.Report("is not a container resource; {}",
+                meant.empty() ? "a custom Ray resource belongs in the group's own `resources`"
                               : Format("did you mean \"{}\"?", meant));
 }
 
@@ -50,7 +50,8 @@ void CheckExactRequest(const Field& request, JsonView limit) {
   const std::optional<Quantity> asked = Quantity::Parse(request.ScalarText());
   const std::optional<Quantity> allowed = Quantity::Parse(limit.ScalarText());
   if (!limit.exists()) {
-    request.Report("has no limit, which Kubernetes requires for it; set the same under `limits`");
+    request.Report(
+        "has no limit, which Kubernetes requires for it; set the same amount under `limits`");
   } else if (asked && allowed && *asked < *allowed) {
     request.Report("must equal its limit of {}; remove the request", limit.ScalarText());
   }

@@ -70,7 +70,7 @@ void CheckRetries(const Field& annotations, const JobSpec& parsed) {
   if (!RetryPolicy::Read(annotations).on_same_cluster) return;
   const Field same_cluster = annotations[annotation::kRetryOnSameCluster];
   if (!parsed.job_id.empty())
-    same_cluster.Forbid("cannot be used with jobId, which Ray takes only once");
+    same_cluster.Forbid("cannot be used with jobId, since a Ray cluster accepts each id only once");
   if (parsed.mode == SubmissionMode::kSidecar || parsed.mode == SubmissionMode::kInteractive)
     same_cluster.Forbid(Format("cannot be used in {}", NameOf(parsed.mode)));
 }

@@ -107,7 +107,8 @@ TEST_F(OptionalFeatures, AnothersPolicyWithOurNameHoldsThePods) {
   EXPECT_EQ(StepCluster(), "");
   EXPECT_THAT(Warnings(), testing::StartsWith("NetworkPolicyNameCollision"));
   EXPECT_EQ(FindCondition(cluster()["status"], condition::kReplicaFailure)["message"].Text(),
-            "No pod can be created, because NetworkPolicy c-head is not this cluster's; delete it, "
+            "No pod can be created, because NetworkPolicy c-head does not belong to this cluster; "
+            "delete it, "
             "or rename the cluster");
 }
 

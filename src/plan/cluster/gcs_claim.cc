@@ -63,7 +63,7 @@ std::optional<Action> GcsClaim(const Cluster& cluster) {
       options["size"].exists() ? options["size"].ScalarText() : "1Gi";
   CopyFields(spec, options, "storageClassName");
   return Action::Create(Kind::kPersistentVolumeClaim, std::move(claim), "PVC",
-                        "the GCS keeps its state on it");
+                        "the GCS needs a volume for its state");
 }
 
 void PlanGcsClaim(Prerequisites& needed, std::vector<Warning>& warnings) {

@@ -185,7 +185,7 @@ class ClusterPlanner {
     const Owner owner = service.controller();
     if (owner.uid.empty() || (owner.Is(Kind::kRayCluster) && owner.name == cluster_.name)) return;
     plan_.warnings.push_back(
-        {"ServiceNameTaken", Format("Service {} belongs to {} {}, and so does not lead to this "
+        {"ServiceNameTaken", Format("Service {} belongs to {} {}, and so does not route to this "
                                     "cluster; rename one of the two",
                                     service.name(), owner.kind, owner.name)});
     plan_.RequeueAt(world_.now + kUnwatchedWait);
@@ -270,10 +270,10 @@ std::vector<Action> SupportingObjects(const Cluster& cluster) {
     actions.push_back(
         Action::Create(kind, *std::move(object), std::string(NameOf(kind)), std::move(reason)));
   };
-  add(Kind::kService, BuildHeadService(cluster), "workers and clients find the head by it");
+  add(Kind::kService, BuildHeadService(cluster), "workers and clients need it to reach the head");
   add(Kind::kService, BuildHeadlessService(cluster),
-      "the hosts of a replica find each other by it");
-  add(Kind::kService, BuildSubdomainService(cluster), "the hosts' names are under it");
+      "the hosts of a replica need it to reach each other");
+  add(Kind::kService, BuildSubdomainService(cluster), "it provides the hosts' DNS names");
   if (cluster.object.Annotation(annotation::kServeService) == "true")
     add(Kind::kService, BuildServeService(cluster), "an annotation asks for it");
   if (std::optional<Action> ingress = DashboardIngress(cluster))

@@ -60,7 +60,7 @@ TEST_F(ClusterStory, AServiceNameThatAnotherHasIsWarnedOfAndAwaited) {
     ownerReferences: [{kind: RayJob, name: c, uid: other, controller: true}]})"));
   Create();
   EXPECT_EQ(plan_.warnings.at(0).message,
-            "Service c-head-svc belongs to RayJob c, and so does not lead to this cluster; rename "
+            "Service c-head-svc belongs to RayJob c, and so does not route to this cluster; rename "
             "one of the two");
   EXPECT_EQ(plan_.requeue_at, now_ + 5s);
   Delete(Kind::kService, "c-head-svc");
@@ -267,9 +267,10 @@ TEST_F(ClusterStory, APodThatWillNotGoIsNamedAsTheHoldUp) {
   StepCluster();
   EXPECT_EQ(Wait(), "Starting the cluster: 1 of 2 pods ready");
   now_ = plan_.requeue_at.value();
-  EXPECT_EQ(Wait(),
-            "Waiting for c-head-1 to go, so that it can be replaced; check its node and its "
-            "finalizers");
+  EXPECT_EQ(
+      Wait(),
+      "Waiting for c-head-1 to be deleted, so that it can be replaced; check its node and its "
+      "finalizers");
 }
 
 TEST_F(ClusterStory, OneHostMissingOrNamedTakesItsReplica) {

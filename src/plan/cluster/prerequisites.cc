@@ -39,7 +39,7 @@ void Prerequisites::Update(const Object& existing, const Action& creation,
 
 void Prerequisites::WaitFor(Kind kind, const Object& existing) {
   const Owner owner = existing.controller();
-  std::string cause = "is not this cluster's; delete it, or rename the cluster";
+  std::string cause = "does not belong to this cluster; delete it, or rename the cluster";
   if (existing.is_deleting()) {
     cause = "is still being deleted";
   } else if (!owner.uid.empty()) {

@@ -47,7 +47,7 @@ bool NeedsRecreation(const Cluster& cluster, const Object& head, Plan& plan) {
   At(patch, {"metadata", "annotations"}) =
       JsonObject{{annotation::kOperatorVersion, OperatorVersion()}, {annotation::kSpecHash, hash}};
   plan.actions.push_back(Action::Patch(Kind::kPod, head, std::move(patch), "HeadPod",
-                                       "its spec hash is another operator's"));
+                                       "its spec hash was written by another operator"));
   return false;
 }
 

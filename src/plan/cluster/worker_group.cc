@@ -36,7 +36,7 @@ std::vector<Replica> GatherReplicas(const Objects& pods) {
 // Returns an empty string if the replica may stay.
 std::string ReasonToDelete(const Replica& replica, const std::set<std::string>& named) {
   for (const Object& pod : replica.pods) {
-    if (pod.is_deleting()) return Format("pod {} of its replica is leaving", pod.name());
+    if (pod.is_deleting()) return Format("pod {} of its replica is being deleted", pod.name());
     if (IsDead(pod)) return Format("pod {} has died", pod.name());
     if (named.contains(pod.name())) return Format("workersToDelete names pod {}", pod.name());
   }
@@ -103,7 +103,7 @@ GroupChanges PlanWorkerGroup(const Cluster& cluster, const GroupSpec& group, con
       Remove(replica, Format("its replica has {} of {} hosts", replica.pods.size(), group.hosts),
              changes);
     } else if (group.hosts > 1 && replica.index() >= 0 && !served.insert(replica.index()).second) {
-      Remove(replica, "another replica has its index, and so its host names", changes);
+      Remove(replica, "another replica has the same index, and so the same host names", changes);
     } else {
       staying.emplace_back(!replica.is_ready(), replica.index(), &replica);
     }

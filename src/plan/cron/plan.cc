@@ -106,11 +106,11 @@ Plan PlanCronJob(const World& world, const Settings& settings) {
     if (due) message = StartJob(world, spec, jobs, *due, plan);
     next = spec.schedule->Next(due.value_or(since));
     if (next) plan.RequeueAt(std::min(*next, world.now + kClockCheckInterval));
-    if (!next) message = "The schedule names a date that never comes";
+    if (!next) message = "The schedule matches no real date";
     if (since > world.now + 1min)
       message = Format(
-          "The clock has gone back, and no job starts before {}. If that time was wrong, create "
-          "this object again",
+          "The system clock has moved backwards, so no job starts before {}. If that time was "
+          "wrong, create this object again",
           FormatTime(since));
   }
   if (problems.empty() && spec.finished_jobs_limit)

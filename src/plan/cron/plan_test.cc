@@ -71,7 +71,7 @@ TEST_F(CronJobStory, ADeletedJobIsNotCreatedAgainEvenIfTheClockGoesBack) {
   Delete(Kind::kRayJob, "n-29453880");
   Sweep();
   EXPECT_EQ(StepAt(1h), "");
-  EXPECT_TRUE(Message().starts_with("The clock has gone back"));
+  EXPECT_TRUE(Message().starts_with("The system clock has moved backwards"));
   EXPECT_EQ(StepAt(2h), "");
   EXPECT_EQ(Message(), "");
 }

@@ -31,7 +31,9 @@ Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std:
   const Strings kinds = evidence.Nodes()["architectures"].TextItems();
   std::string remedy = "Use an image built for the node's processor";
   if (!evidence.context.settings.can.images) {
-    remedy = "Use programs, and a Python, built for this machine; `heliostat doctor` checks Ray's";
+    remedy =
+        "Use programs, and a Python, built for this machine; `heliostat doctor` checks Python and "
+        "Ray";
   } else if (kinds.size() == 1) {
     remedy = Format("The nodes are {0}: use an image built for linux/{0}", kinds.front());
   } else if (kinds.size() > 1) {
@@ -48,10 +50,10 @@ Trouble WrongArchitecture(Evidence& evidence, const std::string& pod, const std:
 
 Trouble ClientServerFailed(Evidence& evidence, const std::string& pod, std::string quote) {
   std::string remedy =
-      "Read ray_client_server*.err in /tmp/ray/session_latest/logs on the head, and see that its "
-      "port is free and that the client has the cluster's Ray and Python";
+      "Read ray_client_server*.err in /tmp/ray/session_latest/logs on the head, and check that the "
+      "server's port is free and that the client has the cluster's Ray and Python";
   if (std::ranges::count(evidence.Nodes()["architectures"].TextItems(), "arm64") > 0)
-    remedy += ". On arm64 nodes, also see that the image is not an emulated x86-64 one";
+    remedy += ". On arm64 nodes, also check that the image is not an emulated x86-64 one";
   return {{cause::kClientServer, pod,
            Format("The Ray Client server {} failed to start",
                   pod.empty() ? "on the head" : "in pod " + pod),
@@ -67,13 +69,13 @@ Trouble RuntimeEnvFailed(std::string_view details) {
              "The runtime env could not be set up, and the installer failed to reach a package "
              "index: " +
                  InstallerError(details),
-             "Let the pods reach the index, name one that they can in PIP_INDEX_URL, or put the "
+             "Let the pods reach the index, set a reachable one in PIP_INDEX_URL, or put the "
              "packages in the image",
              LineWith(details, marker, INT32_MAX)}};
   }
   return {{cause::kRuntimeEnv, "",
            "The runtime env could not be set up: " + InstallerError(details),
-           "Correct the runtime env, or see that the pods can reach what it names",
+           "Correct the runtime env, or check that the pods can reach the packages and URLs in it",
            std::string(LastLines(details, 10))}};
 }
 

@@ -86,14 +86,14 @@ RuleResult ExplainHeldUpPod(Evidence& evidence, const Object& pod) {
   const auto last_lines = [&] { return evidence.LogOf(pod, holdup->container, false); };
   Diagnosis found{cause::kContainerWaiting, pod.name(), DescribeHoldup(*holdup, pod),
                   holdup->role == Holdup::Role::kInit
-                      ? "Provide what it waits for, or correct its command. Ray starts only after "
-                        "every init container has exited"
-                      : "Provide what it waits for, or correct its command or its readinessProbe. "
-                        "The job starts only once every container is ready"};
+                      ? "Provide what the container is waiting for, or correct its command. Ray "
+                        "starts only after every init container has exited"
+                      : "Provide what the container is waiting for, or correct its command or its "
+                        "readinessProbe. The job starts only once every container is ready"};
   if (since && holdup->role != Holdup::Role::kRay && evidence.HasElapsed(*since, kRetryTime))
     found.evidence = RepeatedLines(last_lines());
   if (!found.evidence.empty()) {
-    found.summary += ", and prints the same again and again";
+    found.summary += ", and keeps printing the same lines";
     return Trouble{std::move(found)};
   }
   if (evidence.context.status.state != JobState::kInitializing ||

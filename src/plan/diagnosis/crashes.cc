@@ -19,10 +19,10 @@ struct FatalSignal {
 
 constexpr auto kFatalSignals = std::to_array<FatalSignal>({
     {11, "SIGSEGV", "Segmentation fault",
-     "Native code used memory that is not its own. Check the arguments of the last call in the "
-     "stack, and the version of its library"},
+     "Native code accessed invalid memory. Check the arguments of the last call in the stack, and "
+     "the version of its library"},
     {6, "SIGABRT", "Aborted",
-     "Native code gave up. Its reason is above the stack; check the last call in the stack, and "
+     "Native code aborted. Its reason is above the stack; check the last call in the stack, and "
      "the version of its library"},
     {7, "SIGBUS", "Bus error",
      "A file that is mapped into memory has shrunk, or its disk is full. If that is /dev/shm, give "
@@ -97,7 +97,7 @@ Diagnosis DescribeCrash(Evidence& evidence, JsonView crash) {
         "worker's own arguments";
     if (found.evidence.empty()) found.evidence = LogTail(detail);
   } else {
-    found.summary = worker + " ended with no trace, so it got SIGKILL or called os._exit";
+    found.summary = worker + " ended without a traceback, so it got SIGKILL or called os._exit";
     found.remedy =
         "If the code does not end its own process, the kernel killed it for lack of "
         "memory. " +
@@ -124,9 +124,10 @@ std::string RemedyForTaskMemory(const Evidence& evidence, const Object& pod) {
   const std::string group = pod.Label(label::kGroup);
   const JsonView container = evidence.PodSpecOf(group)["containers"][0];
   const std::string limit = container["resources"]["limits"]["memory"].ScalarText();
-  std::string remedy = "Have it hold less at once, or run fewer at once by raising its num_cpus";
+  std::string remedy =
+      "Use less memory in each task or actor, or run fewer at once by raising their num_cpus";
   if (!evidence.context.settings.can.images) {
-    remedy += ", or free some of this machine's memory. Limits have no effect here";
+    remedy += ", or free some of this machine's memory. Memory limits have no effect in local mode";
   } else if (limit.empty()) {
     remedy += ", or give its group more memory in resources.requests and resources.limits";
   } else {
@@ -171,11 +172,11 @@ RuleResult ExplainCrashedDriver(Evidence& evidence) {
   const std::string log =
       LastLinesOfWorker(Cut(Cut(evidence.driver_message, "last available logs").after, "\n").after);
   if (number == kKill) {
-    return Trouble{{cause::kDriverCrashed, "", "The driver was killed with SIGKILL",
-                    "Unless someone killed it, the kernel did for lack of memory. Have the driver "
-                    "hold less at once, for example by calling ray.get on fewer results, or give "
-                    "it more memory",
-                    log}};
+    return Trouble{
+        {cause::kDriverCrashed, "", "The driver was killed with SIGKILL",
+         "Unless someone killed it, the kernel did so for lack of memory. Use less memory in the "
+         "driver, for example by calling ray.get on fewer results, or give it more memory",
+         log}};
   }
   const auto* signal = std::ranges::find(kFatalSignals, number, &FatalSignal::number);
   if (signal == kFatalSignals.end()) return std::nullopt;

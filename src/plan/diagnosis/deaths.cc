@@ -24,14 +24,15 @@ Trouble OutOfMemory(Evidence& evidence, const Object& pod, const std::string& gr
         limit = memory.ScalarText();
     }
   }
-  return {{cause::kOutOfMemory, death.pod,
-           Format("Container {} of pod {} ran out of memory{}", death.container, death.pod,
-                  limit.empty() ? "" : Format(", with a limit of {}", limit)),
-           limit.empty() ? "Set its memory request to what it uses, so that its node keeps room"
-                         : "Raise its resources.limits.memory, or have it hold less at once",
-           "OOMKilled"},
-          // Memory pressure on the node also causes OOMKilled, so wait for a third death.
-          !limit.empty() && death.count >= 3};
+  return {
+      {cause::kOutOfMemory, death.pod,
+       Format("Container {} of pod {} ran out of memory{}", death.container, death.pod,
+              limit.empty() ? "" : Format(", with a limit of {}", limit)),
+       limit.empty() ? "Set its memory request to what it uses, so that its node reserves enough"
+                     : "Raise its resources.limits.memory, or make it use less memory",
+       "OOMKilled"},
+      // Memory pressure on the node also causes OOMKilled, so wait for a third death.
+      !limit.empty() && death.count >= 3};
 }
 
 RuleResult ExplainExecFailure(Evidence& evidence, const Death& death) {
@@ -43,9 +44,9 @@ RuleResult ExplainExecFailure(Evidence& evidence, const Death& death) {
   for (const char* marker : {"qemu: uncaught target signal", "rosetta error:"}) {
     std::string line = LineWith(log, marker, 20);
     if (line.empty()) continue;
-    return WrongArchitecture(evidence, death.pod,
-                             "crashed while its image ran under emulation, which Ray does not bear",
-                             std::move(line));
+    return WrongArchitecture(
+        evidence, death.pod,
+        "crashed while its image ran under emulation, which Ray does not support", std::move(line));
   }
   return std::nullopt;
 }
@@ -194,7 +195,7 @@ RuleResult ExplainLastLoss(Evidence& evidence, std::string_view group) {
   const std::string quote = Format("{}: {}", loss->reason, loss->message);
   if (loss->refusals > 0) {
     return Trouble{
-        {cause::kUnschedulable, loss->pod, Format("Pod {} was turned away by its node", loss->pod),
+        {cause::kUnschedulable, loss->pod, Format("Pod {} was rejected by its node", loss->pod),
          "Check that node's capacity and devices, and leave nodeName to the scheduler", quote}};
   }
   const bool is_kubelet_eviction = loss->reason == "Evicted";
@@ -202,7 +203,8 @@ RuleResult ExplainLastLoss(Evidence& evidence, std::string_view group) {
                   is_kubelet_eviction
                       ? "Request as much memory and ephemeral storage as it uses, and "
                         "keep within its limits"
-                      : "If this recurs, give it a higher priority, or nodes that stay",
+                      : "If this recurs, give the pod a higher priority, or use nodes that are not "
+                        "preempted or scaled down",
                   quote}};
 }
 

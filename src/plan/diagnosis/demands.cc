@@ -26,7 +26,7 @@ Diagnosis TooBigForAnyNode(const std::string& who, RayResources asked, const Cap
   return {
       cause::kInfeasible, "",
       Format("{} asks for {} on one node, which no group offers", who, DescribeResources(asked)),
-      "Ask for less, or give a group that much in its limits or rayStartParams",
+      "Ask for less, or give a worker group that much in its limits or rayStartParams",
       "The most on any Ray node: " + DescribeResources(OfferedOf(asked, capacity, true))};
 }
 
@@ -34,7 +34,7 @@ Diagnosis MatchesNoNode(const Demand& demand) {
   Strings terms;
   for (const auto& [key, value] : demand.labels) terms.push_back(Format("{}={}", key, value));
   return {cause::kInfeasible, "",
-          Format("{} selects the label {}, which no node that is large enough has", demand.who,
+          Format("{} selects the label {}, but no node with enough resources has it", demand.who,
                  Join(terms, ",")),
           "Correct its label_selector, or give a group that label in its `labels`", ""};
 }
@@ -56,8 +56,8 @@ Diagnosis TooBigForCluster(const Demand& demand, const Capacity& capacity) {
                            DescribeResources(OfferedOf(lacking, capacity, false)));
   } else if (demand.strategy == "STRICT_SPREAD") {
     found.summary = Format(
-        "{} asks for a node for each of {} (STRICT_SPREAD), and the cluster can never have so many "
-        "that are large enough",
+        "{} asks for a node for each of {} (STRICT_SPREAD), and the cluster can never have that "
+        "many nodes of sufficient size",
         demand.who, bundles);
     found.remedy = "Add workers, or use the strategy SPREAD or PACK";
   } else {
@@ -102,7 +102,7 @@ RuleResult ExplainIfInfeasible(Evidence& evidence, const Demand& demand) {
   found.is_permanent = false;
   if (!expects_growth) return found;
   found.diagnosis.summary =
-      Format("{} asks for {}, which takes more workers than `replicas`, and autoscaling is off",
+      Format("{} asks for {}, which needs more workers than `replicas`, and autoscaling is off",
              demand.who, DescribeResources(demand.Total()));
   found.diagnosis.remedy = "Raise the group's replicas, or set enableInTreeAutoscaling: true";
   return found;

@@ -85,7 +85,7 @@ INSTANTIATE_TEST_SUITE_P(
          "ValueError(\nValueError: port 10001 is used by other components.\nPort information: {}",
          cause::kRayStart, "used by other components. Give each"},
         {"  File \"/x/ray/_private/node.py\", line 3, in f\nKeyError: 'new'", cause::kRayStart,
-         "KeyError: 'new'. Correct what it names"},
+         "KeyError: 'new'. Correct what the error names"},
         {"/bin/bash: -c: line 1: syntax error near unexpected token `('\n/bin/bash: -c: line 1: "
          "`ray start --x=('",
          cause::kRayStart, "Quote the value"},
@@ -212,7 +212,7 @@ TEST_F(Diagnosing, ADeathDoesNotHideThatItsPodWillNotGo) {
   for (const Duration wait : {45s, 3600s}) {
     now_ += wait;
     StepJob();
-    EXPECT_THAT(status().message, testing::StartsWith("Waiting for " + dead + " to go"));
+    EXPECT_THAT(status().message, testing::StartsWith("Waiting for " + dead + " to be deleted"));
     EXPECT_THAT(status().message, testing::EndsWith("KeyError"));
   }
 }

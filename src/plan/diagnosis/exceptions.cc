@@ -27,12 +27,14 @@ constexpr auto kKnownExceptions = std::to_array<KnownException>({
      "as the object is needed"},
     {"ObjectReconstructionFailed", cause::kObjectLost,
      "An object was lost with its node, and Ray could not compute it again",
-     "Raise max_retries or max_task_retries of the task that makes it, or use nodes that stay"},
+     "Raise max_retries or max_task_retries of the task that makes it, or use nodes that are not "
+     "preempted or scaled down"},
     {"ObjectLostError", cause::kObjectLost, "An object was lost with the node that held it",
-     "Make it in a task with max_retries instead of with ray.put, or use nodes that stay"},
+     "Make it in a task with max_retries instead of with ray.put, or use nodes that are not "
+     "preempted or scaled down"},
     {"ObjectFetchTimedOutError", cause::kObjectLost,
      "An object could not be fetched from the node that holds it",
-     "See that the pods can reach each other on every port, and that the object store has room"},
+     "Check that the pods can reach each other on every port, and that the object store has room"},
     {"UnschedulableError", cause::kInfeasible, "Ray gave up on placing a task or an actor",
      "Correct its scheduling strategy or its resources. A hard node affinity needs a live node"},
     {"CUDA out of memory", cause::kOutOfMemory, "A GPU ran out of memory",
@@ -82,9 +84,9 @@ RuleResult ExplainModuleOfWorker(const std::string& traceback) {
   return Trouble{
       {cause::kMissingModule, "",
        Format("A worker cannot import the module {}", Cut(Cut(line, "named '").after, "'").before),
-       "Workers do not get the driver's sys.path, or what it installs. Ship the module "
-       "with the runtime env's working_dir or py_modules, add it to its pip or to "
-       "PYTHONPATH in its env_vars, or put it in every group's image",
+       "Workers do not get the driver's sys.path, or what it installs. Ship the module with the "
+       "runtime env's working_dir or py_modules, add it to the runtime env's pip or to PYTHONPATH "
+       "in env_vars, or put it in every group's image",
        line}};
 }
 
@@ -101,7 +103,7 @@ RuleResult ExplainFatalErrorOfRay(std::string_view log) {
   }
   return Trouble{{cause::kDriverCrashed, "",
                   Format("Ray's own code ended the driver: {}", Cut(line, ": ").after),
-                  "See that the head's raylet and GCS were up, and that the driver has the "
+                  "Check that the head's raylet and GCS were up, and that the driver has the "
                   "cluster's version of Ray",
                   std::string(before)}};
 }

@@ -39,7 +39,7 @@ RuleResult ExplainWaitingGang(Evidence& evidence, const Object& pod, const std::
   };
   if (!evidence.HasElapsed(pod.created(), kSettleTime)) return std::nullopt;
   constexpr std::string_view kMakeRoom =
-      "It starts once all its pods fit; end other work, request less, or";
+      "The cluster starts once all its pods fit; stop other work, request less, or";
   if (const std::string said = QuoteAboutNodes(evidence); !said.empty()) {
     return trouble(", because the nodes are short of " + Join(InsufficientResources(said), " and "),
                    Format("{} add nodes", kMakeRoom), said);
@@ -57,10 +57,10 @@ RuleResult ExplainWaitingGang(Evidence& evidence, const Object& pod, const std::
                    Format("{} have the queue's quota raised", kMakeRoom), report.quote);
   }
   if (const std::string said = report.quote.empty() ? quote : report.quote; !said.empty())
-    return trouble("", "It starts once the scheduler finds room for all its pods", said);
+    return trouble("", "The cluster starts once the scheduler finds room for all its pods", said);
   if (!evidence.HasElapsed(pod.created(), 8s)) return std::nullopt;
-  return trouble(", and the scheduler has said nothing of its pods",
-                 Format("See that the scheduler is running{}",
+  return trouble(", and the scheduler has reported nothing about its pods",
+                 Format("Check that the scheduler is running{}",
                         queue.empty() ? "" : ", and that the queue exists and is open"),
                  "");
 }

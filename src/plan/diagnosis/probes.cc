@@ -48,8 +48,8 @@ RuleResult ExplainFailingProbe(Evidence& evidence, const Object& pod) {
     return Trouble{{cause::kProbeFailed, pod.name(),
                     Format("Ray runs in pod {}, but its readinessProbe, {}, does not pass",
                            pod.name(), DescribeProbe(probe)),
-                    "The job starts only once every pod is ready, so probe nothing that the job "
-                    "itself provides. Correct the probe, or remove it to get Heliostat's own",
+                    "The job starts only once every pod is ready, so the probe must not depend on "
+                    "the job itself. Correct the probe, or remove it to get Heliostat's own",
                     evidence.EventOf(pod, "Unhealthy")}};
   }
   return std::nullopt;

@@ -16,9 +16,10 @@ struct StartRemedy {
 constexpr auto kStartRemedies = std::to_array<StartRemedy>({
     {"no such option", "Correct or remove that key of rayStartParams; this Ray does not have it"},
     {"unexpected extra argument",
-     "Quote any value in rayStartParams that has a space, since the values are shell"},
-    {"syntax error", "Quote the value in rayStartParams, or correct the command; both are shell"},
-    {"unexpected eof", "Close the quote in rayStartParams or in the command; both are shell"},
+     "Quote any value in rayStartParams that has a space, since a shell parses the values"},
+    {"syntax error",
+     "Quote the value in rayStartParams, or correct the command; a shell parses both"},
+    {"unexpected eof", "Close the quote in rayStartParams or in the command; a shell parses both"},
     {"not a valid json",
      R"(Quote the JSON for the shell, as in resources: "'{\"disk\": 1}'", or use the group's field `resources`)"},
     {"used by other components",
@@ -37,10 +38,10 @@ constexpr auto kStartRemedies = std::to_array<StartRemedy>({
     {"permission denied", "Make that path writable for the container's user, or choose another"},
     {"only be specified when starting head", "Remove it from the workers' rayStartParams"},
     {"invalid value for", "Correct that value in rayStartParams. Sizes are in bytes, with no unit"},
-    {"redis", "See that Redis runs at that address, and check its user name and password"},
+    {"redis", "Check that Redis runs at that address, and check its user name and password"},
     {"cuda_visible_devices", "Lower num-gpus to the number of GPUs that the container has"},
     {"ray[default]", "Install ray[default] in the image"},
-    {"", "Correct what it names, in rayStartParams or in the container's environment"},
+    {"", "Correct what the error names, in rayStartParams or in the container's environment"},
 });
 
 // Returns the exception that ended a traceback through Ray's own code, or "".
@@ -85,8 +86,8 @@ RuleResult ExplainExitedProcess(const StartupDeaths::Run& death) {
   return Trouble{{cause::kRayStart, death.pod,
                   Format("Ray's process {} in pod {} exited with code {}", name, death.pod,
                          Cut(process.after, "]").before),
-                  Format("Read {}.out and {}.err in /tmp/ray/session_latest/logs, which last if "
-                         "/tmp/ray is a volume, and see that the container has enough memory",
+                  Format("Read {}.out and {}.err in /tmp/ray/session_latest/logs, which survive if "
+                         "/tmp/ray is a volume, and check that the container has enough memory",
                          name, name),
                   death.last_lines}};
 }
@@ -108,7 +109,7 @@ RuleResult ExplainRayStart(const StartupDeaths::Run& death) {
       [&](const char* marker) { return lower.contains(marker); });
   if (may_pass && remedy == kStartRemedies.back().remedy)
     remedy =
-        "See that the head is up and can be reached, and check any address or port in "
+        "Check that the head is up and can be reached, and check any address or port in "
         "rayStartParams";
   return Trouble{
       {cause::kRayStart, death.pod, Format("`ray start` failed in pod {}: {}", death.pod, refusal),

@@ -226,7 +226,7 @@ TEST_F(InsideRay, AWorkerThatFailsToStartIsToldFromOneThatIsBeingInstalled) {
       FromYaml(R"([{node: h, errors: "[2026 E 1 1] exporter error\nx.py: UserWarning: error"}])");
   EXPECT_EQ(Finding(), "");
   answers_[Topic::kRayStartLogs] = FromYaml("[{node: h, errors: 'bash: uv: command not found'}]");
-  EXPECT_THAT(Finding(), testing::AllOf(HasSubstr("WorkerCannotStart: Task f has room"),
+  EXPECT_THAT(Finding(), testing::AllOf(HasSubstr("WorkerCannotStart: Task f fits on a node"),
                                         HasSubstr("uv: command")));
   At(MakeArray(answers_[Topic::kRayStartLogs])[0], {"isInstalling"}) = true;
   EXPECT_EQ(Finding(), "");

@@ -27,20 +27,19 @@ Trouble Shortage(Evidence& evidence, const Object& pod, JsonView pod_spec, const
     needs.push_back(std::move(need));
   }
   return {{cause::kUnschedulable, pod.name(),
-           Format("Pod {} is not scheduled, for want of a node with room for {}", pod.name(),
+           Format("Pod {} is not scheduled, because no node has room for {}", pod.name(),
                   Join(needs, " and ")),
-           fits_somewhere ? "It waits for room; request less, or add nodes"
+           fits_somewhere ? "The pod is waiting for free resources; request less, or add nodes"
                           : "Request less, or add nodes that are large enough",
            std::move(quote)}};
 }
 
 std::string RemedyFor(std::string_view message) {
   if (Lower(message).contains("persistentvolumeclaim"))
-    return "Create its PersistentVolumeClaim, or see why that is not bound";
+    return "Create its PersistentVolumeClaim, or find out why the claim is not bound";
   if (message.contains("affinity") || message.contains("taint"))
-    return "Match its nodeSelector, affinity and tolerations to the nodes, or add a node that "
-           "suits";
-  return "It waits for a node that suits it";
+    return "Match its nodeSelector, affinity and tolerations to the nodes, or add a matching node";
+  return "The pod is waiting for a suitable node";
 }
 
 }  // namespace
@@ -62,7 +61,8 @@ RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView
     return Trouble{
         {cause::kGated, pod.name(),
          Format("Pod {} is held by the scheduling gate {}", pod.name(), Join(gates, " and ")),
-         "It waits for the gate's controller, such as a queue; see that one is running",
+         "The gate's controller, such as a queue, must release the pod; check that the controller "
+         "is running",
          std::move(quote)}};
   }
   if (RuleResult found = ExplainWaitingGang(evidence, pod, quote)) return found;
@@ -75,7 +75,8 @@ RuleResult ExplainUnscheduledPod(Evidence& evidence, const Object& pod, JsonView
 RuleResult ExplainRefusal(const std::string& what, const std::string& message) {
   if (message.contains("exceeded quota")) {
     return Trouble{{cause::kQuota, "", what + " does not fit the namespace's quota",
-                    "It waits for room; end other work, request less, or have the quota raised",
+                    "Waiting for the quota to have room; stop other work, request less, or have "
+                    "the quota raised",
                     message}};
   }
   if (message.contains("failed quota")) {

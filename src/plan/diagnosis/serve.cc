@@ -56,11 +56,12 @@ RuleResult ExplainDeployment(const ServeApplication& application,
                    has_failed};
   }
   if (!has_failed && !has_traceback) return std::nullopt;
-  return Trouble{{cause::kReplicaFailed, "",
-                  Format("A replica of {} failed to start: {}",
-                         NameOfDeployment(application, deployment), ExceptionIn(message)),
-                  "Correct its constructor, or what that needs", TracebackIn(message)},
-                 has_failed};
+  return Trouble{
+      {cause::kReplicaFailed, "",
+       Format("A replica of {} failed to start: {}", NameOfDeployment(application, deployment),
+              ExceptionIn(message)),
+       "Correct its constructor, or provide what the constructor needs", TracebackIn(message)},
+      has_failed};
 }
 
 Trouble ExplainServeRefusal(const std::string& refusal) {
@@ -114,8 +115,8 @@ RuleResult ExplainPendingReplica(Evidence& evidence, const ServeReport& report) 
         return found;
       if (!deployment.message.contains("to be scheduled")) continue;
       return Trouble{{cause::kReplicaPending, "", who + " has not been placed on a node",
-                      "It waits for room, or for its runtime env; add workers, raise maxReplicas, "
-                      "or ask for less",
+                      "The replica is waiting for free resources, or for its runtime env; add "
+                      "workers, raise maxReplicas, or ask for less",
                       deployment.message}};
     }
   }

@@ -55,9 +55,8 @@ RuleResult ExplainUnevenRanks(Evidence& evidence) {
   if (!has_waited || trainers > 1) return std::nullopt;
   return Trouble{
       {cause::kNoProgress, waiter->pod,
-       Format(
-           "A worker of Ray Train waits {} for the others, and one of those has already finished",
-           waiter->position),
+       Format("A Ray Train worker waits {} for the others, and one of those has already finished",
+              waiter->position),
        "Call ray.train.report the same number of times on every worker, whatever its rank", ""}};
 }
 

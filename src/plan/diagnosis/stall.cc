@@ -46,8 +46,9 @@ class WaitGraph {
           cause::kDeadlock, "",
           Format("{} waits for {}, which cannot start while {}", (*caller)["name"].Text(),
                  call["name"].Text(),
-                 calls_itself ? "their actor is busy with the first"
-                              : Format("its actor is in {}, which waits too", busy["name"].Text())),
+                 calls_itself ? "the first call occupies their shared actor"
+                              : Format("its actor is running {}, which is also waiting",
+                                       busy["name"].Text())),
           "An actor runs one call at a time. Make its methods async and await the call, or raise "
           "its max_concurrency, or do not wait for the call",
           ""};
@@ -89,20 +90,22 @@ std::string RemedyFor(const PendingDemand& pending, Holding::Holder holder) {
   }
   switch (holder) {
     case Holding::Holder::kEntrypoint:
-      return "The driver holds them until it ends. Lower entrypointNumCpus, entrypointNumGpus or "
-             "entrypointResources, or add workers";
+      return "The driver holds these resources until it ends. Lower entrypointNumCpus, "
+             "entrypointNumGpus or entrypointResources, or add workers";
     case Holding::Holder::kPlacementGroup:
-      return "A placement group reserves them even while it is unused. Schedule the work in it "
-             "with PlacementGroupSchedulingStrategy, remove or shrink it, or add workers";
+      return "A placement group reserves these resources even while it is unused. Schedule the "
+             "work in it with PlacementGroupSchedulingStrategy, remove or shrink it, or add "
+             "workers";
     case Holding::Holder::kTask:
-      return "A task that waits in ray.get lends out only its CPUs. Let only the task that uses "
-             "the resource ask for it, or add workers";
+      return "A task that waits in ray.get releases only its CPUs. Let only the task that uses the "
+             "resource ask for it, or add workers";
     case Holding::Holder::kDetached:
-      return "What is detached outlives the job that made it. End it with ray.kill or "
-             "ray.util.remove_placement_group, or add workers";
+      return "A detached actor or placement group outlives the job that made it. End it with "
+             "ray.kill or ray.util.remove_placement_group, or add workers";
     default:
-      return "An actor holds them for as long as it lives. Make fewer actors, let each ask for "
-             "less (such as num_cpus=0), end those that are done with ray.kill, or add workers";
+      return "An actor holds its resources for as long as it lives. Make fewer actors, let each "
+             "ask for less (such as num_cpus=0), end those that are done with ray.kill, or add "
+             "workers";
   }
 }
 
@@ -129,8 +132,8 @@ std::optional<Diagnosis> FindStarvation(Evidence& evidence, JsonView activity,
     const Holding& chief = *std::ranges::min_element(obstacles, {}, &Holding::holder);
     const Strings lines = DescribeHoldings(obstacles);
     first = {cause::kInfeasible, "",
-             Format("{}, which does not fit beside the {} held by {}{}, and nothing runs that "
-                    "would release any",
+             Format("{}, which does not fit beside the {} held by {}{}, and no running task will "
+                    "release them",
                     DescribeAsking(pending), DescribeResources(held), chief.who,
                     lines.size() > 1 ? " and others" : ""),
              RemedyFor(pending, chief.holder), Join(lines, "\n")};
@@ -164,7 +167,7 @@ std::optional<Diagnosis> FindBlockedDriver(const Evidence& evidence, JsonView ac
     return std::nullopt;
   Diagnosis found{
       cause::kNoProgress, driver->pod,
-      Format("The driver waits {}, and nothing runs that could wake it", driver->position),
+      Format("The driver waits {}, and no running task can unblock it", driver->position),
       "Find what should release the lock, set the event or send the result. `heliostat "
       "stack` shows every thread",
       ""};
@@ -174,9 +177,9 @@ std::optional<Diagnosis> FindBlockedDriver(const Evidence& evidence, JsonView ac
     if (name.starts_with("_QueueActor.")) {
       const bool is_empty = name.contains(".get");
       found.summary =
-          Format("The job waits for a Ray Queue that is {}, and nothing runs that could {} it",
+          Format("The job waits for a Ray Queue that is {}, and no running task can {} it",
                  is_empty ? "empty" : "full", is_empty ? "fill" : "empty");
-      found.remedy = Format("See why its {} has ended or never ran, and give {} a timeout",
+      found.remedy = Format("Find out why its {} has ended or never ran, and give {} a timeout",
                             is_empty ? "producer" : "consumer", is_empty ? "get" : "put");
       break;
     }
@@ -184,7 +187,7 @@ std::optional<Diagnosis> FindBlockedDriver(const Evidence& evidence, JsonView ac
       if (stack.pid != task["pid"].Int() || stack.node_id != task["node"].Text()) continue;
       found.pod = stack.pod;
       found.summary =
-          Format("Task {} waits {}, the driver waits {}, and nothing runs that could wake them",
+          Format("Task {} waits {}, the driver waits {}, and no running task can unblock them",
                  name, stack.position, driver->position);
     }
   }

@@ -36,9 +36,11 @@ Trouble ExplainPull(Evidence& evidence, const Object& pod, JsonView status) {
     found.is_permanent = found.is_permanent && evidence.HasElapsed(pod.created(), kRetryGrace);
     return found;
   }
-  std::string remedy = "Check its name and tag, imagePullSecrets, and the way to its registry";
+  std::string remedy =
+      "Check the image's name and tag, imagePullSecrets, and network access to the registry";
   if (reason == "InvalidImageName") remedy = "Correct its name";
-  if (reason == "ErrImageNeverPull") remedy = "Load it onto the node, or change imagePullPolicy";
+  if (reason == "ErrImageNeverPull")
+    remedy = "Load the image onto the node, or change imagePullPolicy";
   return {{cause::kImagePull, pod.name(),
            Format("Pod {} cannot pull the image {}", pod.name(), image), remedy, error},
           reason == "InvalidImageName"};
@@ -100,7 +102,7 @@ RuleResult ExplainDisconnectedWorker(Evidence& evidence, const Object& pod) {
     quote = "Failed to connect to GCS" + (address.empty() ? "" : " at address " + address.front());
   }
   return Trouble{{cause::kHeadUnreachable, pod.name(),
-                  Format("Pod {} cannot reach the head, though that is ready", pod.name()),
+                  Format("Pod {} cannot reach the head, although the head is ready", pod.name()),
                   "Check network policies, DNS, and any address or port in rayStartParams",
                   std::move(quote)}};
 }
@@ -146,7 +148,7 @@ RuleResult ExplainPendingPod(Evidence& evidence, const Object& pod, JsonView pod
   }
   return Trouble{{cause::kUnschedulable, pod.name(),
                   Format("Pod {} is not scheduled, and no scheduler has said why", pod.name()),
-                  Format("See that the scheduler \"{}\" is running", scheduler), ""}};
+                  Format("Check that the scheduler \"{}\" is running", scheduler), ""}};
 }
 
 RuleResult ExplainUnreadyPod(Evidence& evidence, const Object& pod) {

@@ -66,8 +66,8 @@ RuleResult ExplainWorkerStart(Evidence& evidence, std::string_view who) {
     if (known == kWorkerStartErrors.end() || log.contains(known->marker))
       pod = PodsByRayNode(evidence.AskRay(Topic::kRayNodes),
                           evidence.context.pods)[node["node"].Text()];
-    const std::string start = Format("{} has room, but Ray cannot start a worker for it{}", who,
-                                     pod ? " in pod " + pod.name() : "");
+    const std::string start = Format("{} fits on a node, but Ray cannot start a worker for it{}",
+                                     who, pod ? " in pod " + pod.name() : "");
     if (known != kWorkerStartErrors.end()) {
       // The rest of the line has a time, which would change the job's status with each try.
       return Trouble{{cause::kWorkerCannotStart, pod.name(),
@@ -94,7 +94,7 @@ std::vector<Awaited> ListAwaitedSetup(Evidence& evidence, bool has_pending_work)
   for (const JsonView node : evidence.AskRay(Topic::kRayStartLogs).Items()) {
     if (!IsInstallingOn(node)) continue;
     return {
-        {"Ray is setting up a runtime env. It shows an installer's output only once that has ended",
+        {"Ray is setting up a runtime env. The installer's output appears only when it finishes",
          LogTail(node["setup"].Text())}};
   }
   return {};

@@ -58,8 +58,9 @@ void PlanCleanUp(JobContext& ctx) {
 
   if (ctx.submitter_job && !ctx.submitter_job.is_deleting() && !ctx.submitter_end() &&
       !ctx.status.driver_end_time) {
-    plan.actions.push_back(Action::Delete(Kind::kJob, ctx.submitter_job, "RayJobSubmitter",
-                                          "it has no driver to wait for, and must not start one"));
+    plan.actions.push_back(
+        Action::Delete(Kind::kJob, ctx.submitter_job, "RayJobSubmitter",
+                       "the submitter has no driver to wait for, and must not start one"));
   }
   const std::optional<Time> until =
       policy > DeletionPolicy::kWorkers ? ctx.cluster_needed_until() : ctx.files_kept_until();

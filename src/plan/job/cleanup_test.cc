@@ -65,10 +65,12 @@ TEST_F(JobEnding, AnOverdueTeardownNamesThePodAndKeepsTheCause) {
   EXPECT_EQ(plan_.requeue_at, now_ + 45s);
   now_ += 45s;
   for (int pass = 0; pass < 2; ++pass) StepJob();
-  EXPECT_EQ(status().message,
-            Format("Waiting for {} to go, so that attempts do not overlap; check its node and its "
-                   "finalizers. Ray says FAILED",
-                   Pods().front().name()));
+  EXPECT_EQ(
+      status().message,
+      Format(
+          "Waiting for {} to be deleted, so that attempts do not overlap; check its node and its "
+          "finalizers. Ray says FAILED",
+          Pods().front().name()));
 }
 
 TEST_F(JobEnding, AMessageWithAHiddenWordIsNotSaidAgain) {

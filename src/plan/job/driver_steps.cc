@@ -108,8 +108,8 @@ void HandleUnreachableRay(JobContext& ctx, const std::string& cause) {
   } else if (driver_may_run && !ctx.settings.timeout_fails_live_head) {
     Wait(ctx,
          Format(
-             "Ray has not answered for over {}: {}. Pod {} still runs, so the job goes on. "
-             "Check the pod's load and the network to it, or end the job with `heliostat stop {}`",
+             "Ray has not answered for over {}: {}. Pod {} still runs, so the job continues. Check "
+             "the pod's load and the network to it, or end the job with `heliostat stop {}`",
              limit, cause, ctx.head.name(), ctx.job.name()));
   } else {
     if (!ctx.status.driver_status.empty()) NoteIncompleteLog(ctx, kRayUnreachable);
@@ -170,7 +170,7 @@ void AwaitSubmission(JobContext& ctx) {
   const bool ray_is_new =
       !intended.empty() && intended != Attempt::kUnknownSession && intended != ctx.report.session;
   if (!ctx.status.driver_status.empty() || ray_is_new) {
-    LoseDriver(ctx, "Ray no longer knows the job");
+    LoseDriver(ctx, "Ray no longer has a record of the job");
   } else if (ctx.submitter_role() == Submitter::kEngine) {
     Submit(ctx);
   } else {

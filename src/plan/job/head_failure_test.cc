@@ -29,7 +29,7 @@ TEST_F(HeadFailure, SilenceDoesNotFailAJobWhoseHeadStillRuns) {
   EXPECT_EQ(plan_.requeue_at, now_ + 300s);
   StepJobAfter(300s);
   EXPECT_EQ(State(), "Running RUNNING");
-  EXPECT_THAT(status().message, HasSubstr(head().name() + " still runs, so the job goes on"));
+  EXPECT_THAT(status().message, HasSubstr(head().name() + " still runs, so the job continues"));
   StepJobOn("SUCCEEDED");
   EXPECT_EQ(State(), "Complete SUCCEEDED");
 }

@@ -182,9 +182,10 @@ bool CreateSubmitter(JobContext& ctx) {
   if (ctx.submitter_role() == Submitter::kEngine) return false;
   if (name_is_taken) {
     ctx.plan.RequeueAt(ctx.world.now + kUnwatchedWait);
-    return Wait(ctx,
-                Format("Waiting for another Job called {} to go; the submitter needs that name",
-                       ctx.job.name()));
+    return Wait(
+        ctx,
+        Format("Waiting for another Job called {} to be deleted; the submitter needs that name",
+               ctx.job.name()));
   }
   return Wait(ctx, ctx.world.failure
                        ? ctx.world.failure->error.message
@@ -207,9 +208,10 @@ bool AwaitCluster(JobContext& ctx) {
     return FailAttempt(ctx, reason::kAppFailed, *std::move(deaths));
   }
   if (ctx.head_is_gone_for_good()) {
-    return FailAttempt(ctx, reason::kAppFailed,
-                       Format("The head was lost before the driver started, and {} keeps it down",
-                              annotation::kKeepHeadDown));
+    return FailAttempt(
+        ctx, reason::kAppFailed,
+        Format("The head was lost before the driver started, and {} prevents its replacement",
+               annotation::kKeepHeadDown));
   }
   const bool may_start = !ctx.is_in_queue() || Queue::Of(ctx.cluster->object).Admits(ctx.job);
   const bool is_invalid = ctx.cluster->object["status"]["reason"].exists();
@@ -241,7 +243,7 @@ bool AwaitJobId(JobContext& ctx) {
 void KeepService(JobContext& ctx, const Cluster& target) {
   Action service =
       Action::Create(Kind::kService, BuildOwnersHeadService(Kind::kRayJob, ctx.job, target),
-                     "Service", "clients find the job's head by it");
+                     "Service", "clients need it to reach the job's head");
   At(service.updates, {"spec", "selector"}) = JsonView(service.body)["spec"]["selector"].json();
   ctx.plan.Apply(ctx.world, std::move(service));
 }

@@ -229,7 +229,7 @@ TEST_F(JobStory, AnotherJobWithTheSubmittersNameIsPointedOut) {
   ReadyCluster(SampleJob(kOwnSubmitter));
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(status().message,
-            "Waiting for another Job called j to go; the submitter needs that name");
+            "Waiting for another Job called j to be deleted; the submitter needs that name");
   EXPECT_EQ(plan_.requeue_at, now_ + 5s);
 }
 
@@ -304,7 +304,7 @@ TEST_F(JobStory, ADriverThatRayHasForgottenIsNotSubmittedAgain) {
   RayLacksJob();
   EXPECT_EQ(StepJob(), "");
   EXPECT_EQ(status().message,
-            "The head was lost, and the driver with it: Ray no longer knows the job");
+            "The head was lost, and the driver with it: Ray no longer has a record of the job");
 }
 
 TEST_F(JobStory, ARequestThatRayRejectsFailsTheAttempt) {

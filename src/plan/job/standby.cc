@@ -183,9 +183,9 @@ void ReplenishStandby(JobContext& ctx) {
     annotations[annotation::kAttempt] = "1";
     annotations[annotation::kStandbyClusters] = std::to_string(wanted);
     annotations[annotation::kDeleteAt] = FormatTime(ctx.world.now + timeout);
-    ctx.plan.actions.push_back(Action::Create(Kind::kRayCluster, std::move(cluster),
-                                              std::string(kStandbySubject),
-                                              "the next job of this shape will take it"));
+    ctx.plan.actions.push_back(
+        Action::Create(Kind::kRayCluster, std::move(cluster), std::string(kStandbySubject),
+                       "the next job with the same cluster spec will use it"));
     --lacking;
   }
   if (ctx.plan.actions.size() == other_actions) {

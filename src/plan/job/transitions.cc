@@ -145,7 +145,7 @@ std::optional<Trouble> Examine(JobContext& ctx) {
 
 bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble) {
   if (!trouble || !trouble->is_permanent) return false;
-  if (!DriverIsGivenUp(ctx, "it can never start", trouble->diagnosis.Describe())) return true;
+  if (!DriverIsGivenUp(ctx, "the job can never start", trouble->diagnosis.Describe())) return true;
   const bool is_submitters = trouble->diagnosis.cause == cause::kSubmitter;
   return FailJob(ctx, is_submitters ? reason::kSubmissionFailed : reason::kAppFailed,
                  trouble->diagnosis.Describe());
@@ -153,7 +153,7 @@ bool GiveUp(JobContext& ctx, const std::optional<Trouble>& trouble) {
 
 bool FinishGivingUp(JobContext& ctx) {
   if (ctx.attempt.failure().empty() || driver::HasEnded(ctx.status.driver_status)) return false;
-  return !DriverIsStopped(ctx, "the attempt was given up") ||
+  return !DriverIsStopped(ctx, "the attempt was abandoned") ||
          FailAttempt(ctx, reason::kAppFailed, ctx.attempt.failure());
 }
 

@@ -33,7 +33,7 @@ std::string DescribeOverdue(const Objects& objects, std::string_view purpose, Ti
     const std::optional<Time> due = DeletionOverdueAt(object);
     if (!due) continue;
     if (now >= *due) {
-      return Format("Waiting for {} to go, so that {}; check its node and its finalizers",
+      return Format("Waiting for {} to be deleted, so that {}; check its node and its finalizers",
                     object.name(), purpose);
     }
     plan.RequeueAt(*due);
@@ -71,7 +71,7 @@ std::string DescribeWait(const Cluster& cluster, const Objects& pods, Time now, 
   }
   for (const Object& pod : pods) {
     if (pod.controller().Is(Kind::kRayCluster) && !pod.IsControlledBy(cluster.object)) {
-      return Format("Waiting for pod {} of an earlier RayCluster {} to go", pod.name(),
+      return Format("Waiting for pod {} of an earlier RayCluster {} to be deleted", pod.name(),
                     cluster.name);
     }
     if (std::optional<std::string> cause = DescribeStuckPod(pod)) return *std::move(cause);

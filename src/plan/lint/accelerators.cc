@@ -51,7 +51,7 @@ void CheckTopology(const Field& spec) {
       if (counts_hosts && count > 0 && count < kUnlimitedReplicas)
         fix += Format(", {}: {}", name, (count + hosts - 1) / hosts);
     }
-    field["numOfHosts"].Report("a {} slice at {} a pod has {}, not {}{}; set {}", topology,
+    field["numOfHosts"].Report("a {} slice with {} per pod has {}, not {}{}; set {}", topology,
                                Count(chips_per_pod, "chip"), Count(hosts, "host"), group.hosts,
                                counts_hosts ? ", and `replicas` counts slices" : "", fix);
   }

@@ -27,8 +27,8 @@ void CheckDashboardPort(const Field& spec) {
     if (port["containerPort"].Int() == number) fix = Format("give port {} that name", number);
   }
   ports.Report(
-      "replace the default ports of the head's Service, and none is named \"dashboard\", by which "
-      "clients find Ray's Jobs API; {}",
+      "replace the default ports of the head's Service, and none is named \"dashboard\", the name "
+      "that clients use to find Ray's Jobs API; {}",
       fix);
 }
 
@@ -38,7 +38,7 @@ void CheckDashboardIsReachable(const RayNode& head) {
       ParseStartBoolean(Lookup(head.flags, "include-dashboard")) == false) {
     return head.FieldOf("include-dashboard")
         .Report(
-            "turns the dashboard off, through which Ray takes jobs and Serve's config; remove "
+            "turns off the dashboard, which Ray needs to accept jobs and the Serve config; remove "
             "include-dashboard");
   }
   const int dialled = head.cluster.DashboardPort();
@@ -60,13 +60,13 @@ void CheckDashboardIsReachable(const RayNode& head) {
   } else if (real && *real != dialled && !has_proxy && !is_declared) {
     head.FieldOf("dashboard-port")
         .Report(
-            "starts the dashboard on port {}, but it is looked for on {}; declare the port "
+            "starts the dashboard on port {}, but clients connect to port {}; declare the port "
             "{{name: dashboard, containerPort: {}}}",
             *real, dialled, *real);
   } else if (own_ports.Find("name", "dashboard").exists() && !HeadServiceLeadsTo(head, dialled)) {
     own_ports.Report(
-        "have no port {}, which is the dashboard's in the address that submitters get; give the "
-        "port named \"dashboard\" that number",
+        "have no port {}, which submitters use to reach the dashboard; give the port named "
+        "\"dashboard\" that number",
         dialled);
   }
 }

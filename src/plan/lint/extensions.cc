@@ -119,7 +119,7 @@ void CheckCollectorBackend(const Field& spec) {
   if (backend.exists() &&
       std::ranges::count(Words("gcs s3 azureblob aliyunoss"), Lower(backend.Text())) == 0)
     backend.Report(
-        "is none of gcs, s3, azureblob and aliyunoss, to which KubeRay's collector can write");
+        "is not a backend that KubeRay's collector supports; use gcs, s3, azureblob or aliyunoss");
 }
 
 void CheckTokenAccounts(const Field& spec) {

@@ -32,7 +32,8 @@ void CheckLightArguments(const Field& spec) {
       {"entrypointNumGpus", "entrypoint_num_gpus"}};
   for (const auto& [field, argument] : kCounterparts) {
     if (spec[field].exists() && !(*light)->contains(argument))
-      spec[field].Report("is ignored, since the submitter's `args` are the job; repeat it there");
+      spec[field].Report(
+          "is ignored, since the submitter's `args` define the job; set it there instead");
   }
 }
 
@@ -50,7 +51,7 @@ void CheckScheduleComes(const Field& cron_job) {
   if (const Result<Schedule> schedule = CronJobSpec::Read(cron_job).schedule;
       schedule && !schedule->Next(Time()))
     cron_job["spec"]["schedule"].Report(
-        "names a date that never comes, so only `heliostat run --from` starts a job");
+        "matches no real date, so only `heliostat run --from` starts a job");
 }
 
 }  // namespace heliostat::lint

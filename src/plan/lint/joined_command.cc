@@ -54,19 +54,19 @@ std::optional<std::pair<size_t, std::string>> FindMangledWord(const Strings& wor
     const ShellScript program = ShellScript::Parse(words[*index]);
     if (program.commands.size() > 1 || program.commands.front().words.size() > 1) {
       return std::pair(*index,
-                       "Python's `-c` gets only the first word of this program; put the program "
-                       "in shell quotes, inside YAML's own");
+                       "Python's `-c` gets only the first word of this program; put the program in "
+                       "shell quotes, inside the YAML quotes");
     }
   }
   if (const auto json = std::ranges::find_if(words, IsJsonArgument); json != words.end()) {
     return std::pair(json - words.begin(),
                      "the shell removes the quotes of this JSON; put it in single quotes, inside "
-                     "YAML's own");
+                     "the YAML quotes");
   }
   const auto bound = std::ranges::find_if(words, IsVersionBound);
   if (bound == words.end()) return std::nullopt;
   return std::pair(bound - words.begin(),
-                   Format("the shell takes this for a redirection; write \"'{}'\"", *bound));
+                   Format("the shell reads this as a redirection; write \"'{}'\"", *bound));
 }
 
 // Says why no `&& ray start` can follow `text`, or returns "".

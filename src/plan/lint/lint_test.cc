@@ -42,16 +42,16 @@ TEST(Lint, ATopologyThatDisagreesGetsTheCorrectedFields) {
       {"''", 4, "", ""},
       {"2xbig", 4, "", ""},
       {"1024x1024x1024x1024x1024x1024x1024", 4, "", ""},
-      {"2x4", 4, "", "a 2x4 slice at 4 chips a pod has 2 hosts, not 1; set numOfHosts: 2"},
+      {"2x4", 4, "", "a 2x4 slice with 4 chips per pod has 2 hosts, not 1; set numOfHosts: 2"},
       {"2x2", 4, "numOfHosts: 2",
-       "a 2x2 slice at 4 chips a pod has 1 host, not 2; set numOfHosts: 1"},
+       "a 2x2 slice with 4 chips per pod has 1 host, not 2; set numOfHosts: 1"},
       {"2x2x4", 4, "numOfHosts: 2, replicas: 4",
-       "a 2x2x4 slice at 4 chips a pod has 4 hosts, not 2; set numOfHosts: 4"},
+       "a 2x2x4 slice with 4 chips per pod has 4 hosts, not 2; set numOfHosts: 4"},
       {"2x4", 4, "replicas: 2, minReplicas: 0, maxReplicas: 2147483647",
-       "a 2x4 slice at 4 chips a pod has 2 hosts, not 1, and `replicas` counts slices; "
+       "a 2x4 slice with 4 chips per pod has 2 hosts, not 1, and `replicas` counts slices; "
        "set numOfHosts: 2, replicas: 1"},
       {"2x4", 4, "replicas: 4, minReplicas: 1, maxReplicas: 8",
-       "a 2x4 slice at 4 chips a pod has 2 hosts, not 1, and `replicas` counts slices; "
+       "a 2x4 slice with 4 chips per pod has 2 hosts, not 1, and `replicas` counts slices; "
        "set numOfHosts: 2, replicas: 2, minReplicas: 1, maxReplicas: 4"},
   };
   for (const auto& [topology, chips, group, expected] : cases) {
@@ -79,7 +79,7 @@ TEST(Lint, WhatOnlyTheApiServerRefusesIsNamed) {
   }
   const Sketch exported{.head = kIdleHead, .group = "template: {metadata: {generateName: a}}"};
   EXPECT_TRUE(AdviceOn(Kind::kRayCluster, SampleCluster(exported))
-                  .contains("metadata.generateName: has no place in a template"));
+                  .contains("metadata.generateName: is not allowed in a template"));
   const Sketch fine{
       .ray =
           "ports: [{name: dashboard, containerPort: 8265}, {containerPort: 8265, protocol: UDP}], "
@@ -172,7 +172,7 @@ TEST(Lint, AFieldThatTheSubmittersArgumentsLackIsNamed) {
     submitterPodTemplate: {spec: {containers: [{args: [--entrypoint-num-cpus=1, --, ls]}]}})");
   EXPECT_EQ(AdviceOn(Kind::kRayJob, job),
             "IgnoredBesideArguments spec.runtimeEnvYAML: is ignored, since the submitter's `args` "
-            "are the job; repeat it there");
+            "define the job; set it there instead");
 }
 
 TEST(Lint, RuntimeEnvsAreReadAsRayWill) {

@@ -51,8 +51,8 @@ void CheckGeneratedCommandIsParsed(const RayNode& node) {
     if (value.find_first_of("'\"$") == std::string::npos || value.contains("$(")) continue;
     return node.WordAt(node.script_index)
         .Report(
-            "passes --{}={} to Ray just so, since a shell does not parse the value of a variable; "
-            "write eval \"${}\"",
+            "passes --{}={} to Ray literally, since a shell does not parse the value of a "
+            "variable; write eval \"${}\"",
             flag, value, kStartCommandVariable);
   }
 }
@@ -60,7 +60,7 @@ void CheckGeneratedCommandIsParsed(const RayNode& node) {
 void CheckOwnFlags(const RayNode& node) {
   const Field field = node.WordAt(node.script_index);
   if (node.spec.is_head && !node.flags.contains("head"))
-    field.Report("runs `ray start` without --head, so the cluster has no head; add it");
+    field.Report("runs `ray start` without --head, so the cluster has no head; add --head");
   if (!node.spec.is_head && !node.flags.contains("address") && !node.flags.contains("head")) {
     field.Report(
         "runs `ray start` without --address, so the worker cannot start; add "
@@ -71,8 +71,8 @@ void CheckOwnFlags(const RayNode& node) {
   // A program that wraps `ray start` may go on running.
   if (!node.flags.contains("block") && FindRayStart(commands.back()) == 0) {
     field.Report(
-        "ends with a `ray start` that has no --block, so the container exits as soon as Ray is "
-        "up; add it");
+        "ends with a `ray start` that has no --block, so the container exits as soon as Ray is up; "
+        "add --block");
   }
 }
 

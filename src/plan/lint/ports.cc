@@ -58,8 +58,9 @@ void CheckWorkerPorts(const RayNode& node, const std::vector<TakenPort>& ports) 
       const int64_t number = ParseStartInteger(item).value_or(0);
       const auto other = std::ranges::find(ports, number, &TakenPort::number);
       if (number != 0 && (other != ports.end() || !seen.insert(number).second)) {
-        list.Report("port {} is also for {}, so `ray start` refuses it; remove it from the list",
-                    number, other == ports.end() ? "another worker" : other->of.user);
+        list.Report(
+            "port {} is also used for {}, so `ray start` refuses it; remove it from the list",
+            number, other == ports.end() ? "another worker" : other->of.user);
       }
     }
     return;
@@ -74,8 +75,8 @@ void CheckWorkerPorts(const RayNode& node, const std::vector<TakenPort>& ports) 
                                        : "max-worker-port";
     node.FieldOf(node.Sets(of.flag) ? of.flag : bound)
         .Report(
-            "port {} is for {}, and among the workers' ports, {} to {}, so `ray start` refuses it; "
-            "change {}, or min-worker-port and max-worker-port",
+            "port {} is used for {}, and is also among the workers' ports, {} to {}, so `ray "
+            "start` refuses it; change {}, or min-worker-port and max-worker-port",
             number, of.user, *first, *last, of.flag);
   }
 }
@@ -155,8 +156,8 @@ void CheckPortClashes(const RayNode& node) {
     const auto [set, other] = node.Sets(port->of.flag) ? std::pair(port->of, earlier->of)
                                                        : std::pair(earlier->of, port->of);
     node.FieldOf(set.flag).Report(
-        "port {} is for both {} and {}, so `ray start` refuses it; change {} or {}", port->number,
-        set.user, other.user, set.flag, other.flag);
+        "port {} is used for both {} and {}, so `ray start` refuses it; change {} or {}",
+        port->number, set.user, other.user, set.flag, other.flag);
   }
   CheckWorkerPorts(node, ports);
   CheckSidecarPorts(node);
@@ -167,7 +168,7 @@ void CheckServePortIsFree(const Field& spec, const RayNode& node) {
   const std::optional<TakenPort> port = FindListener(node, ProxyPortOf(config));
   if (!port) return;
   (node.Sets(port->of.flag) ? node.FieldOf(port->of.flag) : spec["serveConfigV2"])
-      .Report("port {} is for both Serve's proxies and {}; change http_options.port or {}",
+      .Report("port {} is used for both Serve's proxies and {}; change http_options.port or {}",
               port->number, port->of.user, port->of.flag);
 }
 
@@ -179,8 +180,8 @@ void CheckDeclaredPorts(const RayNode& node) {
       !(container["readinessProbe"].exists() && container["livenessProbe"].exists())) {
     node.FieldOf("dashboard-agent-listen-port")
         .Report(
-            "0 is a random port, but the operator's probes ask this port, and Kubernetes refuses "
-            "them; choose a port, or write a readinessProbe and a livenessProbe");
+            "0 is a random port, but the operator's probes use this port, and Kubernetes refuses a "
+            "probe of port 0; choose a port, or write a readinessProbe and a livenessProbe");
   }
   if (!node.spec.is_head) return;
   for (const char* name : {"gcs", "gcs-server", "redis"}) CheckNamedPort(node, name, "port");

@@ -53,7 +53,7 @@ TEST(LintNodes, AmountsAreComparedWithTheContainer) {
       {NodePatch(kStore, "resources: {requests: {memory: 2G}, limits: {memory: 4G}}")},
       {NodePatch(kStore, "volumeMounts: [{name: m, mountPath: /dev/shm}]", "",
                  "volumes: [{name: m, emptyDir: {medium: Memory, sizeLimit: 1Gi}}]"),
-       kRule, "which its sizeLimit keeps to 1Gi"},
+       kRule, "which its sizeLimit limits to 1Gi"},
       {NodePatch("memory: '4000000001'", kLimits), kRule, "killed above its limit of 4G"},
       {NodePatch("num-cpus: '4'", kLimits), kRule, "num-cpus: offers tasks 4 CPUs"},
       {NodePatch("num-gpus: '4'", kLimits), kRule, "4 GPUs, and the container gets 2"},
@@ -77,19 +77,20 @@ TEST(LintNodes, WhatTheShellKeepsOfAParamIsNamed) {
 TEST(LintNodes, PortsThatClash) {
   constexpr std::string_view kRule = "PortClash";
   ExpectNodeWarnings({
-      {NodePatch("port: '10001'"), kRule, ".port: port 10001 is for both the GCS and the client"},
+      {NodePatch("port: '10001'"), kRule,
+       ".port: port 10001 is used for both the GCS and the client"},
       {NodePatch("port: '10001', ray-client-server-port: '9001'")},
-      {NodePatch("dashboard-port: '8080'"), kRule, "dashboard-port: port 8080 is for both"},
+      {NodePatch("dashboard-port: '8080'"), kRule, "dashboard-port: port 8080 is used for both"},
       {NodePatch("dashboard-port: '8080', metrics-export-port: $PORT")},
       {NodePatch("dashboard-port: '8080', metrics-export-port: 'false'")},
       {NodePatch("node-manager-port: '0', object-manager-port: '0'")},
       {NodePatch("object-manager-port: '12345'"), kRule, "workers' ports, 10002 to 19999"},
       {NodePatch("object-manager-port: '12345', max-worker-port: '12000'")},
       {NodePatch("object-manager-port: '12345', worker-port-list: '20000,20001'")},
-      {NodePatch("min-worker-port: '10000'"), kRule, "min-worker-port: port 10001 is for the"},
+      {NodePatch("min-worker-port: '10000'"), kRule, "min-worker-port: port 10001 is used for the"},
       {NodePatch("max-worker-port: '60000'"), kRule, "max-worker-port: port 52365"},
-      {NodePatch("worker-port-list: '10000,10001'"), kRule, "also for the client server"},
-      {NodePatch("worker-port-list: '20000,20000'"), kRule, "also for another worker"},
+      {NodePatch("worker-port-list: '10000,10001'"), kRule, "also used for the client server"},
+      {NodePatch("worker-port-list: '20000,20000'"), kRule, "also used for another worker"},
       {"", kRule, "[0].rayStartParams.metrics", NodePatch("metrics-export-port: '8265'")},
       {"", "", "", NodePatch("metrics-export-port: '6379'")},
       {NodePatch("", "", "ports: [{containerPort: 8080}]"), kRule, "set metrics-export-port"},
@@ -100,7 +101,7 @@ TEST(LintNodes, PortsThatClash) {
                                        {.ray = "ports: [{name: serve, containerPort: 8080}, "
                                                "{name: dashboard, containerPort: 8265}]"});
   ExpectOneWarning(Lint(Kind::kRayService, service.view()), kRule,
-                   "serveConfigV2: port 8080 is for both Serve's proxies and the metrics");
+                   "serveConfigV2: port 8080 is used for both Serve's proxies and the metrics");
 }
 
 TEST(LintNodes, PortsThatAreNotThoseDeclared) {
@@ -130,7 +131,7 @@ TEST(LintNodes, AJobNeedsADashboard) {
     return NodePatch("", Format("command: [bash, -c, 'ray start --head --block {}']", flags));
   };
   ExpectNodeWarnings({
-      {NodePatch("include-dashboard: 'False'"), kRule, "turns the dashboard off"},
+      {NodePatch("include-dashboard: 'False'"), kRule, "turns off the dashboard"},
       {NodePatch("include-dashboard: $ON, dashboard-host: $MY_POD_IP")},
       {NodePatch("dashboard-host: localhost"), kRule, "set dashboard-host to 0.0.0.0"},
       {NodePatch("dashboard-host: 127.0.0.1", "", "ports: [{containerPort: 8265}]")},
@@ -140,11 +141,12 @@ TEST(LintNodes, AJobNeedsADashboard) {
       {own("--dashboard-host 0.0.0.0")},
       {own("$FLAGS")},
       {own(""), kRule, "command[2]: leaves the dashboard listening only within"},
-      {own("--dashboard-host=0.0.0.0 --dashboard-port=9000"), kRule, "looked for on 8265"},
+      {own("--dashboard-host=0.0.0.0 --dashboard-port=9000"), kRule,
+       "clients connect to port 8265"},
   });
   const Object cluster = SampleCluster({.head = "rayStartParams: {include-dashboard: 'false'}"});
   ExpectOneWarning(Lint(Kind::kRayCluster, cluster.view()), "", "");
-  ExpectOneWarning(LintSelectedCluster(cluster.view()), kRule, "turns the dashboard off");
+  ExpectOneWarning(LintSelectedCluster(cluster.view()), kRule, "turns off the dashboard");
 }
 
 // tests/local/test_check_start.py runs such commands in bash.

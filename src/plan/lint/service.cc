@@ -14,8 +14,8 @@ void CheckServePort(const Field& spec) {
   if (const int64_t real = ProxyPortOf(ParseServeConfig(spec["serveConfigV2"].Text()));
       real != declared)
     ports.Report(
-        "must have the port `serve` at {}, where the proxies listen, or the serve Service leads to "
-        "port {}",
+        "must have the port `serve` at {}, where the proxies listen, or the serve Service sends "
+        "requests to port {}",
         real, declared);
 }
 

@@ -34,7 +34,7 @@ void CheckObjectStoreFits(const RayNode& node) {
         FormatBytes(*size), limit.ScalarText(), most->RoundUp() / 10 * 3);
   } else if (const auto room = ReadAmount(shared); room && *size > room->RoundUp()) {
     node.FieldOf(kFlag).Report(
-        "an object store of {} does not fit in /dev/shm, which {} keeps to {}, so Ray puts it on "
+        "an object store of {} does not fit in /dev/shm, which {} limits to {}, so Ray puts it on "
         "disk or refuses to start; raise that amount",
         FormatBytes(*size), source, shared.ScalarText());
   }
@@ -106,7 +106,7 @@ void CheckParamQuoting(const RayNode& node) {
     } else if (first.redirects || (!ends_line && !first.terminator.empty())) {
       param.Report(
           "has an unquoted {}, which is for the shell and never reaches Ray; put the whole value "
-          "in single quotes, inside YAML's own",
+          "in single quotes, inside the YAML quotes",
           first.redirects ? "`<` or `>`" : Format("`{}`", first.terminator));
     }
   }

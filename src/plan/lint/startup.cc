@@ -24,7 +24,8 @@ void CheckHeadSize(const Field& spec) {
     const double seconds = kStartCpuSeconds / cpus->ToDouble();
     if (seconds <= kLongestStartSeconds) return;
     limits["cpu"].Report(
-        "at {} a head needs about {:.0f} s to start; set 500m or more, or no limit",
+        "with a CPU limit of {}, a head needs about {:.0f} s to start; set 500m or more, or no "
+        "limit",
         limits["cpu"].ScalarText(), seconds);
   }
 }

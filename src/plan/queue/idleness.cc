@@ -46,8 +46,8 @@ std::optional<Time> LastDriverTime(const Cluster& cluster, const Object& head, c
   if (answer->is_null() && IsDeletedWhenIdle(cluster.object)) return Time();
   if (answer->is_null()) {
     plan.warnings.push_back({"IdlenessUnknown",
-                             "The cluster is not suspended, because Ray's dashboard does not say "
-                             "whether a driver runs"});
+                             "The cluster is not suspended for idleness, because Ray's dashboard "
+                             "does not report whether a driver is running"});
     return std::nullopt;
   }
   const JsonView drivers = *answer;

@@ -23,7 +23,7 @@ std::optional<std::string> ReasonToRemove(ServiceContext& context, const Service
                                           Time replaced_at) {
   // The clusters of a service that timed out stay for the delay, to be looked at.
   if (!cluster.has_served() && !context.has_timed_out)
-    return "it is not wanted, and never had traffic";
+    return "it is no longer needed, and never had traffic";
   const Time now = context.world.now;
   const Time earliest = EarliestDeletion(context, replaced_at);
   const Time latest = earliest + context.spec.drain_timeout;

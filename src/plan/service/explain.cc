@@ -54,7 +54,8 @@ void AddRemedies(const ServiceContext& context, const ServiceCluster& cluster, T
       diagnosis.cause == cause::kUnschedulable || diagnosis.cause == cause::kQuota;
   if (lacks_room && context.active && cluster.name == context.pending.name) {
     add(context.spec.moves_in_steps()
-            ? "The old cluster holds resources too; a smaller surge needs fewer"
+            ? "The old cluster holds resources too; a smaller surge percentage needs fewer spare "
+              "resources"
             : Format("The old cluster holds its resources until the new one serves; to free them "
                      "sooner, set the annotation {} to RollingUpdate or Recreate",
                      annotation::kUpgradeStrategy));
@@ -100,7 +101,7 @@ Strings DescribeIneffectiveEdits(const ServiceContext& context) {
   }
   const std::string remedy = may_upgrade ? "To get a new cluster, also edit rayClusterConfig, such "
                                            "as an annotation of the head's template"
-                                         : "The next cluster will have it";
+                                         : "The next cluster will use the new setting";
   if (!HasProxyOptions(cluster, context.spec))
     notes.push_back(
         "The edit of proxy_location, http_options or grpc_options has no effect, since Ray reads "

@@ -155,7 +155,7 @@ void UpdateRoute(ServiceContext& context) {
     if (cluster->object)
       plan.Apply(context.world,
                  Action::Create(Kind::kService, BuildServeService(context.View(*cluster)),
-                                "Service", "the HTTPRoute leads to it"));
+                                "Service", "the HTTPRoute routes to it"));
   }
   if (OwnsGateway(context)) {
     Action creation = Action::Create(Kind::kGateway, BuildGateway(context), "Gateway",

@@ -21,7 +21,7 @@ bool DeleteChildren(ServiceContext& context, std::initializer_list<Kind> kinds,
   for (const Kind kind : kinds) {
     for (const Object& child : context.Children(kind)) {
       if (context.awaited.empty())
-        context.awaited = Format("Waiting for {} {} to go", NameOf(kind), child.name());
+        context.awaited = Format("Waiting for {} {} to be deleted", NameOf(kind), child.name());
       if (!child.is_deleting())
         context.plan.actions.push_back(
             Action::Delete(kind, child, std::string(NameOf(kind)), reason));

@@ -180,9 +180,10 @@ void CreatePendingCluster(ServiceContext& context) {
   if (const std::vector<ServiceCluster> replaced = context.Replaced();
       !replaced.empty() && std::ssize(context.clusters) >= context.spec.MaxClusters()) {
     const ServiceCluster& old = replaced.front();
-    context.awaited = Format("Waiting for RayCluster {} to {}, since the service may have only {}",
-                             old.name, old.object.is_deleting() ? "go" : "be drained and deleted",
-                             Count(context.spec.MaxClusters(), "cluster"));
+    context.awaited =
+        Format("Waiting for RayCluster {} to {}, since the service may have only {}", old.name,
+               old.object.is_deleting() ? "be deleted" : "be drained and deleted",
+               Count(context.spec.MaxClusters(), "cluster"));
     return;
   }
   context.plan.actions.push_back(Action::Create(
