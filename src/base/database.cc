@@ -40,7 +40,7 @@ Result<Database> Database::Open(const Path& path, std::span<const std::string_vi
     TRY(OpenOrCreate(draft, migrations));
     if (rename(draft.c_str(), path.c_str()) != 0) return FailFromErrno("create", path.native());
   } else if (FileSize(path) < kHeaderBytes) {
-    return Fail(Code::kUnavailable, "{} has been cut to {}{}", path.native(),
+    return Fail(Code::kUnavailable, "{} has been truncated to {}{}", path.native(),
                 Count(FileSize(path), "byte"), kStartAfresh);
   }
   return OpenOrCreate(path, migrations);

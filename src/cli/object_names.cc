@@ -21,7 +21,7 @@ Result<Kind> ReadKind(std::string_view word) {
     plurals.push_back(NounFor(kind) + "s");
     if (noun == NounFor(kind) || noun == plurals.back()) return kind;
   }
-  return Fail(Code::kInvalid, "\"{}\" is none of {}{}", word, Join(plurals, ", "),
+  return Fail(Code::kInvalid, "\"{}\" is not one of {}{}", word, Join(plurals, ", "),
               Suggestion(noun, plurals));
 }
 
@@ -36,7 +36,7 @@ std::string NounFor(Kind kind) {
 
 Result<ObjectNames> ObjectNames::Parse(const Strings& words, std::optional<Kind> default_kind) {
   if (words.empty())
-    return Fail(Code::kInvalid, "say which: job, service, cronjob, cluster or pod");
+    return Fail(Code::kInvalid, "name a kind: job, service, cronjob, cluster or pod");
   ObjectNames parsed;
   if (words[0].contains('/')) {
     TRY_ASSIGN(parsed.kind, ReadKind(Cut(words[0], "/").before));

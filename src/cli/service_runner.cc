@@ -69,7 +69,7 @@ Async<int> ShowService(Target& target, Object service) {
   ServiceProgress progress;
   CO_TRY_ASSIGN(const int code, co_await AwaitRollout(target, service, progress));
   if (code != 0) {
-    Say("service {0} stays, so that `heliostat apply` can correct it; `heliostat delete "
+    Say("service {0} was not deleted, so that `heliostat apply` can correct it; `heliostat delete "
         "service/{0}` removes it",
         service.name());
     co_return code;
@@ -87,7 +87,7 @@ Async<int> ShowService(Target& target, Object service) {
         [](const std::string& cause) { Say("dropped a connection: {}", cause); });
   }
   Print(url + "\n");
-  Say("service {} is at that address, after {}", service.name(),
+  Say("service {} is ready at the address above, after {}", service.name(),
       FormatDuration(target.loop().Now() - began));
   TaskGroup logs;
   logs.Spawn(ShowReplicaLogs(target, service));
@@ -131,7 +131,7 @@ Async<int> RunService(Target& target, Deployer& deployer, ManifestSet set, bool 
   co_await Race(target.loop(), show(), await_interrupt());
   if (!was_interrupted || !is_new) co_return code;
 
-  Say("deleting the service; press Ctrl-C again to leave without waiting");
+  Say("deleting the service; press Ctrl-C again to exit without waiting");
   CO_TRY_ASSIGN(const Object leaving,
                 co_await target.store().Delete(Kind::kRayService, service.key(), service.uid()));
   if (leaving) CO_TRY(co_await AwaitDeletion(target, Kind::kRayService, leaving));

@@ -18,8 +18,8 @@ std::string OperatorNamespace() {
 
 Failure NoArchive() {
   return Fail(Code::kNotFound,
-              "no operator in namespace {} keeps history and code; give it a volume, or name its "
-              "namespace in HELIOSTAT_OPERATOR_NAMESPACE",
+              "no operator in namespace {} keeps history and code; give the operator a volume, or "
+              "name its namespace in HELIOSTAT_OPERATOR_NAMESPACE",
               OperatorNamespace());
 }
 
@@ -58,10 +58,9 @@ Async<std::string> ArchiveLink::Prove(std::string ns) {
   }
   if (FailedWith(proof, Code::kDenied) && co_await HasAccessProofs(target_)) {
     co_return Fail(Code::kNotFound,
-                   "you may not call the operator in namespace {0} for history and code. An "
-                   "administrator adds your group to the "
-                   "chart's historyCallers. If the operator is not in {0}, name its namespace in "
-                   "HELIOSTAT_OPERATOR_NAMESPACE",
+                   "you may not call the operator in namespace {0} for history and code. Ask an "
+                   "administrator to add your group to the chart's historyCallers. If the operator "
+                   "is not in {0}, name its namespace in HELIOSTAT_OPERATOR_NAMESPACE",
                    OperatorNamespace());
   }
   if (FailedWith(proof, Code::kNotFound) || FailedWith(proof, Code::kDenied)) co_return NoArchive();

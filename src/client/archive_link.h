@@ -14,7 +14,7 @@ class ArchiveLink {
  public:
   // On Kubernetes, the link creates an AccessProof for the first of `claims` that RBAC allows the
   // user, in the namespace of each call. `need` starts the error message if RBAC allows none,
-  // as in "history takes the right to list rayjobs".
+  // as in "reading history needs permission to list rayjobs".
   ArchiveLink(Target& target, std::vector<Strings> claims, std::string need)
       : target_(target), claims_(std::move(claims)), need_(std::move(need)) {}
 

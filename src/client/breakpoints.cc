@@ -45,8 +45,8 @@ Result<> CheckRuntimeEnvKeepsHook(const Object& job) {
       env["py_modules"].exists())
     return {};
   return Fail(Code::kInvalid,
-              "the job's runtime env replaces PYTHONPATH, through which breakpoint() finds "
-              "`heliostat debug`; end its value with :${{PYTHONPATH}}");
+              "the job's runtime env replaces PYTHONPATH, which `heliostat debug` needs for its "
+              "breakpoint() hook; end its value with :${{PYTHONPATH}}");
 }
 
 bool HasBreakpointHook(const Object& pod) {
@@ -62,13 +62,12 @@ Result<> CheckPodsHaveHook(const Object& cluster, const Objects& pods) {
                 "one, add it and start the pods again",
                 cluster.name(), annotation::kDebugger, kPdbDebugger);
   }
-  return Fail(
-      Code::kInvalid,
-      "the pods of cluster {} have no hook for breakpoint(). Start them again if they are "
-      "older than the annotation {}. It also takes this release's operator, and a Ray "
-      "container whose own command, if it starts Ray, is `command: [bash, -c]` with the script as "
-      "the one item of `args`",
-      cluster.name(), annotation::kDebugger);
+  return Fail(Code::kInvalid,
+              "the pods of cluster {} have no hook for breakpoint(). Restart them if they are "
+              "older than the annotation {}. The hook also needs an operator of this release. If "
+              "the Ray container's own command starts Ray, it must be `command: [bash, -c]` with "
+              "the script as the one item of `args`",
+              cluster.name(), annotation::kDebugger);
 }
 
 // Looks into all the pods of a cluster, a few at a time.
@@ -156,7 +155,7 @@ Async<std::vector<Breakpoint>> AwaitBreakpoints(Target& target, FoundObject foun
       CO_TRY_ASSIGN(std::vector<Breakpoint> waiting, co_await search.Run(pods, submission));
       if (!waiting.empty()) co_return waiting;
     }
-    if (is_first) target.listener().Notice("waiting for a breakpoint(); press Ctrl-C to leave");
+    if (is_first) target.listener().Notice("waiting for a breakpoint(); press Ctrl-C to exit");
     // On Kubernetes, each look costs the API server a connection to every pod.
     co_await target.loop().Sleep(target.is_local() ? Duration(250ms)
                                                    : Duration(1s + (100ms * std::ssize(pods))));

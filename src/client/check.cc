@@ -80,10 +80,10 @@ Task<> ManifestCheck::CompareWithNodes(Target& target) {
   const Result<Objects> nodes = co_await target.store().ListAll({.kind = Kind::kNode});
   // Most users who may start a job may not list nodes, and that is no fault of the manifest.
   if (FailedWith(nodes, Code::kDenied)) {
-    set.skipped.push_back(AboutNoFile(
-        "NodesNotChecked",
-        Format("not checking that the groups fit, which needs the right to list nodes: {}",
-               nodes.error().message)));
+    set.skipped.push_back(
+        AboutNoFile("NodesNotChecked", Format("not checking that the groups fit on the nodes, "
+                                              "which needs permission to list nodes: {}",
+                                              nodes.error().message)));
   } else if (!nodes) {
     AddError("ClusterUnreachable", nodes.error().message);
   } else {

@@ -27,7 +27,7 @@ Task<> ClientRelay::AcceptAll() {
 
 Task<> ClientRelay::ServeClient(Fd client) {
   if (ray_.token.empty() && !PeerIsThisUser(client)) {
-    target_.listener().Notice("refused a connection of another user's");
+    target_.listener().Notice("refused a connection from another user");
     co_return;
   }
   const StreamPtr stream = OpenStream(target_.loop(), std::move(client));

@@ -20,7 +20,7 @@ namespace {
 class ArchiveBlobStore : public BlobStore {
  public:
   ArchiveBlobStore(Target& target, std::string ns)
-      : link_(target, {Words("code")}, "shipping code takes the right to create rayjobs"),
+      : link_(target, {Words("code")}, "shipping code needs permission to create rayjobs"),
         ns_(std::move(ns)) {}
 
   Async<Strings> Missing(Strings names) override {
@@ -116,7 +116,8 @@ Async<> ShipJobCode(Target& target, Manifest& job) {
                          original["spec"]["submitterPodTemplate"].exists();
   if (is_in_pod || WhoSubmits(Object(shipped), target.settings()) != Submitter::kEngine) {
     target.listener().Notice(
-        "not shipping {}, since the job is not submitted by Heliostat but from where that path is",
+        "not shipping {}, since Heliostat does not submit this job; the path must exist where its "
+        "submitter runs",
         Join(paths, ", "));
     co_return {};
   }

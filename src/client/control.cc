@@ -29,7 +29,7 @@ Result<size_t> ChooseGroup(const Object& cluster, const std::string& wanted) {
   const auto chosen =
       wanted.empty() && names.size() == 1 ? names.begin() : std::ranges::find(names, wanted);
   if (chosen == names.end())
-    return Fail(Code::kInvalid, "choose with --group among {}", Join(names, ", "));
+    return Fail(Code::kInvalid, "choose a worker group with --group: {}", Join(names, ", "));
   return static_cast<size_t>(chosen - names.begin());
 }
 

@@ -20,8 +20,8 @@ std::string DescribeNextRun(const Object& cron_job, Time now) {
   if (next && now - *next < kOverdue)
     return Format("runs next in {}, at {}", FormatDuration(*next - now), FormatTime(*next));
   if (!next && !cron_job.Annotation(annotation::kMessage).empty()) return "starts no jobs";
-  return "is not being served. Check that Heliostat's operator runs, watches this namespace, may "
-         "list raycronjobs, and does not have the feature gate RayCronJob set to false";
+  return "is not being scheduled. Check that Heliostat's operator runs, watches this namespace, "
+         "may list raycronjobs, and does not have the feature gate RayCronJob set to false";
 }
 
 }  // namespace

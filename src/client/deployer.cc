@@ -197,7 +197,7 @@ Async<Object> Deployer::CheckAndCreate(Json object) {
 
 Async<Deployer::Applied> Deployer::Apply(const Manifest& manifest) {
   const Key key = KeyOf(manifest.object);
-  Result<Object> live = Fail(Code::kNotFound, "its name is yet to be made");
+  Result<Object> live = Fail(Code::kNotFound, "the object's name has not been generated yet");
   if (!key.name.empty()) live = co_await target_.store().Get(manifest.kind, key);
   if (FailedWith(live, Code::kNotFound)) {
     Result<Object> created = co_await Create(manifest);

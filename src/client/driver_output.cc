@@ -56,7 +56,7 @@ class LiveOutput : public DriverOutput {
   Async<> CatchUp(const Object& job, bool is_last) override {
     if (CurrentAttempt(job) != attempt_) {
       if (link_ && !is_done_)
-        ReportGap(target_, job, "the cluster went before its last lines were read");
+        ReportGap(target_, job, "the cluster was deleted before the last lines were read");
       attempt_ = CurrentAttempt(job);
       offset_ = 0;
       is_done_ = false;
@@ -122,7 +122,7 @@ class LiveOutput : public DriverOutput {
   Async<> FindDriver(const Object& job, const JobStatus& status) {
     CO_TRY_ASSIGN(const std::optional<RayJobInfo> info,
                   co_await link_->ray->client.Find(status.job_id));
-    if (!info) co_return Fail(Code::kNotFound, "Ray no longer knows the job");
+    if (!info) co_return Fail(Code::kNotFound, "Ray no longer has a record of the job");
     if (info->node_id.empty()) co_return {};
     CO_TRY_ASSIGN(const Objects pods, co_await target_.PodsOf({job.ns(), status.cluster_name}));
     const std::optional<Endpoint> agent = AgentEndpoint(pods, info->agent_address);
@@ -213,7 +213,7 @@ int64_t CurrentAttempt(const Object& job) {
 Result<int64_t> ChooseAttempt(const Object& job, std::optional<int64_t> asked) {
   const int64_t last = CurrentAttempt(job);
   if (asked && (*asked < 1 || *asked > last))
-    return Fail(Code::kNotFound, "job {} has had {}", job.name(), Count(last, "attempt"));
+    return Fail(Code::kNotFound, "job {} has had only {}", job.name(), Count(last, "attempt"));
   return asked.value_or(last);
 }
 

@@ -213,7 +213,7 @@ std::string Explanation::ToText() const {
     deaths += Indented(attempt.deaths.back().last_lines, "  | ");
   add("Deaths", deaths);
   if (usage)
-    add(usage->is_shared ? "Usage of one pod, with other jobs'" : "Usage of one pod",
+    add(usage->is_shared ? "Usage of one pod, including other jobs" : "Usage of one pod",
         DescribeUsage(*usage));
   add("Timeline", Chart(SpansOf(attempt, job_exists ? now : Time())));
 
@@ -234,7 +234,8 @@ Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<i
   Result<std::vector<AttemptRecord>> recorded = co_await AttemptsOf(target, found);
   if (!is_current) CO_TRY(recorded);
   if (!recorded)
-    target.listener().Notice("going by the live objects alone: {}", recorded.error().message);
+    target.listener().Notice("cannot read history, so only the live objects are used: {}",
+                             recorded.error().message);
 
   Explanation explanation{.others = std::move(recorded).value_or(std::vector<AttemptRecord>()),
                           .job_exists = found.exists(),

@@ -58,7 +58,7 @@ Async<std::string> HistoryClient::ReadBlob(std::string ns, std::string name) {
   CO_TRY_ASSIGN(std::string bytes,
                 co_await link_.Call(std::move(ns), "/blobs/" + PercentEncode(name)));
   if (Hex(Sha256(bytes)) != name)
-    co_return Fail(Code::kUnavailable, "blob {} was damaged on its way", name);
+    co_return Fail(Code::kUnavailable, "blob {} was corrupted in transit", name);
   co_return bytes;
 }
 

@@ -24,7 +24,7 @@ class HistoryClient {
 
   explicit HistoryClient(Target& target)
       : link_(target, {Words("jobs logs"), Words("jobs")},
-              "history takes the right to list rayjobs") {}
+              "reading history needs permission to list rayjobs") {}
 
   // Lists the newest jobs that match. The scope's kind and name are not used.
   Async<Page> Jobs(Scope scope, int64_t limit, JobSearch search = {});

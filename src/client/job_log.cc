@@ -41,8 +41,9 @@ Async<> ReadLogFrom(Target& target, FoundObject found, JobLogOptions options, in
                   co_await ReadRecordedLog(target, {job.ns(), job.uid(), attempt}, offset,
                                            is_only_in_history, sink));
     if (!was_kept && is_only_in_history)
-      target.listener().Notice("attempt {} of job {} printed nothing, or its log is past retention",
-                               attempt, job.name());
+      target.listener().Notice(
+          "attempt {} of job {} printed nothing, or its log has expired from history", attempt,
+          job.name());
     if (was_kept || is_only_in_history) {
       ReportIncompleteLog(target, attempt == last ? job : co_await JobAsOf(target, found, attempt));
       co_return {};
@@ -142,7 +143,7 @@ Async<> ReadJobWorkerLogs(Target& target, FoundObject found, JobLogOptions optio
   CO_TRY(text);
   if (text->empty())
     target.listener().Notice(
-        "the workers of job {} printed nothing, or Ray could not give their logs in time",
+        "the workers of job {} printed nothing, or Ray could not return their logs in time",
         job.name());
   sink(options.tail ? TailOfEachFile(*text, *options.tail) : *text);
   co_return {};

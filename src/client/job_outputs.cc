@@ -32,7 +32,8 @@ Result<std::vector<Download>> PlaceFiles(const Outputs& outputs, const Path& fol
   for (const NodeOutputs& node : outputs) {
     for (const auto& [path, file] : node.files) {
       if (path.empty() || path.contains('\0') || CheckRelativePath(path) || CheckDnsName(node.pod))
-        return Fail(Code::kInvalid, "the output {:?} would leave the folder", path);
+        return Fail(Code::kInvalid,
+                    "the output {:?} would be written outside the destination folder", path);
       Path place = folder / path;
       if (taken.contains(place)) place = folder / node.pod / path;
       if (taken.contains(place)) place = folder / Format("{}.{}", node.pod, node.id) / path;
@@ -52,7 +53,7 @@ Result<> MakeLink(const Download& download, const Path& folder, const Path& draf
     return std::filesystem::weakly_canonical(path, error);
   };
   if (!IsWithin(real(download.place.parent_path()), real(folder)))
-    return Fail(Code::kInvalid, "its folder is a link that leaves {}", folder.native());
+    return Fail(Code::kInvalid, "its folder is a link that points outside {}", folder.native());
   TRY(MakeDirectories(download.place.parent_path(), 0777));
   if (symlink(download.file.link.c_str(), draft.c_str()) != 0)
     return FailFromErrno("make the link");
@@ -68,7 +69,7 @@ Async<> Fetch(HistoryClient& history, const AttemptId& attempt, const Download& 
   for (int64_t offset = 0; offset < file.bytes;) {
     CO_TRY_ASSIGN(const std::string piece,
                   co_await history.ReadOutput(attempt, node->id, path, offset));
-    if (piece.empty()) co_return Fail(Code::kConflict, "it is shorter than it was listed");
+    if (piece.empty()) co_return Fail(Code::kConflict, "the file is shorter than its listed size");
     CO_TRY(WriteAll(copy.get(), piece));
     offset += std::ssize(piece);
   }
@@ -95,7 +96,8 @@ Task<> ReleasePods(Target& target, const Object& job) {
   At(patch, {"metadata", "uid"}) = job.uid();
   At(patch, {"metadata", "annotations", annotation::kKeepUntil}) = FormatTime(Time());
   if (co_await target.store().Patch(Kind::kRayJob, job.key(), std::move(patch)))
-    target.listener().Notice("the pods of job {} are no longer kept for these files", job.name());
+    target.listener().Notice(
+        "the pods of job {} were kept only for these files, and can now be deleted", job.name());
 }
 
 }  // namespace
@@ -117,11 +119,11 @@ Async<AttemptOutputs> ListOutputs(Target& target, FoundObject found, std::option
   } else if (job.Annotation(annotation::kCode).empty()) {
     listener.Notice("job {} shipped no folder, so none of its files were copied", job.name());
   } else {
-    listener.Notice("attempt {} of job {} has written no files, or they are past retention", number,
-                    job.name());
+    listener.Notice("attempt {} of job {} has written no files, or they have expired from history",
+                    number, job.name());
   }
   if (const std::string unkept = DescribeUnkeptFiles(outputs.nodes); !unkept.empty())
-    listener.Notice("history has no room for {}; only the pod has a copy, for as long as it stays",
+    listener.Notice("history has no room for {}; only the pod has a copy, until it is deleted",
                     unkept);
   co_return outputs;
 }

@@ -65,8 +65,8 @@ Async<Object> FindJobToReplace(Target& target, Key key) {
       co_await ClusterOf(target, Kind::kRayJob, *old)) {
     co_return Fail(
         Code::kAlreadyExists,
-        "the pods of job {0} hold files that history could not take. Fetch them with "
-        "`heliostat outputs {0} --to DIR`, or give them up with `heliostat delete job {0}`",
+        "the pods of job {0} hold files that history could not store. Fetch them with `heliostat "
+        "outputs {0} --to DIR`, or discard them with `heliostat delete job {0}`",
         key.name);
   }
   co_return old;

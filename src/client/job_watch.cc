@@ -53,7 +53,7 @@ class JobStates {
       outage_began_ = loop_.Now();
       said_outage_ = false;
     } else if (loop_.Now() - *outage_began_ > kOutageGrace && !std::exchange(said_outage_, true)) {
-      listener_.Notice("out of touch with job {}, which goes on; still trying: {}", job_.name(),
+      listener_.Notice("lost contact with job {}, which continues; retrying: {}", job_.name(),
                        outcome.error().message);
     }
     if (!outcome) last_failure_ = loop_.Now();

@@ -11,7 +11,7 @@ Result<> AskToKeepOnFailure(Json& job) {
   if (!JobSpec::Read(JsonView(job)["spec"]).owns_cluster()) {
     return Fail(
         Code::kInvalid,
-        "--keep-on-failure cannot be used with clusterSelector, whose cluster stays anyway");
+        "--keep-on-failure cannot be used with clusterSelector, since that cluster is kept anyway");
   }
   Json& time = At(job, {"metadata", "annotations", annotation::kKeepOnFailure});
   if (time.is_null()) time = FormatDuration(kKeptFor);

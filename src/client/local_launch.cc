@@ -13,7 +13,7 @@ namespace heliostat {
 namespace {
 
 constexpr std::string_view kWithoutIsolation =
-    "pods share this machine's host name and loopback address, Ray's ports are others than the "
+    "pods share this machine's host name and loopback address, Ray's ports differ from the "
     "manifest's, and mount paths work in commands, variables and the entrypoint but not inside "
     "programs";
 
@@ -78,7 +78,7 @@ Result<> CheckImages(const std::vector<ClusterSpec>& clusters, const Launch& lau
         TRY_ASSIGN(version, CheckRay(rule.python, launch.Variables(), home.checked_pythons()));
       }
       if (rule.python != launch.python)
-        notes.push_back(Format("image {}: {} stands in", image, rule.python.native()));
+        notes.push_back(Format("image {}: {} is used instead", image, rule.python.native()));
       const std::string wanted = cluster.fields["rayVersion"].Text();
       if (!wanted.empty() && !(version + ".").starts_with(wanted + ".")) {
         notes.push_back(Format("rayVersion: {} is asked for, but {} has Ray {}", wanted,
@@ -100,8 +100,8 @@ void NoteGpus(const std::vector<ClusterSpec>& clusters, const Strings& gpus, Str
     }
   }
   if (!gpus.empty() && wanted > std::ssize(gpus)) {
-    notes.push_back(Format("nvidia.com/gpu: {} are asked for, so pods share the {} here", wanted,
-                           Count(std::ssize(gpus), "GPU")));
+    notes.push_back(Format("nvidia.com/gpu: {} are requested, so pods share this machine's {}",
+                           wanted, Count(std::ssize(gpus), "GPU")));
   }
 }
 

@@ -108,7 +108,7 @@ Async<std::string> LogReader::Read(int64_t offset) const {
   if (!history_) co_return text_.substr(offset - start_, kLogReaderPiece);
   HistoryClient history(*history_);
   CO_TRY_ASSIGN(const std::string piece, co_await history.ReadLog(attempt_, offset));
-  if (piece.empty()) co_return Fail(Code::kNotFound, "the log has just passed its retention");
+  if (piece.empty()) co_return Fail(Code::kNotFound, "the log has just expired from history");
   co_return piece.substr(0, size_ - offset);
 }
 

@@ -48,7 +48,8 @@ void ReportMissingOutputs(const Outputs& outputs, const Listener& listener) {
   for (const NodeOutputs& node : outputs) {
     if (!node.is_final)
       listener.Notice(
-          "pod {} went before the job ended, so the files of its last seconds are missing",
+          "pod {} was gone before the job ended, so any files that it wrote in its last seconds "
+          "are missing",
           node.pod);
   }
 }

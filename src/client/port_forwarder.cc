@@ -134,7 +134,8 @@ Task<> PortForwarder::AcceptAll(Descriptor listener, int remote) {
 
 Task<> PortForwarder::ServeClient(Fd client, int remote) {
   if (!PeerIsThisUser(client)) {
-    target_.listener().Notice("refused a connection that is another user's, or has closed");
+    target_.listener().Notice(
+        "refused a connection that came from another user, or had already closed");
     co_return;
   }
   const StreamPtr stream = OpenStream(target_.loop(), std::move(client));

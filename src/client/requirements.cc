@@ -86,10 +86,9 @@ Result<> AddRequirements(const Path& file, std::set<Path>& files, Strings& lines
 
 Result<Strings> ReadRequirements(const Path& file) {
   if (file.extension() == ".toml" || file.extension() == ".lock")
-    return Fail(
-        Code::kInvalid,
-        "{} is not a requirements file; for a project of uv's, start the command with `uv run`",
-        file.native());
+    return Fail(Code::kInvalid,
+                "{} is not a requirements file; for a uv project, start the command with `uv run`",
+                file.native());
   std::set<Path> files;
   Strings lines;
   TRY(AddRequirements(file, files, lines));

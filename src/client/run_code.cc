@@ -23,7 +23,7 @@ Async<StoredTree> OpenCodeOf(HistoryClient& history, const Object& job,
   const std::string shipment = job.Annotation(annotation::kCode);
   if (shipment.empty()) {
     const std::string commit = job.Annotation(annotation::kGitCommit);
-    co_return Fail(Code::kNotFound, "job {} shipped no code, which `run --working-dir` does{}",
+    co_return Fail(Code::kNotFound, "job {} shipped no code (use `run --working-dir` to ship it){}",
                    RunIdOf(job), commit.empty() ? "" : "; it ran at git commit " + commit);
   }
   co_return Within(
@@ -130,7 +130,8 @@ Async<std::vector<FileDifference>> CompareCode(Target& target, Object first, Obj
   // The image that the chart runs has no `diff`, and no folder to write in.
   if (!patched.empty() && !FindProgram("diff", GetEnv("PATH"))) {
     target.listener().Notice(
-        "the changed files are only named, since showing their lines takes the program `diff`");
+        "only the names of changed files are shown, since comparing their lines needs the program "
+        "`diff`");
     patched.clear();
   }
   if (patched.empty()) co_return differences;

@@ -169,7 +169,8 @@ Async<RunDescription> DescribeRun(Target& target, FoundObject found) {
       found.exists() ? co_await history.Attempts(found.object.key(), found.object.uid())
                      : found.recorded;
   if (!records)
-    target.listener().Notice("going by the live job alone: {}", records.error().message);
+    target.listener().Notice("cannot read history, so only the live job is used: {}",
+                             records.error().message);
 
   Json job = (found.exists() ? found.object : MarkedAsDeleted(found.object)).json();
   RemoveSecretValues(job);

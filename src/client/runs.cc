@@ -35,9 +35,10 @@ Async<FoundObject> FindRun(Target& target, std::string id) {
   CO_TRY_ASSIGN(std::vector<AttemptRecord> recorded, co_await history.Attempts(key, run));
   if (recorded.empty()) {
     CO_TRY_ASSIGN(recorded, co_await history.Attempts(key, ""));
-    co_return Fail(
-        Code::kNotFound, "history has no run {}{}", id,
-        recorded.empty() ? "" : "; the last of that name is " + RunIdOf(recorded.back().job));
+    co_return Fail(Code::kNotFound, "history has no run {}{}", id,
+                   recorded.empty()
+                       ? ""
+                       : "; the latest run with that name is " + RunIdOf(recorded.back().job));
   }
   const Object job = recorded.back().job;
   if (!live || live->uid() != job.uid())

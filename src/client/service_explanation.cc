@@ -69,9 +69,10 @@ std::string ServiceExplanation::ToText() const {
   const auto add = [&](std::string_view heading, std::string_view body) {
     if (!body.empty()) text += Format("\n{}\n{}", heading, body);
   };
-  add("Cause", IndentLines(service["status"].exists()
-                               ? ServiceMessageOf(service)
-                               : "No operator has acted on it; `heliostat doctor` looks for one"));
+  add("Cause",
+      IndentLines(service["status"].exists() ? ServiceMessageOf(service)
+                                             : "No operator has acted on this service; `heliostat "
+                                               "doctor` checks whether one is running"));
   add("Evidence", IndentLines(DiagnosisOf(service).value_or(Diagnosis()).evidence));
   add("Edits without effect", IndentLines(service.Annotation(annotation::kMessage)));
   std::string clusters;

@@ -35,8 +35,8 @@ Async<> CheckMayCreateCluster(Target& target, Json job) {
   if (!co_await KueueWouldQueue(target, job)) co_return {};
   const std::string queue = Object(job).Label(label::kKueueQueue);
   co_return Fail(Code::kInvalid,
-                 "Kueue does not let the jobs of a sweep create their cluster; have it admit one "
-                 "with `heliostat up NAME{}`, and pass --cluster NAME",
+                 "Kueue does not let the jobs of a sweep create their cluster; start one with "
+                 "`heliostat up NAME{}`, and pass --cluster NAME",
                  queue.empty() ? "" : Format(" --label {}={}", label::kKueueQueue, queue));
 }
 

@@ -124,8 +124,8 @@ Task<> Target::ReportIfIgnored(Kind kind, Object requested) {
     co_return;
   }
   listener_.Notice(
-      "no operator has acted on {} {} in {}. The request is stored, and takes effect once one "
-      "serves namespace {}; `heliostat doctor` looks for it",
+      "no operator has acted on {} {} in {}. The request is stored, and takes effect once an "
+      "operator watches namespace {}; `heliostat doctor` checks for one",
       NameOf(kind), object->name(), FormatDuration(kTimeout), object->ns());
 }
 

@@ -54,7 +54,7 @@ std::optional<std::string> DescribeIdleGpus(const UsageSeries& series) {
   if (!first || series.end - *first < kShortestWatch) return std::nullopt;
   const Duration watched = series.end - *first;
   const std::string advice =
-      "See that its tasks ask for num_gpus, and that its data arrives fast enough.";
+      "Check that its tasks ask for num_gpus, and that its data arrives fast enough.";
   double gpus = 0;
   for (const auto& [group, peaks] : series.groups) gpus += AmountIn(peaks.capacity, measure::kGpu);
   if (const double share = busy / samples / std::max(gpus, 1.0); share < kIdle) {

@@ -16,8 +16,8 @@ namespace {
 
 // Returns the setting that keeps such jobs from reusing a cluster, or "" if there is none.
 std::string_view ObstacleToReuse(const JobSpec& spec) {
-  if (!spec.owns_cluster()) return "clusterSelector, whose cluster stays anyway";
-  if (!spec.job_id.empty()) return "jobId, which Ray takes only once";
+  if (!spec.owns_cluster()) return "clusterSelector, since that cluster is kept anyway";
+  if (!spec.job_id.empty()) return "jobId, since a Ray cluster accepts each id only once";
   if (spec.mode == SubmissionMode::kSidecar) return "SidecarMode, whose head serves one job";
   return spec.suspend ? "suspend" : "";
 }
@@ -80,8 +80,8 @@ Task<> ReportKeptClusters(Target& target, Objects kept, StringMap inputs) {
     target.listener().Notice("reusing cluster {}", cluster.name());
   } else {
     target.listener().Notice(
-        "cluster {} is kept, but this job starts another, since they differ in: {}", cluster.name(),
-        Join(differences, "; "));
+        "cluster {} is kept, but this job starts a new one, since they differ in: {}",
+        cluster.name(), Join(differences, "; "));
   }
 }
 
@@ -101,8 +101,7 @@ Result<> ApplyKeepOption(Json& job, bool keep, const Listener& listener) {
       !obstacle.empty()) {
     return Fail(Code::kInvalid, "--keep cannot be used with {}", obstacle);
   }
-  if (spec.erase("deletionStrategy") > 0)
-    listener.Notice("--keep takes the place of deletionStrategy");
+  if (spec.erase("deletionStrategy") > 0) listener.Notice("--keep overrides deletionStrategy");
   spec["shutdownAfterJobFinishes"] = true;
   spec["ttlSecondsAfterFinished"] = kKeptFor.count();
   return {};
@@ -125,7 +124,7 @@ Async<> AskForWarmCluster(Target& target, const std::optional<Launch>& launch, J
   }
   const Result<StringMap> inputs = co_await ClusterInputsOf(target, launch, wanted);
   if (!inputs && !keep) co_return {};
-  CO_TRY(Within("--keep must read what the pods mount", inputs));
+  CO_TRY(Within("--keep must read the ConfigMaps and Secrets that the pods use", inputs));
   At(job, {"metadata", "annotations", annotation::kClusterInputs}) = WriteJson(ToJson(*inputs));
   if (keep) At(job, {"metadata", "labels", label::kClusterHash}) = ClusterHashOf(Object(job));
   co_await ReportKeptClusters(target, kept, *inputs);

@@ -38,11 +38,12 @@ bool CodeStore::Has(const Id& blob) const { return IsBlobName(blob.second) && To
 
 Result<> CodeStore::Put(const Id& blob, std::string_view bytes, bool is_shipment) {
   if (Hex(Sha256(bytes)) != blob.second)
-    return Fail(Code::kInvalid, "blob {} was damaged on its way", blob.second);
+    return Fail(Code::kInvalid, "blob {} was corrupted in transit", blob.second);
   if (is_shipment) {
     TRY_ASSIGN(const Shipment shipment, Shipment::Parse(bytes));
     for (const std::string& name : shipment.Blobs()) {
-      if (!Has({blob.first, name})) return Fail(Code::kInvalid, "the shipment lacks blob {}", name);
+      if (!Has({blob.first, name}))
+        return Fail(Code::kInvalid, "the shipped code is missing blob {}", name);
     }
   }
   TRY(MakeDirectories(MarkerOf(blob).parent_path()));

@@ -146,9 +146,10 @@ class Walk {
   bool IsTracked(const std::string& path, bool is_folder, const Rules& rules) {
     const Result<bool> is_tracked = rules.tracked ? rules.tracked->Has(path, is_folder) : false;
     if (!is_tracked) {
-      tree_.warnings.push_back(Format(
-          "git cannot list the tracked files, so those that .gitignore matches stay behind: {}",
-          is_tracked.error().message));
+      tree_.warnings.push_back(
+          Format("git cannot list the tracked files, so tracked files that match .gitignore are "
+                 "not shipped: {}",
+                 is_tracked.error().message));
     }
     return is_tracked.value_or(false);
   }
@@ -202,7 +203,7 @@ class Walk {
     } else if (!S_ISLNK(status.st_mode)) {
       return Skip(entry.path, "it is a socket, a FIFO or a device");
     } else if (entry.target = TargetWithin(source); entry.target.empty()) {
-      return Skip(entry.path, "it is a link that leaves the tree");
+      return Skip(entry.path, "it is a link that points outside the shipped folder");
     } else if (ToValidUtf8(entry.target) != entry.target) {
       return Fail(Code::kInvalid, "the target of the link {} is not UTF-8", source);
     } else {
@@ -261,7 +262,7 @@ void WarnOfOmissions(Tree& tree, Omission::Cause cause, std::string_view why) {
   });
   const size_t named = std::min(paths.size(), kMaxNamed);
   tree.warnings.push_back(
-      Format("not shipping {}{}, which {}; a line such as `!{}` in .rayignore ships one",
+      Format("not shipping {}{}, which {}; to ship one, add a line such as `!{}` to .rayignore",
              Join(std::span(paths).first(named), ", "),
              named < paths.size() ? Format(" and {} more", paths.size() - named) : "", why,
              paths.front()));
@@ -274,7 +275,7 @@ Result<Tree> Finish(Tree tree, const Selection& selection) {
   if (tree.CountFiles() == 0 && !tree.left_out.empty()) {
     const auto& [path, rule, cause] = tree.left_out.back();
     tree.warnings.push_back(
-        Format("no file of {} ships; {} is left out by {}", tree.label, path, rule));
+        Format("no file in {} is shipped; {} is left out by {}", tree.label, path, rule));
   }
   const bool has_too_many =
       tree.CountFiles() > selection.max_files || std::ssize(tree.entries) > 2 * selection.max_files;

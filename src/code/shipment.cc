@@ -19,8 +19,8 @@ Result<Shipment> Shipment::Parse(std::string_view text) {
   TRY_ASSIGN(const Json json, ParseJson(text));
   const JsonView stored = json;
   if (stored["version"].Int() != kFormatVersion) {
-    return Fail(Code::kInvalid, "this release reads shipments of format {}, not {}", kFormatVersion,
-                stored["version"].ScalarText());
+    return Fail(Code::kInvalid, "this release reads shipped code of format {}, not {}",
+                kFormatVersion, stored["version"].ScalarText());
   }
   Shipment shipment{.digest = stored["digest"].Text(),
                     .packs = stored["packs"].TextItems(),
@@ -30,7 +30,7 @@ Result<Shipment> Shipment::Parse(std::string_view text) {
                                  package["wheel"].Text(), package["blob"].Text()});
   }
   if (!std::ranges::all_of(shipment.Blobs(), IsBlobName))
-    return Fail(Code::kInvalid, "the shipment names something that is no blob");
+    return Fail(Code::kInvalid, "the shipped code's index has an invalid blob name");
   return shipment;
 }
 

@@ -61,7 +61,7 @@ Result<> MakeStoredLink(const TreeEntry& entry, const Path& folder) {
   const Path place = folder / entry.path;
   std::error_code error;
   if (!IsWithin(weakly_canonical(place.parent_path(), error), weakly_canonical(folder, error)))
-    return Fail(Code::kInvalid, "the link {:?} would leave the folder", entry.path);
+    return Fail(Code::kInvalid, "the link {:?} points outside the destination folder", entry.path);
   TRY(MakeDirectories(place.parent_path(), 0777));
   if (symlink(entry.target.c_str(), place.c_str()) != 0)
     return FailFromErrno("make the link", place.native());
@@ -162,7 +162,7 @@ Result<> StoredTree::AddChunk(const std::string& hash, std::string bytes) {
 
 Result<> StoredTree::Add(TreeEntry entry) {
   if (!StaysInside(entry.path))
-    return Fail(Code::kInvalid, "the path {:?} would leave the folder", entry.path);
+    return Fail(Code::kInvalid, "the path {:?} points outside the destination folder", entry.path);
   const std::string path = entry.path;
   entries_.insert_or_assign(path, std::move(entry));
   return {};
@@ -172,7 +172,8 @@ Async<std::string> StoredTree::ReadPack(std::string name) const {
   CO_TRY_ASSIGN(std::string zip, co_await read_(name));
   CO_TRY_ASSIGN(std::vector<ZipMember> members,
                 Unzip(std::move(zip), std::min(kMostUnzippedBytes, most_bytes_)));
-  if (members.size() != 1) co_return Fail(Code::kInvalid, "blob {} is not a pack", name);
+  if (members.size() != 1)
+    co_return Fail(Code::kInvalid, "blob {} is not a valid archive of shipped code", name);
   co_return std::move(members.front().content);
 }
 
@@ -206,7 +207,7 @@ Async<> StoredTree::Restore(Strings paths, Path folder) const {
     CO_TRY(VisitChunks(pack, is_wanted, write));
   }
   if (!places.empty())
-    co_return Fail(Code::kInvalid, "the store lacks a part of {}",
+    co_return Fail(Code::kInvalid, "the stored code is missing part of {}",
                    places.begin()->second.front().first.native());
 
   for (const std::string& path : paths) {

@@ -29,7 +29,8 @@ Failure FailUnreadable(const Path& path) {
 }
 
 Failure FailChanging(const Path& path) {
-  return Fail(Code::kConflict, "{} keeps changing; wait until it rests, or leave it out",
+  return Fail(Code::kConflict,
+              "{} keeps changing; wait until nothing writes to it, or exclude it in .rayignore",
               path.native());
 }
 

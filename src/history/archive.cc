@@ -81,8 +81,8 @@ Async<Archive::JobCode> Archive::PrepareCode(Key job, AttemptId attempt, std::st
   Result<Shipment> loaded = co_await code_.Load({job.ns, shipment});
   if (!loaded) {
     co_return Fail(Code::kInvalid,
-                   "The job's code is not whole in the store: {}. Run the job from its folder "
-                   "again, which sends what is lacking",
+                   "The job's stored code is incomplete: {}. Run the job from its folder again, "
+                   "which uploads the missing parts",
                    loaded.error().message);
   }
   CO_TRY_ASSIGN(StoreAccess access, locate_(code_, job, attempt, shipment));
@@ -99,8 +99,8 @@ Async<Archive::JobCode> Archive::PrepareServiceCode(Key service, std::string uid
   Result<Shipment> loaded = co_await code_.Load({service.ns, shipment});
   if (!loaded) {
     co_return Fail(Code::kInvalid,
-                   "The service's code is not whole in the store: {}. Apply the service from its "
-                   "folder again, which sends what is lacking",
+                   "The service's stored code is incomplete: {}. Apply the service from its folder "
+                   "again, which uploads the missing parts",
                    loaded.error().message);
   }
   CO_TRY_ASSIGN(

@@ -39,7 +39,7 @@ Result<> History::OpenRecords() {
 
 void History::LogFailure(const Result<>& outcome) {
   if (!outcome && std::exchange(last_error_, outcome.error().message) != outcome.error().message) {
-    LogWarning("jobs run, but their history is not kept whole: {}", last_error_);
+    LogWarning("jobs still run, but part of their history cannot be saved: {}", last_error_);
   }
 }
 
@@ -102,7 +102,7 @@ Result<> History::MakeRoom(int64_t bytes) {
   while (is_full() && records_ && PruneSome(0s, bytes).value_or(false)) {
   }
   if (is_full()) {
-    return Fail(Code::kInternal, "the logs of running jobs fill the retention's size of {}",
+    return Fail(Code::kInternal, "the logs of running jobs have reached history's size limit of {}",
                 FormatBytes(retention_.bytes));
   }
   return {};

@@ -90,7 +90,7 @@ TEST_F(HistoryTest, ARunawayLogIsCutWithNoHole) {
   const AttemptId loud{"ns", "loud", 1};
   EXPECT_TRUE(history_->ExtendLog(loud, 0, std::string(4000, 'x')));
   EXPECT_TRUE(OutcomeOf(history_->ExtendLog(loud, 4000, std::string(4000, 'x')))
-                  .contains("fill the retention's size"));
+                  .contains("have reached history's size limit"));
   EXPECT_EQ(history_->files().Size(loud), 4000);
   EXPECT_EQ(Jobs(), "loud");
 }

@@ -168,7 +168,8 @@ Async<> OutputCopier::CopyFile(Node& node, const std::string& path, const Output
                                bool is_last) {
   const OutputFile& old = node.outputs.files.at(path);
   int64_t growth = file.bytes - (old.is_kept ? old.bytes : 0);
-  if (!store_.HasRoomFor(attempt_, growth)) co_return Fail(Code::kInternal, "there is no room");
+  if (!store_.HasRoomFor(attempt_, growth))
+    co_return Fail(Code::kInternal, "history has no room for the file");
   store_.Charge(attempt_, growth);
   const Path place = store_.FileOf(attempt_, node.outputs.id, path);
   const Path draft = place.parent_path() / "draft";
@@ -214,7 +215,7 @@ Async<std::string> OutputCopier::Read(std::string node_id, std::string path, int
         ReadFileAt(store_.FileOf(attempt_, node_id, path), offset, kOutputPieceBytes));
   Result<std::string> piece =
       co_await ReadFromNode(node->second.link, path, offset, kOutputPieceBytes, std::nullopt);
-  co_return AsPermanent(Within("it was not kept", std::move(piece)));
+  co_return AsPermanent(Within("history did not keep this file", std::move(piece)));
 }
 
 }  // namespace heliostat

@@ -24,7 +24,8 @@ Task<> TcpRelay::AcceptAll() {
 }
 
 Task<> TcpRelay::Join(Fd client) {
-  if (!PeerIsThisUser(client)) co_return on_failure_("it is another user's, or has closed");
+  if (!PeerIsThisUser(client))
+    co_return on_failure_("it came from another user, or had already closed");
   const StreamPtr stream = OpenStream(loop_, std::move(client));
   const Result<StreamPtr> server = co_await dial_();
   if (!server) co_return on_failure_(server.error().message);

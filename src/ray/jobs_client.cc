@@ -139,7 +139,7 @@ Async<> JobsClient::Submit(const Json& request) {
   if (!response.ok() && response.body.contains("Please use a different submission_id")) {
     co_return Fail(Code::kAlreadyExists, "Ray has a job with this id already");
   }
-  CO_TRY(Within("Ray did not take the job", ReadAnswer(response, "submission_id")));
+  CO_TRY(Within("Ray did not accept the job", ReadAnswer(response, "submission_id")));
   co_return {};
 }
 
@@ -239,7 +239,7 @@ Async<> JobsClient::PutPackage(std::string name, std::string bytes) {
                       std::move(bytes)};
   CO_TRY_ASSIGN(const HttpResponse response,
                 co_await WithTimeout(loop_, 30min, dashboard_.Send(std::move(request))));
-  if (!response.ok()) co_return Within("Ray did not take the code", Result<>(Refusal(response)));
+  if (!response.ok()) co_return Within("Ray did not accept the code", Result<>(Refusal(response)));
   co_return {};
 }
 

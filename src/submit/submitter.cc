@@ -172,7 +172,7 @@ class Submission {
       if (!found) {
         if (loop_.Now() - last_answer > kOutageWarningDelay &&
             !std::exchange(warned_of_outage_, true)) {
-          Say(program_, "out of touch with Ray, and still trying: " + found.error().message);
+          Say(program_, "lost contact with Ray; retrying: " + found.error().message);
         }
       } else if (std::optional<RayJobInfo>& job = *found) {
         if (!log_.has_node() && !job->node_id.empty())
@@ -187,7 +187,8 @@ class Submission {
         warned_of_outage_ = false;
         last_answer = loop_.Now();
       } else if (is_known) {
-        co_return Fail(Code::kNotFound, "job {} is lost: Ray no longer knows it", options_.job_id);
+        co_return Fail(Code::kNotFound, "job {} is lost: Ray no longer has a record of it",
+                       options_.job_id);
       }
       co_await loop_.Sleep(
           std::clamp<Duration>((loop_.Now() - began) / 50, is_known ? 40ms : 200ms, 1s));

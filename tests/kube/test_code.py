@@ -97,12 +97,12 @@ def test_namespaces_and_jobs_cannot_reach_each_others_blobs(cli, cli_as, kubectl
     assert "STATUS 200 403 403 403 403\n" in cli.run(prober, *words).stdout
 
     lister = cli_as(kubectl.token_for(("get,list", "rayjobs")))
-    assert "the right to get pods/log" in lister("checkout", "prober", "copy", code=1).stderr
+    assert "needs permission to get pods/log" in lister("checkout", "prober", "copy", code=1).stderr
     assert "wrote " in cli("checkout", "prober", "copy").stderr
 
     home = Kubectl("default")
     stranger = cli_as(home.token_for(("create,get", "rayjobs")))
-    assert "the right to create rayjobs" in stranger.run(idle, *words, "-d", code=125).stderr
+    assert "needs permission to create rayjobs" in stranger.run(idle, *words, "-d", code=125).stderr
     # Their namespace has none of it, though the volume has.
     assert "sent 3.8 MiB" in stranger.run(idle, *words, "-d", "-n", "default").stderr
     home("delete", "rayjob", "idle")

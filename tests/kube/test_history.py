@@ -60,9 +60,9 @@ def test_a_long_log_outlives_its_job_and_the_operator_for_its_own_namespace(
 
     lister = cli_as(kubectl.token_for(reads[0]))
     assert "Failed (deleted)" in lister("get", "jobs", "--all").stdout
-    assert "the right to get pods/log" in lister("logs", "loud", code=1).stderr
+    assert "needs permission to get pods/log" in lister("logs", "loud", code=1).stderr
     getter = cli_as(kubectl.token_for(("get", "rayjobs")))
-    assert "the right to list rayjobs" in getter("logs", "loud", code=1).stderr
+    assert "needs permission to list rayjobs" in getter("logs", "loud", code=1).stderr
 
     stranger = cli_as(Kubectl("default").token_for(*reads))
     assert stranger("logs", "loud", code=1).stdout == ""

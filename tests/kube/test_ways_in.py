@@ -22,7 +22,7 @@ def test_exec_names_the_right_that_it_lacks(cli_as, kubectl):
     cli = cli_as(kubectl.token_for(("get,list", "rayjobs,rayclusters,pods")))
 
     for words, code in (["exec", "shared", "--", "true"], 125), (["debug", "shared"], 1):
-        assert "takes get and create on pods/exec" in cli(*words, code=code).stderr
+        assert "needs the get and create permissions on pods/exec" in cli(*words, code=code).stderr
 
 
 def test_port_forward_reaches_a_pods_loopback_for_this_user_only(cli):

@@ -96,7 +96,7 @@ def test_a_broken_ray_is_named_with_the_fix(cli):
         (["get", "jobs", "-o", "xml"], "--output takes json|yaml|wide|name"),
         (["get", "pods", "--all"], "--all is for `get jobs`"),
         (["scale", "x", "--replicas", "-1"], "--replicas"),
-        (["logs", "../x"], "none of jobs"),
+        (["logs", "../x"], "not one of jobs"),
     ],
 )
 def test_wrong_usage_exits_2(cli, words, complaint):

@@ -24,7 +24,7 @@ def test_every_attempt_outlives_its_job_and_can_be_run_again(cli):
 
     assert "try 1 kept\n" in cli("logs", "twice", "--attempt", 1).stdout
     assert "try 2 kept\n" in cli("logs", "twice").stdout
-    assert "has had 2 attempts" in cli("logs", "twice", "--attempt", 3, code=1).stderr
+    assert "has had only 2 attempts" in cli("logs", "twice", "--attempt", 3, code=1).stderr
     assert cli.get("jobs") == []
     assert cli("get", "jobs", "--all").stdout.splitlines()[1].split()[:4] == [
         *("twice", "twice@1", "Failed", "(deleted)")

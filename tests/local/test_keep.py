@@ -106,7 +106,7 @@ def test_another_shape_gets_another_cluster(cli):
     ):
         said, reuses = try_run(objects, *flags)
         assert not reuses
-        assert f"this job starts another, since they differ in: {difference}\n" in said
+        assert f"this job starts a new one, since they differ in: {difference}\n" in said
 
     # JSON keeps the order of the keys, which must make no difference.
     reordered = json.loads(

@@ -127,7 +127,7 @@ def test_what_a_lost_worker_wrote_is_kept_and_the_loss_is_named(shared):
     shared("delete", "pod", worker)
     (shared.folder / "go").touch()
 
-    assert f"pod {worker} went before the job ended" in finish(command).stderr
+    assert f"pod {worker} was gone before the job ended" in finish(command).stderr
     assert paths(shared, "lost") == ["early"]
 
 
@@ -139,7 +139,7 @@ def test_what_is_too_large_to_keep_holds_the_pods_until_it_is_fetched(cli):
 
     (head,) = cli.get("pods")
     assert f"no room for large (3.2 MiB) in pod {head['metadata']['name']}; the pods stay" in said
-    assert "hold files that history could not take" in cli.run(manifest, code=125).stderr
+    assert "hold files that history could not store" in cli.run(manifest, code=125).stderr
     cli("outputs", "large", "--to", "copies")
     assert (cli.folder / "copies/large").read_text().split() == list(map(str, range(1, 500001)))
     eventually(lambda: not cli.get("pods"))

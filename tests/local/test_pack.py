@@ -197,11 +197,12 @@ def test_credentials_stay_behind_unless_rayignore_asks_for_them(cli, tree):
 
 
 def test_a_folder_of_which_nothing_ships_draws_a_warning(cli, tree):
-    assert cli("pack", tree).stderr.count("no file of") == 0
+    assert cli("pack", tree).stderr.count("no file in") == 0
     write(tree, {".gitignore": "*\n"})
 
     assert (
-        f"no file of {tree} ships; main.py is left out by .gitignore:1" in cli("pack", tree).stderr
+        f"no file in {tree} is shipped; main.py is left out by .gitignore:1"
+        in cli("pack", tree).stderr
     )
 
 

@@ -239,7 +239,7 @@ def test_an_image_maps_to_a_python_and_a_folder(cli):
 
     worker = await_pod(cli, "worker")
     assert output(cli, head_pod) == [str(cli.python.parents[1])]
-    assert f"image acme/trainer:7: {other}/bin/python stands in" in cli.notices
+    assert f"image acme/trainer:7: {other}/bin/python is used instead" in cli.notices
     assert f"rayVersion: 2.9 is asked for, but {other}/bin/python has Ray 2.54.0" in cli.notices
     assert output(cli, worker) == [str(other)]
 

@@ -34,7 +34,7 @@ def test_every_command_takes_the_id_of_a_run(cli):
     listed = cli("get", "jobs", "--all").stdout.splitlines()[1:]
     assert [line.split()[1] for line in listed] == ["train@1", "train@2", "train@3"]
     cli("wait", "train@2", "train@1", code=3)
-    assert "the last of that name is train@3" in cli("logs", "train@4", code=1).stderr
+    assert "the latest run with that name is train@3" in cli("logs", "train@4", code=1).stderr
 
     # A command about an earlier run must not touch the job that has the name now.
     assert "has ended already" in cli("stop", "train@1").stderr
@@ -67,7 +67,8 @@ def test_describe_gives_the_commit_and_no_secret(cli):
     assert "hush" not in text + cli("describe", "train", "-o", "json").stdout
     refusal = cli("checkout", "train", "copy", code=1).stderr
     assert (
-        f"shipped no code, which `run --working-dir` does; it ran at git commit {commit}" in refusal
+        f"shipped no code (use `run --working-dir` to ship it); it ran at git commit {commit}"
+        in refusal
     )
 
 
@@ -122,7 +123,7 @@ def test_checkout_writes_nothing_outside_its_folder(cli):
         archive.writestr("../outside", "x")
     ship(cli, "code.zip")
 
-    assert "would leave the folder" in cli("checkout", "code", "copy", code=1).stderr
+    assert "points outside the destination folder" in cli("checkout", "code", "copy", code=1).stderr
     assert not (cli.folder / "outside").exists()
 
 

@@ -29,7 +29,7 @@ def test_a_job_waits_its_turn_for_memory_and_one_alone_always_starts(cli):
     cli.run(job("third", "true"), "--detach")
 
     cli.await_message("third", "behind job second")
-    cli.await_message("second", "likely to use 1 GiB beside job first")
+    cli.await_message("second", "needs about 1 GiB in addition to what is used by job first")
 
     cli.configure(memory="2Gi")
 
@@ -106,7 +106,7 @@ def test_ray_client_is_only_for_its_own_user_where_there_is_no_token(cli):
     assert subprocess.check_output(reader, user=65534, cwd="/") == b""
 
     relay.send_signal(signal.SIGINT)
-    assert "refused a connection of another user's" in finish(relay).stderr
+    assert "refused a connection from another user" in finish(relay).stderr
 
 
 @pytest.mark.everywhere("namespaces")

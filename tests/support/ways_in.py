@@ -133,7 +133,7 @@ def check_port_forward(cli, name, *flags, passes_half_close=True):
     if os.geteuid() == 0:
         reader = ["bash", "-c", f"head -c 1 </dev/tcp/127.0.0.1/{address[1]}"]
         assert subprocess.check_output(reader, user=NOBODY - 1, cwd="/") == b""
-        await_text(forward.stderr, "refused a connection that is another user's")
+        await_text(forward.stderr, "refused a connection that came from another user")
 
     @contextlib.contextmanager
     def connect():

@@ -117,9 +117,10 @@ Async<PodProcessPtr> ExecOnKubernetes(EventLoop& loop, ApiConnection& connection
                 co_await connection.SwitchProtocols(std::move(upgrade)));
   const HttpResponse& response = upgraded.response;
   if (response.status == 403) {
-    co_return Fail(Code::kDenied,
-                   "{}. Running a command in a pod takes get and create on pods/exec",
-                   ResponseToError(response).message);
+    co_return Fail(
+        Code::kDenied,
+        "{}. Running a command in a pod needs the get and create permissions on pods/exec",
+        ResponseToError(response).message);
   }
   if (response.status != 101) {
     const Error error = ResponseToError(response);

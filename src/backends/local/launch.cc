@@ -113,7 +113,8 @@ Result<Launch> Launch::FromSecret(const Object& secret) {
   const int64_t version = view["version"].Int().value_or(0);
   if (version < 1 || version > kFormatVersion) {
     return Fail(Code::kNotFound,
-                "no Python was stored for it; create it with `heliostat run` or `apply`");
+                "no Python interpreter is recorded for this pod; create its job or cluster with "
+                "`heliostat run` or `apply`");
   }
   Launch launch{.python = view["python"].Text(),
                 .directory = view["directory"].Text(),

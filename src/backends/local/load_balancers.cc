@@ -37,7 +37,7 @@ Async<StreamPtr> ConnectToEndpoint(IoLoop& loop, Path file, size_t turn) {
                                static_cast<int>(endpoint["port"].Int().value_or(0)));
     if (stream) co_return stream;
   }
-  co_return Fail(Code::kUnavailable, "no endpoint takes connections");
+  co_return Fail(Code::kUnavailable, "no endpoint accepts connections");
 }
 
 Task<> AwaitRemoval(EventLoop& loop, Path file) {

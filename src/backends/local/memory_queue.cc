@@ -47,7 +47,7 @@ std::optional<std::string> ReasonToWait(const std::vector<ClusterUsage>& cluster
     const ClusterUsage& usage = clusters[other];
     if (usage.started_pods == 0) {
       if (other < index)
-        return Format("it waits its turn for memory, behind {}", Describe(usage.cluster));
+        return Format("the cluster is queued for memory behind {}", Describe(usage.cluster));
       continue;
     }
     running.push_back(Describe(usage.cluster));
@@ -58,8 +58,8 @@ std::optional<std::string> ReasonToWait(const std::vector<ClusterUsage>& cluster
   const int64_t needed = EstimateMemory(clusters[index].cluster);
   if (running.empty() || needed <= std::min(unreserved, unused)) return std::nullopt;
   return Format(
-      "it waits its turn for memory, since it is likely to use {} beside {}. End one of those, or "
-      "{}",
+      "the cluster is queued for memory, since it needs about {} in addition to what is used by "
+      "{}. Stop one of those, or {}",
       FormatBytes(needed), Join(running, ", "),
       needed > unreserved ? "raise `memory` in the config file" : "close other programs");
 }

@@ -139,8 +139,8 @@ Async<PodProcessPtr> ExecInLocalPod(IoLoop& loop, PodFolder folder, ExecRequest 
   StreamPtr supervisor = OpenStream(loop, *std::move(connection));
   if ((co_await supervisor->Read()).value_or("").empty()) {
     co_return Fail(Code::kUnavailable,
-                   "the pod takes no commands: it has just ended, or a release of Heliostat that "
-                   "has no `exec` started it");
+                   "cannot run a command in the pod: it has just ended, or was started by a "
+                   "Heliostat release without `exec`");
   }
   const std::string type = GetEnv("TERM");
   const std::string line = WriteExecLine(request, type.empty() ? "xterm" : type);

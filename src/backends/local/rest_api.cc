@@ -113,7 +113,8 @@ Async<Object> RestApi::Apply(const HttpRequest& request, const RestRoute& route)
 Async<> RestApi::List(Exchange& exchange, const Scope& scope, const StringMap& query) {
   const std::string from = Lookup(query, "continue");
   const Strings mark = from.empty() ? Strings(3) : Split(from, '~');  // A version, then a key.
-  if (mark.size() != 3) co_return Fail(Code::kInvalid, "`continue` is not from an earlier page");
+  if (mark.size() != 3)
+    co_return Fail(Code::kInvalid, "`continue` must be the token from the previous page");
   const int64_t limit = ParseInt(Lookup(query, "limit")).value_or(0);
 
   std::string items;

@@ -14,7 +14,7 @@ Task<CheckResult> ExamineServer(Target& target) {
   co_return {"server", Health::kProblem, Join(Words(answer.error().message), " "),
              FailedWith(answer, Code::kDenied)
                  ? "Log in to the cluster again, or renew the kubeconfig's credentials"
-                 : "See that the cluster is up, and that the kubeconfig has its address and its "
+                 : "Check that the cluster is up, and that the kubeconfig has its address and its "
                    "certificate"};
 }
 
@@ -23,7 +23,7 @@ Task<CheckResult> ExamineCrds(Target& target) {
   const Result<Json> answer = co_await target.CallApi("/apis/ray.io/v1");
   if (!answer && !FailedWith(answer, Code::kNotFound)) {
     co_return {"crds", Health::kWarning, "not checked: " + answer.error().message,
-               "Try again, or ask an administrator to run this"};
+               "Try again, or ask an administrator to run `heliostat doctor`"};
   }
   const Json served = answer.value_or(Json());
   Strings missing;
@@ -100,10 +100,10 @@ Task<CheckResults> ExamineCluster(IoLoop& loop, const TargetOptions& options) {
   if (found == nullptr) co_return results;
   results.push_back(co_await ExamineOperatorRights(target, *found));
   if (found->history_is_temporary) {
-    results.push_back(
-        {"history", Health::kWarning,
-         "history and shipped code are lost whenever the operator's pod is replaced",
-         "Give the operator a claim, with the chart's historyStorageClass or historyVolume"});
+    results.push_back({"history", Health::kWarning,
+                       "history and shipped code are lost whenever the operator's pod is replaced",
+                       "Give the operator a PersistentVolumeClaim, with the chart's "
+                       "historyStorageClass or historyVolume"});
   }
   co_return results;
 }

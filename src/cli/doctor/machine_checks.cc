@@ -43,7 +43,8 @@ bool IsLinux() {
 }
 
 std::string FixForNamespaces(const Error& error) {
-  if (!IsLinux()) return "Only Linux has them; use a Linux virtual machine if a job needs them";
+  if (!IsLinux())
+    return "Only Linux has user namespaces; use a Linux virtual machine if a job needs them";
   if (error.code == Code::kNotFound)
     return "Install bubblewrap, iproute2 and util-linux, as with `sudo apt install bubblewrap`";
   return FixForRefusedNamespaces(ReadKernelSettings());
@@ -51,10 +52,12 @@ std::string FixForNamespaces(const Error& error) {
 
 CheckResult ExamineOutbound() {
   const Result<> outbound = CheckOutbound();
-  if (outbound) return {"outbound", Health::kOk, "pods can connect out, through slirp4netns"};
+  if (outbound)
+    return {"outbound", Health::kOk, "pods can make outbound connections, through slirp4netns"};
   const bool is_installed = FindProgram("slirp4netns", ToolPath(GetEnv("PATH"))).has_value();
   return {"outbound", Health::kWarning,
-          Format("pods cannot connect out, as pip must: {}", outbound.error().message),
+          Format("pods cannot make outbound connections, which pip needs: {}",
+                 outbound.error().message),
           is_installed ? "Run `sudo modprobe tun` and `sudo chmod 666 /dev/net/tun`, or start a "
                          "container with `--device /dev/net/tun`"
                        : "Install slirp4netns, as with `sudo apt install slirp4netns`"};
@@ -77,12 +80,13 @@ std::string FixForRefusedNamespaces(const StringMap& settings) {
       changes.push_back(Format("{}={}", restriction.setting, restriction.allowing));
   }
   if (changes.empty()) {
-    return "No kernel setting forbids them, so a container or a security policy probably does.\n"
+    return "No kernel setting forbids user namespaces, so a container or a security policy "
+           "probably does.\n"
            "Run outside it, or have it allow user namespaces and mounts";
   }
   return Format(
-      "Allow them for every program with `sudo sysctl -w {}`,\nand keep that in a file under "
-      "/etc/sysctl.d",
+      "Allow user namespaces for every program with `sudo sysctl -w {}`,\n"
+      "and keep that in a file under /etc/sysctl.d",
       Join(changes, " "));
 }
 

@@ -134,10 +134,10 @@ CheckResult OperatorSearch::Judge(const std::string& ns) const {
   const FoundOperator* found = For(ns);
   if (found != nullptr && found->is_alive) return JudgeAlive(*found, ns);
 
-  const std::string ask = "Ask an administrator to run this, if jobs get no status";
+  const std::string ask = "Ask an administrator to run `heliostat doctor`, if jobs get no status";
   if (found != nullptr && found->is_ready && (!saw_all_leases || !found->elects)) {
     return {"operator", Health::kWarning,
-            Format("{} is ready, but no Lease shows it at work", found->Describe()), ask};
+            Format("{} is ready, but no Lease shows that it is active", found->Describe()), ask};
   }
   if (found != nullptr) {
     return {"operator", Health::kProblem,
@@ -149,7 +149,7 @@ CheckResult OperatorSearch::Judge(const std::string& ns) const {
   }
   if (!saw_all_leases || !saw_all_deployments) {
     return {"operator", Health::kWarning,
-            Format("none was seen for {}, but you may not list every {}", ns,
+            Format("no operator was seen for namespace {}, but you may not list every {}", ns,
                    saw_all_leases ? "Deployment" : "Lease"),
             ask};
   }
@@ -161,9 +161,10 @@ CheckResult OperatorSearch::Judge(const std::string& ns) const {
                    ns)};
   }
   return {"operator", Health::kProblem,
-          Format("none was found for {}: nobody renews a Lease {}", ns, kOperatorLease),
+          Format("no operator was found for namespace {}: nothing renews a Lease named {}", ns,
+                 kOperatorLease),
           "Install one with `heliostat install --apply`, or the chart.\n"
-          "One that runs outside the cluster with leader election off cannot be seen"};
+          "An operator that runs outside the cluster with leader election off cannot be seen"};
 }
 
 }  // namespace heliostat

@@ -52,9 +52,11 @@ CheckResult ExamineRay(const Path& python) {
             halves.found ? std::string(halves.after) : Format("Run `{} \"ray[default]\"`", pip)};
   }
   if (RayVersion::Parse(*version).value_or(RayVersion()) < kFirstRayWithTokens) {
-    return {"ray", Health::kWarning,
-            Format("Ray {} has no token, so whoever reaches its ports can run code", *version),
-            Format("Run `{} --upgrade \"ray[default]>=2.52\"`", pip)};
+    return {
+        "ray", Health::kWarning,
+        Format("Ray {} has no token authentication, so anyone who can reach its ports can run code",
+               *version),
+        Format("Run `{} --upgrade \"ray[default]>=2.52\"`", pip)};
   }
   return {"ray", Health::kOk, Format("Ray {}, with the `default` extras", *version)};
 }
@@ -77,7 +79,7 @@ CheckResult ExamineProcessor(const Path& python, JsonView description) {
 
 CheckResult ExamineFlyte(const Path& python, JsonView description) {
   if (description["flyte"].Items().empty())
-    return {"flyte", Health::kOk, "it is not installed, so needs no hook"};
+    return {"flyte", Health::kOk, "Flyte is not installed, so there is nothing to check"};
   const std::string consequence = "Ray tasks would run in one process, with no workers";
   if (!description["hook"].IsTrue()) {
     return {"flyte", Health::kWarning, "Heliostat's Python package is missing, so " + consequence,
@@ -90,7 +92,8 @@ CheckResult ExamineFlyte(const Path& python, JsonView description) {
   if (cause == "HELIOSTAT_FLYTE is off")
     return {"flyte", Health::kWarning, cause + ", so " + consequence, "Unset it"};
   return {"flyte", Health::kProblem, cause,
-          "Install a Flyte that Heliostat's Python package knows, or a later package"};
+          "Install a version of Flyte that Heliostat's Python package supports, or upgrade that "
+          "package"};
 }
 
 Result<Json> Describe(const Path& python) {
@@ -98,7 +101,7 @@ Result<Json> Describe(const Path& python) {
                                                       .environment = PodEnvironment()}));
   Json description = ParseJson(LastLines(Trim(printed), 1)).value_or(Json());
   if (!JsonView(description)["version"].exists())
-    return Fail(Code::kInvalid, "it does not answer as Python 3 would");
+    return Fail(Code::kInvalid, "it does not behave like a Python 3 interpreter");
   return description;
 }
 

@@ -133,7 +133,7 @@ Task<CheckResult> ExamineOwnRights(Target& target) {
   const Result<RightList> missing = co_await FindMissingOfCommands(target);
   if (!missing) {
     co_return {"rights", Health::kWarning, "not checked: " + missing.error().message,
-               "See that the kubeconfig has your credentials, and try again"};
+               "Check that the kubeconfig has your credentials, and try again"};
   }
   if (missing->empty()) {
     // An administrator has every right even in a namespace that does not exist.
@@ -155,8 +155,8 @@ Task<CheckResult> ExamineOwnRights(Target& target) {
 Task<CheckResult> ExamineOperatorRights(Target& target, const FoundOperator& found) {
   const std::string check = "operator-rights";
   if (found.vendor == FoundOperator::Vendor::kKubeRay)
-    co_return {check, Health::kOk, "not checked: KubeRay's operator has needs of its own"};
-  const std::string ask = "Ask an administrator to run this, if jobs do not start";
+    co_return {check, Health::kOk, "not checked: KubeRay's operator needs different permissions"};
+  const std::string ask = "Ask an administrator to run `heliostat doctor`, if jobs do not start";
   if (found.account.empty())
     co_return {check, Health::kWarning, "not checked: the operator's pod cannot be seen", ask};
 
@@ -174,7 +174,8 @@ Task<CheckResult> ExamineOperatorRights(Target& target, const FoundOperator& fou
                ask};
   }
   const std::string account = Format("the service account {}/{}", home, found.account);
-  if (missing->empty()) co_return {check, Health::kOk, account + " has all that it needs"};
+  if (missing->empty())
+    co_return {check, Health::kOk, account + " has all the permissions that it needs"};
   co_return {check, HealthWithout(*missing), Format("{} may not {}", account, Describe(*missing)),
              "Grant the rules that `heliostat install` prints, or repeat the `helm upgrade` or\n"
              "`heliostat install --apply` that installed it"};

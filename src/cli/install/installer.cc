@@ -155,7 +155,7 @@ Async<> InstallOperator(Target& target, const Installation& installation) {
   }
   const Result<Names> grants = co_await FindGrants(store, installation);
   if (FailedWith(grants, Code::kDenied)) {
-    Say("any rights of an earlier installation stay: {}", grants.error().message);
+    Say("cannot remove the permissions of any earlier installation: {}", grants.error().message);
     co_return {};
   }
   CO_TRY(grants);

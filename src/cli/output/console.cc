@@ -38,7 +38,7 @@ Result<> WriteAndWait(int fd, std::string_view bytes) {
       TRY(WriteAll(fd, piece));
       bytes.remove_prefix(piece.size());
     } else if (!may_wait) {
-      return Fail(Code::kExpired, "its reader is not reading, so the rest is left out");
+      return Fail(Code::kExpired, "nothing is reading the output, so the rest is dropped");
     } else {
       polls += is_interrupted;
     }
@@ -51,7 +51,9 @@ std::optional<std::map<int, std::string>> backlogs;
 
 Result<> WriteWithoutWaiting(int fd, std::string_view bytes) {
   constexpr size_t kMostBytesBehind = 16 << 20;
-  constexpr std::string_view kGap = "heliostat: output is left out here, since no one read it\n";
+  constexpr std::string_view kGap =
+      "heliostat: some output was dropped here, since nothing was reading it\n"
+      "";
   std::string& backlog = (*backlogs)[fd];
   if (backlog.size() < kMostBytesBehind) {
     backlog += bytes;

@@ -12,7 +12,7 @@ void Progress::operator()(const Object& job, bool output_has_begun, Time now) {
   const JobStatus status = JobStatus::Read(job["status"]);
   std::string stage = IsFinal(status.state) ? "" : DescribeStage(job, output_has_begun);
   if (!job["status"].exists() && now - start_ > 10s) {
-    stage = "Nothing has taken the job up; is the operator running, and watching this namespace?";
+    stage = "The job has no status yet; is the operator running, and watching this namespace?";
   }
   if (stage.empty()) return;
   // Routine one-line stages are redrawn in place. Other stages should stay on the screen.

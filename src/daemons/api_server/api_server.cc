@@ -77,7 +77,7 @@ Result<Gateway::Options> ChooseOptions(IoLoop& loop, const ApiServerConfig& conf
   options.target_for = [own](const std::string& /*token*/) mutable { return own; };
   if (config.auth == "none") {
     options.auth = Gateway::Auth::kNone;
-    listener.Notice("no token is asked for, so whoever reaches this address can run commands");
+    listener.Notice("authentication is off, so anyone who can reach this address can run commands");
     return options;
   }
   TRY_ASSIGN(const Path file, config.token_file.empty() ? OwnTokenFile() : Path(config.token_file));

@@ -150,7 +150,7 @@ class Service {
       co_return co_await exchange.Respond(events_.Answer(request));
     if (request.method != "POST" || request.target != ServiceLink::kShutdownPath)
       co_return co_await api_.Handle(exchange);
-    LogInfo("making way for a later build");
+    LogInfo("exiting, so that a newer build of Heliostat can take over");
     terminated_.Notify();
     co_await Signal(loop_).Wait();
   }

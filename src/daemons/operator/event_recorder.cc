@@ -30,7 +30,8 @@ Task<> EventRecorder::Send() {
     const bool ns_is_terminating = !sent && sent.error().message.contains("being terminated");
     if (FailedWith(sent, Code::kDenied) && !ns_is_terminating &&
         !std::exchange(has_complained, true)) {
-      LogWarning("jobs run, but without events: {}", sent.error().message);
+      LogWarning("cannot record Kubernetes events, though jobs still run: {}",
+                 sent.error().message);
     }
   }
 }

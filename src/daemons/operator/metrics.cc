@@ -36,7 +36,8 @@ void AddControllers(const Engine& engine, MetricsWriter& out) {
   add_each("", count(&Statistics::successes), {{"result", "success"}});
   add_each("", count(&Statistics::requeues), {{"result", "requeue_after"}});
   add_each("", count(&Statistics::errors), {{"result", "error"}});
-  out.Begin("controller_runtime_max_concurrent_reconciles", "The limit, which all kinds share.");
+  out.Begin("controller_runtime_max_concurrent_reconciles",
+            "The limit on concurrent reconciles, which all kinds share.");
   add_each("", [](const Statistics&) { return double{Engine::kMaxConcurrentReconciles}; });
   add_count("controller_runtime_reconcile_errors_total", "Reconciles that failed.",
             &Statistics::errors);
@@ -48,7 +49,7 @@ void AddControllers(const Engine& engine, MetricsWriter& out) {
             &Statistics::additions);
   add_count("workqueue_retries_total", "Reconciles that are to be tried again.",
             &Statistics::errors);
-  add_times("workqueue_queue_duration_seconds", "How long each object waited.",
+  add_times("workqueue_queue_duration_seconds", "How long each object waited in the queue.",
             &Statistics::time_queued);
   add_times("workqueue_work_duration_seconds", "How long each reconcile took.",
             &Statistics::time_running);

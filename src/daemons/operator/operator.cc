@@ -94,8 +94,8 @@ class Operator {
     LogInfo("Heliostat {} (commit {}) started as {}", kVersion, Commit(), identity_);
     if (options_.history_folder.empty()) {
       LogInfo(
-          "there is no --history-dir, so a job's record and log go with it, and no code can be "
-          "shipped");
+          "there is no --history-dir, so a job's record and log are lost when the job is deleted, "
+          "and no code can be shipped");
     } else {
       if (options_.history_is_temporary) {
         LogInfo(
@@ -156,7 +156,7 @@ class Operator {
 
   HttpServer::Options CallerOptions() const {
     const HttpResponse standing_by =
-        ErrorResponse({Code::kUnavailable, "this replica of the operator does not lead"});
+        ErrorResponse({Code::kUnavailable, "this replica of the operator is not the leader"});
     HttpServer::Options options{.max_body_bytes = kLargestRayRequest};
     options.screen = [this, standing_by](const HttpRequest& request) {
       return volume_ ? volume_->Screen(request) : standing_by;

@@ -93,7 +93,8 @@ std::optional<HttpResponse> OperatorVolume::Screen(const HttpRequest& request) {
   if (token_key_.empty())
     return ErrorResponse({Code::kUnavailable, "the history volume has not been read yet"});
   return ErrorResponse(
-      {Code::kExpired, "a request with a body needs a proof that has been shown before"});
+      {Code::kExpired,
+       "a request with a body needs an AccessProof that an earlier request has presented"});
 }
 
 Task<> OperatorVolume::Answer(const JobFinder& find_job, Exchange& exchange) {

@@ -67,8 +67,10 @@ std::optional<HttpResponse> Gateway::Screen(const HttpRequest& request) {
   const std::string host = request.headers.Get("Host");
 
   if (!IsOwnHost(host))
-    return Refuse(403, Format("this server is not \"{}\"; --allow-host gives it more names", host),
-                  request.target);
+    return Refuse(
+        403,
+        Format("this server does not accept the host name \"{}\"; add it with --allow-host", host),
+        request.target);
   // A link on another site, such as a chat, may open the page. It still needs its token.
   const bool opens_page = PathOf(request) == "/" && IsNavigation(request);
   if (!opens_page && IsCrossOrigin(request))

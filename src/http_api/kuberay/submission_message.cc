@@ -10,7 +10,8 @@ namespace heliostat {
 Result<Json> ToRayRequest(JsonView message) {
   if (!message["entrypoint"].exists()) return Fail(Code::kInvalid, "entrypoint: is required");
   const std::string id = message["submissionId"].Text("raysubmit_" + Hex(RandomBytes(8)));
-  if (!IsSubmissionId(id)) return Fail(Code::kInvalid, "submissionId: must be fit for a file name");
+  if (!IsSubmissionId(id))
+    return Fail(Code::kInvalid, "submissionId: must be usable as a file name");
   Json request = JsonObject{{"entrypoint", message["entrypoint"].Text()},
                             {"submission_id", id},
                             {"metadata", message["metadata"].json()},

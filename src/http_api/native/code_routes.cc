@@ -24,7 +24,7 @@ Async<HttpResponse> GetBlob(Archive& archive, Call& call) {
   CO_TRY(call.Require(&Rights::logs));
   Result<std::string> bytes = archive.code().Read({call.ns(), call.Variable("name")});
   if (FailedWith(bytes, Code::kNotFound))
-    co_return Fail(Code::kInvalid, "the code is past retention, or damaged: {}",
+    co_return Fail(Code::kInvalid, "the code has expired from history, or is damaged: {}",
                    bytes.error().message);
   CO_TRY(bytes);
   co_return BytesResponse(*std::move(bytes));

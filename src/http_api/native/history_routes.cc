@@ -16,7 +16,7 @@ Async<HttpResponse> ListJobs(Archive& archive, Call& call) {
     co_return Fail(Code::kInvalid, "the limit must be from 1 to {}", kMostJobs);
   const std::string cursor = call.Parameter("continue");
   const std::optional<int64_t> from = cursor.empty() ? INT64_MAX : ParseInt(cursor);
-  if (!from) co_return Fail(Code::kInvalid, "`continue` is not from an earlier page");
+  if (!from) co_return Fail(Code::kInvalid, "`continue` must be the token from the previous page");
   CO_TRY_ASSIGN(const Selector selector, Selector::Parse(call.Parameter("labelSelector")));
   CO_TRY_ASSIGN(const JobSearch search, JobSearch::FromQuery(call));
   CO_TRY_ASSIGN(RecordFile* const records, archive.history().records());

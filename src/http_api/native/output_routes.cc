@@ -66,7 +66,7 @@ Async<HttpResponse> routes::ListOutputs(Archive& archive, Call& call) {
 Async<HttpResponse> routes::ReadOutput(Archive& archive, Call& call) {
   CO_TRY(call.Require(&Rights::logs));
   const auto copier = archive.OutputsOf(call.attempt());
-  if (!copier) co_return Fail(Code::kInvalid, "the attempt's outputs are past retention");
+  if (!copier) co_return Fail(Code::kInvalid, "the attempt's outputs have expired from history");
   co_await copier->AwaitLastCopy();
   CO_TRY_ASSIGN(std::string piece, co_await copier->Read(call.Variable("node"),
                                                          call.Parameter("path"), call.offset()));

@@ -66,7 +66,7 @@ Async<HttpResponse> Answer(EventLoop& loop, ArchiveThread& archive, const JobFin
                           Archive& kept) { return handle(kept, *shared); };
   if (!is_long_poll) co_return co_await archive.Call<HttpResponse>(answer);
 
-  Result<HttpResponse> response = Fail(Code::kUnavailable, "the node has hung up");
+  Result<HttpResponse> response = Fail(Code::kUnavailable, "the node closed the connection");
   const auto await_answer = [&]() -> Task<> {
     response = co_await archive.Call<HttpResponse>(answer);
   };
@@ -82,7 +82,7 @@ Result<Rights> Call::Require(bool Rights::* needed) const {
   const std::string_view what = needed == &Rights::code
                                     ? "create rayjobs"
                                     : (needed == &Rights::logs ? "get pods/log" : "list rayjobs");
-  return Fail(Code::kDenied, "that takes the right to {} in namespace \"{}\"", what, ns());
+  return Fail(Code::kDenied, "this request needs permission to {} in namespace \"{}\"", what, ns());
 }
 
 HttpResponse BytesResponse(std::string bytes) {

@@ -23,7 +23,11 @@ Result<std::string> Downloads::Offer(std::string file_name, Reader read) {
 Task<> Downloads::Send(Exchange& exchange, std::string path) {
   DropExpired();
   const auto taken = offers_.extract(Sha256(path));
-  if (!taken) co_return co_await exchange.RespondText(404, "This address has been used already.\n");
+  if (!taken)
+    co_return co_await exchange.RespondText(
+        404,
+        "This download link has expired, or has been used already.\n"
+        "");
   const Offered& offer = taken.mapped();
   HttpResponse head{
       .headers = {{"Content-Type", "application/octet-stream"},

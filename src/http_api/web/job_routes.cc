@@ -39,7 +39,7 @@ Async<std::string> ReadOutputPiece(Target& target, AttemptId attempt, std::strin
   if (offset >= bytes) co_return "";
   HistoryClient history(target);
   CO_TRY_ASSIGN(std::string piece, co_await history.ReadOutput(attempt, node, path, offset));
-  if (piece.empty()) co_return Fail(Code::kConflict, "{} is shorter than it was listed", path);
+  if (piece.empty()) co_return Fail(Code::kConflict, "{} is shorter than its listed size", path);
   co_return piece;
 }
 

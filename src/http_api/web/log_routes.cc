@@ -48,9 +48,9 @@ Async<Json> SearchLog(PageCall& call) {
 Async<Json> OfferLog(PageCall& call) {
   CO_TRY_ASSIGN(LogReader opened, co_await OpenLog(call));
   if (opened.start() > 0)
-    co_return Fail(
-        Code::kInvalid,
-        "this log is too long to pass through the page without history; use `heliostat logs`");
+    co_return Fail(Code::kInvalid,
+                   "this log is too long to download from the page, since history has no copy of "
+                   "it; use `heliostat logs`");
   const auto log = std::make_shared<LogReader>(std::move(opened));
   const std::string name = Format("{}-attempt-{}{}.log", Cut(call.Variable("name"), "@").before,
                                   log->attempt(), AsksForWorkers(call) ? "-workers" : "");

@@ -113,8 +113,9 @@ Async<Json> ShowManifest(PageCall& call) {
 Async<Json> OpenDashboard(PageCall& call) {
   CO_TRY_ASSIGN(const FoundObject found, co_await call.Find());
   if (!call.page.options.is_personal)
-    co_return Fail(Code::kDenied, "this server opens no dashboards; run `heliostat dashboard`");
-  if (!found.exists()) co_return Fail(Code::kNotFound, "the job's cluster has gone");
+    co_return Fail(Code::kDenied,
+                   "this server cannot open Ray's dashboard; run `heliostat dashboard`");
+  if (!found.exists()) co_return Fail(Code::kNotFound, "the job's cluster no longer exists");
   CO_TRY_ASSIGN(Object cluster, co_await ClusterOf(call.target, found.kind, found.object));
   CO_TRY_ASSIGN(const std::string url,
                 co_await call.page.dashboards.Open(call.LastingTarget(), std::move(cluster)));

@@ -198,7 +198,7 @@ def test_bad_json_is_named_and_not_echoed(flag):
 
 def test_a_request_that_ray_refuses():
     line = complaint(submit("--metadata-json", '{"a": 1}', "--", "true", code=125))
-    assert "Ray did not take the job" in line
+    assert "Ray did not accept the job" in line
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_a_head_that_has_forgotten_the_job(tmp_path):
 
     last_line = finish(process, 125).stderr.splitlines()[-1]
 
-    assert last_line == b"heliostat-submit: job lost is lost: Ray no longer knows it"
+    assert last_line == b"heliostat-submit: job lost is lost: Ray no longer has a record of it"
     assert ray.status("lost") == "unknown"
 
 

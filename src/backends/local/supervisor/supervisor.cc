@@ -122,7 +122,7 @@ Async<Fd> OpenSocketInPod(IoLoop& loop, PodFolder folder) {
   Descriptor supervisor(loop, std::move(connection));
   CO_TRY_ASSIGN(UnixMessage reply, co_await ReceiveUnixMessage(supervisor));
   if (reply.descriptors.empty())
-    co_return Fail(Code::kUnavailable, "the supervisor has no socket to give");
+    co_return Fail(Code::kUnavailable, "the pod's supervisor process returned no socket");
   co_return std::move(reply.descriptors[0]);
 }
 
