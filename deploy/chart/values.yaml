@@ -1,7 +1,7 @@
 # Push both images to a registry of yours, and name them here.
-image: heliostat:0.1.0
+image: heliostat:0.2.0
 # Empty runs the submitter on each job's Ray image.
-submitterImage: heliostat-submit:0.1.0
+submitterImage: heliostat-submit:0.2.0
 # The submitter uses these too, from the namespace of each job.
 imagePullSecrets: []
 

@@ -34,7 +34,9 @@ std::string Usage::Help() const {
     if (heading.size() > width) text += Format("  {}\n", std::exchange(heading, ""));
     text += Format("  {:<{}}  {}\n", heading, width, parameter.help);
   }
-  return footer.empty() ? text : Format("{}\n{}\n", text, footer);
+  if (!footer.empty()) text += Format("\n{}\n", footer);
+  if (!example.empty()) text += Format("\nExample: {}\n", example);
+  return text;
 }
 
 std::string VersionLine(std::string_view program) {

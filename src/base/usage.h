@@ -10,12 +10,13 @@ namespace heliostat {
 // A command's flags and arguments, from which its help, man page and completions are generated.
 struct Usage {
   struct Parameter {
-    // The names and the value, as in "-n, --namespace TEXT".
+    // The names and the value, as in "-n, --namespace NAME".
     std::string Heading() const;
     bool is_flag() const { return names.front().starts_with('-'); }
 
-    Strings names;      // A flag's names with dashes, or an argument's name in capitals.
-    std::string value;  // The value's type, or its choices as "a|b". Empty for a boolean flag.
+    Strings names;  // A flag's names with dashes, or an argument's name in capitals.
+    std::string
+        value;  // The value's placeholder, or its choices as "a|b". Empty for a boolean flag.
     std::string help;
   };
 
@@ -27,6 +28,7 @@ struct Usage {
   std::string summary;    // A sentence with no full stop.
   std::vector<Parameter> parameters;
   std::string footer;
+  std::string example;  // One whole command line.
 };
 
 // What --version prints.

@@ -4,7 +4,7 @@
 
 namespace heliostat {
 
-inline constexpr std::string_view kVersion = "0.1.0";
+inline constexpr std::string_view kVersion = "0.2.0";
 // The Ray version that is used if the user names none.
 inline constexpr std::string_view kDefaultRayVersion = "2.54.0";
 

@@ -58,7 +58,7 @@ Strings Candidates(const Usage& usage, const Strings& earlier, const std::string
     return Choices(FindFlag(usage, flag.before), std::string(flag.before) + "=");
   }
   if (usage.arguments.starts_with("KIND")) {
-    if (positionals.empty()) return {"jobs", "cronjobs", "clusters", "pods"};
+    if (positionals.empty()) return {"jobs", "services", "cronjobs", "clusters", "pods"};
     return NamesOfObjects(positionals.front(), target, ask);
   }
   const bool takes_more = usage.arguments.starts_with("JOB...") ||

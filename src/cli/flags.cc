@@ -3,57 +3,65 @@
 namespace heliostat {
 
 void AddFlags(Flags& flags, KubeOptions& options) {
-  flags.Add("--context", options.context, "Aim at this kubeconfig context; or HELIOSTAT_CONTEXT");
-  flags.Add("--kubeconfig", options.kubeconfig, "Aim at the cluster of this kubeconfig");
+  flags.Add("--context NAME", options.context,
+            "Use this kubeconfig context instead of this machine (or set HELIOSTAT_CONTEXT)");
+  flags.Add("--kubeconfig FILE", options.kubeconfig,
+            "Use the cluster of this kubeconfig instead of this machine");
 }
 
 void AddFlags(Flags& flags, TargetOptions& options) {
   AddFlags(flags, options.cluster);
-  flags.Add("-n,--namespace", options.ns, "The namespace");
+  flags.Add("-n,--namespace NAME", options.ns, "Use this namespace");
 }
 
 void AddFlags(Flags& flags, LaunchOptions& options) {
-  flags.Add("--python", options.python, "The Python that stands in for the image of local pods");
-  AddFlags(flags, options.env, "to set in every local pod");
-  flags.AddChoice("--isolation", options.isolation, "namespaces none",
-                  "Of local pods, if not the best that this machine has; or HELIOSTAT_ISOLATION");
+  flags.Add("--python PATH", options.python,
+            "Run local pods with this Python, which takes the place of their image");
+  AddFlags(flags, options.env, "in every local pod");
+  flags.AddChoice(
+      "--isolation", options.isolation, "namespaces none",
+      "How to isolate local pods (default: namespaces where possible; or set HELIOSTAT_ISOLATION)");
 }
 
-void AddFlags(Flags& flags, EnvOptions& options, std::string_view purpose) {
-  flags.Add("-e,--env", options.variables, Format("NAME or NAME=VALUE, {}", purpose));
-  flags.Add("--env-file", options.files, Format("A file of NAME=VALUE lines, {}", purpose));
+void AddFlags(Flags& flags, EnvOptions& options, std::string_view where) {
+  flags.Add("-e,--env NAME[=VALUE]", options.variables,
+            Format("Set this variable {}; with no VALUE, copy it from your shell", where));
+  flags.Add("--env-file FILE", options.files, Format("Set the variables of this file {}", where));
 }
 
 void AddFlags(Flags& flags, QuickCluster& sizes) {
   flags.Add("--workers", sizes.workers,
-            "Without a manifest: how many workers; with none, the head does the work");
-  flags.Add("--cpus", sizes.cpus, "Without a manifest: CPUs for each worker, such as 4 or 0.5");
-  flags.Add("--gpus", sizes.gpus, "Without a manifest: GPUs for each worker");
-  flags.Add("--memory", sizes.memory, "Without a manifest: memory for each worker, such as 8Gi");
-  flags.Add("--image", sizes.image,
-            Format("Without a manifest: the image, if not {}", QuickCluster::DefaultImage()));
+            "Without a manifest: the number of workers (default 0: the head does the work)");
+  flags.Add("--cpus N", sizes.cpus,
+            "Without a manifest: the CPUs of each worker, such as 4 or 0.5");
+  flags.Add("--gpus", sizes.gpus, "Without a manifest: the GPUs of each worker");
+  flags.Add("--memory SIZE", sizes.memory,
+            "Without a manifest: the memory of each worker, such as 8Gi");
+  flags.Add("--image IMAGE", sizes.image,
+            Format("Without a manifest: the image (default {})", QuickCluster::DefaultImage()));
 }
 
 void AddFlags(Flags& flags, MetadataOptions& options) {
-  flags.Add("--label", options.labels, "KEY=VALUE, a label to find it by");
-  flags.Add("--annotation", options.annotations, "KEY=VALUE, an annotation");
+  flags.Add("--label KEY=VALUE", options.labels, "Add a label");
+  flags.Add("--annotation KEY=VALUE", options.annotations, "Add an annotation");
 }
 
 void AddFlags(Flags& flags, JobOptions& options) {
-  flags.Add("--pip", options.pip, "A requirements file, whose packages Ray installs for the job");
-  flags.Add("--runtime-env", options.runtime_env,
-            "Fields of Ray's runtime env: a file, or JSON or YAML itself");
+  flags.Add("--pip FILE", options.pip, "Have Ray install the packages of this requirements file");
+  flags.Add("--runtime-env FILE", options.runtime_env,
+            "Add the fields of this file, or of inline JSON or YAML, to Ray's runtime env");
   flags.Add("--timeout", options.timeout,
-            "Stop the job after this long, such as 2h; time in a queue does not count");
-  flags.Add("--retries", options.retries, "How often to run it again if it fails");
-  flags.Add("--cluster", options.cluster, "Run on this cluster, such as one from `heliostat up`");
-  flags.Add("--priority", options.priority,
-            "In a cluster's queue, a higher number goes first; the default is 0");
+            "Stop the job after this long, such as 2h, not counting time in a queue");
+  flags.Add("--retries", options.retries, "Run a job that fails up to this many more times");
+  flags.Add("--cluster NAME", options.cluster,
+            "Run on this existing cluster, such as one from `heliostat up`");
+  flags.Add("--priority N", options.priority,
+            "The job's priority in that cluster's queue; higher goes first (default 0)");
 }
 
 void FileArguments::Declare(Flags& flags) {
-  flags.Add("FILE", bare_, "Manifests, folders of them, or - for standard input");
-  flags.Add("-f,--filename", flagged_, "The same");
+  flags.Add("FILE", bare_, "A manifest, a folder of manifests, or - for standard input");
+  flags.Add("-f,--filename FILE", flagged_, "Another way to give FILE, as in kubectl");
 }
 
 Result<> FileArguments::CheckGiven() const {

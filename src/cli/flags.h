@@ -15,8 +15,8 @@ void AddFlags(Flags& flags, LaunchOptions& options);
 void AddFlags(Flags& flags, QuickCluster& sizes);
 void AddFlags(Flags& flags, MetadataOptions& options);
 void AddFlags(Flags& flags, JobOptions& options);
-// `purpose` ends the help of --env and --env-file.
-void AddFlags(Flags& flags, EnvOptions& options, std::string_view purpose);
+// `where` tells the reader of the help where the variables are set.
+void AddFlags(Flags& flags, EnvOptions& options, std::string_view where);
 
 // Manifests named on a command line, bare or after -f.
 class FileArguments {

@@ -32,16 +32,16 @@ Task<> LookUpRunNumber(Target& target, Object job, Object& numbered) {
 }  // namespace
 
 void JobRunner::Declare(Flags& flags) {
-  flags.Add("--name", options_.name, "A name in place of the manifest's");
-  flags.Add("-d,--detach", options_.detach, "Print its name, and return once it is created");
+  flags.Add("--name NAME", options_.name, "Give the job this name");
+  flags.Add("-d,--detach", options_.detach, "Create the job, print its name and exit");
   flags.AddChoice("-o,--output", format_, "json yaml",
-                  "With --detach: print what was created, in place of its name");
+                  "With --detach: print the created object instead of its name");
   flags.Add("--keep", options_.keep,
-            "Keep the cluster for 30 minutes, for the next run of the same shape");
+            "Keep the cluster for 30 minutes, for the next job that asks for an identical one");
   flags.Add("--keep-on-failure", options_.keep_on_failure,
-            "If the job fails, keep its cluster for 30 minutes, to look inside it");
+            "If the job fails, keep its cluster for 30 minutes for debugging");
   flags.Add("--stop-with-stdin", stops_with_stdin_,
-            "Stop the job when standard input closes, as a pipe does when its writer dies");
+            "Stop the job when standard input closes, such as when the calling program dies");
 }
 
 Result<> JobRunner::CheckFlags() const {
@@ -84,7 +84,7 @@ Async<int> JobRunner::RunSeveral(Target& target, std::vector<Creation> creations
   for (const auto& [deployer, manifest, replaced] : creations) {
     if (was_interrupted_) break;
     const std::string context =
-        Format("only {} of {} were created, and not {}", jobs.size(),
+        Format("only {} of {} were created; cannot create {}", jobs.size(),
                Count(std::ssize(creations), "job"), KeyOf(manifest.object).name);
     if (replaced) CO_TRY(Within(context, co_await DeleteToReplace(target, replaced)));
     CO_TRY_ASSIGN(jobs.emplace_back(), Within(context, co_await deployer->Create(manifest)));
@@ -112,7 +112,7 @@ void JobRunner::CatchInterrupts(IoLoop& loop, Signal& interrupted, TaskGroup& ta
                                          : "the job may still run, and `heliostat stop` ends it");
       _exit(kExitStopped);
     }
-    Say("stopping the job; press Ctrl-C again to leave at once");
+    Say("stopping the job; press Ctrl-C again to exit without waiting");
     interrupted.Notify();
   });
   for (const int number : {SIGINT, SIGTERM}) StopWaitingForReadersOn(number);
@@ -173,7 +173,7 @@ Async<int> JobRunner::ShowToTheEnd(Target& target, Object job) {
     // The driver prints an address of the dashboard that works only inside the cluster.
     if (JobStatus::StateOf(latest["status"]) == JobState::kRunning &&
         !std::exchange(has_named_dashboard, true))
-      Say("`heliostat dashboard {}` brings Ray's dashboard to this machine", latest.name());
+      Say("`heliostat dashboard {}` forwards Ray's dashboard to this machine", latest.name());
     progress(latest, output_has_begun, now);
   };
   const JobWatch watch{.output = output.get(), .on_progress = show};

@@ -15,7 +15,8 @@ void ObjectCommand::Declare(Flags& flags) {
                          [](unsigned char c) { return std::toupper(c); });
   flags.Add(placeholder, words_, help);
   if (traits_.takes_several)
-    flags.Add("-l,--selector", selector_, "In place of names: those with these labels");
+    flags.Add("-l,--selector SELECTOR", selector_,
+              "Choose by labels instead of names, such as team=vision");
   AddFlags(flags, target_options_);
 }
 
@@ -43,7 +44,7 @@ Result<> ObjectCommand::CheckUsage() {
     named_ = *kind;
   }
   if (std::ranges::count(kinds_, named_.kind) == 0)
-    return Fail(Code::kInvalid, "this command is not for a {}", NounFor(named_.kind));
+    return Fail(Code::kInvalid, "this command cannot be used on a {}", NounFor(named_.kind));
   return {};
 }
 

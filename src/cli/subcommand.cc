@@ -18,25 +18,30 @@ class ParsedFlags : public Flags {
   explicit ParsedFlags(const SubcommandEntry& entry)
       : usage_{.command = Format("heliostat {}", entry.name),
                .arguments = std::string(entry.arguments),
-               .summary = std::string(entry.summary)} {}
+               .summary = std::string(entry.summary),
+               .example = std::string(Trim(Format("heliostat {} {}", entry.name, entry.example)))} {
+  }
 
   const Usage& usage() const { return usage_; }
 
   void Add(const std::string& names, bool& value, const std::string& help) override {
-    Describe(names, "", help);
+    usage_.parameters.push_back({Split(names, ','), "", help});
     last_ = app_.add_flag(names, value);
   }
 
   void Add(const std::string& names, std::string& value, const std::string& help) override {
-    AddText(names, help, "TEXT", [&value](const std::string& text) {
-      value = text;
-      return true;
-    });
+    const Halves flag = Cut(names, " ");
+    AddText(std::string(flag.before), help, std::string(flag.after),
+            [&value](const std::string& text) {
+              value = text;
+              return true;
+            });
   }
 
   void Add(const std::string& names, Strings& values, const std::string& help) override {
-    Describe(names, "TEXT", help);
-    last_ = app_.add_option(names, [&values](const Strings& texts) {
+    const Halves flag = Cut(names, " ");
+    Describe(std::string(flag.before), std::string(flag.after), help);
+    last_ = app_.add_option(std::string(flag.before), [&values](const Strings& texts) {
       values = texts;
       return true;
     });
@@ -93,6 +98,7 @@ class ParsedFlags : public Flags {
 
  private:
   void Describe(const std::string& names, const std::string& type, const std::string& help) {
+    CHECK(!type.empty() || !names.starts_with('-'));
     usage_.parameters.push_back({Split(names, ','), names.starts_with('-') ? type : "", help});
   }
 
@@ -115,13 +121,27 @@ class ParsedFlags : public Flags {
   std::string complaint_;
 };
 
-std::string Overview(std::span<const SubcommandEntry> entries) {
+Usage DescribeOne(const SubcommandEntry& entry) {
+  ParsedFlags flags(entry);
+  if (entry.describe != nullptr) return entry.describe(flags.usage().command);
+  const SubcommandPtr command = entry.make();
+  command->Declare(flags);
+  return flags.usage();
+}
+
+std::string Overview(std::span<const CommandGroup> groups) {
   std::string text =
-      "Heliostat runs Ray jobs, on this machine or on Kubernetes.\n\nUsage: heliostat COMMAND "
-      "[ARG...]\n\n";
-  for (const Usage& usage : DescribeAll(entries))
-    text += Format("  {:<14}{}\n", Cut(usage.command, " ").after, usage.summary);
-  return text + "\n`heliostat COMMAND --help` lists a command's flags.\n";
+      "Heliostat runs Ray jobs and services, on this machine or on Kubernetes.\n\n"
+      "Usage: heliostat COMMAND [ARG...]\n"
+      "Example: heliostat run --workers 2 --working-dir . -- python train.py\n";
+  for (const CommandGroup& group : groups) {
+    text += Format("\n{}:\n", group.heading);
+    for (const SubcommandEntry& entry : group.entries)
+      text += Format("  {:<14}{}\n", entry.name, DescribeOne(entry).summary);
+  }
+  return text +
+         "\nCommands act on this machine, unless --context names a Kubernetes cluster.\n"
+         "`heliostat COMMAND --help` lists a command's flags.\n";
 }
 
 int Run(const SubcommandEntry& entry, Strings words) {
@@ -146,18 +166,10 @@ int Run(const SubcommandEntry& entry, Strings words) {
 
 }  // namespace
 
-std::vector<Usage> DescribeAll(std::span<const SubcommandEntry> entries) {
+std::vector<Usage> DescribeAll(std::span<const CommandGroup> groups) {
   std::vector<Usage> all;
-  for (const SubcommandEntry& entry : entries) {
-    ParsedFlags flags(entry);
-    if (entry.describe != nullptr) {
-      all.push_back(entry.describe(flags.usage().command));
-      continue;
-    }
-    const SubcommandPtr command = entry.make();
-    command->Declare(flags);
-    all.push_back(flags.usage());
-  }
+  for (const CommandGroup& group : groups)
+    std::ranges::transform(group.entries, std::back_inserter(all), DescribeOne);
   return all;
 }
 
@@ -175,22 +187,25 @@ void MoveCommandToFront(Strings& words) {
   std::rotate(words.begin(), command, command + 1);
 }
 
-int Dispatch(std::span<const SubcommandEntry> entries, Strings words) {
+int Dispatch(std::span<const CommandGroup> groups, Strings words) {
   if (words.empty()) {
-    Tell(Overview(entries));
+    Tell(Overview(groups));
     return kExitUsage;
   }
   if (words[0] == "help" && words.size() > 1) words = {words[1], "--help"};
   MoveCommandToFront(words);
   const std::string name = words[0];
   if (name == "help" || name == "-h" || name == "--help")
-    return Print(Overview(entries)) ? 0 : kExitFailure;
+    return Print(Overview(groups)) ? 0 : kExitFailure;
   if (name == "version" || name == "--version")
     return Print(VersionLine("heliostat")) ? 0 : kExitFailure;
-  const auto entry = std::ranges::find(entries, name, &SubcommandEntry::name);
-  if (entry != entries.end()) return Run(*entry, Strings(words.begin() + 1, words.end()));
   Strings names;
-  for (const SubcommandEntry& known : entries) names.emplace_back(known.name);
+  for (const CommandGroup& group : groups) {
+    for (const SubcommandEntry& entry : group.entries) {
+      if (entry.name == name) return Run(entry, Strings(words.begin() + 1, words.end()));
+      names.emplace_back(entry.name);
+    }
+  }
   Say("there is no command \"{}\"{}\nSee `heliostat --help`.", name, Suggestion(name, names));
   return kExitUsage;
 }

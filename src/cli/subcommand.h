@@ -15,7 +15,8 @@
 namespace heliostat {
 
 // Binds the command line to variables. `names` are as in "-n,--namespace", or a bare upper-case
-// word for a positional argument.
+// word for a positional argument. A flag that takes text ends with a space and the placeholder
+// that the help shows, as in "--to DIR".
 class Flags {
  public:
   Flags() = default;
@@ -62,6 +63,7 @@ struct SubcommandEntry {
   std::string_view name;
   std::string_view arguments;
   std::string_view summary;
+  std::string_view example;  // The words after the command's name.
   SubcommandPtr (*make)();
   int failure_code = kExitFailure;
   // A command that parses its own arguments sets only `name` and these two functions.
@@ -69,7 +71,13 @@ struct SubcommandEntry {
   Usage (*describe)(std::string_view program) = nullptr;
 };
 
-std::vector<Usage> DescribeAll(std::span<const SubcommandEntry> entries);
+// Commands that `heliostat --help` lists under one heading.
+struct CommandGroup {
+  std::string_view heading;
+  std::span<const SubcommandEntry> entries;
+};
+
+std::vector<Usage> DescribeAll(std::span<const CommandGroup> groups);
 
 // Whether `word` is -n, --namespace, --context or --kubeconfig, with or without "=VALUE".
 bool IsTargetFlag(std::string_view word);
@@ -77,6 +85,6 @@ bool IsTargetFlag(std::string_view word);
 void MoveCommandToFront(Strings& words);
 
 // Runs the subcommand that `words` name, and gives the exit code.
-int Dispatch(std::span<const SubcommandEntry> entries, Strings words);
+int Dispatch(std::span<const CommandGroup> groups, Strings words);
 
 }  // namespace heliostat

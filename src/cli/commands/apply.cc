@@ -13,11 +13,12 @@ namespace {
 class ApplyCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("-f,--filename", files_, "A manifest, a folder of them, or - for standard input");
+    flags.Add("-f,--filename FILE", files_,
+              "A manifest, a folder of manifests, or - for standard input");
     flags.Required();
-    flags.AddChoice("-o,--output", format_, "json yaml", "Print the objects as they were stored");
-    flags.Add("--working-dir", working_dir_,
-              "A folder to ship for each job and service, and to run in");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print the stored objects in this format");
+    flags.Add("--working-dir DIR", working_dir_,
+              "Ship this folder to every node, and run each job and service in it");
     AddFlags(flags, launch_options_);
     AddFlags(flags, target_options_);
   }

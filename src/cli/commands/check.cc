@@ -12,8 +12,8 @@ class CheckCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     files_.Declare(flags);
-    flags.Add("--strict", strict_, "Fail on warnings too");
-    flags.AddChoice("-o,--output", format_, "json yaml", "Print the findings as a list");
+    flags.Add("--strict", strict_, "Exit with 1 on warnings too");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print the findings in this format");
     AddFlags(flags, target_options_);
   }
   Result<> CheckUsage() override { return files_.CheckGiven(); }

@@ -5,7 +5,7 @@
 namespace heliostat {
 
 // Lists the commands in the order of `heliostat --help`.
-std::span<const SubcommandEntry> Commands();
+std::span<const CommandGroup> Commands();
 
 SubcommandPtr MakeRollback();
 SubcommandPtr MakeRun();

@@ -21,10 +21,11 @@ class DashboardCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--client", for_client_, "Serve a ray:// address for Ray Client instead");
-    flags.Add("--port", port_, "The loopback port, if not any free one");
+    flags.Add("--client", for_client_,
+              "Forward Ray Client's port instead, and print a ray:// address");
+    flags.Add("--port", port_, "Listen on this local port (default: any free one)");
     flags.Add("--stop-with-stdin", stops_with_stdin_,
-              "Exit when standard input closes, as a pipe does when its writer dies");
+              "Exit when standard input closes, such as when the calling program dies");
   }
 
   Result<> CheckUsage() override {

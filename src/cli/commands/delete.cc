@@ -15,11 +15,12 @@ class DeleteCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Add("KIND", words_, "job, service, cronjob, cluster or pod");
-    flags.Add("-f,--filename", files_, "Delete the objects in this manifest instead");
-    flags.Add("-l,--selector", selector_, "Those of that kind with these labels");
-    flags.Add("--all", all_, "All of that kind in the namespace");
-    flags.Add("--ignore-not-found", ignore_missing_, "An object that does not exist is no error");
-    flags.Add("--no-wait", no_wait_, "Return without waiting for them and their pods to go");
+    flags.Add("-f,--filename FILE", files_, "Delete the objects that this manifest names");
+    flags.Add("-l,--selector SELECTOR", selector_,
+              "Delete the objects of KIND that have these labels");
+    flags.Add("--all", all_, "Delete every object of KIND in the namespace");
+    flags.Add("--ignore-not-found", ignore_missing_, "Do not fail if an object does not exist");
+    flags.Add("--no-wait", no_wait_, "Do not wait until the objects and their pods are gone");
     AddFlags(flags, target_options_);
   }
 

@@ -27,7 +27,7 @@ class DiffCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Add("JOB", words_, "Two jobs, each by its name or by the id of a run such as train@3");
-    flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not text");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print this format instead of text");
     AddFlags(flags, target_options_);
   }
 

@@ -38,8 +38,9 @@ Json ToList(const CheckResults& results) {
 class DoctorCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("--python", python_, "The Python to check, if not the one that `run` would choose");
-    flags.AddChoice("-o,--output", format_, "json yaml", "Print the checks as a list");
+    flags.Add("--python PATH", python_,
+              "Check this Python (default: the one that `run` would use)");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print the checks in this format");
     AddFlags(flags, target_options_);
   }
 

@@ -45,8 +45,10 @@ class ExecCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--pod", pod_, "A pod's or a worker group's name, in place of the head");
-    flags.Add("-c,--container", request_.container, "A container, in place of Ray's");
+    flags.Add("--pod NAME", pod_,
+              "Use this pod, or a pod of this worker group (default: the head)");
+    flags.Add("-c,--container NAME", request_.container,
+              "Use this container (default: the Ray container)");
     flags.AddTrailing(request_.argv);
   }
 

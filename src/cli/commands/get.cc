@@ -16,14 +16,17 @@ class GetCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     flags.Add("KIND", words_, "jobs, services, cronjobs, clusters or pods");
-    flags.AddChoice("-o,--output", format_, "json yaml wide name csv", "The format");
-    flags.Add("--sort-by", sort_by_,
-              "metrics.NAME, parameters.NAME, or a path such as .metadata.creationTimestamp");
-    flags.Add("--descending", descending_, "With --sort-by: the largest first");
-    flags.Add("-l,--selector", labels_, "Only those with these labels");
-    flags.Add("-A,--all-namespaces", all_namespaces_, "In every namespace");
-    flags.Add("--all", with_history_, "Jobs: also those that only history remembers");
-    flags.Add("--limit", limit_, "With --all: how many of the newest of those, if not 100");
+    flags.AddChoice("-o,--output", format_, "json yaml wide name csv",
+                    "Print this format instead of the usual table");
+    flags.Add("--sort-by FIELD", sort_by_,
+              "Sort by metrics.NAME, parameters.NAME, or a path such as .metadata.name");
+    flags.Add("--descending", descending_, "With --sort-by: put the largest first");
+    flags.Add("-l,--selector SELECTOR", labels_, "List only the objects that have these labels");
+    flags.Add("-A,--all-namespaces", all_namespaces_, "List the objects of every namespace");
+    flags.Add("--all", with_history_,
+              "For jobs: also list deleted and replaced jobs, from history");
+    flags.Add("--limit", limit_,
+              "With --all: list this many of the newest jobs in history (default 100)");
     AddFlags(flags, target_options_);
   }
 

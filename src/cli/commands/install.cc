@@ -18,31 +18,34 @@ class InstallCommand : public Subcommand {
   void Declare(Flags& flags) override {
     flags.Add("--apply", apply_,
               "Apply the objects to the cluster of --context, instead of printing them");
-    flags.Add("--image", installation_.image, "The operator's image, in a registry of yours");
-    flags.Add("--submitter-image", installation_.submitter_image,
-              "The submitter's; empty for each job's Ray image");
-    flags.Add("--watch-namespace", watched_,
-              "Serve only these namespaces, and have rights only there");
+    flags.Add("--image IMAGE", installation_.image,
+              "The operator's image, in a registry that the cluster can pull from");
+    flags.Add("--submitter-image IMAGE", installation_.submitter_image,
+              "The image of submitter pods; if empty, they use each job's Ray image");
+    flags.Add("--watch-namespace NAME", watched_,
+              "Confine the operator and its rights to this namespace; may be repeated");
     flags.AddChoice(
         "--history-storage", storage_, "auto claim emptyDir none",
-        "Where to keep history and code; by default a claim if there is a default storage class");
-    flags.Add("--history-claim", installation_.users_claim,
-              "Keep them on this PersistentVolumeClaim of yours, in the operator's namespace");
-    flags.Add("--history-caller", installation_.history_callers,
-              "A group that may ask the operator for history");
+        "Where to keep history (default auto: a claim if there is a default storage class)");
+    flags.Add("--history-claim NAME", installation_.users_claim,
+              "Keep history on this existing PersistentVolumeClaim in the operator's namespace");
+    flags.Add("--history-caller GROUP", installation_.history_callers,
+              "Let this group of users ask the operator for history; may be repeated");
     flags.AddChoice("--batch-scheduler", installation_.batch_scheduler,
-                    Join(BatchSchedulerNames(), " "), "As the operator's flag");
+                    Join(BatchSchedulerNames(), " "),
+                    "Have this batch scheduler place every cluster's pods");
     flags.Add("--default-token-auth", installation_.default_token_auth,
-              "Give each new cluster a token, unless its manifest decides");
+              "Protect each new cluster with a token, unless its manifest says otherwise");
     flags.Add("--webhook", wants_webhook_,
-              "Have `kubectl apply` print errors and warnings (default true)");
+              "Install the webhook that checks manifests in `kubectl apply` (default true)");
     flags.Add("--crds", wants_crds_, "Include the CRDs; with --apply, replace any that exist");
-    flags.Add("--only-crd", only_crd_, "Print just this one: RayJob, RayCronJob or RayCluster");
+    flags.Add("--only-crd KIND", only_crd_,
+              "Print only the CRD of this kind: RayJob, RayService, RayCronJob or RayCluster");
     flags.Add("--crds-only", crds_only_, "With --apply, add or upgrade the CRDs and nothing else");
     flags.Add("--require-storage-class", requires_class_,
               "With --apply, fail at once if the cluster has no default storage class");
     flags.Add("--in-cluster", target_options_.cluster.in_cluster,
-              "Aim at the cluster that this pod runs in");
+              "Use the cluster that this pod runs in");
     AddFlags(flags, target_options_);
   }
 
@@ -55,7 +58,7 @@ class InstallCommand : public Subcommand {
         return Fail(Code::kInvalid, "the namespace \"{}\" {}", ns, *complaint);
     }
     if (!only_crd_.empty() && std::ranges::count(kRayKinds, KindNamed(only_crd_)) == 0) {
-      return Fail(Code::kInvalid, "--only-crd takes RayJob, RayCronJob or RayCluster");
+      return Fail(Code::kInvalid, "--only-crd takes RayJob, RayService, RayCronJob or RayCluster");
     }
     if ((crds_only_ || requires_class_) && !apply_)
       return Fail(Code::kInvalid, "--crds-only and --require-storage-class need --apply");
@@ -130,7 +133,7 @@ class InstallCommand : public Subcommand {
           "are lost whenever the operator's pod is replaced. --history-storage claim or "
           "--history-claim keeps them");
     } else if (installation_.history == History::kNone) {
-      Say("history and code shipping are off. They need Kubernetes 1.30, and beside "
+      Say("history and code shipping are off. They need Kubernetes 1.30, and with "
           "--watch-namespace also --history-storage");
     }
   }

@@ -14,14 +14,16 @@ class LogsCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("-f,--follow", follow_, "Keep printing until it ends");
-    flags.Add("--tail", tail_, "Begin with this many of the last lines");
-    flags.Add("--attempt", attempt_, "For a job: which attempt, from 1, if not the last");
+    flags.Add("-f,--follow", follow_, "Keep printing new output until the log ends");
+    flags.Add("--tail", tail_, "Start with this many of the last lines");
+    flags.Add("--attempt", attempt_,
+              "For a job: print this attempt, counted from 1 (default: the last)");
     flags.Add("-p,--previous", previous_,
-              "A job's attempt before the last, or a container's run before this one");
+              "Print a job's previous attempt, or a container's previous instance");
     flags.Add("--workers", workers_,
-              "For a job: the logs of its Ray workers, with any that crashed first");
-    flags.Add("-c,--container", container_, "For a pod: which container, if not the first");
+              "For a job: print the log files of its Ray workers, crashed workers first");
+    flags.Add("-c,--container NAME", container_,
+              "For a pod: print this container's log (default: the first)");
   }
 
   Result<> CheckUsage() override {

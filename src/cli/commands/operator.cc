@@ -33,59 +33,61 @@ class OperatorCommand : public Subcommand {
 
   void Declare(Flags& flags) override {
     Settings& settings = options_.settings;
-    flags.Add("--dry-run", dry_run_, "List what it would change now, and exit");
-    flags.Add("--submitter-image", settings.submitter_image,
-              "The small submitter's image; empty for the job's Ray image");
-    flags.Add("--submitter-image-pull-secret", settings.submitter_pull_secrets,
-              "A Secret for that image, if a job's namespace has it");
+    flags.Add("--dry-run", dry_run_, "Print what the operator would change now, and exit");
+    flags.Add("--submitter-image IMAGE", settings.submitter_image,
+              "The image of submitter pods; if empty, they use each job's Ray image");
+    flags.Add("--submitter-image-pull-secret NAME", settings.submitter_pull_secrets,
+              "Pull that image with this Secret, in the namespaces that have it");
     flags.Add("--kuberay-entrypoint-parsing", settings.parse_entrypoint_twice,
-              "Let a shell in the submitter pod parse entrypoints first");
+              "Have the submitter pod's shell parse each entrypoint first, as KubeRay does");
     flags.Add("--inject-multi-host", settings.inject_multi_host,
-              "Give TPU and multi-host pods their names and variables (default true)");
+              "Give TPU and multi-host pods their host names and variables (default true)");
     AddFlags(flags, kube_options_);
-    flags.Add("--config", options_.config_file,
-              "KubeRay's Configuration file; edits apply as it runs");
-    flags.Add("--history-dir", options_.history_folder,
-              "Keep each attempt's record and log in this folder");
-    flags.Add(
-        "--history-is-temporary", options_.history_is_temporary,
-        "That folder is an emptyDir: keep at most 3 GiB there, and say that it goes with the pod");
-    flags.Add("--history-addr", options_.history_address, "Where to serve those (default :8084)");
-    flags.Add("--watch-namespace", options_.watch_namespaces,
-              "Only these namespaces, separated by commas");
-    flags.Add("--metrics-addr", options_.metrics_address,
-              "Where to serve /metrics (default :8080)");
-    flags.Add("--health-probe-bind-address", options_.probe_address,
-              "Where to serve /healthz and /readyz (default :8082)");
+    flags.Add("--config FILE", options_.config_file,
+              "Read KubeRay's Configuration file, and read it again when it changes");
+    flags.Add("--history-dir DIR", options_.history_folder,
+              "Keep history, shipped code and outputs in this folder");
+    flags.Add("--history-is-temporary", options_.history_is_temporary,
+              "Treat that folder as an emptyDir: use at most 3 GiB, and warn that it is temporary");
+    flags.Add("--history-addr ADDRESS", options_.history_address,
+              "Serve history at this address (default :8084)");
+    flags.Add("--watch-namespace NAMES", options_.watch_namespaces,
+              "Watch only these namespaces, separated by commas");
+    flags.Add("--metrics-addr ADDRESS", options_.metrics_address,
+              "Serve /metrics at this address (default :8080)");
+    flags.Add("--health-probe-bind-address ADDRESS", options_.probe_address,
+              "Serve /healthz and /readyz at this address (default :8082)");
     flags.Add("--enable-metrics", options_.object_metrics,
-              "Add series for each RayCluster and RayJob");
+              "Add KubeRay's metrics for each RayCluster, RayJob and RayService");
     flags.Add("--enable-leader-election", options_.leader_election,
-              "Act only while holding the Lease (default true)");
-    flags.Add("--leader-election-namespace", options_.lease_namespace,
-              "The Lease's namespace, if not the pod's");
-    flags.Add("--qps", qps_, "Requests a second for each kind (default: no limit)");
-    flags.Add("--burst", burst_, "With --qps: requests at once for each kind (default 200)");
-    flags.Add("--use-kubernetes-proxy", options_.use_proxy, "Reach Ray through the API server");
-    flags.Add("--feature-gates", options_.feature_gates,
-              "KubeRay's gates, as NAME=true or NAME=false, separated by commas");
+              "Act only while holding the leader's Lease (default true)");
+    flags.Add("--leader-election-namespace NAME", options_.lease_namespace,
+              "Keep the Lease in this namespace (default: the pod's)");
+    flags.Add("--qps N", qps_, "Limit the API requests a second for each kind (default: no limit)");
+    flags.Add("--burst", burst_, "With --qps: allow bursts of this many requests (default 200)");
+    flags.Add("--use-kubernetes-proxy", options_.use_proxy,
+              "Reach Ray's dashboards through the API server's proxy");
+    flags.Add("--feature-gates GATES", options_.feature_gates,
+              "Set KubeRay's feature gates, as NAME=true or NAME=false, separated by commas");
     flags.AddChoice("--log-stdout-encoder", options_.log_format, "json console",
-                    "The log's format (default json)");
-    flags.Add("--log-file-path", options_.log_file, "Log to this file too");
+                    "The format of the log on standard output (default json)");
+    flags.Add("--log-file-path FILE", options_.log_file, "Also write the log to this file");
     flags.AddChoice("--log-file-encoder", options_.log_file_format, "json console",
-                    "The file's format");
+                    "The format of the log in that file");
     flags.Add("--reconcile-concurrency", options_.concurrency,
-              "Accepted; objects are always handled side by side");
-    flags.Add("--forced-cluster-upgrade", forced_upgrade_,
-              "Accepted; it does nothing in KubeRay either");
-    flags.Add("--batch-scheduler", options_.batch_scheduler,
-              "Have this place every cluster's pods: " + Join(BatchSchedulerNames(), ", "));
+              "Ignored, because objects are always reconciled concurrently");
+    flags.Add("--forced-cluster-upgrade", forced_upgrade_, "Ignored, as it is by KubeRay");
+    flags.Add(
+        "--batch-scheduler NAME", options_.batch_scheduler,
+        "Have this scheduler place every cluster's pods: " + Join(BatchSchedulerNames(), ", "));
     flags.Add("--enable-batch-scheduler", options_.enable_batch_scheduler,
               "The same as --batch-scheduler=volcano");
     flags.Add("--default-token-auth", settings.default_token_auth,
-              "Give each new cluster a token, unless its manifest decides");
-    flags.Add("--webhook-configuration", options_.webhook_configuration,
-              "Serve this ValidatingWebhookConfiguration, and put a certificate in it");
-    flags.Add("--webhook-addr", options_.webhook_address, "Where to serve it (default :9443)");
+              "Protect each new cluster with a token, unless its manifest says otherwise");
+    flags.Add("--webhook-configuration NAME", options_.webhook_configuration,
+              "Serve this ValidatingWebhookConfiguration, and write its CA bundle");
+    flags.Add("--webhook-addr ADDRESS", options_.webhook_address,
+              "Serve the webhook at this address (default :9443)");
   }
 
   Result<> CheckUsage() override {

@@ -15,9 +15,9 @@ class OutputsCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--to", folder_, "Copy the files into this folder, instead of listing them");
-    flags.Add("--overwrite", overwrite_, "With --to: replace files that exist there");
-    flags.Add("--attempt", attempt_, "Which attempt, from 1, if not the last");
+    flags.Add("--to DIR", folder_, "Copy the files into this folder instead of listing them");
+    flags.Add("--overwrite", overwrite_, "With --to: replace the files that already exist there");
+    flags.Add("--attempt", attempt_, "Use this attempt, counted from 1 (default: the last)");
     flags.AddChoice("-o,--output", format_, "json yaml", "Print the list in this format");
   }
 

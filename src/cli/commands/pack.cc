@@ -44,13 +44,14 @@ Json Describe(const Snapshot& snapshot) {
 class PackCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("DIR", folder_, "The folder");
+    flags.Add("DIR", folder_, "The folder to examine");
     flags.Required();
     flags.Add("--list", list_,
-              "Also show what ships, the rule behind each omission, and the largest folders");
-    flags.Add("--exclude", excludes_, "A pattern, as in a runtime env's `excludes`");
+              "List the files that would be shipped, and the rule that leaves out each other one");
+    flags.Add("--exclude PATTERN", excludes_,
+              "Leave out the files that match, as a runtime env's `excludes` does");
     flags.AddChoice("-o,--output", format_, "json yaml",
-                    "Print the digest, the entries and the omissions in this format");
+                    "Print the digest and both lists in this format");
   }
 
   Async<int> Run(IoLoop& /*loop*/) override {

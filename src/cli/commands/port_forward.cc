@@ -16,7 +16,8 @@ class PortForwardCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--pod", pod_, "A pod's or a worker group's name, in place of the head");
+    flags.Add("--pod NAME", pod_,
+              "Use this pod, or a pod of this worker group (default: the head)");
   }
 
   Result<> CheckUsage() override {

@@ -16,12 +16,13 @@ class RenderCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
     files_.Declare(flags);
-    flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not YAML");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print this format (default yaml)");
     AddFlags(flags, target_options_);
-    flags.Add("--submitter-image", submitter_image_, "As the operator's flag");
+    flags.Add("--submitter-image IMAGE", submitter_image_,
+              "Assume that the operator has this --submitter-image");
     flags.AddChoice("--batch-scheduler", batch_scheduler_, Join(BatchSchedulerNames(), " "),
-                    "As the operator's flag");
-    flags.Add("--local", local_, "As this machine would make them, and not Kubernetes");
+                    "Assume that the operator has this --batch-scheduler");
+    flags.Add("--local", local_, "Print the objects of a local run instead of those on Kubernetes");
   }
 
   Result<> CheckUsage() override { return files_.CheckGiven(); }

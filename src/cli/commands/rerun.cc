@@ -19,8 +19,8 @@ class RerunCommand : public ObjectCommand {
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
     runner_.Declare(flags);
-    flags.Add("--failed", only_failed_, "Only those that have ended and did not succeed");
-    AddFlags(flags, env_, "for a value that history does not keep");
+    flags.Add("--failed", only_failed_, "Run only the jobs that failed or were stopped");
+    AddFlags(flags, env_, "again, as history keeps no secrets");
     flags.AddTrailing(runner_.options().command);
   }
 

@@ -12,8 +12,9 @@ class RollbackCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--to-revision", revision_, "Which revision, if not the last other one that served");
-    flags.Add("--no-wait", no_wait_, "Return without waiting for it to serve");
+    flags.Add("--to-revision", revision_,
+              "Return to this revision (default: the previous one that served)");
+    flags.Add("--no-wait", no_wait_, "Do not wait until the revision serves");
   }
 
  private:

@@ -29,15 +29,18 @@ class RunSubcommand : public Subcommand {
   void Declare(Flags& flags) override {
     files_.Declare(flags);
     runner_.Declare(flags);
-    flags.Add("--from", from_, "Start a job of this RayCronJob now, as in cronjob/nightly");
+    flags.Add("--from CRONJOB", from_,
+              "Start a job of this RayCronJob now, such as cronjob/nightly");
     flags.Add("--dry-run", dry_run_, "Print the manifest instead of running it");
-    flags.Add("--working-dir", working_dir_, "A folder to ship to every node, and to run in");
+    flags.Add("--working-dir DIR", working_dir_,
+              "Ship this folder to every node, and run the job in it");
     AddFlags(flags, sizes_);
     AddFlags(flags, job_options_);
     AddFlags(flags, metadata_);
-    flags.Add("--matrix", matrix_texts_,
-              "NAME=VALUE,VALUE: run a job for each combination, with its values as variables");
-    flags.Add("--max-parallel", max_parallel_, "With --matrix: how many of those jobs run at once");
+    flags.Add("--matrix NAME=A,B", matrix_texts_,
+              "Run one job for each combination of values, which it gets as variables");
+    flags.Add("--max-parallel", max_parallel_,
+              "With --matrix: run at most this many of the jobs at once");
     flags.AddTrailing(runner_.options().command);
     AddFlags(flags, launch_options_);
     AddFlags(flags, target_options_);
@@ -140,7 +143,7 @@ class RunSubcommand : public Subcommand {
                   co_await runner_.RunSeveral(target, std::move(creations), {sweep.name}));
 
     if (code != 0)
-      Say("`heliostat rerun --failed -l {}` runs again those that did not succeed", selector);
+      Say("`heliostat rerun --failed -l {}` reruns the jobs that did not succeed", selector);
     co_return code;
   }
 

@@ -13,9 +13,10 @@ class ScaleCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--replicas", replicas_, "The new size");
+    flags.Add("--replicas", replicas_, "The new number of replicas");
     flags.Required();
-    flags.Add("-g,--group,--worker-group", group_, "Which group, if there are several");
+    flags.Add("-g,--group,--worker-group NAME", group_,
+              "The worker group to resize, if there are several");
   }
 
  private:

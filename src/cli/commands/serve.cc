@@ -9,18 +9,20 @@ namespace {
 class ServeCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("--listen", listen_,
-              "HOST:PORT, or :PORT for every interface (default 127.0.0.1:8888)");
+    flags.Add("--listen HOST:PORT", listen_,
+              "Listen here; :PORT means every interface (default 127.0.0.1:8888)");
     flags.AddChoice(
         "--auth", config_.auth, "token kubernetes none",
-        "What callers send: our token (default), their own Kubernetes token, or nothing");
-    flags.Add("--token-file", config_.token_file, "Holds our token; by default one is made");
-    flags.Add("--tls-cert-file", config_.certificate_file,
-              "Serve HTTPS with this PEM certificate, which may be renewed at any time");
-    flags.Add("--tls-private-key-file", config_.key_file, "Holds that certificate's key");
-    flags.Add("--allow-host", config_.hosts, "A name that callers reach this server by");
-    flags.Add("--in-cluster", config_.cluster.in_cluster,
-              "Aim at the cluster that this pod runs in");
+        "What callers must send: the server's token (default), their Kubernetes token, or nothing");
+    flags.Add("--token-file FILE", config_.token_file,
+              "Read the server's token from this file (default: generate one)");
+    flags.Add("--tls-cert-file FILE", config_.certificate_file,
+              "Serve HTTPS with this PEM certificate, which is read again when it changes");
+    flags.Add("--tls-private-key-file FILE", config_.key_file,
+              "The private key of that certificate");
+    flags.Add("--allow-host NAME", config_.hosts,
+              "Also accept requests for this host name; may be repeated");
+    flags.Add("--in-cluster", config_.cluster.in_cluster, "Use the cluster that this pod runs in");
     AddFlags(flags, config_.cluster);
     AddFlags(flags, config_.launch);
   }

@@ -34,9 +34,10 @@ Result<> MakeEnvironment(const Path& folder) {
 class SetupCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("PACKAGE", packages_, "Further packages for jobs, as pip names them");
-    flags.Add("--ray", version_,
-              Format("Ray's version, if not the one already there or else {}", kDefaultRayVersion));
+    flags.Add("PACKAGE", packages_, "Another package to install, as you would name it to pip");
+    flags.Add("--ray VERSION", version_,
+              Format("Install this version of Ray (default: the installed one, or {})",
+                     kDefaultRayVersion));
   }
 
   Async<int> Run(IoLoop& /*loop*/) override {
@@ -57,7 +58,7 @@ class SetupCommand : public Subcommand {
 
     Say("Ray {} is ready", version);
     if (const Path usual = FindPython("").value_or(python); usual != python) {
-      Say("jobs go on using {}, because of PATH or HELIOSTAT_PYTHON; --python chooses this one",
+      Say("jobs will still use {}, because of PATH or HELIOSTAT_PYTHON; --python chooses this one",
           usual.native());
     }
     Print(python.native() + "\n");

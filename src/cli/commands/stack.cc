@@ -14,7 +14,7 @@ class StackCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not text");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print this format instead of text");
   }
 
  private:

@@ -15,7 +15,7 @@ class StopCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--no-wait", no_wait_, "Return without waiting for the job to end");
+    flags.Add("--no-wait", no_wait_, "Do not wait until the job has ended");
   }
 
  private:

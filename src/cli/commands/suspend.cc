@@ -14,7 +14,7 @@ class SuspendCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    if (suspend_) flags.Add("--no-wait", no_wait_, "Return without waiting for the pods to go");
+    if (suspend_) flags.Add("--no-wait", no_wait_, "Do not wait until the pods are gone");
   }
 
  private:

@@ -53,8 +53,8 @@ class TopCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--once", once_, "Print one table, as is done when the output is no terminal");
-    flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not a table");
+    flags.Add("--once", once_, "Print the table once instead of refreshing it");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print this format instead of a table");
   }
 
  private:
@@ -100,7 +100,7 @@ class TopCommand : public ObjectCommand {
           "job {} has ended, and history has no sample of it; it may have been too short",
           job.name());
     if (format_.empty()) {
-      Say("job {} has ended; these are the most that one pod used", job.name());
+      Say("job {} has ended; these figures are the peaks of one pod", job.name());
       PrintTable(report->Rows());
       for (const std::string& note : report->Notes()) Say("{}", note);
       co_return {};

@@ -14,8 +14,8 @@ namespace {
 class UiCommand : public Subcommand {
  public:
   void Declare(Flags& flags) override {
-    flags.Add("--port", port_, "The loopback port, if not any free one");
-    flags.Add("--no-browser", no_browser_, "Only print the address");
+    flags.Add("--port", port_, "Listen on this local port (default: any free one)");
+    flags.Add("--no-browser", no_browser_, "Print the address, and do not open a browser");
     AddFlags(flags, launch_);
     AddFlags(flags, target_options_);
   }

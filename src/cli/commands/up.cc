@@ -23,13 +23,13 @@ class UpCommand : public Subcommand {
     files_.Declare(flags);
     AddFlags(flags, sizes_);
     flags.Add("--max-running-jobs", max_running_jobs_,
-              "How many jobs run at once; the others wait in a queue");
-    flags.Add("--idle-timeout", idle_timeout_,
+              "Run at most this many jobs at once, and queue the others");
+    flags.Add("--idle-timeout DURATION", idle_timeout_,
               "Suspend the cluster after this long without a job, such as 30m");
     AddFlags(flags, metadata_);
-    flags.Add("-d,--detach", detach_, "Return without waiting for it to be ready");
+    flags.Add("-d,--detach", detach_, "Do not wait until the cluster is ready");
     flags.Add("--timeout", timeout_,
-              "Fail if it is not ready after this long; it goes on starting");
+              "Stop waiting and fail after this long; the cluster goes on starting");
     AddFlags(flags, launch_options_);
     AddFlags(flags, target_options_);
   }

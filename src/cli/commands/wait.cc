@@ -18,7 +18,8 @@ class WaitCommand : public ObjectCommand {
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
     flags.Add("--timeout", timeout_,
-              Format("Exit with {} after this long, such as 90s; the work goes on", kExitTimedOut));
+              Format("Exit with {} after this long, such as 90s, and leave the job running",
+                     kExitTimedOut));
   }
 
  private:

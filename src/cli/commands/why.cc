@@ -17,8 +17,8 @@ class WhyCommand : public ObjectCommand {
 
   void Declare(Flags& flags) override {
     ObjectCommand::Declare(flags);
-    flags.Add("--attempt", attempt_, "Which attempt, from 1, if not the last");
-    flags.AddChoice("-o,--output", format_, "json yaml", "The format, if not text");
+    flags.Add("--attempt", attempt_, "Explain this attempt, counted from 1 (default: the last)");
+    flags.AddChoice("-o,--output", format_, "json yaml", "Print this format instead of text");
   }
 
  private:

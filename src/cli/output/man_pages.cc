@@ -14,7 +14,7 @@ heliostat \- run Ray jobs, on this machine or on Kubernetes
 heliostat COMMAND [ARG...]
 .SH DESCRIPTION
 One KubeRay manifest runs unchanged on this machine, with no containers, and on Kubernetes.
-Commands are local unless \-\-context, \-\-kubeconfig or HELIOSTAT_CONTEXT aims them at a cluster.
+Commands act on this machine unless \-\-context, \-\-kubeconfig or HELIOSTAT_CONTEXT names a cluster.
 .PP
 The manual is in share/doc/heliostat, beside the folder that holds the program.
 .SH EXIT STATUS
@@ -48,6 +48,7 @@ std::string PageFor(std::string_view name, const Usage& usage) {
   for (const Usage::Parameter& parameter : usage.parameters)
     page += Item(parameter.Heading(), parameter.help);
   if (!usage.footer.empty()) page += Format(".PP\n{}\n", Escape(usage.footer));
+  page += Format(".PP\nExample: {}\n", Escape(usage.example));
   return page + ".SH SEE ALSO\n.BR heliostat (1)\n";
 }
 

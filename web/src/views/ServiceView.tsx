@@ -118,7 +118,7 @@ function Revisions({ service: { summary, why } }: { service: Service }) {
       label="Revisions"
       rows={why.revisions.toReversed()}
       stacks
-      empty="No revision is visible. Listing them takes the right to list Secrets."
+      empty="No revision is visible. You need permission to list Secrets."
       columns={[
         { heading: "Revision", class: "main", cell: (row) => `Revision ${row.revision}` },
         { heading: "Created", class: "number", cell: (row) => <Ago time={row.createdAt} /> },
