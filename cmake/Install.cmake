@@ -12,5 +12,5 @@ install(FILES deploy/completions/heliostat.bash
   DESTINATION "${data}/bash-completion/completions" RENAME heliostat)
 install(FILES deploy/completions/_heliostat DESTINATION "${data}/zsh/site-functions")
 install(FILES deploy/completions/heliostat.fish DESTINATION "${data}/fish/vendor_completions.d")
-install(FILES CONTRIBUTING.md LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)

@@ -1,5 +1,5 @@
 # JAX on CPU adds up one number from each of two hosts, which meet through Heliostat's variables.
-# It prints "hosts=2 sum=3". docs/multi-host.md explains it.
+# It prints "hosts=2 sum=3". docs/guides/use-tpus.md explains it.
 apiVersion: ray.io/v1
 kind: RayJob
 metadata:

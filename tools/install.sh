@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # What ./dev installs: Debian 12 packages, and Python packages into .venv.
 
+# The commit of 0.1.0.
+LAST_RELEASE=2d3246a
 RAY_VERSION=2.54.0
 # tests/local/test_ray_versions.py runs on these too, and on the newest.
 OLD_RAY_VERSIONS=(2.9.3 2.24.0 2.44.1)
@@ -39,6 +41,11 @@ install_packages() {
     [[ $(dpkg-query -Wf '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
   done
   ((${#missing[@]})) || return 0
+  if [[ ${HELIOSTAT_NO_APT:-} ]]; then
+    echo "Building Heliostat needs these Debian packages. Install them, and try again:" >&2
+    echo "sudo apt install --no-install-recommends ${missing[*]}" >&2
+    return 1
+  fi
   echo "dev: installing ${missing[*]}" >&2
   as_root apt-get -qq update
   as_root env DEBIAN_FRONTEND=noninteractive \
@@ -61,7 +68,9 @@ install_python() {
 }
 
 install_build_tools() {
-  install_packages ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build "${LIBRARY_PACKAGES[@]}"
+  local programs=(ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build)
+  command -v npm >/dev/null || programs+=(npm)
+  install_packages "${programs[@]}" "${LIBRARY_PACKAGES[@]}"
   install_page_packages
 }
 
@@ -77,6 +86,19 @@ install_page_packages() {
 install_browser() {
   install_packages chromium fonts-dejavu-core
   install_python .venv "playwright==1.*"
+}
+
+install_docs_tools() { install_python build/mkdocs "mkdocs==1.6.*" "mkdocs-material==9.*"; }
+
+# The tests of upgrading start from this release, which is built from the repository's history.
+build_last_release() {
+  local root=build/last-release
+  [[ $(cat "$root/commit" 2>/dev/null) != "$LAST_RELEASE" ]] || return 0
+  rm -rf "$root"
+  mkdir -p "$root"
+  git archive "$LAST_RELEASE" | tar --extract --directory "$root"
+  "$root/dev" images
+  echo "$LAST_RELEASE" >"$root/commit"
 }
 
 install_tidy() { install_packages clang-tidy-19 clang-tools-19; }

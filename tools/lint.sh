@@ -44,5 +44,6 @@ cmd_lint() {
   stage tsc in_web tsc
   stage ESLint in_web eslint --max-warnings=0
   stage mypy .venv/bin/mypy
+  stage "the manual's links" cmd_docs
   stage clang-tidy lint_with_tidy "${sources[@]}"
 }

@@ -15,20 +15,37 @@ archive() {
     --mode=u=rwX,go=rX "${@:2}" | gzip -9n >"$1"
 }
 
-# package_programs PRESET ARCHITECTURE VERSION
-package_programs() {
-  local root=build/$1/staged name
-  local docs=$root/usr/share/doc/heliostat
-  rm -rf "$root"
-  cmake --install "build/$1" --prefix "$root/usr" >/dev/null
+# Builds a preset, and leaves what every package holds in build/PRESET/staged.
+cmd_stage() {
+  local prefix=build/$1/staged name
+  local licences=$prefix/share/doc/heliostat/third-party
+  compile "$1" all
+  rm -rf "$prefix"
+  cmake --install "build/$1" --prefix "$prefix" >/dev/null
   for name in "${LINKED_PACKAGES[@]}"; do
-    install -Dm644 "/usr/share/doc/$name/copyright" "$docs/third-party/${name%-dev}"
+    install -Dm644 "/usr/share/doc/$name/copyright" "$licences/${name%-dev}"
   done
   for name in "${BUNDLED_PACKAGES[@]}"; do
-    install -Dm644 "web/node_modules/$name/LICENSE" "$docs/third-party/$name"
+    install -Dm644 "web/node_modules/$name/LICENSE" "$licences/$name"
   done
-  archive "dist/heliostat-$3-linux-$2.tar.gz" -C "$root/usr" bin share
+}
 
+# package_programs PRESET DEBIAN_ARCHITECTURE MACHINE
+package_programs() {
+  # The wheel's build hook calls cmd_stage.
+  HELIOSTAT_WHEEL_PRESET=$1 HELIOSTAT_WHEEL_MACHINE=$3 \
+    .venv/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+  archive "dist/heliostat-$(version)-linux-$2.tar.gz" -C "build/$1/staged" bin share
+  package_deb "$1" "$2" "$(version)"
+}
+
+# package_deb PRESET DEBIAN_ARCHITECTURE VERSION
+package_deb() {
+  local root=build/$1/deb
+  local docs=$root/usr/share/doc/heliostat
+  rm -rf "$root"
+  mkdir "$root"
+  cp --archive "build/$1/staged" "$root/usr"
   # Where and how Debian wants these.
   mv "$root"/usr/share/zsh/{site-functions,vendor-completions}
   mv "$docs"/{LICENSE,copyright}
@@ -44,7 +61,7 @@ Depends: python3-venv, tzdata
 Recommends: bubblewrap, iproute2, slirp4netns
 Section: science
 Priority: optional
-Description: control plane for Ray jobs
+Description: control plane for Ray jobs and services
  Runs one KubeRay manifest unchanged on this machine, with no containers, and
  on Kubernetes.
 END
@@ -58,6 +75,5 @@ package_the_rest() {
   python3 tools/build_image.py --output dist "${@:2}" >/dev/null
   for name in heliostat heliostat-submit; do mv "dist/$name.tar" "dist/$name-$1.oci.tar"; done
   archive "dist/heliostat-$1.tgz" --transform='s/^chart/heliostat/' -C deploy chart
-  .venv/bin/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist ./python
   (cd dist && sha256sum -- heliostat* >SHA256SUMS)
 }

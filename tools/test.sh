@@ -22,12 +22,18 @@ in_test_cluster() { privileged tools/test-cluster exec "$@"; }
 
 # The cluster's node gets the labels of a host in a GKE TPU slice.
 start_test_cluster() {
-  local gke=cloud.google.com/gke name
+  local gke=cloud.google.com/gke
   has_test_cluster=true
   TEST_CLUSTER_LABELS="$gke-tpu-accelerator=tpu-v5-lite-podslice $gke-tpu-topology=2x4 $gke-nodepool=one" \
     privileged tools/test-cluster up >&2
+  load_images .
+}
+
+# load_images CHECKOUT
+load_images() {
+  local name
   for name in heliostat heliostat-submit; do
-    privileged tools/test-cluster load-image "build/images/$name.tar" "$name:$(version)" >/dev/null
+    privileged tools/test-cluster load-image "$1/build/images/$name.tar" "$name:$(version "$1")" >/dev/null
   done
 }
 
@@ -105,7 +111,8 @@ test_fuzz() {
 test_tools() {
   install_pytest
   install_tidy
-  stage "building the contract tests" compile release contract_tests
+  install_docs_tools
+  stage "building the programs" compile release all contract_tests
   stage "the tests of the tools" with_pytest env tests/tools "$@"
 }
 
@@ -116,6 +123,7 @@ test_local() {
   fi
   stage "installing Ray and Flyte" install_test_tools
   if $is_full; then stage "installing what the slow tests need" install_slow_test_tools; fi
+  if $is_full; then stage "building the last release" build_last_release; fi
   stage "building the programs" compile release all contract_tests
   stage "the local tests" with_pytest offline tests/local "$@"
 }
@@ -132,8 +140,10 @@ test_kube() {
   else
     stage "installing the test cluster" install_cluster_tools
     stage "building the images" cmd_images
+    if $is_full; then stage "building the last release" build_last_release; fi
     stage "starting the test cluster" start_test_cluster
     if $is_full; then stage "loading the newest Ray" load_newest_ray; fi
+    if $is_full; then stage "loading the last release" load_images build/last-release; fi
     if $is_full && [[ ${HELIOSTAT_TEST_FLYTE:-} ]]; then install_flyte_stores; fi
     if $is_full && [[ ${HELIOSTAT_TEST_KUBE_ROUTER:-} ]]; then install_packages ipset; fi
     stage "the Kubernetes tests" with_pytest in_test_cluster tests/kube "$@"
@@ -147,7 +157,7 @@ test_package() {
   stage "the unit tests, on arm64" qemu-aarch64-static build/arm64/unit_tests --gtest_brief=1
   install_pytest
   install_packages binutils bubblewrap debootstrap fish iproute2 man-db skopeo slirp4netns zsh
-  install_helm_and_redis
+  install_cluster_tools
   stage "the package tests" with_pytest privileged tests/package "$@"
 }
 

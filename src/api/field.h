@@ -22,7 +22,7 @@ struct Problem {
 
   Strings path;  // A step into a list is the index in decimal.
   std::string message;
-  std::string_view rule = "";  // An id from docs/check.md, which is never renamed.
+  std::string_view rule = "";  // An id from docs/reference/lint-rules.md, which is never renamed.
   // Set if `path` leads into a string that holds YAML. It is the position in that string.
   std::optional<Position> within;
 };

@@ -66,7 +66,7 @@ inline constexpr std::string_view kClusterConfigHash =
 inline constexpr std::string_view kWorkerGroupCount = "ray.io/num-worker-groups";
 inline constexpr std::string_view kLastApplied = "kubectl.kubernetes.io/last-applied-configuration";
 
-// docs/annotations.md describes the rest. Users set these:
+// docs/reference/annotations.md describes the rest. Users set these:
 inline constexpr std::string_view kStopGrace = "heliostat/stop-grace";
 inline constexpr std::string_view kFreeEvictions = "heliostat/free-evictions";
 inline constexpr std::string_view kMinReadyWorkers = "heliostat/min-ready-workers";

@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// What `heliostat check` finds in a set of manifests. docs/check.md lists the rules.
+// What `heliostat check` finds in a set of manifests. docs/reference/lint-rules.md lists the rules.
 struct ManifestCheck {
   // Applies the rules that need no cluster. The manifests must have their namespaces.
   static ManifestCheck Of(ManifestSet set, const Capabilities& can);

@@ -26,7 +26,7 @@ struct EnvOptions {
 };
 
 // Reads a .env file's NAME=VALUE lines. A failure starts with the line's number, and never quotes a
-// value. docs/local.md gives the syntax.
+// value. docs/reference/local-mode.md gives the syntax.
 Result<StringMap> ParseEnvFile(std::string_view text);
 
 }  // namespace heliostat

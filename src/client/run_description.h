@@ -11,7 +11,7 @@ namespace heliostat {
 
 // What `describe` says about one run: what it was asked to do, and what came of it.
 struct RunDescription {
-  // docs/runs.md lists the fields.
+  // docs/guides/compare-runs.md lists the fields.
   Json ToJson() const;
   // Control characters are escaped, so the text is safe for a terminal.
   std::string ToText() const;

@@ -1,4 +1,4 @@
-"""Builds a shipped tree from its packs, on a node. docs/code.md gives the formats."""
+"""Builds a shipped tree from its packs, on a node. docs/internals/formats.md gives the formats."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-// Chooses the files to ship. docs/code.md gives the rules.
+// Chooses the files to ship. docs/reference/shipping-code.md gives the rules.
 #pragma once
 
 #include <cstdint>

@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// A tree with its hashes. docs/code.md gives the form of the listing.
+// A tree with its hashes. docs/internals/formats.md gives the form of the listing.
 struct Snapshot {
   // Selects and hashes a tree, and retries if a file changes meanwhile. Files whose hashes are
   // cached in `cache_folder` are not read.

@@ -18,7 +18,8 @@ constexpr std::string_view kOwnFolder = ".heliostat/";
 
 using ChunkVisitor = std::function<Result<>(const std::string& hash, std::string bytes)>;
 
-// Passes the chunks of a pack whose hashes are wanted to `visit`. docs/code.md gives the format.
+// Passes the chunks of a pack whose hashes are wanted to `visit`. docs/internals/formats.md gives
+// the format.
 Result<> VisitChunks(std::string_view pack,
                      const std::function<bool(const std::string&)>& is_wanted,
                      const ChunkVisitor& visit) {

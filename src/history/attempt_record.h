@@ -30,7 +30,7 @@ struct PodDeath {
   std::string last_lines;
 };
 
-// What one attempt of a job did. docs/history.md gives its stored form.
+// What one attempt of a job did. docs/internals/formats.md gives its stored form.
 struct AttemptRecord {
   static AttemptRecord FromJson(JsonView stored);
   // Replaces the values of the job's secret variables with a placeholder.

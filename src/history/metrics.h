@@ -10,7 +10,7 @@
 namespace heliostat {
 
 // Collects the numbers that a job reports in lines such as "heliostat-metrics: loss=0.25 epoch=3".
-// docs/sweeps.md gives the rules.
+// docs/guides/run-a-sweep.md gives the rules.
 class MetricScanner {
  public:
   static constexpr size_t kMostMetrics = 100;

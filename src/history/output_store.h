@@ -11,7 +11,7 @@
 
 namespace heliostat {
 
-// The copies of each attempt's outputs, in a folder. docs/outputs.md gives the layout.
+// The copies of each attempt's outputs, in a folder. docs/internals/formats.md gives the layout.
 // A node's id must be a DNS label.
 class OutputStore {
  public:

@@ -24,7 +24,7 @@ struct OutputFile {
 struct NodeOutputs {
   bool operator==(const NodeOutputs&) const = default;
 
-  // docs/outputs.md gives this form. A node lists its files in the same form.
+  // docs/internals/formats.md gives this form. A node lists its files in the same form.
   static NodeOutputs FromJson(JsonView stored);
   Json ToJson() const;
 

@@ -10,7 +10,7 @@
 namespace heliostat {
 
 // What the pods of an attempt have used. Its size is bounded, however long the attempt runs.
-// docs/history.md gives its stored form.
+// docs/internals/formats.md gives its stored form.
 struct UsageSeries {
   static constexpr size_t kMostPoints = 240;
 

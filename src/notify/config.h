@@ -25,7 +25,7 @@ struct Receiver {
   Selector selector;
 };
 
-// The key `notifications` of both config files, which docs/notifications.md describes.
+// The key `notifications` of both config files, which docs/guides/get-notified.md describes.
 struct NotificationConfig {
   static Schema ConfigSchema();
   // A relative path starts at `folder`. Only local mode `allows_commands`.

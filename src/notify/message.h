@@ -7,7 +7,7 @@
 
 namespace heliostat {
 
-// The forms of a notification, which docs/notifications.md shows.
+// The forms of a notification, which docs/guides/get-notified.md shows.
 
 // Returns the title, the cause and the remedy, each on its own line.
 std::string TextOf(const Notification& notification);

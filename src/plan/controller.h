@@ -61,7 +61,7 @@ struct Preconditions {
   std::optional<ObjectQuery> waits_for;
 };
 
-// Tells the engine all that it knows about one kind. docs/architecture.md says how to add one.
+// Tells the engine all that it knows about one kind. docs/internals/tour.md says how to add one.
 struct Controller {
   Kind kind;
   Plan (*plan)(const World&, const Settings&);

@@ -66,6 +66,14 @@ def no_operator(request, operator):
 
 
 @pytest.fixture
+def uninstalled(request, operator):
+    assert request.node.get_closest_marker("disruptive")
+    operator.uninstall()
+    yield
+    operator.install()
+
+
+@pytest.fixture
 def kubectl(operator):
     with fresh_namespace() as made:
         yield made

@@ -20,13 +20,6 @@ def helm(*words):
 
 
 @pytest.fixture
-def uninstalled(operator):
-    helm("uninstall", *RELEASE, "--wait")
-    yield
-    operator.install()
-
-
-@pytest.fixture
 def default_storage_class(operator):
     """The test cluster has no provisioner, so the class has one volume, which is made here."""
     folder = Path("/var/lib/heliostat-claim")
@@ -79,14 +72,14 @@ def test_with_no_storage_class_history_and_code_work_and_are_said_to_be_temporar
 
 
 def test_with_a_default_class_nothing_is_lost_by_removing_and_installing_again(
-    cli, kubectl, uninstalled, default_storage_class, on_stand_in
+    cli, kubectl, operator, uninstalled, default_storage_class, on_stand_in
 ):
     install()
     run_shipped_code(cli, on_stand_in)
     kubectl.apply(cluster("idle", head_group=head(pod={"nodeSelector": {"no-such": "node"}})))
     pods = eventually(lambda: kubectl.names("pods", "-l", "ray.io/cluster=idle"))
 
-    helm("uninstall", *RELEASE, "--wait")
+    operator.uninstall()
     install()
 
     assert kubectl.names("pods", "-l", "ray.io/cluster=idle") == pods

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from support.cli import CASES, CHECKOUT, eventually, readme_commands
+from support.cli import CASES, CHECKOUT, eventually
 from support.manifests import cluster_spec, job, workers
 from support.ways_in import check_keep_on_failure
 
@@ -46,10 +46,8 @@ def test_a_failed_job_keeps_its_cluster_when_asked(cli, on_stand_in):
 
 
 @pytest.mark.slow
-def test_the_readmes_command(cli):
-    [words] = [words for words in readme_commands() if "--context" in words]
-
-    assert "pi is about 3.14" in cli(*words[: words.index("--context")], cwd=CHECKOUT).stdout
+def test_the_example_estimates_pi(cli):
+    assert "pi is about 3.14" in cli("run", CHECKOUT / "examples/pi.yaml").stdout
 
 
 @pytest.mark.own_node

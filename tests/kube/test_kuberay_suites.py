@@ -30,7 +30,7 @@ pytestmark = [*NEEDS_SUITES, pytest.mark.disruptive, pytest.mark.timeout(2 * 360
 
 # This test has a race of its own, so its result depends on the speed of the machine.
 RACY = "TestRayClusterAutoscalerGCSFT/"
-# docs/kuberay.md explains that race and each of these failures.
+# docs/internals/compatibility.md explains that race and each of these failures.
 FAILURES = {
     "e2eautoscaler": set(),
     "e2eraycronjob": set(),

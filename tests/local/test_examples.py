@@ -1,16 +1,14 @@
-"""The examples, and the commands in the README."""
+"""The programs in examples/."""
 
 import json
 import re
-import shlex
-import shutil
 import sysconfig
 import urllib.request
 from pathlib import Path
 
 import pytest
 
-from support.cli import CHECKOUT, readme_commands
+from support.cli import CHECKOUT
 from support.peers import peer
 
 pytestmark = pytest.mark.real_ray
@@ -19,15 +17,17 @@ EXAMPLES = CHECKOUT / "examples"
 MODEL, NEEDS_MODEL = peer("MODEL")
 
 
-def test_the_readmes_local_commands(cli):
-    shutil.copytree(EXAMPLES, cli.folder / "examples")
-    commands = [words for words in readme_commands() if "--context" not in words]
+@pytest.mark.slow
+def test_pi_is_estimated(cli):
+    assert "pi is about 3.14" in cli("run", EXAMPLES / "pi.yaml").stdout
 
-    printed = {shlex.join(words): cli(*words).stdout for words in commands}
 
-    assert "pi is about 3.14" in printed["run examples/pi.yaml"]
-    assert "Job pi succeeded" in printed["why pi"]
-    [counted] = [text for command, text in printed.items() if "word_count.py" in command]
+@pytest.mark.slow
+def test_ray_data_counts_the_words(cli):
+    command = ["--", "python", "word_count.py"]
+
+    counted = cli("run", "--workers=2", "--working-dir", EXAMPLES, *command).stdout
+
     sources = Path(sysconfig.get_path("stdlib"), "json").glob("*.py")
     words = re.findall("[a-z]+", " ".join(path.read_text() for path in sources).lower())
     commonest = max(set(words), key=words.count)
@@ -63,7 +63,4 @@ def test_the_served_model_finds_the_closest_sentence(cli, fetched):
 
     asked = {"question": "Who has a pet?", "sentences": ["Rain is due", "Ann walks her dog"]}
     with urllib.request.urlopen(url, json.dumps(asked).encode()) as response:
-        printed = response.read().decode()
-
-    assert [each["sentence"] for each in json.loads(printed)] == ["Ann walks her dog"]
-    assert printed in (CHECKOUT / "docs/services.md").read_text()
+        assert json.load(response) == [{"sentence": "Ann walks her dog", "score": 0.4}]

@@ -1,76 +1,19 @@
-"""On a Debian 12 that has nothing but apt, so that nothing installed here hides a missing step."""
+"""Each way to install Heliostat, on a bare Debian."""
 
-import contextlib
-import os
-import secrets
+import re
+import shlex
 import shutil
-import ssl
 
 import pytest
 
 from support.cli import CHECKOUT
+from support.debian import copy_of
 from support.release import DIST, OFFLINE, VERSION, attempt, shell
 
 # A test here may build the whole project, and run its tests.
 pytestmark = pytest.mark.timeout(3600)
 
 IN_CLONE = f"cd '{CHECKOUT}';"
-# Not chroot, in which the kernel refuses user namespaces.
-ENTER = """mount --rbind "$0" "$0" && cd "$0" && mount -t proc proc proc
-    for folder in dev sys; do mount --rbind /$folder $folder; done
-    mount --bind "$1" var/cache/ccache && pivot_root . mnt && umount --lazy /mnt || exit
-    shift; "$@"; exit"""
-
-
-class Debian:
-    def __init__(self, root):
-        self.root = root
-
-    def command(self, script):
-        compiled = shell("ccache", "--get-config=cache_dir").strip()
-        variables = {
-            "PATH": "/usr/sbin:/usr/bin",
-            "HOME": "/root",
-            "CCACHE_DIR": "/var/cache/ccache",
-            "PIP_CERT": "/etc/authorities.crt",
-            "NODE_EXTRA_CA_CERTS": "/etc/authorities.crt",
-            **{name: value for name, value in os.environ.items() if name.endswith("_proxy")},
-        }
-        isolate = ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
-        clean = ["env", "-i", *map("=".join, variables.items())]
-        return [*isolate, "sh", "-c", ENTER, self.root, compiled, *clean, "bash", "-ec", script]
-
-    def __call__(self, script):
-        return shell(*self.command(script))
-
-
-@pytest.fixture(scope="module")
-def pristine(tmp_path_factory):
-    root = tmp_path_factory.mktemp("pristine")
-    shell("debootstrap", "--variant=minbase", "bookworm", root)
-    root.chmod(0o755)
-    (root / "var/cache/ccache").mkdir()
-    # This machine's way to its package index.
-    shutil.copy(ssl.get_default_verify_paths().cafile, root / "etc/authorities.crt")
-    shutil.copy("/etc/hosts", root / "etc")
-    yield root
-    shutil.rmtree(root)
-
-
-@contextlib.contextmanager
-def copy_of(pristine):
-    root = pristine.with_name("debian-" + secrets.token_hex(3))
-    shell("cp", "--archive", pristine, root)
-    try:
-        yield Debian(root)
-    finally:
-        shutil.rmtree(root)
-
-
-@pytest.fixture
-def debian(pristine):
-    with copy_of(pristine) as made:
-        yield made
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +37,41 @@ def test_the_deb_runs_the_main_job_for_an_ordinary_user(debian):
     run = f"{as_user} run --isolation=namespaces /usr/share/doc/heliostat/examples/pi.yaml"
 
     assert "pi is about 3.14" in debian(f"/opt/offline sh -c '{run}'")
+
+
+def test_the_wheel_alone_has_the_program_the_sdk_and_the_page(debian):
+    [wheel] = DIST.glob("*x86_64.whl")
+    shutil.copy(wheel, debian.root / "opt")
+    debian("apt-get -qq update; apt-get -qq install python3-venv; python3 -m venv /opt/env")
+
+    debian("/opt/env/bin/pip install --no-index /opt/*.whl")
+
+    check_installation(debian)
+
+
+def check_installation(debian):
+    probe = """
+import heliostat, subprocess, urllib.request
+print("jobs:", heliostat.list_jobs())
+ui = subprocess.Popen(["/opt/env/bin/heliostat", "ui", "--no-browser"], stdout=subprocess.PIPE)
+print(urllib.request.urlopen(ui.stdout.readline().decode().strip()).read().decode())
+"""
+    printed = debian(f"/opt/env/bin/python -c {shlex.quote(probe)}")
+    assert "jobs: []" in printed
+    assert "<title>Heliostat</title>" in printed
+
+
+def test_pip_names_what_it_lacks_to_build_the_repository_and_then_builds_it(debian):
+    shell("git", "clone", f"file://{CHECKOUT}", debian.root / "opt/source")
+    debian("apt-get -qq update; apt-get -qq install git python3-venv; python3 -m venv /opt/env")
+    install = "/opt/env/bin/pip install git+file:///opt/source"
+
+    refusal = attempt(*debian.command(install))
+    [advice] = re.findall(r"sudo (apt install .*)", refusal.stderr)
+    debian(f"{advice} --yes; {install}")
+
+    assert refusal.returncode == 1
+    check_installation(debian)
 
 
 def test_the_readmes_demo_works_in_a_clone(cloned):

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import tarfile
+import zipfile
 
 import pytest
 
@@ -13,7 +14,10 @@ from support.release import DIST, VERSION, attempt, shell
 
 PROCESSORS = ["amd64", "arm64"]
 PROGRAMS = ["heliostat", "heliostat-submit"]
-WHEEL = f"heliostat-{VERSION}-py3-none-any.whl"
+WHEELS = {
+    processor: f"heliostat-{VERSION}-py3-none-manylinux2014_{machine}.whl"
+    for processor, machine in [("amd64", "x86_64"), ("arm64", "aarch64")]
+}
 
 
 def files_under(folder):
@@ -29,7 +33,7 @@ def test_the_checksums_cover_every_file():
         *(f"heliostat_{VERSION}_{name}.deb" for name in PROCESSORS),
         *(f"{name}-{VERSION}.oci.tar" for name in PROGRAMS),
         f"heliostat-{VERSION}.tgz",
-        WHEEL,
+        *WHEELS.values(),
     }
 
 
@@ -67,6 +71,15 @@ def test_each_deb_holds_its_processors_programs(unpacked, tmp_path, processor):
     assert shell("diff", "--recursive", tmp_path / "usr/bin", unpacked[processor] / "bin") == ""
 
 
+@pytest.mark.parametrize("processor", PROCESSORS)
+def test_each_wheel_holds_what_its_processors_tarball_does(unpacked, tmp_path, processor):
+    zipfile.ZipFile(DIST / WHEELS[processor]).extractall(tmp_path)
+
+    data = tmp_path / f"heliostat-{VERSION}.data"
+    assert shell("diff", "--recursive", data / "scripts", unpacked[processor] / "bin") == ""
+    assert shell("diff", "--recursive", data / "data/share", unpacked[processor] / "share") == ""
+
+
 def test_cmake_installs_what_the_tarball_has(unpacked, tmp_path):
     shell("cmake", "--install", CHECKOUT / "build/release", "--prefix", tmp_path)
 
@@ -85,8 +98,11 @@ def test_the_chart_makes_what_its_source_does():
     assert "--crds-only" in packed
 
 
-@pytest.mark.parametrize("source", [DIST / WHEEL, f"git+file://{CHECKOUT}#subdirectory=python"])
-def test_the_python_package_installs(tmp_path, source):
+@pytest.mark.parametrize(
+    ("source", "has_program"),
+    [(DIST / WHEELS["amd64"], True), (f"git+file://{CHECKOUT}#subdirectory=python", False)],
+)
+def test_the_python_package_installs(tmp_path, source, has_program):
     shell(sys.executable, "-m", "venv", tmp_path)
 
     shell(tmp_path / "bin/pip", "install", source)
@@ -94,11 +110,13 @@ def test_the_python_package_installs(tmp_path, source):
     # Its .pth file loads it into every interpreter.
     probe = "import sys; print(sys.modules['heliostat'].__file__)"
     assert shell(tmp_path / "bin/python", "-c", probe, cwd=tmp_path).startswith(str(tmp_path))
+    assert f"Version: {VERSION}\n" in shell(tmp_path / "bin/pip", "show", "heliostat")
+    assert (tmp_path / "bin/heliostat").exists() == has_program
 
 
 def test_each_command_has_a_man_page_with_its_flags(unpacked):
     prefix = unpacked["amd64"]
-    commands = re.findall(r"^  (\w+) ", shell(prefix / "bin/heliostat", "--help"), re.MULTILINE)
+    commands = re.findall(r"^  ([\w-]+) ", shell(prefix / "bin/heliostat", "--help"), re.MULTILINE)
 
     def page(name):
         shown = attempt("man", "--warnings", "-M", prefix / "share/man", name)

@@ -1,4 +1,4 @@
-// The simulator's command line. docs/promises.md describes it.
+// The simulator's command line. docs/internals/simulator.md describes it.
 
 #include <cstdio>
 #include <ctime>

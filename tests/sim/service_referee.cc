@@ -18,7 +18,7 @@ bool MovesInSteps(const Object& service) {
          service["spec"]["upgradeStrategy"]["clusterUpgradeOptions"].exists();
 }
 
-// docs/services.md states these limits.
+// docs/reference/services.md states these limits.
 int64_t ClusterLimit(const Object& service) {
   if (OurStrategy(service) == "Recreate") return 1;
   return MovesInSteps(service) ? 2 : 3;

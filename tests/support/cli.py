@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 import time
 from pathlib import Path
@@ -71,17 +70,12 @@ def finish(process, code=0, given=None):
     return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
 
-def readme_commands():
-    """The words after `heliostat` in each command that the README shows."""
-    lines = re.findall("^heliostat (.*)", (CHECKOUT / "README.md").read_text(), re.MULTILINE)
-    return [shlex.split(line, comments=True) for line in lines]
-
-
 class Cli:
     """Runs commands in `folder`, with all of the program's own files below it."""
 
     def __init__(self, folder, *, user=None, flags=(), **variables):
         self.folder = folder
+        self.program = PROGRAM
         self.user = user
         self.flags = list(flags)
         self.env = {**os.environ, "HELIOSTAT_HOME": str(folder / "home"), **variables}
@@ -95,7 +89,7 @@ class Cli:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         identity = {"user": self.user, "group": self.user, "extra_groups": []} if self.user else {}
         process = subprocess.Popen(
-            [PROGRAM, *self.flags, *map(str, words)],
+            [self.program, *self.flags, *map(str, words)],
             **{"env": self.env, "cwd": self.folder, "text": True, **pipes, **identity, **options},
         )
         self._started.append(process)

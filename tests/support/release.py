@@ -1,13 +1,16 @@
-"""What ./dev package makes."""
+"""What ./dev package makes, and the release before it."""
 
 import subprocess
-import tomllib
+
+import yaml
 
 from support.cli import CHECKOUT
 
 DIST = CHECKOUT / "dist"
 OFFLINE = CHECKOUT / "tools/offline"
-VERSION = tomllib.loads((CHECKOUT / "python/pyproject.toml").read_text())["project"]["version"]
+VERSION = yaml.safe_load((CHECKOUT / "deploy/chart/Chart.yaml").read_text())["version"]
+# A checkout of the last release, with its programs and images built.
+LAST_RELEASE = CHECKOUT / "build/last-release"
 
 
 def attempt(*words, **options):

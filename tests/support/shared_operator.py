@@ -37,6 +37,9 @@ class Operator(Kubectl):
         self("rollout", "status", "deployment/heliostat")
         self.await_health()
 
+    def uninstall(self):
+        subprocess.run(["helm", "uninstall", "heliostat", "-n", "heliostat", "--wait"], check=True)
+
     @contextlib.contextmanager
     def configured(self, *values):
         """While it lasts, the chart has these values too. The test must be marked disruptive."""

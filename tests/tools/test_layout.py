@@ -24,7 +24,7 @@ def test_the_client_prints_nothing():
 
 
 def test_the_tour_names_files_and_functions_that_exist():
-    tour = (CHECKOUT / "docs/tour.md").read_text()
+    tour = (CHECKOUT / "docs/internals/tour.md").read_text()
     paths = re.findall(r"`([\w/]+/[\w.]*)`", tour)
     functions = re.findall(r"`((?:[A-Z][a-z]+){2,})`", tour)
     code = "".join(path.read_text() for path in SOURCES.rglob("*.cc"))

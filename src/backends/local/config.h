@@ -21,7 +21,7 @@ struct ImageRule {
   Path directory;
 };
 
-// The user's settings for local mode, which docs/configuration.md describes.
+// The user's settings for local mode, which docs/reference/configuration.md describes.
 struct LocalConfig {
   // A missing file yields the defaults.
   static Result<LocalConfig> Load(const Path& path);

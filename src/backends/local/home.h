@@ -6,7 +6,7 @@
 
 namespace heliostat {
 
-// The folder in which local mode keeps its state. docs/storage.md describes the contents.
+// The folder in which local mode keeps its state. docs/internals/formats.md describes the contents.
 class Home {
  public:
   // Opens HELIOSTAT_HOME, or else the user's XDG state folder, and creates it if it is missing.

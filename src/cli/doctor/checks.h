@@ -17,7 +17,7 @@ struct FoundOperator;
 enum class Health : uint8_t { kOk, kWarning, kProblem };
 
 struct CheckResult {
-  std::string check;  // Scripts rely on these names, which docs/doctor.md lists.
+  std::string check;  // Scripts rely on these names, which docs/reference/doctor.md lists.
   Health health = Health::kOk;
   std::string message;  // One line.
   std::string fix;      // Empty if all is well.

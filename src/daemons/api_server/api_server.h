@@ -6,7 +6,7 @@
 
 namespace heliostat {
 
-// The flags of `heliostat serve`, which docs/api-server.md describes.
+// The flags of `heliostat serve`, which docs/reference/api-server.md describes.
 struct ApiServerConfig {
   ListenAddress address;
   std::string auth = "token";

@@ -7,7 +7,8 @@
 
 namespace heliostat {
 
-// docs/troubleshooting.md describes each cause. Programs read these names, so they never change.
+// docs/reference/diagnoses.md describes each cause. Programs read these names, so they never
+// change.
 namespace cause {
 inline constexpr const char* kWrongArchitecture = "WrongArchitecture";
 inline constexpr const char* kImagePull = "ImagePull";

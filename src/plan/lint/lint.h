@@ -1,4 +1,5 @@
-// Warnings about manifests that are valid but probably wrong. docs/check.md lists the rules.
+// Warnings about manifests that are valid but probably wrong. docs/reference/lint-rules.md lists
+// the rules.
 #pragma once
 
 #include <span>
