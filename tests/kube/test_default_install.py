@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import CHECKOUT, eventually
+from support.cli import CHECKOUT, await_text, eventually
 from support.manifests import cluster, head, job
 
 pytestmark = [pytest.mark.own_node, pytest.mark.disruptive, pytest.mark.slow]
@@ -84,3 +84,14 @@ def test_with_a_default_class_nothing_is_lost_by_removing_and_installing_again(
 
     assert kubectl.names("pods", "-l", "ray.io/cluster=idle") == pods
     eventually(lambda: "hello from the laptop" in cli("logs", "shipped", code=None).stdout)
+
+
+def test_install_waits_for_the_operator_and_says_what_holds_it_up(cli, kubectl, uninstalled):
+    install = ["install", "--apply", "--wait", "--watch-namespace", kubectl.namespace]
+
+    with cli.start(*install, "--image=absent:1") as waiting:
+        await_text(waiting.stderr, "cannot start")
+        waiting.kill()
+
+    assert "the operator is ready" in cli(*install).stderr
+    assert kubectl.status("deployment", "heliostat")["readyReplicas"] == 1

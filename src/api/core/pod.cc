@@ -98,6 +98,21 @@ std::optional<int> ResolvePort(JsonView port, JsonView container) {
   return static_cast<int>(*number);
 }
 
+std::optional<std::string> DescribeStuckPod(const Object& pod) {
+  const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
+  if (scheduled["status"].Text() == "False") {
+    return Format("pod {} is not scheduled: {}", pod.name(), scheduled["message"].Text());
+  }
+  for (const JsonView container : AllContainerStatuses(pod)) {
+    const JsonView waiting = container["state"]["waiting"];
+    if (waiting["message"].Text().empty() || waiting["reason"].Text() == "CrashLoopBackOff")
+      continue;
+    return Format("container {} of pod {} cannot start: {}", container["name"].Text(), pod.name(),
+                  waiting["message"].Text());
+  }
+  return std::nullopt;
+}
+
 std::string PodStatusWord(const Object& pod) {
   if (pod.is_deleting()) return "Terminating";
   const JsonView status = pod["status"];

@@ -33,6 +33,9 @@ bool OutlivesPod(std::string_view volume_type);
 // Resolves a port number, or the name of a port that `container` declares.
 std::optional<int> ResolvePort(JsonView port, JsonView container);
 
+// Says why the pod is not scheduled, or why one of its containers cannot start.
+std::optional<std::string> DescribeStuckPod(const Object& pod);
+
 // Returns the STATUS column of `kubectl get pods`.
 std::string PodStatusWord(const Object& pod);
 

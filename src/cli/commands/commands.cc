@@ -88,7 +88,7 @@ constexpr SubcommandEntry kSetUpCommands[] = {
     {"setup", "[PACKAGE...]", "Install Ray for local jobs, in a virtual environment of its own",
      "torch pandas", MakeSetup},
     {"install", "", "Print or apply the manifests that install the operator",
-     "--apply --context my-cluster --image IMAGE --submitter-image IMAGE", MakeInstall},
+     "--apply --wait --context my-cluster --image IMAGE --submitter-image IMAGE", MakeInstall},
     {"operator", "", "Run the Kubernetes operator", "--dry-run --context my-cluster", MakeOperator},
     {"serve", "", "Serve the web page, and the REST routes of KubeRay's API server",
      "--listen 127.0.0.1:8888", MakeServe},

@@ -18,12 +18,13 @@ class InstallCommand : public Subcommand {
   void Declare(Flags& flags) override {
     flags.Add("--apply", apply_,
               "Apply the objects to the cluster of --context, instead of printing them");
+    flags.Add("--wait", waits_, "With --apply, wait until the operator is ready");
     flags.Add("--image IMAGE", installation_.image,
               "The operator's image, in a registry that the cluster can pull from");
     flags.Add("--submitter-image IMAGE", installation_.submitter_image,
               "The image of submitter pods; if empty, they use each job's Ray image");
-    flags.Add("--watch-namespace NAME", watched_,
-              "Confine the operator and its rights to this namespace; may be repeated");
+    flags.Add("--watch-namespace NAMES", watched_,
+              "Confine the operator and its rights to these namespaces, separated by commas");
     flags.AddChoice(
         "--history-storage", storage_, "auto claim emptyDir none",
         "Where to keep history (default auto: a claim if there is a default storage class)");
@@ -60,8 +61,8 @@ class InstallCommand : public Subcommand {
     if (!only_crd_.empty() && std::ranges::count(kRayKinds, KindNamed(only_crd_)) == 0) {
       return Fail(Code::kInvalid, "--only-crd takes RayJob, RayService, RayCronJob or RayCluster");
     }
-    if ((crds_only_ || requires_class_) && !apply_)
-      return Fail(Code::kInvalid, "--crds-only and --require-storage-class need --apply");
+    if ((waits_ || crds_only_ || requires_class_) && !apply_)
+      return Fail(Code::kInvalid, "--wait, --crds-only and --require-storage-class need --apply");
     if (storage_ != "auto" && !installation_.users_claim.empty())
       return Fail(Code::kInvalid, "give either --history-storage or --history-claim");
     if (apply_ && !target_options_.cluster.names_cluster())
@@ -92,6 +93,7 @@ class InstallCommand : public Subcommand {
     CO_TRY_ASSIGN(const Site site, co_await Site::Survey(*target, installation_.ns));
     AdaptTo(site);
     CO_TRY(co_await InstallOperator(*target, installation_));
+    if (waits_) CO_TRY(co_await AwaitOperator(*target, installation_));
     co_return 0;
   }
 
@@ -144,6 +146,7 @@ class InstallCommand : public Subcommand {
   std::string only_crd_;
   std::string storage_ = "auto";
   bool apply_ = false;
+  bool waits_ = false;
   bool crds_only_ = false;
   bool requires_class_ = false;
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "api/core/conditions.h"
+#include "api/core/pod.h"
 #include "api/crd.h"
 #include "base/async/signal.h"
 #include "cli/output/console.h"
@@ -28,6 +29,24 @@ Async<> AwaitEstablished(Target& target, Object crd) {
     CO_TRY_ASSIGN(crd, co_await target.store().Get(kCrd, crd.key()));
   }
   co_return {};
+}
+
+bool IsRolledOut(const Object& deployment) {
+  const JsonView status = deployment["status"];
+  const auto is_complete = [&](std::string_view count) {
+    return status[count].Int() == deployment["spec"]["replicas"].Int();
+  };
+  return status["observedGeneration"].Int() == deployment["metadata"]["generation"].Int() &&
+         is_complete("replicas") && is_complete("updatedReplicas") && is_complete("readyReplicas");
+}
+
+std::string DescribeRollout(const Object& deployment, const Objects& pods) {
+  for (const Object& pod : pods) {
+    if (!IsReady(pod) && !pod.is_deleting())
+      return DescribeStuckPod(pod).value_or(Format("pod {} is {}", pod.name(), PodStatusWord(pod)));
+  }
+  return FindCondition(deployment["status"], "ReplicaFailure")["message"].Text(
+      "its pods are starting");
 }
 
 // Names a field of a stored object that `crd` would drop, or returns "" if there is none.
@@ -167,6 +186,29 @@ Async<> InstallOperator(Target& target, const Installation& installation) {
     PrintOutcome(kind, key.name, key.ns.empty() ? "deleted" : "deleted from namespace " + key.ns);
   }
   co_return {};
+}
+
+Async<> AwaitOperator(Target& target, const Installation& installation) {
+  constexpr Duration kPatience = 10min;
+  ObjectStore& store = target.store();
+  const Time deadline = target.loop().Now() + kPatience;
+  const std::string selector = Format("app.kubernetes.io/name={}", kOperatorName);
+  std::string last_said;
+  while (target.loop().Now() < deadline) {
+    CO_TRY_ASSIGN(const Object deployment,
+                  co_await store.Get(Kind::kDeployment, {installation.ns, kOperatorName}));
+    if (IsRolledOut(deployment)) {
+      Say("the operator is ready");
+      co_return {};
+    }
+    CO_TRY_ASSIGN(const Objects pods,
+                  co_await store.ListAll({Kind::kPod, installation.ns, selector}));
+    const std::string state = DescribeRollout(deployment, pods);
+    if (std::exchange(last_said, state) != state) Say("waiting for the operator: {}", state);
+    co_await target.loop().Sleep(500ms);
+  }
+  co_return Fail(Code::kUnavailable, "the operator is not ready after {}: {}",
+                 FormatDuration(kPatience), last_said);
 }
 
 }  // namespace heliostat

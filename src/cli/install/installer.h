@@ -1,4 +1,4 @@
-// Applies an installation to a cluster. Both functions print a line for every object.
+// Applies an installation to a cluster. Both Install functions print a line for every object.
 #pragma once
 
 #include "client/target.h"
@@ -12,5 +12,9 @@ Async<> InstallCrds(Target& target, bool replaces_any);
 
 // Also deletes the roles and bindings of an earlier installation that this one does not need.
 Async<> InstallOperator(Target& target, const Installation& installation);
+
+// Returns once every replica of the operator runs the installed version and is ready. It says what
+// holds up their pods meanwhile, and fails after ten minutes.
+Async<> AwaitOperator(Target& target, const Installation& installation);
 
 }  // namespace heliostat

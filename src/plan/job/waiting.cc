@@ -11,21 +11,6 @@
 namespace heliostat {
 namespace {
 
-std::optional<std::string> DescribeStuckPod(const Object& pod) {
-  const JsonView scheduled = FindCondition(pod["status"], "PodScheduled");
-  if (scheduled["status"].Text() == "False") {
-    return Format("pod {} is not scheduled: {}", pod.name(), scheduled["message"].Text());
-  }
-  for (const JsonView container : AllContainerStatuses(pod)) {
-    const JsonView waiting = container["state"]["waiting"];
-    if (waiting["message"].Text().empty() || waiting["reason"].Text() == "CrashLoopBackOff")
-      continue;
-    return Format("container {} of pod {} cannot start: {}", container["name"].Text(), pod.name(),
-                  waiting["message"].Text());
-  }
-  return std::nullopt;
-}
-
 // Names the first of `objects` whose deletion is overdue, or returns "" if there is none.
 std::string DescribeOverdue(const Objects& objects, std::string_view purpose, Time now,
                             Plan& plan) {
