@@ -13,7 +13,7 @@ TEST(Completion, OffersCommandsFlagsChoicesAndNames) {
     const char* offered;
     const char* asked = "";
   } cases[] = {
-      {"r", "run rerun rollback resume render"},
+      {"r", "run rerun resume rollback render"},
       {"-n x lo", "logs"},
       {"help wh", "why"},
       {"run --wor", "--working-dir --workers"},

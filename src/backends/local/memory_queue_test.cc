@@ -36,7 +36,7 @@ TEST(MemoryQueue, TheLimitAndWhatIsFreeBothCount) {
 
 TEST(MemoryQueue, AClusterThatIsStartingHasYetToTakeItsShare) {
   EXPECT_THAT(ReasonToWait({HeadOnly("a", 1, "False"), HeadOnly("b", 0)}, 1, {9 * kGi, kGi}),
-              Optional(HasSubstr("beside cluster a")));
+              Optional(HasSubstr("in addition to what is used by cluster a")));
 }
 
 TEST(MemoryQueue, NobodyOvertakes) {
