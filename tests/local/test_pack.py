@@ -172,7 +172,10 @@ def test_tracked_files_ship_and_what_git_ignores_is_named(cli, tree):
 
     assert shipped(tree) == [".gitignore", "data/schema.csv", "lib/a.py", "lib/x.log", "main.py"]
     assert shipped(tree / "lib") == ["a.py", "x.log"]
-    notice = "not shipping data/raw.csv, out/.gitignore, out/a, y.log, which git ignores; a line"
+    notice = (
+        "not shipping data/raw.csv, out/.gitignore, out/a, y.log, which git ignores; "
+        "to ship one, add a line"
+    )
     assert notice in cli("pack", tree).stderr
     write(tree, {".rayignore": "!data/\n!out/\n"})
     assert {"data/raw.csv", "out/a"} <= set(shipped(tree))
