@@ -25,7 +25,7 @@ validation:
   unrecognized_links: warn
 
 nav:
-  - README.md
+  - Overview: README.md
   - Lessons:
       - docs/lessons/first-job.md
       - docs/lessons/kubernetes.md
