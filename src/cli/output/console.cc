@@ -52,8 +52,7 @@ std::optional<std::map<int, std::string>> backlogs;
 Result<> WriteWithoutWaiting(int fd, std::string_view bytes) {
   constexpr size_t kMostBytesBehind = 16 << 20;
   constexpr std::string_view kGap =
-      "heliostat: some output was dropped here, since nothing was reading it\n"
-      "";
+      "heliostat: some output was dropped here, since nothing was reading it\n";
   std::string& backlog = (*backlogs)[fd];
   if (backlog.size() < kMostBytesBehind) {
     backlog += bytes;

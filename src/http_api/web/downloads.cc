@@ -25,9 +25,7 @@ Task<> Downloads::Send(Exchange& exchange, std::string path) {
   const auto taken = offers_.extract(Sha256(path));
   if (!taken)
     co_return co_await exchange.RespondText(
-        404,
-        "This download link has expired, or has been used already.\n"
-        "");
+        404, "This download link has expired, or has been used already.\n");
   const Offered& offer = taken.mapped();
   HttpResponse head{
       .headers = {{"Content-Type", "application/octet-stream"},
