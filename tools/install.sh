@@ -68,9 +68,9 @@ install_python() {
 }
 
 install_build_tools() {
-  local programs=(ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build)
-  command -v npm >/dev/null || programs+=(npm)
-  install_packages "${programs[@]}" "${LIBRARY_PACKAGES[@]}"
+  local tools=(ccache clang-19 cmake git libclang-rt-19-dev lld-19 ninja-build)
+  command -v npm >/dev/null || tools+=(npm)
+  install_packages "${tools[@]}" "${LIBRARY_PACKAGES[@]}"
   install_page_packages
 }
 
@@ -116,6 +116,7 @@ install_test_tools() {
   install_flyte
   install_pytest
   install_browser
+  install_packages curl
   install_python .venv "ray[data]==$RAY_VERSION"
   # It pins packages that .venv has in other versions.
   install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"
