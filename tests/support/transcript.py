@@ -18,7 +18,6 @@ VARYING = [
     r"-[bcdfghj-np-tv-z2-9]{5}\b",  # The suffix of a generated name.
     r"\b[0-9a-f]{12,}\b",  # A digest or a token.
     r"(?<=:)\d{5}\b",  # A free port.
-    r"(?<=pid )[\d, ]+",
     r"(?<![\w.:/])/[\w./-]+",  # An absolute path.
 ]
 # These lines of a page are not looked for. A timeline lacks a stage that was too short to be seen.
@@ -46,7 +45,7 @@ class Reader:
     def __init__(self, process, values):
         self._process = process
         self._values = values
-        self._type("exec 2>&1; set -m")  # With job control, a background command heeds SIGINT.
+        self._type("exec 2>&1; set -m")  # With job control, a background command gets SIGINT.
 
     def save_files(self, page):
         for _, title, text in code_blocks(page):
@@ -81,9 +80,8 @@ class Reader:
     def run(self, command):
         """Returns the exit code and the output."""
         self._type(f'{{ {command}\n}} </dev/null; echo "END $?"')
-        printed, _, code = self._read_until(lambda line: re.search(r"END \d+$", line)).rpartition(
-            "END "
-        )
+        text = self._read_until(lambda line: re.search(r"END \d+$", line))
+        printed, _, code = text.rpartition("END ")
         return int(code), printed
 
     def _interrupt(self, command, last_line):
