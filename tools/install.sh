@@ -118,9 +118,10 @@ install_test_tools() {
   install_browser
   install_packages curl
   install_python .venv "ray[data]==$RAY_VERSION"
-  # It pins packages that .venv has in other versions.
-  install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"
 }
+
+# It pins packages that .venv has in other versions.
+install_data_prep_kit() { install_python build/data-prep-kit "data-prep-toolkit-kfp-shared==0.2.0"; }
 
 install_newest_ray() { install_python build/newest-ray "ray[default]"; }
 
@@ -131,6 +132,7 @@ install_slow_test_tools() {
     install_python "build/ray-$version" "ray[default]==$version" "click<8.3"
   done
   install_python .venv "jax==0.10.2"
+  install_data_prep_kit
   install_python build/schemathesis "schemathesis==4.32.*"
   install_newest_ray
 }

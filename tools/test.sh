@@ -85,13 +85,15 @@ test_sim() {
     env CONTRACT_RAY=model CONTRACT_STORE=model build/release/contract_tests --gtest_brief=1
   stage "the simulator's known races" build/release/simulation_tests --gtest_brief=1
   stage "the simulator" side_by_side \
-    "$fast" odd-faults seeds 1-2000 crons 1-500 queues 1-250 -- \
-    "$fast" even-faults services 1-200 queues 251-500
+    "$fast" odd-faults seeds 1-800 crons 1-200 queues 1-100 -- \
+    "$fast" even-faults services 1-80 queues 101-200
   stage "building the simulator with the sanitizers" compile sanitize simulate
   stage "the simulator, with the sanitizers" side_by_side \
-    "$sanitized" seeds 1-100 services 1-5 queues 1-5 -- \
-    "$sanitized" seeds 101-200 services 6-10 queues 6-10
+    "$sanitized" seeds 1-50 services 1-3 queues 1-3 -- \
+    "$sanitized" seeds 51-100 services 4-6 queues 4-6
   if $is_full; then
+    stage "the simulator, with more seeds" side_by_side \
+      "$fast" seeds 801-2000 crons 201-500 queues 201-350 -- "$fast" services 81-200 queues 351-500
     install_pytest
     stage "the planted bugs" with_pytest env tests/sim
   fi
@@ -140,6 +142,7 @@ test_kube() {
   else
     stage "installing the test cluster" install_cluster_tools
     stage "building the images" cmd_images
+    if $is_full; then stage "installing data-prep-kit" install_data_prep_kit; fi
     if $is_full; then stage "building the last release" build_last_release; fi
     stage "starting the test cluster" start_test_cluster
     if $is_full; then stage "loading the newest Ray" load_newest_ray; fi

@@ -97,6 +97,8 @@ def shared_cluster(operator):
         kubectl.apply(manifest)
         kubectl.await_status("raycluster", "shared", state="ready")
         yield kubectl
+        # The garbage collector would give the autoscaler, which ignores SIGTERM, its full 30 s.
+        kubectl("delete", "raycluster", "shared", "--cascade=orphan")
 
 
 @pytest.fixture(scope="module")

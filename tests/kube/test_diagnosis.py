@@ -142,6 +142,7 @@ def test_what_keeps_a_pod_waiting_is_named_and_fails_nothing(kubectl, cli):
     await_messages(kubectl, {"mount": "Starting the cluster"})
 
 
+@pytest.mark.slow
 @pytest.mark.own_node
 def test_what_kills_a_pod_is_named_and_the_hopeless_fail_with_no_retry(kubectl, foreign_image):
     forger = {"name": "forge", "image": IMAGE, **shell(FORGE)}

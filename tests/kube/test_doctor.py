@@ -134,6 +134,7 @@ def test_no_operator(cli):
     assert unwell(doctor(cli, code=1)) == {"operator": "problem"}
 
 
+@pytest.mark.slow
 def test_an_operator_that_was_killed_still_holds_its_lease(cli, kubectl, running):
     running.kill()
     running.wait()
@@ -168,6 +169,7 @@ def test_an_operator_that_lacks_a_right(cli, kubectl, running):
     assert "may not delete pods; create events" in found["operator-rights"]["message"]
 
 
+@pytest.mark.slow
 def test_a_user_with_few_rights_is_told_which_to_ask_for(kubectl, running, tmp_path):
     config = write_kubeconfig(kubectl, tmp_path / "user", kubectl("create", "token", "default"))
     cli = Cli(tmp_path, flags=["--kubeconfig", config])
@@ -195,6 +197,7 @@ def test_a_user_with_few_rights_is_told_which_to_ask_for(kubectl, running, tmp_p
     assert "you may not create subjectaccessreviews" in found["operator-rights"]["message"]
 
 
+@pytest.mark.slow
 def test_kuberay_with_leader_election_off_and_then_ours_beside_it(
     cli, kubectl, installed, tmp_path
 ):

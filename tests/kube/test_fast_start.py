@@ -19,6 +19,7 @@ def test_it_needs_no_known_user_or_writable_root_and_a_job_sees_nothing_of_it(cl
     check_only_the_start_differs(report_in(fast), report_in(plain))
 
 
+@pytest.mark.slow
 def test_a_ray_command_of_the_images_own_runs_as_it_is_with_a_notice(kubectl):
     script = "#!/bin/sh\necho wrapper $1 $PATH; exec sleep 600\n"
     volume = {"name": "own", "configMap": {"name": "own", "defaultMode": 0o755}}

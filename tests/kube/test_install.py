@@ -115,6 +115,7 @@ def serve_group(kubectl, group):
     eventually(lambda: group in kubectl("get", "--raw", "/apis"))
 
 
+@pytest.mark.slow
 def test_install_suits_the_cluster_and_takes_back_what_it_no_longer_needs(install, kubectl):
     def pod():
         return kubectl.get("deployment", "heliostat")["spec"]["template"]["spec"]

@@ -74,6 +74,7 @@ def test_tasks_on_the_hosts_of_a_slice_find_each_other(cli):
     assert "RESULT ids=0,1 peers=2 sum=3\n" in cli("run", CASES / "multi-host.yaml").stdout
 
 
+@pytest.mark.slow
 def test_a_sidecar_job_is_retried_on_a_new_cluster(cli, kubectl, on_stand_in):
     script = "echo attempt $HELIOSTAT_ATTEMPT; [ $HELIOSTAT_ATTEMPT = 2 ]"
     manifest = job("again", script, submissionMode="SidecarMode", backoffLimit=1)

@@ -124,6 +124,7 @@ def test_optional_objects_settle_and_doctor_lists_the_open_clusters(cli, kubectl
     )
 
 
+@pytest.mark.slow
 def test_a_kind_is_off_without_its_crd_or_with_its_gate_false(cli, kubectl, tmp_path):
     def is_served():
         return "runs next in" in cli("why", "cronjob/yearly").stdout
@@ -147,6 +148,7 @@ def test_a_kind_is_off_without_its_crd_or_with_its_gate_false(cli, kubectl, tmp_
         assert not is_served()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["stop", "suspend", "delete"])
 def test_a_command_says_when_no_operator_acts_on_it(cli, kubectl, tmp_path, command):
     manifest = job("orphan", "true")

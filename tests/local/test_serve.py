@@ -24,6 +24,7 @@ def api(cli):
         yield api
 
 
+@pytest.mark.slow
 @pytest.mark.real_ray
 def test_data_prep_kit_runs_unchanged(cli):
     with serving(cli, "--auth", "none") as url:

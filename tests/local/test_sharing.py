@@ -109,8 +109,9 @@ def test_ray_client_is_only_for_its_own_user_where_there_is_no_token(cli):
     assert "refused a connection from another user" in finish(relay).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.everywhere("namespaces")
-@pytest.mark.parametrize("ray", [".venv", pytest.param("build/newest-ray", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("ray", [".venv", "build/newest-ray"])
 @pytest.mark.real_ray
 def test_the_autoscaler_adds_workers_under_load_and_removes_idle_ones(cli, ray):
     script = python("""
