@@ -18,6 +18,7 @@ COPY = """
            json_set(record, '$.job.metadata.name', 'job-' || n, '$.job.metadata.uid', 'uid-' || n)
     FROM copies, (SELECT * FROM attempts WHERE id = 1)
 """
+NUMBER_THE_RUNS = "INSERT INTO runs SELECT uid, namespace, name, 1 FROM attempts WHERE id > 1"
 
 
 def await_idle(home: Path) -> None:
@@ -32,6 +33,7 @@ def fill_history(home: Path) -> None:
     await_idle(home)
     with contextlib.closing(sqlite3.connect(home / "history/history.db")) as records, records:
         records.execute(COPY, [ATTEMPTS])
+        records.execute(NUMBER_THE_RUNS)
 
 
 def main() -> None:
