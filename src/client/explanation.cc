@@ -147,6 +147,12 @@ Task<> LookInside(Target& target, Object job, Explanation& explanation) {
     explanation.awaited = (co_await ListAwaitedLive(target, job)).value_or(explanation.awaited);
 }
 
+Task<bool> IsRecordedAsEnded(Target& target, const FoundObject& job, int64_t number) {
+  const auto records = (co_await AttemptsOf(target, job)).value_or(std::vector<AttemptRecord>());
+  const auto record = std::ranges::find(records, number, &AttemptRecord::number);
+  co_return record != records.end() && record->end;
+}
+
 std::string DescribeUsage(const UsageReport& usage) {
   return Indented(FormatTable(usage.Rows()), "  ") + Indented(Join(usage.Notes(), "\n"), "  ");
 }
@@ -233,7 +239,8 @@ Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<i
   const bool is_current = found.exists() && number == CurrentAttempt(job);
   Result<std::vector<AttemptRecord>> recorded = co_await AttemptsOf(target, found);
   if (!is_current) CO_TRY(recorded);
-  if (!recorded)
+  const bool has_history = recorded.has_value();
+  if (!has_history)
     target.listener().Notice("cannot read history, so only the live objects are used: {}",
                              recorded.error().message);
 
@@ -254,8 +261,11 @@ Async<Explanation> ExplainJob(Target& target, FoundObject found, std::optional<i
   } else {
     co_return Fail(Code::kNotFound, "history has no attempt {} of job {}", number, job.name());
   }
-  if (looks_inside && is_current && !explanation.attempt.end)
-    co_await LookInside(target, job, explanation);
+  if (!looks_inside || !is_current || explanation.attempt.end) co_return explanation;
+  co_await LookInside(target, job, explanation);
+  // If the attempt has ended meanwhile, the look may have seen a cluster that was half deleted.
+  if (has_history && co_await IsRecordedAsEnded(target, found, number))
+    co_return co_await ExplainJob(target, found, number, /*looks_inside=*/false);
   co_return explanation;
 }
 

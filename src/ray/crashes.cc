@@ -31,7 +31,7 @@ Async<StringMap> FindLostWork(JobsClient& ray, std::string ray_job_id) {
 Async<std::string> ReadErrors(JobsClient& ray, CrashedWorker worker) {
   CO_TRY_ASSIGN(const Strings files,
                 co_await ListLogFiles(ray, worker.node_id, Format("worker-{}-*.err", worker.id)));
-  if (files.empty()) co_return "";
+  if (files.empty()) co_return Fail(Code::kNotFound, "Ray has no log of worker {}", worker.id);
   // A crash prints the native stack twice, and then Python's.
   co_return co_await ReadLogFileTail(ray, worker.node_id, files.front(), 200, size_t{32} << 10U);
 }
@@ -86,14 +86,14 @@ Async<Json> DescribeCrashes(EventLoop& loop, JobsClient& ray, std::string ray_jo
   JsonArray newest;
   for (size_t i = 0; i < std::min<size_t>(crashed.size(), 3); ++i) {
     const CrashedWorker& worker = crashed[i];
-    const std::string log = (co_await ReadErrors(ray, worker)).value_or("");
+    const Result<std::string> log = co_await ReadErrors(ray, worker);
     newest.push_back(JsonObject{{"what", worker.what},
                                 {"node", worker.node_id},
                                 {"pid", worker.pid},
                                 {"at", FormatTime(worker.at)},
                                 {"isOutOfMemory", worker.is_out_of_memory},
                                 {"detail", PlainText(worker.detail.substr(0, kLongestDetail))},
-                                {"log", PlainText(log)}});
+                                {"log", log ? Json(PlainText(*log)) : Json()}});
   }
   co_return JsonObject{{"count", crashed.size()}, {"newest", std::move(newest)}};
 }

@@ -26,7 +26,7 @@ bool HasLostItsWorker(JsonView task);
 Async<std::vector<CrashedWorker>> FindCrashedWorkers(JobsClient& ray, std::string ray_job_id);
 
 // Returns {count, newest: [{what, node, pid, at, isOutOfMemory, detail, log}]}, where `log` is the
-// end of the worker's standard error.
+// end of the worker's standard error, or null if that could not be read.
 Async<Json> DescribeCrashes(EventLoop& loop, JobsClient& ray, std::string ray_job_id);
 
 }  // namespace heliostat

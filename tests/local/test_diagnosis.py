@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.manifests import cluster_spec, head, job, python, workers
+from support.pythons import borrow_real_ray
 
 
 def shell(script):
@@ -76,6 +77,28 @@ def test_a_task_that_fits_no_group_is_named_while_its_driver_runs_on(cli):
     (cli.folder / "end").touch()
     cli("wait", "greedy", code=3)
     assert diagnosis(cli, "greedy")["cause"] == ""
+
+
+@pytest.mark.slow
+@pytest.mark.real_ray
+def test_a_job_that_ends_while_its_stacks_are_read_is_explained_as_ended(cli):
+    programs = borrow_real_ray(cli.folder / "venv")
+    spy = programs / "py-spy"
+    spy.write_text(f"#!/bin/sh\ntouch {cli.folder}/end\nsleep 60\n")
+    spy.chmod(0o755)
+    driver = python("""
+        import os, time
+        print("started", flush=True)
+        while not os.path.exists("end"): time.sleep(0.1)
+        os.abort()
+    """)
+    cli.run(job("brief", driver), "--detach", "--python", programs / "python")
+    cli.await_output("brief", "started\n")
+    cli.await_message("brief", "Job is currently running")
+
+    found = diagnosis(cli, "brief")
+
+    assert (found["jobStatus"], found["cause"]) == ("FAILED", "DriverCrashed")
 
 
 @pytest.mark.slow

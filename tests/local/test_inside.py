@@ -96,6 +96,12 @@ def test_a_crash_has_its_signal_and_its_log_outlives_the_job(cli, cluster):
             "WorkerCrashed",
             "got SIGKILL",
         ),
+        (
+            "ray.get(ray.remote(max_retries=0)("
+            "lambda: os.remove(os.readlink('/proc/self/fd/2')) or os.abort()).remote())",
+            "WorkerCrashed",
+            "its log could not be read",
+        ),
         ("os.abort()", "DriverCrashed", "crashed with SIGABRT"),
     ],
 )

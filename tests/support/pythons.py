@@ -1,5 +1,6 @@
-"""Virtual environments whose Ray is not the real one."""
+"""Virtual environments that a test may change."""
 
+import shutil
 import sysconfig
 import venv
 from pathlib import Path
@@ -21,6 +22,14 @@ def make_environment(folder, ray=None, extras=EXTRAS):
         (packages / "ray").mkdir()
         (packages / "ray/__init__.py").write_text(f"__version__ = {ray!r}\n")
     return packages / "ray"
+
+
+def borrow_real_ray(folder):
+    """Makes an environment that uses the tests' own packages, and returns its bin folder."""
+    packages = make_environment(folder).parent
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    shutil.copy(Path(sysconfig.get_path("scripts")) / "ray", folder / "bin")
+    return folder / "bin"
 
 
 def install_stand_in(folder):

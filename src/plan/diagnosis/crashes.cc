@@ -96,6 +96,12 @@ Diagnosis DescribeCrash(Evidence& evidence, JsonView crash) {
         "Return or raise an exception instead. argparse exits too, if it is given the "
         "worker's own arguments";
     if (found.evidence.empty()) found.evidence = LogTail(detail);
+  } else if (!crash["log"].exists()) {
+    found.summary = worker + " died, and its log could not be read";
+    found.remedy =
+        "Look in the driver's log for the worker's last lines. The usual causes are a crash in "
+        "native code and a lack of memory";
+    found.evidence = LogTail(detail);
   } else {
     found.summary = worker + " ended without a traceback, so it got SIGKILL or called os._exit";
     found.remedy =

@@ -276,6 +276,20 @@ TEST_F(Crashing, IsBlamedForAFailureThatSpeaksOfIt) {
             "\"a.py\", line 6 in f");
 }
 
+TEST_F(Crashing, WithAnEmptyLogIsTakenForAKill) {
+  Start();
+  WorkerDies("log: ''");
+  EXPECT_THAT(FailureWith("ray.exceptions.WorkerCrashedError"), HasSubstr("got SIGKILL"));
+}
+
+TEST_F(Crashing, WithAnUnreadLogIsNotTakenForAKill) {
+  Start();
+  WorkerDies("log: null, detail: End of file");
+  EXPECT_THAT(FailureWith("ray.exceptions.WorkerCrashedError"),
+              HasSubstr("died, and its log could not be read"));
+  EXPECT_EQ(plan_.diagnosis.value().evidence, "End of file");
+}
+
 TEST_F(Crashing, IsToldToARunningJobForAWhile) {
   Start();
   WorkerDies(kSegfault);
